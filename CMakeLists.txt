@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.21)
+project(
+  sievekit
+  VERSION 1.0.0
+  DESCRIPTION "A parallel sieve engine for primes, arithmetic functions and impartial games"
+  LANGUAGES CXX)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+option(SIEVEKIT_CLI "Build the command line" ${PROJECT_IS_TOP_LEVEL})
+option(SIEVEKIT_TESTS "Build the tests" OFF)
+option(SIEVEKIT_BENCHMARKS "Build the Google Benchmark suites" OFF)
+option(SIEVEKIT_WERROR "Treat compiler warnings as errors" OFF)
+set(SIEVEKIT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+include(scripts/cmake/layers.cmake)
+
+add_subdirectory(kernels)
+add_subdirectory(engine)
+if(SIEVEKIT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(SIEVEKIT_BENCHMARKS)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,9 @@
+if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(other_cpus EXCEPT "/avx2.cpp$")
+endif()
+sievekit_layer(kernels ${CMAKE_CURRENT_SOURCE_DIR} ${other_cpus})
+
+# The kernels rely on the vectoriser, also inside a project that builds with -O2 or with no build type.
+if(NOT SIEVEKIT_SANITIZE)
+  target_compile_options(sievekit_kernels PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
+endif()

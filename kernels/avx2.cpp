@@ -1,0 +1,148 @@
+// The kernels for x86-64 with AVX2, BMI2 and FMA. Functions carry a target attribute and the file has no
+// -m flag: with one, its copies of inline library functions could be linked into code for older CPUs.
+#include <immintrin.h>
+
+#include "kernels/loops/table.hpp"
+
+#define SIEVEKIT_AVX2 [[gnu::target("avx2,bmi,bmi2,fma,popcnt")]]
+
+namespace sievekit::detail {
+namespace {
+
+// For each 8-bit mask, the positions of its set bits, a byte each.
+constexpr auto kCompress = [] {
+  std::array<u64, 256> table{};
+  for (size_t mask = 0; mask < 256; ++mask) {
+    for (u64 lane = 8; lane-- > 0;) {
+      if ((mask >> lane & 1U) != 0) table[mask] = table[mask] << 8 | lane;
+    }
+  }
+  return table;
+}();
+
+SIEVEKIT_AVX2 inline __m256i load(const void* from) {
+  return _mm256_loadu_si256(static_cast<const __m256i*>(from));
+}
+SIEVEKIT_AVX2 inline void store(void* to, __m256i v) { _mm256_storeu_si256(static_cast<__m256i*>(to), v); }
+SIEVEKIT_AVX2 inline __m128i load4(const void* from) {
+  return _mm_loadu_si128(static_cast<const __m128i*>(from));
+}
+SIEVEKIT_AVX2 inline void store4(void* to, __m128i v) { _mm_storeu_si128(static_cast<__m128i*>(to), v); }
+
+// A 64-bit number as two doubles that are both exact.
+struct Split {
+  __m256d high;
+  __m256d low;
+};
+
+SIEVEKIT_AVX2 inline Split split(u64 n) {
+  return {_mm256_set1_pd(static_cast<double>(n & ~u64{2047})), _mm256_set1_pd(static_cast<double>(n & 2047U))};
+}
+
+// n mod m, exactly, for m below 2^45. The first quotient is rough, but the fused multiply-add leaves an exact
+// and small remainder; adding a half then keeps the second quotient clear of rounding.
+SIEVEKIT_AVX2 inline __m256d remainder(const Split& n, __m256d m, __m256d reciprocal) {
+  const __m256d rest = _mm256_fnmadd_pd(_mm256_floor_pd(n.high * reciprocal), m, n.high) + n.low;
+  return _mm256_fnmadd_pd(_mm256_floor_pd((rest + 0.5) * reciprocal), m, rest);
+}
+
+struct Avx2 {
+  using Vector = loops::U32x8;
+
+  template <auto kLoop, class Result, class... Arguments>
+  SIEVEKIT_AVX2 [[gnu::flatten, gnu::noinline]] static Result entry(Arguments... arguments) {
+    return kLoop(arguments...);
+  }
+
+  SIEVEKIT_AVX2 static void anchor(std::span<const u32> primes, const u32* zero, u64 row, u32* out) {
+    const Split n = split(row);
+    size_t i = 0;
+    for (; i + 4 <= primes.size(); i += 4) {
+      const __m128i prime = load4(&primes[i]);
+      const __m256d p = _mm256_cvtepi32_pd(prime);
+      const __m128i hit = _mm_sub_epi32(load4(zero + i), _mm256_cvttpd_epi32(remainder(n, p, 1.0 / p)));
+      store4(out + i, _mm_min_epu32(hit, _mm_add_epi32(hit, prime)));
+    }
+    loops::anchor(primes.subspan(i), zero + i, row, out + i);
+  }
+
+  SIEVEKIT_AVX2 static u32* settle(const u32* strides, u32* next, u32 bits, u32 done, u32 rounds, u32* queue) {
+    const __m256i stride = load(strides);
+    const __m256i limit = _mm256_set1_epi32(static_cast<int>(bits));
+    auto hit = reinterpret_cast<__m256i>(reinterpret_cast<Vector>(load(next)) +
+                                         reinterpret_cast<Vector>(stride) * done);
+    for (u32 round = 0; round < rounds; ++round) {
+      const __m256i inside = _mm256_cmpgt_epi32(limit, hit);
+      const auto mask = static_cast<u32>(_mm256_movemask_ps(_mm256_castsi256_ps(inside)));
+      const __m256i lanes = _mm256_cvtepu8_epi32(_mm_loadu_si64(&kCompress[mask]));
+      store(queue, _mm256_permutevar8x32_epi32(hit, lanes));
+      queue += __builtin_popcount(mask);
+      hit = _mm256_add_epi32(hit, _mm256_and_si256(stride, inside));
+    }
+    store(next, _mm256_sub_epi32(hit, limit));
+    return queue;
+  }
+
+  // Three perfect shuffles within each 128-bit half; the low halves hold the first 128 rows.
+  SIEVEKIT_AVX2 static void zip(const Vector* rows, u8* out) {
+    std::array<Vector, 8> v;
+#pragma GCC unroll 8
+    for (size_t k = 0; k < 8; ++k) v[k] = rows[k];
+#pragma GCC unroll 3
+    for (int round = 0; round < 3; ++round) {
+      const std::array<Vector, 8> in = v;
+#pragma GCC unroll 4
+      for (size_t k = 0; k < 4; ++k) {
+        v[2 * k] = reinterpret_cast<Vector>(_mm256_unpacklo_epi8(load(&in[k]), load(&in[k + 4])));
+        v[2 * k + 1] = reinterpret_cast<Vector>(_mm256_unpackhi_epi8(load(&in[k]), load(&in[k + 4])));
+      }
+    }
+#pragma GCC unroll 4
+    for (size_t k = 0; k < 8; k += 2) {
+      store(out + 16 * k, _mm256_permute2x128_si256(load(&v[k]), load(&v[k + 1]), 0x20));
+      store(out + 128 + 16 * k, _mm256_permute2x128_si256(load(&v[k]), load(&v[k + 1]), 0x31));
+    }
+  }
+
+  SIEVEKIT_AVX2 static void flush(const u32* stage, u32* bin) {
+#pragma GCC unroll 8
+    for (size_t i = 0; i < kStageHits; i += 8)
+      _mm256_stream_si256(reinterpret_cast<__m256i*>(bin + i), load(stage + i));
+  }
+
+  SIEVEKIT_AVX2 [[gnu::flatten]] static void scatter(std::span<const u32> hits, const Bins& bins) {
+    loops::scatter<flush>(hits, bins);
+    _mm_sfence();  // another thread may empty the bins
+  }
+
+  // Whole numbers pass to and from doubles through the low bits of 1.5 * 2^52.
+  SIEVEKIT_AVX2 static void locate(const MultiplesWindow& window, std::span<const u64> primes,
+                                   loops::Located& out) {
+    const Split origin = split(window.origin);
+    const auto wheel = static_cast<double>(window.wheel);
+    const auto width = static_cast<double>(window.width);
+    const __m256d magic = _mm256_set1_pd(0x1.8p52);
+    const __m256i low_words = _mm256_setr_epi32(0, 2, 4, 6, 0, 0, 0, 0);
+    size_t i = 0;
+    for (; i + 4 <= primes.size(); i += 4) {
+      const __m256d p = _mm256_or_pd(_mm256_castsi256_pd(load(&primes[i])), magic) - magic;
+      const __m256d reciprocal = 1.0 / p;
+      const __m256d past = remainder(origin, p * wheel, reciprocal * (1.0 / wheel));
+      const __m256d rounding_up = past + (p - 0.5);
+      store4(&out.first[i], _mm256_cvttpd_epi32(rounding_up * reciprocal));
+      store4(&out.end[i], _mm256_cvttpd_epi32((rounding_up + width) * reciprocal));
+      const __m256i base = _mm256_castpd_si256((p - 1.0 - past) * 0.5 + magic);
+      store4(&out.base[i], _mm256_castsi256_si128(_mm256_permutevar8x32_epi32(base, low_words)));
+    }
+    for (; i < primes.size(); ++i) loops::locate_one(window, primes[i], out, i);
+  }
+};
+
+}  // namespace
+
+const Kernels& avx2_kernels() {
+  static constexpr Kernels kTable = loops::make_table<Avx2>("avx2");
+  return kTable;
+}
+
+}  // namespace sievekit::detail

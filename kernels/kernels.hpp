@@ -1,0 +1,109 @@
+// The inner loops, as one table of functions per instruction set. A job picks its table once.
+// Kernels work on the caller's memory: they do not allocate, start threads or do I/O.
+#pragma once
+
+#include <span>
+
+#include "kernels/types.hpp"
+
+namespace sievekit::detail {
+
+// A plane is a bit array over an arithmetic progression; a set bit is a struck term.
+// Planes are allocated in whole steps of this many bytes, which is what `presieve` keeps in registers.
+inline constexpr u32 kPlaneStep = 512;
+
+// `extract` takes at most this many bitmap bytes, so that offsets fit 16 bits and results stay in L1.
+inline constexpr size_t kExtractBytes = 1024;
+
+// Vector stores may run this many elements past the last result.
+inline constexpr size_t kOverrun = 32;
+
+// The repeating bytes that a few tiny primes strike. The table holds period + kPlaneStep of them.
+struct Periodic {
+  u32 start;    // where they lie in the table
+  u32 period;   // in bytes
+  u32 advance;  // kPlaneStep % period
+  u32 phase;    // the byte that comes next
+};
+
+// Moving on by one residue class moves each prime's first hit by `step`, modulo the prime.
+struct ClassSteps {
+  std::span<const u32> primes;
+  const u32* step;
+  const float* ratio;  // step / prime
+};
+
+// Some numbers from `origin` on, and the multipliers worth trying there: those coprime to the wheel.
+struct MultiplesWindow {
+  u64 origin;       // a multiple of the wheel
+  u64 width;        // at most 2^33
+  u32 wheel;        // 30, 210 or 2310
+  u32 block_shift;  // log2 of the rows in a block
+  const u32* rank;  // rank[m]: how many multipliers lie below m
+  const u32* half;  // half[j]: (multiplier j - 1) / 2
+};
+
+// Hits waiting for their block. They gather in a small stage, and go to their bin in memory a stage at a time.
+// The tables are indexed by hit >> block_shift.
+inline constexpr u32 kStageHits = 64;
+struct Bins {
+  u32* counts;       // hits so far, of which the last count % kStageHits are on the stage
+  u32* stages;       // kStageHits each
+  u32* const* bins;  // aligned to a cache line
+  u32 capacity;      // a multiple of kStageHits
+  u32 block_shift;
+  void (*overflow)(const void* context, const u32* stage);  // takes a stage for which its bin has no room
+  const void* context;
+};
+
+struct Kernels {
+  const char* name;
+
+  // Overwrites `tile` (whole steps) with the OR of the patterns, and advances their phases.
+  void (*presieve)(std::span<u32> tile, const u8* table, std::span<Periodic> patterns);
+
+  // Sets bits next[i], next[i] + strides[i], ... below `bits`, and leaves next[i] relative to `bits`.
+  // Strides ascend and are below 2^30; next[i] < strides[i].
+  void (*strike)(u32* plane, u32 bits, std::span<const u32> strides, u32* next);
+
+  // out[i] = (zero[i] - row) mod primes[i], for primes below 2^30.
+  void (*anchor)(std::span<const u32> primes, const u32* zero, u64 row, u32* out);
+
+  // out[i] = (base[i] + classes * step[i]) mod primes[i], for classes below 2^20.
+  void (*shift)(const ClassSteps& steps, const u32* base, u32 classes, u32* out);
+
+  u64 (*count_ones)(std::span<const u8> bytes);
+
+  // Transposes eight planes, `spacing` words apart, into a mod-30 bitmap of the terms left unstruck.
+  // Rounds `rows` up to a multiple of 256.
+  void (*interleave)(const u32* planes, size_t spacing, size_t rows, u8* bitmap);
+
+  // Writes the numbers of a mod-30 bitmap that begins at `origin`, and returns how many there are.
+  size_t (*extract)(std::span<const u8> bitmap, u64 origin, u64* out);
+
+  // Writes ascending numbers as decimal lines, and returns the end of the text.
+  char* (*format_lines)(std::span<const u64> numbers, char* out);
+
+  // Lists the primes' multiples in the window that are coprime to its wheel, each as
+  // (block * wheel / 2 + class / 2) << block_shift | row in the block. Returns how many there are.
+  size_t (*multiples)(const MultiplesWindow& window, std::span<const u64> primes, u32* hits);
+
+  // Appends each hit to its bin.
+  void (*scatter)(std::span<const u32> hits, const Bins& bins);
+
+  // Sets bit (hit & mask) for each hit, and meanwhile fetches the words that will be wanted next.
+  void (*apply)(u32* plane, std::span<const u32> hits, u32 mask, std::span<const u32> upcoming);
+
+  // Moves the primes among odd candidates above 9 to the front, in order, and returns their number.
+  size_t (*keep_primes)(std::span<u64> candidates);
+};
+
+// The sets that this CPU can run, slowest first.
+std::span<const Kernels* const> supported_kernels();
+
+const Kernels& portable_kernels();
+#if defined(__x86_64__)
+const Kernels& avx2_kernels();
+#endif
+
+}  // namespace sievekit::detail

@@ -1,0 +1,85 @@
+// From planes to a mod-30 bitmap, and from that to numbers, with no branch that depends on the bits.
+#pragma once
+
+#include <array>
+
+#include "kernels/loops/common.hpp"
+#include "kernels/wheel30.hpp"
+
+namespace sievekit::detail::loops {
+
+SIEVEKIT_LOOP u64 count_ones(std::span<const u8> bytes) {
+  u64 ones = 0;
+  size_t i = 0;
+#pragma GCC unroll 4
+  for (; i + 8 <= bytes.size(); i += 8) {
+    u64 word = 0;
+    std::memcpy(&word, &bytes[i], 8);
+    ones += static_cast<u64>(__builtin_popcountll(word));
+  }
+  for (; i < bytes.size(); ++i) ones += static_cast<u64>(__builtin_popcount(bytes[i]));
+  return ones;
+}
+
+// Three rounds of masked swaps transpose the 8 by 8 bits that eight planes hold at each byte position.
+// Vector k then has row 8i + k in byte i, and `Zip` stores the eight vectors' bytes in turn.
+template <class Vector, void (*kZip)(const Vector* rows, u8* out)>
+SIEVEKIT_LOOP void interleave(const u32* planes, size_t spacing, size_t rows, u8* bitmap) {
+  constexpr std::array<u32, 5> kLowBits{0, 0x55555555, 0x33333333, 0, 0x0F0F0F0F};
+  for (size_t row = 0; row < rows; row += 8 * sizeof(Vector)) {
+    std::array<Vector, 8> v;
+#pragma GCC unroll 8
+    for (size_t k = 0; k < 8; ++k) {
+      Vector struck;
+      std::memcpy(&struck, planes + k * spacing + row / 32, sizeof struck);
+      v[k] = ~struck;
+    }
+#pragma GCC unroll 3
+    for (u32 round = 0; round < 3; ++round) {
+      const u32 gap = 1U << round;
+#pragma GCC unroll 8
+      for (u32 k = 0; k < 8; ++k) {
+        if ((k & gap) != 0) continue;
+        const Vector swapped = ((v[k] >> gap) ^ v[k + gap]) & kLowBits[gap];
+        v[k + gap] ^= swapped;
+        v[k] ^= swapped << gap;
+      }
+    }
+    kZip(v.data(), bitmap + row);
+  }
+}
+
+struct ByteContents {
+  alignas(16) std::array<std::array<u16, 8>, 256> residues;
+  std::array<u8, 256> count;
+};
+
+inline constexpr ByteContents kByteContents = [] {
+  ByteContents table{};
+  for (size_t byte = 0; byte < 256; ++byte) {
+    for (size_t bit = 0; bit < 8; ++bit) {
+      if ((byte >> bit & 1U) != 0) table.residues[byte][table.count[byte]++] = kResidues30[bit];
+    }
+  }
+  return table;
+}();
+
+// Each byte stores eight 16-bit offsets and keeps as many as it has bits; a second pass widens them.
+SIEVEKIT_LOOP size_t extract(std::span<const u8> bitmap, u64 origin, u64* __restrict out) {
+  std::array<u16, 8 * kExtractBytes + 8> offsets;
+  size_t found = 0;
+  U16x8 base{};
+#pragma GCC unroll 8
+  for (const size_t byte : bitmap) {
+    U16x8 residues;
+    std::memcpy(&residues, &kByteContents.residues[byte], sizeof residues);
+    residues += base;
+    std::memcpy(&offsets[found], &residues, sizeof residues);
+    found += kByteContents.count[byte];
+    base += 30;
+  }
+  for (size_t i = 0; i < found; ++i) out[i] = origin + offsets[i];
+  return found;
+}
+
+}  // namespace sievekit::detail::loops

@@ -1,0 +1,45 @@
+// Tiny primes strike so many bits that it is cheaper to OR their repeating patterns into registers,
+// a vector at a time, and to store each part of the tile once.
+#pragma once
+
+#include <algorithm>
+#include <array>
+
+#include "kernels/loops/common.hpp"
+
+namespace sievekit::detail::loops {
+
+template <class Vector>
+SIEVEKIT_LOOP void presieve(std::span<u32> tile, const u8* table, std::span<Periodic> patterns) {
+  constexpr size_t kRegisters = 16;
+  constexpr size_t kBytes = kRegisters * sizeof(Vector);
+  for (size_t word = 0; word < tile.size(); word += kPlaneStep / 4) {
+    for (size_t part = 0; part < kPlaneStep; part += kBytes) {
+      std::array<Vector, kRegisters> sum{};
+      for (Periodic& pattern : patterns) {
+        const u8* from = table + pattern.start + pattern.phase + part;
+#pragma GCC unroll 16
+        for (size_t i = 0; i < kRegisters; ++i) {
+          Vector bytes;
+          std::memcpy(&bytes, from + i * sizeof bytes, sizeof bytes);
+          sum[i] |= bytes;
+        }
+        if (part + kBytes == kPlaneStep) {
+          u32 phase = pattern.phase + pattern.advance;
+          u32 wrapped = phase - pattern.period;
+          pin(wrapped);  // or g++ spills a sum to do this in a vector register
+          phase = std::min(phase, wrapped);
+          pin(phase);
+          pattern.phase = phase;
+        }
+      }
+#pragma GCC unroll 16
+      for (size_t i = 0; i < kRegisters; ++i) {
+        const Vector bytes = sum[i];
+        std::memcpy(&tile[word + (part + i * sizeof bytes) / 4], &bytes, sizeof bytes);
+      }
+    }
+  }
+}
+
+}  // namespace sievekit::detail::loops

@@ -1,0 +1,37 @@
+// Builds an instruction set's table from the shared loops, so that a new kernel is listed once.
+//
+// A set is a struct with its vector type, the few steps that need its own instructions, and
+// `entry<loop>`: a function compiled for that set into which the loop is inlined.
+#pragma once
+
+#include "kernels/loops/bitmap.hpp"
+#include "kernels/loops/decimal.hpp"
+#include "kernels/loops/first_hits.hpp"
+#include "kernels/loops/multiples.hpp"
+#include "kernels/loops/presieve.hpp"
+#include "kernels/loops/primality.hpp"
+#include "kernels/loops/strike.hpp"
+
+namespace sievekit::detail::loops {
+
+template <class Set>
+static constexpr Kernels make_table(const char* name) {
+  using Vector = typename Set::Vector;
+  return {
+      .name = name,
+      .presieve = Set::template entry<presieve<Vector>>,
+      .strike = Set::template entry<strike<Set>>,
+      .anchor = Set::anchor,
+      .shift = Set::template entry<shift>,
+      .count_ones = Set::template entry<count_ones>,
+      .interleave = Set::template entry<interleave<Vector, Set::zip>>,
+      .extract = Set::template entry<extract>,
+      .format_lines = Set::template entry<format_lines>,
+      .multiples = Set::template entry<multiples<Vector, Set::locate>>,
+      .scatter = Set::scatter,
+      .apply = Set::template entry<apply_fetching>,
+      .keep_primes = Set::template entry<keep_primes>,
+  };
+}
+
+}  // namespace sievekit::detail::loops

@@ -1,0 +1,38 @@
+// Arithmetic modulo an odd 64-bit number without division. A residue x is held as x * 2^64 mod n.
+#pragma once
+
+#include "kernels/types.hpp"
+
+namespace sievekit::detail {
+
+// 1 / odd modulo 2^64. Each Newton step doubles the five bits that the first guess has right.
+[[gnu::always_inline]] constexpr u64 inverse_mod_word(u64 odd) {
+  u64 inverse = (3 * odd) ^ 2U;
+  for (int step = 0; step < 4; ++step) inverse *= 2 - odd * inverse;
+  return inverse;
+}
+
+struct Montgomery {
+  u64 n;
+  u64 inverse;
+  u64 one;
+
+  [[gnu::always_inline]] static Montgomery of(u64 odd) { return {odd, inverse_mod_word(odd), (0 - odd) % odd}; }
+
+  [[gnu::always_inline]] u64 sub(u64 a, u64 b) const {
+    const u64 difference = a - b;
+    u64 wrapped = difference + n;
+    asm("" : "+r"(wrapped));  // with both sides ready, compilers pick a conditional move over a branch
+    return a < b ? wrapped : difference;
+  }
+
+  [[gnu::always_inline]] u64 add(u64 a, u64 b) const { return sub(a, n - b); }
+
+  [[gnu::always_inline]] u64 mul(u64 a, u64 b) const {
+    const u128 product = u128{a} * b;
+    const u64 quotient = static_cast<u64>(product) * inverse;
+    return sub(static_cast<u64>(product >> 64), static_cast<u64>(u128{quotient} * n >> 64));
+  }
+};
+
+}  // namespace sievekit::detail

@@ -1,0 +1,23 @@
+// The integer names used inside the project. The public headers spell theirs out.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace sievekit::detail {
+
+using u8 = std::uint8_t;
+using u16 = std::uint16_t;
+using u32 = std::uint32_t;
+using u64 = std::uint64_t;
+using i8 = std::int8_t;
+using i32 = std::int32_t;
+using i64 = std::int64_t;
+__extension__ using u128 = unsigned __int128;
+__extension__ using i128 = __int128;
+using std::size_t;
+
+inline constexpr u32 kMax32 = ~u32{0};
+inline constexpr u64 kMax64 = ~u64{0};
+
+}  // namespace sievekit::detail

@@ -1,0 +1,41 @@
+# How the project's own targets are compiled, and how its layers are kept apart.
+
+function(sievekit_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(
+    ${target} PROPERTIES CXX_EXTENSIONS OFF CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
+                         POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+                                           $<$<BOOL:${SIEVEKIT_WERROR}>:-Werror>)
+  # g++ 12 sees overlaps in std::string concatenation that cannot happen.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+  if(SIEVEKIT_SANITIZE)
+    target_compile_options(${target} PRIVATE -fsanitize=${SIEVEKIT_SANITIZE} -fno-sanitize-recover=all)
+    target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)
+    target_link_options(${target} PUBLIC -fsanitize=${SIEVEKIT_SANITIZE})
+  endif()
+endfunction()
+
+# Sets `result` to an include folder in which the folder's headers, and no others, are NAME/...
+function(sievekit_expose name folder result)
+  set(${result} ${PROJECT_BINARY_DIR}/layers/${name} PARENT_SCOPE)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/layers/${name})
+  file(CREATE_LINK ${folder} ${PROJECT_BINARY_DIR}/layers/${name}/${name} SYMBOLIC)
+endfunction()
+
+# sievekit_layer(NAME FOLDER USES layer... [EXCEPT regex]) makes the object library sievekit_NAME from the
+# folder's sources. Its headers are reached through a link in a folder of their own, so a file can include
+# "NAME/..." only if its layer uses NAME: an include that goes the wrong way does not compile.
+function(sievekit_layer name folder)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "EXCEPT" "USES")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(arg_EXCEPT)
+    list(FILTER sources EXCLUDE REGEX ${arg_EXCEPT})
+  endif()
+  add_library(sievekit_${name} OBJECT ${sources})
+  sievekit_configure(sievekit_${name})
+  sievekit_expose(${name} ${folder} headers)
+  target_include_directories(sievekit_${name} PUBLIC ${headers})
+  list(TRANSFORM arg_USES PREPEND sievekit_)
+  target_link_libraries(sievekit_${name} PUBLIC ${arg_USES})
+endfunction()
