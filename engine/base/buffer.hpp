@@ -1,0 +1,92 @@
+// Working memory that is not cleared: pages cost nothing until they are written.
+#pragma once
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <type_traits>
+
+#include "base/math.hpp"
+
+namespace sievekit::detail {
+
+// Aligned to a cache line; large sizes get huge pages, which spare scattered writes the TLB misses.
+void* allocate(size_t bytes);
+
+// What `allocate` may add to the resident size.
+u64 allocated_size(u64 bytes);
+
+// Asks for huge pages under memory that has not been written yet.
+void advise_huge_pages(void* memory, size_t bytes);
+
+struct Free {
+  void operator()(void* memory) const { std::free(memory); }
+};
+
+template <class T>
+class Buffer {
+  static_assert(std::is_trivially_copyable_v<T>);
+
+ public:
+  Buffer() = default;
+  explicit Buffer(size_t size)
+      : data_(static_cast<T*>(allocate(saturating_mul(size, sizeof(T))))), size_(size) {}
+
+  // Makes room for `size` elements; the contents are lost if it has to grow.
+  T* room(size_t size) {
+    if (size > size_) {
+      *this = Buffer();
+      *this = Buffer(size);
+    }
+    return data();
+  }
+
+  [[nodiscard]] T* data() const { return data_.get(); }
+  [[nodiscard]] size_t size() const { return size_; }
+  T& operator[](size_t index) const { return data_.get()[index]; }
+
+ private:
+  std::unique_ptr<T, Free> data_;
+  size_t size_ = 0;
+};
+
+// A growing array that kernels write into directly: ask for `room`, write, then `keep` what was written.
+template <class T>
+class Appender {
+  static_assert(std::is_trivially_copyable_v<T>);
+
+ public:
+  T* room(size_t more) {
+    if (size_ + more > capacity_) grow(size_ + more);
+    return data_.get() + size_;
+  }
+  void keep(const T* end) { size_ = static_cast<size_t>(end - data_.get()); }
+  void append(std::span<const T> items) { keep(std::copy(items.begin(), items.end(), room(items.size()))); }
+  void clear() { size_ = 0; }
+
+  [[nodiscard]] size_t size() const { return size_; }
+  [[nodiscard]] std::span<T> span() const { return {data_.get(), size_}; }
+
+ private:
+  void grow(size_t least) {
+    const size_t capacity = least + least / 2;
+    void* larger = std::realloc(data_.get(), capacity * sizeof(T));  // large blocks are remapped, not copied
+    if (larger == nullptr) throw std::bad_alloc();
+    static_cast<void>(data_.release());  // NOLINT(bugprone-unused-return-value): realloc has taken it
+    data_.reset(static_cast<T*>(larger));
+    capacity_ = capacity;
+  }
+
+  std::unique_ptr<T, Free> data_;
+  size_t size_ = 0;
+  size_t capacity_ = 0;
+};
+
+using Bytes = Appender<char>;
+
+inline std::string_view view(const Bytes& bytes) { return {bytes.span().data(), bytes.size()}; }
+
+}  // namespace sievekit::detail

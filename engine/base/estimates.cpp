@@ -1,0 +1,74 @@
+#include "base/estimates.hpp"
+
+#include <bit>
+
+namespace sievekit::detail {
+namespace {
+
+// li(x) less Euler's constant, by its power series in ln x.
+double logarithmic_integral(double x) {
+  const double log = std::log(x);
+  double sum = std::log(log);
+  double term = 1;
+  for (int k = 1; k < 200; ++k) {
+    term *= log / k;
+    sum += term / k;
+  }
+  return sum;
+}
+
+}  // namespace
+
+double expected_primes(Range range) {
+  range = range.above(1);
+  if (range.empty()) return 0;
+  const double first = real(range.first);
+  const double width = real(range.size());
+  if (width < first / 1000) return width / std::log(first + width / 2);  // a difference would cancel out
+  return logarithmic_integral(first + width) - logarithmic_integral(first);
+}
+
+u64 most_primes(Range range) {
+  if (range.size() < 20) return range.size();
+  const double width = real(range.size());
+  const double log = std::log(real(range.last));
+  const double in_any_interval = 2 * width / std::log(width);            // Montgomery and Vaughan
+  const double from_zero = real(range.last) / log * (1 + 1.2762 / log);  // Dusart
+  return saturating_cast(std::min(in_any_interval, from_zero)) + 1;
+}
+
+u64 likely_most_primes(Range range) {
+  const double expected = expected_primes(range);
+  return std::min(most_primes(range), saturating_cast(expected + 8 * std::sqrt(expected)) + 16);
+}
+
+u64 likely_most_matches(Range range, std::span<const u64> offsets, u64 modulus) {
+  const double members = real(offsets.size());
+  double density = 1 / real(modulus);
+  for (const u64 prime : {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61}) {
+    u64 struck = 0;
+    for (const u64 offset : offsets) struck |= u64{1} << (offset % prime);
+    const double spared = modulus % prime == 0 ? 1 : 1 - std::popcount(struck) / real(prime);
+    density *= spared / std::pow(1 - 1 / real(prime), members);
+  }
+  double expected = 0;
+  for (Range rest = range.above(16); !rest.empty();) {  // 1 / ln^k t, taken at the start of each octave
+    const Range octave = rest.up_to(saturating_mul(rest.first, 2));
+    expected += density * real(octave.size()) / std::pow(std::log(real(octave.first)), members);
+    rest = rest.above(octave.last);
+  }
+  return std::min(likely_most_primes(range), saturating_cast(1.1 * expected + 8 * std::sqrt(expected) + 16));
+}
+
+u64 expected_width(u64 from, u64 count, bool upwards) {
+  u64 low = 1;
+  u64 high = saturating_mul(std::max<u64>(count, 1), 45);  // ln 2^64 is 44.4
+  while (high - low > 16) {
+    const u64 width = low + (high - low) / 2;
+    const Range range = upwards ? Range::starting(from, width) : Range::ending(from, width);
+    (expected_primes(range) < real(count) ? low : high) = width;
+  }
+  return high;
+}
+
+}  // namespace sievekit::detail

@@ -1,0 +1,25 @@
+// How many primes to expect. These size buffers and choose between methods; no result comes from them.
+#pragma once
+
+#include <span>
+
+#include "base/range.hpp"
+
+namespace sievekit::detail {
+
+// The integral of 1 / ln t over the range.
+double expected_primes(Range range);
+
+// Never less than the true count.
+u64 most_primes(Range range);
+
+// Slightly more than the true count in every range seen, but not proved to be.
+u64 likely_most_primes(Range range);
+
+// The matches of a pattern, after Hardy and Littlewood, with the same kind of margin.
+u64 likely_most_matches(Range range, std::span<const u64> offsets, u64 modulus);
+
+// The width from `from`, upwards or downwards, in which `count` primes are expected; at least 1.
+u64 expected_width(u64 from, u64 count, bool upwards);
+
+}  // namespace sievekit::detail

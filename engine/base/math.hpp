@@ -1,0 +1,46 @@
+// Integer helpers that are right up to 2^64 - 1.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "kernels/types.hpp"
+
+namespace sievekit::detail {
+
+inline constexpr u64 kKiB = u64{1} << 10;
+inline constexpr u64 kMiB = u64{1} << 20;
+
+constexpr u64 ceil_div(u64 a, u64 b) { return a / b + (a % b != 0 ? 1 : 0); }
+constexpr u64 round_up(u64 a, u64 step) { return ceil_div(a, step) * step; }
+constexpr u64 round_down(u64 a, u64 step) { return a - a % step; }
+
+constexpr u64 saturating_add(u64 a, u64 b) { return a > kMax64 - b ? kMax64 : a + b; }
+constexpr u64 saturating_sub(u64 a, u64 b) { return a > b ? a - b : 0; }
+constexpr u64 saturating_mul(u64 a, u64 b) { return static_cast<u64>(std::min<u128>(u128{a} * b, kMax64)); }
+constexpr u64 saturating_cast(double x) { return x >= 0x1p64 ? kMax64 : x > 0 ? static_cast<u64>(x) : 0; }
+
+constexpr double real(u64 n) { return static_cast<double>(n); }
+
+inline u64 isqrt(u64 n) {
+  u64 root = std::min<u64>(static_cast<u64>(std::sqrt(real(n))), kMax32);
+  while (root * root > n) --root;
+  while (root < kMax32 && (root + 1) * (root + 1) <= n) ++root;
+  return root;
+}
+
+// 1 / a modulo m, for coprime a and m.
+constexpr u32 inverse_mod(u64 a, u32 m) {
+  i64 x = 0;
+  i64 next_x = 1;
+  u32 r = m;
+  for (auto next_r = static_cast<u32>(a % m); next_r != 0;) {
+    const u32 quotient = r / next_r;
+    r = std::exchange(next_r, r - quotient * next_r);
+    x = std::exchange(next_x, x - i64{quotient} * next_x);
+  }
+  return static_cast<u32>(x < 0 ? x + m : x);
+}
+
+}  // namespace sievekit::detail

@@ -1,0 +1,31 @@
+// Lists of entries that users choose by name: algorithms, functions, formats.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/errors.hpp"
+#include "sievekit/info.hpp"
+
+namespace sievekit::detail {
+
+// Returns the entry that has this name, or rejects the name and lists the known ones.
+template <class Entries>
+const auto& find_named(const Entries& entries, std::string_view name, const char* what) {
+  std::string known;
+  for (const auto& entry : entries) {
+    if (name == entry.name) return entry;
+    known.append(known.empty() ? "" : ", ").append(entry.name);
+  }
+  reject("unknown " + std::string(what) + " " + quote(name) + "; choose from " + known);
+}
+
+template <class Entries>
+std::vector<Algorithm> describe(const Entries& entries) {
+  std::vector<Algorithm> algorithms;
+  algorithms.reserve(entries.size());
+  for (const auto& entry : entries) algorithms.push_back({entry.name, entry.summary});
+  return algorithms;
+}
+
+}  // namespace sievekit::detail

@@ -1,0 +1,217 @@
+// A recursive-descent reader with Python's precedence. Values are 128-bit, so that 2^64-1 can be spelt.
+#include "base/number.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <string>
+
+#include "base/errors.hpp"
+#include "base/text.hpp"
+
+namespace sievekit::detail {
+namespace {
+
+class Expression {
+ public:
+  Expression(std::string_view text, bool is_size) : text_(text), rest_(text), is_size_(is_size) {}
+
+  u64 value() {
+    const i128 result = shifted();
+    if (!trim(rest_).empty()) unreadable();
+    if (result < 0) refuse("is negative");
+    if (result > kMax64) too_large();
+    return static_cast<u64>(result);
+  }
+
+ private:
+  static constexpr int kDeepest = 100;
+  static constexpr i128 kLargest = i128{1} << 126;
+
+  [[noreturn]] void refuse(const std::string& cause) const { reject(quote(text_) + " " + cause); }
+  [[noreturn]] void too_large() const { refuse("is too large: the limit is 2^64-1 (18446744073709551615)"); }
+  [[noreturn]] void unreadable() const {
+    refuse(is_size_ ? "is not a size; write it like 4096, 512K or 1.5G"
+                    : "is not a number; write it like 1000000, 1e6, 10^6 or 2^20-1");
+  }
+
+  [[nodiscard]] char peek(size_t ahead = 0) const { return ahead < rest_.size() ? rest_[ahead] : '\0'; }
+
+  bool take(std::string_view word) {
+    if (!rest_.starts_with(word)) return false;
+    rest_.remove_prefix(word.size());
+    return true;
+  }
+
+  bool symbol(std::string_view word) {
+    while (is_space(peek())) rest_.remove_prefix(1);
+    return take(word);
+  }
+
+  [[nodiscard]] i128 bounded(i128 value) const {
+    if (value >= kLargest || value <= -kLargest) too_large();
+    return value;
+  }
+
+  [[nodiscard]] i128 times(i128 a, i128 b) const {
+    if (a != 0 && (b < 0 ? -b : b) > kLargest / (a < 0 ? -a : a)) too_large();
+    return bounded(a * b);
+  }
+
+  [[nodiscard]] i128 raised(i128 base, i128 exponent) const {
+    if (exponent < 0) refuse("has a negative exponent");
+    if (base >= -1 && base <= 1) exponent = std::min(exponent, 2 + exponent % 2);
+    i128 result = 1;
+    for (; exponent > 0; --exponent) result = times(result, base);
+    return result;
+  }
+
+  i128 shifted() {
+    i128 value = sum();
+    while (symbol("<<")) {
+      const i128 places = sum();
+      value = value == 0 && places >= 0 ? 0 : times(value, raised(2, places));
+    }
+    return value;
+  }
+
+  i128 sum() {
+    i128 value = product();
+    for (;;) {
+      if (symbol("+")) {
+        value = bounded(value + product());
+      } else if (symbol("-")) {
+        value = bounded(value - product());
+      } else {
+        return value;
+      }
+    }
+  }
+
+  i128 product() {
+    i128 value = power();
+    while (symbol("*")) value = times(value, power());
+    return value;
+  }
+
+  i128 power() {
+    if (++depth_ > kDeepest) refuse("is nested too deeply");
+    i128 value = 0;
+    if (symbol("-")) {
+      value = -power();
+    } else if (symbol("+")) {
+      value = power();
+    } else {
+      value = term();
+      if (symbol("^") || symbol("**")) value = raised(value, power());
+    }
+    --depth_;
+    return value;
+  }
+
+  i128 term() {
+    if (!symbol("(")) return take("0x") || take("0X") ? hexadecimal() : decimal();
+    const i128 value = shifted();
+    if (!symbol(")")) refuse("lacks a closing parenthesis");
+    return value;
+  }
+
+  i128 hexadecimal() {
+    i128 value = 0;
+    for (const char c : digits(16))
+      value = bounded(times(value, 16) + (is_digit(c) ? c - '0' : (c | ' ') - 'a' + 10));
+    return value;
+  }
+
+  // A run of digits, without the _ and ' between them.
+  std::string digits(int base) {
+    const auto valid = [base](char c) {
+      return base == 16 ? std::isxdigit(static_cast<unsigned char>(c)) != 0 : is_digit(c);
+    };
+    if (!valid(peek())) unreadable();
+    std::string run;
+    while (valid(peek())) {
+      run += peek();
+      rest_.remove_prefix((peek(1) == '_' || peek(1) == '\'') && valid(peek(2)) ? 2 : 1);
+    }
+    return run;
+  }
+
+  // 1,000,000 is a million; 1,5 and 0,500 may be decimal commas.
+  std::string whole_part() {
+    std::string run = digits(10);
+    const bool may_group = run.size() <= 3 && run[0] != '0';
+    while (take(",")) {
+      const std::string group = digits(10);
+      if (!may_group || group.size() != 3)
+        refuse("is ambiguous: commas must stand between groups of three digits");
+      run += group;
+    }
+    return run;
+  }
+
+  i128 exponent() {
+    if (!take("e") && !take("E")) return 0;
+    const bool negative = !take("+") && take("-");
+    const i128 value = integer(digits(10));
+    return negative ? -value : value;
+  }
+
+  // The power of 1000 or 1024 that a suffix stands for.
+  int suffix() {
+    if (is_size_) symbol("");
+    const char letter = is_size_ || peek() == 'k' ? static_cast<char>(peek() & ~' ') : peek();
+    const size_t power = std::string_view("KMGT").find(letter) + 1;
+    if (power != 0) rest_.remove_prefix(1);
+    if (is_size_ && !(power != 0 && (take("iB") || take("ib"))) && !take("B")) take("b");
+    return static_cast<int>(power);
+  }
+
+  [[nodiscard]] i128 integer(std::string_view run) const {
+    i128 value = 0;
+    for (const char c : run) value = bounded(times(value, 10) + (c - '0'));
+    return value;
+  }
+
+  i128 decimal() {
+    std::string run = peek() == '.' ? "" : whole_part();
+    const std::string fraction = take(".") && (run.empty() || is_digit(peek())) ? digits(10) : "";
+    const size_t unread = trim(rest_).size();
+    i128 scale = exponent() - static_cast<i128>(fraction.size());
+    const int power = suffix();
+    if (peek() == '.' || (fraction.size() == 3 && trim(rest_).size() == unread)) {
+      refuse("is ambiguous: a dot is a decimal point; group digits with , or _");
+    }
+    run += fraction;
+    for (; !run.empty() && run.back() == '0'; ++scale) run.pop_back();
+    if (run.empty()) return 0;
+    if (is_size_ && power != 0) {  // 0.1G is a size, though not a whole number of bytes
+      const i128 bytes = times(integer(run), raised(1024, power));
+      return scale < 0 ? bytes / raised(10, -scale) : times(bytes, raised(10, scale));
+    }
+    scale += i128{3} * power;
+    if (scale < 0) refuse("is not a whole number");
+    return times(integer(run), raised(10, scale));
+  }
+
+  std::string_view text_;
+  std::string_view rest_;
+  bool is_size_;
+  int depth_ = 0;
+};
+
+}  // namespace
+
+u64 parse_number(std::string_view text) { return Expression(text, false).value(); }
+
+u64 parse_size(std::string_view text) { return Expression(text, true).value(); }
+
+std::vector<u64> parse_number_list(std::string_view text) {
+  std::vector<u64> numbers;
+  for (const std::string_view item : split(text, ',')) {
+    if (trim(item).empty()) reject("the list " + quote(text) + " has an empty item");
+    numbers.push_back(parse_number(item));
+  }
+  return numbers;
+}
+
+}  // namespace sievekit::detail

@@ -1,0 +1,26 @@
+// Numbers as words, for output and for messages.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "kernels/types.hpp"
+
+namespace sievekit::detail {
+
+inline constexpr size_t kMostDigits = 40;  // of a signed 128-bit number
+
+// Writes at most kMostDigits characters, and returns their end.
+char* write_decimal(char* out, i128 value);
+
+// "512 KiB", "1.5 GiB". Rounds up, so that a minimum named in a message is enough.
+std::string size_text(u64 bytes);
+
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+
+std::string_view trim(std::string_view text);
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+}  // namespace sievekit::detail

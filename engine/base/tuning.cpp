@@ -1,0 +1,49 @@
+#include "base/tuning.hpp"
+
+#include <bit>
+
+#include "base/errors.hpp"
+#include "base/machine.hpp"
+#include "base/math.hpp"
+#include "kernels/kernels.hpp"
+
+namespace sievekit::detail {
+
+Tuning Tuning::for_sizes(u64 tile_bytes, u64 block_bytes) {
+  if (tile_bytes == 0) {
+    const u64 l1 = cache_bytes(1) == 0 ? 32 * kKiB : cache_bytes(1);
+    tile_bytes = std::clamp(round_down(l1, kPlaneStep), 16 * kKiB, 128 * kKiB);
+    if (block_bytes != 0) tile_bytes = std::clamp<u64>(block_bytes, kPlaneStep, tile_bytes);
+  }
+  if (tile_bytes % kPlaneStep != 0 || tile_bytes > kMiB)
+    reject("the tile must be a multiple of 512 bytes, up to 1 MiB");
+  if (block_bytes == 0) {  // half of L2: the sieving primes stream through the other half
+    const u64 l2 = cache_bytes(2) == 0 ? 512 * kKiB : cache_bytes(2);
+    block_bytes =
+        std::max(std::clamp(std::bit_floor(l2 / 2), 128 * kKiB, 512 * kKiB), std::bit_ceil(tile_bytes));
+  }
+  if (!std::has_single_bit(block_bytes) || block_bytes < tile_bytes || block_bytes > 4 * kMiB) {
+    reject("the block must be a power of two, from the tile's size up to 4 MiB");
+  }
+  return {
+      .tile_bytes = static_cast<u32>(tile_bytes),
+      .block_bytes = static_cast<u32>(block_bytes),
+      // One core's share of L3 on most servers. A virtual machine reports far more than it gets.
+      .stretch_bytes = static_cast<u32>(std::max(2 * kMiB, block_bytes)),
+      // A pattern costs as much as the hits of a prime near here.
+      .presieve_limit = 200,
+      // Beyond these, a prime misses the tile or block too often to be worth asking.
+      .tile_limit = static_cast<u32>(8 * tile_bytes),
+      .block_limit = static_cast<u32>(std::max(8 * block_bytes, 256 * kKiB)),
+      .plane_limit = static_cast<u32>(std::max(8 * block_bytes, 16 * kMiB)),
+      // Eight hits for each cache line that emptying the bin brings in.
+      .bin_hits = static_cast<u32>(std::max<u64>(block_bytes / 8, 256)),
+  };
+}
+
+const Tuning& Tuning::detected() {
+  static const Tuning tuning = for_sizes(0, 0);
+  return tuning;
+}
+
+}  // namespace sievekit::detail

@@ -1,0 +1,56 @@
+// Segments into a .primes file. Its blocks lie on a fixed grid, whatever the segments' edges: a lane encodes
+// the blocks that its segment holds whole, and the writer joins the bits of any that two segments share.
+#pragma once
+
+#include <vector>
+
+#include "formats/block_format.hpp"
+#include "formats/sink.hpp"
+
+namespace sievekit::detail {
+
+class BlockWriter {
+ public:
+  // What a lane makes of one segment.
+  class Encoded {
+   private:
+    friend class BlockWriter;
+    struct Fragment {
+      Range range{1, 0};
+      std::vector<u8> bits;
+    };
+
+    Fragment head_;
+    Bytes payloads_;
+    u64 checksum_ = 0;
+    std::vector<blocks::Entry> entries_;  // counted from the first of these blocks
+    u64 covered_ = 0;
+    Fragment tail_;
+  };
+
+  BlockWriter(const Kernels& kernels, const Output& output, Range range, const std::string& job);
+
+  // The part of the range that is not yet in the file.
+  [[nodiscard]] Range rest() const { return sink_->at().started ? range_.above(sink_->at().covered) : range_; }
+
+  // Any lane may call this.
+  void encode(const Segment& segment, Encoded& encoded) const;
+
+  // In order, with no numbers left out.
+  void write(const Encoded& encoded);
+  void finish();
+  void abandon() { sink_->abandon(); }
+
+ private:
+  void join(const Encoded::Fragment& fragment);
+  void write_blocks(const Encoded& encoded);
+  [[nodiscard]] u64 block_of(u64 n) const { return (n - round_down(range_.first, 30)) / blocks::kWidth; }
+
+  const Kernels& kernels_;
+  Range range_;
+  std::unique_ptr<Sink> sink_;
+  std::vector<u8> shared_;  // the block that is being joined
+  Encoded joined_;
+};
+
+}  // namespace sievekit::detail

@@ -1,0 +1,117 @@
+#include "formats/file.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <utility>
+
+#include "base/errors.hpp"
+
+namespace sievekit::detail {
+namespace {
+
+// True if the call that just failed is worth repeating.
+bool should_retry(int descriptor, short event) {
+  if (errno != EAGAIN) return errno == EINTR;
+  pollfd ready{descriptor, event, 0};
+  return poll(&ready, 1, -1) >= 0 || errno == EINTR;
+}
+
+}  // namespace
+
+std::optional<struct stat> status_of(const std::string& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) == 0) return status;
+  if (errno != ENOENT) fail_system("cannot reach " + path);
+  return std::nullopt;
+}
+
+void write_all(int descriptor, std::string_view bytes, const std::string& name) {
+  while (!bytes.empty()) {
+    const ssize_t written = write(descriptor, bytes.data(), bytes.size());
+    if (written >= 0) {
+      bytes.remove_prefix(static_cast<size_t>(written));
+    } else if (!should_retry(descriptor, POLLOUT)) {
+      fail_system("cannot write to " + name);
+    }
+  }
+}
+
+size_t read_some(int descriptor, std::span<char> buffer, const std::string& name) {
+  for (;;) {
+    const ssize_t got = read(descriptor, buffer.data(), buffer.size());
+    if (got >= 0) return static_cast<size_t>(got);
+    if (!should_retry(descriptor, POLLIN)) fail_system("cannot read " + name);
+  }
+}
+
+File::File(std::string path, int flags)
+    : path_(std::move(path)), descriptor_(open(path_.c_str(), flags | O_CLOEXEC, 0666)) {
+  if (descriptor_ < 0) fail_system(((flags & O_CREAT) != 0 ? "cannot create " : "cannot open ") + path_);
+}
+
+File::File(File&& other) noexcept
+    : path_(std::move(other.path_)), descriptor_(std::exchange(other.descriptor_, -1)) {}
+
+File::~File() {
+  if (descriptor_ >= 0) close(descriptor_);  // sync() has reported whatever close could
+}
+
+struct stat File::status() const {
+  struct stat status {};
+  if (fstat(descriptor_, &status) != 0) fail_system("cannot examine " + path_);
+  return status;
+}
+
+size_t File::read_at(u64 offset, std::span<char> buffer) const {
+  size_t done = 0;
+  while (done < buffer.size()) {
+    const ssize_t got =
+        pread(descriptor_, &buffer[done], buffer.size() - done, static_cast<off_t>(offset + done));
+    if (got == 0) break;
+    if (got > 0) {
+      done += static_cast<size_t>(got);
+    } else if (errno != EINTR) {
+      fail_system("cannot read " + path_);
+    }
+  }
+  return done;
+}
+
+std::string File::read_at(u64 offset, size_t size) const {
+  std::string bytes(size, '\0');
+  bytes.resize(read_at(offset, bytes));
+  return bytes;
+}
+
+void File::write_at(u64 offset, std::string_view bytes) const {
+  while (!bytes.empty()) {
+    const ssize_t written = pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
+    if (written >= 0) {
+      bytes.remove_prefix(static_cast<size_t>(written));
+      offset += static_cast<u64>(written);
+    } else if (errno != EINTR) {
+      fail_system("cannot write to " + path_);
+    }
+  }
+}
+
+void File::truncate(u64 size) const {
+  if (ftruncate(descriptor_, static_cast<off_t>(size)) != 0) fail_system("cannot resize " + path_);
+}
+
+void File::sync() const {
+  if (fsync(descriptor_) != 0 && errno != EINVAL)
+    fail_system("cannot sync " + path_);  // EINVAL: nothing to sync
+}
+
+bool File::try_lock() const {
+  if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return true;
+  if (errno != EWOULDBLOCK) fail_system("cannot lock " + path_);
+  return false;
+}
+
+}  // namespace sievekit::detail

@@ -1,0 +1,52 @@
+// An open file whose every read and write is checked. Failures throw ErrorKind::io and name the file.
+#pragma once
+
+#include <sys/stat.h>
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "kernels/types.hpp"
+
+namespace sievekit::detail {
+
+// Follows links; nothing if there is no such file.
+std::optional<struct stat> status_of(const std::string& path);
+
+// Writes all the bytes to a descriptor, also one that is a full non-blocking pipe.
+void write_all(int descriptor, std::string_view bytes, const std::string& name);
+
+// Reads what there is, up to the buffer's size; 0 at the end.
+size_t read_some(int descriptor, std::span<char> buffer, const std::string& name);
+
+class File {
+ public:
+  File(std::string path, int flags);
+  File(File&& other) noexcept;
+  File& operator=(File&& other) = delete;
+  ~File();
+
+  [[nodiscard]] int descriptor() const { return descriptor_; }
+  [[nodiscard]] const std::string& path() const { return path_; }
+  [[nodiscard]] struct stat status() const;
+  [[nodiscard]] u64 size() const { return static_cast<u64>(status().st_size); }
+
+  // Returns fewer bytes only at the end of the file.
+  [[nodiscard]] std::string read_at(u64 offset, size_t size) const;
+  size_t read_at(u64 offset, std::span<char> buffer) const;
+
+  void write_at(u64 offset, std::string_view bytes) const;
+  void truncate(u64 size) const;
+  void sync() const;
+
+  // False if another open file holds the lock. It ends with the process, however that ends.
+  [[nodiscard]] bool try_lock() const;
+
+ private:
+  std::string path_;
+  int descriptor_;
+};
+
+}  // namespace sievekit::detail

@@ -1,0 +1,49 @@
+#include "formats/format.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+#include "base/named.hpp"
+
+namespace sievekit::detail {
+namespace {
+
+struct Entry {
+  const char* name;
+  std::string_view extension;
+  Format format;
+};
+
+// In the order of the enumeration.
+constexpr std::array kFormats{
+    Entry{"text", ".txt", Format::text},   Entry{"csv", ".csv", Format::csv},
+    Entry{"json", ".jsonl", Format::json}, Entry{"bfile", ".bfile", Format::bfile},
+    Entry{"u32", ".u32", Format::raw32},   Entry{"u64", ".u64", Format::raw64},
+    Entry{"npy", ".npy", Format::npy},     Entry{"primes", ".primes", Format::primes}};
+
+}  // namespace
+
+const char* name_of(Format format) { return kFormats.at(static_cast<size_t>(format)).name; }
+
+Format format_named(std::string_view name) { return find_named(kFormats, name, "format").format; }
+
+std::optional<Format> format_of_path(std::string_view path) {
+  std::string lower(path);
+  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  for (const Entry& entry : kFormats) {
+    if (lower.ends_with(entry.extension)) return entry.format;
+  }
+  return std::nullopt;
+}
+
+Format choose_format(const Output& output, std::initializer_list<Format> allowed, std::string_view what) {
+  const Format format =
+      output.format.empty() ? format_of_path(output.path).value_or(Format::text) : format_named(output.format);
+  if (std::ranges::count(allowed, format) != 0) return format;
+  std::string known;
+  for (const Format other : allowed) known.append(known.empty() ? "" : ", ").append(name_of(other));
+  reject(std::string(what) + " cannot be written in the " + name_of(format) + " format; choose from " + known);
+}
+
+}  // namespace sievekit::detail

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <initializer_list>
+#include <optional>
+#include <string_view>
+
+#include "sievekit/output.hpp"
+
+namespace sievekit::detail {
+
+enum class Format { text, csv, json, bfile, raw32, raw64, npy, primes };
+
+const char* name_of(Format format);
+Format format_named(std::string_view name);
+std::optional<Format> format_of_path(std::string_view path);
+
+// The output's format. Rejects one that is not among those `allowed` for `what`.
+Format choose_format(const Output& output, std::initializer_list<Format> allowed, std::string_view what);
+
+constexpr bool is_binary(Format format) { return format >= Format::raw32; }
+
+}  // namespace sievekit::detail

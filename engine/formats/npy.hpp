@@ -1,0 +1,24 @@
+// NumPy's .npy format, version 1.0: a text header, then the array as it lies in memory.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+#include "kernels/types.hpp"
+
+namespace sievekit::detail {
+
+// This fits any shape, so a header can be written over its placeholder once the count is known.
+inline constexpr size_t kNpyHeaderBytes = 128;
+inline constexpr std::string_view kNpyMagic = "\x93NUMPY";
+
+template <class T>
+std::string npy_type() {
+  return {sizeof(T) == 1 ? '|' : '<', std::is_signed_v<T> ? 'i' : 'u', static_cast<char>('0' + sizeof(T))};
+}
+
+// One-dimensional if there is one column.
+std::string npy_header(std::string_view type, u64 rows, size_t columns = 1);
+
+}  // namespace sievekit::detail

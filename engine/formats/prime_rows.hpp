@@ -1,0 +1,38 @@
+// Primes, or the members of matches, as rows of any format but .primes.
+#pragma once
+
+#include "base/buffer.hpp"
+#include "formats/sink.hpp"
+#include "kernels/kernels.hpp"
+
+namespace sievekit::detail {
+
+class PrimeRows {
+ public:
+  PrimeRows(const Kernels& kernels, Format format, size_t columns)
+      : kernels_(kernels), format_(format), columns_(columns) {}
+
+  // A b-file numbers its rows, so a run cannot be encoded until those before it are counted.
+  [[nodiscard]] bool numbered() const { return format_ == Format::bfile; }
+
+  // The most that a row takes, where no number is above `largest`.
+  [[nodiscard]] u64 row_bytes(u64 largest) const;
+
+  [[nodiscard]] Layout layout(std::string job, u64 expected_rows, u64 largest) const;
+  [[nodiscard]] std::string late_header(u64 rows) const;
+
+  // Appends whole rows, which come after `rows_before` others.
+  void append(Bytes& bytes, std::span<const u64> numbers, u64 rows_before) const;
+
+  // The first `rows` of the encoded ones.
+  [[nodiscard]] std::string_view first_rows(std::string_view bytes, u64 rows) const;
+
+ private:
+  [[nodiscard]] char* text_rows(char* out, std::span<const u64> numbers, u64 rows_before) const;
+
+  const Kernels& kernels_;
+  Format format_;
+  size_t columns_;
+};
+
+}  // namespace sievekit::detail

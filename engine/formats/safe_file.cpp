@@ -1,0 +1,158 @@
+#include "formats/safe_file.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+
+#include "base/errors.hpp"
+#include "base/math.hpp"
+#include "formats/journal.hpp"
+
+namespace sievekit::detail {
+namespace {
+
+// No chunk comes near this; a journal that says otherwise is not believed.
+constexpr u64 kLargestChunk = 256 * kMiB;
+
+// Writing through a link replaces the file that it points to, and leaves the link.
+std::string resolve_links(std::filesystem::path path) {
+  std::error_code error;
+  for (int hops = 0; hops < 40 && std::filesystem::is_symlink(path, error); ++hops) {
+    path = path.parent_path() / std::filesystem::read_symlink(path, error);
+  }
+  return path;
+}
+
+class SafeFile final : public Sink {
+ public:
+  SafeFile(const Output& output, const Layout& layout)
+      : force_(output.force),
+        path_(resolve_links(output.path)),
+        partial_path_(path_ + ".partial"),
+        journal_(path_ + ".journal", path_),
+        index_at_(layout.header.size()),
+        body_at_(index_at_ + layout.index_bytes) {
+    const bool unfinished = journal_.job().has_value() && status_of(partial_path_).has_value();
+    try {
+      check_may_create(output, path_);  // again, now that no other writer can finish first
+      if (status_of(partial_path_) && !output.force && !(unfinished && output.resume)) {
+        fail(ErrorKind::io,
+             partial_path_ +
+                 (unfinished ? " is unfinished; continue it with --resume, or start over with --force"
+                             : " is in the way, and has no journal to resume from; start over with --force"));
+      }
+      if (unfinished && output.resume) {
+        resume(layout);
+      } else {
+        begin(layout);
+      }
+      partial_->write_at(0, layout.header);
+    } catch (const Error&) {
+      if (!unfinished) discard(partial_.has_value());
+      throw;
+    }
+  }
+
+  ~SafeFile() override {
+    if (!closed_ && !at().started && !resumed_) discard(true);  // nothing is lost
+  }
+
+  [[nodiscard]] u64 checksum_of(std::string_view body) const override { return checksum(body); }
+
+  void finish(std::string_view late_header) override {
+    partial_->write_at(0, late_header);
+    partial_->truncate(body_at_ + at().body_bytes);
+    partial_->sync();
+    publish();
+    closed_ = true;
+    const std::filesystem::path folder = std::filesystem::path(path_).parent_path();
+    if (access(folder.empty() ? "." : folder.c_str(), R_OK) == 0)
+      File(folder.empty() ? "." : folder, O_RDONLY).sync();
+    journal_.remove();
+  }
+
+  void abandon() override {
+    closed_ = true;
+    discard(true);
+  }
+
+ private:
+  void discard(bool with_partial) const noexcept {  // on the way out with another error, which matters more
+    if (with_partial) unlink(partial_path_.c_str());
+    unlink(journal_.path().c_str());
+  }
+
+  void begin(const Layout& layout) {
+    const auto old = status_of(partial_path_);
+    check_free_space(path_, saturating_sub(layout.estimate, old ? static_cast<u64>(old->st_blocks) * 512 : 0));
+    journal_.start(layout.job);
+    partial_.emplace(partial_path_, O_RDWR | O_CREAT | O_TRUNC | O_NOFOLLOW);
+    if (const auto replaced = status_of(path_)) fchmod(partial_->descriptor(), replaced->st_mode & 0777);
+  }
+
+  void resume(const Layout& layout) {
+    journal_.reopen(layout.job);
+    partial_.emplace(partial_path_, O_RDWR | O_NOFOLLOW);
+    resumed_ = true;
+    check_free_space(path_, saturating_sub(layout.estimate, partial_->size()));
+    for (; const auto record = journal_.next(); journal_.accept()) {
+      const auto [covered, rows, body_end, index_end, sum] = *record;
+      const u64 body_size = body_end - at().body_bytes;
+      const u64 index_size = index_end - at().index_bytes;
+      if (body_size > kLargestChunk || index_size > kLargestChunk) break;
+      const std::string body = partial_->read_at(body_at_ + at().body_bytes, body_size);
+      const std::string index = partial_->read_at(index_at_ + at().index_bytes, index_size);
+      if (checksum(index, checksum(body)) != sum) break;
+      resume_at({covered, rows, body_end, index_end, true});
+    }
+  }
+
+  void put(const Chunk& chunk, const Checkpoint& next) override {
+    try {
+      partial_->write_at(body_at_ + at().body_bytes, chunk.body);
+      partial_->write_at(index_at_ + at().index_bytes, chunk.index);
+      journal_.append({next.covered, next.rows, next.body_bytes, next.index_bytes,
+                       checksum(chunk.index, chunk.body_checksum)});
+    } catch (const Error& error) {
+      fail(error.kind(),
+           error.what() + std::string(at().started ? "; once that is mended, --resume continues" : ""));
+    }
+  }
+
+  // Without `force`, a file that has appeared meanwhile is not replaced.
+  void publish() const {
+#ifdef RENAME_NOREPLACE
+    if (renameat2(AT_FDCWD, partial_path_.c_str(), AT_FDCWD, path_.c_str(), RENAME_NOREPLACE) == 0) return;
+#endif
+    if (!force_ && status_of(path_)) {
+      fail(ErrorKind::io, path_ + " appeared while it was being written; --resume --force replaces it");
+    }
+    if (std::rename(partial_path_.c_str(), path_.c_str()) != 0) fail_system("cannot rename " + partial_path_);
+  }
+
+  bool force_;
+  std::string path_;
+  std::string partial_path_;
+  Journal journal_;
+  std::optional<File> partial_;
+  u64 index_at_;
+  u64 body_at_;
+  bool resumed_ = false;
+  bool closed_ = false;
+};
+
+}  // namespace
+
+void check_may_create(const Output& output, const std::string& path) {
+  if (!output.force && status_of(path)) fail(ErrorKind::io, path + " exists; --force replaces it");
+}
+
+std::unique_ptr<Sink> open_safe_file(const Output& output, const Layout& layout) {
+  check_may_create(output, output.path);
+  return std::make_unique<SafeFile>(output, layout);
+}
+
+}  // namespace sievekit::detail

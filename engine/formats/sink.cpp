@@ -1,0 +1,114 @@
+#include "formats/sink.hpp"
+
+#include <fcntl.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "base/errors.hpp"
+#include "base/math.hpp"
+#include "base/text.hpp"
+#include "formats/file.hpp"
+#include "formats/safe_file.hpp"
+
+namespace sievekit::detail {
+namespace {
+
+using Writer = std::function<void(std::string_view)>;
+
+class StreamSink final : public Sink {
+ public:
+  StreamSink(Writer writer, const Layout& layout) : writer_(std::move(writer)), header_(layout.header) {
+    if (layout.late_header) {
+      reject(std::string("this output cannot be streamed in the ") + name_of(layout.format) +
+             " format, whose header is written last; name a file, or choose u64 or text");
+    }
+  }
+
+  void finish(std::string_view /*late_header*/) override { send({}); }
+
+ private:
+  void put(const Chunk& chunk, const Checkpoint& /*next*/) override { send(chunk.body); }
+
+  // The header waits for the first results, so that a job refused before then has printed nothing.
+  void send(std::string_view body) {
+    if (!header_.empty()) writer_(std::exchange(header_, {}));
+    if (!body.empty()) writer_(body);
+  }
+
+  Writer writer_;
+  std::string header_;
+};
+
+// A device that can seek, such as /dev/null or a disk.
+class DeviceSink final : public Sink {
+ public:
+  DeviceSink(File file, const Layout& layout)
+      : file_(std::move(file)), index_at_(layout.header.size()), body_at_(index_at_ + layout.index_bytes) {}
+
+  void finish(std::string_view late_header) override {
+    file_.write_at(0, late_header);
+    file_.sync();
+  }
+
+ private:
+  void put(const Chunk& chunk, const Checkpoint& /*next*/) override {
+    file_.write_at(body_at_ + at().body_bytes, chunk.body);
+    file_.write_at(index_at_ + at().index_bytes, chunk.index);
+  }
+
+  File file_;
+  u64 index_at_;
+  u64 body_at_;
+};
+
+// /dev/stdout and its like name an open descriptor, whatever file that is on.
+bool names_descriptor(const std::string& path) {
+  return path == "/dev/stdout" || path == "/dev/stderr" || path.starts_with("/dev/fd/") ||
+         path.starts_with("/proc/self/fd/");
+}
+
+std::unique_ptr<Sink> open_in_place(const Output& output, const Layout& layout) {
+  if (output.resume) reject("only a regular file can be resumed, and " + output.path + " is not one");
+  File file(output.path, O_WRONLY | O_NOCTTY | (names_descriptor(output.path) ? O_APPEND : 0));
+  if (is_binary(layout.format) && isatty(file.descriptor()) != 0) {
+    reject("binary output is not written to a terminal, and " + output.path + " is one");
+  }
+  if (layout.late_header && !names_descriptor(output.path) && lseek(file.descriptor(), 0, SEEK_CUR) >= 0) {
+    return std::make_unique<DeviceSink>(std::move(file), layout);
+  }
+  const auto writer = [shared = std::make_shared<File>(std::move(file))](std::string_view bytes) {
+    write_all(shared->descriptor(), bytes, shared->path());
+  };
+  return std::make_unique<StreamSink>(writer, layout);
+}
+
+}  // namespace
+
+void check_free_space(const std::string& path, u64 bytes) {
+  const std::filesystem::path folder = std::filesystem::path(path).parent_path();
+  struct statvfs space {};
+  if (statvfs(folder.empty() ? "." : folder.c_str(), &space) != 0 || space.f_blocks == 0)
+    return;  // it cannot say
+  if (const u64 free = saturating_mul(space.f_bavail, space.f_frsize); bytes > free) {
+    fail(ErrorKind::io, path + " needs about " + size_text(bytes) + ", but its file system has only " +
+                            size_text(free) + " free");
+  }
+}
+
+std::unique_ptr<Sink> Sink::open(const Output& output, const Layout& layout) {
+  if (output.split != 0) reject("only a list of primes that goes to a named file can be split");
+  if (output.path.empty()) {
+    if (output.resume) reject("only output to a named file can be resumed");
+    if (!output.writer) reject("the output has neither a path nor a writer");
+    return std::make_unique<StreamSink>(output.writer, layout);
+  }
+  const auto status = status_of(output.path);
+  if (status && S_ISDIR(status->st_mode)) fail(ErrorKind::io, output.path + " is a folder; name a file");
+  if (status && (!S_ISREG(status->st_mode) || names_descriptor(output.path)))
+    return open_in_place(output, layout);
+  return open_safe_file(output, layout);
+}
+
+}  // namespace sievekit::detail

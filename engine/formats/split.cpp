@@ -1,0 +1,88 @@
+#include "formats/split.hpp"
+
+#include <filesystem>
+
+#include "base/errors.hpp"
+#include "base/text.hpp"
+#include "formats/journal.hpp"
+#include "formats/safe_file.hpp"
+
+namespace sievekit::detail {
+namespace {
+
+constexpr u64 kLeastSize = 4 * kKiB;
+constexpr u64 kMostFiles = 100'000;
+
+std::vector<Range> cut(Range range, u64 size, FunctionRef<u64(Range)> likely_most_bytes) {
+  if (size < kLeastSize) reject("files cannot be split smaller than " + size_text(kLeastSize));
+  if (likely_most_bytes(range) / size >= kMostFiles) {
+    reject("that would make over " + std::to_string(kMostFiles) + " files; split into larger ones");
+  }
+  std::vector<Range> parts;
+  for (Range rest = range; parts.empty() || !rest.empty(); rest = rest.above(parts.back().last)) {
+    u64 fits = 1;
+    u64 too_wide = rest.size();
+    if (likely_most_bytes(rest) <= size) fits = too_wide;
+    while (too_wide - fits > fits / 1024 + 1) {
+      const u64 width = fits + (too_wide - fits) / 2;
+      (likely_most_bytes(Range::starting(rest.first, width)) <= size ? fits : too_wide) = width;
+    }
+    parts.push_back(fits == rest.size() ? rest : Range::starting(rest.first, fits));
+  }
+  return parts;
+}
+
+}  // namespace
+
+std::string numbered_path(const std::string& path, u64 number, u64 count) {
+  const std::string digits = std::to_string(number);
+  const size_t width = std::max<size_t>(std::to_string(count).size(), 4);
+  const std::string extension = std::filesystem::path(path).extension();
+  return path.substr(0, path.size() - extension.size()) + "-" + std::string(width - digits.size(), '0') +
+         digits + extension;
+}
+
+void write_numbered_files(const Output& output, const std::string& job, Range range,
+                          FunctionRef<u64(Range)> likely_most_bytes,
+                          FunctionRef<void(Range, const Output&)> write) {
+  if (const auto status = status_of(output.path); status && !S_ISREG(status->st_mode)) {
+    reject("only regular files can be split, and " + output.path + " is not one");
+  }
+  const std::vector<Range> parts = cut(range, output.split, likely_most_bytes);
+  const auto path_of = [&](u64 index) { return numbered_path(output.path, index + 1, parts.size()); };
+  const std::string whole_job = job + " split " + std::to_string(output.split);
+
+  // The journal has a record for each file that has been begun. All but the last of them are finished.
+  Journal journal(output.path + ".journal", output.path);
+  const bool unfinished = journal.job().has_value();
+  u64 begun = 0;
+  try {
+    if (unfinished && output.resume) {
+      for (journal.reopen(whole_job); journal.next() && begun < parts.size(); journal.accept()) ++begun;
+    } else if (unfinished && !output.force) {
+      fail(ErrorKind::io,
+           output.path + " is unfinished; continue it with --resume, or start over with --force");
+    }
+    for (u64 index = begun; index < parts.size(); ++index) check_may_create(output, path_of(index));
+    if (begun < parts.size())
+      check_free_space(output.path, likely_most_bytes({parts[begun].first, range.last}));
+  } catch (const Error&) {
+    if (!unfinished) journal.remove();
+    throw;
+  }
+  if (begun == 0) journal.start(whole_job);
+
+  for (u64 index = 0; index < parts.size(); ++index) {
+    Output part = output;
+    part.path = path_of(index);
+    part.split = 0;
+    if (index + 1 < begun && status_of(part.path)) continue;
+    if (index + 1 == begun && status_of(part.path))
+      part.force = true;  // it may be ours, or what --force was to replace
+    if (index >= begun) journal.append({index});
+    write(parts[index], part);
+  }
+  journal.remove();
+}
+
+}  // namespace sievekit::detail

@@ -1,0 +1,18 @@
+// One output as numbered files: primes.txt becomes primes-0001.txt, primes-0002.txt, ...
+// The range is cut by an estimate, before any sieving, so each file is a job of its own that can be resumed.
+#pragma once
+
+#include "base/function_ref.hpp"
+#include "base/range.hpp"
+#include "sievekit/output.hpp"
+
+namespace sievekit::detail {
+
+// The path with "-NUMBER" before its extension, in enough digits for names up to `count` to sort in order.
+std::string numbered_path(const std::string& path, u64 number, u64 count);
+
+void write_numbered_files(const Output& output, const std::string& job, Range range,
+                          FunctionRef<u64(Range)> likely_most_bytes,
+                          FunctionRef<void(Range, const Output&)> write);
+
+}  // namespace sievekit::detail

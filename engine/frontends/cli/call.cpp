@@ -1,0 +1,110 @@
+#include "cli/call.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "cli/console.hpp"
+
+namespace sievekit::cli {
+
+using namespace detail;
+
+Call::Call(Arguments arguments) : arguments_(std::move(arguments)) {
+  read_threads();
+  options_.algorithm = text("--algorithm").value_or("auto");
+  options_.isa = text("--isa").value_or("auto");
+  for (const char* flag : {"--memory", "--tile", "--block", "--split"}) {
+    if (size(flag) == 0) reject(std::string(flag) + " must be more than 0 bytes");
+  }
+  options_.memory = size("--memory").value_or(0);
+  options_.progress = progress_reporter(has("--quiet"), !has("--output"));
+  if (has("--tile") || has("--block")) {
+    tuning_ = Tuning::for_sizes(size("--tile").value_or(0), size("--block").value_or(0));
+    options_.tuning = &tuning_;
+  }
+  check_options(options_);
+}
+
+void Call::read_threads() {
+  for (const u64 threads : parsed("--threads", parse_number_list).value_or(std::vector<u64>{})) {
+    if (threads == 0 || threads > kMostThreads)
+      reject("--threads must be from 1 to " + std::to_string(kMostThreads));
+    thread_counts_.push_back(static_cast<unsigned>(threads));
+  }
+  if (thread_counts_.empty()) return;
+  if (thread_counts_.size() > 1 && arguments_.command->name != std::string_view("bench")) {
+    reject("--threads takes one number here; only bench takes a list");
+  }
+  options_.threads = std::ranges::max(thread_counts_);
+  if (options_.threads > 1 && options_.threads > worker_count()) limit_.emplace(options_.threads);
+}
+
+const std::vector<std::string>& Call::operands(size_t least, size_t most) const {
+  const auto& given = arguments_.operands;
+  if (given.size() >= least && given.size() <= most) return given;
+  const std::string usage = std::string(arguments_.command->name) + " " + arguments_.command->operands;
+  reject((given.size() < least ? "too few arguments" : quote(given[most]) + " is one argument too many") +
+         "; the form is '" + std::string(trim(usage)) + "'");
+}
+
+std::vector<u64> Call::numbers(size_t least, size_t most, size_t skipped) const {
+  std::vector<u64> values;
+  for (const std::string& word :
+       std::span(operands(least + skipped, saturating_add(most, skipped))).subspan(skipped)) {
+    values.push_back(parse_number(word));
+  }
+  return values;
+}
+
+Range Call::range(size_t skipped, u64 default_start) const {
+  if (const auto distance = number("--dist")) {
+    if (arguments_.operands.size() == skipped + 2) reject("give STOP or --dist, not both");
+    const auto given = numbers(0, 1, skipped);
+    const u64 start = given.empty() ? default_start : given[0];
+    if (*distance > kMax64 - start) reject("START + --dist is too large: the limit is 2^64-1");
+    return {start, start + *distance};
+  }
+  const auto given = numbers(1, 2, skipped);
+  const Range range{given.size() == 2 ? given[0] : default_start, given.back()};
+  if (range.empty())
+    reject("START (" + std::to_string(range.first) + ") is above STOP (" + std::to_string(range.last) + ")");
+  return range;
+}
+
+std::optional<std::string> Call::text(std::string_view flag) const {
+  const auto found = arguments_.flags.find(flag);
+  return found == arguments_.flags.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<u64> Call::number(std::string_view flag) const { return parsed(flag, parse_number); }
+
+std::optional<u64> Call::size(std::string_view flag) const { return parsed(flag, parse_size); }
+
+void Call::at_most_one(std::initializer_list<std::string_view> flags) const {
+  std::string_view seen;
+  for (const std::string_view flag : flags) {
+    if (!has(flag)) continue;
+    if (!seen.empty()) reject(std::string(seen) + " and " + std::string(flag) + " do not go together");
+    seen = flag;
+  }
+}
+
+Output Call::output() const {
+  at_most_one({"--json", "--format"});
+  Output output{text("--output").value_or("-"),
+                print,
+                has("--json") ? "json" : text("--format").value_or(""),
+                has("--force"),
+                has("--resume"),
+                size("--split").value_or(0)};
+  if (output.path.empty()) reject("--output needs a file's name");
+  if (output.path == "-") output.path.clear();
+  if (output.path.empty() && !output.format.empty() && is_binary(format_named(output.format)) &&
+      isatty(STDOUT_FILENO) != 0) {
+    reject("binary output is not written to a terminal; use -o FILE or a pipe");
+  }
+  return output;
+}
+
+}  // namespace sievekit::cli

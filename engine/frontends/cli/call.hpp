@@ -1,0 +1,68 @@
+// One run of a command: its operands and flags as checked values, and the library's options made from them.
+#pragma once
+
+#include <optional>
+
+#include "cli/command.hpp"
+#include "frontends/internal.hpp"
+#include "sievekit/output.hpp"
+
+namespace sievekit::cli {
+
+using detail::Range;
+using detail::u64;
+
+inline constexpr Flag kDistFlag{"-d,--dist", "D", "End at START + D"};
+inline constexpr Flag kResumeFlag{"--resume", nullptr, "Continue an unfinished output file"};
+
+class Call {
+ public:
+  explicit Call(Arguments arguments);
+  Call(const Call&) = delete;
+  Call& operator=(const Call&) = delete;
+  ~Call() = default;
+
+  // Rejects any other number of operands.
+  const std::vector<std::string>& operands(size_t least, size_t most) const;  // NOLINT(*-nodiscard)
+
+  // The operands after the first `skipped`, as numbers.
+  [[nodiscard]] std::vector<u64> numbers(size_t least, size_t most, size_t skipped = 0) const;
+
+  // [START] STOP, or [START] with --dist, after the first `skipped` operands.
+  [[nodiscard]] Range range(size_t skipped = 0, u64 default_start = 0) const;
+
+  [[nodiscard]] bool has(std::string_view flag) const { return arguments_.flags.contains(flag); }
+  [[nodiscard]] std::optional<std::string> text(std::string_view flag) const;
+  [[nodiscard]] std::optional<u64> number(std::string_view flag) const;
+  [[nodiscard]] std::optional<u64> size(std::string_view flag) const;
+
+  // Rejects more than one of these.
+  void at_most_one(std::initializer_list<std::string_view> flags) const;
+
+  [[nodiscard]] const Options& options() const { return options_; }
+  [[nodiscard]] const std::vector<unsigned>& thread_counts() const { return thread_counts_; }
+  [[nodiscard]] Output output() const;
+
+  // Reads a flag's value with `parse`, and names the flag in any complaint.
+  template <class Parse>
+  auto parsed(std::string_view flag, const Parse& parse) const -> std::optional<decltype(parse(""))> {
+    const auto value = text(flag);
+    if (!value) return std::nullopt;
+    try {
+      return parse(*value);
+    } catch (const Error& error) {
+      detail::fail(error.kind(), std::string(flag) + ": " + error.what());
+    }
+  }
+
+ private:
+  void read_threads();
+
+  Arguments arguments_;
+  Options options_;
+  detail::Tuning tuning_{};
+  std::vector<unsigned> thread_counts_;
+  std::optional<ThreadLimit> limit_;
+};
+
+}  // namespace sievekit::cli

@@ -1,0 +1,38 @@
+// A command describes itself as data; parser.cpp turns that into options and help.
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace sievekit::cli {
+
+class Call;
+
+struct Flag {
+  const char* names;  // "-t,--threads"; it is looked up by the last
+  const char* value;  // its name in the help, or null for a switch
+  const char* help;
+};
+
+struct Command {
+  const char* name;  // two words for a member of a family, as in "sg table"
+  const char* operands;
+  const char* summary;
+  const char* examples;
+  void (*run)(Call& call);  // null for a family
+  std::vector<Flag> flags{};
+};
+
+// What the user typed.
+struct Arguments {
+  const Command* command = nullptr;
+  std::vector<std::string> operands;
+  std::map<std::string, std::string, std::less<>> flags;
+};
+
+// Runs a program made of these commands, and returns its exit status.
+int run_program(const Command& program, std::span<const Command> commands, int argc, const char* const* argv);
+
+}  // namespace sievekit::cli

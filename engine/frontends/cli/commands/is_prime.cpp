@@ -1,0 +1,29 @@
+#include "cli/commands/commands.hpp"
+
+namespace sievekit::cli {
+namespace {
+
+void test(Call& call) {
+  Report report(call);
+  detail::Buffer<bool> prime;
+  for_each_input_batch(call, report, [&](std::span<const u64> numbers) {
+    is_prime(numbers, {prime.room(numbers.size()), numbers.size()}, call.options());
+    for (size_t i = 0; i < numbers.size(); ++i) {
+      report.line(prime[i] ? "true" : "false",
+                  [&](JsonLine json) { return json.big("n", numbers[i]).truth("prime", prime[i]); });
+    }
+  });
+  report.finish();
+}
+
+}  // namespace
+
+void add_is_prime(Commands& commands) {
+  commands.push_back({"is-prime", "[X...]",
+                      "Say whether each number is prime; without any, read standard input",
+                      "  sievekit is-prime 97 2^61-1\n"
+                      "  seq 10 | sievekit is-prime",
+                      test});
+}
+
+}  // namespace sievekit::cli

@@ -1,0 +1,43 @@
+#include "cli/commands/commands.hpp"
+
+namespace sievekit::cli {
+namespace {
+
+std::pair<u64, u64> parse_shard(std::string_view text) {
+  const auto parts = detail::split(text, '/');
+  if (parts.size() != 2) detail::reject(detail::quote(text) + " is not of the form I/N, as in 3/16");
+  return {detail::parse_number(parts[0]), detail::parse_number(parts[1])};
+}
+
+void list(Call& call) {
+  call.at_most_one({"--first", "--dist"});
+  Listing listing{.pattern = pattern_of(call), .first = call.number("--first")};
+  if (listing.first) {
+    for (const u64 start : call.numbers(0, 1)) listing.start = start;
+  } else {
+    const Range range = call.range();
+    listing.start = range.first;
+    listing.stop = range.last;
+  }
+  if (const auto part = call.parsed("--shard", parse_shard))
+    listing = shard(listing, part->first, part->second);
+  write_primes(listing, call.output(), call.options());
+}
+
+}  // namespace
+
+void add_list(Commands& commands) {
+  commands.push_back({"list", "[START] STOP | --first N [START]",
+                      "List primes or matches, as text, csv, json, bfile, u32, u64, npy or primes",
+                      "  sievekit list 100\n"
+                      "  sievekit list --first 10 1e18\n"
+                      "  sievekit list 1000 --pattern 0,2,6\n"
+                      "  sievekit list 1e9 -o to-1e9.primes --resume",
+                      list,
+                      pattern_flags({{"--first", "N", "The first N from START on"},
+                                     kResumeFlag,
+                                     {"--shard", "I/N", "Only part I (from 1) of N equal parts of the range"},
+                                     {"--split", "SIZE", "Write numbered files of at most this size"}})});
+}
+
+}  // namespace sievekit::cli

@@ -1,0 +1,25 @@
+#include "cli/commands/commands.hpp"
+
+namespace sievekit::cli {
+
+std::vector<Flag> pattern_flags(std::initializer_list<Flag> more) {
+  std::vector<Flag> flags{kDistFlag,
+                          {"--tuplet", "K", "Prime K-tuplets, for K from 2 (twins) to 6"},
+                          {"--pattern", "OFFSETS", "Primes at these offsets, such as 0,2,6 (up to 32)"},
+                          {"--mod", "Q", "Only primes, or first members, that are A modulo Q"},
+                          {"--residue", "A", "Goes with --mod"}};
+  flags.insert(flags.end(), more);
+  return flags;
+}
+
+Pattern pattern_of(const Call& call) {
+  call.at_most_one({"--tuplet", "--pattern"});
+  Pattern pattern;
+  if (const auto members = call.number("--tuplet")) pattern = Pattern::tuplet(*members);
+  if (const auto offsets = call.parsed("--pattern", detail::parse_number_list)) pattern = Pattern(*offsets);
+  if (call.has("--mod") != call.has("--residue"))
+    detail::reject("--mod and --residue go together, as in --mod 4 --residue 1");
+  return pattern.congruent(call.number("--residue").value_or(0), call.number("--mod").value_or(1));
+}
+
+}  // namespace sievekit::cli

@@ -1,0 +1,100 @@
+#include "cli/console.hpp"
+
+#include <poll.h>
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <cerrno>
+#include <chrono>
+#include <csignal>
+#include <cstdio>
+
+#include "frontends/internal.hpp"
+
+namespace sievekit::cli {
+namespace {
+
+using namespace detail;
+
+constexpr std::string_view kEraseLine = "\r\033[K";
+
+std::atomic<bool> progress_shown = false;
+bool printed = false;
+
+// There is nowhere to report that standard error has failed.
+void write_error(std::string_view text) {
+  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, text.data(), text.size());
+}
+
+void clear_and_end(int signal) {
+  clear_progress();
+  static_cast<void>(std::signal(signal, SIG_DFL));
+  static_cast<void>(std::raise(signal));
+}
+
+std::string duration_text(double seconds) {
+  const u64 whole = saturating_cast(seconds + 1);
+  if (whole < 100) return std::to_string(whole) + " s";
+  if (whole < 6000) return std::to_string(ceil_div(whole, 60)) + " min";
+  if (whole < 200'000) return std::to_string(ceil_div(whole, 3600)) + " h";
+  return std::to_string(ceil_div(whole, 86400)) + " days";
+}
+
+void draw(const Progress& progress, double seconds) {
+  const double rate = real(progress.done) / seconds;
+  const double share = real(progress.done) / real(std::max<u64>(progress.total, 1));
+  const std::string left = rate > 0 ? duration_text(real(progress.total - progress.done) / rate) : "?";
+  std::array<char, 80> line{};
+  static_cast<void>(
+      std::snprintf(line.data(), line.size(), "%5.1f%%  %.3g/s  %s left", 100 * share, rate, left.c_str()));
+  progress_shown = true;
+  write_error(std::string(kEraseLine) + line.data());
+}
+
+}  // namespace
+
+void set_up_signals() {
+  sigset_t pipe;
+  sigemptyset(&pipe);
+  sigaddset(&pipe, SIGPIPE);
+  pthread_sigmask(SIG_UNBLOCK, &pipe, nullptr);
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  static_cast<void>(std::signal(SIGPIPE, clear_and_end));
+  for (const int signal : {SIGINT, SIGTERM}) {  // a background job that was started deaf to these stays so
+    if (std::signal(signal, clear_and_end) == SIG_IGN) static_cast<void>(std::signal(signal, SIG_IGN));
+  }
+}
+
+void clear_progress() {
+  if (progress_shown.exchange(false)) write_error(kEraseLine);
+}
+
+void print(std::string_view bytes) {
+  static const bool on_terminal = isatty(STDOUT_FILENO) != 0;
+  if (on_terminal) clear_progress();
+  printed = true;
+  write_all(STDOUT_FILENO, bytes, "standard output");
+}
+
+void close_output() {
+  if (printed && close(dup(STDOUT_FILENO)) != 0 && errno != EINTR)
+    fail_system("cannot write to standard output");
+}
+
+void tell(std::string_view line) {
+  clear_progress();
+  write_error(std::string(line) + "\n");
+}
+
+std::function<void(const Progress&)> progress_reporter(bool quiet, bool watch_output) {
+  const bool visible = !quiet && isatty(STDERR_FILENO) != 0;
+  return [visible, watch_output, start = std::chrono::steady_clock::now()](const Progress& progress) {
+    pollfd output{STDOUT_FILENO, 0, 0};
+    if (watch_output && poll(&output, 1, 0) == 1 && (output.revents & POLLERR) != 0) clear_and_end(SIGPIPE);
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+    if (visible && elapsed.count() >= 1) draw(progress, elapsed.count());
+  };
+}
+
+}  // namespace sievekit::cli

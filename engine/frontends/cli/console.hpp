@@ -1,0 +1,29 @@
+// Standard output, the progress line on standard error, and the signals that concern them.
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "sievekit/options.hpp"
+
+namespace sievekit::cli {
+
+// Makes a closed pipe end the process quietly, and a file-size limit a write error, whatever the parent chose.
+void set_up_signals();
+
+// Unbuffered and checked.
+void print(std::string_view bytes);
+
+// Checks the last thing that can fail: some file systems report a full disk only on close.
+void close_output();
+
+// A line on standard error.
+void tell(std::string_view line);
+
+// For Options::progress. With `watch_output` it also ends the process if standard output's reader has gone, so
+// that a long silence between results does not keep `| head` waiting.
+std::function<void(const Progress&)> progress_reporter(bool quiet, bool watch_output);
+
+void clear_progress();
+
+}  // namespace sievekit::cli

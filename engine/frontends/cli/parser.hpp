@@ -1,0 +1,10 @@
+#pragma once
+
+#include "cli/command.hpp"
+
+namespace sievekit::cli {
+
+// Rejects wrong usage. After printing help or the version, it returns no command.
+Arguments parse(const Command& program, std::span<const Command> commands, int argc, const char* const* argv);
+
+}  // namespace sievekit::cli

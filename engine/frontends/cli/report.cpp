@@ -1,0 +1,102 @@
+#include "cli/report.hpp"
+
+#include <unistd.h>
+
+namespace sievekit::cli {
+
+using namespace detail;
+
+namespace {
+
+std::string json_string(std::string_view text) {
+  constexpr std::string_view kHex = "0123456789abcdef";
+  std::string json(1, '"');
+  for (const char c : text) {
+    if (c == '"' || c == '\\') json += '\\';
+    if (static_cast<u8>(c) >= ' ') {
+      json += c;
+    } else {
+      json += {'\\', 'u', '0', '0', kHex[c / 16], kHex[c % 16]};
+    }
+  }
+  return json + '"';
+}
+
+}  // namespace
+
+JsonLine& JsonLine::raw(std::string_view key, std::string_view json) {
+  fields_.append(fields_.empty() ? "" : ",").append(json_string(key)).append(":").append(json);
+  return *this;
+}
+
+JsonLine& JsonLine::text(std::string_view key, std::string_view value) { return raw(key, json_string(value)); }
+
+JsonLine& JsonLine::texts(std::string_view key, std::span<const std::string> values) {
+  std::string list;
+  for (const std::string& value : values) list.append(list.empty() ? "" : ",").append(json_string(value));
+  return raw(key, "[" + list + "]");
+}
+
+JsonLine& JsonLine::bigs(std::string_view key, std::span<const u64> values) {
+  std::vector<std::string> digits;
+  for (const u64 value : values) digits.push_back(std::to_string(value));
+  return texts(key, digits);
+}
+
+Report::Report(const Call& call, std::initializer_list<Format> formats) {
+  Output output = call.output();
+  if (output.format.empty() && output.path.ends_with(".json")) output.format = "json";
+  output.resume = false;
+  format_ = choose_format(output, formats, "this result");
+  sink_ = Sink::open(output, {format_, "a report", 0});
+}
+
+Report::~Report() {
+  if (sink_) sink_->abandon();
+}
+
+void Report::line(std::string_view text) {
+  buffer_.append(text) += '\n';
+  if (buffer_.size() >= 64 * kKiB) flush();
+}
+
+void Report::flush() {
+  if (!buffer_.empty()) sink_->write({buffer_, 0, 0, 0});
+  buffer_.clear();
+}
+
+void Report::finish() {
+  flush();
+  sink_->finish({});
+  sink_.reset();
+}
+
+std::string spaced(std::span<const u64> numbers) {
+  std::string text;
+  for (const u64 number : numbers) text.append(" ").append(std::to_string(number));
+  return text;
+}
+
+void for_each_input_batch(const Call& call, Report& report,
+                          const std::function<void(std::span<const u64>)>& answer) {
+  std::vector<u64> batch = call.numbers(0, kMax64);
+  if (!batch.empty()) return answer(batch);
+  const auto answer_batch = [&] {
+    answer(batch);
+    batch.clear();
+    report.flush();
+  };
+  TextInput input(STDIN_FILENO, "standard input");
+  for (std::string_view word = input.word(); !word.empty(); word = input.word()) {
+    try {
+      batch.push_back(input.number(word));
+    } catch (const Error&) {
+      answer_batch();  // what came before the fault still gets its answers
+      throw;
+    }
+    if (!input.word_waiting() || batch.size() >= 65536) answer_batch();
+  }
+  answer_batch();
+}
+
+}  // namespace sievekit::cli

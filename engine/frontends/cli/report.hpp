@@ -1,0 +1,73 @@
+// The results of a command that the library does not encode itself: lines of text, or JSON objects.
+#pragma once
+
+#include <concepts>
+
+#include "cli/call.hpp"
+
+namespace sievekit::cli {
+
+// One JSON object on one line. Numbers that can pass 2^53 go in as decimal strings.
+class JsonLine {
+ public:
+  JsonLine& text(std::string_view key, std::string_view value);
+  JsonLine& big(std::string_view key, detail::i128 value) { return text(key, to_string(value)); }
+  JsonLine& small(std::string_view key, u64 value) { return raw(key, std::to_string(value)); }
+  JsonLine& truth(std::string_view key, bool value) { return raw(key, value ? "true" : "false"); }
+  JsonLine& bigs(std::string_view key, std::span<const u64> values);
+  JsonLine& texts(std::string_view key, std::span<const std::string> values);
+  JsonLine& raw(std::string_view key, std::string_view json);
+
+  [[nodiscard]] std::string str() const { return "{" + fields_ + "}"; }
+
+ private:
+  std::string fields_;
+};
+
+class Report {
+ public:
+  // Opens the output at once, so that a file in the way is refused before the work.
+  explicit Report(const Call& call,
+                  std::initializer_list<detail::Format> formats = {detail::Format::text, detail::Format::json});
+  Report(const Report&) = delete;
+  Report& operator=(const Report&) = delete;
+  ~Report();
+
+  [[nodiscard]] detail::Format format() const { return format_; }
+  [[nodiscard]] bool is_json() const { return format_ == detail::Format::json; }
+
+  void line(std::string_view text);
+
+  // The text or the object, as the format has it.
+  template <class MakeJson>
+  void line(std::string_view text, const MakeJson& make_json) {
+    is_json() ? line(make_json(JsonLine()).str()) : line(text);
+  }
+
+  void flush();
+  void finish();
+
+ private:
+  detail::Format format_;
+  std::unique_ptr<detail::Sink> sink_;
+  std::string buffer_;
+};
+
+// Prints the one number that `compute` returns, under `key` in JSON.
+template <std::invocable Compute>
+void report_number(const Call& call, std::string_view key, const Compute& compute) {
+  Report report(call);
+  const auto value = static_cast<detail::i128>(compute());
+  report.line(to_string(value), [&](JsonLine json) { return json.big(key, value); });
+  report.finish();
+}
+
+// The numbers with a space before each.
+std::string spaced(std::span<const u64> numbers);
+
+// Passes the operands, or else the numbers on standard input, to `answer` in batches. Each batch is flushed, so
+// that a person or a program that waits for an answer gets it.
+void for_each_input_batch(const Call& call, Report& report,
+                          const std::function<void(std::span<const u64>)>& answer);
+
+}  // namespace sievekit::cli

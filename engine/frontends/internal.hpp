@@ -1,0 +1,14 @@
+// What the project's own front ends use beyond the public API. This header is not installed, and promises
+// nothing.
+#pragma once
+
+#include "base/buffer.hpp"
+#include "base/errors.hpp"  // messages in the library's manner
+#include "base/number.hpp"  // the number syntax
+#include "base/range.hpp"
+#include "base/text.hpp"
+#include "base/tuning.hpp"   // --tile and --block
+#include "formats/file.hpp"  // checked reads and writes
+#include "formats/sink.hpp"  // -o for every command
+#include "formats/text_input.hpp"
+#include "parallel/job.hpp"  // checked options, and threads for the front ends' own loops

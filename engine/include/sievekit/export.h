@@ -1,0 +1,7 @@
+/* Marks what a shared sievekit library exports; everything else in it is hidden. */
+#ifndef SIEVEKIT_EXPORT_H
+#define SIEVEKIT_EXPORT_H
+
+#define SIEVEKIT_API __attribute__((visibility("default")))
+
+#endif

@@ -1,0 +1,35 @@
+// Gaps between neighbouring primes. A gap belongs to a range if both its primes do.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <vector>
+
+#include "sievekit/error.hpp"
+#include "sievekit/options.hpp"
+
+namespace sievekit {
+
+struct Gap {
+  std::uint64_t prime;  ///< The prime that opens it.
+  std::uint64_t size;
+
+  bool operator==(const Gap&) const = default;
+};
+
+using GapVisitor = std::function<void(const Gap&)>;
+
+/// Each gap of `least` or more, in order, on the calling thread.
+SIEVEKIT_API void for_each_gap(std::uint64_t start, std::uint64_t stop, std::uint64_t least,
+                               const GapVisitor& visit, const Options& options = {});
+
+/// Each gap that is larger than all before it in the range, in order, on the calling thread.
+SIEVEKIT_API void for_each_record_gap(std::uint64_t start, std::uint64_t stop, const GapVisitor& visit,
+                                      const Options& options = {});
+
+/// How often each size occurs.
+SIEVEKIT_API std::map<std::uint64_t, std::uint64_t> gap_histogram(std::uint64_t start, std::uint64_t stop,
+                                                                  const Options& options = {});
+
+}  // namespace sievekit

@@ -1,0 +1,33 @@
+// What the library knows of itself and of the machine.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "sievekit/export.h"
+
+namespace sievekit {
+
+struct Machine {
+  std::string cpu;
+  unsigned threads;        ///< The default thread count: cores within affinity and cgroup quotas.
+  std::uint64_t l1_bytes;  ///< Data cache sizes; 0 where the system does not say.
+  std::uint64_t l2_bytes;
+  std::uint64_t l3_bytes;
+  std::uint64_t free_memory;                  ///< Bytes that this process can still take.
+  std::vector<std::string> instruction_sets;  ///< The values of Options::isa that run here, slowest first.
+};
+
+struct Algorithm {
+  std::string name;
+  std::string summary;
+};
+
+SIEVEKIT_API const char* version() noexcept;
+SIEVEKIT_API Machine machine();
+
+/// The values of Options::algorithm for primes.
+SIEVEKIT_API std::vector<Algorithm> sieve_algorithms();
+
+}  // namespace sievekit

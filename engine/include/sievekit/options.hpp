@@ -1,0 +1,64 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "sievekit/export.h"
+
+namespace sievekit {
+
+namespace detail {
+struct Tuning;
+}
+
+/// Exact sums and values that can pass 64 bits.
+__extension__ using uint128 = unsigned __int128;
+__extension__ using int128 = __int128;
+
+SIEVEKIT_API std::string to_string(uint128 value);
+SIEVEKIT_API std::string to_string(int128 value);
+
+/// How far a job is, in numbers sieved or heaps solved. `total` is an estimate for open-ended searches.
+struct Progress {
+  std::uint64_t done;
+  std::uint64_t total;
+};
+
+/// How to do a job. No option changes a result.
+struct Options {
+  /// The most threads to use. 0: the cores that this process may use, within the caller's oneTBB arena.
+  unsigned threads = 0;
+  /// A name from algorithms().
+  std::string algorithm = "auto";
+  /// A name from Machine::instruction_sets, or "auto" for the fastest.
+  std::string isa = "auto";
+  /// The most working memory, in bytes; results that the call returns are not counted. 0: what is free.
+  std::uint64_t memory = 0;
+  /// Called on the calling thread, up to ten times a second. It may throw to end the job.
+  std::function<void(const Progress&)> progress{};
+  /// When this becomes true, the job throws ErrorKind::cancelled.
+  const std::atomic<bool>* cancel = nullptr;
+  /// For the project's own tools. Leave it null.
+  const detail::Tuning* tuning = nullptr;
+};
+
+/// The most threads that a job with these options can use.
+SIEVEKIT_API unsigned worker_count(const Options& options = {});
+
+/// oneTBB runs no more threads than there are cores. While this object lives, it runs up to `threads`.
+/// The limit belongs to the whole process.
+class SIEVEKIT_API ThreadLimit {
+ public:
+  explicit ThreadLimit(unsigned threads);
+  ThreadLimit(const ThreadLimit&) = delete;
+  ThreadLimit& operator=(const ThreadLimit&) = delete;
+  ~ThreadLimit();
+
+ private:
+  std::shared_ptr<void> control_;
+};
+
+}  // namespace sievekit

@@ -1,0 +1,46 @@
+// Writing primes as text or binary, to a callback or safely to a file.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "sievekit/patterns.hpp"
+
+namespace sievekit {
+
+/// Where encoded results go. The bytes do not depend on Options.
+struct Output {
+  /// A file, which gets this name only when it is whole and synced. Devices and FIFOs are written in place.
+  std::string path{};
+  /// Used if there is no path: receives the bytes in order, on the calling thread. It may throw to end the job.
+  std::function<void(std::string_view bytes)> writer{};
+  /// text, csv, json, bfile, u32, u64, npy or primes. If empty, the path's extension decides, or else it is
+  /// text.
+  std::string format{};
+  /// Replace a file that exists, and start over if an unfinished one does.
+  bool force = false;
+  /// Continue an unfinished file of the same job, if there is one.
+  bool resume = false;
+  /// If not 0, write numbered files of at most this many bytes. For lists of primes and matches.
+  std::uint64_t split = 0;
+};
+
+/// Which primes, or matches of a pattern, to write.
+struct Listing {
+  std::uint64_t start = 0;
+  std::uint64_t stop = UINT64_MAX;
+  Pattern pattern{};
+  /// Only the first so many. Throws ErrorKind::not_found if the range has fewer.
+  std::optional<std::uint64_t> first{};
+};
+
+/// Sieves and encodes in parallel, and writes in order, in memory that does not grow with the output.
+SIEVEKIT_API void write_primes(const Listing& listing, const Output& output, const Options& options = {});
+
+/// Part `index` (from 1) of `count` disjoint parts of equal width that together make up the listing.
+SIEVEKIT_API Listing shard(const Listing& listing, std::uint64_t index, std::uint64_t count);
+
+}  // namespace sievekit

@@ -1,0 +1,62 @@
+// Questions about the primes below 2^64. A range includes both its ends, and is empty if start > stop.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "sievekit/error.hpp"
+#include "sievekit/options.hpp"
+
+namespace sievekit {
+
+inline constexpr std::uint64_t kLargestPrime = 18446744073709551557U;
+
+/// Takes a run of ascending numbers, which is never empty and is valid only during the call.
+using BlockVisitor = std::function<void(std::span<const std::uint64_t> block)>;
+
+SIEVEKIT_API std::uint64_t count_primes(std::uint64_t start, std::uint64_t stop, const Options& options = {});
+SIEVEKIT_API uint128 sum_primes(std::uint64_t start, std::uint64_t stop, const Options& options = {});
+
+/// T is std::uint64_t or std::uint32_t. Throws ErrorKind::overflow if a prime of the range does not fit T.
+template <class T = std::uint64_t>
+SIEVEKIT_API std::vector<T> primes(std::uint64_t start, std::uint64_t stop, const Options& options = {});
+
+/// Writes the primes into `out` and returns their number. Throws ErrorKind::overflow if they do not fit.
+SIEVEKIT_API std::size_t fill_primes(std::uint64_t start, std::uint64_t stop, std::span<std::uint64_t> out,
+                                     const Options& options = {});
+SIEVEKIT_API std::size_t fill_primes(std::uint64_t start, std::uint64_t stop, std::span<std::uint32_t> out,
+                                     const Options& options = {});
+
+/// A size that is always enough for fill_primes, found without sieving.
+SIEVEKIT_API std::uint64_t prime_count_bound(std::uint64_t start, std::uint64_t stop) noexcept;
+
+/// Sieves in parallel, and calls `visit` in order on the calling thread.
+SIEVEKIT_API void for_each_prime_block(std::uint64_t start, std::uint64_t stop, const BlockVisitor& visit,
+                                       const Options& options = {});
+
+/// Calls `visit` in no order, from many threads at once. No two calls at one time have the same `worker`, which
+/// is below worker_count(options): index your partial results by it.
+SIEVEKIT_API void for_each_prime_block_unordered(
+    std::uint64_t start, std::uint64_t stop,
+    const std::function<void(std::span<const std::uint64_t> block, unsigned worker)>& visit,
+    const Options& options = {});
+
+/// These throw ErrorKind::not_found where there is no such prime below 2^64. n counts from 1; "after" and
+/// "before" are strict.
+SIEVEKIT_API std::uint64_t nth_prime(std::uint64_t n, const Options& options = {});
+SIEVEKIT_API std::uint64_t nth_prime_after(std::uint64_t n, std::uint64_t x, const Options& options = {});
+SIEVEKIT_API std::uint64_t nth_prime_before(std::uint64_t n, std::uint64_t x, const Options& options = {});
+SIEVEKIT_API std::uint64_t next_prime(std::uint64_t x);
+SIEVEKIT_API std::uint64_t prev_prime(std::uint64_t x);
+
+/// Exact for every 64-bit number.
+SIEVEKIT_API bool is_prime(std::uint64_t n) noexcept;
+
+/// Sets out[i] to whether numbers[i] is prime; the spans have one size.
+SIEVEKIT_API void is_prime(std::span<const std::uint64_t> numbers, std::span<bool> out,
+                           const Options& options = {});
+
+}  // namespace sievekit

@@ -1,0 +1,33 @@
+// The one place where threads come from. team_tbb.cpp implements it on oneTBB.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "base/function_ref.hpp"
+
+namespace sievekit::detail {
+
+class Team {
+ public:
+  // Starts a helper, which may run at once, later, or only when the leader has finished. It must not throw.
+  using Spawn = FunctionRef<void(std::function<void()> helper)>;
+
+  // At most `threads`, and as many as the process allows. With `inherit`, the caller's arena is used.
+  Team(unsigned threads, bool inherit);
+  Team(const Team&) = delete;
+  Team& operator=(const Team&) = delete;
+  ~Team();
+
+  [[nodiscard]] unsigned size() const { return size_; }
+
+  // Runs `leader`, which must not throw, on the calling thread, and then waits for its helpers.
+  void run(FunctionRef<void(Spawn)> leader);
+
+ private:
+  struct Arena;
+  std::unique_ptr<Arena> arena_;
+  unsigned size_;
+};
+
+}  // namespace sievekit::detail

@@ -1,0 +1,53 @@
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
+
+#include <algorithm>
+
+#include "parallel/team.hpp"
+#include "sievekit/options.hpp"
+
+namespace sievekit {
+
+ThreadLimit::ThreadLimit(unsigned threads)
+    : control_(std::make_shared<tbb::global_control>(tbb::global_control::max_allowed_parallelism,
+                                                     std::max(threads, 1U))) {}
+
+ThreadLimit::~ThreadLimit() = default;
+
+namespace detail {
+
+struct Team::Arena : tbb::task_arena {
+  using tbb::task_arena::task_arena;
+};
+
+Team::Team(unsigned threads, bool inherit) {
+  // An arena larger than this would print a warning.
+  size_t allowed = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
+  if (inherit) allowed = std::min(allowed, static_cast<size_t>(tbb::this_task_arena::max_concurrency()));
+  size_ = static_cast<unsigned>(std::min<size_t>(threads, allowed));
+  if (!inherit) arena_ = std::make_unique<Arena>(static_cast<int>(size_));
+}
+
+Team::~Team() = default;
+
+void Team::run(FunctionRef<void(Spawn)> leader) {
+  // Isolated twice over: the wait takes none of the caller's tasks, and cancelling the caller's group does not
+  // silently drop ours.
+  const auto lead = [&] {
+    tbb::this_task_arena::isolate([&] {
+      tbb::task_group_context context(tbb::task_group_context::isolated);
+      tbb::task_group helpers(context);
+      leader([&](std::function<void()> helper) { helpers.run(std::move(helper)); });
+      helpers.wait();
+    });
+  };
+  if (arena_) {
+    arena_->execute(lead);
+  } else {
+    lead();
+  }
+}
+
+}  // namespace detail
+}  // namespace sievekit

@@ -1,0 +1,21 @@
+#include "sievekit/info.hpp"
+
+#include "base/machine.hpp"
+#include "base/named.hpp"
+#include "sieve/registry.hpp"
+
+namespace sievekit {
+
+using namespace detail;
+
+const char* version() noexcept { return SIEVEKIT_VERSION; }
+
+Machine machine() {
+  Machine found{cpu_name(), usable_cores(), cache_bytes(1), cache_bytes(2), cache_bytes(3), free_memory(), {}};
+  for (const Kernels* set : supported_kernels()) found.instruction_sets.emplace_back(set->name);
+  return found;
+}
+
+std::vector<Algorithm> sieve_algorithms() { return describe(variants()); }
+
+}  // namespace sievekit

@@ -1,0 +1,91 @@
+// Single numbers: trial division by a few primes, then the Baillie-PSW kernel.
+#include <array>
+
+#include "base/errors.hpp"
+#include "base/range.hpp"
+#include "kernels/montgomery.hpp"
+#include "parallel/job.hpp"
+#include "sievekit/primes.hpp"
+
+namespace sievekit {
+
+using namespace detail;
+
+namespace {
+
+enum class Verdict { composite, prime, unknown };
+
+// An odd p divides n exactly when n / p, taken modulo 2^64, is small enough to be the true quotient.
+struct Divisor {
+  u64 prime;
+  u64 inverse = inverse_mod_word(prime);
+  u64 largest_quotient = kMax64 / prime;
+};
+
+constexpr std::array<Divisor, 17> kDivisors{
+    {{3}, {5}, {7}, {11}, {13}, {17}, {19}, {23}, {29}, {31}, {37}, {41}, {43}, {47}, {53}, {59}, {61}}};
+
+Verdict trial_divide(u64 n) {
+  if (n % 2 == 0 || n == 1) return n == 2 ? Verdict::prime : Verdict::composite;
+  for (const Divisor& divisor : kDivisors) {
+    if (n * divisor.inverse <= divisor.largest_quotient)
+      return n == divisor.prime ? Verdict::prime : Verdict::composite;
+  }
+  return n < kDivisors.back().prime * kDivisors.back().prime ? Verdict::prime : Verdict::unknown;
+}
+
+constexpr size_t kBatch = 2048;
+
+void test_batch(const Kernels& kernels, std::span<const u64> numbers, bool* out) {
+  std::array<u64, kBatch> doubtful;
+  size_t count = 0;
+  for (size_t i = 0; i < numbers.size(); ++i) {
+    const Verdict verdict = trial_divide(numbers[i]);
+    out[i] = verdict == Verdict::prime;
+    if (verdict == Verdict::unknown) doubtful[count++] = numbers[i];
+  }
+  count = kernels.keep_primes({doubtful.data(), count});
+  for (size_t i = 0, next = 0; next < count; ++i) {  // the primes are a subsequence of the numbers
+    if (numbers[i] != doubtful[next]) continue;
+    out[i] = true;
+    ++next;
+  }
+}
+
+}  // namespace
+
+bool is_prime(u64 n) noexcept {
+  const Verdict verdict = trial_divide(n);
+  if (verdict != Verdict::unknown) return verdict == Verdict::prime;
+  return supported_kernels().back()->keep_primes({&n, 1}) == 1;
+}
+
+void is_prime(std::span<const u64> numbers, std::span<bool> out, const Options& options) {
+  if (numbers.size() != out.size()) reject("is_prime needs as many results as numbers");
+  Job job(options, numbers.size());
+  if (numbers.empty()) return;
+  const Pieces batches({0, numbers.size() - 1}, kBatch);
+  job.for_each(batches.count(), job.lanes(batches.count() / 16), [&](u64 index, unsigned /*lane*/) {
+    const Range batch = batches[index];
+    test_batch(job.kernels(), numbers.subspan(batch.first, batch.size()), &out[batch.first]);
+    job.advance(batch.size());
+  });
+}
+
+u64 next_prime(u64 x) {
+  if (x >= kLargestPrime) {
+    fail(ErrorKind::not_found, "there is no prime after " + std::to_string(x) + " below 2^64");
+  }
+  while (!is_prime(++x)) {
+  }
+  return x;
+}
+
+u64 prev_prime(u64 x) {
+  if (x <= 2) fail(ErrorKind::not_found, "there is no prime before " + std::to_string(x));
+  while (!is_prime(--x)) {
+  }
+  return x;
+}
+
+}  // namespace sievekit

@@ -1,0 +1,34 @@
+// The sieve of Eratosthenes as textbooks give it. O(n log log n) time, a byte a number.
+#include "sieve/classic.hpp"
+#include "sieve/variants.hpp"
+
+namespace sievekit::detail {
+namespace {
+
+struct Eratosthenes {
+  template <class T>
+  static void run(Job& job, u64 n, std::vector<T>& primes) {
+    std::vector<char> flags(n + 1);
+    in_classic_steps(job, n, [n, composite = flags.data(), &primes](u64 first, u64 last) {
+      const u64 limit = n;
+      char* const flag = composite;
+      for (u64 i = first; i <= last; ++i) {
+        if (flag[i] != 0) continue;
+        primes.push_back(static_cast<T>(i));
+        for (u64 j = 2 * i; j <= limit; j += i) flag[j] = 1;
+      }
+    });
+  }
+};
+
+using Baseline = ClassicSieve<PrimeArray<Eratosthenes>>;
+
+}  // namespace
+
+std::unique_ptr<Sieve> open_eratosthenes_baseline(const Request& request) {
+  return std::make_unique<Baseline>(request);
+}
+
+u64 count_eratosthenes_baseline(const Request& request) { return Baseline::count(request); }
+
+}  // namespace sievekit::detail
