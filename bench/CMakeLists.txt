@@ -1,0 +1,16 @@
+find_package(benchmark REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(sievekit_bench ${sources})
+sievekit_configure(sievekit_bench)
+target_link_libraries(sievekit_bench PRIVATE sievekit_engine benchmark::benchmark)
+set_target_properties(sievekit_bench PROPERTIES OUTPUT_NAME sievekit-bench RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# The rival, for comparison only. Nothing else in the project links it.
+find_library(SIEVEKIT_PRIMESIEVE_LIBRARY primesieve)
+find_path(SIEVEKIT_PRIMESIEVE_INCLUDE primesieve.hpp)
+if(SIEVEKIT_PRIMESIEVE_LIBRARY AND SIEVEKIT_PRIMESIEVE_INCLUDE)
+  target_link_libraries(sievekit_bench PRIVATE ${SIEVEKIT_PRIMESIEVE_LIBRARY})
+  target_include_directories(sievekit_bench SYSTEM PRIVATE ${SIEVEKIT_PRIMESIEVE_INCLUDE})
+  target_compile_definitions(sievekit_bench PRIVATE SIEVEKIT_HAVE_PRIMESIEVE)
+endif()

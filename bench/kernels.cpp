@@ -1,0 +1,125 @@
+// Each kernel alone, on each instruction set. An item is a hit, a prime or a byte, as the name says.
+#include <numeric>
+
+#include "base/segment.hpp"
+#include "base/tuning.hpp"
+#include "sievekit/primes.hpp"
+#include "suites.hpp"
+
+namespace sievekit::bench {
+namespace {
+
+template <class T>
+std::shared_ptr<T[]> zeros(size_t count) {  // NOLINT(*-avoid-c-arrays)
+  const auto buffer = std::make_shared<Buffer<T>>(count);
+  std::fill_n(buffer->data(), count, T{});
+  return {buffer, buffer->data()};
+}
+
+void add_tiers(const Kernels& set, const std::string& prefix) {
+  const Tuning& tuning = Tuning::detected();
+  const auto plane = zeros<u32>(tuning.stretch_rows() / 32);
+  const auto add_tier = [&](const char* name, u32 least, u32 most, u32 bits) {
+    const auto strides = primes<u32>(least + 1, most);
+    const auto next = zeros<u32>(strides.size());
+    double hits = 0;
+    for (size_t i = 0; i < strides.size(); ++i) {
+      next.get()[i] = static_cast<u32>(power_of_ten(18) % strides[i]);
+      hits += real(bits) / strides[i];
+    }
+    add(prefix + "strike/" + name + "/hits", saturating_cast(hits), [=, &set] {
+      set.strike(plane.get(), bits, strides, next.get());
+      return plane[0];
+    });
+  };
+  add_tier("columns", tuning.presieve_limit, tuning.tile_rows() / 64, tuning.tile_rows());
+  add_tier("L1", tuning.tile_rows() / 64, tuning.tile_limit, tuning.tile_rows());
+  add_tier("L2", tuning.tile_limit, tuning.block_limit, tuning.block_rows());
+  add_tier("L3", tuning.block_limit, tuning.plane_limit, tuning.stretch_rows());
+
+  std::vector<Periodic> patterns;
+  for (const u32 period : primes<u32>(70, 200))
+    patterns.push_back({static_cast<u32>(patterns.size()) * 720, period, kPlaneStep % period, 0});
+  add(prefix + "presieve/bytes", tuning.tile_bytes * patterns.size(),
+      [=, &set, table = zeros<u8>(32 * kKiB)]() mutable {
+        set.presieve({plane.get(), tuning.tile_bytes / 4}, table.get(), patterns);
+        return plane[0];
+      });
+
+  const auto strides = primes<u32>(200, 100'000);
+  const auto words = zeros<u32>(2 * strides.size());
+  add(prefix + "anchor/primes", strides.size(), [=, &set] {
+    set.anchor(strides, words.get(), power_of_ten(15), words.get() + strides.size());
+    return words[0];
+  });
+  add(prefix + "shift/primes", strides.size(), [=, &set, ratios = zeros<float>(strides.size())] {
+    set.shift({strides, words.get(), ratios.get()}, words.get(), 2309, words.get() + strides.size());
+    return words[0];
+  });
+}
+
+void add_large_tier(const Kernels& set, const std::string& prefix) {
+  constexpr u32 kShift = 21;
+  constexpr u32 kKeys = 2048;
+  std::vector<u32> rank;
+  std::vector<u32> half;
+  for (u32 m = 0; m < 2000; ++m) {
+    rank.push_back(static_cast<u32>(half.size()));
+    if (std::gcd(m, 210U) == 1) half.push_back(m / 2);
+  }
+  const auto large = primes(100'000'000, 100'100'000);
+  const auto hits = zeros<u32>(16 * large.size());
+  const auto make_hits = [=, &set] {
+    return set.multiples(
+        {round_down(power_of_ten(18), 210), u64{210} * 24'000'000, 210, kShift, rank.data(), half.data()},
+        large, hits.get());
+  };
+  const size_t count = make_hits();
+  add(prefix + "multiples/hits", count, make_hits);
+
+  const auto store = zeros<u32>(size_t{kKeys} * 1024);
+  std::vector<u32*> bins;
+  for (size_t key = 0; key < kKeys; ++key) bins.push_back(store.get() + key * 1024);
+  add(prefix + "scatter/hits", count, [=, &set, stages = zeros<u32>(size_t{kKeys} * kStageHits)] {
+    std::array<u32, kKeys> counts{};
+    set.scatter({hits.get(), count}, {counts.data(), stages.get(), bins.data(), 1024, kShift,
+                                      [](const void*, const u32*) {}, nullptr});
+    return store[0];
+  });
+  add(prefix + "apply/hits", count, [=, &set] {
+    set.apply(store.get(), {hits.get(), count}, (1U << kShift) - 1, {});
+    return store[0];
+  });
+}
+
+void add_output(const Kernels& set, const std::string& prefix) {
+  const Range range = Range::starting(9'000'000'000, 30 * kExtractBytes);
+  const auto numbers = primes(range.first, range.last);
+  const auto bitmap = zeros<u8>(kSegmentBytes);
+  for (const u64 prime : numbers) Segment(range, bitmap.get()).add(prime);
+  const auto out = zeros<u64>(kSegmentBytes);
+  add(prefix + "count_ones/bytes", 32 * kKiB, [=, &set] { return set.count_ones({bitmap.get(), 32 * kKiB}); });
+  add(prefix + "interleave/bytes", kSegmentBytes, [=, &set, planes = zeros<u32>(kSegmentBytes)] {
+    set.interleave(planes.get(), kSegmentBytes / 32 + 16, kSegmentBytes, reinterpret_cast<u8*>(out.get()));
+    return out[0];
+  });
+  add(prefix + "extract/primes", numbers.size(), [=, &set] {
+    return set.extract({bitmap.get(), kExtractBytes}, range.first, out.get());
+  });
+  add(prefix + "format_lines/primes", numbers.size(),
+      [=, &set] { return static_cast<u64>(*set.format_lines(numbers, reinterpret_cast<char*>(out.get()))); });
+  add(prefix + "keep_primes/primes", 1000, [&set, high = primes(kMax64 - 60'000, kMax64)]() mutable {
+    return set.keep_primes({high.data(), 1000});
+  });
+}
+
+}  // namespace
+
+void add_kernels() {
+  for (const Kernels* set : supported_kernels()) {
+    for (const auto add_group : {add_tiers, add_large_tier, add_output})
+      add_group(*set, std::string("kernel/") + set->name + "/");
+  }
+}
+
+}  // namespace sievekit::bench

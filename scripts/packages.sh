@@ -1,0 +1,46 @@
+# shellcheck shell=bash
+# Sourced by the other scripts: what each job needs, and how to get it.
+
+BUILD_PACKAGES=(g++ cmake ninja-build libtbb-dev libboost-dev libcli11-dev libxxhash-dev nlohmann-json3-dev)
+TEST_PACKAGES=(libgtest-dev python3-pytest python3-numpy time libopenmpi-dev openmpi-bin)
+
+# Installs those of the Debian packages that are missing. Elsewhere it names them, and carries on.
+ensure_packages() {
+  if ! command -v apt-get > /dev/null || ! command -v dpkg-query > /dev/null; then
+    OTHER_SYSTEM_NOTE="This is not Debian or Ubuntu, so nothing was installed. Install your system's equivalents of: $*"
+    trap '[ $? -eq 0 ] || echo "$OTHER_SYSTEM_NOTE" >&2' EXIT
+    return
+  fi
+  local missing=() package as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2> /dev/null) == installed* ]] || missing+=("$package")
+  done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  if [ "$(id -u)" -ne 0 ]; then
+    command -v sudo > /dev/null || { echo "As root, run: apt-get install ${missing[*]}" >&2; exit 1; }
+    as_root=(sudo)
+  fi
+  echo "Installing with apt-get: ${missing[*]}" >&2
+  "${as_root[@]}" apt-get update -qq >&2 < /dev/null || echo "apt-get update failed; trying the lists at hand" >&2
+  quietly "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# Runs a command, and shows its output only if it fails.
+quietly() {
+  local output
+  output=$("$@" 2>&1 < /dev/null) || { echo "$output" >&2; return 1; }
+}
+
+# build FOLDER TARGET [CMAKE OPTION...], from the project's root.
+build() {
+  local folder=$1 target=$2 generator=()
+  shift 2
+  if [ ! -f "$folder/CMakeCache.txt" ]; then
+    echo "Building in $folder/ (a minute or two the first time)" >&2
+    if command -v ninja > /dev/null; then generator=(-G Ninja); fi
+  fi
+  if [ $# -gt 0 ] || { [ ! -f "$folder/build.ninja" ] && [ ! -f "$folder/Makefile" ]; }; then
+    quietly cmake -B "$folder" "${generator[@]}" "$@"
+  fi
+  quietly cmake --build "$folder" --parallel "$(getconf _NPROCESSORS_ONLN)" --target "$target"
+}

@@ -1,0 +1,128 @@
+#include "base/cgroup.hpp"
+#include "base/estimates.hpp"
+#include "base/number.hpp"
+#include "base/text.hpp"
+#include "support/support.hpp"
+
+namespace sievekit::test {
+namespace {
+
+TEST(Number, ReadsEverySpelling) {
+  for (const char* text :
+       {"1000000",   "1e6",      "1E6",       "10^6",         "10**6",   "1,000,000", "1_000_000",
+        "1'000'000", "1M",       "1000k",     "0.1e7",        ".1e7",    "1e+6",      "0xF4240",
+        "01000000",  "2*5e5",    " 1000000 ", "1e7 - 9e6",    "(3+7)^6", "1000000.0", "10000000e-1",
+        "0.001G",    "15625<<6", "+1e6",      "2^70-2^70+1e6"}) {
+    EXPECT_EQ(parse_number(text), 1'000'000U) << text;
+  }
+  EXPECT_EQ(parse_number("2^64-1"), kMax64);
+  EXPECT_EQ(parse_number("1.8446744073709551615e19"), kMax64);
+  EXPECT_EQ(parse_number("1e18+1e9"), 1'000'000'001'000'000'000U);
+  EXPECT_EQ(parse_number("0e999999999"), 0U);
+}
+
+TEST(Number, HasPythonsPrecedence) {
+  EXPECT_EQ(parse_number("2^3^2"), 512U);
+  EXPECT_EQ(parse_number("1<<4+1"), 32U);
+  EXPECT_EQ(parse_number("2+3*4^2"), 50U);
+  EXPECT_EQ(parse_number("10-3-2"), 5U);
+  EXPECT_EQ(parse_number("-2^2+5"), 1U);
+  EXPECT_EQ(parse_number("1^1e18"), 1U);
+}
+
+TEST(Number, RefusalsNameTheCause) {
+  const std::vector<std::pair<std::string, std::string>> cases{{"-5", "negative"},
+                                                               {"3-4", "negative"},
+                                                               {"2^-1", "negative"},
+                                                               {"2.5", "whole"},
+                                                               {"1e-1", "whole"},
+                                                               {"1.000.000", "ambiguous"},
+                                                               {"1.000", "ambiguous"},
+                                                               {"1,5", "ambiguous"},
+                                                               {"0,500", "ambiguous"},
+                                                               {"1000,000", "ambiguous"},
+                                                               {"2^64", "too large"},
+                                                               {"1e999999999", "too large"},
+                                                               {"9^9^9^9", "too large"},
+                                                               {"1<<64", "too large"},
+                                                               {"ten", "not a number"},
+                                                               {"", "not a number"},
+                                                               {"1 000", "not a number"},
+                                                               {"1__0", "not a number"},
+                                                               {"0x", "not a number"},
+                                                               {"1m", "not a number"},
+                                                               {"(1", "parenthesis"},
+                                                               {std::string(5000, '('), "nested"},
+                                                               {std::string(5000, '9'), "too large"}};
+  for (const auto& refused : cases) {
+    EXPECT_TRUE(fails(ErrorKind::invalid_argument, refused.second, [&] { parse_number(refused.first); }))
+        << refused.first;
+  }
+}
+
+TEST(Number, SizesAndLists) {
+  for (const char* text : {"1572864", "1536K", "1536KiB", "1.5M", "1.5m", "1.5 MB", "3*512k"}) {
+    EXPECT_EQ(parse_size(text), 1572864U) << text;
+  }
+  EXPECT_EQ(parse_number_list("1,100, 1e3"), (std::vector<u64>{1, 100, 1000}));
+  EXPECT_TRUE(fails(ErrorKind::invalid_argument, "empty", [] { parse_number_list("1,,2"); }));
+  EXPECT_TRUE(fails(ErrorKind::invalid_argument, "not a size", [] { parse_size("lots"); }));
+}
+
+TEST(Text, WideNumbersAndSizes) {
+  EXPECT_EQ(to_string(~uint128{0}), "340282366920938463463374607431768211455");
+  EXPECT_EQ(to_string(-(int128{1} << 64)), "-18446744073709551616");
+  EXPECT_EQ(to_string(uint128{10'000'000'000} * 10'000'000'000), "100000000000000000000");
+  EXPECT_EQ(size_text(kMiB + 1), "1.1 MiB");
+  EXPECT_EQ(size_text(32 * kKiB), "32 KiB");
+}
+
+TEST(Math, SquareRootsAreExact) {
+  for (const u64 root : {u64{1}, u64{94906266}, u64{3037000500}, u64{kMax32}}) {
+    EXPECT_EQ(isqrt(root * root), root);
+    EXPECT_EQ(isqrt(root * root - 1), root - 1);
+    EXPECT_EQ(isqrt(root * root + 2 * root), root);
+  }
+}
+
+TEST(Estimates, BoundsHold) {
+  const std::vector<u64> primes = oracle_primes({0, 1'000'000});
+  Random random(1);
+  for (int round = 0; round < 20000; ++round) {
+    const Range range = Range::starting(random.magnitude(500'000), 1 + random.magnitude(499'999));
+    const auto count = static_cast<u64>(std::ranges::upper_bound(primes, range.last) -
+                                        std::ranges::lower_bound(primes, range.first));
+    ASSERT_GE(most_primes(range), count);
+    ASSERT_GE(likely_most_primes(range), count);
+  }
+  EXPECT_NEAR(expected_primes({0, 10'000'000'000}), 455052511, 4000);
+  EXPECT_GE(most_primes({0, kMax64}), 425656284035217743U);
+}
+
+TEST(Cgroup, Version2TakesTheTightestAncestor) {
+  const Scratch root;
+  root.write("proc/self/cgroup", "0::/jobs/one\n");
+  EXPECT_EQ(cgroup_cores(root.path("")), kMax64);
+  root.write("sys/fs/cgroup/jobs/one/cpu.max", "max 100000\n");
+  root.write("sys/fs/cgroup/jobs/cpu.max", "250000 100000\n");
+  root.write("sys/fs/cgroup/jobs/one/memory.max", "max\n");
+  root.write("sys/fs/cgroup/jobs/memory.max", "1000\n");
+  root.write("sys/fs/cgroup/jobs/memory.current", "700\n");
+  root.write("sys/fs/cgroup/jobs/memory.stat", "anon 400\ninactive_file 200\nactive_file 100\n");
+  EXPECT_EQ(cgroup_cores(root.path("")), 3U);
+  EXPECT_EQ(cgroup_free_memory(root.path("")), 600U);
+}
+
+TEST(Cgroup, Version1) {
+  const Scratch root;
+  root.write("proc/self/cgroup", "4:cpu,cpuacct:/docker/a\n3:memory:/docker/a\n");
+  root.write("sys/fs/cgroup/cpu/docker/cpu.cfs_quota_us", "-1\n");
+  root.write("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "50000\n");
+  root.write("sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
+  root.write("sys/fs/cgroup/memory/memory.limit_in_bytes", "4096\n");
+  EXPECT_EQ(cgroup_cores(root.path("")), 1U);
+  EXPECT_EQ(cgroup_free_memory(root.path("")), 4096U);
+}
+
+}  // namespace
+}  // namespace sievekit::test

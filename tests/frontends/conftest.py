@@ -1,0 +1,55 @@
+"""The command line is tested as a user meets it: as a process. SIEVEKIT names the program."""
+
+import os
+import shlex
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+
+class Program:
+    def __init__(self, path):
+        self.path = str(Path(path).resolve())
+
+    def command(self, arguments):
+        return [self.path, *shlex.split(arguments)]
+
+    def run(self, arguments, stdin=b"", **options):
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": 300, **options}
+        return subprocess.run(self.command(arguments), input=stdin, check=False, **options)
+
+    def start(self, arguments, **options):
+        return subprocess.Popen(self.command(arguments), **options)
+
+    def __call__(self, arguments, stdin=b""):
+        """The output of a run that must succeed silently."""
+        result = self.run(arguments, stdin)
+        assert (result.returncode, result.stderr) == (0, b"")
+        return result.stdout.decode()
+
+    def refusal(self, arguments, status, stdin=b"", **options):
+        """The message of a run that must fail and print no results."""
+        result = self.run(arguments, stdin, **options)
+        assert (result.returncode, result.stdout or b"") == (status, b""), result.stderr
+        assert result.stderr.startswith(b"sievekit")
+        return result.stderr.decode()
+
+    def peak_mib(self, arguments):
+        """GNU time forks from a small process; a child of Python would inherit Python's peak."""
+        timed = ["/usr/bin/time", "-f", "%M", *self.command(arguments)]
+        result = subprocess.run(timed, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
+        return int(result.stderr) / 1024
+
+
+@pytest.fixture(scope="session")
+def sievekit():
+    return Program(os.environ.get("SIEVEKIT", ROOT / "build" / "sievekit"))
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return tmp_path

@@ -1,0 +1,29 @@
+"""Commands with known answers, from cases/*.tsv.
+
+A row is: arguments, output, standard input, remark. "|" is a line break. "!2" expects status 2, and "!"
+status 1 or 2, with a message and no output. The values come from PARI/GP, primesieve, coreutils factor, the
+OEIS, and the octal game tables of Flammenkamp and Czajka.
+"""
+
+from pathlib import Path
+
+import pytest
+
+ROWS = [
+    [*row.split("\t"), ""][:3]
+    for file in sorted((Path(__file__).parent / "cases").glob("*.tsv"))
+    for row in file.read_text().splitlines()
+    if not row.startswith("#")
+]
+
+
+@pytest.mark.parametrize(("arguments", "expected", "stdin"), ROWS, ids=[row[0] for row in ROWS])
+def test_case(sievekit, arguments, expected, stdin):
+    result = sievekit.run(arguments, stdin.replace("|", "\n").encode())
+    if expected.startswith("!"):
+        assert result.returncode in ((2,) if expected == "!2" else (1, 2))
+        assert result.stderr.strip()
+        assert not result.stdout
+    else:
+        assert (result.returncode, result.stderr) == (0, b"")
+        assert result.stdout.decode() == expected.replace("|", "\n") + "\n"

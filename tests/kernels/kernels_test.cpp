@@ -1,0 +1,238 @@
+// Each kernel of each instruction set against a loop that says the same thing plainly.
+#include "kernels/kernels.hpp"
+
+#include <gtest/gtest.h>
+
+#include <numeric>
+#include <random>
+
+#include "kernels/wheel30.hpp"
+#include "support/oracle.hpp"
+
+namespace sievekit::test {
+namespace {
+
+class KernelTest : public ::testing::TestWithParam<const Kernels*> {
+ protected:
+  static const Kernels& kernels() { return *GetParam(); }
+  u64 any() { return random_(); }
+  u32 below(u64 limit) { return static_cast<u32>(any() % limit); }
+  u64 magnitude() { return any() >> below(64); }
+
+  std::vector<u8> bytes(size_t size) {
+    std::vector<u8> made(size);
+    for (u8& byte : made) byte = static_cast<u8>(any());
+    return made;
+  }
+
+ private:
+  std::mt19937_64 random_{1};  // NOLINT(cert-*): repeatable on purpose
+};
+
+INSTANTIATE_TEST_SUITE_P(Sets, KernelTest,
+                         ::testing::ValuesIn(supported_kernels().begin(), supported_kernels().end()),
+                         [](const auto& set) { return set.param->name; });
+
+TEST_P(KernelTest, PresieveOrsThePatterns) {
+  std::vector<u8> table;
+  std::vector<Periodic> patterns;
+  std::vector<u8> expected(size_t{3} * kPlaneStep);
+  for (const u32 period : {1U, 7U, 143U, 511U, 513U, 4999U}) {
+    std::vector<u8> cycle(period);
+    for (u8& byte : cycle) byte = static_cast<u8>(period == 1 ? 0 : 1U << below(8));
+    patterns.push_back({static_cast<u32>(table.size()), period, kPlaneStep % period, below(period)});
+    for (u32 i = 0; i < period + kPlaneStep; ++i) table.push_back(cycle[i % period]);
+    for (size_t i = 0; i < expected.size(); ++i) expected[i] |= cycle[(patterns.back().phase + i) % period];
+  }
+  std::vector<u32> tile(expected.size() / 4, kMax32);
+  kernels().presieve(std::span(tile).first(kPlaneStep / 4), table.data(), patterns);
+  kernels().presieve(std::span(tile).subspan(kPlaneStep / 4), table.data(), patterns);
+  EXPECT_TRUE(std::ranges::equal(std::span(reinterpret_cast<u8*>(tile.data()), expected.size()), expected));
+}
+
+TEST_P(KernelTest, StrikeSetsExactlyTheMultiples) {
+  for (int round = 0; round < 400; ++round) {
+    const u32 bits = 1 + below(round % 4 == 0 ? 300 : 300'000);
+    const u32 least = 3 + (below(u64{2} * bits) >> below(12));
+    std::vector<u32> strides(below(round % 16 == 1 ? 3000 : 40));
+    for (u32& stride : strides) stride = (least + below(round % 3 == 0 ? 50 * least : least)) | 1U;
+    std::ranges::sort(strides);
+    if (!strides.empty() && u64{bits} / least * strides.size() > 200'000) strides.resize(9);
+    std::vector<u32> next;
+    std::vector<u32> after;
+    std::vector<u32> expected(ceil_div(bits, 32));
+    for (const u32 stride : strides) {
+      u32 bit = next.emplace_back(below(stride));
+      for (; bit < bits; bit += stride) expected[bit / 32] |= 1U << (bit % 32);
+      after.push_back(bit - bits);
+    }
+    std::vector<u32> plane(expected.size());
+    kernels().strike(plane.data(), bits, strides, next.data());
+    ASSERT_EQ(plane, expected) << round;
+    ASSERT_EQ(next, after) << round;
+  }
+}
+
+TEST_P(KernelTest, FirstHitsAreExactAtEveryMagnitude) {
+  for (int round = 0; round < 2000; ++round) {
+    std::vector<u32> primes(37);
+    std::vector<u32> zero;
+    std::vector<u32> step;
+    std::vector<float> ratio;
+    for (u32& prime : primes) {
+      prime = (3 + (below((1U << 30) - 4) >> below(29))) | 1U;
+      zero.push_back(below(prime));
+      step.push_back(round % 5 == 0 ? prime - 1 : below(prime));
+      ratio.push_back(static_cast<float>(step.back()) / static_cast<float>(prime));
+    }
+    const u64 row = round % 7 == 0   ? kMax64 - below(3)
+                    : round % 7 == 1 ? round_down(any(), primes[0])
+                                     : magnitude();
+    const u32 classes = round % 2 == 0 ? below(510510) : 510509;
+    std::vector<u32> base(primes.size());
+    std::vector<u32> shifted(primes.size());
+    kernels().anchor(primes, zero.data(), row, base.data());
+    kernels().shift({primes, step.data(), ratio.data()}, base.data(), classes, shifted.data());
+    for (size_t i = 0; i < primes.size(); ++i) {
+      ASSERT_EQ(base[i], (u64{zero[i]} + primes[i] - row % primes[i]) % primes[i]);
+      ASSERT_EQ(shifted[i], (base[i] + u64{classes} * step[i]) % primes[i]);
+    }
+  }
+}
+
+TEST_P(KernelTest, InterleaveTransposesAndInverts) {
+  constexpr size_t kSpacing = 40;
+  std::vector<u32> planes(8 * kSpacing);
+  for (u32& word : planes) word = static_cast<u32>(any());
+  std::vector<u8> bitmap(1024);
+  kernels().interleave(planes.data(), kSpacing, 1000, bitmap.data());
+  for (size_t row = 0; row < 1000; ++row) {
+    for (size_t k = 0; k < 8; ++k)
+      ASSERT_NE(bitmap[row] >> k & 1U, planes[k * kSpacing + row / 32] >> (row % 32) & 1U);
+  }
+}
+
+TEST_P(KernelTest, ExtractAndCountFindEveryBit) {
+  for (const size_t size : {size_t{0}, size_t{1}, size_t{9}, size_t{333}, kExtractBytes - 1, kExtractBytes}) {
+    const std::vector<u8> bitmap = size == kExtractBytes ? std::vector<u8>(size, 255) : bytes(size);
+    const u64 origin = round_down(any() / 2, 30);
+    std::vector<u64> expected;
+    for (u64 n = 0; n < 30 * size; ++n) {
+      if ((bitmap[n / 30] & kMask30[n % 30]) != 0) expected.push_back(origin + n);
+    }
+    std::vector<u64> found(expected.size());
+    EXPECT_EQ(kernels().extract(bitmap, origin, found.data()), expected.size());
+    EXPECT_EQ(found, expected);
+    EXPECT_EQ(kernels().count_ones(bitmap), expected.size());
+  }
+}
+
+TEST_P(KernelTest, FormatsLinesOfEveryWidth) {
+  std::vector<u64> numbers{0, kMax64 - 1, kMax64};
+  for (u64 power = 10, digits = 1; digits < 20; ++digits, power *= 10) {
+    for (const u64 n : {power - 2, power - 1, power, power + 1, power + 9999, power + 10000})
+      numbers.push_back(n);
+  }
+  for (int i = 0; i < 1000; ++i) numbers.push_back(magnitude());
+  std::ranges::sort(numbers);
+  std::string expected;
+  for (const u64 n : numbers) expected += std::to_string(n) + "\n";
+  std::vector<char> text(expected.size() + kOverrun);
+  EXPECT_EQ(std::string(text.data(), kernels().format_lines(numbers, text.data())), expected);
+}
+
+TEST_P(KernelTest, MultiplesAreThoseCoprimeToTheWheel) {
+  constexpr u32 kShift = 21;
+  for (const u32 wheel : {30U, 210U, 2310U}) {
+    std::vector<u32> rank;
+    std::vector<u32> half;
+    for (u32 m = 0; m < 20000; ++m) {
+      rank.push_back(static_cast<u32>(half.size()));
+      if (std::gcd(m, wheel) == 1) half.push_back(m / 2);
+    }
+    for (int round = 0; round < 30; ++round) {
+      const u64 width = (round_down((u64{1} << 33) / wheel, 1U << kShift) >> below(3)) * wheel;
+      const u64 origin = round_down(round == 0 ? kMax64 : magnitude(), wheel);
+      std::vector<u64> primes{4294967291};
+      while (primes.size() < 131) {
+        const u64 p = (1U << 20) + (below(kMax32 - (1U << 20)) >> below(11));
+        if (std::gcd(p, u64{2310}) == 1) primes.push_back(p);
+      }
+      std::vector<u32> expected;
+      for (const u64 p : primes) {
+        for (u64 x = (p - origin % p) % p; x < width; x += p) {
+          if (std::gcd(x, u64{wheel}) != 1) continue;
+          const u64 row = x / wheel;
+          expected.push_back(static_cast<u32>(((row >> kShift) * (wheel / 2) + x % wheel / 2) << kShift |
+                                              row % (1U << kShift)));
+        }
+      }
+      std::vector<u32> hits(expected.size() + kOverrun);
+      hits.resize(
+          kernels().multiples({origin, width, wheel, kShift, rank.data(), half.data()}, primes, hits.data()));
+      ASSERT_EQ(hits, expected) << wheel << " at " << origin;
+    }
+  }
+}
+
+TEST_P(KernelTest, ScatterAndApplyLoseNoHit) {
+  constexpr u32 kShift = 16;
+  constexpr u32 kCapacity = 2 * kStageHits;
+  struct alignas(64) Bin : std::array<u32, kCapacity> {};
+  std::vector<Bin> store(3);
+  const std::array<u32*, 3> bins{store[0].data(), store[1].data(), store[2].data()};
+  std::array<u32, 3> counts{};
+  std::vector<u32> stages(size_t{3} * kStageHits);
+  std::vector<u32> hits;
+  for (u32 i = 0; i < 605; ++i)
+    hits.push_back((i % 20 == 0 ? 0 : i % 4 == 1 ? 1U : 2U) << kShift | below(1U << kShift));
+  std::vector<u32> plane(size_t{3} << kShift >> 5);
+  std::vector<u32> expected = plane;
+  for (const u32 hit : hits) expected[hit / 32] |= 1U << (hit % 32);
+
+  u32* const words = plane.data();
+  const auto overflow = [](const void* context, const u32* stage) {
+    for (const u32 hit : std::span(stage, kStageHits))
+      (*static_cast<u32* const*>(context))[hit / 32] |= 1U << (hit % 32);
+  };
+  kernels().scatter(hits, {counts.data(), stages.data(), bins.data(), kCapacity, kShift, overflow, &words});
+  EXPECT_GT(counts[2], kCapacity + kStageHits);
+  for (size_t key = 0; key < 3; ++key) {
+    u32* const block = words + (key << kShift >> 5);
+    const u32 staged = counts[key] % kStageHits;
+    kernels().apply(block, {bins[key], std::min(counts[key] - staged, kCapacity)}, (1U << kShift) - 1,
+                    expected);
+    kernels().apply(block, {&stages[key * kStageHits], staged}, (1U << kShift) - 1, {});
+  }
+  EXPECT_EQ(plane, expected);
+}
+
+TEST_P(KernelTest, KeepsExactlyThePrimes) {
+  // Strong pseudoprimes to base 2 and beyond, extra strong Lucas pseudoprimes, and squares that pass base 2.
+  std::vector<u64> candidates{2047,          3277,
+                              1373653,       25326001,
+                              3215031751,    2152302898747,
+                              3474749660383, 341550071728321,
+                              2744715551581, 3825123056546413051,
+                              989,           3239,
+                              5777,          10877,
+                              27971,         1194649,
+                              12327121,      kMax64};
+  for (u64 n = 11; n < 60000; n += 2) candidates.push_back(n);
+  for (u64 i = 0; i < 3000; ++i)
+    candidates.insert(candidates.end(), {kMax64 - 2 * i, (u64{1} << 63) - 2999 + 2 * i, magnitude() | 17U});
+  for (u64 found = 0; found < 300;) {  // a quarter of the products p * (2p - 1) of primes pass base 2
+    const u64 p = (below(3'000'000'000) >> below(12)) | 5U;
+    if (!oracle_is_prime(p) || !oracle_is_prime(2 * p - 1)) continue;
+    candidates.push_back(p * (2 * p - 1));
+    ++found;
+  }
+  std::vector<u64> expected;
+  std::ranges::copy_if(candidates, std::back_inserter(expected), oracle_is_prime);
+  for (u64 n : std::span(candidates).first(18)) EXPECT_EQ(kernels().keep_primes({&n, 1}), 0U) << n;
+  candidates.resize(kernels().keep_primes(candidates));
+  EXPECT_EQ(candidates, expected);
+}
+
+}  // namespace
+}  // namespace sievekit::test
