@@ -56,6 +56,13 @@ struct Bins {
   const void* context;
 };
 
+// The products of a cofactor with `count` consecutive primes, after which kOverrun more can be read.
+struct ProductRun {
+  const u32* primes;
+  u32 count;
+  u32 cofactor;
+};
+
 struct Kernels {
   const char* name;
 
@@ -93,6 +100,9 @@ struct Kernels {
 
   // Sets bit (hit & mask) for each hit, and meanwhile fetches the words that will be wanted next.
   void (*apply)(u32* plane, std::span<const u32> hits, u32 mask, std::span<const u32> upcoming);
+
+  // Sets the products' bits in a mod-30 bitmap that begins at `origin`. They are coprime to 30.
+  void (*strike_products)(u32* plane, u64 origin, std::span<const ProductRun> runs);
 
   // Moves the primes among odd candidates above 9 to the front, in order, and returns their number.
   size_t (*keep_primes)(std::span<u64> candidates);

@@ -7,7 +7,7 @@ target_include_directories(sievekit_test_support PUBLIC .)
 target_link_libraries(sievekit_test_support PUBLIC sievekit_engine GTest::gtest)
 
 # A program for each layer. Suites named Slow sieve with every 32-bit prime, and are a test of their own.
-foreach(layer kernels base parallel sieve primes)
+foreach(layer kernels base parallel sieve primes tables)
   file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
   add_executable(${layer}_test ${sources})
   sievekit_configure(${layer}_test)
@@ -16,7 +16,9 @@ foreach(layer kernels base parallel sieve primes)
   target_link_libraries(${layer}_test PRIVATE sievekit_test_support)
   add_test(NAME ${layer} COMMAND ${layer}_test --gtest_brief=1 --gtest_filter=-Slow.*)
 endforeach()
-add_test(NAME slow COMMAND sieve_test --gtest_brief=1 --gtest_filter=Slow.*)
+foreach(layer sieve tables)
+  add_test(NAME slow_${layer} COMMAND ${layer}_test --gtest_brief=1 --gtest_filter=Slow.*)
+endforeach()
 
 # The first python3 that has pytest: a version manager's, ahead on the PATH, often lacks the system's packages.
 foreach(python python3 /usr/bin/python3)

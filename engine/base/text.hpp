@@ -1,6 +1,7 @@
 // Numbers as words, for output and for messages.
 #pragma once
 
+#include <charconv>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,6 +14,13 @@ inline constexpr size_t kMostDigits = 40;  // of a signed 128-bit number
 
 // Writes at most kMostDigits characters, and returns their end.
 char* write_decimal(char* out, i128 value);
+
+// These write a few characters, or at most 20 digits, and return their end.
+inline char* put(char* out, std::string_view text) {
+  for (const char c : text) *out++ = c;
+  return out;
+}
+inline char* put(char* out, u64 number) { return std::to_chars(out, out + 20, number).ptr; }
 
 // "512 KiB", "1.5 GiB". Rounds up, so that a minimum named in a message is enough.
 std::string size_text(u64 bytes);

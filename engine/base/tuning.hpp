@@ -2,6 +2,8 @@
 // every edge within reach of a simple oracle.
 #pragma once
 
+#include <atomic>
+
 #include "kernels/types.hpp"
 
 namespace sievekit::detail {
@@ -23,6 +25,9 @@ struct Tuning {
 
   // Numbers below which one more thread costs more to start than it saves.
   u64 thread_grain = 10'000'000;
+
+  // If set, the linear sieves add the number of their writes to it.
+  std::atomic<u64>* writes = nullptr;
 
   // Derives the rest from two sizes, either of which may be 0 for this machine's. Rejects unusable ones.
   static Tuning for_sizes(u64 tile_bytes, u64 block_bytes);

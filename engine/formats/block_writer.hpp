@@ -31,7 +31,7 @@ class BlockWriter {
   BlockWriter(const Kernels& kernels, const Output& output, Range range, const std::string& job);
 
   // The part of the range that is not yet in the file.
-  [[nodiscard]] Range rest() const { return sink_->at().started ? range_.above(sink_->at().covered) : range_; }
+  [[nodiscard]] Range rest() const { return sink_->rest(range_); }
 
   // Any lane may call this.
   void encode(const Segment& segment, Encoded& encoded) const;

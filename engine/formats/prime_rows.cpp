@@ -1,7 +1,6 @@
 #include "formats/prime_rows.hpp"
 
-#include <charconv>
-
+#include "base/text.hpp"
 #include "formats/npy.hpp"
 
 namespace sievekit::detail {
@@ -18,9 +17,6 @@ Punctuation punctuation(Format format, size_t columns) {
   if (columns == 1) return {R"({"prime":")", "", "\"}\n"};
   return {R"({"primes":[")", R"(",")", "\"]}\n"};
 }
-
-char* put(char* out, std::string_view text) { return std::copy(text.begin(), text.end(), out); }
-char* put(char* out, u64 number) { return std::to_chars(out, out + 20, number).ptr; }
 
 }  // namespace
 
@@ -70,7 +66,7 @@ void PrimeRows::append(Bytes& bytes, std::span<const u64> numbers, u64 rows_befo
       out += sizeof narrow;
     }
   } else if (is_binary(format_)) {
-    out = put(out, {reinterpret_cast<const char*>(numbers.data()), numbers.size_bytes()});
+    out = std::copy_n(reinterpret_cast<const char*>(numbers.data()), numbers.size_bytes(), out);
   } else if (columns_ == 1 && (format_ == Format::text || format_ == Format::csv)) {
     out = kernels_.format_lines(numbers, out);
   } else {

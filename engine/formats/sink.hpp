@@ -7,6 +7,7 @@
 #include <memory>
 #include <string>
 
+#include "base/range.hpp"
 #include "formats/format.hpp"
 #include "formats/words.hpp"
 
@@ -50,6 +51,9 @@ class Sink {
 
   // After a resume, this starts where the file ends.
   [[nodiscard]] const Checkpoint& at() const { return at_; }
+
+  // The part of the job's range that is still to be written.
+  [[nodiscard]] Range rest(Range range) const { return at_.started ? range.above(at_.covered) : range; }
 
   [[nodiscard]] virtual u64 checksum_of(std::string_view /*body*/) const { return 0; }
 

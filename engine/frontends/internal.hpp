@@ -7,7 +7,8 @@
 #include "base/number.hpp"  // the number syntax
 #include "base/range.hpp"
 #include "base/text.hpp"
-#include "base/tuning.hpp"   // --tile and --block
+#include "base/tuning.hpp"  // --tile and --block
+#include "formats/factor_rows.hpp"
 #include "formats/file.hpp"  // checked reads and writes
 #include "formats/sink.hpp"  // -o for every command
 #include "formats/text_input.hpp"

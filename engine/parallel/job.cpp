@@ -78,12 +78,15 @@ u64 Job::budget() {
   return options_.memory != 0 ? std::min(options_.memory, *free_memory_) : *free_memory_;
 }
 
+bool Job::fits(Footprint footprint, unsigned lanes) {
+  return (options_.memory == 0 && footprint.total(lanes) <= kSmallJob) || footprint.total(lanes) <= budget();
+}
+
 unsigned Job::fit(Footprint footprint, u64 tasks, std::string_view what) {
-  unsigned count = lanes(tasks);
-  if (options_.memory == 0 && footprint.total(count) <= kSmallJob) return count;
+  for (unsigned count = lanes(tasks); count > 0; --count) {
+    if (fits(footprint, count)) return count;
+  }
   const u64 limit = budget();
-  while (count > 0 && footprint.total(count) > limit) --count;
-  if (count > 0) return count;
   const u64 least = footprint.total(1);
   fail(ErrorKind::memory, std::string(what) + " needs " + (least == kMax64 ? "over " : "at least ") +
                               size_text(least) + " of memory, but " +

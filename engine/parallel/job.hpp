@@ -43,6 +43,8 @@ class Job {
   // How many lanes to use for this many tasks.
   unsigned lanes(u64 tasks);
 
+  [[nodiscard]] bool fits(Footprint footprint, unsigned lanes);
+
   // As many of those lanes as the budget holds. Refuses `what`, naming its minimum, if it holds none.
   unsigned fit(Footprint footprint, u64 tasks, std::string_view what);
 

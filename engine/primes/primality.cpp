@@ -3,8 +3,8 @@
 
 #include "base/errors.hpp"
 #include "base/range.hpp"
-#include "kernels/montgomery.hpp"
 #include "parallel/job.hpp"
+#include "primes/divisors.hpp"
 #include "sievekit/primes.hpp"
 
 namespace sievekit {
@@ -15,23 +15,15 @@ namespace {
 
 enum class Verdict { composite, prime, unknown };
 
-// An odd p divides n exactly when n / p, taken modulo 2^64, is small enough to be the true quotient.
-struct Divisor {
-  u64 prime;
-  u64 inverse = inverse_mod_word(prime);
-  u64 largest_quotient = kMax64 / prime;
-};
-
-constexpr std::array<Divisor, 17> kDivisors{
-    {{3}, {5}, {7}, {11}, {13}, {17}, {19}, {23}, {29}, {31}, {37}, {41}, {43}, {47}, {53}, {59}, {61}}};
+// Beyond these, a division is less likely to pay than to delay the test.
+constexpr auto kTried = std::span(kDivisors).first<17>();
 
 Verdict trial_divide(u64 n) {
   if (n % 2 == 0 || n == 1) return n == 2 ? Verdict::prime : Verdict::composite;
-  for (const Divisor& divisor : kDivisors) {
-    if (n * divisor.inverse <= divisor.largest_quotient)
-      return n == divisor.prime ? Verdict::prime : Verdict::composite;
+  for (const Divisor& divisor : kTried) {
+    if (divisor.divides(n)) return n == divisor.prime ? Verdict::prime : Verdict::composite;
   }
-  return n < kDivisors.back().prime * kDivisors.back().prime ? Verdict::prime : Verdict::unknown;
+  return n < kTried.back().prime * kTried.back().prime ? Verdict::prime : Verdict::unknown;
 }
 
 constexpr size_t kBatch = 2048;

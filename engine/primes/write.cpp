@@ -109,8 +109,7 @@ void write_listing_rows(Job& job, const Listing& listing, Format format, const O
   // With a count to reach, each step goes as far as should be enough, and at least twice as far as the last.
   const u64 span = pattern.shapes().front().back();
   u64 width = 0;
-  for (Range rest = sink->at().started ? range.above(sink->at().covered) : range;
-       !rest.empty() && sink->at().rows < wanted;) {
+  for (Range rest = sink->rest(range); !rest.empty() && sink->at().rows < wanted;) {
     Range step = rest;
     if (listing.first) {
       width =

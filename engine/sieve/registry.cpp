@@ -20,6 +20,10 @@ constexpr std::array kVariants{
             open_eratosthenes_blocked, count_eratosthenes_blocked, Reach::planes},
     Variant{"linear-baseline", "the classic linear sieve: a byte a number, one thread", open_linear_baseline,
             count_linear_baseline, Reach::classic},
+    Variant{"linear-segmented", "the linear sieve in plain segments, up to 2^33", open_linear_segmented,
+            nullptr, Reach::limited},
+    Variant{"linear-blocked", "the linear sieve with a wheel and L2 blocks, up to 3e10", open_linear_blocked,
+            nullptr, Reach::limited},
 };
 
 class EmptySieve final : public Sieve {

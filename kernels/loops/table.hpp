@@ -10,6 +10,7 @@
 #include "kernels/loops/multiples.hpp"
 #include "kernels/loops/presieve.hpp"
 #include "kernels/loops/primality.hpp"
+#include "kernels/loops/products.hpp"
 #include "kernels/loops/strike.hpp"
 
 namespace sievekit::detail::loops {
@@ -30,6 +31,7 @@ static constexpr Kernels make_table(const char* name) {
       .multiples = Set::template entry<multiples<Vector, Set::locate>>,
       .scatter = Set::scatter,
       .apply = Set::template entry<apply_fetching>,
+      .strike_products = Set::template entry<strike_products<Vector>>,
       .keep_primes = Set::template entry<keep_primes>,
   };
 }

@@ -207,6 +207,23 @@ TEST_P(KernelTest, ScatterAndApplyLoseNoHit) {
   EXPECT_EQ(plane, expected);
 }
 
+TEST_P(KernelTest, ProductsLandOnTheirOwnBits) {
+  const u64 origin = round_down(u64{7} << 32, 30) - 3'000'000;
+  std::vector<u32> factors;
+  for (u64 n = origin / 7 + 1; factors.size() < 3000 + kOverrun; ++n) {
+    if (kMask30[n % 30] != 0) factors.push_back(static_cast<u32>(n));
+  }
+  const std::vector<ProductRun> runs{{factors.data(), 3, 7}, {&factors[3], 0, 7}, {&factors[20], 2900, 7}};
+  std::vector<u32> plane(30'000);
+  std::vector<u8> expected(4 * plane.size());
+  for (const ProductRun& run : runs) {
+    for (const u64 factor : std::span(run.primes, run.count))
+      expected[(7 * factor - origin) / 30] |= kMask30[7 * factor % 30];
+  }
+  kernels().strike_products(plane.data(), origin, runs);
+  EXPECT_TRUE(std::ranges::equal(std::span(reinterpret_cast<u8*>(plane.data()), expected.size()), expected));
+}
+
 TEST_P(KernelTest, KeepsExactlyThePrimes) {
   // Strong pseudoprimes to base 2 and beyond, extra strong Lucas pseudoprimes, and squares that pass base 2.
   std::vector<u64> candidates{2047,          3277,

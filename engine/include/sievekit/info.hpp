@@ -27,7 +27,9 @@ struct Algorithm {
 SIEVEKIT_API const char* version() noexcept;
 SIEVEKIT_API Machine machine();
 
-/// The values of Options::algorithm for primes.
+/// The values of Options::algorithm for primes, for tables of arithmetic functions, and for Sprague-Grundy
+/// values.
 SIEVEKIT_API std::vector<Algorithm> sieve_algorithms();
+SIEVEKIT_API std::vector<Algorithm> table_algorithms();
 
 }  // namespace sievekit

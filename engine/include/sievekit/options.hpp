@@ -31,7 +31,7 @@ struct Progress {
 struct Options {
   /// The most threads to use. 0: the cores that this process may use, within the caller's oneTBB arena.
   unsigned threads = 0;
-  /// A name from algorithms().
+  /// A name from sieve_algorithms(), table_algorithms() or sg_algorithms(), as the job is.
   std::string algorithm = "auto";
   /// A name from Machine::instruction_sets, or "auto" for the fastest.
   std::string isa = "auto";

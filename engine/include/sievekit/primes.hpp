@@ -55,6 +55,9 @@ SIEVEKIT_API std::uint64_t prev_prime(std::uint64_t x);
 /// Exact for every 64-bit number.
 SIEVEKIT_API bool is_prime(std::uint64_t n) noexcept;
 
+/// The prime factors, ascending and with repeats; none for 0 and 1.
+SIEVEKIT_API std::vector<std::uint64_t> factor(std::uint64_t n);
+
 /// Sets out[i] to whether numbers[i] is prime; the spans have one size.
 SIEVEKIT_API void is_prime(std::span<const std::uint64_t> numbers, std::span<bool> out,
                            const Options& options = {});

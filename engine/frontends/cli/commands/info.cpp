@@ -24,7 +24,8 @@ void info(Call& call) {
     const char* title;
     std::vector<Algorithm> algorithms;
   };
-  const std::vector<Family> families{{"algorithms", "primes", sieve_algorithms()}};
+  const std::vector<Family> families{{"algorithms", "primes", sieve_algorithms()},
+                                     {"table_algorithms", "tables", table_algorithms()}};
 
   if (report.is_json()) {
     JsonLine json;

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "base/buffer.hpp"
+#include "formats/format.hpp"
+
+namespace sievekit::detail {
+
+// Appends "360: 2 2 2 3 3 5" and a line break, as coreutils' factor does, or the same as csv or json.
+void append_factors(Bytes& bytes, Format format, u64 n, std::span<const u64> primes);
+
+}  // namespace sievekit::detail

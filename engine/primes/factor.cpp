@@ -1,0 +1,70 @@
+// Trial division, then Pollard's rho with Brent's cycle search: about n^(1/4) steps at worst.
+#include "primes/factor.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "primes/divisors.hpp"
+#include "sievekit/primes.hpp"
+
+namespace sievekit {
+namespace detail {
+namespace {
+
+// A divisor of n above 1, by the walk x -> x^2 + c. It is n itself if the walk closed for all factors at once.
+u64 rho(const Montgomery& m, u64 c) {
+  constexpr u64 kStepsPerGcd = 128;
+  const auto step = [&](u64 x) { return m.sub(m.mul(x, x), c); };
+  u64 hare = m.add(c, m.one);
+  for (u64 length = 16;; length *= 2) {
+    const u64 tortoise = hare;
+    for (u64 i = 0; i < length; ++i) hare = step(hare);
+    for (u64 done = 0; done < length; done += kStepsPerGcd) {
+      const u64 start = hare;
+      u64 product = m.one;
+      for (u64 i = std::min(kStepsPerGcd, length); i > 0; --i) {
+        hare = step(hare);
+        product = m.mul(product, m.sub(hare, tortoise));
+      }
+      u64 divisor = std::gcd(product, m.n);
+      if (divisor == 1) continue;
+      if (divisor != m.n) return divisor;
+      for (hare = start, divisor = 1; divisor == 1; divisor = std::gcd(m.sub(hare, tortoise), m.n))
+        hare = step(hare);
+      return divisor;
+    }
+  }
+}
+
+// For n with no factor among kDivisors.
+void add_large_factors(u64 n, Factors& factors) {
+  if (n < kDivisors.back().prime * kDivisors.back().prime || is_prime(n)) return factors.add(n);
+  const Montgomery m = Montgomery::of(n);
+  u64 divisor = n;
+  for (u64 c = 1; divisor == n; ++c) divisor = rho(m, c);
+  add_large_factors(divisor, factors);
+  add_large_factors(n / divisor, factors);
+}
+
+}  // namespace
+
+Factors factorize(u64 n) {
+  Factors factors;
+  if (n == 0) return factors;
+  for (; n % 2 == 0; n /= 2) factors.add(2);
+  for (const Divisor& divisor : kDivisors) {
+    if (divisor.prime * divisor.prime > n) break;
+    for (; divisor.divides(n); n *= divisor.inverse) factors.add(divisor.prime);
+  }
+  if (n > 1) add_large_factors(n, factors);
+  return factors;
+}
+
+}  // namespace detail
+
+std::vector<std::uint64_t> factor(std::uint64_t n) {
+  const detail::Factors factors = detail::factorize(n);
+  return {factors.span().begin(), factors.span().end()};
+}
+
+}  // namespace sievekit

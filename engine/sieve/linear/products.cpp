@@ -1,0 +1,126 @@
+#include "sieve/linear/products.hpp"
+
+#include <array>
+
+#include "base/estimates.hpp"
+
+namespace sievekit::detail {
+namespace {
+
+constexpr u64 kWordWidth = 120;
+
+// The bits of a word that stand for offsets up to each one.
+constexpr auto kUpTo = [] {
+  std::array<u32, kWordWidth> masks{};
+  u32 mask = 0;
+  for (size_t offset = 0; offset < kWordWidth; ++offset)
+    masks[offset] = mask |= u32{kMask30[offset % 30]} << (offset / 30 * 8);
+  return masks;
+}();
+
+// This file is built for any CPU, where std::popcount is a library call.
+constexpr u32 count_ones(u32 x) {
+  x -= x >> 1 & 0x55555555U;
+  x = (x & 0x33333333U) + (x >> 2 & 0x33333333U);
+  return ((x + (x >> 4)) & 0x0F0F0F0FU) * 0x01010101U >> 24;
+}
+
+}  // namespace
+
+PrimeTable::PrimeTable(u64 capacity)
+    : words_(capacity / kWordWidth + 1), primes_(most_primes({0, capacity}) + kOverrun) {
+  words_[0] = {0, 3};
+}
+
+u64 PrimeTable::bytes(u64 capacity) {
+  return allocated_size(sizeof(Word) * (capacity / kWordWidth + 1)) +
+         allocated_size(4 * (most_primes({0, capacity}) + kOverrun));
+}
+
+u32 PrimeTable::rank(u64 n) const {
+  if (n < 5) return n < 2 ? 0 : n < 3 ? 1 : 2;
+  const Word word = words_[n / kWordWidth];
+  return word.before + count_ones(word.bits & kUpTo[n % kWordWidth]);
+}
+
+Segment PrimeTable::copy(Range range, u8* bits) const {
+  const u64 first = range.first / 30;
+  for (u64 byte = first; byte <= range.last / 30; ++byte)
+    bits[byte - first] = static_cast<u8>(words_[byte / 4].bits >> (byte % 4 * 8));
+  return {range, bits};
+}
+
+void PrimeTable::extend(Job& job, unsigned lanes, u64 last, u64 piece_width,
+                        FunctionRef<Segment(Range, unsigned)> sieve) {
+  const Range range{limit_ + 1, last};
+  const Pieces pieces(range, round_up(piece_width, kWordWidth), kWordWidth);
+  job.for_each(pieces.count(), lanes, [&](u64 index, unsigned lane) {
+    const Range piece = pieces[index];
+    for (u64 word = ceil_div(piece.first, kWordWidth); word <= piece.last / kWordWidth; ++word)
+      words_[word].bits = 0;
+    u64 byte = piece.first / 30;
+    for (const u32 bits : sieve(piece, lane).bits()) {
+      words_[byte / 4].bits |= bits << (byte % 4 * 8);
+      ++byte;
+    }
+  });
+  for (u64 word = limit_ / kWordWidth; word < last / kWordWidth; ++word) {
+    words_[word + 1].before = words_[word].before + count_ones(words_[word].bits);
+  }
+  limit_ = last;
+  count_ = rank(last);
+
+  const Pieces runs(range, 30 * std::min<u64>(kSegmentBytes, 32 * kKiB), 30);
+  job.for_each(runs.count(), lanes, [&](u64 index, unsigned /*lane*/) {
+    std::array<u8, 32 * kKiB> bits;
+    u32* out = &primes_[rank(runs[index].first - 1)];
+    copy(runs[index], bits.data()).visit(job.kernels(), [&](std::span<const u64> run) {
+      out = std::transform(run.begin(), run.end(), out, [](u64 prime) { return static_cast<u32>(prime); });
+    });
+  });
+  std::fill_n(&primes_[count_], kOverrun, 0);  // vector loads run past the end
+}
+
+Products::Products(const PrimeTable& table, u32 least, u64 n) : table_(table) {
+  if (n >= u64{least} * least) add_multiples(1, table.rank(least - 1), n);
+  std::ranges::sort(cofactors_, {}, [](Cofactor c) { return u64{c.m} * c.largest; });
+}
+
+// Fitted to the counts up to each variant's limit, with room for a vector's growth.
+u64 Products::bytes(u32 least, u64 n) {
+  return sizeof(Cofactor) * saturating_cast((least == 2 ? 3 : 0.3) * std::pow(real(n), 0.6));
+}
+
+void Products::add_multiples(u64 m, size_t first_prime, u64 n) {
+  const auto primes = table_.primes();
+  for (size_t i = first_prime; i < primes.size() && u128{m} * primes[i] * primes[i] <= n; ++i) {
+    cofactors_.push_back({static_cast<u32>(m * primes[i]), primes[i]});
+    add_multiples(m * primes[i], i, n);
+  }
+}
+
+void Products::for_each_run(Range range,
+                            FunctionRef<void(std::span<const ProductRun>, const u32*)> visit) const {
+  constexpr size_t kBatch = 256;
+  std::array<ProductRun, kBatch> runs;
+  std::array<u32, kBatch> indices;
+  size_t count = 0;
+  const u32* const primes = table_.primes().data();
+  const double below =
+      real(saturating_sub(range.first, 1)) + 0.5;  // the half keeps a quotient clear of rounding
+  const double last = real(range.last) + 0.5;
+  for (size_t index = 0; index < cofactors_.size(); ++index) {
+    const auto [m, largest] = cofactors_[index];
+    if (u64{m} * largest > range.last) break;
+    const double reciprocal = 1.0 / m;
+    const u32 begin = table_.rank(std::max(static_cast<u32>(below * reciprocal), largest - 1));
+    const u32 end = table_.rank(static_cast<u32>(last * reciprocal));
+    runs[count] = {primes + begin, end - begin, m};
+    indices[count] = static_cast<u32>(index);
+    count += begin != end ? 1 : 0;
+    if (count == kBatch) visit({runs.data(), std::exchange(count, 0)}, indices.data());
+  }
+  visit({runs.data(), count}, indices.data());
+}
+
+}  // namespace sievekit::detail

@@ -1,0 +1,72 @@
+// The linear sieve without its whole-range array.
+//
+// Every composite is m * P in exactly one way with P its largest prime factor. Few cofactors m can occur up to
+// n, since m * gpf(m) <= n, and for each of them the P that land in a block are a run of the ordered primes.
+// So any block can be sieved by itself, each composite once, from the primes below n / (the least prime).
+#pragma once
+
+#include <vector>
+
+#include "base/segment.hpp"
+#include "parallel/job.hpp"
+
+namespace sievekit::detail {
+
+// The primes so far, as a bitmap, as a list, and with counts that lead from one to the other.
+class PrimeTable {
+ public:
+  explicit PrimeTable(u64 capacity);
+  static u64 bytes(u64 capacity);
+
+  [[nodiscard]] u64 limit() const { return limit_; }
+  [[nodiscard]] std::span<const u32> primes() const { return {primes_.data(), count_}; }
+
+  // Adds the range above the limit, up to `last`. sieve(piece, lane) gives each of its pieces.
+  void extend(Job& job, unsigned lanes, u64 last, u64 piece_width, FunctionRef<Segment(Range, unsigned)> sieve);
+
+  // How many primes there are up to n, which is at most the limit.
+  [[nodiscard]] u32 rank(u64 n) const;
+
+  // A copy of part of the bitmap.
+  Segment copy(Range range, u8* bits) const;
+
+ private:
+  // Bits and counts lie together, so that a rank costs one cache line.
+  struct Word {
+    u32 bits;    // 120 numbers
+    u32 before;  // primes in the earlier words, with 2, 3 and 5
+  };
+
+  Buffer<Word> words_;
+  Buffer<u32> primes_;
+  u64 limit_ = 0;
+  size_t count_ = 0;
+};
+
+struct Cofactor {
+  u32 m;
+  u32 largest;  // its largest prime factor
+};
+
+class Products {
+ public:
+  // For the composites up to n with no prime factor below `least`. The table must reach the root of n.
+  Products(const PrimeTable& table, u32 least, u64 n);
+  static u64 bytes(u32 least, u64 n);
+
+  // In order of their least products.
+  [[nodiscard]] std::span<const Cofactor> cofactors() const { return cofactors_; }
+
+  // Visits runs that hold each composite of the range once, with the index of each one's cofactor.
+  // The table must reach range.last / least.
+  void for_each_run(Range range,
+                    FunctionRef<void(std::span<const ProductRun>, const u32* indices)> visit) const;
+
+ private:
+  void add_multiples(u64 m, size_t first_prime, u64 n);
+
+  const PrimeTable& table_;
+  std::vector<Cofactor> cofactors_;
+};
+
+}  // namespace sievekit::detail

@@ -1,0 +1,209 @@
+#include <map>
+#include <numeric>
+
+#include "sievekit/factors.hpp"
+#include "sievekit/tables.hpp"
+#include "support/support.hpp"
+#include "tables/method.hpp"
+
+namespace sievekit::test {
+namespace {
+
+constexpr std::array kAll{Function::spf,   Function::gpf,      Function::phi,
+                          Function::mu,    Function::tau,      Function::sigma,
+                          Function::omega, Function::bigomega, Function::liouville};
+
+// factor(n), believed only once the oracle has checked it.
+std::vector<u64> checked_factors(u64 n) {
+  std::vector<u64> primes = factor(n);
+  EXPECT_TRUE(std::ranges::is_sorted(primes) && std::ranges::all_of(primes, oracle_is_prime)) << n;
+  EXPECT_TRUE(std::accumulate(primes.begin(), primes.end(), u128{1}, std::multiplies<>()) == n) << n;
+  return primes;
+}
+
+// In the order of kAll.
+std::array<i128, 9> values_at(const std::vector<u64>& primes) {
+  std::map<u64, int> powers;
+  for (const u64 p : primes) ++powers[p];
+  i128 phi = 1;
+  i128 tau = 1;
+  i128 sigma = 1;
+  for (const auto& [p, k] : powers) {
+    i128 divisors = 1;
+    for (int i = 0; i < k; ++i) {
+      divisors = divisors * p + 1;
+      phi *= i == 0 ? p - 1 : p;
+    }
+    tau *= k + 1;
+    sigma *= divisors;
+  }
+  const int sign = primes.size() % 2 == 0 ? 1 : -1;
+  return {primes.empty() ? 1 : primes.front(),
+          primes.empty() ? 1 : primes.back(),
+          phi,
+          powers.size() == primes.size() ? sign : 0,
+          tau,
+          sigma,
+          powers.size(),
+          primes.size(),
+          sign};
+}
+
+void check_window(Range range, const Setting& setting) {
+  SCOPED_TRACE(std::to_string(range.first) + " to " + std::to_string(range.last) + ", " + setting.describe());
+  const size_t size = range.size();
+  std::vector<std::vector<u128>> wide(kAll.size(), std::vector<u128>(size));
+  std::vector<std::vector<i8>> narrow(kAll.size(), std::vector<i8>(size));
+  const auto is_signed = [](size_t f) { return kAll[f] == Function::mu || kAll[f] == Function::liouville; };
+  std::vector<IntegerSpan> out;
+  for (size_t f = 0; f < kAll.size(); ++f)
+    out.push_back(is_signed(f) ? IntegerSpan(narrow[f]) : IntegerSpan(wide[f]));
+  fill_tables(kAll, range.first, out, setting.options);
+
+  std::vector<std::vector<u64>> lists;
+  const auto keep = [&](const FactorBlock& block) {
+    EXPECT_EQ(block.first, range.first + lists.size());
+    for (size_t i = 0; i < block.size(); ++i) lists.emplace_back(block[i].begin(), block[i].end());
+  };
+  for_each_factor_block(range.first, range.last, keep, setting.options);
+  ASSERT_EQ(lists.size(), size);
+
+  std::array<i128, 9> sums{};
+  for (size_t i = 0; i < size; ++i) {
+    ASSERT_EQ(lists[i], checked_factors(range.first + i));
+    const auto expected = values_at(lists[i]);
+    for (size_t f = 0; f < kAll.size(); ++f) {
+      ASSERT_TRUE((is_signed(f) ? narrow[f][i] : static_cast<i128>(wide[f][i])) == expected[f])
+          << "function " << f << " at " << range.first + i;
+      sums[f] += expected[f];
+    }
+  }
+  const size_t f = range.last % kAll.size();
+  EXPECT_EQ(to_string(sum_table(kAll[f], range.first, range.last, setting.options)), to_string(sums[f]));
+}
+
+TEST(Tables, EveryAlgorithmOnLowWindows) {
+  Random random(14);
+  for (const TableAlgorithm& algorithm : table_registry()) {
+    for (u64 last = 1; last <= 50; last += last / 4 + 1)
+      check_window({1, last}, random_setting(random, algorithm.name));
+    check_window({1, 45'000}, make_setting(algorithm.name, 2, "auto", Tuning::detected()));
+    for (int round = 0; round < rounds(20) && !HasFailure(); ++round) {
+      check_window(Range::starting(1 + random.magnitude(1'000'000), 1 + random.between(0, 3000)),
+                   random_setting(random, algorithm.name));
+    }
+  }
+}
+
+TEST(Tables, WindowsOfEveryMagnitude) {
+  Random random(15);
+  for (int round = 0; round < rounds(60) && !HasFailure(); ++round) {
+    check_window(Range::starting(1 + random.magnitude(u64{1} << 44), 500),
+                 random_setting(random, "eratosthenes-blocked"));
+    check_window(Range::starting(1 + random.magnitude(kMax64 - 1), 40), random_setting(random));
+  }
+}
+
+TEST(Tables, AtTheEdgesOfTheWords) {
+  const Setting sieved = make_setting("eratosthenes-blocked", 2, "auto", Tuning::detected());
+  for (const u64 last : {u64{kMax32} - 1, u64{kMax32}, u64{kMax32} + 1000, u64{65521} * 65521, u64{1} << 48,
+                         u64{13082761331670030} / 43 / 41}) {
+    check_window(Range::ending(last, 2000), sieved);
+  }
+  for (const u64 last : {u64{1} << 61, u64{1} << 63, kMax64})
+    check_window(Range::ending(last, 300), make_setting("auto", 2, "auto", Tuning::detected()));
+}
+
+// The product of the first 15 primes loses the most to rounding; 2^63 has the highest exponent.
+TEST(Slow, TablesBySievingHighUp) {
+  const Options sieved{.algorithm = "eratosthenes-blocked"};
+  std::vector<i8> mu(3);
+  fill_table(Function::mu, 614889782588491409, mu, sieved);
+  for (size_t i = 0; i < 3; ++i) EXPECT_TRUE(mu[i] == values_at(checked_factors(614889782588491409 + i))[3]);
+  std::vector<u128> sigma(1000);
+  std::vector<u8> bigomega(1000);
+  fill_tables(std::array{Function::sigma, Function::bigomega}, kMax64 - 999,
+              std::array<IntegerSpan, 2>{sigma, bigomega}, sieved);
+  for (size_t i = 0; i < 1000; ++i) {
+    const auto expected = values_at(checked_factors(kMax64 - 999 + i));
+    ASSERT_TRUE(static_cast<i128>(sigma[i]) == expected[5] && bigomega[i] == expected[7]) << i;
+  }
+}
+
+TEST(Slow, MertensAtABillion) { EXPECT_EQ(to_string(sum_table(Function::mu, 1, 1'000'000'000)), "-222"); }
+
+TEST(Tables, TheLinearTableWritesEachCompositeOnce) {
+  constexpr u64 kStop = 300'000;
+  std::atomic<u64> writes = 0;
+  const Setting setting = make_setting("linear-blocked", 3, "auto", tiny_tuning());
+  setting.tuning->writes = &writes;
+  count_primes(0, kStop / 2, setting.options);  // the table's primes are sieved the same way
+  const u64 for_the_primes = writes.exchange(0);
+  sum_table(Function::phi, 1, kStop, setting.options);
+  EXPECT_EQ(writes - for_the_primes, kStop - 1 - oracle_primes({0, kStop}).size());
+}
+
+TEST(Tables, BlocksComeInOrderInTheirOwnTypes) {
+  u64 next = 5;
+  const auto check = [&](const TableBlock& block) {
+    ASSERT_EQ(block.first, next);
+    for (size_t i = 0; i < block.size; ++i) {
+      const auto expected = values_at(factor(next++));
+      ASSERT_TRUE(block.values<u64>(0)[i] == expected[2] && block.values<i8>(1)[i] == expected[3] &&
+                  block.values<u32>(2)[i] == expected[4]);
+    }
+  };
+  const Setting setting = make_setting("auto", 3, "auto", tiny_tuning());
+  for_each_table_block(std::array{Function::phi, Function::mu, Function::tau}, 5, 9000, check, setting.options);
+  EXPECT_EQ(next, 9001U);
+}
+
+TEST(Tables, ValuesThatDoNotFitAreErrors) {
+  std::vector<u8> bytes(300);
+  std::vector<u64> words(1);
+  EXPECT_TRUE(fails(ErrorKind::overflow, "phi(257) is 256, which does not fit uint8",
+                    [&] { fill_table(Function::phi, 1, bytes); }));
+  EXPECT_TRUE(fails(ErrorKind::overflow, "mu(2) is -1", [&] { fill_table(Function::mu, 1, bytes); }));
+  EXPECT_TRUE(
+      fails(ErrorKind::overflow, "31421980989189888768", [&] { fill_table(Function::sigma, kMax64, words); }));
+  EXPECT_TRUE(
+      fails(ErrorKind::invalid_argument, "past 2^64-1", [&] { fill_table(Function::omega, kMax64, bytes); }));
+  EXPECT_TRUE(fails(ErrorKind::invalid_argument, "at 0", [&] { fill_table(Function::omega, 0, bytes); }));
+}
+
+TEST(Tables, AUsersOwnFunctions) {
+  std::vector<u64> radical(5000);
+  std::vector<double> logarithm(5000);
+  const Setting setting = make_setting("auto", 3, "auto", tiny_tuning());
+  fill_multiplicative([](u64 p, unsigned) { return p; }, 1, std::span(radical), setting.options);
+  fill_additive([](u64 p, unsigned k) { return k * std::log(real(p)); }, 1, std::span(logarithm),
+                setting.options);
+  for (u64 n = 1; n <= 5000; ++n) {
+    u64 expected = 1;
+    for (const u64 p : checked_factors(n)) expected = std::lcm(expected, p);
+    ASSERT_EQ(radical[n - 1], expected);
+    ASSERT_NEAR(logarithm[n - 1], std::log(real(n)), 1e-9);
+  }
+}
+
+TEST(Tables, ALeastFactorTableFactors) {
+  const LeastFactorTable table(100'001, {.threads = 2});
+  for (u64 n = 1; n <= table.limit(); ++n) ASSERT_EQ(table.factor(n), checked_factors(n));
+  EXPECT_TRUE(fails(ErrorKind::invalid_argument, "lacks", [&] { static_cast<void>(table.factor(100'002)); }));
+}
+
+TEST(Factor, HardCases) {
+  Random random(16);
+  for (int round = 0; round < rounds(300); ++round) {
+    const u64 p = prev_prime(3 + random.magnitude(kMax32 - 3));
+    const u64 q = prev_prime(kMax64 / p);
+    const u64 small = prev_prime(3 + random.magnitude(2'600'000));
+    for (const u64 n : {p * p, p * q, p * prev_prime(std::max<u64>(p, 3)), small * small * small,
+                        1 + random.magnitude(kMax64 - 1)})
+      checked_factors(n);
+  }
+  EXPECT_TRUE(factor(0).empty());
+}
+
+}  // namespace
+}  // namespace sievekit::test
