@@ -30,7 +30,7 @@ int main(int argc, char** argv) {
   using namespace sievekit::bench;
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
-  for (const auto add_suite : {add_kernels, add_sieves, add_tables, add_rival}) add_suite();
+  for (const auto add_suite : {add_kernels, add_sieves, add_tables, add_games, add_rival}) add_suite();
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
 }

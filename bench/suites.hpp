@@ -26,6 +26,7 @@ std::string label(int exponent, unsigned threads);
 void add_kernels();
 void add_sieves();
 void add_tables();
+void add_games();
 void add_rival();
 
 }  // namespace sievekit::bench

@@ -3,8 +3,7 @@
 #include <immintrin.h>
 
 #include "kernels/loops/table.hpp"
-
-#define SIEVEKIT_AVX2 [[gnu::target("avx2,bmi,bmi2,fma,popcnt")]]
+#include "kernels/target.hpp"
 
 namespace sievekit::detail {
 namespace {
@@ -48,6 +47,8 @@ SIEVEKIT_AVX2 inline __m256d remainder(const Split& n, __m256d m, __m256d recipr
 
 struct Avx2 {
   using Vector = loops::U32x8;
+  using Halves = loops::U16x16;
+  static constexpr bool kCountsBits = true;  // in one instruction
 
   template <auto kLoop, class Result, class... Arguments>
   SIEVEKIT_AVX2 [[gnu::flatten, gnu::noinline]] static Result entry(Arguments... arguments) {
@@ -83,6 +84,11 @@ struct Avx2 {
     return queue;
   }
 
+  SIEVEKIT_AVX2 static void widen(const u16* offsets, u64 origin, u64* out) {
+    store(out, _mm256_add_epi64(_mm256_cvtepu16_epi64(_mm_loadu_si64(offsets)),
+                                _mm256_set1_epi64x(static_cast<i64>(origin))));
+  }
+
   // Three perfect shuffles within each 128-bit half; the low halves hold the first 128 rows.
   SIEVEKIT_AVX2 static void zip(const Vector* rows, u8* out) {
     std::array<Vector, 8> v;
@@ -103,6 +109,8 @@ struct Avx2 {
       store(out + 128 + 16 * k, _mm256_permute2x128_si256(load(&v[k]), load(&v[k + 1]), 0x31));
     }
   }
+
+  SIEVEKIT_AVX2 static bool any(const Halves* v) { return _mm256_movemask_epi8(load(v)) != 0; }
 
   SIEVEKIT_AVX2 static void flush(const u32* stage, u32* bin) {
 #pragma GCC unroll 8

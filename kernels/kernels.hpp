@@ -63,6 +63,19 @@ struct ProductRun {
   u32 cofactor;
 };
 
+// The Sprague-Grundy kernels work on this many neighbouring heaps at once.
+inline constexpr size_t kGroupHeaps = 64;
+
+// `mark_rows` takes values times this, so that an address can scale them to their rows.
+inline constexpr u32 kRowScale = 8;
+
+// The values that some heaps reach: bit v % 8 of bytes[v / 8 * spacing + heap], for v below 8 * planes.
+struct Reached {
+  u8* bytes;
+  size_t spacing;
+  size_t planes;
+};
+
 struct Kernels {
   const char* name;
 
@@ -88,6 +101,9 @@ struct Kernels {
   // Writes the numbers of a mod-30 bitmap that begins at `origin`, and returns how many there are.
   size_t (*extract)(std::span<const u8> bitmap, u64 origin, u64* out);
 
+  // The same as offsets from the bitmap's start. It may overrun.
+  size_t (*extract_offsets)(std::span<const u8> bitmap, u16* out);
+
   // Writes ascending numbers as decimal lines, and returns the end of the text.
   char* (*format_lines)(std::span<const u64> numbers, char* out);
 
@@ -103,6 +119,19 @@ struct Kernels {
 
   // Sets the products' bits in a mod-30 bitmap that begins at `origin`. They are coprime to 30.
   void (*strike_products)(u32* plane, u64 origin, std::span<const ProductRun> runs);
+
+  // reached[i] |= heaps[i - move], for every move. The span is whole groups.
+  void (*or_windows)(const u8* heaps, std::span<const u32> moves, std::span<u8> reached);
+
+  // Adds to `out` the values heaps[i - moves[k]] ^ xors[k] for one group; `xors` may be null. `rows` has a
+  // group's bytes for every value that can occur; those that `out` covers are clear before and after.
+  void (*mark_rows)(const u16* heaps, std::span<const u32> moves, const u16* xors, u8* rows,
+                    const Reached& out);
+  void (*mark_wide_rows)(const u32* heaps, std::span<const u32> moves, const u32* xors, u8* rows,
+                         const Reached& out);
+
+  // Keeps, in order, the wanted values that are no left[i] ^ right[i], and returns how many they are.
+  size_t (*find_xors)(const u16* left, const u16* right, size_t pairs, std::span<u16> wanted);
 
   // Moves the primes among odd candidates above 9 to the front, in order, and returns their number.
   size_t (*keep_primes)(std::span<u64> candidates);

@@ -6,6 +6,8 @@ namespace {
 
 struct Portable {
   using Vector = loops::U32x4;
+  using Halves = loops::U16x8;
+  static constexpr bool kCountsBits = false;
   using Bytes = u8 __attribute__((vector_size(16)));
 
   template <auto kLoop, class Result, class... Arguments>
@@ -34,6 +36,10 @@ struct Portable {
     return queue;
   }
 
+  [[gnu::always_inline]] static void widen(const u16* offsets, u64 origin, u64* __restrict out) {
+    for (size_t i = 0; i < 4; ++i) out[i] = origin + offsets[i];
+  }
+
   // Three perfect shuffles of 8 x 16 bytes.
   [[gnu::always_inline]] static void zip(const Vector* rows, u8* out) {
     std::array<Bytes, 8> v;
@@ -51,6 +57,12 @@ struct Portable {
       }
     }
     std::memcpy(out, v.data(), sizeof v);
+  }
+
+  [[gnu::always_inline]] static bool any(const Halves* v) {
+    std::array<u64, 2> words;
+    std::memcpy(words.data(), v, sizeof words);
+    return (words[0] | words[1]) != 0;
   }
 
   static void flush(const u32* stage, u32* bin) { std::memcpy(bin, stage, kStageHits * sizeof(u32)); }

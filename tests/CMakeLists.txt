@@ -7,7 +7,7 @@ target_include_directories(sievekit_test_support PUBLIC .)
 target_link_libraries(sievekit_test_support PUBLIC sievekit_engine GTest::gtest)
 
 # A program for each layer. Suites named Slow sieve with every 32-bit prime, and are a test of their own.
-foreach(layer kernels base parallel sieve primes tables)
+foreach(layer kernels base parallel sieve primes tables games)
   file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
   add_executable(${layer}_test ${sources})
   sievekit_configure(${layer}_test)

@@ -28,14 +28,27 @@ u64 Segment::count(const Kernels& kernels) const {
   return count;
 }
 
-size_t Segment::extract(const Kernels& kernels, size_t run, u64* out) const {
+template <class T>
+size_t Segment::bitless_primes(size_t run, T* out) const {
   size_t found = 0;
   for (const u64 prime : kBitlessPrimes) {
-    if (run == 0 && range_.contains(prime)) out[found++] = prime;
+    if (run == 0 && range_.contains(prime)) out[found++] = static_cast<T>(prime);
   }
-  const size_t at = run * kExtractBytes;
-  const auto bytes = bits_.subspan(at, std::min(kExtractBytes, bits_.size() - at));
-  return found + kernels.extract(bytes, origin() + 30 * at, out + found);
+  return found;
+}
+
+std::span<const u8> Segment::bytes_of(size_t run) const {
+  return bits_.subspan(run * kExtractBytes, std::min(kExtractBytes, bits_.size() - run * kExtractBytes));
+}
+
+size_t Segment::extract(const Kernels& kernels, size_t run, u64* out) const {
+  const size_t found = bitless_primes(run, out);
+  return found + kernels.extract(bytes_of(run), origin() + run * kRunWidth, out + found);
+}
+
+size_t Segment::extract(const Kernels& kernels, size_t run, u16* out) const {
+  const size_t found = bitless_primes(run, out);
+  return found + kernels.extract_offsets(bytes_of(run), out + found);
 }
 
 void Segment::visit(const Kernels& kernels, NumbersVisitor visitor) const {

@@ -64,10 +64,18 @@ class Segment {
   [[nodiscard]] size_t runs() const { return ceil_div(bits_.size(), kExtractBytes); }
   size_t extract(const Kernels& kernels, size_t run, u64* out) const;
 
+  // The same as offsets from the run's origin, in room for kOverrun more.
+  static constexpr u64 kRunWidth = 30 * kExtractBytes;
+  size_t extract(const Kernels& kernels, size_t run, u16* out) const;
+
   // Visits each run that is not empty.
   void visit(const Kernels& kernels, NumbersVisitor visitor) const;
 
  private:
+  template <class T>
+  size_t bitless_primes(size_t run, T* out) const;
+  [[nodiscard]] std::span<const u8> bytes_of(size_t run) const;
+
   Range range_{1, 0};
   std::span<u8> bits_;
 };

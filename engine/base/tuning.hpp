@@ -26,6 +26,12 @@ struct Tuning {
   // Numbers below which one more thread costs more to start than it saves.
   u64 thread_grain = 10'000'000;
 
+  // Sprague-Grundy tables: values below this are worked in 16 bits; so many heaps without a rare value make it
+  // worth running ahead; and tests can have work shared that is too small to pay.
+  u32 narrow_values = 65536;
+  u32 quiet_heaps = 1024;
+  bool always_share = false;
+
   // If set, the linear sieves add the number of their writes to it.
   std::atomic<u64>* writes = nullptr;
 

@@ -10,6 +10,7 @@
 #include "base/tuning.hpp"  // --tile and --block
 #include "formats/factor_rows.hpp"
 #include "formats/file.hpp"  // checked reads and writes
+#include "formats/judge.hpp"
 #include "formats/sink.hpp"  // -o for every command
 #include "formats/text_input.hpp"
 #include "parallel/job.hpp"  // checked options, and threads for the front ends' own loops

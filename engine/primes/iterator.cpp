@@ -5,10 +5,7 @@
 
 #include "sieve/registry.hpp"
 
-namespace sievekit {
-
-using namespace detail;
-
+namespace sievekit::detail {
 namespace {
 
 // The first span answers a single step in microseconds, and each is eight times the last.
@@ -25,7 +22,7 @@ struct Span {
 
 }  // namespace
 
-struct PrimeIterator::State {
+struct Cursor {
   Options options;
   const Kernels* kernels = &Job(options, 0).kernels();
   u64 stop_hint = kMax64;
@@ -35,7 +32,8 @@ struct PrimeIterator::State {
   // Where the cursor stands when it has no run. A fresh position has itself still to be searched.
   u64 position = 0;
   bool fresh = true;
-  std::vector<u64> run{};
+  std::vector<u16> run{};
+  u64 origin = 0;
 
   void load(u64 from, bool forwards) {
     Job job(options, 0);
@@ -51,7 +49,7 @@ struct PrimeIterator::State {
     if (next.use_count() != 1) next = std::make_shared<Span>();
     const u64 bytes = Segment::bytes_for(range);
     const auto sieve = open_sieve({job, range, {allocated_size(bytes), 0}});
-    u8* const bits = next->bits.room(bytes);
+    u8* const bits = next->bits.room(round_up(bytes, 64));
     std::mutex edges;  // neighbouring segments may share a byte
     std::vector<std::pair<u64, u8>> edge_bytes;
     for_each_segment(job, *sieve, [&](const Segment& segment, unsigned /*lane*/) {
@@ -70,66 +68,53 @@ struct PrimeIterator::State {
   }
 
   // Unpacks the run that holds `from`, and returns its primes and the numbers that it covers.
-  std::span<const u64> unpack(u64 from, bool forwards, Range& covered) {
+  std::span<const u16> unpack(u64 from, bool forwards, Range& covered) {
     if (!span || !span->segment.range().contains(from)) load(from, forwards);
     const Segment& segment = span->segment;
-    constexpr u64 kRunWidth = 30 * kExtractBytes;
-    const u64 index = (from - segment.origin()) / kRunWidth;
-    run.resize(std::max(run.size(), std::min(Segment::kMostPerRun, 8 * segment.bits().size() + 3)));
-    covered = segment.range() & Range::starting(segment.origin() + index * kRunWidth, kRunWidth);
+    const u64 index = (from - segment.origin()) / Segment::kRunWidth;
+    run.resize(std::max(run.size(), std::min(Segment::kMostPerRun, 8 * segment.bits().size() + 3) + kOverrun));
+    origin = segment.origin() + index * Segment::kRunWidth;
+    covered = segment.range() & Range::starting(origin, Segment::kRunWidth);
     return {run.data(), segment.extract(*kernels, index, run.data())};
   }
 };
 
-PrimeIterator::PrimeIterator(u64 x, const Options& options) : state_(new State{options}) { jump_to(x); }
+Cursor* new_cursor(u64 x, const Options& options) { return new Cursor{.options = options, .position = x}; }
 
-PrimeIterator::PrimeIterator(const PrimeIterator& other) : state_(std::make_unique<State>(*other.state_)) {
-  if (other.at_ == nullptr) return;
-  first_ = state_->run.data();
-  last_ = first_ + (other.last_ - other.first_);
-  at_ = first_ + (other.at_ - other.first_);
+std::pair<Cursor*, Run> copy_cursor(const Cursor* cursor, Run run) {
+  auto* const copy = new Cursor(*cursor);
+  if (run.at == nullptr) return {copy, {}};
+  const u16* const first = copy->run.data();
+  return {copy, {first, first + (run.last - run.first), first + (run.at - run.first), run.origin}};
 }
 
-PrimeIterator::PrimeIterator(PrimeIterator&& other) noexcept = default;
+void delete_cursor(Cursor* cursor) noexcept { delete cursor; }
 
-PrimeIterator& PrimeIterator::operator=(PrimeIterator other) noexcept {
-  first_ = other.first_;
-  last_ = other.last_;
-  at_ = other.at_;
-  state_ = std::move(other.state_);
-  return *this;
+void place_cursor(Cursor* cursor, u64 x, u64 stop_hint) noexcept {
+  cursor->position = x;
+  cursor->fresh = true;
+  cursor->stop_hint = stop_hint;
+  cursor->width = kFirstWidth;
 }
 
-PrimeIterator::~PrimeIterator() = default;
-
-void PrimeIterator::jump_to(u64 x, u64 stop_hint) {
-  first_ = last_ = at_ = nullptr;
-  state_->position = x;
-  state_->fresh = true;
-  state_->stop_hint = stop_hint;
-  state_->width = kFirstWidth;
-}
-
-u64 PrimeIterator::step(bool forwards) {
-  State& state = *state_;
-  if (at_ != nullptr) state.position = *at_;
-  first_ = last_ = at_ = nullptr;  // if sieving throws, the cursor has not moved
+// If sieving throws, the cursor has not moved.
+Run step_cursor(Cursor* cursor, const u16* at, bool forwards) {
+  Cursor& state = *cursor;
+  if (at != nullptr) state.position = state.origin + *at;
   const u64 end = forwards ? kMax64 : 0;
   Range passed{state.position, state.position};
   for (bool inclusive = state.fresh; inclusive || (forwards ? passed.last : passed.first) != end;
        inclusive = false) {
     const u64 from = inclusive ? state.position : forwards ? passed.last + 1 : passed.first - 1;
-    const std::span<const u64> run = state.unpack(from, forwards, passed);
-    const auto found = forwards ? std::ranges::lower_bound(run, from) : std::ranges::upper_bound(run, from);
+    const std::span<const u16> run = state.unpack(from, forwards, passed);
+    const auto found = forwards ? std::ranges::lower_bound(run, from - state.origin)
+                                : std::ranges::upper_bound(run, from - state.origin);
     if (found == (forwards ? run.end() : run.begin())) continue;
     state.fresh = false;
-    first_ = &run.front();
-    last_ = &run.back();
-    at_ = &*(forwards ? found : found - 1);
-    return *at_;
+    return {&run.front(), &run.back(), &*(forwards ? found : found - 1), state.origin};
   }
   state.position = end;  // neither 0 nor 2^64 - 1 is prime
-  return 0;
+  return {};
 }
 
-}  // namespace sievekit
+}  // namespace sievekit::detail

@@ -34,12 +34,12 @@ class Recurrence {
     for (Word i = 0, size = static_cast<Word>(block.size()); i < size; ++i)
       values[i] = F::at(first + i, 1, first + i);  // if it is prime
     if (first == 1) values[0] = F::kAtOne;
-    products_.for_each_run(block, [&](std::span<const ProductRun> runs, const u32* indices) {
+    products_.for_each_run(job_.kernels(), block, [&](std::span<const ProductRun> runs, const u32* indices) {
       Value* const out = values;
       const Word origin = first;
       for (const auto [primes, count, m] : runs) {
         const Known known = known_[*indices++];
-        const bool repeats = primes[0] == known.largest;
+        const bool repeats = count != 0 && primes[0] == known.largest;
         if (repeats) out[Word{m} * primes[0] - origin] = known.of_least_product;
         for (const Word p : std::span(primes, count).subspan(repeats ? 1 : 0))
           out[m * p - origin] = F::join(known.of_cofactor, F::at(p, 1, p));

@@ -24,7 +24,13 @@ struct Unfound {
   static Word term(Word prime, Word power) {
     return prime == 2 ? 1 : static_cast<Word>(inverse_mod_word(power));
   }
-  static Word of(Word n, Word gathered) { return (n >> std::countr_zero(n)) * gathered; }
+  static Word of(Word n, Word gathered) { return (n >> twos(n)) * gathered; }
+
+  static u32 twos(u64 n) { return static_cast<u32>(__builtin_ctzll(n)); }
+  // As the exponent of a float, which vectorises.
+  static u32 twos(u32 n) {
+    return (std::bit_cast<u32>(static_cast<float>(static_cast<i32>(n & (0 - n)))) >> 23 & 255U) - 127;
+  }
 };
 
 template <class F, class Word>
@@ -43,9 +49,9 @@ struct CofactorRule {
   }
   static u64 depth(Range block) { return isqrt(block.last); }
 
-  static void finish(Range block, std::span<const Cell> cells, Value* out) {
+  static void finish(Range block, std::span<const Cell> cells, Value* __restrict out) {
     auto n = static_cast<Word>(block.first);
-    for (const Cell cell : cells) {
+    for (const Cell& cell : cells) {  // by reference: a copy would not vectorise
       const Word rest = Unfound<Word>::of(n++, cell.inverse);
       const Value none = Value{0} - (rest == 1 ? 1 : 0);  // a mask: a branch here could not be predicted
       *out++ = F::join(cell.value, (F::at(rest, 1, rest) & ~none) | (F::kAtOne & none));
@@ -82,7 +88,7 @@ struct WeightRule {
                     std::min(block.last, saturating_mul(32, ceil_div(block.last, block.first))));
   }
 
-  static void finish(Range block, std::span<const Cell> cells, Value* out) {
+  static void finish(Range block, std::span<const Cell> cells, Value* __restrict out) {
     const auto whole = static_cast<u8>(saturating_sub(quarter_bits(block.first), 16));
     for (const Cell cell : cells) {
       *out++ = F::from_weight(static_cast<u8>(cell + (static_cast<u8>(cell >> 8) < whole ? F::weight(1) : 0)));
@@ -102,7 +108,7 @@ struct LeastRule {
   static Cell apply(Cell cell, Cell term) { return std::min(cell, term); }
   static u64 depth(Range block) { return isqrt(block.last); }
 
-  static void finish(Range block, std::span<const Cell> cells, Word* out) {
+  static void finish(Range block, std::span<const Cell> cells, Word* __restrict out) {
     auto n = static_cast<Word>(block.first);
     for (const Cell cell : cells) {
       *out++ = cell == kBlank ? n : cell;

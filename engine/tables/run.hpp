@@ -48,6 +48,7 @@ class TableRun {
     FactorColumn factors_;
   };
 
+  [[nodiscard]] const Kernels& kernels() const { return job_.kernels(); }
   [[nodiscard]] unsigned lanes() const { return method_ ? method_->lanes() : 1; }
 
   void for_each(FunctionRef<void(Block&, unsigned lane)> visit) {

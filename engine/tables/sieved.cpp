@@ -1,5 +1,6 @@
 // Tables by sieving each block with the prime powers, and the choice between that and factoring each number.
 #include "base/estimates.hpp"
+#include "kernels/target.hpp"
 #include "sieve/eratosthenes/sieving_primes.hpp"
 #include "tables/dispatch.hpp"
 #include "tables/power_sieve.hpp"
@@ -14,8 +15,8 @@ constexpr u64 kColumnBytes = 50;
 // Every block asks every sieving prime, so blocks grow with their number: from what keeps the cells in L2, up
 // to a size beyond which the hits' cache misses cost more than the asking.
 u64 block_size(const TableRequest& request) {
-  const u64 least = request.job.tuning().block_bytes / 4;
-  return std::clamp<u64>(most_primes({0, isqrt(request.range.last)}) * 4, least, 32 * least);
+  const u64 least = request.job.tuning().block_bytes / 8;
+  return std::clamp<u64>(most_primes({0, isqrt(request.range.last)}) * 4, least, 64 * least);
 }
 
 u64 prime_bytes(Range range) { return 4 * most_primes({0, isqrt(range.last)}) + 4 * kMiB; }
@@ -44,7 +45,9 @@ class SievedTable final : public TableMethod {
       const auto state = std::make_shared<SieveState<Rule, Word>>();
       const auto values = std::make_shared<Buffer<typename F::Value>>();
       return [this, state, values](Range block) {
-        Rule::finish(block, state->sieve.run(block, primes_, Rule::depth(block)), values->room(block.size()));
+        auto* const out = values->room(block.size());
+        run_for(job_.kernels(),
+                [&] { Rule::finish(block, state->sieve.run(block, primes_, Rule::depth(block)), out); });
         return std::span(values->data(), block.size());
       };
     });

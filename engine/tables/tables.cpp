@@ -1,5 +1,6 @@
 #include "base/named.hpp"
 #include "formats/value_rows.hpp"
+#include "kernels/target.hpp"
 #include "tables/dispatch.hpp"
 #include "tables/run.hpp"
 
@@ -53,7 +54,9 @@ int128 sum_table(Function function, u64 start, u64 stop, const Options& options)
   TableRun run(options, table_range(start, stop), {&function, 1}, 0);
   PerLane<i128> sums(run.lanes());
   run.for_each([&](TableRun::Block& block, unsigned lane) {
-    sums.get(lane) += std::visit([](auto values) { return sum_of(values); }, block.values(0));
+    sums.get(lane) +=
+        std::visit([&](auto values) { return run_for(run.kernels(), [values] { return sum_of(values); }); },
+                   block.values(0));
   });
   i128 total = 0;
   sums.each([&](i128 sum) { total += sum; });

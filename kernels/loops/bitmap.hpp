@@ -64,21 +64,52 @@ inline constexpr ByteContents kByteContents = [] {
   return table;
 }();
 
-// Each byte stores eight 16-bit offsets and keeps as many as it has bits; a second pass widens them.
-SIEVEKIT_LOOP size_t extract(std::span<const u8> bitmap, u64 origin, u64* __restrict out) {
-  std::array<u16, 8 * kExtractBytes + 8> offsets;
-  size_t found = 0;
-  U16x8 base{};
+// Each byte stores eight offsets and keeps as many as it has bits. All loads
+// come first: they would wait for the stores' addresses.
+template <class Set, size_t kBytes>
+SIEVEKIT_LOOP u16* unpack(const u8* bytes, U16x8& base, u16* out) {
+  std::array<U16x8, kBytes> offsets;
+  std::array<size_t, kBytes> counts;
 #pragma GCC unroll 8
-  for (const size_t byte : bitmap) {
+  for (size_t i = 0; i < kBytes; ++i, base += 30) {
+    size_t doubled = 2 * size_t{bytes[i]};  // an address can scale by 8, not by 16
+    pin(doubled);
     U16x8 residues;
-    std::memcpy(&residues, &kByteContents.residues[byte], sizeof residues);
-    residues += base;
-    std::memcpy(&offsets[found], &residues, sizeof residues);
-    found += kByteContents.count[byte];
-    base += 30;
+    std::memcpy(&residues, reinterpret_cast<const u8*>(kByteContents.residues.data()) + 8 * doubled,
+                sizeof residues);
+    offsets[i] = residues + base;
+    counts[i] = Set::kCountsBits ? static_cast<size_t>(__builtin_popcountll(doubled))
+                                 : kByteContents.count[doubled / 2];
   }
-  for (size_t i = 0; i < found; ++i) out[i] = origin + offsets[i];
+  asm volatile("" ::: "memory");
+#pragma GCC unroll 8
+  for (size_t i = 0; i < kBytes; out += counts[i++]) {
+    const U16x8 stored = offsets[i];
+    std::memcpy(out, &stored, sizeof stored);
+    pin(out);
+  }
+  return out;
+}
+
+template <class Set>
+SIEVEKIT_LOOP size_t extract_offsets(std::span<const u8> bitmap, u16* out) {
+  u16* end = out;
+  U16x8 base{};
+  size_t at = 0;
+  for (; at + 8 <= bitmap.size(); at += 8) end = unpack<Set, 8>(&bitmap[at], base, end);
+  for (; at < bitmap.size(); ++at) end = unpack<Set, 1>(&bitmap[at], base, end);
+  return static_cast<size_t>(end - out);
+}
+
+// Set::widen(offsets, origin, out) adds four.
+template <class Set>
+SIEVEKIT_LOOP size_t extract(std::span<const u8> bitmap, u64 origin, u64* out) {
+  std::array<u16, 8 * kExtractBytes + 8> offsets;
+  const size_t found = extract_offsets<Set>(bitmap, offsets.data());
+  size_t i = 0;
+#pragma GCC unroll 4
+  for (; i + 4 <= found; i += 4) Set::widen(&offsets[i], origin, out + i);
+  for (; i < found; ++i) out[i] = origin + offsets[i];
   return found;
 }
 

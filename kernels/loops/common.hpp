@@ -14,6 +14,7 @@ namespace sievekit::detail::loops {
 static_assert(std::endian::native == std::endian::little, "planes are read both as bytes and as words");
 
 using U16x8 = u16 __attribute__((vector_size(16)));
+using U16x16 = u16 __attribute__((vector_size(32)));
 using U32x4 = u32 __attribute__((vector_size(16)));
 using U32x8 = u32 __attribute__((vector_size(32)));
 

@@ -17,7 +17,9 @@ SIEVEKIT_LOOP void strike_products(u32* plane, u64 origin, std::span<const Produ
   constexpr size_t kQueued = 1024;
   std::array<u32, 2 * kQueued + kLanes> queue;
   size_t queued = 0;
-  for (const ProductRun& run : runs) {
+  for (size_t k = 0; k < runs.size(); ++k) {
+    const ProductRun run = runs[k];
+    __builtin_prefetch(runs[std::min(k + 8, runs.size() - 1)].primes);
     for (size_t done = 0; done < run.count;) {
       const size_t count = std::min<size_t>(run.count - done, kQueued);
       for (size_t i = 0; i < count; i += kLanes) {

@@ -7,6 +7,7 @@
 #include "kernels/loops/bitmap.hpp"
 #include "kernels/loops/decimal.hpp"
 #include "kernels/loops/first_hits.hpp"
+#include "kernels/loops/grundy.hpp"
 #include "kernels/loops/multiples.hpp"
 #include "kernels/loops/presieve.hpp"
 #include "kernels/loops/primality.hpp"
@@ -26,12 +27,17 @@ static constexpr Kernels make_table(const char* name) {
       .shift = Set::template entry<shift>,
       .count_ones = Set::template entry<count_ones>,
       .interleave = Set::template entry<interleave<Vector, Set::zip>>,
-      .extract = Set::template entry<extract>,
+      .extract = Set::template entry<extract<Set>>,
+      .extract_offsets = Set::template entry<extract_offsets<Set>>,
       .format_lines = Set::template entry<format_lines>,
       .multiples = Set::template entry<multiples<Vector, Set::locate>>,
       .scatter = Set::scatter,
       .apply = Set::template entry<apply_fetching>,
       .strike_products = Set::template entry<strike_products<Vector>>,
+      .or_windows = Set::template entry<or_windows<Vector>>,
+      .mark_rows = Set::template entry<mark_rows<Vector, u16>>,
+      .mark_wide_rows = Set::template entry<mark_rows<Vector, u32>>,
+      .find_xors = Set::template entry<find_xors<Set>>,
       .keep_primes = Set::template entry<keep_primes>,
   };
 }

@@ -83,6 +83,26 @@ def test_a_bad_line_of_input_is_named(sievekit):
     assert b"line 3: 'seven'" in result.stderr
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_the_judge_reads_any_white_space(sievekit, encoding):
+    assert sievekit("game bash --judge", "2\r\n\r\n 7\t3  8\r\n3".encode(encoding)) == "A\nB\n"
+
+
+@pytest.mark.parametrize(
+    ("stdin", "words"),
+    [
+        (b"2\n1 2\n3 x\n", "line 3: 'x'"),
+        (b"2\n1 2\n3\n", "line 3: the input ends inside game 2 of 2"),
+        (b"1\n1 2\n3 4\n", "line 3: '3' comes after"),
+        (b"1\n5 0\n", "line 2: a move"),
+        (b"1e18\n", "before game 1"),
+        (b"", "empty"),
+    ],
+)
+def test_the_judge_names_the_line_of_a_fault(sievekit, stdin, words):
+    assert words in sievekit.refusal("game bash --judge", 1, stdin)
+
+
 def test_first_runs_out(sievekit):
     result = sievekit.run("list --first 2 --pattern 0,2,4")
     assert (result.returncode, result.stdout) == (1, b"3 5 7\n")

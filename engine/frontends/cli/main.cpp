@@ -10,8 +10,8 @@ int main(int argc, char** argv) {
       "Ranges include both ends. Numbers are exact: 1e10, 2.5e9, 2^64-1, '1<<20', 0xFF, 1,000,000, 10G.",
       nullptr};
   Commands commands;
-  for (const auto add :
-       {add_count, add_list, add_sum, add_nth, add_is_prime, add_factor, add_gaps, add_table, add_info})
+  for (const auto add : {add_count, add_list, add_sum, add_nth, add_is_prime, add_factor, add_gaps, add_table,
+                         add_game, add_sg, add_info})
     add(commands);
   return run_program(program, commands, argc, argv);
 }

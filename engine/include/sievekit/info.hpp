@@ -31,5 +31,6 @@ SIEVEKIT_API Machine machine();
 /// values.
 SIEVEKIT_API std::vector<Algorithm> sieve_algorithms();
 SIEVEKIT_API std::vector<Algorithm> table_algorithms();
+SIEVEKIT_API std::vector<Algorithm> sg_algorithms();
 
 }  // namespace sievekit

@@ -4,13 +4,34 @@
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
-#include <memory>
 #include <ranges>
+#include <utility>
 
 #include "sievekit/error.hpp"
 #include "sievekit/options.hpp"
 
 namespace sievekit {
+
+// No call into the library sees the iterator itself, so a loop keeps it in registers.
+namespace detail {
+
+// The primes at hand as offsets from an origin, both ends included, and the one last returned. All null between
+// runs.
+struct Run {
+  const std::uint16_t* first = nullptr;
+  const std::uint16_t* last = nullptr;
+  const std::uint16_t* at = nullptr;
+  std::uint64_t origin = 0;
+};
+
+struct Cursor;
+SIEVEKIT_API Cursor* new_cursor(std::uint64_t x, const Options& options);
+SIEVEKIT_API std::pair<Cursor*, Run> copy_cursor(const Cursor* cursor, Run run);
+SIEVEKIT_API void delete_cursor(Cursor* cursor) noexcept;
+SIEVEKIT_API void place_cursor(Cursor* cursor, std::uint64_t x, std::uint64_t stop_hint) noexcept;
+SIEVEKIT_API Run step_cursor(Cursor* cursor, const std::uint16_t* at, bool forwards);
+
+}  // namespace detail
 
 /// A cursor among the primes. After construction or jump_to(x), next() gives the least prime >= x and prev()
 /// the greatest prime <= x; after that, each gives the neighbour of the prime last returned. Off either end
@@ -18,30 +39,42 @@ namespace sievekit {
 ///
 /// It sieves ahead in growing spans, so a few steps are cheap and a long walk runs at the sieve's speed.
 /// Copies are independent, and cheap: they share what has been sieved.
-class SIEVEKIT_API PrimeIterator {
+class PrimeIterator {
  public:
-  explicit PrimeIterator(std::uint64_t x = 0, const Options& options = {});
-  PrimeIterator(const PrimeIterator& other);
-  PrimeIterator(PrimeIterator&& other) noexcept;
-  PrimeIterator& operator=(PrimeIterator other) noexcept;
-  ~PrimeIterator();
+  explicit PrimeIterator(std::uint64_t x = 0, const Options& options = {})
+      : cursor_(detail::new_cursor(x, options)) {}
+  PrimeIterator(const PrimeIterator& other) : run_(other.run_) {
+    const auto [cursor, run] = detail::copy_cursor(other.cursor_, run_);
+    cursor_ = cursor;
+    run_ = run;
+  }
+  PrimeIterator(PrimeIterator&& other) noexcept
+      : run_(other.run_), cursor_(std::exchange(other.cursor_, nullptr)) {}
+  PrimeIterator& operator=(PrimeIterator other) noexcept {
+    run_ = other.run_;
+    std::swap(cursor_, other.cursor_);
+    return *this;
+  }
+  ~PrimeIterator() { detail::delete_cursor(cursor_); }
 
-  std::uint64_t next() { return at_ != last_ ? *++at_ : step(true); }
-  std::uint64_t prev() { return at_ != first_ ? *--at_ : step(false); }
+  std::uint64_t next() { return run_.at != run_.last ? run_.origin + *++run_.at : step(true); }
+  std::uint64_t prev() { return run_.at != run_.first ? run_.origin + *--run_.at : step(false); }
 
   /// Little above `stop_hint` is sieved until the cursor gets there.
-  void jump_to(std::uint64_t x, std::uint64_t stop_hint = UINT64_MAX);
+  void jump_to(std::uint64_t x, std::uint64_t stop_hint = UINT64_MAX) {
+    run_ = {};
+    detail::place_cursor(cursor_, x, stop_hint);
+  }
 
  private:
-  struct State;
+  std::uint64_t step(bool forwards) {
+    const std::uint16_t* const at = std::exchange(run_, {}).at;
+    run_ = detail::step_cursor(cursor_, at, forwards);
+    return run_.at == nullptr ? 0 : run_.origin + *run_.at;
+  }
 
-  std::uint64_t step(bool forwards);
-
-  // The run of primes at hand, both ends included, and the one last returned. All null between runs.
-  const std::uint64_t* first_ = nullptr;
-  const std::uint64_t* last_ = nullptr;
-  const std::uint64_t* at_ = nullptr;
-  std::unique_ptr<State> state_;
+  detail::Run run_;
+  detail::Cursor* cursor_ = nullptr;
 };
 
 /// The primes from start to stop as a C++20 view: `for (auto p : PrimeRange(0, 100))`.

@@ -10,7 +10,7 @@ Segment sieve(const Job& job, const Products& products, Range range, Buffer<u8>&
   const size_t words = ceil_div(Segment::bytes_for(range), 4);
   auto* const plane = reinterpret_cast<u32*>(bits.room(4 * words));
   std::fill_n(plane, words, 0);
-  products.for_each_run(range, [&](std::span<const ProductRun> runs, const u32* /*indices*/) {
+  products.for_each_run(job.kernels(), range, [&](std::span<const ProductRun> runs, const u32* /*indices*/) {
     job.kernels().strike_products(plane, round_down(range.first, 30), runs);
     count_writes(job, runs);
   });

@@ -1,13 +1,16 @@
 #include "sieve/linear/products.hpp"
 
 #include <array>
+#include <bit>
 
 #include "base/estimates.hpp"
+#include "kernels/target.hpp"
 
 namespace sievekit::detail {
 namespace {
 
 constexpr u64 kWordWidth = 120;
+constexpr size_t kBatch = 256;
 
 // The bits of a word that stand for offsets up to each one.
 constexpr auto kUpTo = [] {
@@ -18,11 +21,19 @@ constexpr auto kUpTo = [] {
   return masks;
 }();
 
-// This file is built for any CPU, where std::popcount is a library call.
-constexpr u32 count_ones(u32 x) {
-  x -= x >> 1 & 0x55555555U;
-  x = (x & 0x33333333U) + (x >> 2 & 0x33333333U);
-  return ((x + (x >> 4)) & 0x0F0F0F0FU) * 0x01010101U >> 24;
+u32 count_ones(u32 bits) { return static_cast<u32>(std::popcount(bits)); }
+
+// Lists the i for which low[i] != high[i], and returns how many there are.
+size_t keep_differing(const u32* low, const u32* high, u32* indices, size_t size) {
+  size_t count = 0;
+  for (u32 first = 0; first < size; first += 64) {
+    u64 differing = 0;
+    for (u32 i = 0; i < std::min<size_t>(64, size - first); ++i)
+      differing |= u64{low[first + i] != high[first + i]} << i;
+    for (; differing != 0; differing &= differing - 1)
+      indices[count++] = first + static_cast<u32>(__builtin_ctzll(differing));
+  }
+  return count;
 }
 
 }  // namespace
@@ -83,7 +94,7 @@ void PrimeTable::extend(Job& job, unsigned lanes, u64 last, u64 piece_width,
 
 Products::Products(const PrimeTable& table, u32 least, u64 n) : table_(table) {
   if (n >= u64{least} * least) add_multiples(1, table.rank(least - 1), n);
-  std::ranges::sort(cofactors_, {}, [](Cofactor c) { return u64{c.m} * c.largest; });
+  std::ranges::sort(cofactors_, {}, &Cofactor::least_product);
 }
 
 // Fitted to the counts up to each variant's limit, with room for a vector's growth.
@@ -99,28 +110,46 @@ void Products::add_multiples(u64 m, size_t first_prime, u64 n) {
   }
 }
 
-void Products::for_each_run(Range range,
-                            FunctionRef<void(std::span<const ProductRun>, const u32*)> visit) const {
-  constexpr size_t kBatch = 256;
-  std::array<ProductRun, kBatch> runs;
-  std::array<u32, kBatch> indices;
-  size_t count = 0;
-  const u32* const primes = table_.primes().data();
+// In separate passes, none of which has a branch or a store that waits for a load from the table.
+size_t Products::find_runs(Range range, size_t first, size_t size, ProductRun* runs, u32* indices) const {
   const double below =
       real(saturating_sub(range.first, 1)) + 0.5;  // the half keeps a quotient clear of rounding
   const double last = real(range.last) + 0.5;
-  for (size_t index = 0; index < cofactors_.size(); ++index) {
-    const auto [m, largest] = cofactors_[index];
-    if (u64{m} * largest > range.last) break;
-    const double reciprocal = 1.0 / m;
-    const u32 begin = table_.rank(std::max(static_cast<u32>(below * reciprocal), largest - 1));
-    const u32 end = table_.rank(static_cast<u32>(last * reciprocal));
-    runs[count] = {primes + begin, end - begin, m};
-    indices[count] = static_cast<u32>(index);
-    count += begin != end ? 1 : 0;
-    if (count == kBatch) visit({runs.data(), std::exchange(count, 0)}, indices.data());
+  const auto floor = [](double x) {
+    return static_cast<u32>(std::bit_cast<u64>(x - 0.5 + 0x1.8p52));
+  };  // x is not whole
+  const Cofactor* const batch = &cofactors_[first];
+  std::array<u32, kBatch> low;
+  std::array<u32, kBatch> high;
+  for (size_t i = 0; i < size; ++i) {
+    const double reciprocal =
+        1 / (static_cast<i32>(batch[i].m - 0x80000000U) + 0x1p31);  // a signed conversion vectorises
+    low[i] = std::max(floor(below * reciprocal), batch[i].largest - 1);
+    high[i] = floor(last * reciprocal);
   }
-  visit({runs.data(), count}, indices.data());
+  const size_t count = keep_differing(low.data(), high.data(), indices, size);
+  const u32* const primes = table_.primes().data();
+  for (size_t i = 0; i < count; ++i) {
+    const u32 at = indices[i];
+    const u32 begin = table_.rank(low[at]);
+    runs[i] = {primes + begin, table_.rank(high[at]) - begin, batch[at].m};
+    indices[i] = static_cast<u32>(first + at);
+  }
+  return count;
+}
+
+void Products::for_each_run(const Kernels& kernels, Range range,
+                            FunctionRef<void(std::span<const ProductRun>, const u32*)> visit) const {
+  const auto active = static_cast<size_t>(
+      std::ranges::upper_bound(cofactors_, range.last, {}, &Cofactor::least_product) - cofactors_.begin());
+  std::array<u32, kBatch> indices;
+  std::array<ProductRun, kBatch> runs;
+  for (size_t first = 0; first < active; first += kBatch) {
+    const size_t size = std::min(kBatch, active - first);
+    const size_t count =
+        run_for(kernels, [&] { return find_runs(range, first, size, runs.data(), indices.data()); });
+    visit({runs.data(), count}, indices.data());
+  }
 }
 
 }  // namespace sievekit::detail

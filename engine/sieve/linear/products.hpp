@@ -46,6 +46,8 @@ class PrimeTable {
 struct Cofactor {
   u32 m;
   u32 largest;  // its largest prime factor
+
+  [[nodiscard]] u64 least_product() const { return u64{m} * largest; }
 };
 
 class Products {
@@ -57,12 +59,13 @@ class Products {
   // In order of their least products.
   [[nodiscard]] std::span<const Cofactor> cofactors() const { return cofactors_; }
 
-  // Visits runs that hold each composite of the range once, with the index of each one's cofactor.
-  // The table must reach range.last / least.
-  void for_each_run(Range range,
+  // Visits runs that hold each composite of the range once, with the index of each one's cofactor. A run may be
+  // empty. The table must reach range.last / least.
+  void for_each_run(const Kernels& kernels, Range range,
                     FunctionRef<void(std::span<const ProductRun>, const u32* indices)> visit) const;
 
  private:
+  size_t find_runs(Range range, size_t first, size_t size, ProductRun* runs, u32* indices) const;
   void add_multiples(u64 m, size_t first_prime, u64 n);
 
   const PrimeTable& table_;

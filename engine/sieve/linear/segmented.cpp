@@ -8,7 +8,7 @@ namespace {
 Segment sieve(const Job& job, const Products& products, Range range, Buffer<u8>& scratch, Buffer<u8>& bits) {
   u8* const composite = scratch.room(range.size());
   std::fill_n(composite, range.size(), 0);
-  products.for_each_run(range, [&](std::span<const ProductRun> runs, const u32* /*indices*/) {
+  products.for_each_run(job.kernels(), range, [&](std::span<const ProductRun> runs, const u32* /*indices*/) {
     u8* const flags = composite;
     const u64 first = range.first;
     for (const auto [primes, count, cofactor] : runs) {

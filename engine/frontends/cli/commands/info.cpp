@@ -25,7 +25,8 @@ void info(Call& call) {
     std::vector<Algorithm> algorithms;
   };
   const std::vector<Family> families{{"algorithms", "primes", sieve_algorithms()},
-                                     {"table_algorithms", "tables", table_algorithms()}};
+                                     {"table_algorithms", "tables", table_algorithms()},
+                                     {"sg_algorithms", "Sprague-Grundy values", sg_algorithms()}};
 
   if (report.is_json()) {
     JsonLine json;

@@ -1,0 +1,38 @@
+#include "formats/judge.hpp"
+
+#include <array>
+
+#include "base/errors.hpp"
+
+namespace sievekit::detail {
+
+void read_contest(TextInput& input, size_t width, const std::string& noun,
+                  FunctionRef<void(std::span<const u64>)> visit) {
+  const std::string_view first = input.word();
+  if (first.empty()) input.refuse_at(1, "the input is empty; it should begin with the number of " + noun + "s");
+  const u64 count = input.number(first);
+  u64 line = input.line();
+  std::array<u64, 2> numbers{};
+  for (u64 item = 1; item <= count; ++item) {
+    for (size_t i = 0; i < width; ++i) {
+      const std::string_view word = input.word();
+      if (word.empty()) {
+        input.refuse_at(line, "the input ends " + std::string(i == 0 ? "before " : "inside ") + noun + " " +
+                                  std::to_string(item) + " of " + std::to_string(count));
+      }
+      numbers.at(i) = input.number(word);
+      line = input.line();
+    }
+    try {
+      visit({numbers.data(), width});
+    } catch (const Error& error) {
+      input.refuse(error.what());
+    }
+  }
+  if (const std::string_view extra = input.word(); !extra.empty()) {
+    input.refuse(quote(extra) + " comes after the " + std::to_string(count) + " " + noun +
+                 "s that were announced");
+  }
+}
+
+}  // namespace sievekit::detail

@@ -1,0 +1,102 @@
+// The classic programs: the table, and the memoised search. Both mark every option of a heap.
+#include "games/builder.hpp"
+
+namespace sievekit::detail {
+namespace {
+
+class Classic : public SgBuilder {
+ public:
+  Classic(Job& job, const RuleData& rule) : job_(job), rule_(rule) {}
+
+ protected:
+  // The least value that no option has. Every option's value must be in the table.
+  u32 solve(const u32* table, size_t heap) {
+    marks_.begin(bound_);
+    const Marks::Pen pen = marks_.pen();
+    if (rule_.is_subtraction()) {
+      mark_moves(pen, table, heap, moves_);
+    } else {
+      mark_unsplit(pen, rule_, table, heap);
+      mark_splits(pen, rule_, table, heap);
+    }
+    const u32 value = pen.least_unmarked();
+    if (value >= bound_) bound_ *= 2;  // a power of two above every value is above every XOR of two
+    return value;
+  }
+
+  Job& job_;
+  const RuleData& rule_;
+  std::vector<u32> moves_;
+
+ private:
+  Marks marks_;
+  size_t bound_ = 1;
+};
+
+class Table final : public Classic {
+ public:
+  using Classic::Classic;
+
+  void extend(std::span<u32> table, size_t done) override {
+    moves_ = table_moves(rule_, table.size());
+    for_each_heap(job_, done, table.size(), [&](size_t heap) { table[heap] = solve(table.data(), heap); });
+  }
+};
+
+// The recursion is kept on a vector, so that no depth can overflow the stack.
+class Search final : public Classic {
+ public:
+  using Classic::Classic;
+
+  void extend(std::span<u32> table, size_t done) override {
+    moves_ = table_moves(rule_, table.size());
+    std::ranges::fill(table.subspan(done), kUnknown);
+    for (size_t heap = table.size(); heap-- > done;) {
+      if (table[heap] == kUnknown) search(table.data(), static_cast<u32>(heap));
+    }
+  }
+
+ private:
+  static constexpr u32 kUnknown = kMax32;
+
+  struct Frame {
+    u32 heap;
+    u32 tried;
+  };
+
+  // The next heap that this one's value waits for. A split can leave any smaller one.
+  std::optional<u32> next_unknown(const u32* table, Frame& frame) const {
+    for (u32& i = frame.tried;; ++i) {
+      const u64 take = !rule_.is_subtraction() ? i + 1 : i < moves_.size() ? moves_[i] : kMax64;
+      if (take > frame.heap) return std::nullopt;
+      if (table[frame.heap - take] == kUnknown) return frame.heap - static_cast<u32>(take);
+      if (!rule_.is_subtraction()) return std::nullopt;  // that one waited for all below it
+    }
+  }
+
+  void search(u32* table, u32 start) {
+    for (std::vector<Frame> path{{start, 0}}; !path.empty();) {
+      if (const auto next = next_unknown(table, path.back())) {
+        path.push_back({*next, 0});
+        continue;
+      }
+      table[path.back().heap] = solve(table, path.back().heap);
+      path.pop_back();
+      if (++solved_ % 256 == 0) job_.advance(256);
+    }
+  }
+
+  u64 solved_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<SgBuilder> open_baseline_sg(Job& job, const RuleData& rule) {
+  return std::make_unique<Table>(job, rule);
+}
+
+std::unique_ptr<SgBuilder> open_search_sg(Job& job, const RuleData& rule) {
+  return std::make_unique<Search>(job, rule);
+}
+
+}  // namespace sievekit::detail

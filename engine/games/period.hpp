@@ -1,0 +1,13 @@
+#pragma once
+
+#include "games/rule.hpp"
+
+namespace sievekit::detail {
+
+// Whether a finite table can ever prove a period of this game.
+inline bool can_prove_period(const RuleData& rule) { return !rule.named && !rule.unequal_parts; }
+
+// The period that the table proves, if any. Moves above `most_take` are taken to be out of play.
+std::optional<Period> prove_period(const RuleData& rule, std::span<const u32> table, u64 most_take);
+
+}  // namespace sievekit::detail

@@ -1,0 +1,30 @@
+#include "games/rule.hpp"
+
+#include "base/estimates.hpp"
+
+namespace sievekit::detail {
+
+std::vector<u64> RuleData::moves_up_to(u64 most) const {
+  std::vector<u64> moves;
+  if (named) named(most, moves);
+  for (const Range run : finite) {
+    for (u64 i = 0; i < run.up_to(most).size(); ++i) moves.push_back(run.first + i);
+  }
+  return moves;
+}
+
+u64 RuleData::most_moves(u64 most) const {
+  u64 count = !named ? 0 : name == "primes" ? most_primes({0, most}) : isqrt(most) + 2;
+  for (const Range run : finite) count += run.up_to(most).size();
+  return count;
+}
+
+u64 RuleData::largest_take(u64 most) const {
+  u64 largest = 0;
+  for (const Range run : finite) largest = run.first <= most ? std::min(run.last, most) : largest;
+  for (const auto* takes : {&emptying, &reducing, &splitting})
+    largest = std::max<u64>(largest, takes->empty() ? 0 : takes->back());
+  return largest;
+}
+
+}  // namespace sievekit::detail

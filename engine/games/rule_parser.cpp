@@ -1,0 +1,180 @@
+// Rules as people write them.
+#include <fcntl.h>
+
+#include "base/errors.hpp"
+#include "base/number.hpp"
+#include "base/text.hpp"
+#include "formats/file.hpp"
+#include "formats/text_input.hpp"
+#include "formats/words.hpp"
+#include "games/rule.hpp"
+
+namespace sievekit {
+
+using namespace detail;
+
+namespace {
+
+constexpr size_t kMostOctalDigits = 100;
+
+// The set 1, then next(last, the one before, index) for index 2, 3, ...
+NamedSet sequence(std::function<u128(u128 last, u128 before, u128 index)> next) {
+  return [next = std::move(next)](u64 most, std::vector<u64>& moves) {
+    for (u128 move = 1, before = 1, index = 2; move <= most; ++index) {
+      moves.push_back(static_cast<u64>(move));
+      before = std::exchange(move, next(move, before, index));
+    }
+  };
+}
+
+NamedSet named_set(std::string_view name) {
+  if (name == "squares") return sequence([](u128, u128, u128 k) { return k * k; });
+  if (name == "cubes") return sequence([](u128, u128, u128 k) { return k * k * k; });
+  if (name == "fibonacci") return sequence([](u128 last, u128 before, u128) { return last + before; });
+  if (name == "factorials") return sequence([](u128 last, u128, u128 k) { return last * k; });
+  if (name == "primes")
+    return [](u64 most, std::vector<u64>& moves) { moves = primes(0, most, {.threads = 1}); };
+  reject("unknown rule " + quote(name) +
+         "; give moves (1,3,4 or 1..100 or @file), an octal code (.77), or one of squares, cubes, primes, "
+         "fibonacci, "
+         "factorials, powers:BASE and grundy");
+}
+
+RuleData powers(u64 base) {
+  if (base < 2) reject("the base of powers must be at least 2");
+  RuleData data;
+  data.name = "powers:" + std::to_string(base);
+  data.named = sequence([base](u128 last, u128, u128) { return last * base; });
+  return data;
+}
+
+RuleData finite_set(std::vector<Range> runs) {
+  if (runs.empty()) reject("the rule has no moves");
+  std::ranges::sort(runs, {}, &Range::first);
+  if (runs.front().first == 0) reject("a move of 0 would let play go on for ever");
+  RuleData data;
+  for (const Range run : runs) {
+    if (data.finite.empty() || run.first - 1 > data.finite.back().last) data.finite.push_back(run);
+    data.finite.back().last = std::max(data.finite.back().last, run.last);
+  }
+  for (const Range run : data.finite) {
+    data.name += (data.name.empty() ? "" : ",") + std::to_string(run.first) +
+                 (run.size() > 1 ? ".." + std::to_string(run.last) : "");
+  }
+  if (data.name.size() > 200) data.name = "moves with checksum " + std::to_string(checksum(data.name));
+  return data;
+}
+
+Range run_of(std::string_view item) {
+  const size_t dots = item.find("..");
+  if (dots != std::string_view::npos && item.substr(dots + 2).starts_with('.'))
+    reject(quote(item) + " has too many dots; write 1..100");
+  const u64 first = parse_number(item.substr(0, dots));
+  const Range run{first, dots == std::string_view::npos ? first : parse_number(item.substr(dots + 2))};
+  if (run.empty()) reject("the moves " + quote(item) + " run backwards");
+  return run;
+}
+
+std::vector<Range> runs_in_list(std::string_view text) {
+  std::vector<Range> runs;
+  for (const std::string_view item : split(text, ',')) {
+    if (trim(item).empty()) reject("the rule " + quote(text) + " has an empty move");
+    runs.push_back(run_of(item));
+  }
+  return runs;
+}
+
+// Moves stand apart by commas, semicolons, white space or lines, perhaps in brackets or quotes. # begins a
+// comment.
+std::vector<Range> runs_in_file(const std::string& path) {
+  const File file(path, O_RDONLY);
+  TextInput input(file.descriptor(), path);
+  const auto separates = [](char c) {
+    return is_space(c) || std::string_view(",;{}[]\"#").find(c) != std::string_view::npos;
+  };
+  std::vector<Range> runs;
+  std::string item;
+  u64 line = 0;
+  const auto finish_item = [&] {
+    try {
+      if (!item.empty()) runs.push_back(run_of(item));
+      if (!item.empty() && runs.back().first == 0)
+        reject("a move of 0 would let play go on for ever (a comma always separates moves)");
+    } catch (const Error& error) {
+      input.refuse_at(line, error.what());
+    }
+    item.clear();
+  };
+  for (int c = input.peek(); c != TextInput::kEnd; c = input.peek()) {
+    if (c == '#') {
+      input.skip_line();
+    } else if (separates(static_cast<char>(c))) {
+      if (c != ' ' && c != '\t') finish_item();
+      input.skip();
+    } else if (const std::string word(input.take_until(separates)); word.starts_with("//")) {
+      input.skip_line();
+    } else {
+      if (item.size() > 100 || (!item.ends_with("..") && !word.starts_with("..")))
+        finish_item();  // "1 .. 5" is one item
+      item += word;
+      line = input.line();
+    }
+  }
+  finish_item();
+  if (runs.empty()) fail(ErrorKind::bad_data, path + " lists no moves");
+  return runs;
+}
+
+RuleData octal(std::string_view text) {
+  const size_t dot = text.find('.');
+  const std::string_view lead = text.substr(0, dot);
+  std::string digits = (lead.empty() ? "0" : std::string(lead)) + std::string(text.substr(dot + 1));
+  if (text == ".") reject("an octal code needs digits, as in .77");
+  if (!lead.empty() && lead != "0" && lead != "4")
+    reject("only 0 or 4 can stand before the dot of an octal code, as in 4.07; got " + quote(text));
+  if (digits.find_first_not_of("01234567") != std::string::npos)
+    reject("the octal code " + quote(text) + " must have only the digits 0 to 7");
+  while (digits.size() > 1 && digits.back() == '0') digits.pop_back();
+  if (digits.size() > kMostOctalDigits + 1)
+    reject("an octal code has at most " + std::to_string(kMostOctalDigits) + " digits");
+  RuleData data;
+  data.name = digits.substr(0, 1) + "." + digits.substr(1);
+  for (u32 take = 0; take < digits.size(); ++take) {
+    if ((digits[take] & 1) != 0) data.emptying.push_back(take);
+    if ((digits[take] & 2) != 0) data.reducing.push_back(take);
+    if ((digits[take] & 4) != 0) data.splitting.push_back(take);
+  }
+  return data;
+}
+
+RuleData parse_rule(std::string_view text) {
+  if (text.starts_with('@')) return finite_set(runs_in_file(std::string(text.substr(1))));
+  if (text.starts_with("powers:")) return powers(parse_number(text.substr(7)));
+  if (text.empty()) reject("the rule is empty");
+  if (std::ranges::count(text, '.') == 1 && text.find_first_not_of(".0123456789") == std::string_view::npos)
+    return octal(text);
+  if ((text[0] | ' ') < 'a' || (text[0] | ' ') > 'z') return finite_set(runs_in_list(text));
+  RuleData data;
+  data.name = text;
+  if (text == "grundy") {
+    data.splitting = {0};
+    data.unequal_parts = true;
+  } else {
+    data.named = named_set(text);
+  }
+  return data;
+}
+
+}  // namespace
+
+Rule::Rule(std::string_view text) : data_(std::make_shared<RuleData>(parse_rule(trim(text)))) {}
+
+Rule Rule::subtraction(std::span<const u64> moves) {
+  std::vector<Range> runs;
+  for (const u64 move : moves) runs.push_back({move, move});
+  Rule rule;
+  rule.data_ = std::make_shared<RuleData>(finite_set(std::move(runs)));
+  return rule;
+}
+
+}  // namespace sievekit

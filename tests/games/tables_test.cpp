@@ -1,0 +1,141 @@
+#include "games/builder.hpp"
+#include "support/support.hpp"
+
+namespace sievekit::test {
+namespace {
+
+const Options kBaseline{.algorithm = "baseline"};
+
+void check_builders(const std::string& text, u64 last, Random& random) {
+  const Rule rule(text);
+  const std::vector<u32> expected = sg_table(rule, last, kBaseline);
+  for (const unsigned threads : {1U, 2U, 7U}) {
+    Setting setting = make_setting("auto", threads, random.pick(supported_kernels())->name, tiny_tuning());
+    setting.tuning->always_share = random.between(0, 2) != 0;
+    setting.tuning->narrow_values = random.pick({65536U, 65536U, 256U});
+    setting.tuning->quiet_heaps = random.pick({1024U, 16U, 2U});
+    ASSERT_EQ(sg_table(rule, last, setting.options), expected)
+        << text.substr(0, 60) << " with " << setting.describe() << ", sharing " << setting.tuning->always_share
+        << ", narrow " << setting.tuning->narrow_values << ", quiet " << setting.tuning->quiet_heaps;
+  }
+  const auto start = std::span(expected).first(std::min<size_t>(expected.size(), 3000));
+  for (const SgAlgorithm& algorithm : sg_registry()) {
+    if (RuleData::of(rule).is_subtraction() && algorithm.name == std::string("rare-baseline")) continue;
+    ASSERT_TRUE(std::ranges::equal(sg_table(rule, start.size() - 1, {.algorithm = algorithm.name}), start))
+        << text << " by " << algorithm.name;
+  }
+}
+
+TEST(SgTables, RandomSubtractionGames) {
+  Random random(19);
+  for (int round = 0; round < rounds(40) && !HasFailure(); ++round) {
+    const u64 largest = 1 + random.magnitude(8) * 2500 + random.magnitude(30);
+    const u64 odd = round % 4 == 0 ? 1 : 0;  // mostly odd moves keep the values few
+    std::string text = std::to_string(random.between(1, largest));
+    for (u64 more = random.pick({2, 30, 200, 1500}); more > 0; --more) {
+      const u64 move = random.between(1, largest) | (more > 3 ? odd : 0);
+      text += "," + std::to_string(move) +
+              (round % 5 == 1 && more < 4 ? ".." + std::to_string(move + random.magnitude(2000)) : "");
+    }
+    check_builders(text, random.between(0, 20'000), random);
+  }
+  for (const char* text :
+       {"squares", "cubes", "primes", "fibonacci", "factorials", "powers:3", "1..700", "5..900,2000..2100"}) {
+    check_builders(text, 30'000, random);
+  }
+}
+
+TEST(SgTables, RandomOctalGames) {
+  Random random(20);
+  for (int round = 0; round < rounds(60) && !HasFailure(); ++round) {
+    std::string text = round % 6 == 0 ? "4." : ".";
+    for (u64 digits = random.between(1, 4); digits > 0; --digits) text += std::to_string(random.between(0, 7));
+    check_builders(text, random.between(0, 6000), random);
+  }
+  for (const char* text : {".6", "grundy", ".16", ".56", ".127", ".354", ".007"})
+    check_builders(text, 25'000, random);
+}
+
+// The least period that the table's second half has, and where it starts.
+Period apparent_period(const std::vector<u32>& table) {
+  for (u64 period = 1;; ++period) {
+    u64 start = table.size() - period;
+    while (start > 0 && table[start - 1] == table[start - 1 + period]) --start;
+    if (start < table.size() / 3) return {start, period};
+  }
+}
+
+TEST(SgPeriod, WhatIsProvedHoldsFarBeyond) {
+  Random random(21);
+  int proved = 0;
+  for (int round = 0; round < rounds(600); ++round) {
+    std::string text = round % 2 == 0 ? std::to_string(random.between(1, 9)) : round % 3 == 0 ? "4." : ".";
+    for (u64 more = random.between(1, 3); more > 0; --more)
+      text +=
+          round % 2 == 0 ? "," + std::to_string(random.between(1, 14)) : std::to_string(random.between(0, 7));
+    const Rule rule(text);
+    try {
+      const Period period =
+          sg_period(rule, random.magnitude(200));  // tight limits, where a wrong bound would show
+      const std::vector<u32> table = sg_table(rule, 1500, kBaseline);
+      ASSERT_EQ(period, apparent_period(table)) << text;
+      ASSERT_EQ(sg_value(rule, 1500), table.back()) << text;
+      ASSERT_TRUE(sg_stats(rule, 1500).counts == sg_stats(rule, 1500, kBaseline).counts) << text;
+      ++proved;
+    } catch (const Error& error) {
+      ASSERT_EQ(error.kind(), ErrorKind::not_found);
+    }
+  }
+  EXPECT_GT(proved, rounds(600) / 10);
+}
+
+TEST(SgPeriod, NoOctalCodeOfTwoDigitsIsMisjudgedFromAFewHeaps) {
+  for (int code = 0; code < 128; ++code) {
+    const Rule rule(std::to_string(code / 64 * 4) + "." + std::to_string(code / 8 % 8) +
+                    std::to_string(code % 8));
+    const std::vector<u32> table = sg_table(rule, 300, kBaseline);
+    for (u64 limit = 0; limit < 14; ++limit) {
+      try {
+        const Period period = sg_period(rule, limit);
+        ASSERT_EQ(period, apparent_period(table)) << code << " from " << limit;
+      } catch (const Error& error) {
+        ASSERT_EQ(error.kind(), ErrorKind::not_found);
+      }
+    }
+  }
+}
+
+TEST(SgTables, HugeOnesAreAnsweredFromAPeriodOrRefused) {
+  EXPECT_EQ(to_string(sg_stats(Rule("1"), kMax64).counts.at(1)), "9223372036854775808");
+  EXPECT_EQ(sg_value(Rule("1..1000"), kMax64), kMax64 % 1001);
+  EXPECT_EQ(sg_value(Rule("1,1e15"), 1e14), 0U);
+  EXPECT_TRUE(fails(ErrorKind::memory, "squares", [] { sg_value(Rule("squares"), 1e15); }));
+  EXPECT_TRUE(fails(ErrorKind::memory, "heap", [] { sg_value(Rule("1..1e15"), 1e18); }));
+  EXPECT_TRUE(fails(ErrorKind::not_found, "finite", [] { sg_period(Rule("powers:2")); }));
+}
+
+TEST(Rules, FilesAreReadAsPeopleTypeThem) {
+  const Scratch folder;
+  const std::vector<u32> expected = sg_table(Rule("1,3,4,7..9"), 60);
+  using namespace std::string_view_literals;
+  for (const auto text :
+       {"1,3,4,7..9"sv, "# moves\r\n1\r\n3\r\n\r\n4 # four\r\n7 .. 9\r\n"sv, "\xEF\xBB\xBF{1, 3; 4,\t7,8,9,}"sv,
+        "\xFF\xFE"
+        "1\0 \0"
+        "3\0 \0"
+        "4\0\r\0"
+        "7\0.\0.\0"
+        "9\0"sv}) {
+    EXPECT_EQ(sg_table(Rule("@" + folder.write("moves", text)), 60), expected) << text;
+  }
+  EXPECT_TRUE(
+      fails(ErrorKind::bad_data, "line 2: 'three'", [&] { Rule("@" + folder.write("moves", "1\nthree\n4")); }));
+  EXPECT_TRUE(fails(ErrorKind::bad_data, "no moves", [&] { Rule("@" + folder.write("moves", "# none")); }));
+  EXPECT_TRUE(fails(ErrorKind::io, "absent", [&] { Rule("@" + folder.path("absent")); }));
+  for (const char* text : {"", "0", "1,,2", "5..2", "1...5", ".8", "1.3", ".", "powers:1", "sqares"}) {
+    EXPECT_EQ(error_of([&] { Rule{text}; }).kind(), ErrorKind::invalid_argument) << text;
+  }
+}
+
+}  // namespace
+}  // namespace sievekit::test
