@@ -3,6 +3,8 @@
 //
 //   kBlank                    a cell that nothing has hit
 //   term(p, k, p^k), apply    one prime power's effect on a cell
+//   kSubtracts                whether a term can be taken back
+//   kNeedsExponents           whether p^2 differs from p
 //   depth(block)              how far the block must be sieved
 //   finish(block, cells, out) the values
 #pragma once
@@ -41,6 +43,7 @@ struct CofactorRule {
     Word inverse;
   };
   static constexpr Cell kBlank{F::kAtOne, 1};
+  static constexpr bool kSubtracts = false;
   static constexpr bool kNeedsExponents = true;
 
   static Cell term(Word p, u32 k, Word power) { return {F::at(p, k, power), Unfound<Word>::term(p, power)}; }
@@ -67,6 +70,7 @@ struct WeightRule {
   using Value = typename F::Value;
   using Cell = u16;
   static constexpr Cell kBlank = 0;
+  static constexpr bool kSubtracts = true;
   static constexpr bool kNeedsExponents = true;
 
   // At most 4 * log2(n), and over that less 1.01.
@@ -102,6 +106,7 @@ struct LeastRule {
   using Value = Word;
   using Cell = std::conditional_t<sizeof(Word) == 4, u16, u32>;  // no prime is all ones
   static constexpr Cell kBlank = std::numeric_limits<Cell>::max();
+  static constexpr bool kSubtracts = false;
   static constexpr bool kNeedsExponents = false;
 
   static Cell term(Word p, u32 /*k*/, Word /*power*/) { return static_cast<Cell>(p); }
@@ -139,6 +144,7 @@ class ListRule {
     Cell next;
   };
   static constexpr Cell kBlank = 0;
+  static constexpr bool kSubtracts = false;
   static constexpr bool kNeedsExponents = true;
 
   static Node term(u64 p, u32 k, u64 /*power*/) { return {static_cast<u32>(p), k, kBlank}; }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <numeric>
 
 #include "base/estimates.hpp"
 #include "kernels/target.hpp"
@@ -23,15 +24,20 @@ constexpr auto kUpTo = [] {
 
 u32 count_ones(u32 bits) { return static_cast<u32>(std::popcount(bits)); }
 
-// Lists the i for which low[i] != high[i], and returns how many there are.
-size_t keep_differing(const u32* low, const u32* high, u32* indices, size_t size) {
+// Lists the i for which low[i] < high[i], and returns how many there are. Both arrays are a whole batch, zero
+// past `size`.
+size_t keep_rising(const u32* low, const u32* high, u32* indices, size_t size) {
+  std::array<u8, kBatch> rises;
+  for (size_t i = 0; i < kBatch; ++i) rises[i] = static_cast<u8>(low[i] < high[i]);
   size_t count = 0;
-  for (u32 first = 0; first < size; first += 64) {
-    u64 differing = 0;
-    for (u32 i = 0; i < std::min<size_t>(64, size - first); ++i)
-      differing |= u64{low[first + i] != high[first + i]} << i;
-    for (; differing != 0; differing &= differing - 1)
-      indices[count++] = first + static_cast<u32>(__builtin_ctzll(differing));
+  for (u32 first = 0; first < size; first += 8) {
+    u64 eight = 0;
+    std::memcpy(&eight, &rises[first], sizeof eight);
+    if (eight == 0) continue;
+    for (u32 i = 0; i < 8; ++i, eight >>= 8) {
+      indices[count] = first + i;
+      count += eight & 1U;
+    }
   }
   return count;
 }
@@ -94,10 +100,21 @@ void PrimeTable::extend(Job& job, unsigned lanes, u64 last, u64 piece_width,
 
 Products::Products(const PrimeTable& table, u32 least, u64 n) : table_(table) {
   if (n >= u64{least} * least) add_multiples(1, table.rank(least - 1), n);
-  std::ranges::sort(cofactors_, {}, &Cofactor::least_product);
+
+  // Nearly ascending is enough to make the runs' lengths predictable and their reads neighbours: one counting
+  // pass by the leading bits.
+  const auto bucket = [](Cofactor c) {
+    return (std::bit_cast<u32>(static_cast<float>(c.m)) >> 15) - (127 << 8);
+  };
+  std::vector<u32> starts(33 * 256 + 1);
+  for (const Cofactor cofactor : cofactors_) ++starts[bucket(cofactor) + 1];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<Cofactor> ordered(cofactors_.size());
+  for (const Cofactor cofactor : cofactors_) ordered[starts[bucket(cofactor)]++] = cofactor;
+  cofactors_ = std::move(ordered);
 }
 
-// Fitted to the counts up to each variant's limit, with room for a vector's growth.
+// Fitted to the counts up to each variant's limit, with room for the copy that orders them.
 u64 Products::bytes(u32 least, u64 n) {
   return sizeof(Cofactor) * saturating_cast((least == 2 ? 3 : 0.3) * std::pow(real(n), 0.6));
 }
@@ -119,15 +136,15 @@ size_t Products::find_runs(Range range, size_t first, size_t size, ProductRun* r
     return static_cast<u32>(std::bit_cast<u64>(x - 0.5 + 0x1.8p52));
   };  // x is not whole
   const Cofactor* const batch = &cofactors_[first];
-  std::array<u32, kBatch> low;
-  std::array<u32, kBatch> high;
+  std::array<u32, kBatch> low{};
+  std::array<u32, kBatch> high{};
   for (size_t i = 0; i < size; ++i) {
     const double reciprocal =
         1 / (static_cast<i32>(batch[i].m - 0x80000000U) + 0x1p31);  // a signed conversion vectorises
     low[i] = std::max(floor(below * reciprocal), batch[i].largest - 1);
     high[i] = floor(last * reciprocal);
   }
-  const size_t count = keep_differing(low.data(), high.data(), indices, size);
+  const size_t count = keep_rising(low.data(), high.data(), indices, size);
   const u32* const primes = table_.primes().data();
   for (size_t i = 0; i < count; ++i) {
     const u32 at = indices[i];
@@ -140,12 +157,10 @@ size_t Products::find_runs(Range range, size_t first, size_t size, ProductRun* r
 
 void Products::for_each_run(const Kernels& kernels, Range range,
                             FunctionRef<void(std::span<const ProductRun>, const u32*)> visit) const {
-  const auto active = static_cast<size_t>(
-      std::ranges::upper_bound(cofactors_, range.last, {}, &Cofactor::least_product) - cofactors_.begin());
   std::array<u32, kBatch> indices;
   std::array<ProductRun, kBatch> runs;
-  for (size_t first = 0; first < active; first += kBatch) {
-    const size_t size = std::min(kBatch, active - first);
+  for (size_t first = 0; first < cofactors_.size(); first += kBatch) {
+    const size_t size = std::min(kBatch, cofactors_.size() - first);
     const size_t count =
         run_for(kernels, [&] { return find_runs(range, first, size, runs.data(), indices.data()); });
     visit({runs.data(), count}, indices.data());

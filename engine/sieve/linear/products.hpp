@@ -46,8 +46,6 @@ class PrimeTable {
 struct Cofactor {
   u32 m;
   u32 largest;  // its largest prime factor
-
-  [[nodiscard]] u64 least_product() const { return u64{m} * largest; }
 };
 
 class Products {
@@ -56,7 +54,6 @@ class Products {
   Products(const PrimeTable& table, u32 least, u64 n);
   static u64 bytes(u32 least, u64 n);
 
-  // In order of their least products.
   [[nodiscard]] std::span<const Cofactor> cofactors() const { return cofactors_; }
 
   // Visits runs that hold each composite of the range once, with the index of each one's cofactor. A run may be
