@@ -7,7 +7,7 @@ target_include_directories(sievekit_test_support PUBLIC .)
 target_link_libraries(sievekit_test_support PUBLIC sievekit_engine GTest::gtest)
 
 # A program for each layer. Suites named Slow sieve with every 32-bit prime, and are a test of their own.
-foreach(layer kernels base parallel sieve primes tables games)
+foreach(layer kernels base parallel formats sieve primes tables games)
   file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
   add_executable(${layer}_test ${sources})
   sievekit_configure(${layer}_test)
@@ -31,8 +31,8 @@ endforeach()
 if(NOT pytest)
   message(FATAL_ERROR "The tests need python3 with pytest and NumPy")
 endif()
-if(SIEVEKIT_SANITIZE) # a sanitizer's own memory would be measured
-  list(APPEND pytest -m "not memory")
+if(SIEVEKIT_SANITIZE)
+  list(APPEND pytest -m "not memory and not slow")
 endif()
 
 file(GLOB scripts CONFIGURE_DEPENDS frontends/test_*.py)

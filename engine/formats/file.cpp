@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/file.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -46,6 +47,13 @@ size_t read_some(int descriptor, std::span<char> buffer, const std::string& name
     if (got >= 0) return static_cast<size_t>(got);
     if (!should_retry(descriptor, POLLIN)) fail_system("cannot read " + name);
   }
+}
+
+void allow_many_open_files() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);  // if it fails, opening one file too many says so
 }
 
 File::File(std::string path, int flags)

@@ -21,6 +21,9 @@ void write_all(int descriptor, std::string_view bytes, const std::string& name);
 // Reads what there is, up to the buffer's size; 0 at the end.
 size_t read_some(int descriptor, std::span<char> buffer, const std::string& name);
 
+// Raises the process's soft limit on open files to its hard one. For programs, not for the library.
+void allow_many_open_files();
+
 class File {
  public:
   File(std::string path, int flags);

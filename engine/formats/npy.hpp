@@ -21,4 +21,17 @@ std::string npy_type() {
 // One-dimensional if there is one column.
 std::string npy_header(std::string_view type, u64 rows, size_t columns = 1);
 
+struct NpyArray {
+  u64 offset;
+  u64 count;
+  size_t item_bytes;
+  bool is_signed;
+};
+
+inline constexpr size_t kMostNpyHeaderBytes = 4096;
+
+// For a list of little-endian integers, in versions 1 to 3. Throws ErrorKind::bad_data, naming the file, for
+// any other.
+NpyArray read_npy_header(std::string_view bytes, const std::string& name);
+
 }  // namespace sievekit::detail

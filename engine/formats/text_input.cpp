@@ -23,7 +23,10 @@ bool TextInput::read_more() {
   if (descriptor_ < 0) return false;
   const size_t kept = raw_.size();
   raw_.resize(kept + kPiece);
-  raw_.resize(kept + read_some(descriptor_, {&raw_[kept], kPiece}, name_));
+  const std::span<char> room(&raw_[kept], kPiece);
+  raw_.resize(kept +
+              (file_ != nullptr ? file_->read_at(bytes_read_, room) : read_some(descriptor_, room, name_)));
+  bytes_read_ += raw_.size() - kept;
   if (raw_.size() == kept) descriptor_ = -1;
   return raw_.size() > kept;
 }

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "kernels/types.hpp"
+#include "formats/file.hpp"
 
 namespace sievekit::detail {
 
@@ -15,7 +15,9 @@ class TextInput {
 
   // Borrows the descriptor. `name` is for messages.
   TextInput(int descriptor, std::string name) : descriptor_(descriptor), name_(std::move(name)) {}
-  TextInput(std::string_view text, std::string name) : name_(std::move(name)), raw_(text) {}
+
+  // From the start of a regular file, whose position it leaves alone.
+  explicit TextInput(const File& file) : descriptor_(file.descriptor()), file_(&file), name_(file.path()) {}
 
   // The next byte, as UTF-8 would have it, or kEnd. Every line ends in '\n', and a no-break space is a space.
   int peek() { return at_ < text_.size() || refill() ? static_cast<u8>(text_[at_]) : kEnd; }
@@ -47,6 +49,7 @@ class TextInput {
   // Whether another word can be had without waiting for input.
   bool word_waiting();
 
+  [[nodiscard]] u64 bytes_read() const { return bytes_read_; }
   [[nodiscard]] u64 line() const { return line_; }
 
   // Throws ErrorKind::bad_data: "NAME, line N: cause".
@@ -67,6 +70,8 @@ class TextInput {
   void put(u32 code);
 
   int descriptor_ = -1;
+  const File* file_ = nullptr;
+  u64 bytes_read_ = 0;
   std::string name_;
   Encoding encoding_ = Encoding::unknown;
   std::string raw_;

@@ -5,6 +5,7 @@ status 1 or 2, with a message and no output. The values come from PARI/GP, prime
 OEIS, and the octal game tables of Flammenkamp and Czajka.
 """
 
+import re
 from pathlib import Path
 
 import pytest
@@ -17,7 +18,11 @@ ROWS = [
 ]
 
 
-@pytest.mark.parametrize(("arguments", "expected", "stdin"), ROWS, ids=[row[0] for row in ROWS])
+SLOW = re.compile(r"1e10|--dist 1e9|2\^64-1e8|nth 1e8|763622|period \.16$")
+CASES = [pytest.param(*row, id=row[0], marks=[pytest.mark.slow] if SLOW.search(row[0]) else []) for row in ROWS]
+
+
+@pytest.mark.parametrize(("arguments", "expected", "stdin"), CASES)
 def test_case(sievekit, arguments, expected, stdin):
     result = sievekit.run(arguments, stdin.replace("|", "\n").encode())
     if expected.startswith("!"):

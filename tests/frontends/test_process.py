@@ -88,7 +88,9 @@ def test_peak_memory(sievekit, arguments, most_mib):
 
 @pytest.mark.memory
 @pytest.mark.parametrize("mib", [40, 150, 700])
-@pytest.mark.parametrize("arguments", ["count 1e9", "list 1e8", "count 1e17 --dist 3e8", "count 1e9 --algorithm eratosthenes-bitset"])
+@pytest.mark.parametrize(
+    "arguments", ["count 1e9", "list 1e8", "count 1e17 --dist 3e8", "count 1e9 --algorithm eratosthenes-bitset"]
+)
 def test_little_address_space_and_many_threads(sievekit, arguments, mib):
     def limit():
         resource.setrlimit(resource.RLIMIT_AS, (mib << 20, mib << 20))

@@ -19,7 +19,9 @@ def test_every_help_has_examples(sievekit):
         assert re.search(r"Examples:\n  .*sievekit", sievekit(f"{command} --help")), command
 
 
-@pytest.mark.parametrize("arguments", ["count 10 --dist 10", "count --dist 10 10", "count -d10 10", "count --dist=10 -- 10"])
+@pytest.mark.parametrize(
+    "arguments", ["count 10 --dist 10", "count --dist 10 10", "count -d10 10", "count --dist=10 -- 10"]
+)
 def test_an_option_may_stand_anywhere(sievekit, arguments):
     assert sievekit(arguments) == "4\n"
 
@@ -49,6 +51,7 @@ def test_wrong_usage_names_the_cause(sievekit, arguments, words):
     assert words in sievekit.refusal(arguments, 2)
 
 
+@pytest.mark.slow
 def test_a_small_budget_names_a_minimum_that_works(sievekit):
     job = "count 1e16 --dist 1e9"
     least = re.search(r"at least ([\d.]+ MiB)", sievekit.refusal(f"{job} --memory 1M", 1))[1]

@@ -90,15 +90,11 @@ void Call::at_most_one(std::initializer_list<std::string_view> flags) const {
   }
 }
 
-Output Call::output() const {
+Output Call::output(const std::string& path) const {
   at_most_one({"--json", "--format"});
-  Output output{text("--output").value_or("-"),
-                print,
-                has("--json") ? "json" : text("--format").value_or(""),
-                has("--force"),
-                has("--resume"),
-                size("--split").value_or(0)};
-  if (output.path.empty()) reject("--output needs a file's name");
+  Output output{path,           print,           has("--json") ? "json" : text("--format").value_or(""),
+                has("--force"), has("--resume"), size("--split").value_or(0)};
+  if (output.path.empty()) reject("the output file needs a name");
   if (output.path == "-") output.path.clear();
   if (output.path.empty() && !output.format.empty() && is_binary(format_named(output.format)) &&
       isatty(STDOUT_FILENO) != 0) {

@@ -41,7 +41,8 @@ class Call {
 
   [[nodiscard]] const Options& options() const { return options_; }
   [[nodiscard]] const std::vector<unsigned>& thread_counts() const { return thread_counts_; }
-  [[nodiscard]] Output output() const;
+  [[nodiscard]] Output output() const { return output(text("--output").value_or("-")); }
+  [[nodiscard]] Output output(const std::string& path) const;  // "-" is standard output
 
   // Reads a flag's value with `parse`, and names the flag in any complaint.
   template <class Parse>

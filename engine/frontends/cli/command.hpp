@@ -12,7 +12,7 @@ class Call;
 
 struct Flag {
   const char* names;  // "-t,--threads"; it is looked up by the last
-  const char* value;  // its name in the help, or null for a switch
+  const char* value;  // its name in the help, or null for a switch; two names take two values, a line each
   const char* help;
 };
 

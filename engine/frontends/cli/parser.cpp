@@ -50,9 +50,12 @@ void describe(CLI::App& app, const Command& command) {
 
 void add_flags(CLI::App& app, std::span<const Flag> flags, const char* group) {
   for (const Flag& flag : flags) {
-    CLI::Option* option = flag.value == nullptr
-                              ? app.add_flag(flag.names)->disable_flag_override()
-                              : app.add_option(flag.names)->expected(1)->type_name(flag.value);
+    CLI::Option* option =
+        flag.value == nullptr
+            ? app.add_flag(flag.names)->disable_flag_override()
+            : app.add_option(flag.names)
+                  ->expected(std::string_view(flag.value).find(' ') == std::string_view::npos ? 1 : 2)
+                  ->type_name(flag.value);
     option->description(flag.help)->group(group);
   }
 }
@@ -128,7 +131,10 @@ Arguments parse(const Command& program, std::span<const Command> commands, int a
     arguments.operands.push_back(word);
   }
   for (const CLI::Option* option : app.get_options()) {
-    if (option->count() != 0) arguments.flags[option->get_name()] = option->results().back();
+    for (const std::string& value : option->results()) {
+      std::string& joined = arguments.flags[option->get_name()];
+      joined.append(joined.empty() ? "" : "\n").append(value);
+    }
   }
   return arguments;
 }

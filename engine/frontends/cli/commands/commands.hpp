@@ -15,6 +15,7 @@ void add_is_prime(Commands& commands);
 void add_gaps(Commands& commands);
 void add_factor(Commands& commands);
 void add_table(Commands& commands);
+void add_file(Commands& commands);
 void add_game(Commands& commands);
 void add_sg(Commands& commands);
 void add_info(Commands& commands);

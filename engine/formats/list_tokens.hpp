@@ -1,0 +1,32 @@
+// The words and numbers of a list of primes, whatever stands between them.
+#pragma once
+
+#include "formats/text_input.hpp"
+
+namespace sievekit::detail {
+
+struct Token {
+  enum class Kind { number, word, line_end, end };
+
+  Kind kind;
+  u64 line;
+  u64 value = 0;
+  std::string text{};   // of a word
+  std::string doubt{};  // why a word that looks like a number was not taken for one
+};
+
+class ListTokens {
+ public:
+  explicit ListTokens(TextInput& input) : input_(input) {}
+
+  // Separators and # comments are skipped.
+  Token next();
+
+ private:
+  Token classify(std::string_view text, bool after_comma, u64 line);
+  Token quoted(u64 line);
+
+  TextInput& input_;
+};
+
+}  // namespace sievekit::detail

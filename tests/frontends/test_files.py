@@ -1,0 +1,211 @@
+"""Writing files: kills, failed writes, resuming, and what NumPy makes of ours."""
+
+import os
+import random
+import resource
+import signal
+import stat
+import subprocess
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+SMALL_CHUNKS = "--tile 4K --block 8K"
+JOBS = [
+    *[f"list 3e7 --format {name}" for name in ("text", "csv", "bfile", "u32", "u64", "npy")],
+    "list 1e8 --format primes",
+    "list 1e14 --dist 5e7 --format primes",
+    "list 1e8 --tuplet 2 --format npy",
+    "list --first 1e6 1e9",
+    "table phi 3e5 --format npy",
+    "table factors 1e5",
+    "sg table 1,3,4 1e6",
+]
+
+
+def size_limit(size):
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+
+def size_of(path):
+    try:
+        return os.path.getsize(path)
+    except FileNotFoundError:
+        return 0
+
+
+@pytest.mark.parametrize("job", [pytest.param(job, marks=[] if "1e8" in job else [pytest.mark.slow]) for job in JOBS])
+def test_resuming_gives_the_bytes_of_an_unbroken_run(sievekit, job):
+    chance = random.Random(job)
+    sievekit(f"{job} -o whole")
+    whole = Path("whole").read_bytes()
+    for fault in ("kill", "full", "torn", "journal"):
+        for point in sorted(chance.randrange(1000, len(whole)) for _ in range(3)):
+            command = f"{job} -o out --resume {SMALL_CHUNKS} -t {chance.choice([1, 2, 3])}"
+            if fault == "kill":
+                with sievekit.start(command) as child:
+                    while child.poll() is None and size_of("out.partial") < point:
+                        time.sleep(0.0002)
+                    child.send_signal(chance.choice([signal.SIGKILL, signal.SIGTERM]))
+            else:
+                assert "File too large" in sievekit.refusal(command, 1, preexec_fn=size_limit(point))
+                assert not os.path.exists("out")
+            victim = {"torn": "out.partial", "journal": "out.journal"}.get(fault)
+            if victim and size_of(victim) > 200:
+                with open(victim, "r+b") as file:
+                    file.seek(chance.randrange(150, size_of(victim)))
+                    file.write(b"\0torn")
+            if os.path.exists("out"):
+                break
+        sievekit(f"{job} -o out --resume --force")
+        assert Path("out").read_bytes() == whole
+        assert sorted(os.listdir()) == ["out", "whole"]
+        os.remove("out")
+
+
+def test_resuming_keeps_the_work_that_was_done(sievekit):
+    sievekit.refusal(f"list 3e7 -o out {SMALL_CHUNKS}", 1, preexec_fn=size_limit(8_000_000))
+    records = size_of("out.journal")
+    sievekit.refusal("list 3e7 -o out --resume", 1, preexec_fn=size_limit(8_000_000))
+    assert size_of("out.journal") == records > 400
+
+
+def test_an_unfinished_file_is_kept_from_other_jobs(sievekit):
+    sievekit.refusal(f"list 1e7 -o out {SMALL_CHUNKS}", 1, preexec_fn=size_limit(2_000_000))
+    assert "different job" in sievekit.refusal("list 2e7 -o out --resume", 1)
+    assert "--resume" in sievekit.refusal("list 1e7 -o out", 1)
+    assert "unfinished" in sievekit.refusal("file info out.partial", 1)
+    assert size_of("out.partial") == 2_000_000
+    sievekit("list 10 -o out --force")
+    assert os.listdir() == ["out"]
+
+
+def test_an_existing_file_survives(sievekit):
+    Path("out").write_text("precious")
+    assert "--force" in sievekit.refusal("list 100 -o out", 1)
+    assert "--force" in sievekit.refusal("count 1e15 -o out", 1)
+    sievekit.refusal("list 1e6 -o out --force", 1, preexec_fn=size_limit(1000))
+    assert Path("out").read_text() == "precious"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "words"),
+    [
+        ("list 1e18 -o out.txt", 1, "free"),
+        ("list 1e18 -o out.primes --split 1e15", 1, "free"),
+        ("list 5e9 -o out.u32", 2, "u32"),
+        ("list --first 10 2^32-100 -o out.u32", 2, "u32"),
+        ("table sigma 2^64-1e6 2^64-1 -o out.npy", 1, "does not fit"),
+        ("list 100 --tuplet 2 -o out.primes", 2, "cannot be written"),
+        ("list 1e9 -o out.txt --memory 1M", 1, "memory"),
+        ("list 100 -o nowhere/out.txt", 1, "No such file"),
+        ("list 100 --format npy", 2, "name a file"),
+        ("list 100 --shard 0/3 -o out", 2, "from 1"),
+    ],
+)
+def test_refusals_leave_nothing_behind(sievekit, arguments, status, words):
+    assert words in sievekit.refusal(arguments, status)
+    assert os.listdir() == []
+
+
+def test_two_writers_do_not_mix(sievekit):
+    with sievekit.start("gaps 1e15 -o out") as first:
+        while not os.path.exists("out.partial"):
+            time.sleep(0.001)
+        message = sievekit.refusal("list 100 -o out --force", 1)
+        first.kill()
+    assert "another process" in message
+
+
+def test_fifos_devices_and_links_are_written_in_place(sievekit):
+    os.mkfifo("pipe")
+    with subprocess.Popen(["cat", "pipe"], stdout=subprocess.PIPE) as reader:
+        sievekit("list 10 -o pipe")
+        assert reader.stdout.read() == b"2\n3\n5\n7\n"
+    assert stat.S_ISFIFO(os.stat("pipe").st_mode)
+    sievekit("list 1e6 -o /dev/null --format primes")
+    os.symlink("target", "link")
+    sievekit("count 10 -o link")
+    assert (os.readlink("link"), Path("target").read_text()) == ("target", "4\n")
+
+
+def test_a_split_resumes(sievekit):
+    job = f"list 2e7 -o p.txt --split 4M {SMALL_CHUNKS}"
+    os.mkdir("p-0002.txt.partial")
+    sievekit.refusal(job, 1)
+    os.rmdir("p-0002.txt.partial")
+    finished = os.stat("p-0001.txt").st_ino
+    assert "different job" in sievekit.refusal("list 3e7 -o p.txt --split 4M --resume", 1)
+    sievekit(f"{job} --resume")
+    assert os.stat("p-0001.txt").st_ino == finished
+    assert "".join(Path(name).read_text() for name in sorted(os.listdir())) == sievekit("list 2e7")
+
+
+@pytest.mark.parametrize(
+    ("job", "dtype"),
+    [
+        ("list 1e5", "uint64"),
+        ("list 24 28", "uint64"),
+        ("list 1e5 --tuplet 3", "uint64"),
+        *[(f"table {name} 1e3", "uint64") for name in ("spf", "gpf", "phi", "sigma")],
+        *[(f"table {name} 1e3", "uint8") for name in ("omega", "bigomega")],
+        *[(f"table {name} 1e3", "int8") for name in ("mu", "liouville")],
+        ("table tau 1e3", "uint32"),
+        ("sg table .77 1e5", "uint32"),
+    ],
+)
+def test_numpy_loads_our_arrays(sievekit, job, dtype):
+    sievekit(f"{job} -o out.npy")
+    array = np.load("out.npy")
+    rows = [[int(word) for word in line.split()] for line in sievekit(job).splitlines()]
+    assert array.dtype == dtype
+    assert array.tolist() == (rows if "tuplet" in job else [row[-1] for row in rows])
+
+
+@pytest.mark.parametrize("dtype", ["uint64", "int64", "int32", "uint16"])
+def test_we_load_numpys_arrays(sievekit, dtype):
+    np.save("p.npy", np.array([2, 3, 5, 7], dtype))
+    assert sievekit("file list p.npy 3 10") == "3\n5\n7\n"
+
+
+@pytest.mark.parametrize(
+    "array", [np.array([2.0, 3.0]), np.array([2, 3], ">u8"), np.array([[3, 5], [5, 7]]), np.array([-2, 3])]
+)
+def test_other_arrays_are_refused(sievekit, array):
+    np.save("p.npy", array)
+    assert "p.npy" in sievekit.refusal("file count p.npy", 1)
+
+
+def test_text_formats(sievekit):
+    assert sievekit("list 5 --format bfile") == "1 2\n2 3\n3 5\n"
+    assert sievekit("list 7 --tuplet 2 --format csv") == "p1,p2\n3,5\n5,7\n"
+    assert sievekit("table mu 9 10 --format csv") == "n,mu\n9,0\n10,1\n"
+    assert sievekit("table factors 12 12 --format csv") == "n,factors\n12,2 2 3\n"
+    assert sievekit("sg table 1 1 --json") == '{"heap":"0","value":0}\n{"heap":"1","value":1}\n'
+
+
+def test_file_commands(sievekit):
+    for index in (1, 2):
+        sievekit(f"list 1000 --shard {index}/2 -o part{index}.primes")
+    sievekit("file merge all.primes part2.primes part1.primes")
+    sievekit("file convert all.primes all.u32")
+    assert sievekit("file info all.primes").splitlines()[2:] == [
+        "count 168",
+        "first 2",
+        "last 997",
+        "start 0",
+        "stop 1000",
+    ]
+    assert sievekit("file nth all.u32 100") == "541\n"
+    assert sievekit("file count all.primes 100 200") == "21\n"
+    assert sievekit("file verify all.u32 --range 0 1000") == "ok: all 168 primes from 0 to 1000\n"
+    assert "1009 is missing" in sievekit.refusal("file verify --range 0 2000 all.u32", 1)
+    assert "not sieved" in sievekit("file verify all.primes --quick")
+
+
+def test_the_primes_format_is_compact(sievekit):
+    for start, most in (("9e9", 0.77), ("1e18", 1.01)):
+        sievekit(f"list {start} --dist 1e7 -o p.primes --force")
+        assert size_of("p.primes") / int(sievekit("file count p.primes")) < most
