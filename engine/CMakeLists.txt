@@ -26,4 +26,14 @@ add_library(sievekit_engine STATIC)
 sievekit_configure(sievekit_engine)
 target_link_libraries(sievekit_engine PUBLIC ${layers} Threads::Threads)
 
+# What users link: the same objects, and only the public headers.
+add_library(sievekit)
+add_library(sievekit::sievekit ALIAS sievekit)
+sievekit_configure(sievekit)
+foreach(layer ${layers})
+  target_sources(sievekit PRIVATE $<TARGET_OBJECTS:${layer}>)
+endforeach()
+target_include_directories(sievekit PUBLIC include)
+target_link_libraries(sievekit PRIVATE TBB::tbb Threads::Threads)
+
 add_subdirectory(frontends)

@@ -20,6 +20,17 @@ foreach(layer sieve tables)
   add_test(NAME slow_${layer} COMMAND ${layer}_test --gtest_brief=1 --gtest_filter=Slow.*)
 endforeach()
 
+# The example of docs/library.md, against the public target alone.
+set(manual ${PROJECT_SOURCE_DIR}/docs/library.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${manual})
+file(READ ${manual} text)
+string(REGEX MATCH "```cpp\n([^`]*)```" example "${text}")
+file(CONFIGURE OUTPUT example.cpp CONTENT "${CMAKE_MATCH_1}" @ONLY)
+add_executable(library_example ${CMAKE_CURRENT_BINARY_DIR}/example.cpp)
+sievekit_configure(library_example)
+target_link_libraries(library_example PRIVATE sievekit::sievekit)
+add_test(NAME library_example COMMAND library_example)
+
 # The first python3 that has pytest: a version manager's, ahead on the PATH, often lacks the system's packages.
 foreach(python python3 /usr/bin/python3)
   execute_process(COMMAND ${python} -c "import pytest, numpy" RESULT_VARIABLE lacking OUTPUT_QUIET ERROR_QUIET)

@@ -30,13 +30,22 @@ std::string ungrouped(std::string_view text) {
   return digits;
 }
 
+bool is_spoiled(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c | ' ') : c;
+  constexpr std::array<std::string_view, 8> kMissing{"nan", "inf", "-inf", "infinity",
+                                                     "n/a", "na",  "null", "none"};
+  const bool full_width_digit = text.size() >= 3 && text.starts_with("\xEF\xBC") && (text[2] & 0xF0) == 0x90;
+  return full_width_digit || std::ranges::count(kMissing, lower) != 0;
+}
+
 }  // namespace
 
 Token ListTokens::classify(std::string_view text, bool after_comma, u64 line) {
   u64 value = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   const std::string_view rest = text.substr(static_cast<size_t>(end - text.data()));
-  Token word{Token::Kind::word, line};
+  Token word{error != std::errc{} && is_spoiled(text) ? Token::Kind::spoiled : Token::Kind::word, line};
   if (error == std::errc::result_out_of_range) {
     word.doubt = "is above 2^64-1";
   } else if (error == std::errc{} && after_comma && text.size() == 3 && text[0] == '0') {
@@ -64,6 +73,16 @@ Token ListTokens::quoted(u64 line) {
   return {Token::Kind::end, line};
 }
 
+// A spreadsheet's error begins as a comment does.
+Token ListTokens::comment(u64 line) {
+  constexpr std::array<std::string_view, 7> kErrors{"DIV/0!", "N/A",  "NAME?", "NULL!",
+                                                    "NUM!",   "REF!", "VALUE!"};
+  const std::string start(input_.peek() >= 'D' && input_.peek() <= 'V' ? input_.take_until(separates) : "");
+  if (std::ranges::count(kErrors, start) != 0) return {Token::Kind::spoiled, line, 0, "#" + start};
+  input_.skip_line();
+  return {Token::Kind::end, line};
+}
+
 Token ListTokens::next() {
   for (bool after_comma = false;;) {
     const int c = input_.peek();
@@ -73,9 +92,8 @@ Token ListTokens::next() {
     input_.skip();
     after_comma = c == ',';
     if (c == '\n') return {Token::Kind::line_end, line};
-    if (c == '#') input_.skip_line();
-    if (c != '"') continue;
-    if (Token token = quoted(line); token.kind != Token::Kind::end) return token;
+    if (c != '#' && c != '"') continue;
+    if (Token token = c == '#' ? comment(line) : quoted(line); token.kind != Token::Kind::end) return token;
   }
 }
 

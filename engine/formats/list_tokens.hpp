@@ -6,7 +6,8 @@
 namespace sievekit::detail {
 
 struct Token {
-  enum class Kind { number, word, line_end, end };
+  // `spoiled` stands where a number should: NaN, #DIV/0!, digits of another script. No title has one.
+  enum class Kind { number, word, spoiled, line_end, end };
 
   Kind kind;
   u64 line;
@@ -25,6 +26,7 @@ class ListTokens {
  private:
   Token classify(std::string_view text, bool after_comma, u64 line);
   Token quoted(u64 line);
+  Token comment(u64 line);
 
   TextInput& input_;
 };

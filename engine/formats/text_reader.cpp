@@ -92,10 +92,12 @@ class ListParser {
       const size_t size = line_size(0);
       const auto end = waiting_.begin() + static_cast<i64>(size);
       const auto word = std::find_if(waiting_.begin(), end, is_title_word);
-      if (word == end) return;
+      if (word == end ||
+          std::any_of(waiting_.begin(), end, [](const Token& token) { return token.kind == Kind::spoiled; }))
+        return;
       size_t primes = 0;
       for (size_t i = 0; i < size && primes < 3; ++i) primes = is_prime_number(waiting_[i]) ? primes + 1 : 0;
-      if (primes == 3 || is_prime_number(waiting_[0])) {
+      if (primes == 3 || is_prime_number(waiting_[0]) || (size == 2 && primes == 1)) {
         input_.refuse_at(word->line, quote(word->text) +
                                          " stands among primes, so this may be a title or part of the list; if "
                                          "it is a title, put # before it");
@@ -125,7 +127,8 @@ class ListParser {
         line_ = token.line;
         return token.value;
       }
-      if (token.kind == Kind::number) refuse_word(*remark);
+      if (token.kind == Kind::number) refuse_word(remark.value_or(token));
+      if (token.kind == Kind::spoiled) refuse_word(token);
       if (token.kind == Kind::word) {
         if (token.line == line_ || printable(token.text).find_first_of("0123456789") != std::string::npos)
           refuse_word(token);

@@ -14,7 +14,7 @@ constexpr bool kSigned = static_cast<T>(-1) < 0;
 
 template <class To, class From>
 bool fits(From value) {
-  const auto narrow = static_cast<To>(value);
+  const auto narrow = static_cast<To>(value);  // NOLINT(bugprone-signed-char-misuse): a number, not a character
   if constexpr (kSigned<To> && !kSigned<From>) {
     if (narrow < 0) return false;
   } else if constexpr (kSigned<From> && !kSigned<To>) {

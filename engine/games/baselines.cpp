@@ -1,4 +1,6 @@
 // The classic programs: the table, and the memoised search. Both mark every option of a heap.
+#include <bit>
+
 #include "games/builder.hpp"
 
 namespace sievekit::detail {
@@ -27,8 +29,6 @@ class Classic : public SgBuilder {
   Job& job_;
   const RuleData& rule_;
   std::vector<u32> moves_;
-
- private:
   Marks marks_;
   size_t bound_ = 1;
 };
@@ -39,8 +39,22 @@ class Table final : public Classic {
 
   void extend(std::span<u32> table, size_t done) override {
     moves_ = table_moves(rule_, table.size());
-    for_each_heap(job_, done, table.size(), [&](size_t heap) { table[heap] = solve(table.data(), heap); });
+    if (!rule_.is_subtraction() || moves_.size() > UINT16_MAX) {
+      return for_each_heap(job_, done, table.size(),
+                           [&](size_t heap) { table[heap] = solve(table.data(), heap); });
+    }
+    // No value is above the number of moves, so the classic program's 16 bits will do, and take half the cache.
+    narrow_.resize(table.size());
+    for_each_heap(job_, done, table.size(), [&](size_t heap) {
+      marks_.begin(moves_.size() + 1);
+      mark_moves(marks_.pen(), narrow_.data(), heap, moves_);
+      table[heap] = narrow_[heap] = static_cast<u16>(marks_.pen().least_unmarked());
+      bound_ = std::max(bound_, std::bit_ceil(size_t{table[heap]} + 1));
+    });
   }
+
+ private:
+  std::vector<u16> narrow_;
 };
 
 // The recursion is kept on a vector, so that no depth can overflow the stack.

@@ -14,7 +14,7 @@ constexpr std::array kAlgorithms{
     SgAlgorithm{"auto", "vectorised, parallel over positions; stops at a proved period", open_auto_sg, 16, true,
                 true},
     SgAlgorithm{"baseline", "the classic table: mark every option, take the least unmarked", open_baseline_sg,
-                4, false, false},
+                8, false, false},
     SgAlgorithm{"dfs", "memoised depth-first search", open_search_sg, 20, false, false},
     SgAlgorithm{"rare-baseline", "the scalar rare-value method, for octal games and Grundy's",
                 open_rare_baseline_sg, 8, false, false},

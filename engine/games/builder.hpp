@@ -69,7 +69,8 @@ class Marks {
 };
 
 // Marks the values after every move of a subtraction game; `moves` ascend.
-inline void mark_moves(Marks::Pen pen, const u32* table, size_t heap, std::span<const u32> moves) {
+template <class Value>
+void mark_moves(Marks::Pen pen, const Value* table, size_t heap, std::span<const u32> moves) {
   for (const u32 move : moves) {
     if (move > heap) break;
     pen.mark(table[heap - move]);

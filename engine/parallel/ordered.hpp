@@ -9,9 +9,11 @@
 namespace sievekit::detail {
 
 // One slot being filled and one waiting keep a lane busy while the consumer is.
-inline constexpr unsigned kSlotsPerLane = 2;
+inline constexpr u64 kSlotsPerLane = 2;
 
-constexpr unsigned slot_count(unsigned lanes) { return lanes <= 1 ? 1 : kSlotsPerLane * lanes; }
+constexpr unsigned slot_count(unsigned lanes) {
+  return lanes <= 1 ? 1 : static_cast<unsigned>(kSlotsPerLane * lanes);
+}
 
 // An index that has been handed out is always produced. `consume` returns false to stop early, and so then does
 // this.

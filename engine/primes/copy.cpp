@@ -21,9 +21,9 @@ NumberCursor chain(std::span<const CopyPart> parts, Range range, ReadProgress pr
 class CursorSource final : public Source {
  public:
   CursorSource(NumberCursor next, unsigned lanes)
-      : next_(std::move(next)), lanes_(lanes), pieces_(size_t{kPiecesPerLane} * lanes) {}
+      : next_(std::move(next)), lanes_(lanes), pieces_(kPiecesPerLane * lanes) {}
 
-  static constexpr unsigned kPiecesPerLane = 4;
+  static constexpr u64 kPiecesPerLane = 4;
   static constexpr u64 kMostNumbers = 100'000;  // in a run of any reader, unless a block is full of non-primes
 
   Batch next_batch() override {

@@ -168,7 +168,7 @@ TEST(Slow, TheLastNumbersBySieving) {
 }
 
 TEST(Slow, LessMemoryGivesTheSameCount) {
-  for (const u64 memory : {u64{0}, 72 * kMiB}) {
+  for (const u64 memory : {u64{0}, 96 * kMiB}) {
     EXPECT_EQ(sievekit::count_primes(10'000'000'000'000'000, 10'000'001'000'000'000,
                                      {.threads = 3, .memory = memory}),
               27153205U);

@@ -78,7 +78,7 @@ class PrimeIterator {
 };
 
 /// The primes from start to stop as a C++20 view: `for (auto p : PrimeRange(0, 100))`.
-class PrimeRange : public std::ranges::view_interface<PrimeRange> {
+class PrimeRange : public std::ranges::view_base {  // clang 14 cannot compile view_interface
  public:
   class iterator {
    public:

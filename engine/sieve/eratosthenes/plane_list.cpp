@@ -14,8 +14,8 @@ std::vector<Planes> choose_planes(const Tuning& tuning, std::span<const Progress
   std::vector<Planes> chosen;
   for (const Progression& shape : shapes) chosen.push_back({shape});
   while (chosen.front().can_turn()) {
-    std::vector<Planes> next;
-    for (const Planes& planes : chosen) next.push_back(planes.turned());
+    std::vector<Planes> next = chosen;
+    for (Planes& planes : next) planes = planes.turned();
     const u32 wheel = next.front().wheel;
     if (std::ranges::any_of(next, [](const Planes& planes) { return planes.classes.size() > kMostPlanes; }))
       break;
