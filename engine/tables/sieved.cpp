@@ -15,8 +15,15 @@ constexpr u64 kColumnBytes = 50;
 // Every block asks every sieving prime, so blocks grow with their number: from what keeps the cells in L2, up
 // to a size beyond which the hits' cache misses cost more than the asking.
 u64 block_size(const TableRequest& request) {
-  const u64 least = request.job.tuning().block_bytes / 8;
-  return std::clamp<u64>(most_primes({0, isqrt(request.range.last)}) * 4, least, 64 * least);
+  const auto has_wide_cells = [](Function function) {
+    return with_function(function, 0, []<class F, class Word>(F, Word) {
+      return sizeof(typename decltype(rule_for<F, Word>())::Cell) > 2;
+    });
+  };
+  const bool wide = request.functions.empty() || std::ranges::any_of(request.functions, has_wide_cells);
+  const u64 least = request.job.tuning().block_bytes / (wide ? 8 : 4);
+  return std::clamp<u64>(most_primes({0, isqrt(request.range.last)}) * 4, least,
+                         u64{8} * request.job.tuning().block_bytes);
 }
 
 u64 prime_bytes(Range range) { return 4 * most_primes({0, isqrt(range.last)}) + 4 * kMiB; }

@@ -32,15 +32,16 @@ IntegerSpan public_type(Function function) {
       function, 0, []<class F, class Word>(F, Word) -> IntegerSpan { return std::span<typename F::Public>(); });
 }
 
-// Narrow sums vectorise, and a piece of 2^16 values cannot overflow them.
+// Narrow sums vectorise, and a piece cannot overflow them: no function of one byte is above 63.
 template <class T>
 i128 sum_of(std::span<T> values) {
-  using Sum = std::conditional_t<sizeof(T) == 1, i32, std::conditional_t<sizeof(T) <= 4, i64, i128>>;
+  using Sum = std::conditional_t<sizeof(T) == 1, std::int16_t, std::conditional_t<sizeof(T) <= 4, i64, i128>>;
+  constexpr size_t kPiece = sizeof(T) == 1 ? 512 : 65536;
   i128 total = 0;
-  for (size_t at = 0; at < values.size(); at += 65536) {
+  for (size_t at = 0; at < values.size(); at += kPiece) {
     Sum sum = 0;
-    for (const T value : values.subspan(at, std::min<size_t>(65536, values.size() - at)))
-      sum += static_cast<Sum>(value);
+    for (const T value : values.subspan(at, std::min(kPiece, values.size() - at)))
+      sum = static_cast<Sum>(sum + static_cast<Sum>(value));
     total += sum;
   }
   return total;
