@@ -30,7 +30,6 @@ class Journal {
   void append(const Record& record);
 
   [[nodiscard]] const std::string& path() const { return file_.path(); }
-  void sync() const { file_.sync(); }
   void remove() const;
 
  private:

@@ -35,7 +35,7 @@ def test_an_option_may_stand_anywhere(sievekit, arguments):
         ("count 5 --fast", "unknown option '--fast'"),
         ("count -5", "negative"),
         ("count 5 -t -1", "--threads: '-1' is negative"),
-        ("count 5 -t 1,2", "one number"),
+        ("count 5 -t 5000", "from 1 to 4096"),
         ("count 5 --isa sse9", "portable"),
         ("count 5 --algorithm atkin", "eratosthenes-blocked"),
         ("count 5 --memory 0", "--memory"),

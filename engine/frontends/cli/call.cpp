@@ -2,8 +2,6 @@
 
 #include <unistd.h>
 
-#include <algorithm>
-
 #include "cli/console.hpp"
 
 namespace sievekit::cli {
@@ -27,16 +25,11 @@ Call::Call(Arguments arguments) : arguments_(std::move(arguments)) {
 }
 
 void Call::read_threads() {
-  for (const u64 threads : parsed("--threads", parse_number_list).value_or(std::vector<u64>{})) {
-    if (threads == 0 || threads > kMostThreads)
-      reject("--threads must be from 1 to " + std::to_string(kMostThreads));
-    thread_counts_.push_back(static_cast<unsigned>(threads));
-  }
-  if (thread_counts_.empty()) return;
-  if (thread_counts_.size() > 1 && arguments_.command->name != std::string_view("bench")) {
-    reject("--threads takes one number here; only bench takes a list");
-  }
-  options_.threads = std::ranges::max(thread_counts_);
+  const auto threads = number("--threads");
+  if (!threads) return;
+  if (*threads == 0 || *threads > kMostThreads)
+    reject("--threads must be from 1 to " + std::to_string(kMostThreads));
+  options_.threads = static_cast<unsigned>(*threads);
   if (options_.threads > 1 && options_.threads > worker_count()) limit_.emplace(options_.threads);
 }
 

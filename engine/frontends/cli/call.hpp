@@ -40,7 +40,6 @@ class Call {
   void at_most_one(std::initializer_list<std::string_view> flags) const;
 
   [[nodiscard]] const Options& options() const { return options_; }
-  [[nodiscard]] const std::vector<unsigned>& thread_counts() const { return thread_counts_; }
   [[nodiscard]] Output output() const { return output(text("--output").value_or("-")); }
   [[nodiscard]] Output output(const std::string& path) const;  // "-" is standard output
 
@@ -62,7 +61,6 @@ class Call {
   Arguments arguments_;
   Options options_;
   detail::Tuning tuning_{};
-  std::vector<unsigned> thread_counts_;
   std::optional<ThreadLimit> limit_;
 };
 

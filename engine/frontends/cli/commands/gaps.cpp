@@ -1,6 +1,9 @@
-#include "cli/commands/gaps.hpp"
+#include "sievekit/gaps.hpp"
+
+#include "cli/commands/commands.hpp"
 
 namespace sievekit::cli {
+namespace {
 
 std::vector<Flag> gap_flags() {
   return {kDistFlag,
@@ -19,8 +22,6 @@ void report_histogram(Report& report, const std::map<u64, u64>& histogram) {
                 [&](JsonLine json) { return json.small("gap", entry.first).big("count", entry.second); });
   }
 }
-
-namespace {
 
 void gaps(Call& call) {
   call.at_most_one({"--min", "--histogram"});
