@@ -14,7 +14,7 @@ SIEVEKIT_LOOP void strike_offsets(u32* plane, std::span<u32> offsets) {
 template <class Vector>
 SIEVEKIT_LOOP void strike_products(u32* plane, u64 origin, std::span<const ProductRun> runs) {
   constexpr size_t kLanes = sizeof(Vector) / 4;
-  constexpr size_t kQueued = 1024;
+  constexpr size_t kQueued = 256;  // short turns let the primes stream in while the hits are applied
   std::array<u32, 2 * kQueued + kLanes> queue;
   size_t queued = 0;
   for (size_t k = 0; k < runs.size(); ++k) {
