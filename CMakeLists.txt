@@ -13,6 +13,8 @@ option(SIEVEKIT_CLI "Build the command line" ${PROJECT_IS_TOP_LEVEL})
 option(SIEVEKIT_TESTS "Build the tests" OFF)
 option(SIEVEKIT_BENCHMARKS "Build the Google Benchmark suites" OFF)
 option(SIEVEKIT_WERROR "Treat compiler warnings as errors" OFF)
+option(SIEVEKIT_UNITY "Compile each layer's files together" ON)
+option(SIEVEKIT_PLAIN_THREADS "For tests: std::thread in place of oneTBB" OFF)
 set(SIEVEKIT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 include(scripts/cmake/layers.cmake)

@@ -3,6 +3,8 @@ if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 sievekit_layer(kernels ${CMAKE_CURRENT_SOURCE_DIR} ${other_cpus})
 
+set_target_properties(sievekit_kernels PROPERTIES UNITY_BUILD OFF) # each instruction set has its own copies
+
 # The kernels rely on the vectoriser, also inside a project that builds with -O2 or with no build type.
 if(NOT SIEVEKIT_SANITIZE)
   target_compile_options(sievekit_kernels PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)

@@ -44,3 +44,9 @@ build() {
   fi
   quietly cmake --build "$folder" --parallel "$(getconf _NPROCESSORS_ONLN)" --target "$target"
 }
+
+# build_sanitized FOLDER TARGET SANITIZERS [CMAKE OPTION...]
+build_sanitized() {
+  build "$1" "$2" -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS='-O1 -gline-tables-only' \
+    -DSIEVEKIT_SANITIZE="$3" -DSIEVEKIT_TESTS=ON -DSIEVEKIT_WERROR=ON "${@:4}"
+}

@@ -11,18 +11,13 @@ namespace {
 class ArrayReader final : public PrimeReader {
  public:
   ArrayReader(File opened, Format format) : PrimeReader(std::move(opened), format) {
-    const u64 size = file().size();
     if (format == Format::npy) {
       array_ = read_npy_header(file().read_at(0, kMostNpyHeaderBytes), file().path());
     } else {
       array_.item_bytes = format == Format::raw32 ? 4 : 8;
-      array_.count = ceil_div(size, array_.item_bytes);
+      array_.count = ceil_div(file().size(), array_.item_bytes);
     }
-    const u64 expected = saturating_add(array_.offset, saturating_mul(array_.count, array_.item_bytes));
-    if (size != expected) {
-      refuse((size < expected ? "is cut short: it has " : "has bytes after its end: it has ") +
-             std::to_string(size) + " bytes, not " + std::to_string(expected));
-    }
+    require_size(saturating_add(array_.offset, saturating_mul(array_.count, array_.item_bytes)));
   }
 
   [[nodiscard]] Summary summary(ReadProgress progress) const override {

@@ -14,10 +14,7 @@ class BlockReader final : public PrimeReader {
       : PrimeReader(std::move(opened), Format::primes),
         header_(decode_header(file().read_at(0, kHeaderBytes), file().path())),
         grid_(grid(header_.range)) {
-    if (const u64 size = file().size(); size != header_.file_bytes) {
-      refuse((size < header_.file_bytes ? "is cut short: it has " : "has bytes after its end: it has ") +
-             std::to_string(size) + " bytes, not " + std::to_string(header_.file_bytes));
-    }
+    require_size(header_.file_bytes);
     const Entry last = entry_before(grid_.count());
     if (last.primes != header_.primes || last.end != header_.file_bytes - payloads_at(header_.range)) {
       refuse("is damaged: its header and its index disagree");

@@ -9,7 +9,7 @@
 namespace sievekit::detail {
 namespace {
 
-struct Entry {
+struct NamedFormat {
   const char* name;
   std::string_view extension;
   Format format;
@@ -17,10 +17,10 @@ struct Entry {
 
 // In the order of the enumeration.
 constexpr std::array kFormats{
-    Entry{"text", ".txt", Format::text},   Entry{"csv", ".csv", Format::csv},
-    Entry{"json", ".jsonl", Format::json}, Entry{"bfile", ".bfile", Format::bfile},
-    Entry{"u32", ".u32", Format::raw32},   Entry{"u64", ".u64", Format::raw64},
-    Entry{"npy", ".npy", Format::npy},     Entry{"primes", ".primes", Format::primes}};
+    NamedFormat{"text", ".txt", Format::text},   NamedFormat{"csv", ".csv", Format::csv},
+    NamedFormat{"json", ".jsonl", Format::json}, NamedFormat{"bfile", ".bfile", Format::bfile},
+    NamedFormat{"u32", ".u32", Format::raw32},   NamedFormat{"u64", ".u64", Format::raw64},
+    NamedFormat{"npy", ".npy", Format::npy},     NamedFormat{"primes", ".primes", Format::primes}};
 
 }  // namespace
 
@@ -31,7 +31,7 @@ Format format_named(std::string_view name) { return find_named(kFormats, name, "
 std::optional<Format> format_of_path(std::string_view path) {
   std::string lower(path);
   for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  for (const Entry& entry : kFormats) {
+  for (const NamedFormat& entry : kFormats) {
     if (lower.ends_with(entry.extension)) return entry.format;
   }
   return std::nullopt;

@@ -10,11 +10,11 @@
 namespace sievekit::detail {
 namespace {
 
-constexpr std::string_view kMagic = "sievekit journal 1: ";
+constexpr std::string_view kJournalMagic = "sievekit journal 1: ";
 constexpr size_t kLongestHeading = 4096;
 constexpr size_t kRecordBytes = sizeof(Journal::Record) + 8;
 
-std::string heading(const std::string& job) { return std::string(kMagic) + job + "\n"; }
+std::string heading(const std::string& job) { return std::string(kJournalMagic) + job + "\n"; }
 
 File open_locked(const std::string& path, const std::string& guarded) {
   for (;;) {
@@ -32,10 +32,10 @@ Journal::Journal(const std::string& path, const std::string& guarded) : file_(op
 std::optional<std::string> Journal::job() const {
   const std::string text = file_.read_at(0, kLongestHeading);
   const size_t end = text.find('\n');
-  if (text.starts_with(kMagic) && end != std::string::npos)
-    return text.substr(kMagic.size(), end - kMagic.size());
+  if (text.starts_with(kJournalMagic) && end != std::string::npos)
+    return text.substr(kJournalMagic.size(), end - kJournalMagic.size());
   // A crash can leave part of the heading, or zeros where it was to go.
-  if (text.starts_with(kMagic) || kMagic.starts_with(text) ||
+  if (text.starts_with(kJournalMagic) || kJournalMagic.starts_with(text) ||
       text.find_first_not_of('\0') == std::string::npos) {
     return std::nullopt;
   }
@@ -67,6 +67,10 @@ void Journal::append(const Record& record) {
   if (!std::exchange(trimmed_, true)) file_.truncate(end_);
   file_.write_at(end_, seal(record, seed_ + end_));
   accept();
+}
+
+void refuse_unfinished(const std::string& path) {
+  fail(ErrorKind::io, path + " is unfinished; continue it with --resume, or start over with --force");
 }
 
 void Journal::remove() const {

@@ -39,4 +39,7 @@ class Journal {
   bool trimmed_ = false;
 };
 
+// For work that a journal shows to be unfinished, when the user has said neither to resume nor to start over.
+[[noreturn]] void refuse_unfinished(const std::string& path);
+
 }  // namespace sievekit::detail

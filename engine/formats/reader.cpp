@@ -29,6 +29,13 @@ void PrimeReader::refuse(const std::string& cause) const {
   fail(ErrorKind::bad_data, file_.path() + " " + cause);
 }
 
+void PrimeReader::require_size(u64 bytes) const {
+  const u64 size = file_.size();
+  if (size == bytes) return;
+  refuse((size < bytes ? "is cut short: it has " : "has bytes after its end: it has ") + std::to_string(size) +
+         " bytes, not " + std::to_string(bytes));
+}
+
 PrimeReader::Summary PrimeReader::summary(ReadProgress progress) const {
   Summary found;
   const NumberCursor next = read({0, kMax64}, progress);

@@ -45,6 +45,7 @@ class PrimeReader {
 
  protected:
   [[noreturn]] void refuse(const std::string& cause) const;
+  void require_size(u64 bytes) const;
 
  private:
   File file_;

@@ -39,10 +39,9 @@ class SafeFile final : public Sink {
     try {
       check_may_create(output, path_);  // again, now that no other writer can finish first
       if (status_of(partial_path_) && !output.force && !(unfinished && output.resume)) {
+        if (unfinished) refuse_unfinished(partial_path_);
         fail(ErrorKind::io,
-             partial_path_ +
-                 (unfinished ? " is unfinished; continue it with --resume, or start over with --force"
-                             : " is in the way, and has no journal to resume from; start over with --force"));
+             partial_path_ + " is in the way, and has no journal to resume from; start over with --force");
       }
       if (unfinished && output.resume) {
         resume(layout);

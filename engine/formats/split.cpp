@@ -60,8 +60,7 @@ void write_numbered_files(const Output& output, const std::string& job, Range ra
     if (unfinished && output.resume) {
       for (journal.reopen(whole_job); journal.next() && begun < parts.size(); journal.accept()) ++begun;
     } else if (unfinished && !output.force) {
-      fail(ErrorKind::io,
-           output.path + " is unfinished; continue it with --resume, or start over with --force");
+      refuse_unfinished(output.path);
     }
     for (u64 index = begun; index < parts.size(); ++index) check_may_create(output, path_of(index));
     if (begun < parts.size())

@@ -21,14 +21,14 @@ struct Eratosthenes {
   }
 };
 
-using Baseline = ClassicSieve<PrimeArray<Eratosthenes>>;
+using EratosthenesBaseline = ClassicSieve<PrimeArray<Eratosthenes>>;
 
 }  // namespace
 
 std::unique_ptr<Sieve> open_eratosthenes_baseline(const Request& request) {
-  return std::make_unique<Baseline>(request);
+  return std::make_unique<EratosthenesBaseline>(request);
 }
 
-u64 count_eratosthenes_baseline(const Request& request) { return Baseline::count(request); }
+u64 count_eratosthenes_baseline(const Request& request) { return EratosthenesBaseline::count(request); }
 
 }  // namespace sievekit::detail

@@ -9,7 +9,7 @@ namespace sievekit::detail {
 namespace {
 
 // A larger wheel has fewer bits but shorter planes, and each plane pays a little for every sieving prime.
-Planes choose_planes(const Tuning& tuning, const Progression& progression, Range terms, u64 depth) {
+Planes planes_to_count(const Tuning& tuning, const Progression& progression, Range terms, u64 depth) {
   const u64 least_rows = std::max<u64>(depth + std::min<u64>(3 * depth, tuning.tile_rows()), 32 * kKiB);
   Planes planes{progression};
   while (planes.can_turn() && !planes.classes.empty()) {
@@ -26,7 +26,7 @@ class PlaneCounter {
       : job_(request.job),
         depth_(std::max<u64>(depth, kLeastDepth)),
         terms_(progression.terms(request.range.above(depth_))),
-        planes_(choose_planes(job_.tuning(), progression, terms_, depth_)),
+        planes_(planes_to_count(job_.tuning(), progression, terms_, depth_)),
         testing_(depth_ < isqrt(request.range.last + progression.offsets.back())),
         lanes_(job_.fit(SievingPrimes::footprint(depth_, progression.offsets.size()) + request.user +
                             Footprint{0, allocated_size(job_.tuning().rows_for(depth_) / 8)},

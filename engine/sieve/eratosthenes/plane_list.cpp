@@ -10,7 +10,7 @@ namespace {
 // A chunk holds all its planes at once, in no more bits than a segment, so only small wheels will do.
 constexpr u64 kMostPlanes = 16;
 
-std::vector<Planes> choose_planes(const Tuning& tuning, std::span<const Progression> shapes, Range terms) {
+std::vector<Planes> planes_to_list(const Tuning& tuning, std::span<const Progression> shapes, Range terms) {
   std::vector<Planes> chosen;
   for (const Progression& shape : shapes) chosen.push_back({shape});
   while (chosen.front().can_turn()) {
@@ -31,7 +31,7 @@ std::vector<Planes> choose_planes(const Tuning& tuning, std::span<const Progress
 PlaneLister::PlaneLister(const Request& request, std::span<const Progression> shapes, u64 depth)
     : job_(request.job), terms_(shapes.front().terms(request.range)), depth_(depth) {
   if (terms_.empty()) return;
-  const std::vector<Planes> chosen = choose_planes(job_.tuning(), shapes, terms_);
+  const std::vector<Planes> chosen = planes_to_list(job_.tuning(), shapes, terms_);
   const u64 wheel = chosen.front().wheel;
   u64 planes = 0;
   Footprint footprint = request.user + Footprint{0, 2 * kSegmentBytes};

@@ -12,14 +12,14 @@ struct Euler {
   }
 };
 
-using Baseline = ClassicSieve<PrimeArray<Euler>>;
+using LinearBaseline = ClassicSieve<PrimeArray<Euler>>;
 
 }  // namespace
 
 std::unique_ptr<Sieve> open_linear_baseline(const Request& request) {
-  return std::make_unique<Baseline>(request);
+  return std::make_unique<LinearBaseline>(request);
 }
 
-u64 count_linear_baseline(const Request& request) { return Baseline::count(request); }
+u64 count_linear_baseline(const Request& request) { return LinearBaseline::count(request); }
 
 }  // namespace sievekit::detail

@@ -5,8 +5,8 @@
 namespace sievekit::detail {
 namespace {
 
-Segment sieve(const Job& job, const Products& products, Range range, Buffer<u8>& /*scratch*/,
-              Buffer<u8>& bits) {
+Segment sieve_bits(const Job& job, const Products& products, Range range, Buffer<u8>& /*scratch*/,
+                   Buffer<u8>& bits) {
   const size_t words = ceil_div(Segment::bytes_for(range), 4);
   auto* const plane = reinterpret_cast<u32*>(bits.room(4 * words));
   std::fill_n(plane, words, 0);
@@ -20,7 +20,7 @@ Segment sieve(const Job& job, const Products& products, Range range, Buffer<u8>&
 
 }  // namespace
 
-const LinearMethod kLinearBlocked{"linear-blocked", 7, 0, 4, sieve};
+const LinearMethod kLinearBlocked{"linear-blocked", 7, 0, 4, sieve_bits};
 
 std::unique_ptr<Sieve> open_linear_blocked(const Request& request) {
   return open_linear(request, kLinearBlocked);

@@ -5,7 +5,8 @@
 namespace sievekit::detail {
 namespace {
 
-Segment sieve(const Job& job, const Products& products, Range range, Buffer<u8>& scratch, Buffer<u8>& bits) {
+Segment sieve_bytes(const Job& job, const Products& products, Range range, Buffer<u8>& scratch,
+                    Buffer<u8>& bits) {
   u8* const composite = scratch.room(range.size());
   std::fill_n(composite, range.size(), 0);
   products.for_each_run(job.kernels(), range, [&](std::span<const ProductRun> runs, const u32* /*indices*/) {
@@ -19,7 +20,7 @@ Segment sieve(const Job& job, const Products& products, Range range, Buffer<u8>&
   return Segment::pack(range, bits, [=](u64 n) { return composite[n - range.first] == 0; });
 }
 
-constexpr LinearMethod kLinearSegmented{"linear-segmented", 2, 30, 30, sieve};
+constexpr LinearMethod kLinearSegmented{"linear-segmented", 2, 30, 30, sieve_bytes};
 
 }  // namespace
 

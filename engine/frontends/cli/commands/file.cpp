@@ -19,7 +19,7 @@ std::pair<PrimeFile, Range> query_of(const Call& call) {
   return {file, range.value_or(Range{file.info().start, file.info().stop})};
 }
 
-void info(Call& call) {
+void file_info(Call& call) {
   const FileInfo found = open(call, call.operands(1, 1)[0]).info();
   const auto field = [](const char* name, u64 value) {
     return std::string("\n") + name + " " + std::to_string(value);
@@ -37,7 +37,7 @@ void info(Call& call) {
   report.finish();
 }
 
-void verify(Call& call) {
+void file_verify(Call& call) {
   call.at_most_one({"--quick", "--range"});
   const std::string& path = call.operands(1, 1)[0];
   const auto given = call.parsed("--range", [](std::string_view text) {
@@ -61,19 +61,19 @@ void verify(Call& call) {
   report.finish();
 }
 
-void count(Call& call) {
+void file_count(Call& call) {
   report_number(call, "count", [&] {
     const auto [file, range] = query_of(call);
     return file.count(range.first, range.last, call.options());
   });
 }
 
-void list(Call& call) {
+void file_list(Call& call) {
   const auto [file, range] = query_of(call);
   file.write(range.first, range.last, call.output(), call.options());
 }
 
-void nth(Call& call) {
+void file_nth(Call& call) {
   const u64 n = call.numbers(1, 1, 1)[0];
   report_number(call, "prime", [&] { return open(call, call.operands(2, 2)[0]).nth(n, call.options()); });
 }
@@ -86,9 +86,9 @@ void join(const Call& call, const std::string& target, std::span<const std::stri
   PrimeFile::merge(files, output, call.options());
 }
 
-void convert(Call& call) { join(call, call.operands(2, 2)[1], std::span(call.operands(2, 2)).first(1)); }
+void file_convert(Call& call) { join(call, call.operands(2, 2)[1], std::span(call.operands(2, 2)).first(1)); }
 
-void merge(Call& call) {
+void file_merge(Call& call) {
   const auto& operands = call.operands(2, detail::kMax64);
   detail::allow_many_open_files();
   join(call, operands[0], std::span(operands).subspan(1));
@@ -105,14 +105,14 @@ void add_file(Commands& commands) {
                       "FILE",
                       "The format, size, count and range",
                       "  sievekit file info p.primes",
-                      info,
+                      file_info,
                       {kFrom}});
   commands.push_back({"file verify",
                       "FILE",
                       "Check the structure and checksums, then sieve again and compare",
                       "  sievekit file verify p.primes\n"
                       "  sievekit file verify p.txt --range 0 1e9",
-                      verify,
+                      file_verify,
                       {{"--quick", nullptr, "Do not sieve again"},
                        {"--range", "START STOP", "The range that the file should cover"},
                        kFrom}});
@@ -120,27 +120,27 @@ void add_file(Commands& commands) {
                       "FILE [START STOP]",
                       "Count the file's primes",
                       "  sievekit file count p.primes 1e6 2e6",
-                      count,
+                      file_count,
                       {kDistFlag, kFrom}});
   commands.push_back({"file list",
                       "FILE [START STOP]",
                       "List the file's primes",
                       "  sievekit file list p.primes 100 200",
-                      list,
+                      file_list,
                       {kDistFlag, kResumeFlag, kFrom}});
   commands.push_back(
-      {"file nth", "FILE N", "The file's Nth prime", "  sievekit file nth p.primes 1e6", nth, {kFrom}});
+      {"file nth", "FILE N", "The file's Nth prime", "  sievekit file nth p.primes 1e6", file_nth, {kFrom}});
   commands.push_back({"file convert",
                       "IN OUT",
                       "Write the same primes in another format",
                       "  sievekit file convert p.primes p.npy",
-                      convert,
+                      file_convert,
                       {kResumeFlag, kFrom}});
   commands.push_back({"file merge",
                       "OUT IN...",
                       "Join parts, refusing overlaps and gaps",
                       "  sievekit file merge all.primes part-*.primes",
-                      merge,
+                      file_merge,
                       {kResumeFlag, kFrom}});
 }
 

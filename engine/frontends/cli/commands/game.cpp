@@ -47,19 +47,19 @@ void play(const Call& call, bool pairs, const Solve& solve) {
 
 Play play_of(const Call& call) { return call.has("--misere") ? Play::misere : Play::normal; }
 
-void bash(Call& call) {
+void game_bash(Call& call) {
   play(call, true, [how = play_of(call)](std::span<const u64> n) { return solve_bash(n[0], n[1], how); });
 }
 
-void wythoff(Call& call) {
+void game_wythoff(Call& call) {
   play(call, true, [](std::span<const u64> n) { return solve_wythoff(n[0], n[1]); });
 }
 
-void nim(Call& call) {
+void game_nim(Call& call) {
   play(call, false, [how = play_of(call)](std::span<const u64> heaps) { return solve_nim(heaps, how); });
 }
 
-void sum(Call& call) {
+void game_sum(Call& call) {
   const std::vector<u64> heaps = call.numbers(1, kMax64, 1);
   const Rule rule(call.operands(2, kMax64)[0]);
   report_outcome(call, heaps,
@@ -78,24 +78,24 @@ void add_game(Commands& commands) {
                       "One heap of N; a move takes 1 to M",
                       "  sievekit game bash 7 3\n"
                       "  echo 2 7 3 8 3 | sievekit game bash --judge",
-                      bash,
+                      game_bash,
                       {kMisere, kJudge}});
   commands.push_back({"game wythoff",
                       "A B",
                       "Two heaps; a move takes any amount from one, or the same from both",
                       "  sievekit game wythoff 1e18 2e18",
-                      wythoff,
+                      game_wythoff,
                       {kJudge}});
   commands.push_back({"game nim",
                       "HEAP...",
                       "A move takes any amount from one heap",
                       "  sievekit game nim 3 4 5\n"
                       "  sievekit game nim 1 1 1 --misere",
-                      nim,
+                      game_nim,
                       {kMisere, kJudge}});
   commands.push_back({"game sum", "RULE HEAP...",
                       "A move is made in one of the heaps; see 'sievekit sg --help' for rules",
-                      "  sievekit game sum 1,3,4 10 1e18", sum});
+                      "  sievekit game sum 1,3,4 10 1e18", game_sum});
 }
 
 }  // namespace sievekit::cli

@@ -12,12 +12,12 @@ struct Question {
 
 Question question_of(const Call& call) { return {call.numbers(1, 1, 1)[0], Rule(call.operands(2, 2)[0])}; }
 
-void table(Call& call) {
+void run_sg_table(Call& call) {
   const auto [last, rule] = question_of(call);
   write_sg_table(rule, last, call.output(), call.options());
 }
 
-void at(Call& call) {
+void run_sg_at(Call& call) {
   const auto [heap, rule] = question_of(call);
   Report report(call);
   const u64 value = sg_value(rule, heap, call.options());
@@ -25,7 +25,7 @@ void at(Call& call) {
   report.finish();
 }
 
-void period(Call& call) {
+void run_sg_period(Call& call) {
   const Rule rule(call.operands(1, 1)[0]);
   const u64 limit = call.number("--limit").value_or(kDefaultPeriodLimit);
   Report report(call);
@@ -36,7 +36,7 @@ void period(Call& call) {
   report.finish();
 }
 
-void stats(Call& call) {
+void run_sg_stats(Call& call) {
   const auto [last, rule] = question_of(call);
   Report report(call);
   const SgStats found = sg_stats(rule, last, call.options());
@@ -67,17 +67,17 @@ void add_sg(Commands& commands) {
                       "HEAP VALUE for heaps 0 to N",
                       "  sievekit sg table squares 30\n"
                       "  sievekit sg table .6 1e5 -o officers.npy",
-                      table,
+                      run_sg_table,
                       {kResumeFlag}});
-  commands.push_back({"sg at", "RULE N", "The value of heap N", "  sievekit sg at 1,3,4 1e18", at});
+  commands.push_back({"sg at", "RULE N", "The value of heap N", "  sievekit sg at 1,3,4 1e18", run_sg_at});
   commands.push_back({"sg period",
                       "RULE",
                       "PREPERIOD PERIOD, both least and proved",
                       "  sievekit sg period .77",
-                      period,
+                      run_sg_period,
                       {{"--limit", "N", "The most heaps to work out (default: 2e6)"}}});
   commands.push_back({"sg stats", "RULE N", "The largest value up to heap N, and how often each occurs",
-                      "  sievekit sg stats primes 1e5", stats});
+                      "  sievekit sg stats primes 1e5", run_sg_stats});
 }
 
 }  // namespace sievekit::cli
