@@ -20,6 +20,15 @@ foreach(layer sieve tables)
   add_test(NAME slow_${layer} COMMAND ${layer}_test --gtest_brief=1 --gtest_filter=Slow.*)
 endforeach()
 
+file(GLOB sources CONFIGURE_DEPENDS fuzz/*.cpp)
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+  add_executable(fuzz EXCLUDE_FROM_ALL ${sources})
+  sievekit_configure(fuzz)
+  target_include_directories(fuzz PRIVATE .)
+  target_link_libraries(fuzz PRIVATE sievekit_engine -fsanitize=fuzzer)
+  set_target_properties(fuzz PROPERTIES OUTPUT_NAME fuzzer)
+endif()
+
 # The example of docs/library.md, against the public target alone.
 set(manual ${PROJECT_SOURCE_DIR}/docs/library.md)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${manual})

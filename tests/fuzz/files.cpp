@@ -1,0 +1,87 @@
+// Files of primes, and journals. No fuzzer can guess a checksum, so some inputs say only what goes under one.
+#include "sievekit/files.hpp"
+
+#include <filesystem>
+
+#include "formats/block_format.hpp"
+#include "formats/journal.hpp"
+#include "fuzz/fuzz.hpp"
+
+namespace sievekit::fuzz {
+namespace {
+
+// Queries must survive any file, and agree with each other on one that passes its check.
+void query(const std::string& path, const std::string& format) {
+  const PrimeFile file(path, format);
+  const FileInfo& info = file.info();
+  if (info.count == 0) return file.check();
+  const u64 middle = file.nth(info.count / 2 + 1);
+  const u64 up_to_middle = file.count(info.first, middle);
+  file.check();
+  const std::vector<u64> all = file.primes(info.start, info.stop);
+  require(all.size() == info.count && all.front() == info.first && all.back() == info.last);
+  require(std::ranges::adjacent_find(all, std::greater_equal{}) == all.end());
+  require(all[info.count / 2] == middle && up_to_middle == info.count / 2 + 1);
+}
+
+std::string sealed_blocks(std::string_view input) {
+  using namespace detail::blocks;
+  const u64 first = take(input, 8);
+  const Range range = Range::starting(first, take(input, 3) + 1);
+  std::string index;
+  std::string body;
+  Entry entry;
+  for (u64 block = 0; block < grid(range).count(); ++block) {
+    entry.primes += take(input, 1);
+    const u64 lie = take(input, 1) == 255 ? take(input, 8) : 0;
+    const u64 size = take(input, 1);
+    const std::string_view payload = input.substr(0, size);
+    input.remove_prefix(payload.size());
+    body += payload;
+    entry = {body.size() + lie, entry.primes, checksum(payload)};
+    index += encode_entry(entry, range, block);
+  }
+  return encode_header({range, entry.primes, payloads_at(range) + body.size()}) + index + body;
+}
+
+}  // namespace
+
+void lists(std::string_view input) {
+  constexpr std::array kFormats{"", "text", "csv", "json", "bfile", "u32", "u64"};
+  const char* format = kFormats[take(input, 1) % kFormats.size()];
+  query(file_of("list", input), format);
+}
+
+void npy(std::string_view input) { query(file_of("list.npy", input), "npy"); }
+
+void blocks(std::string_view input) {
+  query(file_of("list.primes", input.starts_with('\x89') ? std::string(input) : sealed_blocks(input)),
+        "primes");
+}
+
+// A resumed file is right whatever the journal holds, unless a record forges the checksum of a chunk.
+void journals(std::string_view input) {
+  const std::string path = path_of("resumed.txt");
+  const std::string job = "list 0 30 pattern  residue 0 mod 1 as text";
+  const u64 kind = take(input, 1) % 3;
+  std::filesystem::remove(path);
+  file_of("resumed.txt.partial", "2\n3\n5\n7\n");
+  file_of("resumed.txt.journal", kind == 0 ? input : "");
+  if (kind != 0) {
+    Journal journal(path + ".journal", path);
+    journal.start(job);
+    if (kind == 2) journal.append({3, 2, 4, 0, checksum("", checksum("2\n3\n"))});
+    while (!input.empty()) {
+      Journal::Record record{take(input, 8), take(input, 8), take(input, 8), take(input, 8), take(input, 1)};
+      journal.append(record);
+    }
+  }
+  try {
+    write_primes({0, 30}, {.path = path, .resume = true}, {.threads = 1});
+  } catch (const Error&) {
+    return require(kind == 0);
+  }
+  require(PrimeFile(path).primes(0, 30) == primes(0, 30));
+}
+
+}  // namespace sievekit::fuzz

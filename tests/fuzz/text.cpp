@@ -1,0 +1,35 @@
+// What people type: numbers, rules and contest input.
+#include <fcntl.h>
+
+#include "base/number.hpp"
+#include "base/text.hpp"
+#include "formats/judge.hpp"
+#include "fuzz/fuzz.hpp"
+#include "games/rule.hpp"
+
+namespace sievekit::fuzz {
+
+void numbers(std::string_view input) {
+  const u64 kind = take(input, 1) % 3;
+  if (kind == 1) return require(!parse_number_list(input).empty());
+  const auto parse = kind == 0 ? parse_number : parse_size;
+  const u64 value = parse(input);
+  require(parse(std::to_string(value)) == value);
+}
+
+void rules(std::string_view input) {
+  // After an @ comes the file itself, so that no other file is ever named.
+  const bool in_file = trim(input).starts_with('@');
+  const Rule rule(in_file ? "@" + file_of("moves", trim(input).substr(1)) : std::string(input));
+  const auto table = sg_table(rule, 40, {.threads = 1});
+  require(table == sg_table(rule, 40, {.algorithm = "baseline"}));
+}
+
+void judge(std::string_view input) {
+  const size_t width = 1 + take(input, 1) % 2;
+  const File file(file_of("contest", input), O_RDONLY);
+  TextInput text(file);
+  read_contest(text, width, "game", [width](std::span<const u64> item) { require(item.size() == width); });
+}
+
+}  // namespace sievekit::fuzz
