@@ -1,8 +1,9 @@
-if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  set(other_cpus EXCEPT "/avx2.cpp$")
+sievekit_layer(kernels ${CMAKE_CURRENT_SOURCE_DIR} EXCEPT "/(avx2|neon).cpp$")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_sources(sievekit_kernels PRIVATE avx2.cpp)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  target_sources(sievekit_kernels PRIVATE neon.cpp)
 endif()
-sievekit_layer(kernels ${CMAKE_CURRENT_SOURCE_DIR} ${other_cpus})
-
 set_target_properties(sievekit_kernels PROPERTIES UNITY_BUILD OFF) # each instruction set has its own copies
 
 # The kernels rely on the vectoriser, also inside a project that builds with -O2 or with no build type.

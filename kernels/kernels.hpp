@@ -143,6 +143,8 @@ std::span<const Kernels* const> supported_kernels();
 const Kernels& portable_kernels();
 #if defined(__x86_64__)
 const Kernels& avx2_kernels();
+#elif defined(__aarch64__)
+const Kernels& neon_kernels();
 #endif
 
 }  // namespace sievekit::detail

@@ -13,6 +13,9 @@ std::span<const Kernels* const> supported_kernels() {
            __builtin_cpu_supports("fma") && __builtin_cpu_supports("popcnt");
   }();
   return {sets.data(), has_avx2 ? 2U : 1U};
+#elif defined(__aarch64__)
+  static const std::array sets{&portable_kernels(), &neon_kernels()};
+  return sets;
 #else
   static const std::array sets{&portable_kernels()};
   return sets;

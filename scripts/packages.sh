@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Sourced by the other scripts: what each job needs, and how to get it.
 
-BUILD_PACKAGES=(g++ cmake ninja-build libtbb-dev libboost-dev libcli11-dev libxxhash-dev)
+BUILD_PACKAGES=(g++ cmake ninja-build libtbb-dev libboost-dev libcli11-dev libxxhash-dev nlohmann-json3-dev)
 TEST_PACKAGES=(libgtest-dev python3-pytest python3-numpy time)
 
 # Installs those of the Debian packages that are missing. Elsewhere it names them, and carries on.
@@ -47,6 +47,6 @@ build() {
 
 # build_sanitized FOLDER TARGET SANITIZERS [CMAKE OPTION...]
 build_sanitized() {
-  build "$1" "$2" -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS='-O1 -gline-tables-only' \
+  build "$1" "$2" -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS='-O1 -gline-tables-only' \
     -DSIEVEKIT_SANITIZE="$3" -DSIEVEKIT_TESTS=ON -DSIEVEKIT_WERROR=ON "${@:4}"
 }

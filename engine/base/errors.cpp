@@ -10,7 +10,8 @@ void fail(ErrorKind kind, const std::string& message) { throw Error(kind, messag
 void reject(const std::string& message) { fail(ErrorKind::invalid_argument, message); }
 
 void fail_system(const std::string& action) {
-  fail(ErrorKind::io, action + ": " + std::generic_category().message(errno));
+  const int number = errno;
+  throw Error(ErrorKind::io, action + ": " + std::generic_category().message(number), number);
 }
 
 std::string printable(std::string_view text) {

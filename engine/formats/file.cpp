@@ -56,8 +56,9 @@ void allow_many_open_files() {
   setrlimit(RLIMIT_NOFILE, &limit);  // if it fails, opening one file too many says so
 }
 
-File::File(std::string path, int flags)
-    : path_(std::move(path)), descriptor_(open(path_.c_str(), flags | O_CLOEXEC, 0666)) {
+File::File(std::string path, int flags) : path_(std::move(path)) {
+  if (path_.find('\0') != std::string::npos) reject("the path " + quote(path_) + " has a zero byte");
+  descriptor_ = open(path_.c_str(), flags | O_CLOEXEC, 0666);
   if (descriptor_ < 0) fail_system(((flags & O_CREAT) != 0 ? "cannot create " : "cannot open ") + path_);
 }
 

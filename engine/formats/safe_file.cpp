@@ -116,8 +116,8 @@ class SafeFile final : public Sink {
       journal_.append({next.covered, next.rows, next.body_bytes, next.index_bytes,
                        checksum(chunk.index, chunk.body_checksum)});
     } catch (const Error& error) {
-      fail(error.kind(),
-           error.what() + std::string(at().started ? "; once that is mended, --resume continues" : ""));
+      const std::string advice = at().started ? "; once that is mended, --resume continues" : "";
+      throw Error(error.kind(), error.what() + advice, error.error_number());
     }
   }
 
@@ -146,7 +146,8 @@ class SafeFile final : public Sink {
 }  // namespace
 
 void check_may_create(const Output& output, const std::string& path) {
-  if (!output.force && status_of(path)) fail(ErrorKind::io, path + " exists; --force replaces it");
+  if (!output.force && status_of(path))
+    throw Error(ErrorKind::io, path + " exists; --force replaces it", EEXIST);
 }
 
 std::unique_ptr<Sink> open_safe_file(const Output& output, const Layout& layout) {

@@ -4,6 +4,7 @@
 
 #include "base/buffer.hpp"
 #include "base/errors.hpp"  // messages in the library's manner
+#include "base/estimates.hpp"
 #include "base/number.hpp"  // the number syntax
 #include "base/range.hpp"
 #include "base/text.hpp"

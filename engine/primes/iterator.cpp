@@ -79,7 +79,10 @@ struct Cursor {
   }
 };
 
-Cursor* new_cursor(u64 x, const Options& options) { return new Cursor{.options = options, .position = x}; }
+Cursor* new_cursor(u64 x, const Options& options) {
+  variant_of(Job(options, 0));  // a wrong name is refused now, not at the first step
+  return new Cursor{.options = options, .position = x};
+}
 
 std::pair<Cursor*, Run> copy_cursor(const Cursor* cursor, Run run) {
   auto* const copy = new Cursor(*cursor);

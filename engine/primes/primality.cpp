@@ -5,6 +5,7 @@
 #include "base/range.hpp"
 #include "parallel/job.hpp"
 #include "primes/divisors.hpp"
+#include "sieve/registry.hpp"
 #include "sievekit/primes.hpp"
 
 namespace sievekit {
@@ -55,6 +56,7 @@ bool is_prime(u64 n) noexcept {
 void is_prime(std::span<const u64> numbers, std::span<bool> out, const Options& options) {
   if (numbers.size() != out.size()) reject("is_prime needs as many results as numbers");
   Job job(options, numbers.size());
+  variant_of(job);  // no sieve runs, but a wrong name is still wrong
   if (numbers.empty()) return;
   const Pieces batches({0, numbers.size() - 1}, kBatch);
   job.for_each(batches.count(), job.lanes(batches.count() / 16), [&](u64 index, unsigned /*lane*/) {

@@ -10,7 +10,7 @@ function(sievekit_configure target)
   # A few large translation units halve the build: most of a small file's time goes on the standard headers.
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${SIEVEKIT_UNITY} UNITY_BUILD_BATCH_SIZE 20)
   # g++ 12 sees overlaps in std::string concatenation that cannot happen, and takes joined files for headers.
-  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-subobject-linkage>)
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict -Wno-subobject-linkage>)
   if(SIEVEKIT_SANITIZE)
     target_compile_options(${target} PRIVATE -fsanitize=${SIEVEKIT_SANITIZE} -fno-sanitize-recover=all)
     target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)

@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include <iostream>
 #include <numeric>
 #include <random>
 
@@ -296,3 +297,11 @@ TEST_P(KernelTest, KeepsExactlyThePrimes) {
 
 }  // namespace
 }  // namespace sievekit::test
+
+int main(int argc, char** argv) {
+  ::testing::InitGoogleTest(&argc, argv);
+  std::cout << "Instruction sets under test:";
+  for (const auto* set : sievekit::detail::supported_kernels()) std::cout << ' ' << set->name;
+  std::cout << " (any other is skipped: this CPU lacks it)\n";
+  return RUN_ALL_TESTS();
+}

@@ -20,11 +20,17 @@ enum class ErrorKind {
 /// What the library throws, besides std::bad_alloc and whatever a caller's own callback throws.
 class SIEVEKIT_API Error : public std::runtime_error {
  public:
-  Error(ErrorKind kind, const std::string& message) : std::runtime_error(message), kind_(kind) {}
+  Error(ErrorKind kind, const std::string& message, int error_number = 0)
+      : std::runtime_error(message), kind_(kind), error_number_(error_number) {}
+
   [[nodiscard]] ErrorKind kind() const noexcept { return kind_; }
+
+  /// For ErrorKind::io, the errno value that fits, such as ENOENT; otherwise, or if none does, 0.
+  [[nodiscard]] int error_number() const noexcept { return error_number_; }
 
  private:
   ErrorKind kind_;
+  int error_number_;
 };
 
 }  // namespace sievekit

@@ -1,10 +1,12 @@
 // Primes one at a time, in either direction.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
 #include <ranges>
+#include <span>
 #include <utility>
 
 #include "sievekit/error.hpp"
@@ -59,6 +61,18 @@ class PrimeIterator {
 
   std::uint64_t next() { return run_.at != run_.last ? run_.origin + *++run_.at : step(true); }
   std::uint64_t prev() { return run_.at != run_.first ? run_.origin + *--run_.at : step(false); }
+
+  /// The same as a call of next() for each element, but faster.
+  void fill(std::span<std::uint64_t> out) {
+    while (!out.empty()) {
+      out.front() = next();
+      const detail::Run run = run_;
+      const std::size_t more = std::min(out.size() - 1, static_cast<std::size_t>(run.last - run.at));
+      for (std::size_t i = 1; i <= more; ++i) out[i] = run.origin + run.at[i];
+      run_.at += more;
+      out = out.subspan(more + 1);
+    }
+  }
 
   /// Little above `stop_hint` is sieved until the cursor gets there.
   void jump_to(std::uint64_t x, std::uint64_t stop_hint = UINT64_MAX) {

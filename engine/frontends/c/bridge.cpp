@@ -1,0 +1,100 @@
+#include "c/bridge.hpp"
+
+#include <cxxabi.h>
+
+#include <array>
+#include <cstring>
+
+#include "base/text.hpp"
+#include "sievekit/info.hpp"
+
+namespace sievekit::c {
+namespace {
+
+// Fixed, so that reporting a lack of memory needs none.
+thread_local std::array<char, 1024> last_error{};
+
+sievekit_status record(sievekit_status status, std::string_view message) {
+  last_error.at(message.copy(last_error.data(), last_error.size() - 1)) = '\0';
+  return status;
+}
+
+// The statuses after SIEVEKIT_OK follow ErrorKind.
+static_assert(SIEVEKIT_ERROR_CANCELLED == 1 + static_cast<int>(ErrorKind::cancelled));
+
+// The options of the first release. Every later sievekit_options begins with them.
+constexpr size_t kFirstOptionsSize = offsetof(sievekit_options, context) + sizeof(void*);
+
+}  // namespace
+
+sievekit_status record_failure() {
+  try {
+    throw;
+  } catch (const Error& error) {
+    return record(static_cast<sievekit_status>(1 + static_cast<int>(error.kind())), error.what());
+  } catch (const std::bad_alloc&) {
+    return record(SIEVEKIT_ERROR_MEMORY, "out of memory");
+  } catch (const std::exception& error) {
+    return record(SIEVEKIT_ERROR_OTHER, error.what());
+#ifdef __GLIBCXX__
+  } catch (const abi::__forced_unwind&) {  // pthread_cancel, which must go on
+    throw;
+#endif
+  } catch (...) {
+    return record(SIEVEKIT_ERROR_OTHER, "a callback threw an exception");
+  }
+}
+
+void reject_null(const char* name) { detail::reject(std::string(name) + " is NULL"); }
+
+void append(std::span<const u64> numbers, std::span<u64>& room) {
+  if (numbers.size() > room.size()) detail::fail(ErrorKind::overflow, "the results do not fit the buffer");
+  std::ranges::copy(numbers, room.begin());
+  room = room.subspan(numbers.size());
+}
+
+void cancel_if(int request) {
+  if (request != 0) detail::fail(ErrorKind::cancelled, "cancelled by a callback");
+}
+
+Options options_of(const sievekit_options* given) {
+  if (given == nullptr) return {};
+  if (given->size < kFirstOptionsSize || given->size > 4096)
+    detail::reject("the options' size is wrong; start from SIEVEKIT_OPTIONS_INIT");
+  const std::string_view bytes(reinterpret_cast<const char*>(given), given->size);
+  if (bytes.find_first_not_of('\0', sizeof(sievekit_options)) != std::string_view::npos)
+    detail::reject(std::string("an option is set that sievekit ") + version() + " does not have");
+  sievekit_options known{};
+  std::memcpy(&known, given, std::min(given->size, sizeof known));
+
+  Options options{.threads = static_cast<unsigned>(std::min<u64>(known.threads, detail::kMax32)),
+                  .memory = known.memory};
+  if (known.algorithm != nullptr) options.algorithm = known.algorithm;
+  if (known.isa != nullptr) options.isa = known.isa;
+  if (known.progress != nullptr) {
+    options.progress = [known](const Progress& progress) {
+      cancel_if(known.progress(progress.done, progress.total, known.context));
+    };
+  }
+  return options;
+}
+
+}  // namespace sievekit::c
+
+const char* sievekit_status_text(sievekit_status status) {
+  constexpr std::array kTexts{"done",     "invalid argument",  "not found",
+                              "overflow", "not enough memory", "input or output failed",
+                              "bad data", "cancelled",         "another error"};
+  return static_cast<size_t>(status) < kTexts.size() ? kTexts.at(status) : "unknown status";
+}
+
+const char* sievekit_last_error() { return sievekit::c::last_error.data(); }
+
+const char* sievekit_version() { return sievekit::version(); }
+
+char* sievekit_int128_text(sievekit_int128 value, char* text) {
+  static_assert(SIEVEKIT_INT128_TEXT_SIZE > sievekit::detail::kMostDigits);
+  if (text != nullptr)
+    *sievekit::detail::write_decimal(text, sievekit::int128{value.high} << 64 | value.low) = '\0';
+  return text;
+}

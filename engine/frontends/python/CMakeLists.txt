@@ -1,0 +1,23 @@
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARIABLE nanobind_ROOT
+                OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_package(nanobind CONFIG REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+nanobind_add_module(sievekit_python NB_STATIC NB_SUPPRESS_WARNINGS NB_DOMAIN sievekit ${sources})
+sievekit_configure(sievekit_python)
+sievekit_expose(python ${CMAKE_CURRENT_SOURCE_DIR} headers)
+target_include_directories(sievekit_python PRIVATE ${headers})
+target_link_libraries(sievekit_python PRIVATE sievekit_engine)
+target_link_options(sievekit_python PRIVATE LINKER:--exclude-libs,ALL) # another copy may be in the process
+set_target_properties(sievekit_python PROPERTIES OUTPUT_NAME _core)
+
+if(SKBUILD)
+  # pip keeps no search path of its own, so a oneTBB outside the system's folders is remembered.
+  set_target_properties(sievekit_python sievekit_program PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS sievekit_python DESTINATION sievekit)
+  install(TARGETS sievekit_program DESTINATION ${SKBUILD_SCRIPTS_DIR})
+  if(SIEVEKIT_NOTICES)
+    install(FILES ${SIEVEKIT_NOTICES} DESTINATION sievekit)
+  endif()
+endif()

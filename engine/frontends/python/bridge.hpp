@@ -1,0 +1,69 @@
+// The extension sievekit._core: the library without the GIL. The Python package checks the arguments.
+#pragma once
+
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/vector.h>
+
+#include "frontends/internal.hpp"
+
+namespace sievekit::python {
+
+namespace nb = nanobind;
+using detail::u32;
+using detail::u64;
+
+void bind_primes(nb::module_& module);
+void bind_tables(nb::module_& module);
+void bind_files(nb::module_& module);
+void bind_games(nb::module_& module);
+
+// The GIL is released for as long as this lives.
+class Unlocked {
+ public:
+  Unlocked() : state_(PyEval_SaveThread()) {}
+  Unlocked(const Unlocked&) = delete;
+  Unlocked& operator=(const Unlocked&) = delete;
+  ~Unlocked();
+
+ private:
+  PyThreadState* state_;
+};
+
+// For functions whose arguments and result are no Python objects.
+inline constexpr nb::call_guard<Unlocked> kUnlocked{};
+
+template <class Action>
+auto unlocked(const Action& action) {
+  const Unlocked scope;
+  return action();
+}
+
+// The caller's own array, which is never converted: a copy would take the results with it.
+template <class T>
+using Array = nb::ndarray<T, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+
+template <class T>
+std::span<T> span_of(const Array<T>& array) {
+  return {array.data(), array.size()};
+}
+
+// A NumPy array that owns the vector's memory.
+template <class T>
+nb::ndarray<nb::numpy, T> adopt(std::vector<T> values) {
+  auto owned = std::make_unique<std::vector<T>>(std::move(values));
+  owned->reserve(1);  // NumPy wants an address for no values too
+  const nb::capsule owner(owned.get(),
+                          [](void* vector) noexcept { delete static_cast<std::vector<T>*>(vector); });
+  std::vector<T>& kept = *owned.release();
+  return {kept.data(), {kept.size()}, owner};
+}
+
+nb::object to_int(int128 value);
+
+inline std::string string_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
+
+}  // namespace sievekit::python

@@ -1,0 +1,88 @@
+// The module itself: options, signals and exceptions.
+#include <unistd.h>
+
+#include "python/bridge.hpp"
+#include "sievekit/info.hpp"
+
+namespace sievekit::python {
+namespace {
+
+// Before Python 3.14, a daemon thread that asks for the GIL during shutdown is unwound, which would abort the
+// process from inside C++. It waits for the end instead, as later Pythons have it do.
+template <class Take>
+auto take_gil(const Take& take) {
+  try {
+    return take();
+  } catch (...) {
+    for (;;) pause();
+  }
+}
+
+// Runs Python's signal handlers, so that Ctrl-C ends a job, and then the user's callback.
+void report(nb::handle callback, const Progress& progress) {
+  struct Locked {
+    PyGILState_STATE state = take_gil(PyGILState_Ensure);
+    ~Locked() { PyGILState_Release(state); }
+  } const scope;
+  if (PyErr_CheckSignals() != 0) throw nb::python_error();
+  if (!callback.is_none()) callback(progress.done, progress.total);
+}
+
+PyObject* exception_type(ErrorKind kind) {
+  if (kind == ErrorKind::overflow) return PyExc_OverflowError;
+  if (kind == ErrorKind::memory) return PyExc_MemoryError;
+  return kind == ErrorKind::io ? PyExc_OSError : PyExc_ValueError;
+}
+
+// Messages advise in the command line's words.
+std::string with_keywords(std::string message) {
+  for (const std::string name : {"force", "resume"}) {
+    for (size_t at = 0; (at = message.find(" --" + name, at)) != std::string::npos;)
+      message.replace(at + 1, name.size() + 2, name + "=True");
+  }
+  return message;
+}
+
+void translate(const std::exception_ptr& failure, void* /*payload*/) {
+  try {
+    std::rethrow_exception(failure);
+  } catch (const Error& error) {
+    nb::object arguments =
+        nb::steal(PyUnicode_DecodeFSDefault(with_keywords(error.what()).c_str()));  // it may hold any path
+    if (!arguments.is_valid()) return;
+    if (error.error_number() != 0) arguments = nb::make_tuple(error.error_number(), arguments);
+    PyErr_SetObject(exception_type(error.kind()), arguments.ptr());
+  }
+}
+
+}  // namespace
+
+Unlocked::~Unlocked() {
+  take_gil([this] { PyEval_RestoreThread(state_); });
+}
+
+nb::object to_int(int128 value) { return nb::int_(nb::str(to_string(value).c_str())); }
+
+}  // namespace sievekit::python
+
+NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
+  using namespace sievekit;
+  using namespace sievekit::python;
+  nb::set_leak_warnings(false);  // a daemon thread may still hold objects at exit
+  nb::register_exception_translator(translate);
+  module.attr("version") = version();
+
+  // Options are copied without the GIL, so they only borrow the callback, and their Python object keeps it.
+  const auto make_options = [](Options* place, unsigned threads, std::string algorithm, std::string isa,
+                               u64 memory, nb::handle progress) {
+    new (place) Options{threads, std::move(algorithm), std::move(isa), memory,
+                        [progress](const Progress& now) { report(progress, now); }};
+  };
+  nb::class_<Options>(module, "Options")
+      .def("__init__", make_options, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
+           nb::keep_alive<1, 6>());
+  module.def("parse_size", [](const std::string& text) { return detail::parse_size(text); });
+  module.def("require_room",
+             [](u64 bytes, const std::string& what) { detail::Job::require_room(bytes, what); });
+  for (const auto bind : {bind_primes, bind_tables, bind_files, bind_games}) bind(module);
+}

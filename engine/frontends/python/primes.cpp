@@ -1,0 +1,56 @@
+#include "python/bridge.hpp"
+#include "sievekit/iterator.hpp"
+
+namespace sievekit::python {
+namespace {
+
+template <class T>
+size_t fill_array(u64 start, u64 stop, const Array<T>& out, const Options& options) {
+  return unlocked([&] { return fill_primes(start, stop, span_of(out), options); });
+}
+
+}  // namespace
+
+void bind_primes(nb::module_& module) {
+  nb::class_<Pattern>(module, "Pattern")
+      .def(nb::init<std::vector<u64>>())
+      .def_static("tuplet", &Pattern::tuplet)
+      .def("congruent", &Pattern::congruent)
+      .def("members", &Pattern::members);
+  module.def("count_matches", &count_matches, kUnlocked);
+  module.def("matches", [](const Pattern& pattern, u64 start, u64 stop, const Options& options) {
+    return adopt(unlocked([&] { return matches(pattern, start, stop, options); }));
+  });
+
+  module.def("likely_most_primes", [](u64 start, u64 stop) {
+    return detail::likely_most_primes({start, stop});
+  });
+  module.def("prime_count_bound", &prime_count_bound);
+  module.def("fill_primes", &fill_array<u64>, nb::arg(), nb::arg(), nb::arg().noconvert(), nb::arg());
+  module.def("fill_primes", &fill_array<u32>, nb::arg(), nb::arg(), nb::arg().noconvert(), nb::arg());
+  module.def("sum_primes", [](u64 start, u64 stop, const Options& options) {
+    return to_int(static_cast<int128>(unlocked([&] { return sum_primes(start, stop, options); })));
+  });
+  module.def("nth_prime_after", &nth_prime_after, kUnlocked);
+  module.def("nth_prime_before", &nth_prime_before, kUnlocked);
+
+  // These take microseconds, which is less than giving up the GIL can cost.
+  module.def("next_prime", &next_prime);
+  module.def("prev_prime", &prev_prime);
+  module.def("is_prime", [](u64 n) { return is_prime(n); });
+  module.def("factor", [](u64 n) { return adopt(unlocked([n] { return factor(n); })); });
+  const auto test_array = [](const Array<const u64>& numbers, const Array<bool>& out, const Options& options) {
+    unlocked([&] { is_prime(span_of(numbers), span_of(out), options); });
+  };
+  module.def("fill_is_prime", test_array, nb::arg(), nb::arg().noconvert(), nb::arg());
+
+  const auto fill_next = [](PrimeIterator& cursor, const Array<u64>& out) {
+    unlocked([&] { cursor.fill(span_of(out)); });
+  };
+  nb::class_<PrimeIterator>(module, "PrimeIterator")
+      .def(nb::init<u64, const Options&>(), nb::keep_alive<1, 3>())
+      .def("jump_to", &PrimeIterator::jump_to)
+      .def("fill", fill_next, nb::arg().noconvert());
+}
+
+}  // namespace sievekit::python

@@ -1,0 +1,108 @@
+"""Turns what callers pass into exact 64-bit numbers and the library's options, or says what is wrong with it."""
+
+import operator
+from collections.abc import Callable
+from decimal import Decimal
+from typing import Any, SupportsIndex, TypeAlias, TypedDict
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from . import _core
+
+Number: TypeAlias = SupportsIndex | float | np.floating[Any]
+
+TOP = 2**64 - 1
+
+
+class Options(TypedDict, total=False):
+    """The keyword arguments that every long job takes. None of them changes a result.
+
+    threads: the most threads to use. The default is every core that the process may use.
+    algorithm, isa: names that `sievekit info` lists. The default is "auto".
+    memory: the most working memory, in bytes or as text such as "512M". Results are not counted.
+    progress: called as progress(done, total) up to ten times a second. It may raise to end the job.
+    """
+
+    threads: Number | None
+    algorithm: str
+    isa: str
+    memory: Number | str | None
+    progress: Callable[[int, int], object] | None
+
+
+def _whole(value: float | np.floating[Any], name: str) -> int:
+    if not np.isfinite(value) or value != np.floor(value):
+        raise ValueError(f"{name} must be a whole number, not {value}")
+    exact = int(value)
+    # Beyond its precision a float may not be the number that was meant: 1e18 + 1000 is 1000000000000001024.
+    precise = exact <= 2 ** (np.finfo(type(value)).nmant + 1) or exact.bit_count() == 1
+    if not precise and exact <= TOP and Decimal(str(value)) != exact:
+        raise ValueError(f"{name} is the float {value}, which has been rounded to {exact}; pass an int")
+    return exact
+
+
+def number(value: Number, name: str) -> int:
+    if isinstance(value, np.ndarray) and value.ndim == 0:
+        value = value[()]
+    if isinstance(value, float | np.floating):
+        exact = _whole(value if isinstance(value, np.floating) else float(value), name)
+    else:
+        try:
+            exact = operator.index(value)
+        except TypeError:
+            raise TypeError(f"{name} must be an integer, not {type(value).__name__}") from None
+    if exact < 0:
+        raise ValueError(f"{name} must not be negative")
+    if exact > TOP:
+        raise OverflowError(f"{name} is above 2**64 - 1")
+    return exact
+
+
+def numbers(values: ArrayLike, name: str) -> NDArray[np.uint64]:
+    """A contiguous array of the same shape, which shares the memory of one that already holds 64-bit integers."""
+    array = np.asarray(values)
+    if array.dtype.kind in "iu":
+        if array.dtype.kind == "i":
+            number(array.min(initial=0), name)
+        array = array.view(np.uint64) if array.dtype == np.int64 else array
+    elif array.dtype.kind == "f" and isinstance(values, np.ndarray):
+        plain = (array >= 0) & (array <= 2 ** (np.finfo(array.dtype).nmant + 1)) & (array == np.floor(array))
+        for value in array[~plain]:
+            number(value, name)
+    else:  # NumPy would round a list that mixes large integers with floats
+        items = np.asarray(values, dtype=object)
+        array = np.array([number(value, name) for value in items.flat], dtype=np.uint64).reshape(items.shape)
+    return np.require(array, np.uint64, ["C", "A"])
+
+
+def span(start: Number, stop: Number | None, least: int = 0) -> tuple[int, int]:
+    """One number alone is the stop."""
+    return (least, number(start, "stop")) if stop is None else (number(start, "start"), number(stop, "stop"))
+
+
+def text(value: str, name: str) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"{name} must be a str, not {type(value).__name__}")
+    return value
+
+
+def native(options: Options) -> _core.Options:
+    for name in options.keys() - Options.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {name!r}; the options are {', '.join(Options.__annotations__)}")
+    threads, memory, progress = options.get("threads"), options.get("memory"), options.get("progress")
+    if progress is not None and not callable(progress):
+        raise TypeError("progress must be callable")
+    return _core.Options(
+        0 if threads is None else min(number(threads, "threads"), 2**32 - 1),
+        text(options.get("algorithm", "auto"), "algorithm"),
+        text(options.get("isa", "auto"), "isa"),
+        0 if memory is None else _core.parse_size(memory) if isinstance(memory, str) else number(memory, "memory"),
+        progress,
+    )
+
+
+def room(capacity: int, dtype: DTypeLike, what: str, used: int | None = None) -> NDArray[Any]:
+    """An empty array, unless the part of it that will be used cannot fit: the system would promise it anyway."""
+    _core.require_room(min((capacity if used is None else used) * np.dtype(dtype).itemsize, TOP), what)
+    return np.empty(capacity, dtype)

@@ -1,0 +1,40 @@
+// Results as Boost bitsets. Only this header needs Boost, and the caller supplies it.
+#pragma once
+
+#include <boost/dynamic_bitset.hpp>
+
+#include "sievekit/primes.hpp"
+#include "sievekit/sg.hpp"
+
+namespace sievekit {
+
+namespace detail {
+
+// The bits from 0 to `last`. Refuses more than the machine has room for.
+SIEVEKIT_API std::size_t bitset_size(std::uint64_t last);
+
+}  // namespace detail
+
+/// Bit i is set if start + i is prime, for start + i up to stop.
+inline boost::dynamic_bitset<> prime_bitset(std::uint64_t start, std::uint64_t stop,
+                                            const Options& options = {}) {
+  boost::dynamic_bitset<> bits(start > stop ? 0 : detail::bitset_size(stop - start));
+  const auto set = [&](std::span<const std::uint64_t> block) {
+    for (const std::uint64_t prime : block) bits.set(prime - start);
+  };
+  for_each_prime_block(start, stop, set, options);
+  return bits;
+}
+
+/// Bit i is set if the player to move loses on a heap of i, for i up to `last`.
+inline boost::dynamic_bitset<> losing_bitset(const Rule& rule, std::uint64_t last,
+                                             const Options& options = {}) {
+  boost::dynamic_bitset<> bits(detail::bitset_size(last));
+  const auto set = [&](std::uint64_t heap, std::span<const std::uint32_t> values) {
+    for (const std::uint32_t value : values) bits.set(heap++, value == 0);
+  };
+  for_each_sg_block(rule, last, set, options);
+  return bits;
+}
+
+}  // namespace sievekit

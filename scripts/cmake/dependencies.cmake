@@ -1,0 +1,36 @@
+# Finds what the chosen targets need, and names all that is missing at once.
+find_package(Threads REQUIRED)
+set(missing "")
+
+if(NOT SIEVEKIT_PLAIN_THREADS)
+  find_package(TBB 2021.5 QUIET)
+  set(SIEVEKIT_TBB TBB::tbb)
+  if(NOT TBB_FOUND)
+    list(APPEND missing libtbb-dev)
+  endif()
+endif()
+
+# Header-only, and used only inside the project.
+macro(sievekit_find_header variable header package)
+  find_path(${variable} ${header})
+  if(NOT ${variable})
+    list(APPEND missing ${package})
+  endif()
+endmacro()
+sievekit_find_header(SIEVEKIT_BOOST_INCLUDE boost/dynamic_bitset.hpp libboost-dev)
+sievekit_find_header(SIEVEKIT_XXHASH_INCLUDE xxhash.h libxxhash-dev)
+if(SIEVEKIT_CLI)
+  sievekit_find_header(SIEVEKIT_CLI11_INCLUDE CLI/CLI.hpp libcli11-dev)
+  sievekit_find_header(SIEVEKIT_JSON_INCLUDE nlohmann/json.hpp nlohmann-json3-dev)
+endif()
+
+if(missing)
+  list(JOIN missing " " missing)
+  message(FATAL_ERROR "sievekit needs libraries that were not found. On Debian or Ubuntu:\n"
+                      "  apt-get install ${missing}\n"
+                      "Elsewhere, install their equivalents, or name their prefix in CMAKE_PREFIX_PATH.")
+endif()
+
+# What a C program must add to link the static library.
+set(SIEVEKIT_CXX_RUNTIME ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+list(FILTER SIEVEKIT_CXX_RUNTIME INCLUDE REGEX "^(stdc\\+\\+|c\\+\\+|m)$")

@@ -1,0 +1,26 @@
+# The first python3 that has pytest: a version manager's, ahead on the PATH, often lacks the system's packages.
+foreach(candidate python3 /usr/bin/python3)
+  execute_process(COMMAND ${candidate} -c "import pytest, numpy" RESULT_VARIABLE lacking OUTPUT_QUIET ERROR_QUIET)
+  if(lacking EQUAL 0)
+    set(python ${candidate} -B)
+    break()
+  endif()
+endforeach()
+if(NOT python)
+  message(FATAL_ERROR "The tests need python3 with pytest and NumPy")
+endif()
+
+set(pytest ${python} -m pytest -q -p no:cacheprovider)
+if(SIEVEKIT_SANITIZE)
+  list(APPEND pytest -m "not memory and not slow")
+else()
+  add_test(NAME differential COMMAND ${python} ${PROJECT_SOURCE_DIR}/scripts/differential.py --jobs 1000 --sievekit
+                                     $<TARGET_FILE:sievekit_program>)
+endif()
+
+file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
+foreach(script ${scripts})
+  string(REGEX REPLACE ".*/test_(.*)\\.py" "cli_\\1" name ${script})
+  add_test(NAME ${name} COMMAND ${pytest} ${script})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT SIEVEKIT=$<TARGET_FILE:sievekit_program>)
+endforeach()

@@ -1,0 +1,73 @@
+// The library inside a program that has threads of its own.
+#include <thread>
+
+#include "sievekit/iterator.hpp"
+#include "sievekit/patterns.hpp"
+#include "sievekit/sg.hpp"
+#include "sievekit/tables.hpp"
+#include "support/support.hpp"
+
+#ifndef SIEVEKIT_PLAIN_THREADS
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+#endif
+
+namespace sievekit::test {
+namespace {
+
+// One job of each shape, each large enough for several lanes.
+void run_jobs(unsigned threads) {
+  static const Rule shared_rule("squares");
+  static const auto values = sg_table(shared_rule, 30'000, {.algorithm = "baseline"});
+  const auto caller = std::this_thread::get_id();
+  const Options options{.threads = threads};
+  EXPECT_EQ(count_primes(0, 100'000'000, options), 5'761'455U);
+  EXPECT_EQ(count_matches(Pattern::tuplet(2), 0, 100'000'000, options), 440'312U);
+  EXPECT_EQ(sum_table(Function::mu, 1, 10'000'000, options), 1037);
+  EXPECT_EQ(sg_table(shared_rule, 30'000, options), values);
+  u64 last = 0;
+  const auto follow = [&](std::span<const u64> block) {
+    EXPECT_EQ(std::this_thread::get_id(), caller);
+    EXPECT_EQ(block.front(), next_prime(last));
+    last = block.back();
+  };
+  for_each_prime_block(0, 50'000'000, follow, options);
+  EXPECT_EQ(last, 49'999'991U);
+}
+
+TEST(Threads, ManyCallAtOnce) {
+  std::vector<std::jthread> callers;
+  for (const unsigned threads : {0, 0, 0, 1, 3, 3}) callers.emplace_back(run_jobs, threads);
+}
+
+TEST(Threads, ACallbackMayCallAgain) {
+  std::atomic<u64> count = 0;
+  for_each_prime_block_unordered(
+      0, 50'000'000,
+      [&](std::span<const u64> block, unsigned) {
+        count += block.front() == 2 ? count_primes(0, 100'000'000) - 5'761'455 + block.size() : block.size();
+      },
+      {.threads = 3});
+  EXPECT_EQ(count, 3'001'134U);
+}
+
+#ifndef SIEVEKIT_PLAIN_THREADS
+TEST(Threads, InsideTheCallersOwnTbbWork) {
+  for (const int size : {1, 4}) {
+    tbb::task_arena(size).execute([] { tbb::parallel_for(0U, 4U, [](unsigned i) { run_jobs(i % 2 * 3); }); });
+  }
+}
+
+TEST(Threads, CancellingTheCallersGroupCutsNoJobShort) {
+  tbb::task_group_context context;
+  const auto body = [&](int) {
+    context.cancel_group_execution();
+    run_jobs(0);
+  };
+  tbb::task_arena(4).execute([&] { tbb::parallel_for(0, 1, body, context); });
+  EXPECT_TRUE(context.is_group_execution_cancelled());
+}
+#endif
+
+}  // namespace
+}  // namespace sievekit::test

@@ -1,0 +1,73 @@
+"""The package among threads, signals and forks, and as it is installed."""
+
+import os
+import signal
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+import sievekit
+
+
+def python(code):
+    command = [sys.executable, "-c", "import sievekit\n" + textwrap.dedent(code)]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+
+
+def output(code):
+    with python(code) as process:
+        try:
+            out, errors = process.communicate(timeout=120)
+        finally:
+            process.kill()
+    assert (process.returncode, errors) == (0, "")
+    return out.split()
+
+
+@pytest.mark.parametrize(
+    "call", ["count(1e18)", "sum_table('mu', 1e15)", "nth(1e15)", "sg_table('.007', 1e8)", "primes(1e17, tuplet=6)"]
+)
+def test_ctrl_c_ends_a_job_and_other_threads_run_meanwhile(call):
+    # The timer's thread can send the signal only if the job has let go of the GIL.
+    assert output(f"""
+        import os, signal, threading
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        threading.Timer(0.3, os.kill, [os.getpid(), {signal.SIGINT}]).start()
+        try:
+            sievekit.{call}
+        except KeyboardInterrupt:
+            print(sievekit.count(100))
+        """) == ["25"]
+
+
+def test_forking_while_a_job_runs_and_exiting_before_it_ends():
+    assert output("""
+        import multiprocessing, threading, time
+        threading.Thread(target=sievekit.count, args=[1e15], daemon=True).start()
+        threading.Thread(target=lambda: any(sievekit.count(1e5) == 0 for _ in range(10**9)), daemon=True).start()
+        time.sleep(0.1)
+        with multiprocessing.get_context("fork").Pool(4) as pool:
+            print(*set(pool.map(sievekit.count, [1e8] * 8)))
+        """) == ["5761455"]
+
+
+def test_an_array_is_not_copied():
+    peak, size = output("""
+        found = sievekit.primes(0, 2 * 10**9)
+        print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0], found.nbytes)
+        """)
+    assert int(size) == 8 * 98_222_287 and int(peak) * 1024 < int(size) * 1.1 + 64 * 2**20
+
+
+def test_the_command_and_the_types_come_with_it():
+    command = Path(sys.executable).with_name("sievekit")
+    assert subprocess.check_output([command, "--version"], text=True) == f"sievekit {sievekit.__version__}\n"
+    assert {"py.typed", "_core.pyi"} <= set(os.listdir(Path(sievekit.__file__).parent))
+
+
+@pytest.mark.skipif("SIEVEKIT_CARRIES_TBB" not in os.environ, reason="only the wheel of scripts/wheel does")
+def test_the_wheel_uses_its_own_tbb():
+    loaded = [line for line in Path("/proc/self/maps").read_text().splitlines() if "libtbb" in line]
+    assert any("sievekit.libs" in line for line in loaded) and not any("libtbb.so" in line for line in loaded)

@@ -1,0 +1,135 @@
+"""What the functions return, and what they refuse."""
+
+import doctest
+import itertools
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+import sievekit
+
+TOP = 2**64 - 1
+LAST = [TOP - 94, TOP - 82, TOP - 58]
+SMALL = [n for n in range(2, 3000) if all(n % d for d in range(2, int(n**0.5) + 1))]
+
+
+def test_the_examples_of_the_docs_and_docstrings():
+    manual = doctest.testfile(str(Path(__file__).parents[2] / "docs/python.md"), module_relative=False)
+    for result in [manual, *map(doctest.testmod, [sievekit._primes, sievekit._tables, sievekit._games])]:
+        assert result.attempted > 0 and result.failed == 0
+
+
+def test_docstrings_say_that_both_ends_count():
+    for name in ["primes", "count", "blocks", "sum_primes", "table", "sum_table", "write_primes", "sg_table"]:
+        assert "included" in getattr(sievekit, name).__doc__
+
+
+@pytest.mark.parametrize("dtype", ["uint64", "int64", "uint32", "int32"])
+def test_primes_of_each_type(dtype):
+    found = sievekit.primes(2, 2999, dtype=dtype)
+    assert found.dtype == dtype and found.tolist() == SMALL and found.flags.writeable
+    assert sievekit.primes(3, 13, dtype=dtype, pattern=[0, 2]).tolist() == [[3, 5], [5, 7], [11, 13]]
+    top = np.iinfo(dtype).max
+    assert sievekit.primes(top - 100, top, dtype=dtype)[-1] == sievekit.prev_prime(min(top + 1, TOP))
+    if top < TOP:
+        with pytest.raises(OverflowError, match=f"do not fit {dtype}"):
+            sievekit.primes(top - 100, top + 100, dtype=dtype)
+
+
+def test_empty_and_selected_ranges():
+    assert sievekit.primes(10, 5).shape == sievekit.primes(24, 28).shape == sievekit.factor(1).shape == (0,)
+    assert sievekit.primes(4, tuplet=3).shape == (0, 3)
+    assert sievekit.primes(2999, mod=4, residue=1).tolist() == [p for p in SMALL if p % 4 == 1]
+    assert sievekit.sum_primes(TOP - 100, TOP) == sum(LAST)
+
+
+@pytest.mark.parametrize("size", [1, 3, 430, 10**15])
+def test_blocks_join_to_the_list(size):
+    for start, stop, expected in [(0, 2999, SMALL), (TOP - 100, TOP, LAST), (24, 28, []), (9, 0, []), (0, 0, [])]:
+        found = [block.tolist() for block in sievekit.blocks(start, stop, size=size)]
+        assert found == [expected[i : i + size] for i in range(0, len(expected), size)]
+
+
+def test_large_blocks_and_endless_ranges():
+    assert [len(block) for block in sievekit.blocks(10**8, size=5e6)] == [5_000_000, 761_455]
+    first, second = itertools.islice(sievekit.blocks(0, TOP), 2)
+    assert np.array_equal(np.concatenate([first, second]), sievekit.primes(sievekit.nth(2**21)))
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int16", ">i4", "int64", "uint64", "float32", "float64", "object"])
+def test_is_prime_keeps_the_shape_of_any_array(dtype):
+    numbers = np.arange(120).astype(dtype).reshape(10, 12).T[::2]
+    numbers.flags.writeable = False
+    assert np.array_equal(sievekit.is_prime(numbers), np.isin(numbers.astype(int), SMALL))
+
+
+def test_is_prime_rounds_nothing():
+    assert sievekit.is_prime([7.0, 2**61 - 1, LAST[0]]).all() and sievekit.is_prime([]).shape == (0,)
+    assert sievekit.is_prime(np.uint64(LAST[0])) is True and sievekit.is_prime(9, threads=1) is False
+
+
+def test_numbers_of_every_kind():
+    for hundred in [np.int8(100), np.uint64(100), 1e2, np.float32(100), np.array(100)]:
+        assert sievekit.count(hundred) == 25
+    assert sievekit.next_prime(1e18) == 10**18 + 3 and sievekit.next_prime(2.0**60) == 2**60 + 33
+
+
+@pytest.mark.parametrize("name", ["spf", "gpf", "phi", "mu", "tau", "sigma", "omega", "bigomega", "liouville"])
+def test_tables_equal_the_commands(name):
+    subprocess.run(["sievekit", "table", name, "5", "5000", "-o", "t.npy"], check=True)
+    found, expected = sievekit.table(name, 5, 5000), np.load("t.npy")
+    assert found.dtype == expected.dtype and np.array_equal(found, expected)
+    assert sievekit.sum_table(name, 5, 5000) == sum(expected.tolist())
+
+
+@pytest.mark.parametrize("name", ["p.primes", "p.npy", "p.txt", "\udcff.u32"])
+def test_files(name, folder):
+    sievekit.write_primes(2, 2999, folder / name)
+    file = sievekit.PrimeFile(name)
+    file.verify()
+    assert (len(file), file.start, file.stop, file.count(3, 7), file.nth(3)) == (430, 2, 2999, 3, 5)
+    assert file.primes().tolist() == SMALL
+    with pytest.raises(FileExistsError, match="force=True"):
+        sievekit.write_primes(0, 9, name)
+    with pytest.raises(ValueError, match="3001 is missing"):
+        file.verify(0, 3001)
+
+
+def test_games():
+    assert not sievekit.solve_wythoff(3, 5) and sievekit.solve_bash(10, 3, misere=True).after == [9]
+    assert sievekit.solve_sum(".77", np.array([5])) == (True, [2, 2])
+    assert sievekit.sg_value(range(1, 4), 1e18 + 1e9) == 0 and sievekit.sg_value({1, 3, 4}, 5) == 3
+
+
+@pytest.mark.parametrize(
+    ("error", "words", "call"),
+    [
+        (ValueError, "negative", lambda: sievekit.count(-1, 5)),
+        (ValueError, "negative", lambda: sievekit.is_prime(np.array([3, -3]))),
+        (ValueError, "whole", lambda: sievekit.count(2.5)),
+        (ValueError, "whole", lambda: sievekit.is_prime(np.array([np.nan]))),
+        (ValueError, "rounded to 1000000000000001024", lambda: sievekit.count(1e18, 1e18 + 1000)),
+        (OverflowError, r"2\*\*64", lambda: sievekit.count(2**64)),
+        (OverflowError, r"2\*\*64", lambda: sievekit.is_prime([3, 2**64])),
+        (OverflowError, "phi", lambda: sievekit.table("phi", 300, dtype="uint8")),
+        (TypeError, "integer", lambda: sievekit.count("100")),
+        (TypeError, "'thread'", lambda: sievekit.count(100, thread=2)),
+        (TypeError, "rule", lambda: sievekit.sg_period(0.77)),
+        (ValueError, "choose from", lambda: sievekit.table("psi", 9)),
+        (ValueError, "choose from", lambda: sievekit.blocks(9, algorithm="quick")),
+        (ValueError, "1", lambda: sievekit.table("phi", 0, 9)),
+        (ValueError, "go together", lambda: sievekit.count(9, mod=4)),
+        (ValueError, "no prime", lambda: sievekit.next_prime(TOP)),
+        (ValueError, "zero byte", lambda: sievekit.write_primes(0, 9, "a\0b")),
+        (MemoryError, "is free", lambda: sievekit.primes(TOP)),
+        (MemoryError, "is free", lambda: sievekit.table("mu", TOP)),
+        (MemoryError, "is free", lambda: sievekit.sg_table("1", TOP)),
+        (MemoryError, "budget", lambda: sievekit.count(1e9, memory="1M")),
+        (FileNotFoundError, "none.primes", lambda: sievekit.PrimeFile("none.primes")),
+        (ZeroDivisionError, "division", lambda: sievekit.count(1e14, progress=lambda done, total: 1 / 0)),
+    ],
+)
+def test_refusals(error, words, call):
+    with pytest.raises(error, match=words):
+        call()
