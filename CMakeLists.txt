@@ -10,6 +10,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 
 option(SIEVEKIT_CLI "Build the command line" ${PROJECT_IS_TOP_LEVEL})
+option(SIEVEKIT_MPI "With it, build sievekit-mpi where MPI is found" ON)
 option(SIEVEKIT_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(SIEVEKIT_PYTHON "Build the Python extension, as pip does" OFF)
 option(SIEVEKIT_TESTS "Build the tests" OFF)

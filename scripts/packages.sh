@@ -2,7 +2,7 @@
 # Sourced by the other scripts: what each job needs, and how to get it.
 
 BUILD_PACKAGES=(g++ cmake ninja-build libtbb-dev libboost-dev libcli11-dev libxxhash-dev nlohmann-json3-dev)
-TEST_PACKAGES=(libgtest-dev python3-pytest python3-numpy time)
+TEST_PACKAGES=(libgtest-dev python3-pytest python3-numpy time libopenmpi-dev openmpi-bin)
 
 # Installs those of the Debian packages that are missing. Elsewhere it names them, and carries on.
 ensure_packages() {

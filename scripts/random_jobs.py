@@ -12,7 +12,7 @@ from random import Random
 import oracles
 
 TOP = 2**64 - 1
-TUPLETS = {
+TUPLETS: dict[int, list[tuple[int, ...]]] = {
     2: [(0, 2)],
     3: [(0, 2, 6), (0, 4, 6)],
     4: [(0, 2, 6, 8)],
@@ -79,7 +79,7 @@ def match_jobs(random: Random, span: str, primes: list[int], algorithms: list[st
     flags, shapes = "", [tuple[int, ...]([0])]
     if (kind := random.randrange(3)) == 0:
         size = random.choice([2, 2, 3, 3, 4, 5, 6])
-        flags, shapes = f" --tuplet {size}", list(TUPLETS[size])
+        flags, shapes = f" --tuplet {size}", TUPLETS[size]
     elif kind == 1:
         step = random.choice([1, 2, 6, 30])
         shapes = [(0, *sorted({step * (1 + magnitude(random, 300)) for _ in range(random.randint(1, 3))}))]

@@ -2,10 +2,12 @@
 #include "base/number.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <string>
 
 #include "base/errors.hpp"
+#include "base/math.hpp"
 #include "base/text.hpp"
 
 namespace sievekit::detail {
@@ -204,6 +206,23 @@ class Expression {
 u64 parse_number(std::string_view text) { return Expression(text, false).value(); }
 
 u64 parse_size(std::string_view text) { return Expression(text, true).value(); }
+
+u64 parse_duration(std::string_view text) {
+  constexpr std::string_view kUnits = "smhd";
+  constexpr std::array kSeconds{1.0, 60.0, 3600.0, 86400.0};
+  double total = 0;
+  for (std::string_view rest = trim(text); !rest.empty();) {
+    double amount = 0;
+    const auto [end, error] = std::from_chars(rest.begin(), rest.end(), amount);
+    const size_t unit = end != rest.end() ? kUnits.find(*end) : rest == trim(text) ? 0 : kUnits.size();
+    if (error != std::errc() || !is_digit(rest.front()) || unit >= kUnits.size())
+      reject(quote(text) + " is not a time such as 90s, 10m, 1.5h or 1d");
+    total += amount * kSeconds.at(unit);
+    rest = trim(rest.substr(std::min<size_t>(end - rest.begin() + 1, rest.size())));
+  }
+  if (total < 1) reject(quote(text) + " is less than a second");
+  return saturating_cast(std::round(total));
+}
 
 std::vector<u64> parse_number_list(std::string_view text) {
   std::vector<u64> numbers;

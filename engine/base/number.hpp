@@ -17,4 +17,8 @@ std::vector<u64> parse_number_list(std::string_view text);
 // Bytes. K, M, G and T, in either case and with or without B or iB, are powers of 1024.
 u64 parse_size(std::string_view text);
 
+// Seconds, from 1 on, given as a number with s, m, h or d, or as a sum such as 1h30m. Alone, a number is
+// seconds.
+u64 parse_duration(std::string_view text);
+
 }  // namespace sievekit::detail

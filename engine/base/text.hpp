@@ -28,6 +28,9 @@ std::string size_text(u64 bytes);
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 
+// With spaces up to the width, and at least one.
+std::string padded(std::string text, size_t width);
+
 std::string_view trim(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 

@@ -97,6 +97,11 @@ void check_free_space(const std::string& path, u64 bytes) {
   }
 }
 
+bool is_written_in_place(const std::string& path) {
+  const auto status = status_of(path);
+  return status && (!S_ISREG(status->st_mode) || names_descriptor(path));
+}
+
 std::unique_ptr<Sink> Sink::open(const Output& output, const Layout& layout) {
   if (output.split != 0) reject("only a list of primes that goes to a named file can be split");
   if (output.path.empty()) {
@@ -106,9 +111,7 @@ std::unique_ptr<Sink> Sink::open(const Output& output, const Layout& layout) {
   }
   const auto status = status_of(output.path);
   if (status && S_ISDIR(status->st_mode)) fail(ErrorKind::io, output.path + " is a folder; name a file");
-  if (status && (!S_ISREG(status->st_mode) || names_descriptor(output.path)))
-    return open_in_place(output, layout);
-  return open_safe_file(output, layout);
+  return is_written_in_place(output.path) ? open_in_place(output, layout) : open_safe_file(output, layout);
 }
 
 }  // namespace sievekit::detail

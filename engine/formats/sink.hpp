@@ -77,6 +77,9 @@ class Sink {
   Checkpoint at_;
 };
 
+// Whether the path is a device, a FIFO or an open descriptor, beside which no other file belongs.
+bool is_written_in_place(const std::string& path);
+
 // Refuses output of this size if the path's file system has no room for it.
 void check_free_space(const std::string& path, u64 bytes);
 

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstring>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,6 +14,18 @@ namespace sievekit::detail {
 
 // XXH3, 64 bits.
 u64 checksum(std::string_view bytes, u64 seed = 0);
+
+// The same for bytes that come in pieces.
+class RunningChecksum {
+ public:
+  RunningChecksum();
+  void add(std::string_view bytes);
+  [[nodiscard]] u64 value() const;
+
+ private:
+  struct State;
+  std::shared_ptr<State> state_;
+};
 
 // The words, and after them their checksum.
 template <size_t kWords>

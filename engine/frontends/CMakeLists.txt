@@ -4,12 +4,27 @@ target_include_directories(sievekit_engine INTERFACE ${frontend_headers})
 if(SIEVEKIT_CLI)
   sievekit_layer(cli ${CMAKE_CURRENT_SOURCE_DIR}/cli USES engine EXCEPT "/main.cpp$")
   target_include_directories(sievekit_cli SYSTEM PRIVATE ${SIEVEKIT_CLI11_INCLUDE} ${SIEVEKIT_JSON_INCLUDE})
-  set_source_files_properties(cli/parser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # slow, and rarely changed
+  # Slow to compile, and never hot.
+  set_source_files_properties(cli/parser.cpp cli/bench/json.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
   add_executable(sievekit_program cli/main.cpp)
   sievekit_configure(sievekit_program)
   target_link_libraries(sievekit_program PRIVATE sievekit_cli)
   set_target_properties(sievekit_program PROPERTIES OUTPUT_NAME sievekit RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()
+
+if(SIEVEKIT_CLI AND SIEVEKIT_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI QUIET COMPONENTS CXX)
+endif()
+if(SIEVEKIT_CLI AND SIEVEKIT_MPI AND MPI_CXX_FOUND)
+  file(GLOB sources CONFIGURE_DEPENDS mpi/*.cpp)
+  add_executable(sievekit_mpi_program ${sources})
+  sievekit_configure(sievekit_mpi_program)
+  sievekit_expose(mpi ${CMAKE_CURRENT_SOURCE_DIR}/mpi headers)
+  target_include_directories(sievekit_mpi_program PRIVATE ${headers})
+  target_link_libraries(sievekit_mpi_program PRIVATE sievekit_cli MPI::MPI_CXX)
+  set_target_properties(sievekit_mpi_program PROPERTIES OUTPUT_NAME sievekit-mpi RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endif()
 
 if(SIEVEKIT_PYTHON)

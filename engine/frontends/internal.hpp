@@ -5,13 +5,21 @@
 #include "base/buffer.hpp"
 #include "base/errors.hpp"  // messages in the library's manner
 #include "base/estimates.hpp"
+#include "base/named.hpp"
 #include "base/number.hpp"  // the number syntax
 #include "base/range.hpp"
+#include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "base/tuning.hpp"  // --tile and --block
 #include "formats/factor_rows.hpp"
-#include "formats/file.hpp"  // checked reads and writes
+#include "formats/file.hpp"     // checked reads and writes
+#include "formats/journal.hpp"  // MPI's finished chunks
 #include "formats/judge.hpp"
+#include "formats/safe_file.hpp"
 #include "formats/sink.hpp"  // -o for every command
+#include "formats/split.hpp"
 #include "formats/text_input.hpp"
-#include "parallel/job.hpp"  // checked options, and threads for the front ends' own loops
+#include "games/builder.hpp"     // the registries, for bench
+#include "parallel/ordered.hpp"  // checked options, and threads for the front ends' own loops
+#include "primes/write.hpp"      // the checks of a listing
+#include "sieve/registry.hpp"

@@ -114,8 +114,8 @@ void Job::poll() {
     fail(ErrorKind::cancelled, "cancelled");
   }
   if (!options_.progress || std::this_thread::get_id() != caller_) return;
-  if (const auto now = Clock::now(); now - last_report_ >= std::chrono::milliseconds(100)) {
-    last_report_ = now;
+  if (since_report_.seconds() >= 0.1) {
+    since_report_ = {};
     options_.progress({std::min(done_.load(std::memory_order_relaxed), total_), total_});
   }
 }

@@ -5,7 +5,6 @@
 #pragma once
 
 #include <atomic>
-#include <chrono>
 #include <memory>
 #include <optional>
 #include <string_view>
@@ -13,6 +12,7 @@
 #include <vector>
 
 #include "base/function_ref.hpp"
+#include "base/stopwatch.hpp"
 #include "base/tuning.hpp"
 #include "kernels/kernels.hpp"
 #include "parallel/team.hpp"
@@ -68,15 +68,13 @@ class Job {
   void lead(FunctionRef<void(Team::Spawn)> leader) { team_->run(leader); }
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   const Options& options_;
   const Kernels& kernels_;
   const Tuning& tuning_;
   std::optional<Team> team_;
   std::optional<u64> free_memory_;
   std::thread::id caller_ = std::this_thread::get_id();
-  Clock::time_point last_report_ = Clock::now();
+  Stopwatch since_report_;
   u64 total_;
   std::atomic<u64> done_ = 0;
 };

@@ -15,11 +15,7 @@ namespace {
 std::string describe(const Listing& listing, Format format) {
   std::string job = "list " + std::to_string(listing.start) + " " + std::to_string(listing.stop);
   if (listing.first) job += " first " + std::to_string(*listing.first);
-  for (const auto& shape : listing.pattern.shapes()) {
-    for (const u64 offset : shape) job += (offset == 0 ? " pattern " : ",") + std::to_string(offset);
-  }
-  return job + " residue " + std::to_string(listing.pattern.residue()) + " mod " +
-         std::to_string(listing.pattern.modulus()) + " as " + name_of(format);
+  return job + describe_pattern(listing.pattern) + " as " + name_of(format);
 }
 
 u64 likely_rows(Range range, const Pattern& pattern) {
@@ -61,20 +57,6 @@ Listing with_exact_stop(const Listing& listing, const Options& options) {
   const u64 stop = nth_prime_after(*listing.first, saturating_sub(listing.start, 1), options);
   if (stop > listing.stop) too_few(sievekit::count_primes(listing.start, listing.stop, options), listing);
   return {listing.start, stop};
-}
-
-void check_fits_u32(const Listing& listing, const Options& options) {
-  constexpr u64 kFirstPrimeTooLarge = u64{kMax32} + 16;
-  if (listing.stop < kFirstPrimeTooLarge) return;
-  if (listing.first && *listing.first <= most_primes({listing.start, kMax32})) {
-    // Near the limit only counting can tell, which takes under a second.
-    if (likely_end({listing.start, kMax64}, listing.pattern, saturating_mul(*listing.first, 4)) < kMax32 &&
-        is_every_prime(listing.pattern)) {
-      return;
-    }
-    if (sievekit::count_matches(listing.pattern, listing.start, kMax32, options) >= *listing.first) return;
-  }
-  reject("the u32 format ends at 4294967295, and this list goes beyond; choose u64");
 }
 
 void write_blocks(Job& job, const Listing& listing, const Output& output) {
@@ -148,6 +130,28 @@ void write_split(Job& job, const Listing& listing, Format format, const Output& 
 }
 
 }  // namespace
+
+void check_fits_u32(const Listing& listing, const Options& options) {
+  constexpr u64 kFirstPrimeTooLarge = u64{kMax32} + 16;
+  if (listing.stop < kFirstPrimeTooLarge) return;
+  if (listing.first && *listing.first <= most_primes({listing.start, kMax32})) {
+    // Near the limit only counting can tell, which takes under a second.
+    if (likely_end({listing.start, kMax64}, listing.pattern, saturating_mul(*listing.first, 4)) < kMax32 &&
+        is_every_prime(listing.pattern)) {
+      return;
+    }
+    if (sievekit::count_matches(listing.pattern, listing.start, kMax32, options) >= *listing.first) return;
+  }
+  reject("the u32 format ends at 4294967295, and this list goes beyond; choose u64");
+}
+
+std::string describe_pattern(const Pattern& pattern) {
+  std::string words;
+  for (const auto& shape : pattern.shapes()) {
+    for (const u64 offset : shape) words += (offset == 0 ? " pattern " : ",") + std::to_string(offset);
+  }
+  return words + " residue " + std::to_string(pattern.residue()) + " mod " + std::to_string(pattern.modulus());
+}
 
 Format listing_format(const Output& output, const Pattern& pattern) {
   using enum Format;

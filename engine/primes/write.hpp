@@ -10,6 +10,12 @@ namespace sievekit::detail {
 void write_rows(Job& job, Source& source, const PrimeRows& encoder, size_t columns, Sink& sink,
                 u64 most_rows = kMax64);
 
+// Rejects a listing that has a number above 32 bits.
+void check_fits_u32(const Listing& listing, const Options& options);
+
+// For a journal's heading, with a space before it.
+std::string describe_pattern(const Pattern& pattern);
+
 // Any format that can hold the pattern's matches.
 Format listing_format(const Output& output, const Pattern& pattern);
 

@@ -1,10 +1,7 @@
-// Files of primes, and journals. No fuzzer can guess a checksum, so some inputs say only what goes under one.
+// Files of primes. No fuzzer can guess a checksum, so some inputs say only what goes under one.
 #include "sievekit/files.hpp"
 
-#include <filesystem>
-
 #include "formats/block_format.hpp"
-#include "formats/journal.hpp"
 #include "fuzz/fuzz.hpp"
 
 namespace sievekit::fuzz {
@@ -57,31 +54,6 @@ void npy(std::string_view input) { query(file_of("list.npy", input), "npy"); }
 void blocks(std::string_view input) {
   query(file_of("list.primes", input.starts_with('\x89') ? std::string(input) : sealed_blocks(input)),
         "primes");
-}
-
-// A resumed file is right whatever the journal holds, unless a record forges the checksum of a chunk.
-void journals(std::string_view input) {
-  const std::string path = path_of("resumed.txt");
-  const std::string job = "list 0 30 pattern  residue 0 mod 1 as text";
-  const u64 kind = take(input, 1) % 3;
-  std::filesystem::remove(path);
-  file_of("resumed.txt.partial", "2\n3\n5\n7\n");
-  file_of("resumed.txt.journal", kind == 0 ? input : "");
-  if (kind != 0) {
-    Journal journal(path + ".journal", path);
-    journal.start(job);
-    if (kind == 2) journal.append({3, 2, 4, 0, checksum("", checksum("2\n3\n"))});
-    while (!input.empty()) {
-      Journal::Record record{take(input, 8), take(input, 8), take(input, 8), take(input, 8), take(input, 1)};
-      journal.append(record);
-    }
-  }
-  try {
-    write_primes({0, 30}, {.path = path, .resume = true}, {.threads = 1});
-  } catch (const Error&) {
-    return require(kind == 0);
-  }
-  require(PrimeFile(path).primes(0, 30) == primes(0, 30));
 }
 
 }  // namespace sievekit::fuzz

@@ -19,6 +19,7 @@ void lists(std::string_view input);
 void npy(std::string_view input);
 void blocks(std::string_view input);
 void journals(std::string_view input);
+void saved_runs(std::string_view input);
 
 // A path in the process's own folder, and a file there with these bytes.
 std::string path_of(const std::string& name);

@@ -10,7 +10,8 @@
 namespace sievekit::fuzz {
 
 void numbers(std::string_view input) {
-  const u64 kind = take(input, 1) % 3;
+  const u64 kind = take(input, 1) % 4;
+  if (kind == 3) return require(parse_duration(input) > 0);
   if (kind == 1) return require(!parse_number_list(input).empty());
   const auto parse = kind == 0 ? parse_number : parse_size;
   const u64 value = parse(input);

@@ -8,9 +8,15 @@ namespace sievekit::cli {
 
 using namespace detail;
 
+unsigned checked_threads(u64 threads) {
+  if (threads == 0 || threads > kMostThreads)
+    reject("--threads must be from 1 to " + std::to_string(kMostThreads));
+  return static_cast<unsigned>(threads);
+}
+
 Call::Call(Arguments arguments) : arguments_(std::move(arguments)) {
-  read_threads();
-  options_.algorithm = text("--algorithm").value_or("auto");
+  if (!arguments_.command->lists("--threads")) read_threads();
+  if (!arguments_.command->lists("--algorithm")) options_.algorithm = text("--algorithm").value_or("auto");
   options_.isa = text("--isa").value_or("auto");
   for (const char* flag : {"--memory", "--tile", "--block", "--split"}) {
     if (size(flag) == 0) reject(std::string(flag) + " must be more than 0 bytes");
@@ -27,9 +33,7 @@ Call::Call(Arguments arguments) : arguments_(std::move(arguments)) {
 void Call::read_threads() {
   const auto threads = number("--threads");
   if (!threads) return;
-  if (*threads == 0 || *threads > kMostThreads)
-    reject("--threads must be from 1 to " + std::to_string(kMostThreads));
-  options_.threads = static_cast<unsigned>(*threads);
+  options_.threads = checked_threads(*threads);
   if (options_.threads > 1 && options_.threads > worker_count()) limit_.emplace(options_.threads);
 }
 

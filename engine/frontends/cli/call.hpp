@@ -15,6 +15,9 @@ using detail::u64;
 inline constexpr Flag kDistFlag{"-d,--dist", "D", "End at START + D"};
 inline constexpr Flag kResumeFlag{"--resume", nullptr, "Continue an unfinished output file"};
 
+// Rejects a value that --threads cannot have.
+unsigned checked_threads(u64 threads);
+
 class Call {
  public:
   explicit Call(Arguments arguments);

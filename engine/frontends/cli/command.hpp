@@ -1,6 +1,7 @@
 // A command describes itself as data; parser.cpp turns that into options and help.
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <span>
 #include <string>
@@ -23,6 +24,12 @@ struct Command {
   const char* examples;
   void (*run)(Call& call);  // null for a family
   std::vector<Flag> flags{};
+
+  // A command that lists a common flag gives it a meaning of its own.
+  [[nodiscard]] bool lists(std::string_view ending) const {
+    return std::ranges::any_of(
+        flags, [&](const Flag& flag) { return std::string_view(flag.names).ends_with(ending); });
+  }
 };
 
 // What the user typed.

@@ -6,7 +6,6 @@
 #include <array>
 #include <atomic>
 #include <cerrno>
-#include <chrono>
 #include <csignal>
 #include <cstdio>
 
@@ -89,11 +88,10 @@ void tell(std::string_view line) {
 
 std::function<void(const Progress&)> progress_reporter(bool quiet, bool watch_output) {
   const bool visible = !quiet && isatty(STDERR_FILENO) != 0;
-  return [visible, watch_output, start = std::chrono::steady_clock::now()](const Progress& progress) {
+  return [visible, watch_output, watch = Stopwatch()](const Progress& progress) {
     pollfd output{STDOUT_FILENO, 0, 0};
     if (watch_output && poll(&output, 1, 0) == 1 && (output.revents & POLLERR) != 0) clear_and_end(SIGPIPE);
-    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-    if (visible && elapsed.count() >= 1) draw(progress, elapsed.count());
+    if (visible && watch.seconds() >= 1) draw(progress, watch.seconds());
   };
 }
 

@@ -11,7 +11,7 @@ int main(int argc, char** argv) {
       nullptr};
   Commands commands;
   for (const auto add : {add_count, add_list, add_sum, add_nth, add_is_prime, add_factor, add_gaps, add_table,
-                         add_file, add_game, add_sg, add_info})
+                         add_file, add_game, add_sg, add_bench, add_stress, add_info})
     add(commands);
   return run_program(program, commands, argc, argv);
 }

@@ -91,7 +91,9 @@ Arguments parse(const Command& program, std::span<const Command> commands, int a
   std::string members;
   if (command->run != nullptr) {
     add_flags(app, command->flags, "Options");
-    add_flags(app, kCommonFlags, "Common options");
+    for (const Flag& flag : kCommonFlags) {
+      if (!command->lists(flag.names)) add_flags(app, {&flag, 1}, "Common options");
+    }
   } else {
     app.set_version_flag("--version", std::string(program.name) + " " + version(), "Print the version");
     for (const Command& member : commands) {

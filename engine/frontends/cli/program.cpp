@@ -1,6 +1,4 @@
 // From arguments to an exit status: 0 done, 1 failed while running, 2 wrong usage.
-#include <chrono>
-
 #include "cli/call.hpp"
 #include "cli/console.hpp"
 #include "cli/parser.hpp"
@@ -10,15 +8,12 @@ namespace {
 
 void run(Arguments arguments) {
   if (arguments.command == nullptr) return;
-  const auto start = std::chrono::steady_clock::now();
+  const detail::Stopwatch watch;
   const Command& command = *arguments.command;
   Call call(std::move(arguments));
   command.run(call);
   clear_progress();
-  if (call.has("--time")) {
-    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-    tell("time: " + std::to_string(elapsed.count()) + " s");
-  }
+  if (call.has("--time")) tell("time: " + std::to_string(watch.seconds()) + " s");
 }
 
 }  // namespace

@@ -43,8 +43,7 @@ JsonLine& JsonLine::bigs(std::string_view key, std::span<const u64> values) {
   return texts(key, digits);
 }
 
-Report::Report(const Call& call, std::initializer_list<Format> formats) {
-  Output output = call.output();
+Report::Report(Output output, std::initializer_list<Format> formats) {
   if (output.format.empty() && output.path.ends_with(".json")) output.format = "json";
   output.resume = false;
   format_ = choose_format(output, formats, "this result");

@@ -27,7 +27,7 @@ class JsonLine {
 class Report {
  public:
   // Opens the output at once, so that a file in the way is refused before the work.
-  explicit Report(const Call& call,
+  explicit Report(Output output,
                   std::initializer_list<detail::Format> formats = {detail::Format::text, detail::Format::json});
   Report(const Report&) = delete;
   Report& operator=(const Report&) = delete;
@@ -56,7 +56,7 @@ class Report {
 // Prints the one number that `compute` returns, under `key` in JSON.
 template <std::invocable Compute>
 void report_number(const Call& call, std::string_view key, const Compute& compute) {
-  Report report(call);
+  Report report(call.output());
   const auto value = static_cast<detail::i128>(compute());
   report.line(to_string(value), [&](JsonLine json) { return json.big(key, value); });
   report.finish();

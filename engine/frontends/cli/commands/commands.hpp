@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/report.hpp"
+#include "sievekit/gaps.hpp"
 
 namespace sievekit::cli {
 
@@ -18,10 +19,16 @@ void add_table(Commands& commands);
 void add_file(Commands& commands);
 void add_game(Commands& commands);
 void add_sg(Commands& commands);
+void add_bench(Commands& commands);
+void add_stress(Commands& commands);
 void add_info(Commands& commands);
 
 // --dist, --tuplet, --pattern, --mod and --residue, then `more`.
 std::vector<Flag> pattern_flags(std::initializer_list<Flag> more = {});
 Pattern pattern_of(const Call& call);
+
+std::vector<Flag> gap_flags();
+void report_gap(Report& report, const Gap& gap);
+void report_histogram(Report& report, const std::map<u64, u64>& histogram);
 
 }  // namespace sievekit::cli

@@ -7,7 +7,7 @@ using namespace detail;
 
 void factor_all(Call& call) {
   constexpr size_t kPerTask = 256;
-  Report report(call);
+  Report report(call.output());
   for_each_input_batch(call, report, [&](std::span<const u64> numbers) {
     std::vector<Bytes> texts(ceil_div(numbers.size(), kPerTask));
     Job job(call.options(), numbers.size());

@@ -27,7 +27,7 @@ void file_info(Call& call) {
   std::string text = "format " + found.format + field("bytes", found.bytes) + field("count", found.count);
   if (found.count != 0) text += field("first", found.first) + field("last", found.last);
   if (found.range_is_stored) text += field("start", found.start) + field("stop", found.stop);
-  Report report(call);
+  Report report(call.output());
   report.line(text, [&](JsonLine json) {
     json.text("format", found.format).big("bytes", found.bytes).big("count", found.count);
     if (found.count != 0) json.big("first", found.first).big("last", found.last);
@@ -45,7 +45,7 @@ void file_verify(Call& call) {
     return Range{detail::parse_number(ends.front()), detail::parse_number(ends.back())};
   });
   if (given && given->empty()) detail::reject("--range: START is above STOP");
-  Report report(call);
+  Report report(call.output());
   const PrimeFile file = open(call, path);
   const Range range = given.value_or(Range{file.info().start, file.info().stop});
   const bool sieved = !call.has("--quick");

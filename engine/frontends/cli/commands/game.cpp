@@ -14,7 +14,7 @@ constexpr Flag kJudge{"--judge", nullptr, "Read a contest's input; print A (firs
 using Solve = std::function<Outcome(std::span<const u64>)>;
 
 void report_outcome(const Call& call, const std::vector<u64>& heaps, const Solve& solve) {
-  Report report(call);
+  Report report(call.output());
   const Outcome outcome = solve(heaps);
   const std::string winner = outcome.first_wins ? "first" : "second";
   report.line(outcome.after.empty() ? winner : winner + "\n" + spaced(outcome.after).substr(1),
@@ -25,7 +25,7 @@ void report_outcome(const Call& call, const std::vector<u64>& heaps, const Solve
 // Nothing is printed until all the input has been found good.
 void judge(const Call& call, bool pairs, const Solve& solve) {
   call.operands(0, 0);
-  Report report(call);
+  Report report(call.output());
   TextInput input(STDIN_FILENO, "standard input");
   std::vector<bool> first_wins;
   std::vector<u64> heaps;

@@ -3,7 +3,6 @@
 #include "cli/commands/commands.hpp"
 
 namespace sievekit::cli {
-namespace {
 
 std::vector<Flag> gap_flags() {
   return {kDistFlag,
@@ -23,11 +22,13 @@ void report_histogram(Report& report, const std::map<u64, u64>& histogram) {
   }
 }
 
+namespace {
+
 void gaps(Call& call) {
   call.at_most_one({"--min", "--histogram"});
   const Range range = call.range();
   const auto least = call.number("--min");
-  Report report(call);
+  Report report(call.output());
   Options options = call.options();
   options.progress = [&](const Progress& progress) {  // rare finds are shown as they come
     report.flush();

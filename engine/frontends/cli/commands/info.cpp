@@ -5,16 +5,12 @@
 namespace sievekit::cli {
 namespace {
 
+using detail::padded;
 using detail::size_text;
-
-std::string padded(std::string text, size_t width) {
-  text.resize(std::max(width, text.size() + 1), ' ');
-  return text;
-}
 
 void info(Call& call) {
   call.operands(0, 0);
-  Report report(call);
+  Report report(call.output());
   const Machine here = machine();
   const detail::Tuning& tuning =
       call.options().tuning != nullptr ? *call.options().tuning : detail::Tuning::detected();

@@ -19,7 +19,7 @@ void run_sg_table(Call& call) {
 
 void run_sg_at(Call& call) {
   const auto [heap, rule] = question_of(call);
-  Report report(call);
+  Report report(call.output());
   const u64 value = sg_value(rule, heap, call.options());
   report.line(std::to_string(value), [&](JsonLine json) { return json.small("value", value); });
   report.finish();
@@ -28,7 +28,7 @@ void run_sg_at(Call& call) {
 void run_sg_period(Call& call) {
   const Rule rule(call.operands(1, 1)[0]);
   const u64 limit = call.number("--limit").value_or(kDefaultPeriodLimit);
-  Report report(call);
+  Report report(call.output());
   const Period found = sg_period(rule, limit, call.options());
   report.line(std::to_string(found.preperiod) + " " + std::to_string(found.period), [&](JsonLine json) {
     return json.small("preperiod", found.preperiod).small("period", found.period);
@@ -38,7 +38,7 @@ void run_sg_period(Call& call) {
 
 void run_sg_stats(Call& call) {
   const auto [last, rule] = question_of(call);
-  Report report(call);
+  Report report(call.output());
   const SgStats found = sg_stats(rule, last, call.options());
   std::string text = "max " + std::to_string(found.max) + " at " + std::to_string(found.max_at);
   std::vector<std::string> counts;

@@ -1,0 +1,32 @@
+// The three things that `bench` does. Each has a file of its own.
+#pragma once
+
+#include "cli/bench/document.hpp"
+#include "cli/bench/series.hpp"
+
+namespace sievekit::cli {
+
+struct BenchPlan {
+  std::vector<const Workload*> workloads;
+  std::vector<std::string> algorithms;  // none: each workload's own
+  std::vector<unsigned> threads;        // ascending
+  double size;
+  Schedule schedule;
+  Options options;
+
+  // One series for each of the plan's algorithms that can do the workload, and each number of threads it can
+  // use.
+  [[nodiscard]] std::vector<Series> series_of(const Workload& workload) const;
+
+  // The machine, the build and the size.
+  [[nodiscard]] std::vector<Fact> facts() const;
+};
+
+Document score_machine(const BenchPlan& plan);
+Document tune_blocking(const BenchPlan& plan);
+Document compare_runs(const std::string& path_a, const std::string& path_b);
+
+// Whether two times differ by no more than their spreads together.
+inline bool within_noise(double ratio, double spreads) { return std::max(ratio, 1 / ratio) - 1 <= spreads; }
+
+}  // namespace sievekit::cli

@@ -1,0 +1,120 @@
+#include <set>
+
+#include "cli/bench/modes.hpp"
+#include "cli/commands/commands.hpp"
+
+namespace sievekit::cli {
+
+using namespace detail;
+
+namespace {
+
+std::vector<std::string> names_in(const std::string& list) {
+  std::vector<std::string> names;
+  for (const std::string_view name : split(list, ',')) {
+    if (std::ranges::count(names, trim(name)) == 0) names.emplace_back(trim(name));
+  }
+  return names;
+}
+
+std::vector<unsigned> bench_threads(const Call& call) {
+  std::set<unsigned> counts;
+  if (const auto listed = call.parsed("--threads", parse_number_list)) {
+    for (const u64 count : *listed) counts.insert(checked_threads(count));
+  } else {
+    for (unsigned count = 1; count < worker_count(); count *= 2) counts.insert(count);
+    counts.insert(worker_count());
+  }
+  return {counts.begin(), counts.end()};
+}
+
+double parse_scale(std::string_view text) {
+  double size = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), size);
+  if (error != std::errc() || end != text.end() || !(size >= 0.001 && size <= 1000))
+    reject(quote(text) + " is not a factor from 0.001 to 1000");
+  return size;
+}
+
+BenchPlan bench_plan(const Call& call) {
+  call.at_most_one({"--duration", "--repeats"});
+  BenchPlan plan{
+      .workloads = {},
+      .algorithms = call.parsed("--algorithm", names_in).value_or(std::vector<std::string>()),
+      .threads = bench_threads(call),
+      .size = call.parsed("--size", parse_scale).value_or(1),
+      .schedule = {real(call.parsed("--duration", parse_duration).value_or(30)), call.number("--repeats")},
+      .options = call.options()};
+  if (plan.schedule.repeats == 0) reject("--repeats must be at least 1");
+  if (call.has("--workload") || call.has("--tune")) {
+    for (const std::string& name : names_in(call.text("--workload").value_or("l1,l2")))
+      plan.workloads.push_back(&find_named(workloads(), name, "workload"));
+  } else {
+    for (const Workload& workload : workloads()) plan.workloads.push_back(&workload);
+  }
+  std::vector<Contender> known;
+  for (const Workload* workload : plan.workloads) {
+    for (const Contender& contender : workload->known()) {
+      if (std::ranges::count(known, contender.name, &Contender::name) == 0) known.push_back(contender);
+    }
+  }
+  for (const std::string& name : plan.algorithms) find_named(known, name, "algorithm");
+  return plan;
+}
+
+std::function<Document()> bench_mode(const Call& call) {
+  if (call.has("--compare")) {
+    for (const char* flag :
+         {"--tune", "--workload", "--algorithm", "--threads", "--size", "--duration", "--repeats"})
+      call.at_most_one({"--compare", flag});
+    return [&paths = call.operands(2, 2)] { return compare_runs(paths[0], paths[1]); };
+  }
+  call.operands(0, 0);
+  return [plan = bench_plan(call), tune = call.has("--tune")] {
+    const ThreadLimit limit(std::max(plan.threads.back(), worker_count()));
+    return tune ? tune_blocking(plan) : score_machine(plan);
+  };
+}
+
+void bench(Call& call) {
+  const auto run = bench_mode(call);
+  Report report(call.output(), {Format::text, Format::json, Format::csv});
+  std::optional<Report> page;
+  if (const auto path = call.text("--report")) {
+    if (path->empty() || path == "-") reject("--report needs a file's name");
+    page.emplace(Output{.path = *path, .format = "text", .force = call.has("--force")});
+  }
+  const Document document = run();
+  report.line(report.is_json()                 ? as_json(document)
+              : report.format() == Format::csv ? as_csv(document)
+                                               : as_text(document));
+  report.finish();
+  if (!page) return;
+  page->line(as_page(document));
+  page->finish();
+}
+
+}  // namespace
+
+void add_bench(Commands& commands) {
+  commands.push_back({"bench",
+                      "[--tune | --compare A.json B.json]",
+                      "Score this machine on checked workloads, as text, json or csv",
+                      "  sievekit bench\n"
+                      "  sievekit bench -o before.json --report before.html\n"
+                      "  sievekit bench --compare before.json after.json\n"
+                      "  sievekit bench --size 30 --workload l1,memory -t 1,64,128\n"
+                      "  sievekit bench --tune",
+                      bench,
+                      {{"--workload", "NAMES", "Any of l1,l2,memory,linear,output,sg (default: all)"},
+                       {"--algorithm", "NAMES", "Run these in place of each workload's own"},
+                       {"-t,--threads", "LIST", "Such as 1,8,64 (default: 1, 2, 4, ... and all)"},
+                       {"--size", "FACTOR", "Scale the work, from 0.001 to 1000 (default: 1)"},
+                       {"--duration", "TIME", "Repeat for this long, but at least thrice (default: 30s)"},
+                       {"--repeats", "N", "Repeat this often instead"},
+                       {"--report", "FILE", "Also write an HTML page with charts"},
+                       {"--tune", nullptr, "Find the best --tile and --block"},
+                       {"--compare", nullptr, "Set two runs saved as JSON side by side"}}});
+}
+
+}  // namespace sievekit::cli

@@ -1,0 +1,77 @@
+// A chunk is journalled as its words, four to a record, and then a record that closes it. Words that a kill
+// left unclosed stay in the file, and are passed over.
+#include "mpi/chunks.hpp"
+
+namespace sievekit::mpi {
+
+using namespace detail;
+
+namespace {
+
+constexpr u64 kWordsRecord = 0;
+constexpr u64 kClosingRecord = 1;  // first, last, number of words
+constexpr u64 kWordsPerRecord = 4;
+
+}  // namespace
+
+bool Chunks::keep_journal(const std::string& path, const std::string& job, bool resume, bool force) {
+  journal_.emplace(path, path);
+  const bool unfinished = journal_->job().has_value();
+  if (unfinished && resume) {
+    journal_->reopen(job);
+    replay();
+    return true;
+  }
+  if (unfinished && !force) refuse_unfinished(path);
+  journal_->start(job);
+  return false;
+}
+
+void Chunks::remove_journal() const {
+  if (journal_) journal_->remove();
+}
+
+void Chunks::replay() {
+  Words words;
+  for (; const auto record = journal_->next(); journal_->accept()) {
+    if (record->front() == kWordsRecord) {
+      words.insert(words.end(), record->begin() + 1, record->end());
+      continue;
+    }
+    const Range chunk{(*record)[1], (*record)[2]};
+    const u64 count = (*record)[3];
+    const auto after = finished_.upper_bound(chunk.last);
+    const bool overlaps = after != finished_.begin() && std::prev(after)->second.last >= chunk.first;
+    if (chunk.empty() || !range_.contains(chunk.first) || !range_.contains(chunk.last) || overlaps ||
+        count > words.size())
+      fail(ErrorKind::bad_data, journal_->path() + " contradicts itself; start over with --force");
+    const auto own = std::span(words).last(round_up(count, kWordsPerRecord)).first(count);
+    finished_[chunk.first] = {chunk.last, {own.begin(), own.end()}};
+    words.clear();
+  }
+}
+
+void Chunks::add(Range chunk, Words words) {
+  if (journal_) {
+    for (size_t at = 0; at < words.size(); at += kWordsPerRecord) {
+      Journal::Record record{kWordsRecord};
+      std::copy_n(&words[at], std::min(kWordsPerRecord, words.size() - at), &record[1]);
+      journal_->append(record);
+    }
+    journal_->append({kClosingRecord, chunk.first, chunk.last, words.size()});
+  }
+  finished_[chunk.first] = {chunk.last, std::move(words)};
+}
+
+std::vector<Range> Chunks::unfinished() const {
+  std::vector<Range> parts;
+  Range rest = range_;
+  for (const auto& [first, chunk] : finished_) {
+    if (first > rest.first) parts.push_back({rest.first, first - 1});
+    rest = rest.above(chunk.last);
+  }
+  if (!rest.empty()) parts.push_back(rest);
+  return parts;
+}
+
+}  // namespace sievekit::mpi

@@ -1,0 +1,46 @@
+// The finished chunks of a shared job, in memory and in a journal. Nothing here knows MPI.
+#pragma once
+
+#include <map>
+
+#include "frontends/internal.hpp"
+
+namespace sievekit::mpi {
+
+using detail::Range;
+using detail::u64;
+
+// A chunk's result, in whatever form its command chooses.
+using Words = std::vector<u64>;
+
+class Chunks {
+ public:
+  struct Finished {
+    u64 last;
+    Words words;
+  };
+
+  explicit Chunks(Range range) : range_(range) {}
+
+  // Records each chunk in this file from now on. With `resume`, first takes those that it has of the same job.
+  // Returns whether it did.
+  bool keep_journal(const std::string& path, const std::string& job, bool resume, bool force);
+  void remove_journal() const;
+
+  void add(Range chunk, Words words);
+
+  // By first number.
+  [[nodiscard]] const std::map<u64, Finished>& finished() const { return finished_; }
+
+  // The rest of the range, in order.
+  [[nodiscard]] std::vector<Range> unfinished() const;
+
+ private:
+  void replay();
+
+  Range range_;
+  std::optional<detail::Journal> journal_;
+  std::map<u64, Finished> finished_;
+};
+
+}  // namespace sievekit::mpi

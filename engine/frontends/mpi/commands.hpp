@@ -1,0 +1,36 @@
+// The commands of sievekit-mpi. Each says how to do a chunk, and how to join the results.
+#pragma once
+
+#include "cli/commands/commands.hpp"
+#include "mpi/share.hpp"
+
+namespace sievekit::mpi {
+
+void add_sums(cli::Commands& commands);
+void add_gaps(cli::Commands& commands);
+void add_list(cli::Commands& commands);
+
+inline constexpr cli::Flag kJournalFlag{"--journal", "FILE",
+                                        "Record finished chunks here (default: beside --output)"};
+inline constexpr cli::Flag kResumeFlag{"--resume", nullptr, "Do only the chunks that the journal lacks"};
+
+inline std::vector<cli::Flag> with_sharing(std::vector<cli::Flag> flags) {
+  flags.insert(flags.end(), {{"--chunk", "WIDTH", "Numbers in each chunk (default: by each rank's pace)"},
+                             kJournalFlag,
+                             kResumeFlag});
+  return flags;
+}
+
+inline std::string named(const std::string& command, Range range) {
+  return command + " " + std::to_string(range.first) + " " + std::to_string(range.last);
+}
+
+// A narrower chunk would spend much of its time on making the sieving primes.
+inline Range sieve_widths(Range range) {
+  return {std::max<u64>(u64{1} << 28, 4 * detail::isqrt(range.last)), detail::kMax64};
+}
+
+// A report is opened only at the end, so that a kill leaves nothing of it. This tries it beforehand.
+inline void try_report(const cli::Call& call) { const cli::Report tried(call.output()); }
+
+}  // namespace sievekit::mpi

@@ -1,0 +1,60 @@
+// Here the range that is shared out is that of the shards' numbers, and each rank writes its shards itself.
+#include "mpi/commands.hpp"
+
+namespace sievekit::mpi {
+
+using namespace detail;
+
+namespace {
+
+constexpr u64 kMostShards = 100'000;
+
+// It must not depend on the ranks, of which a resumed job may have more or fewer.
+u64 default_shards(Range range) {
+  return std::clamp<u64>(range.size() / std::max<u64>(1'000'000'000, sieve_widths(range).first), 1, 4096);
+}
+
+void shared_list(cli::Call& call) {
+  const Range range = call.range();
+  const Listing listing{range.first, range.last, cli::pattern_of(call)};
+  const Output output = call.output();
+  if (output.path.empty()) reject("the ranks write files; name them with -o FILE");
+  const Format format = listing_format(output, listing.pattern);
+  const u64 count = call.number("--shards").value_or(default_shards(range));
+  if (count == 0 || count > kMostShards) reject("--shards must be from 1 to " + std::to_string(kMostShards));
+
+  const auto run = [&](Range chunk, const Options& options) {
+    Output part = output;
+    part.path = numbered_path(output.path, chunk.first, count);
+    part.force = true;  // the name was free at the start, but a kill may have come before the journal's record
+    write_primes(shard(listing, chunk.first, count), part, options);
+    return Words{};
+  };
+  const auto check = [&] {
+    variant_of(Job(call.options(), 0));
+    if (format == Format::raw32) check_fits_u32(listing, call.options());
+    for (u64 index = 1; index <= count; ++index) {
+      const std::string path = numbered_path(output.path, index, count);
+      for (const std::string& taken : {path, path + ".partial"}) check_may_create(output, taken);
+    }
+  };
+  const std::string name = named("list", range) + describe_pattern(listing.pattern) + " as " + name_of(format) +
+                           " in " + std::to_string(count) + " shards of " +
+                           std::to_string(checksum(output.path));
+  share(call, {name, {1, count}, {1, 1}, run, check, [](const auto& /*results*/) {}});
+}
+
+}  // namespace
+
+void add_list(cli::Commands& commands) {
+  commands.push_back(
+      {"list", "[START] STOP -o FILE", "Write primes or matches as numbered shards, for 'sievekit file merge'",
+       "  mpirun -n 4 sievekit-mpi list 1e11 -o part.primes --resume\n"
+       "  sievekit file merge all.primes part-*.primes",
+       shared_list,
+       cli::pattern_flags({{"--shards", "N", "How many files (default: one for each 1e9, up to 4096)"},
+                           kJournalFlag,
+                           kResumeFlag})});
+}
+
+}  // namespace sievekit::mpi

@@ -1,0 +1,150 @@
+#include "mpi/share.hpp"
+
+#include <future>
+
+#include "mpi/dealer.hpp"
+#include "mpi/world.hpp"
+#include "sievekit/info.hpp"
+
+namespace sievekit::mpi {
+
+using namespace detail;
+
+namespace {
+
+// Ranks on one machine share its memory, and its cores unless the launcher has bound each to its own.
+Options rank_options(const cli::Call& call) {
+  Options options = call.options();
+  options.progress = nullptr;
+  const unsigned ranks = ranks_on_this_machine();
+  if (options.threads == 0)
+    options.threads = std::clamp(std::thread::hardware_concurrency() / ranks, 1U, worker_count());
+  if (options.memory == 0 && ranks > 1) options.memory = machine().free_memory / 8 * 7 / ranks;
+  return options;
+}
+
+void serve(const SharedJob& job, const Options& options) {
+  for (Words order = receive(0); order.at(0) <= order.at(1); order = receive(0))
+    send(0, job.run({order[0], order[1]}, options));
+}
+
+class Foreman {
+ public:
+  Foreman(const SharedJob& job, Options options, Chunks& chunks, Range widths)
+      : job_(job),
+        options_(std::move(options)),
+        chunks_(chunks),
+        orders_(rank_count()),
+        dealer_(chunks.unfinished(), widths, orders_.size()) {
+    options_.cancel = &leaving_;
+    for (const auto& [first, chunk] : chunks.finished()) done_ += Range{first, chunk.last}.size();
+  }
+  Foreman(const Foreman&) = delete;
+  Foreman& operator=(const Foreman&) = delete;
+  ~Foreman() { leaving_ = true; }  // the future then waits for its thread
+
+  void run(const std::function<void(const Progress&)>& progress) {
+    const u64 resumed = done_;
+    for (int rank = 0; rank < rank_count(); ++rank) give(rank);
+    for (Stopwatch reported; busy_ > 0;) {
+      const auto rank = waiting_rank();
+      if (rank) take(*rank, receive(*rank));
+      const std::chrono::duration<double> pause(rank ? 0 : nap());
+      if (!own_.valid()) {
+        std::this_thread::sleep_for(pause);
+      } else if (own_.wait_for(pause) == std::future_status::ready) {
+        take(0, own_.get());
+      }
+      if (reported.seconds() < 0.1) continue;
+      reported = {};
+      progress({done_ - resumed, job_.range.size() - resumed});
+    }
+  }
+
+ private:
+  struct Order {
+    Range chunk;
+    Stopwatch given;
+  };
+
+  // MPI's own waiting would spin on a core that has work. This keeps no rank waiting for over 1% of its chunk's
+  // time.
+  [[nodiscard]] double nap() const {
+    double seconds = 0.05;
+    for (const Order& order : std::span(orders_).subspan(1)) {
+      if (!order.chunk.empty()) seconds = std::min(seconds, order.given.seconds() / 100);
+    }
+    return std::max(seconds, 0.0005);
+  }
+
+  // An empty chunk dismisses the rank.
+  void give(int rank) {
+    const Range chunk = dealer_.deal(rank);
+    orders_[rank] = {chunk, {}};
+    busy_ += chunk.empty() ? 0 : 1;
+    if (rank != 0) return send(rank, {chunk.first, chunk.last});
+    if (!chunk.empty()) own_ = std::async(std::launch::async, job_.run, chunk, std::cref(options_));
+  }
+
+  void take(int rank, Words words) {
+    const Range chunk = orders_[rank].chunk;
+    dealer_.report(rank, chunk, orders_[rank].given.seconds());
+    --busy_;
+    give(rank);
+    chunks_.add(chunk, std::move(words));
+    done_ += chunk.size();
+  }
+
+  const SharedJob& job_;
+  Options options_;
+  Chunks& chunks_;
+  std::vector<Order> orders_;
+  Dealer dealer_;
+  int busy_ = 0;
+  u64 done_ = 0;
+  std::atomic<bool> leaving_ = false;
+  std::future<Words> own_;
+};
+
+Range widths_of(const cli::Call& call, const SharedJob& job) {
+  if (const auto width = call.number("--chunk")) {
+    if (*width == 0) reject("--chunk must be at least 1");
+    return {*width, *width};
+  }
+  return {std::min(job.widths.first, ceil_div(job.range.size(), rank_count())), job.widths.last};
+}
+
+void open_journal(const cli::Call& call, const SharedJob& job, Chunks& chunks) {
+  const std::string output = call.output().path;
+  const bool to_file = !output.empty() && !is_written_in_place(output);
+  const std::string path = call.text("--journal").value_or(to_file ? output + ".chunks" : "");
+  if (path.empty() && call.has("--resume")) reject("--resume needs the job's --journal, or its --output");
+  if (!path.empty() && (path == output || path == output + ".journal" || path == output + ".partial"))
+    reject("the output needs the name " + path + "; choose another --journal");
+  if (!path.empty() && chunks.keep_journal(path, "mpi " + job.name, call.has("--resume"), call.has("--force")))
+    return;
+  try {
+    job.check();
+  } catch (const Error&) {
+    chunks.remove_journal();
+    throw;
+  }
+}
+
+}  // namespace
+
+void share(const cli::Call& call, const SharedJob& job) {
+  if (own_rank() != 0) return serve(job, rank_options(call));
+  const Range widths = widths_of(call, job);
+  Chunks chunks(job.range);
+  open_journal(call, job, chunks);
+  start_ranks();
+  Foreman(job, rank_options(call), chunks, widths).run(call.options().progress);
+
+  std::vector<const Words*> in_order;
+  for (const auto& [first, chunk] : chunks.finished()) in_order.push_back(&chunk.words);
+  job.report(in_order);
+  chunks.remove_journal();
+}
+
+}  // namespace sievekit::mpi

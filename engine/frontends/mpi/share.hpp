@@ -1,0 +1,25 @@
+// One job over all the ranks. Rank 0 deals the chunks and keeps the journal, while a second thread of it works
+// too.
+#pragma once
+
+#include "cli/call.hpp"
+#include "mpi/chunks.hpp"
+
+namespace sievekit::mpi {
+
+struct SharedJob {
+  std::string name;  // all that decides the results: only the same job can resume a journal
+  Range range;
+  Range widths;  // that suit a chunk; --chunk overrides them
+
+  // On any rank.
+  std::function<Words(Range chunk, const Options& options)> run;
+
+  // On rank 0: what can be checked before work that is not a resumption, and the report of all the chunks.
+  std::function<void()> check;
+  std::function<void(const std::vector<const Words*>& in_order)> report;
+};
+
+void share(const cli::Call& call, const SharedJob& job);
+
+}  // namespace sievekit::mpi

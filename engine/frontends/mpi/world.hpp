@@ -1,0 +1,23 @@
+// The only code that knows MPI. One thread makes all the calls, and a failed one ends the job, as MPI has it.
+#pragma once
+
+#include "mpi/chunks.hpp"
+
+namespace sievekit::mpi {
+
+// Rank 0 runs `program` first, so that help and wrong usage are printed once. The others run it only when rank
+// 0 calls `start_ranks`; from then on, a nonzero status on any rank ends them all.
+int run_world(int& argc, char**& argv, detail::FunctionRef<int()> program);
+void start_ranks();
+
+int own_rank();
+int rank_count();
+unsigned ranks_on_this_machine();
+
+void send(int rank, const Words& words);
+Words receive(int rank);
+
+// A rank whose message can be received without waiting.
+std::optional<int> waiting_rank();
+
+}  // namespace sievekit::mpi

@@ -1,0 +1,131 @@
+"""sievekit-mpi against the single process, on this machine's loopback only."""
+
+import os
+import shlex
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+from conftest import ROOT
+
+PROGRAM = str(Path(os.environ.get("SIEVEKIT_MPI", ROOT / "build/sievekit-mpi")).resolve())
+SETTINGS = {
+    "OMPI_ALLOW_RUN_AS_ROOT": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    "OMPI_MCA_pml": "ob1",
+    "OMPI_MCA_btl": "self,tcp",
+    "OMPI_MCA_btl_tcp_if_include": "lo",
+    "OMPI_MCA_oob_tcp_if_include": "lo",
+    "OMPI_MCA_odls_base_sigkill_timeout": "0",
+    "ASAN_OPTIONS": "detect_leaks=0",  # Open MPI keeps memory to the end
+}
+
+
+def start(ranks, arguments):
+    command = [os.environ.get("MPIEXEC", "mpirun"), "-n", str(ranks), PROGRAM, *shlex.split(arguments)]
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen(command, env={**os.environ, **SETTINGS}, text=True, **pipes)
+
+
+def finish(job):
+    with job:
+        try:
+            out, errors = job.communicate(timeout=300)
+        finally:
+            job.terminate()
+    return job.returncode, out, errors
+
+
+def mpi(ranks, arguments):
+    status, out, errors = finish(start(ranks, arguments))
+    assert status == 0, errors
+    return out
+
+
+def kill_a_rank(job, ready, rank):
+    while not ready():
+        assert job.poll() is None, "the job ended before it could be killed"
+        time.sleep(0.002)
+    children = "".join(path.read_text() for path in Path(f"/proc/{job.pid}/task").glob("*/children"))
+    os.kill(sorted(map(int, children.split()))[rank], signal.SIGKILL)
+    assert finish(job)[0] != 0
+
+
+def holds(path, size):
+    return lambda: os.path.exists(path) and os.path.getsize(path) > size
+
+
+@pytest.mark.parametrize("ranks", [1, 2, pytest.param(3, marks=pytest.mark.slow)])
+def test_ranks_that_size_their_own_chunks(sievekit, ranks):
+    assert mpi(ranks, "count 1e9") == "50847534\n"
+    assert mpi(ranks, "gaps 1e7 --json") == sievekit("gaps 1e7 --json")
+
+
+# Chunks this narrow cut every match, and leave some gaps with whole chunks inside them.
+@pytest.mark.parametrize(
+    ("job", "chunk"),
+    [
+        ("count 2000 --tuplet 3", 5),
+        ("count 3000 --pattern 0,30,60 --mod 4 --residue 3", 7),
+        ("count 2^64-3000 2^64-1 --tuplet 2", 31),
+        ("sum 2^64-1000 2^64-1", 100),
+        ("gaps 1400", 7),
+        ("gaps 114 1360 --min 4", 3),
+        ("gaps 2^64-400 2^64-1 --histogram", 9),
+        ("table mu 1e4 --sum", 333),
+        ("table sigma 2^64-50 2^64-1 --sum", 7),
+    ],
+)
+def test_edges_of_chunks(sievekit, job, chunk):
+    assert mpi(3, f"{job} --chunk {chunk}") == sievekit(job)
+
+
+def test_shards_join_to_one_process_file(sievekit):
+    mpi(3, "list 5 1e7 -o part.primes --shards 7")
+    assert sorted(os.listdir()) == [f"part-000{i}.primes" for i in range(1, 8)]
+    sievekit("file merge all.primes " + " ".join(os.listdir()))
+    sievekit("list 5 1e7 -o one.primes")
+    assert Path("all.primes").read_bytes() == Path("one.primes").read_bytes()
+    status, _, errors = finish(start(2, "list 5 1e7 -o part.primes --shards 7"))
+    assert status == 1 and "part-0001.primes exists" in errors and not os.path.exists("part.primes.chunks")
+
+    mpi(2, "list 200 --tuplet 3 -o triplets.txt --shards 40")
+    assert "".join(path.read_text() for path in sorted(Path().glob("triplets-*"))) == sievekit("list 200 --tuplet 3")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rank", [0, 2])
+def test_a_killed_job_resumes_on_fewer_ranks(sievekit, rank):
+    job = "gaps 2e9 --histogram --chunk 1e7 -o gaps.txt"
+    kill_a_rank(start(3, job), holds("gaps.txt.chunks", 20_000), rank)
+    journal = Path("gaps.txt.chunks")
+    journal.write_bytes(journal.read_bytes()[:-100])  # as if cut inside a chunk's words
+    assert "--resume" in finish(start(1, job))[2]
+    assert "different job" in finish(start(1, "gaps 2e9 -o gaps.txt --resume"))[2]
+    mpi(2, "gaps 2e9 --histogram -o gaps.txt --resume")
+    assert os.listdir() == ["gaps.txt"] and Path("gaps.txt").read_text() == sievekit("gaps 2e9 --histogram")
+
+
+@pytest.mark.slow
+def test_a_killed_listing_keeps_its_finished_shards(sievekit):
+    job = "list 4e9 -o part.primes --shards 400 --resume"
+    kill_a_rank(start(2, job), holds("part.primes.chunks", 1000), 1)
+    first = os.stat("part-0001.primes")
+    mpi(3, job)
+    assert len(os.listdir()) == 400 and os.stat("part-0001.primes").st_ino == first.st_ino
+    sievekit("file merge all.primes " + " ".join(os.listdir()))
+    assert sievekit("file verify all.primes") == "ok: all 189961812 primes from 0 to 4000000000\n"
+
+
+def test_help_and_errors_come_once():
+    assert mpi(3, "count --help").count("Examples:") == 1
+    status, out, errors = finish(start(3, "table mu 10"))
+    assert (status, out, errors.count("add --sum")) == (2, "", 1)
+
+
+def test_a_failure_on_any_rank_ends_the_job():
+    status, out, errors = finish(start(2, "count 1e15 1e16 --algorithm eratosthenes-baseline"))
+    assert (status, out) == (1, "") and "memory" in errors

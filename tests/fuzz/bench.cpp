@@ -1,0 +1,17 @@
+// A saved run of `bench`, compared with itself and shown in every form.
+#include "cli/bench/modes.hpp"
+#include "fuzz/fuzz.hpp"
+
+namespace sievekit::fuzz {
+
+void saved_runs(std::string_view input) {
+  const std::string path = file_of("run.json", input);
+  const cli::Document document = cli::compare_runs(path, path);
+  require(cli::as_text(document).find('\033') == std::string::npos);
+  require(static_cast<size_t>(std::ranges::count(cli::as_csv(document), '\n')) ==
+          document.tables[0].rows.size());
+  require(cli::as_page(document).find("<x") == std::string::npos);
+  require(cli::as_json(document).find('\n') == std::string::npos);
+}
+
+}  // namespace sievekit::fuzz
