@@ -113,9 +113,37 @@ void add_output(const Kernels& set, const std::string& prefix) {
   });
 }
 
+// What the core can do at best, to set the tiers against.
+void add_limits() {
+  constexpr u64 kWords = 4096;
+  const auto words = zeros<u32>(kWords);
+  add("kernel/limit/cycles", kWords, [] {
+    u64 sum = 1;
+#pragma GCC unroll 16
+    for (u64 i = 0; i < kWords; ++i) {
+      sum += sum;
+      asm volatile("" : "+r"(sum));
+    }
+    return sum;
+  });
+  const auto add_walk = [&](const char* name, auto touch) {
+    add(name, kWords, [=, cells = static_cast<volatile u32*>(words.get())] {
+      for (u64 first = 0; first < 16; ++first) {  // a cache line apart, as crossings are
+#pragma GCC unroll 16
+        for (u64 line = 0; line < kWords / 16; ++line)
+          touch(cells + first + 16 * line, static_cast<u32>(first));
+      }
+      return words[0];
+    });
+  };
+  add_walk("kernel/limit/stores", [](volatile u32* word, u32 mask) { *word = mask; });
+  add_walk("kernel/limit/updates", [](volatile u32* word, u32 mask) { *word = *word | mask; });
+}
+
 }  // namespace
 
 void add_kernels() {
+  add_limits();
   for (const Kernels* set : supported_kernels()) {
     for (const auto add_group : {add_tiers, add_large_tier, add_output})
       add_group(*set, std::string("kernel/") + set->name + "/");

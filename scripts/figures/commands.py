@@ -1,0 +1,113 @@
+"""Whole processes of the command line, against their rivals."""
+
+import json
+import tempfile
+from pathlib import Path
+from random import Random
+from statistics import median
+
+from page import bar_chart, table
+from timing import Rig, ratio
+
+# A job, and the same for primesieve.
+RIVALS = {
+    "count 1e6": "1e6",
+    "count 1e9 -t 1": "1e9 -t1",
+    "count 1e10 -t 1": "1e10 -t1",
+    "count 1e10": "1e10",
+    **{f"count 1e{n} --dist 1e10 -t 1": f"1e{n} -d1e10 -t1" for n in (12, 14, 16, 18)},
+    "count 1e18 --dist 1e10": "1e18 -d1e10",
+    "count 1e19 --dist 1e6": "1e19 -d1e6",
+    "count 1e18 --dist 1000": "1e18 -d1000",
+    "list 2e9": "2e9 -p",
+    "list 1e18 --dist 1e9": "1e18 -d1e9 -p",
+    "count 1e10 --tuplet 2": "1e10 -c2",
+    "count 1e10 --tuplet 4": "1e10 -c4",
+    "count 1e11 --tuplet 6": "1e11 -c6",
+    "nth 5e8": "5e8 -n",
+}
+
+# A job, its classic program, and the variants to set against that.
+CLASSICS = [
+    (
+        "count 1e9",
+        "eratosthenes-baseline",
+        ["eratosthenes-bitset", "eratosthenes-segmented -t 1", "eratosthenes-blocked -t 1", "eratosthenes-blocked"],
+    ),
+    ("count 1e9", "linear-baseline", ["linear-segmented -t 1", "linear-blocked -t 1", "linear-blocked"]),
+    ("table phi 2e8 --sum", "linear-baseline", ["linear-blocked", "eratosthenes-blocked"]),
+    ("table phi 2e6 --sum", "linear-baseline", ["factor"]),
+    ("table mu 2e8 --sum", "linear-baseline", ["eratosthenes-blocked"]),
+    ("table spf 2e8 --sum", "linear-baseline", ["eratosthenes-blocked"]),
+    ("sg stats squares 4e6", "baseline", ["auto"]),
+    ("sg stats primes 5e5", "baseline", ["auto"]),
+    ("sg stats .6 5e4", "baseline", ["dfs", "rare-baseline"]),
+    ("sg stats .6 1e6", "rare-baseline", ["auto"]),
+]
+
+
+def machine(rig: Rig) -> str:
+    run = json.loads(rig.output("sievekit bench --workload l2 --size 0.001 --repeats 1 --json"))
+    caches = " and ".join(f"{run[f'l{level}_bytes'] // 1024} KiB of L{level}" for level in (1, 2))
+    rival = rig.output("primesieve --version").split(",")[0]
+    return f"{run['cpu']}: {run['cores']} cores, {caches}, {run['isa']} kernels. Built by {run['compiler']}; {rival}."
+
+
+def against_primesieve(rig: Rig) -> str:
+    rows, bars = [], {}
+    for job, arguments in RIVALS.items():
+        pair = [f"sievekit {job}", f"primesieve {arguments} -q"]
+        peaks = ", ".join(str(rig.peak_mib(command)) for command in pair)
+        ours, theirs = rig.in_turn(pair)
+        bars[job] = ratio(theirs, ours)
+        rows.append([f"`{job}`", median(ours), median(theirs), bars[job], peaks])
+    chart = bar_chart("primesieve", "Times as fast as primesieve", bars)
+    return chart + "\n\n" + table("Job | sievekit, s | primesieve, s | Ratio | Peak MiB, ours and theirs", rows)
+
+
+def against_classics(rig: Rig) -> str:
+    rows, bars = [], {}
+    for job, classic, variants in CLASSICS:
+        slow, *others = rig.in_turn([f"sievekit {job} --algorithm {name}" for name in [classic, *variants]])
+        for name, times in zip(variants, others, strict=True):
+            bars[f"{job}, {name}"] = ratio(slow, times)
+            rows.append([f"`{job}`", f"`{name}`", median(times), f"`{classic}`", median(slow), ratio(slow, times)])
+    chart = bar_chart("classic", "Times as fast as the classic program", bars)
+    return chart + "\n\n" + table("Job | `--algorithm` | Time, s | Classic program | Its time, s | Ratio", rows)
+
+
+def files(rig: Rig) -> str:
+    rows = []
+    for place, parent in [("RAM disk", "/dev/shm"), ("disk", rig.build)]:
+        with tempfile.TemporaryDirectory(dir=parent) as folder:
+            for stop, name in [("1e10", "p.primes"), ("2e9", "p.txt")]:
+                path, job = Path(folder, name), f"list {stop} -o {name}"
+                ours = f"sievekit list {stop} -o {path} --force"
+                rig.output(ours)
+                mib = round(path.stat().st_size / 2**20)
+                label, rival = (
+                    f"`dd` of {mib} MiB, synced",
+                    f"dd if=/dev/zero of={path}.0 bs=1M count={mib} conv=fsync status=none",
+                )
+                if place == "RAM disk" and name == "p.txt":
+                    label, rival = "`primesieve 2e9 -p > FILE`", f"sh -c 'primesieve 2e9 -p > {path}.0'"
+                elif place == "RAM disk":
+                    label, rival = "`count 1e10`", "sievekit count 1e10"
+                mine, theirs = rig.in_turn([ours, rival])
+                rows.append([f"`{job}`, {place}", mib, median(mine), label, median(theirs)])
+    return table("Job | MiB written | Time, s | Beside it | Its time, s", rows)
+
+
+def others(rig: Rig) -> str:
+    jobs = ["count 1e18 --dist 1e10 -t 8", "count 1e18 --dist 1e10 --memory 128M", "list 2e10"]
+    jobs += ["sg period .354 --limit 3e7", "file nth p.primes 3e8", "game wythoff --judge < million-pairs.txt"]
+    with tempfile.TemporaryDirectory() as folder:
+        rig.output(f"sievekit list 1e10 -o {folder}/p.primes")
+        bits = Random(1).getrandbits
+        Path(folder, "million-pairs.txt").write_text(
+            "1e6\n" + "".join(f"{bits(64)} {bits(64)}\n" for _ in range(10**6))
+        )
+        program = Path(rig.build, "sievekit").resolve()
+        commands = {job: f"sh -c 'cd {folder} && exec {program} {job}'" for job in jobs}
+        rows = [[f"`{job}`", rig.seconds(command), rig.peak_mib(command)] for job, command in commands.items()]
+    return table("Job | Time, s | Peak MiB", rows)

@@ -1,0 +1,79 @@
+"""Calls from C++ and from Python."""
+
+import errno
+import subprocess
+from statistics import median
+
+from kernels import medians
+from page import table
+from timing import Rig, ratio
+
+NUMPY_SIEVE = """
+def sieve(stop):
+    odd = np.ones((stop + 1) // 2, bool)
+    for p in range(3, int(stop**0.5) + 1, 2):
+        if odd[p // 2]:
+            odd[p * p // 2 :: p] = False
+    found = 2 * np.flatnonzero(odd) + 1
+    found[0] = 2
+    return found
+"""
+
+# A name, its set-up, its call, and the stop. SymPy is too slow and too large for the full one.
+CALLS = [
+    ("`sievekit.primes`", "import sievekit", "sievekit.primes(0, stop)", "2e9"),
+    ("`sievekit.primes`, one thread", "import sievekit", "sievekit.primes(0, stop, threads=1)", "2e9"),
+    ("The primesieve binding", "import primesieve", "primesieve.primes(stop)", "2e9"),
+    ("A NumPy sieve of odd numbers", NUMPY_SIEVE, "sieve(stop)", "2e9"),
+    ("`sievekit.primes`", "import sievekit", "sievekit.primes(0, stop)", "2e7"),
+    ("SymPy's `sieve.primerange`", "import sympy", "list(sympy.sieve.primerange(stop + 1))", "2e7"),
+]
+
+
+def cpp(rig: Rig) -> str:
+    times = medians(rig, "^(iterate.*threads:1|vector)", "real_time")
+
+    def seconds(prefix: str) -> float:
+        found = [value / 1000 for name, value in times.items() if name.startswith(prefix)]
+        if not found:
+            raise FileNotFoundError(errno.ENOENT, "not linked", "libprimesieve in sievekit-bench")
+        return min(found)
+
+    jobs = {"Iterate to 1e10, one thread": "iterate", "Fill a vector to 2e9, all threads against one": "vector"}
+    pairs = {title: (seconds(f"{job}/sievekit"), seconds(f"{job}/primesieve")) for title, job in jobs.items()}
+    return table("Job | sievekit, s | libprimesieve, s | Ratio", ([t, a, b, b / a] for t, (a, b) in pairs.items()))
+
+
+def python(rig: Rig) -> str:
+    def runs(code: str) -> bool:
+        return subprocess.run([rig.python, "-c", code], capture_output=True, check=False).returncode == 0
+
+    if not runs("import sievekit"):
+        raise FileNotFoundError(errno.ENOENT, "not installed", f"sievekit in {rig.python}")
+    peaks = {}
+
+    def seconds(code: str) -> float:
+        if not code:  # one C++ call, also in a process of its own
+            cores = rig.output("nproc").strip()
+            command = (
+                f"sievekit-bench --benchmark_filter=^vector/sievekit/2e9/threads:{cores}/ --benchmark_min_time=1e-9"
+            )
+            return float(rig.output(f"{command} --benchmark_format=csv").splitlines()[-1].split(",")[2]) / 1000
+        took, kib = subprocess.check_output([rig.python, "-c", code], text=True).split()
+        peaks[code] = round(int(kib) / 1024)
+        return float(took)
+
+    programs = {
+        f"import time, numpy as np\n{setup}\nstop = int({stop})\nstart = time.perf_counter()\nfound = {call}\n"
+        "print(time.perf_counter() - start, open('/proc/self/status').read().split('VmHWM:')[1].split()[0])": (
+            name,
+            stop,
+        )
+        for name, setup, call, stop in CALLS
+        if runs(setup)
+    }
+    native, ours = rig.in_turn(["", next(iter(programs))], seconds)
+    times = rig.in_turn(list(programs), seconds)
+    rows = [[*programs[code], median(own), peaks[code]] for code, own in zip(programs, times, strict=True)]
+    verdict = f"`sievekit.primes(0, 2*10**9)` takes {ratio(ours, native):.2f} times as long as C++'s `primes`. Its array is 749 MiB."
+    return table("Call | To | Time, s | Peak MiB of the process", rows) + "\n\n" + verdict
