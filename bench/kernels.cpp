@@ -63,9 +63,9 @@ void add_large_tier(const Kernels& set, const std::string& prefix) {
   constexpr u32 kKeys = 2048;
   std::vector<u32> rank;
   std::vector<u32> half;
-  for (u32 m = 0; m < 2000; ++m) {
+  for (u32 m = 0; m < 3000; ++m) {
     rank.push_back(static_cast<u32>(half.size()));
-    if (std::gcd(m, 210U) == 1) half.push_back(m / 2);
+    if (std::gcd(m, kMultiplierWheel) == 1) half.push_back(m / 2);
   }
   const auto large = primes(100'000'000, 100'100'000);
   const auto hits = zeros<u32>(16 * large.size());
@@ -77,12 +77,18 @@ void add_large_tier(const Kernels& set, const std::string& prefix) {
   const size_t count = make_hits();
   add(prefix + "multiples/hits", count, make_hits);
 
-  const auto store = zeros<u32>(size_t{kKeys} * 1024);
+  constexpr u32 kCapacity = 20 * kStageHits;
+  const auto store =
+      zeros<u32>(size_t{kKeys} * (kStageSize + kCapacity));  // large enough to be aligned to a page
+  std::vector<u32*> cursors;
   std::vector<u32*> bins;
-  for (size_t key = 0; key < kKeys; ++key) bins.push_back(store.get() + key * 1024);
-  add(prefix + "scatter/hits", count, [=, &set, stages = zeros<u32>(size_t{kKeys} * kStageHits)] {
+  for (size_t key = 0; key < kKeys; ++key) {
+    cursors.push_back(store.get() + key * kStageSize);
+    bins.push_back(store.get() + size_t{kKeys} * kStageSize + key * kCapacity);
+  }
+  add(prefix + "scatter/hits", count, [=, &set]() mutable {
     std::array<u32, kKeys> counts{};
-    set.scatter({hits.get(), count}, {counts.data(), stages.get(), bins.data(), 1024, kShift,
+    set.scatter({hits.get(), count}, {cursors.data(), counts.data(), bins.data(), kCapacity, kShift,
                                       [](const void*, const u32*) {}, nullptr});
     return store[0];
   });

@@ -45,6 +45,62 @@ SIEVEKIT_AVX2 inline __m256d remainder(const Split& n, __m256d m, __m256d recipr
   return _mm256_fnmadd_pd(_mm256_floor_pd((rest + 0.5) * reciprocal), m, rest);
 }
 
+// For each length of line, where four lines take the bytes of their last four digits from; 0x80 elsewhere.
+constexpr auto kDigitPlaces = [] {
+  std::array<std::array<u8, 96>, 22> table{};
+  for (size_t line = 6; line < table.size(); ++line) {
+    table[line].fill(0x80);
+    for (u8 digit = 0; digit < 16; ++digit) table[line][(digit / 4 + 1) * line - 5 + digit % 4] = digit;
+  }
+  return table;
+}();
+
+// The digits, from 0 to 9, of eight numbers below 10000.
+SIEVEKIT_AVX2 inline __m256i four_digits(__m256i n) {
+  const __m256i hundreds = _mm256_srli_epi16(_mm256_mulhi_epu16(n, _mm256_set1_epi16(5243)), 3);
+  const __m256i rest = _mm256_sub_epi16(n, _mm256_mullo_epi16(hundreds, _mm256_set1_epi16(100)));
+  const __m256i pairs = hundreds | _mm256_slli_epi32(rest, 16);
+  const __m256i tens = _mm256_mulhi_epu16(pairs, _mm256_set1_epi16(6554));
+  return _mm256_sub_epi16(_mm256_slli_epi16(pairs, 8),
+                          _mm256_mullo_epi16(tens, _mm256_set1_epi16(10 * 256 - 1)));
+}
+
+// Four lines take kStores vectors: their shared text, with the digits shuffled in.
+template <size_t kStores>
+SIEVEKIT_AVX2 inline void format_eights(const u64*& number, const u64* end, std::array<char, 32> text,
+                                        size_t head, char*& out) {
+  const size_t line = head + 5;
+  std::memcpy(&text[head], "0000", 4);
+  std::array<char, 128> lines{};
+  for (size_t i = 0; i < 4; ++i) store(&lines[i * line], load(text.data()));
+  std::array<loops::U32x8, kStores> shared;
+  std::array<loops::U32x8, kStores> places;
+  std::memcpy(shared.data(), lines.data(), sizeof shared);
+  std::memcpy(places.data(), kDigitPlaces[line].data(), sizeof places);
+  const u64 base = *number - *number % 10000;
+  const __m256i bases = _mm256_set1_epi32(static_cast<int>(base));
+  for (; end - number >= 8; number += 8, out += 8 * line) {
+    for (size_t i = 0; i < kStores; ++i) __builtin_prefetch(out + 1024 + 64 * i, 1);
+    const __m256 lows =
+        _mm256_shuffle_ps(_mm256_castsi256_ps(load(number)), _mm256_castsi256_ps(load(number + 4)), 0x88);
+    const __m256i digits = four_digits(_mm256_sub_epi32(_mm256_castps_si256(lows), bases));
+#pragma GCC unroll 2
+    for (size_t half = 0; half < 2; ++half) {
+      const __m256i four =
+          half == 0 ? _mm256_permute4x64_epi64(digits, 0x88) : _mm256_permute4x64_epi64(digits, 0xDD);
+#pragma GCC unroll 3
+      for (size_t i = 0; i < kStores; ++i)
+        store(out + 4 * half * line + 32 * i, load(&shared[i]) | _mm256_shuffle_epi8(four, load(&places[i])));
+    }
+    if (number[7] - base < 10000) continue;
+    size_t kept = 0;  // the others are written again, with their own head
+    for (size_t i = 0; i < 7; ++i) kept += number[i] - base < 10000 ? 1 : 0;
+    number += kept;
+    out += kept * line;
+    return;
+  }
+}
+
 struct Avx2 {
   using Vector = loops::U32x8;
   using Halves = loops::U16x16;
@@ -110,6 +166,15 @@ struct Avx2 {
     }
   }
 
+  SIEVEKIT_AVX2 static bool format_eights(const u64*& number, const u64* end, const std::array<char, 32>& text,
+                                          size_t head, char*& out) {
+    if (end - number < 8 || number[7] - number[0] >= 10000) return false;
+    if (head <= 3) detail::format_eights<1>(number, end, text, head, out);
+    if (head > 3 && head <= 11) detail::format_eights<2>(number, end, text, head, out);
+    if (head > 11) detail::format_eights<3>(number, end, text, head, out);
+    return true;
+  }
+
   SIEVEKIT_AVX2 static bool any(const Halves* v) { return _mm256_movemask_epi8(load(v)) != 0; }
 
   SIEVEKIT_AVX2 static void flush(const u32* stage, u32* bin) {
@@ -127,7 +192,7 @@ struct Avx2 {
   SIEVEKIT_AVX2 static void locate(const MultiplesWindow& window, std::span<const u64> primes,
                                    loops::Located& out) {
     const Split origin = split(window.origin);
-    const auto wheel = static_cast<double>(window.wheel);
+    constexpr double kWheel = kMultiplierWheel;
     const auto width = static_cast<double>(window.width);
     const __m256d magic = _mm256_set1_pd(0x1.8p52);
     const __m256i low_words = _mm256_setr_epi32(0, 2, 4, 6, 0, 0, 0, 0);
@@ -135,7 +200,7 @@ struct Avx2 {
     for (; i + 4 <= primes.size(); i += 4) {
       const __m256d p = _mm256_or_pd(_mm256_castsi256_pd(load(&primes[i])), magic) - magic;
       const __m256d reciprocal = 1.0 / p;
-      const __m256d past = remainder(origin, p * wheel, reciprocal * (1.0 / wheel));
+      const __m256d past = remainder(origin, p * kWheel, reciprocal * (1.0 / kWheel));
       const __m256d rounding_up = past + (p - 0.5);
       store4(&out.first[i], _mm256_cvttpd_epi32(rounding_up * reciprocal));
       store4(&out.end[i], _mm256_cvttpd_epi32((rounding_up + width) * reciprocal));

@@ -33,7 +33,11 @@ struct ClassSteps {
   const float* ratio;  // step / prime
 };
 
-// Some numbers from `origin` on, and the multipliers worth trying there: those coprime to the wheel.
+// Multipliers that share a factor with this are left out. The planes lack those of their own wheel, and the
+// patterns strike the others.
+inline constexpr u32 kMultiplierWheel = 2310;
+
+// Some numbers from `origin` on, and the multipliers worth trying there.
 struct MultiplesWindow {
   u64 origin;       // a multiple of the wheel
   u64 width;        // at most 2^33
@@ -45,16 +49,22 @@ struct MultiplesWindow {
 
 // Hits waiting for their block. They gather in a small stage, and go to their bin in memory a stage at a time.
 // The tables are indexed by hit >> block_shift.
-inline constexpr u32 kStageHits = 64;
+inline constexpr u32 kStageHits = 48;
+inline constexpr u32 kStageSize = 64;  // with room to run over; a stage is aligned to its size
 struct Bins {
-  u32* counts;       // hits so far, of which the last count % kStageHits are on the stage
-  u32* stages;       // kStageHits each
+  u32** cursors;     // where each stage's next hit goes
+  u32* counts;       // the hits in each bin
   u32* const* bins;  // aligned to a cache line
   u32 capacity;      // a multiple of kStageHits
   u32 block_shift;
   void (*overflow)(const void* context, const u32* stage);  // takes a stage for which its bin has no room
   const void* context;
 };
+
+// How many hits of its stage lie before a cursor.
+inline size_t staged(const u32* cursor) {
+  return reinterpret_cast<std::uintptr_t>(cursor) % (kStageSize * sizeof(u32)) / sizeof(u32);
+}
 
 // The products of a cofactor with `count` consecutive primes, after which kOverrun more can be read.
 struct ProductRun {
@@ -107,7 +117,7 @@ struct Kernels {
   // Writes ascending numbers as decimal lines, and returns the end of the text.
   char* (*format_lines)(std::span<const u64> numbers, char* out);
 
-  // Lists the primes' multiples in the window that are coprime to its wheel, each as
+  // Lists the primes' multiples in the window that are coprime to kMultiplierWheel, each as
   // (block * wheel / 2 + class / 2) << block_shift | row in the block. Returns how many there are.
   size_t (*multiples)(const MultiplesWindow& window, std::span<const u64> primes, u32* hits);
 

@@ -8,6 +8,7 @@
 #include <span>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 #include "base/math.hpp"
 
@@ -21,6 +22,12 @@ u64 allocated_size(u64 bytes);
 
 // Asks for huge pages under memory that has not been written yet.
 void advise_huge_pages(void* memory, size_t bytes);
+
+template <class T>
+void reserve_pages(std::vector<T>& items, size_t count) {
+  items.reserve(count);
+  advise_huge_pages(items.data(), items.capacity() * sizeof(T));
+}
 
 struct Free {
   void operator()(void* memory) const { std::free(memory); }

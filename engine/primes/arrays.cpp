@@ -83,8 +83,7 @@ std::vector<T> primes(u64 start, u64 stop, const Options& options) {
   Job job(options, range.size());
   Job::require_room(saturating_mul(likely_most_primes(range), sizeof(T)), "the primes of this range");
   std::vector<T> found;
-  found.reserve(prime_count_bound(start, stop));  // the pages beyond the result are never touched
-  advise_huge_pages(found.data(), found.capacity() * sizeof(T));
+  reserve_pages(found, prime_count_bound(start, stop));  // the pages beyond the result are never touched
   fill<T>(job, range, [&](u64 size) {
     found.resize(size);
     return found.data();

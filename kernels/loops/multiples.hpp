@@ -1,7 +1,7 @@
 // The hits of large primes, which keep no state. For each prime p:
 //
-//   locate   r = origin mod (p * wheel) tells which multipliers m put p * m - r inside the window;
-//   expand   those coprime to the wheel are a run of a table, so eight hits cost one vector multiply;
+//   locate   r = origin mod (p * 2310) tells which multipliers m put p * m - r inside the window;
+//   expand   those coprime to 2310 are a run of a table, so eight hits cost one vector multiply;
 //   address  each hit becomes a block and a row in it, ready for `scatter` to put in that block's bin.
 //
 // Hits are odd, and are halved so that a window of 2^33 numbers fits 32 bits.
@@ -26,7 +26,7 @@ struct Located {
 using Locate = void (*)(const MultiplesWindow& window, std::span<const u64> primes, Located& out);
 
 SIEVEKIT_LOOP void locate_one(const MultiplesWindow& window, u64 prime, Located& out, size_t i) {
-  const u64 past = window.origin % (prime * window.wheel);
+  const u64 past = window.origin % (prime * kMultiplierWheel);
   out.first[i] = static_cast<u32>((past + prime - 1) / prime);
   out.end[i] = static_cast<u32>((past + window.width + prime - 1) / prime);
   out.base[i] = static_cast<u32>(prime / 2 - past / 2);
@@ -77,41 +77,49 @@ SIEVEKIT_LOOP size_t multiples(const MultiplesWindow& window, std::span<const u6
 // Copies a stage to memory that will not be read soon, if possible without fetching it first.
 using Flush = void (*)(const u32* stage, u32* bin);
 
-// Eight counts are updated before any hit is stored: a load that follows a store whose address is still
+// Eight cursors are moved before any hit is stored: a load that follows a store whose address is still
 // unknown has to wait for it, which measures three times slower.
+template <Flush kFlush, size_t kCount>
+SIEVEKIT_LOOP void stage_hits(const u32* hits, u32** cursors, u32 shift, const Bins& bins) {
+  std::array<size_t, kCount> keys;
+  std::array<u32*, kCount> places;
+#pragma GCC unroll 8
+  for (size_t j = 0; j < kCount; ++j) {
+    keys[j] = hits[j] >> shift;
+    pin(keys[j]);
+  }
+#pragma GCC unroll 8
+  for (size_t j = 0; j < kCount; ++j) {
+    places[j] = cursors[keys[j]]++;
+    pin(places[j]);
+  }
+#pragma GCC unroll 8
+  for (size_t j = 0; j < kCount; ++j) *places[j] = hits[j];
+#pragma GCC unroll 8
+  for (size_t j = 0; j < kCount; ++j) {
+    if (staged(places[j]) != kStageHits - 1) [[likely]]
+      continue;
+    const size_t key = *places[j] >> shift;
+    u32* const stage = places[j] - (kStageHits - 1);
+    if (u32& count = bins.counts[key]; count < bins.capacity) {
+      kFlush(stage, bins.bins[key] + count);
+      count += kStageHits;
+    } else {
+      bins.overflow(bins.context, stage);
+    }
+    std::memcpy(stage, stage + kStageHits, 8 * sizeof(u32));
+    cursors[key] -= kStageHits;
+  }
+}
+
 template <Flush kFlush>
 SIEVEKIT_LOOP void scatter(std::span<const u32> hits, const Bins& bins) {
-  u32* const counts = bins.counts;
-  u32* const stages = bins.stages;
+  u32** const cursors = bins.cursors;
   const u32 shift = bins.block_shift;
-  const auto put = [&](u32 hit, size_t count) __attribute__((always_inline)) {
-    const size_t key = hit >> shift;
-    stages[key * kStageHits + count % kStageHits] = hit;
-    if (count % kStageHits != kStageHits - 1) [[likely]]
-      return;
-    if (count < bins.capacity) {
-      kFlush(stages + key * kStageHits, bins.bins[key] + (count + 1 - kStageHits));
-    } else {
-      bins.overflow(bins.context, stages + key * kStageHits);
-    }
-  };
-  size_t i = 0;
-  for (; i + 8 <= hits.size(); i += 8) {
-    std::array<size_t, 8> held;
-#pragma GCC unroll 8
-    for (size_t j = 0; j < 8; ++j) {
-      held[j] = hits[i + j] >> shift;
-      pin(held[j]);
-    }
-#pragma GCC unroll 8
-    for (size_t j = 0; j < 8; ++j) {
-      held[j] = counts[held[j]]++;
-      pin(held[j]);
-    }
-#pragma GCC unroll 8
-    for (size_t j = 0; j < 8; ++j) put(hits[i + j], held[j]);
-  }
-  for (; i < hits.size(); ++i) put(hits[i], counts[hits[i] >> shift]++);
+  const u32* hit = hits.data();
+  for (const u32* end = hit + hits.size() / 8 * 8; hit != end; hit += 8)
+    stage_hits<kFlush, 8>(hit, cursors, shift, bins);
+  for (; hit != hits.data() + hits.size(); ++hit) stage_hits<kFlush, 1>(hit, cursors, shift, bins);
 }
 
 // Fetching the next block in order, a few lines for every few hits, overlaps memory's time with L2's.

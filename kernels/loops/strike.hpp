@@ -75,16 +75,15 @@ SIEVEKIT_LOOP void strike_one(u32* plane, u32 bits, u32 stride, u32& next) {
   next = last + (stride & inside) - bits;
 }
 
-// The first `hits` hits of eight strides, four at a time, which is what fits the registers.
-SIEVEKIT_LOOP void sure_hits(u32* plane, const u32* strides, const u32* next, u32 hits) {
-#pragma GCC unroll 2
-  for (size_t first = 0; first < 8; first += 4) {
+// The first `hits` hits of each stride, four strides at a time, which is what fits the registers.
+SIEVEKIT_LOOP void sure_hits(u32* plane, std::span<const u32> strides, const u32* next, u32 hits) {
+  for (const u32 *four = strides.data(), *end = four + strides.size(); four != end; four += 4, next += 4) {
     std::array<size_t, 4> bit;
     std::array<size_t, 4> stride;
 #pragma GCC unroll 4
     for (size_t j = 0; j < 4; ++j) {
-      bit[j] = next[first + j];
-      stride[j] = strides[first + j];
+      bit[j] = next[j];
+      stride[j] = four[j];
       pin(bit[j]);
     }
 #pragma GCC unroll 1
@@ -114,10 +113,13 @@ SIEVEKIT_LOOP u32* strike_groups(u32* plane, u32 bits, std::span<const u32> stri
     least = kHits;
     rounds = 1;
   }
-  for (const u32 *stride = strides.data(), *end = stride + strides.size(); stride != end;
-       stride += 8, next += 8) {
-    if (least != 0) sure_hits(plane, stride, next, least);
-    tail = Set::settle(stride, next, bits, least, rounds, tail);
+  // With a variable count the registers do not hold both steps, and every spill would be one more store.
+  if (kHits < 0 && least != 0)
+    Set::template entry<sure_hits, void>(plane, strides, static_cast<const u32*>(next), least);
+  for (size_t i = 0; i < strides.size(); i += 8) {
+    if (kHits > 0) sure_hits(plane, strides.subspan(i, 8), next + i, least);
+    tail = rounds == 1 ? Set::settle(&strides[i], next + i, bits, least, 1, tail)
+                       : Set::settle(&strides[i], next + i, bits, least, rounds, tail);
   }
   return tail;
 }

@@ -29,7 +29,7 @@ static constexpr Kernels make_table(const char* name) {
       .interleave = Set::template entry<interleave<Vector, Set::zip>>,
       .extract = Set::template entry<extract<Set>>,
       .extract_offsets = Set::template entry<extract_offsets<Set>>,
-      .format_lines = Set::template entry<format_lines>,
+      .format_lines = Set::template entry<format_lines<Set>>,
       .multiples = Set::template entry<multiples<Vector, Set::locate>>,
       .scatter = Set::scatter,
       .apply = Set::template entry<apply_fetching>,

@@ -135,6 +135,13 @@ TEST_P(KernelTest, FormatsLinesOfEveryWidth) {
       numbers.push_back(n);
   }
   for (int i = 0; i < 1000; ++i) numbers.push_back(magnitude());
+  for (u64 power = 10'000, digits = 4; digits < 20;
+       ++digits, power *= 10) {  // runs of neighbours, and their ends
+    for (u64 n = power - 500, step = 1 + below(900); n < power + 30'000; n += 1 + below(step))
+      numbers.push_back(n);
+    for (u64 i = 0; i < 20; ++i) numbers.push_back(power + 40'000 + i + (i / 11 << 32));
+  }
+  for (u64 n = 120'000; n < 130'000; ++n) numbers.push_back(n);
   std::ranges::sort(numbers);
   std::string expected;
   for (const u64 n : numbers) expected += std::to_string(n) + "\n";
@@ -149,7 +156,7 @@ TEST_P(KernelTest, MultiplesAreThoseCoprimeToTheWheel) {
     std::vector<u32> half;
     for (u32 m = 0; m < 20000; ++m) {
       rank.push_back(static_cast<u32>(half.size()));
-      if (std::gcd(m, wheel) == 1) half.push_back(m / 2);
+      if (std::gcd(m, kMultiplierWheel) == 1) half.push_back(m / 2);
     }
     for (int round = 0; round < 30; ++round) {
       const u64 width = (round_down((u64{1} << 33) / wheel, 1U << kShift) >> below(3)) * wheel;
@@ -162,7 +169,7 @@ TEST_P(KernelTest, MultiplesAreThoseCoprimeToTheWheel) {
       std::vector<u32> expected;
       for (const u64 p : primes) {
         for (u64 x = (p - origin % p) % p; x < width; x += p) {
-          if (std::gcd(x, u64{wheel}) != 1) continue;
+          if (std::gcd(x + origin % kMultiplierWheel, u64{kMultiplierWheel}) != 1) continue;
           const u64 row = x / wheel;
           expected.push_back(static_cast<u32>(((row >> kShift) * (wheel / 2) + x % wheel / 2) << kShift |
                                               row % (1U << kShift)));
@@ -183,7 +190,8 @@ TEST_P(KernelTest, ScatterAndApplyLoseNoHit) {
   std::vector<Bin> store(3);
   const std::array<u32*, 3> bins{store[0].data(), store[1].data(), store[2].data()};
   std::array<u32, 3> counts{};
-  std::vector<u32> stages(size_t{3} * kStageHits);
+  alignas(sizeof(u32) * kStageSize) std::array<std::array<u32, kStageSize>, 3> stages{};
+  std::array<u32*, 3> cursors{stages[0].data(), stages[1].data(), stages[2].data()};
   std::vector<u32> hits;
   for (u32 i = 0; i < 605; ++i)
     hits.push_back((i % 20 == 0 ? 0 : i % 4 == 1 ? 1U : 2U) << kShift | below(1U << kShift));
@@ -196,14 +204,12 @@ TEST_P(KernelTest, ScatterAndApplyLoseNoHit) {
     for (const u32 hit : std::span(stage, kStageHits))
       (*static_cast<u32* const*>(context))[hit / 32] |= 1U << (hit % 32);
   };
-  kernels().scatter(hits, {counts.data(), stages.data(), bins.data(), kCapacity, kShift, overflow, &words});
-  EXPECT_GT(counts[2], kCapacity + kStageHits);
+  kernels().scatter(hits, {cursors.data(), counts.data(), bins.data(), kCapacity, kShift, overflow, &words});
+  EXPECT_NE(plane, std::vector<u32>(plane.size())) << "no bin overflowed";
   for (size_t key = 0; key < 3; ++key) {
     u32* const block = words + (key << kShift >> 5);
-    const u32 staged = counts[key] % kStageHits;
-    kernels().apply(block, {bins[key], std::min(counts[key] - staged, kCapacity)}, (1U << kShift) - 1,
-                    expected);
-    kernels().apply(block, {&stages[key * kStageHits], staged}, (1U << kShift) - 1, {});
+    kernels().apply(block, {bins[key], counts[key]}, (1U << kShift) - 1, expected);
+    kernels().apply(block, {stages[key].data(), cursors[key]}, (1U << kShift) - 1, {});
   }
   EXPECT_EQ(plane, expected);
 }

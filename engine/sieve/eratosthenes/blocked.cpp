@@ -79,8 +79,10 @@ u64 count_stages(const Request& request, bool may_test) {
   check_later_stages(request, stages);
   u64 count = 0;
   for (const auto& [range, depth] : stages) {
-    count +=
-        depth != 0 ? count_primes_in_planes(request.over(range), depth) : count_in_windows(request.over(range));
+    const Request stage = request.over(range);
+    const bool planes = depth != 0 || long_planes_pay(stage);
+    count += planes ? count_primes_in_planes(stage, depth != 0 ? depth : isqrt(range.last))
+                    : count_in_windows(stage);
   }
   return count;
 }

@@ -1,6 +1,7 @@
 #include "sieve/eratosthenes/large_primes.hpp"
 
 #include <bit>
+#include <numeric>
 
 namespace sievekit::detail {
 namespace {
@@ -20,9 +21,12 @@ u64 bin_count(const Tuning& tuning, const Planes& planes, u64 rows) {
   return ceil_div(rows, tuning.block_rows()) * planes.classes.size();
 }
 
-// Multipliers that a window can span, starting anywhere in the wheel.
+// The stages lie with the bins, so that they too get huge pages.
+u64 lane_words(u64 bins, u32 bin_size) { return (bins + 1) * kStageSize + bins * bin_size; }
+
+// Multipliers that a window can span, starting anywhere in their wheel.
 u64 multiplier_count(const Tuning& tuning, u32 wheel, u64 rows) {
-  return rows * wheel / tuning.plane_limit + wheel + 2;
+  return rows * wheel / tuning.plane_limit + kMultiplierWheel + 2;
 }
 
 }  // namespace
@@ -31,11 +35,15 @@ LargePrimes::Lane::Lane(const LargePrimes& owner)
     : sieve(owner.segments_),
       primes(Segment::kMostPerRun),
       hits(kHitBatch + owner.half_.size()),
-      store(owner.bins_ * owner.bin_size_),
-      stages((owner.key(owner.bins_ - 1) + 1) * kStageHits),
-      counts(stages.size() / kStageHits),
-      bins(counts.size()) {
-  for (u64 bin = 0; bin < owner.bins_; ++bin) bins[owner.key(bin)] = &store[bin * owner.bin_size_];
+      store(lane_words(owner.bins_, owner.bin_size_)),
+      cursors(owner.key(owner.bins_ - 1) + 1),
+      counts(cursors.size()),
+      bins(cursors.size()) {
+  u32* const stages = store.data() + kStageSize - staged(store.data());
+  for (u64 bin = 0; bin < owner.bins_; ++bin) {
+    cursors[owner.key(bin)] = stages + bin * kStageSize;
+    bins[owner.key(bin)] = stages + owner.bins_ * kStageSize + bin * owner.bin_size_;
+  }
 }
 
 LargePrimes::LargePrimes(Job& job, const Planes& planes, u64 most_rows, u64 root, unsigned lanes)
@@ -50,7 +58,7 @@ LargePrimes::LargePrimes(Job& job, const Planes& planes, u64 most_rows, u64 root
       memory_(lanes) {
   for (u32 m = 0; m < rank_.size(); ++m) {
     rank_[m] = static_cast<u32>(half_.size());
-    if (std::ranges::binary_search(planes.classes, m % planes.wheel)) half_.push_back(m / 2);
+    if (std::gcd(m, kMultiplierWheel) == 1) half_.push_back(m / 2);
   }
   half_.resize(half_.size() + kOverrun);
 }
@@ -59,8 +67,8 @@ u64 LargePrimes::bytes(const Tuning& tuning, const Planes& planes, u64 most_rows
   const u64 bins = bin_count(tuning, planes, most_rows);
   const u64 tables = 8 * multiplier_count(tuning, planes.wheel, most_rows);
   const Footprint segments = DirectSegments::footprint(u64{1} << 16);
-  const u64 lane = allocated_size(4 * bins * bin_size(tuning, lanes)) + 3 * bins * (4 * kStageHits + 12) +
-                   tables + segments.per_lane + 128 * kKiB;
+  const u64 lane = allocated_size(4 * lane_words(bins, bin_size(tuning, lanes))) + 3 * bins * 20 + tables +
+                   segments.per_lane + 128 * kKiB;
   return segments.shared + tables + lanes * lane;
 }
 
@@ -89,7 +97,8 @@ void LargePrimes::strike_now(const void* self, const u32* stage) {
   for (const u32 hit : std::span(stage, kStageHits)) {
     const u32 hit_key = hit >> tier.block_shift_;
     const u64 row = (u64{hit_key / classes} << tier.block_shift_) + hit % (1U << tier.block_shift_);
-    std::atomic_ref(tier.window_.plane(tier.rank_[hit_key % classes * 2 + 1])[row / 32])
+    const auto plane = std::ranges::lower_bound(tier.planes_.classes, hit_key % classes * 2 + 1);
+    std::atomic_ref(tier.window_.plane(plane - tier.planes_.classes.begin())[row / 32])
         .fetch_or(1U << (row % 32), std::memory_order_relaxed);
   }
 }
@@ -105,7 +114,7 @@ bool LargePrimes::fill(Lane& lane) {
                                rank_.data(),
                                half_.data()};
   const Bins bins{
-      lane.counts.data(), lane.stages.data(), lane.bins.data(), bin_size_, block_shift_, strike_now, this};
+      lane.cursors.data(), lane.counts.data(), lane.bins.data(), bin_size_, block_shift_, strike_now, this};
   const double full_bins =
       real(planes_.classes.size()) * std::max(1.0, real(rows) / job_.tuning().block_rows());
   const u64 quota = saturating_cast(kFill * bin_size_ * full_bins);
@@ -147,11 +156,12 @@ void LargePrimes::empty(Range bins) {
     const size_t share = ceil_div(upcoming.size(), lanes_);
     memory_.each([&](Lane& lane) {
       const u32 count = std::exchange(lane.counts[bin_key], 0);
-      const u32 staged = count % kStageHits;
+      const size_t waiting = staged(lane.cursors[bin_key]);
+      lane.cursors[bin_key] -= waiting;
       const auto fetched = upcoming.first(std::min(share, upcoming.size()));
       upcoming = upcoming.subspan(fetched.size());
-      job_.kernels().apply(words, {lane.bins[bin_key], std::min(count - staged, bin_size_)}, mask, fetched);
-      job_.kernels().apply(words, {&lane.stages[bin_key * kStageHits], staged}, mask, {});
+      job_.kernels().apply(words, {lane.bins[bin_key], count}, mask, fetched);
+      job_.kernels().apply(words, {lane.cursors[bin_key], waiting}, mask, {});
     });
   }
 }

@@ -46,7 +46,7 @@ class LargePrimes {
     std::span<const u64> waiting;
     Buffer<u32> hits;
     Buffer<u32> store;
-    Buffer<u32> stages;
+    std::vector<u32*> cursors;
     std::vector<u32> counts;
     std::vector<u32*> bins;
   };

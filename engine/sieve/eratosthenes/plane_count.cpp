@@ -2,15 +2,32 @@
 
 #include <bit>
 
+#include "base/machine.hpp"
 #include "sieve/eratosthenes/plane_sieve.hpp"
 #include "sieve/eratosthenes/survivors.hpp"
 
 namespace sievekit::detail {
 namespace {
 
+// With primes beyond the plane limit, planes beat windows while each has this share of the depth in rows.
+u64 least_long_rows(u64 depth) { return depth * 2 / 5; }
+
+// Such planes are sieved up to four stretches at once, if that leaves half of L3 to the sieving primes.
+u64 rows_at_once(const Tuning& tuning, u64 depth, unsigned lanes) {
+  if (depth <= tuning.plane_limit) return tuning.rows_for(depth);
+  return tuning.stretch_rows() * std::clamp<u64>(cache_bytes(3) / 2 / lanes / tuning.stretch_bytes, 1, 4);
+}
+
+Footprint counting_footprint(const Request& request, u64 depth, size_t offsets) {
+  return SievingPrimes::footprint(depth, offsets) + request.user +
+         Footprint{0, allocated_size(rows_at_once(request.job.tuning(), depth, 1) / 8)};
+}
+
 // A larger wheel has fewer bits but shorter planes, and each plane pays a little for every sieving prime.
 Planes planes_to_count(const Tuning& tuning, const Progression& progression, Range terms, u64 depth) {
-  const u64 least_rows = std::max<u64>(depth + std::min<u64>(3 * depth, tuning.tile_rows()), 32 * kKiB);
+  const u64 least_rows = depth > tuning.plane_limit
+                             ? least_long_rows(depth)
+                             : std::max<u64>(depth + std::min<u64>(3 * depth, tuning.tile_rows()), 32 * kKiB);
   Planes planes{progression};
   while (planes.can_turn() && !planes.classes.empty()) {
     const u32 wheel = planes.wheel * kWheelPrimes.at(planes.turns);
@@ -28,8 +45,7 @@ class PlaneCounter {
         terms_(progression.terms(request.range.above(depth_))),
         planes_(planes_to_count(job_.tuning(), progression, terms_, depth_)),
         testing_(depth_ < isqrt(request.range.last + progression.offsets.back())),
-        lanes_(job_.fit(SievingPrimes::footprint(depth_, progression.offsets.size()) + request.user +
-                            Footprint{0, allocated_size(job_.tuning().rows_for(depth_) / 8)},
+        lanes_(job_.fit(counting_footprint(request, depth_, progression.offsets.size()),
                         plane_tasks(job_.tuning(), planes_, terms_, testing_), "this sieve")),
         primes_(job_, planes_, depth_) {}
 
@@ -39,7 +55,7 @@ class PlaneCounter {
     if (terms_.empty() || planes_.classes.empty()) return 0;
     const Range rows = planes_.rows(terms_);
     const u64 planes = planes_.classes.size();
-    const u64 most_rows = job_.tuning().rows_for(depth_);
+    const u64 most_rows = rows_at_once(job_.tuning(), depth_, lanes_);
     const u64 wanted_tasks = lanes_ == 1 ? 1 : kTasksPerLane * lanes_;
     const u64 least_chunks = std::max(ceil_div(rows.size(), most_rows), ceil_div(lanes_, planes));
     const u64 chunk_rows = ceil_div(rows.size(), least_chunks);
@@ -112,6 +128,16 @@ class PlaneCounter {
 };
 
 }  // namespace
+
+bool long_planes_pay(const Request& request) {
+  Job& job = request.job;
+  const u64 depth = isqrt(request.range.last);
+  if (request.range.size() / 210 < least_long_rows(depth)) return false;
+  const unsigned lanes = job.lanes(request.tasks());
+  const u64 rows = rows_at_once(job.tuning(), depth, lanes);
+  return rows > job.tuning().stretch_rows() && rows >= least_long_rows(depth) &&
+         job.fits(counting_footprint(request, depth, 1), lanes);
+}
 
 u64 count_in_planes(const Request& request, const Progression& progression, u64 depth) {
   return PlaneCounter(request, progression, depth).count();

@@ -14,4 +14,8 @@ u64 count_in_planes(const Request& request, const Progression& progression, u64 
 // All the primes of the range, the small ones too.
 u64 count_primes_in_planes(const Request& request, u64 depth);
 
+// Whether to count by planes alone although the root is above the plane limit: it takes a wide range, and few
+// enough threads for each to have a large part of L3.
+bool long_planes_pay(const Request& request);
+
 }  // namespace sievekit::detail

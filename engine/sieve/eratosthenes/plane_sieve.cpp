@@ -3,6 +3,9 @@
 namespace sievekit::detail {
 namespace {
 
+// The longest primes strike a plane only once, so their first hits are made in batches that stay in L1.
+constexpr size_t kLongBatch = 1024;
+
 // The size, in whole steps, of as few equal parts as keep within `most`.
 u32 even_part(u32 rows, u32 most) {
   return static_cast<u32>(32 * plane_words(ceil_div(rows, ceil_div(rows, most))));
@@ -17,20 +20,21 @@ PlaneSieve::PlaneSieve(const Job& job, const SievingPrimes& primes)
       patterns_(primes.patterns_),
       pattern_rows_(patterns_.size()),
       base_(primes.stride_.size()),
-      next_(primes.stride_.size()) {}
+      next_(std::max(kLongBatch, strides_up_to(std::max(tuning_.tile_limit, tuning_.block_limit)))) {}
+
+size_t PlaneSieve::strides_up_to(u64 limit) const {
+  return static_cast<size_t>(std::ranges::upper_bound(primes_.stride_, limit) - primes_.stride_.begin());
+}
 
 void PlaneSieve::seek(Range rows, u64 largest) {
   const auto& strides = primes_.stride_;
-  const auto up_to = [&](u64 limit) {
-    return static_cast<size_t>(std::ranges::upper_bound(strides, limit) - strides.begin());
-  };
-  const size_t active = up_to(isqrt(largest));
+  const size_t active = strides_up_to(isqrt(largest));
   const bool anchored = !rows_.empty() && rows.first == rows_.first && active == active_;
   rows_ = rows;
   if (anchored) return;
   active_ = active;
-  in_tile_ = std::min(active, up_to(tuning_.tile_limit));
-  in_block_ = std::clamp(up_to(tuning_.block_limit), in_tile_, active);
+  in_tile_ = std::min(active, strides_up_to(tuning_.tile_limit));
+  in_block_ = std::clamp(strides_up_to(tuning_.block_limit), in_tile_, active);
   kernels_.anchor({strides.data(), active}, primes_.zero_.data(), rows.first, base_.data());
   for (size_t i = 0; i < patterns_.size(); ++i)
     pattern_rows_[i] = static_cast<u32>(rows.first % patterns_[i].period);
@@ -44,9 +48,7 @@ void PlaneSieve::sieve(u32 plane_class, u32* plane) {
     bit += (0 - bit * period) % 8 * period;  // on by whole periods to a byte's edge: odd squares are 1 mod 8
     patterns_[i].phase = bit / 8 % period;
   }
-  const std::span<const u32> strides(primes_.stride_.data(), active_);
-  kernels_.shift({strides, primes_.step_.data(), primes_.ratio_.data()}, base_.data(), plane_class,
-                 next_.data());
+  aim(plane_class, 0, in_block_);
 
   const auto rows = static_cast<u32>(rows_.size());
   for (u32 block = 0, block_rows = even_part(rows, tuning_.block_rows()); block < rows; block += block_rows) {
@@ -59,7 +61,17 @@ void PlaneSieve::sieve(u32 plane_class, u32* plane) {
     }
     strike(plane + block / 32, end - block, in_tile_, in_block_);
   }
-  strike(plane, rows, in_block_, active_);
+  for (size_t first = in_block_; first < active_; first += kLongBatch) {
+    const size_t count = std::min(kLongBatch, active_ - first);
+    aim(plane_class, first, count);
+    kernels_.strike(plane, rows, std::span(primes_.stride_).subspan(first, count), next_.data());
+  }
+}
+
+void PlaneSieve::aim(u32 plane_class, size_t first, size_t count) {
+  kernels_.shift({std::span(primes_.stride_).subspan(first, count), primes_.step_.data() + first,
+                  primes_.ratio_.data() + first},
+                 base_.data() + first, plane_class, next_.data());
 }
 
 void PlaneSieve::strike(u32* plane, u32 bits, size_t first, size_t end) {

@@ -24,6 +24,10 @@ class PlaneSieve {
   void sieve(u32 plane_class, u32* plane);
 
  private:
+  [[nodiscard]] size_t strides_up_to(u64 limit) const;
+
+  // Puts these strides' first hits at the front of `next_`.
+  void aim(u32 plane_class, size_t first, size_t count);
   void strike(u32* plane, u32 bits, size_t first, size_t end);
 
   const Kernels& kernels_;

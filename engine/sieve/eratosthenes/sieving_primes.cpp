@@ -30,7 +30,7 @@ std::vector<u32> simple_primes(u32 limit) {
 std::vector<u32> primes_up_to(Job& job, u64 limit) {
   if (limit <= kSimpleLimit) return simple_primes(static_cast<u32>(limit));
   std::vector<u32> primes;
-  primes.reserve(most_primes({0, limit}));
+  reserve_pages(primes, most_primes({0, limit}));
   const DirectSegments segments(job, isqrt(limit));
   DirectSegments::Lane lane(segments);
   const Pieces pieces({0, limit}, 30 * DirectSegments::most_rows(job.tuning()));
@@ -45,9 +45,12 @@ std::vector<u32> primes_up_to(Job& job, u64 limit) {
 
 SievingPrimes::SievingPrimes(Job& job, const Planes& planes, u64 depth)
     : depth_(std::max<u64>(depth, kLeastDepth)), primes_(primes_up_to(job, depth_)) {
-  std::vector<u32> sieving(primes_.begin() + static_cast<i64>(planes.turns), primes_.end());
+  std::span<const u32> sieving = std::span(primes_).subspan(planes.turns);
+  std::vector<u32> coprime;
   if (const u64 modulus = planes.progression.modulus; modulus > 1) {
-    std::erase_if(sieving, [modulus](u32 prime) { return modulus % prime == 0; });
+    std::ranges::remove_copy_if(sieving, std::back_inserter(coprime),
+                                [modulus](u32 prime) { return modulus % prime == 0; });
+    sieving = coprime;
   }
   // With k offsets a pattern does k times the work for the same price.
   const u64 limit = job.tuning().presieve_limit * std::min<u64>(planes.progression.offsets.size(), 4);
@@ -55,9 +58,9 @@ SievingPrimes::SievingPrimes(Job& job, const Planes& planes, u64 depth)
   for (size_t first = 0, end = 0; first < tiny; first = end) {
     for (u64 period = sieving[end++]; end < tiny && period * sieving[end] <= kLongestPeriod;)
       period *= sieving[end++];
-    add_pattern(planes, std::span(sieving).subspan(first, end - first));
+    add_pattern(planes, sieving.subspan(first, end - first));
   }
-  add_strides(planes, std::span(sieving).subspan(tiny));
+  add_strides(planes, sieving.subspan(tiny));
 }
 
 Footprint SievingPrimes::footprint(u64 depth, size_t offsets) {
@@ -96,8 +99,8 @@ void SievingPrimes::add_pattern(const Planes& planes, std::span<const u32> group
 void SievingPrimes::add_strides(const Planes& planes, std::span<const u32> primes) {
   const Progression& progression = planes.progression;
   const size_t count = primes.size() * progression.offsets.size();
-  for (auto* array : {&stride_, &zero_, &step_}) array->reserve(count);
-  ratio_.reserve(count);
+  for (auto* array : {&stride_, &zero_, &step_}) reserve_pages(*array, count);
+  reserve_pages(ratio_, count);
   std::vector<u32> inverses(planes.wheel);  // of primes modulo the wheel, found as they are needed
   for (const u32 prime : primes) {
     u32& inverse = inverses[prime % planes.wheel];
