@@ -14,6 +14,14 @@ void fail_system(const std::string& action) {
   throw Error(ErrorKind::io, action + ": " + std::generic_category().message(number), number);
 }
 
+std::string reworded(std::string message, std::string_view force, std::string_view resume) {
+  for (const auto& [flag, words] : {std::pair{std::string_view(" --force"), force}, {" --resume", resume}}) {
+    for (size_t at = 0; (at = message.find(flag, at)) != std::string::npos;)
+      message.replace(++at, flag.size() - 1, words);
+  }
+  return message;
+}
+
 std::string printable(std::string_view text) {
   constexpr std::string_view kHex = "0123456789abcdef";
   std::string escaped;

@@ -31,6 +31,7 @@ Format format_named(std::string_view name) { return find_named(kFormats, name, "
 std::optional<Format> format_of_path(std::string_view path) {
   std::string lower(path);
   for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  if (lower.ends_with(".json")) return Format::json;
   for (const NamedFormat& entry : kFormats) {
     if (lower.ends_with(entry.extension)) return entry.format;
   }

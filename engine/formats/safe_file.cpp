@@ -30,6 +30,7 @@ class SafeFile final : public Sink {
  public:
   SafeFile(const Output& output, const Layout& layout)
       : force_(output.force),
+        resumable_(layout.resumable),
         path_(resolve_links(output.path)),
         partial_path_(path_ + ".partial"),
         journal_(path_ + ".journal", path_),
@@ -39,9 +40,8 @@ class SafeFile final : public Sink {
     try {
       check_may_create(output, path_);  // again, now that no other writer can finish first
       if (status_of(partial_path_) && !output.force && !(unfinished && output.resume)) {
-        if (unfinished) refuse_unfinished(partial_path_);
-        fail(ErrorKind::io,
-             partial_path_ + " is in the way, and has no journal to resume from; start over with --force");
+        if (unfinished && resumable_) refuse_unfinished(partial_path_);
+        fail(ErrorKind::io, partial_path_ + " is in the way, and cannot be resumed; start over with --force");
       }
       if (unfinished && output.resume) {
         resume(layout);
@@ -116,7 +116,7 @@ class SafeFile final : public Sink {
       journal_.append({next.covered, next.rows, next.body_bytes, next.index_bytes,
                        checksum(chunk.index, chunk.body_checksum)});
     } catch (const Error& error) {
-      const std::string advice = at().started ? "; once that is mended, --resume continues" : "";
+      const std::string advice = at().started && resumable_ ? "; once that is mended, --resume continues" : "";
       throw Error(error.kind(), error.what() + advice, error.error_number());
     }
   }
@@ -127,12 +127,15 @@ class SafeFile final : public Sink {
     if (renameat2(AT_FDCWD, partial_path_.c_str(), AT_FDCWD, path_.c_str(), RENAME_NOREPLACE) == 0) return;
 #endif
     if (!force_ && status_of(path_)) {
-      fail(ErrorKind::io, path_ + " appeared while it was being written; --resume --force replaces it");
+      fail(ErrorKind::io,
+           path_ + " appeared while it was being written; " +
+               (resumable_ ? "--resume --force replaces it" : "the result is in " + partial_path_));
     }
     if (std::rename(partial_path_.c_str(), path_.c_str()) != 0) fail_system("cannot rename " + partial_path_);
   }
 
   bool force_;
+  bool resumable_;
   std::string path_;
   std::string partial_path_;
   Journal journal_;

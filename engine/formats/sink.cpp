@@ -106,7 +106,7 @@ std::unique_ptr<Sink> Sink::open(const Output& output, const Layout& layout) {
   if (output.split != 0) reject("only a list of primes that goes to a named file can be split");
   if (output.path.empty()) {
     if (output.resume) reject("only output to a named file can be resumed");
-    if (!output.writer) reject("the output has neither a path nor a writer");
+    if (!output.writer) reject("the output's path is empty");
     return std::make_unique<StreamSink>(output.writer, layout);
   }
   const auto status = status_of(output.path);

@@ -20,6 +20,7 @@ struct Layout {
   std::string header{};
   bool late_header = false;  // `header` only holds the place until `finish`, so the output cannot be a stream
   u64 index_bytes = 0;
+  bool resumable = true;  // if not, no message suggests it
 };
 
 // How far an output has come.

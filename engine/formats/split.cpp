@@ -42,13 +42,18 @@ std::string numbered_path(const std::string& path, u64 number, u64 count) {
          digits + extension;
 }
 
+void check_may_number(const std::string& path, u64 count) {
+  if (is_written_in_place(path)) reject("only regular files can be split, and " + path + " is not one");
+  // --force would not replace it, and it would pass for a part of this job.
+  if (const std::string next = numbered_path(path, count + 1, count); status_of(next))
+    fail(ErrorKind::io, next + " is left from a job with more files; remove those, or choose another name");
+}
+
 void write_numbered_files(const Output& output, const std::string& job, Range range,
                           FunctionRef<u64(Range)> likely_most_bytes,
                           FunctionRef<void(Range, const Output&)> write) {
-  if (const auto status = status_of(output.path); status && !S_ISREG(status->st_mode)) {
-    reject("only regular files can be split, and " + output.path + " is not one");
-  }
   const std::vector<Range> parts = cut(range, output.split, likely_most_bytes);
+  check_may_number(output.path, parts.size());
   const auto path_of = [&](u64 index) { return numbered_path(output.path, index + 1, parts.size()); };
   const std::string whole_job = job + " split " + std::to_string(output.split);
 

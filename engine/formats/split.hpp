@@ -11,6 +11,9 @@ namespace sievekit::detail {
 // The path with "-NUMBER" before its extension, in enough digits for names up to `count` to sort in order.
 std::string numbered_path(const std::string& path, u64 number, u64 count);
 
+// Refuses a path that is no regular file's, or that an earlier job has numbered beyond `count`.
+void check_may_number(const std::string& path, u64 count);
+
 void write_numbered_files(const Output& output, const std::string& job, Range range,
                           FunctionRef<u64(Range)> likely_most_bytes,
                           FunctionRef<void(Range, const Output&)> write);

@@ -23,3 +23,4 @@
 #include "parallel/ordered.hpp"  // checked options, and threads for the front ends' own loops
 #include "primes/write.hpp"      // the checks of a listing
 #include "sieve/registry.hpp"
+#include "tables/run.hpp"

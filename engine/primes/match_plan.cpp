@@ -40,7 +40,7 @@ u64 plane_depth(const Request& request, const std::vector<Progression>& shapes) 
 
 MatchPlan plan_matches(const Request& request, const Pattern& pattern) {
   const Reach reach = variant_of(request.job).reach;
-  const u64 span = pattern.shapes().front().back();  // the same for every shape
+  const u64 span = pattern.span();
   if (request.range.empty() || request.range.last - request.range.first < span) return {};
   const Range firsts = request.range.up_to(request.range.last - span);
   if (reach < Reach::planes) return {{firsts}, {1, 0}, {}, 0};
@@ -54,7 +54,7 @@ MatchPlan plan_matches(const Request& request, const Pattern& pattern) {
     plan.depth = plane_depth(request.over(firsts), plan.shapes);
     if (plan.depth == 0) return {{firsts}, {1, 0}, {}, 0};
   }
-  const u64 head = std::max<u64>(plan.depth, Pattern::kMostMembers);
+  const u64 head = std::max<u64>(plan.depth, Pattern::kMaxMembers);
   const u64 first_term = pattern.residue() != 0 ? pattern.residue() : pattern.modulus();
   plan.filtered = {firsts.up_to(head), firsts.above(head) & Range{first_term, first_term}};
   std::erase_if(plan.filtered, [](Range range) { return range.empty(); });

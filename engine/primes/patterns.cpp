@@ -11,8 +11,8 @@ Pattern::Pattern(std::vector<u64> offsets) {
   if (std::ranges::adjacent_find(offsets, std::greater_equal{}) != offsets.end()) {
     reject("a pattern's offsets must ascend, as in 0,2,6");
   }
-  if (offsets.size() > kMostMembers) {
-    reject("a pattern has at most " + std::to_string(kMostMembers) + " offsets, not " +
+  if (offsets.size() > kMaxMembers) {
+    reject("a pattern has at most " + std::to_string(kMaxMembers) + " offsets, not " +
            std::to_string(offsets.size()));
   }
   shapes_ = {std::move(offsets)};
@@ -26,7 +26,7 @@ Pattern Pattern::tuplet(size_t members) {
   std::erase_if(pattern.shapes_, [&](const auto& shape) { return shape.size() != members; });
   if (pattern.shapes_.empty()) {
     reject("a tuplet has 2 to 6 members, not " + std::to_string(members) +
-           "; give a longer one as a pattern of offsets");
+           (members > 6 ? "; a longer one is a pattern of offsets" : ""));
   }
   return pattern;
 }

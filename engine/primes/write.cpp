@@ -14,7 +14,7 @@ namespace {
 
 std::string describe(const Listing& listing, Format format) {
   std::string job = "list " + std::to_string(listing.start) + " " + std::to_string(listing.stop);
-  if (listing.first) job += " first " + std::to_string(*listing.first);
+  if (listing.count) job += " first " + std::to_string(*listing.count);
   return job + describe_pattern(listing.pattern) + " as " + name_of(format);
 }
 
@@ -45,16 +45,16 @@ u64 likely_end(Range range, const Pattern& pattern, u64 count) {
   fail(ErrorKind::not_found,
        "there are only " + std::to_string(found) + " from " + std::to_string(listing.start) +
            (listing.stop == kMax64 ? " below 2^64" : " to " + std::to_string(listing.stop)) + ", not " +
-           std::to_string(listing.first.value_or(0)));
+           std::to_string(listing.count.value_or(0)));
 }
 
 // The same listing, with the stop at which its count is reached.
 Listing with_exact_stop(const Listing& listing, const Options& options) {
-  if (!listing.first) return listing;
+  if (!listing.count) return listing;
   if (!is_every_prime(listing.pattern))
     reject("the first so many matches cannot be split; give a stop instead");
-  if (*listing.first == 0) return {1, 0};
-  const u64 stop = nth_prime_after(*listing.first, saturating_sub(listing.start, 1), options);
+  if (*listing.count == 0) return {1, 0};
+  const u64 stop = nth_prime_after(*listing.count, saturating_sub(listing.start, 1), options);
   if (stop > listing.stop) too_few(sievekit::count_primes(listing.start, listing.stop, options), listing);
   return {listing.start, stop};
 }
@@ -83,17 +83,17 @@ void write_listing_rows(Job& job, const Listing& listing, Format format, const O
   const Pattern& pattern = listing.pattern;
   const PrimeRows encoder(job.kernels(), format, pattern.members());
   const Range range{listing.start, listing.stop};
-  const u64 wanted = listing.first.value_or(kMax64);
-  const u64 largest = listing.first && !range.empty() ? likely_end(range, pattern, wanted) : range.last;
+  const u64 wanted = listing.count.value_or(kMax64);
+  const u64 largest = listing.count && !range.empty() ? likely_end(range, pattern, wanted) : range.last;
   const auto sink = Sink::open(output, encoder.layout(describe(listing, format),
                                                       std::min(wanted, likely_rows(range, pattern)), largest));
 
   // With a count to reach, each step goes as far as should be enough, and at least twice as far as the last.
-  const u64 span = pattern.shapes().front().back();
+  const u64 span = pattern.span();
   u64 width = 0;
   for (Range rest = sink->rest(range); !rest.empty() && sink->at().rows < wanted;) {
     Range step = rest;
-    if (listing.first) {
+    if (listing.count) {
       width =
           std::max(saturating_mul(width, 2), likely_end(rest, pattern, wanted - sink->at().rows) - rest.first);
       step = rest.up_to(saturating_add(saturating_add(rest.first, width), span));
@@ -105,7 +105,7 @@ void write_listing_rows(Job& job, const Listing& listing, Format format, const O
     if (step.last == rest.last) break;
     rest = rest.above(step.last - span);
   }
-  if (listing.first && sink->at().rows < wanted) {
+  if (listing.count && sink->at().rows < wanted) {
     sink->abandon();
     too_few(sink->at().rows, listing);
   }
@@ -113,7 +113,7 @@ void write_listing_rows(Job& job, const Listing& listing, Format format, const O
 }
 
 void write_split(Job& job, const Listing& listing, Format format, const Output& output) {
-  const u64 span = listing.pattern.shapes().front().back();
+  const u64 span = listing.pattern.span();
   const PrimeRows encoder(job.kernels(), format, listing.pattern.members());
   const auto part_of = [&](Range firsts) {
     return Listing{firsts.first, std::min(listing.stop, saturating_add(firsts.last, span)), listing.pattern};
@@ -134,13 +134,13 @@ void write_split(Job& job, const Listing& listing, Format format, const Output& 
 void check_fits_u32(const Listing& listing, const Options& options) {
   constexpr u64 kFirstPrimeTooLarge = u64{kMax32} + 16;
   if (listing.stop < kFirstPrimeTooLarge) return;
-  if (listing.first && *listing.first <= most_primes({listing.start, kMax32})) {
+  if (listing.count && *listing.count <= most_primes({listing.start, kMax32})) {
     // Near the limit only counting can tell, which takes under a second.
-    if (likely_end({listing.start, kMax64}, listing.pattern, saturating_mul(*listing.first, 4)) < kMax32 &&
+    if (likely_end({listing.start, kMax64}, listing.pattern, saturating_mul(*listing.count, 4)) < kMax32 &&
         is_every_prime(listing.pattern)) {
       return;
     }
-    if (sievekit::count_matches(listing.pattern, listing.start, kMax32, options) >= *listing.first) return;
+    if (sievekit::count_matches(listing.pattern, listing.start, kMax32, options) >= *listing.count) return;
   }
   reject("the u32 format ends at 4294967295, and this list goes beyond; choose u64");
 }
@@ -228,15 +228,14 @@ Listing shard(const Listing& listing, u64 index, u64 count) {
     reject("there is no shard " + std::to_string(index) + " of " + std::to_string(count) +
            "; they are numbered from 1");
   }
-  if (listing.first) reject("the first so many cannot be sharded; give a stop instead");
+  if (listing.count) reject("the first so many cannot be sharded; give a stop instead");
   if (listing.start > listing.stop) return listing;
   // In integers, so that every machine of a cluster finds the same edges.
   const u128 size = u128{listing.stop} - listing.start + 1;
   const u128 begin = size * (index - 1) / count;
   const u128 end = size * index / count;
   if (begin == end) return {1, 0, listing.pattern};
-  const u64 last =
-      saturating_add(listing.start + static_cast<u64>(end - 1), listing.pattern.shapes().front().back());
+  const u64 last = saturating_add(listing.start + static_cast<u64>(end - 1), listing.pattern.span());
   return {listing.start + static_cast<u64>(begin), std::min(last, listing.stop), listing.pattern};
 }
 

@@ -10,11 +10,12 @@ import sys
 from collections.abc import Callable
 
 import commands
-import kernels
 import libraries
 import scaling
 from page import DOCS
 from timing import Rig
+
+import kernels
 
 SECTIONS: dict[str, Callable[[Rig], str]] = {
     "machine": commands.machine,

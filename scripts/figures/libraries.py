@@ -4,9 +4,10 @@ import errno
 import subprocess
 from statistics import median
 
-from kernels import medians
 from page import table
 from timing import Rig, ratio
+
+from kernels import medians
 
 NUMPY_SIEVE = """
 def sieve(stop):
@@ -75,5 +76,5 @@ def python(rig: Rig) -> str:
     native, ours = rig.in_turn(["", next(iter(programs))], seconds)
     times = rig.in_turn(list(programs), seconds)
     rows = [[*programs[code], median(own), peaks[code]] for code, own in zip(programs, times, strict=True)]
-    verdict = f"`sievekit.primes(0, 2*10**9)` takes {ratio(ours, native):.2f} times as long as C++'s `primes`. Its array is 749 MiB."
+    verdict = f"To 2e9 the array is 749 MiB, and the call takes {ratio(ours, native):.2f} times as long as C++'s."
     return table("Call | To | Time, s | Peak MiB of the process", rows) + "\n\n" + verdict

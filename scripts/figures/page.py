@@ -24,7 +24,8 @@ def save_chart(name: str, title: str, width: int, height: int, body: str) -> str
     (DOCS / "charts" / f"{name}.svg").write_text(
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height + 34}" font-family="sans-serif" '
         f'font-size="12">\n<rect width="100%" height="100%" fill="#fff"/>\n<text x="{width // 2}" y="22" '
-        f'text-anchor="middle" font-size="14">{html.escape(title)}</text>\n<g transform="translate(0 34)">\n{body}</g></svg>\n'
+        f'text-anchor="middle" font-size="14">{html.escape(title)}</text>\n'
+        f'<g transform="translate(0 34)">\n{body}</g></svg>\n'
     )
     return f"![{title}](charts/{name}.svg)"
 

@@ -209,3 +209,34 @@ def test_the_primes_format_is_compact(sievekit):
     for start, most in (("9e9", 0.77), ("1e18", 1.01)):
         sievekit(f"list {start} --dist 1e7 -o p.primes --force")
         assert size_of("p.primes") / int(sievekit("file count p.primes")) < most
+
+
+def test_split_refuses_an_earlier_jobs_extra_files(sievekit):
+    sievekit("list 1e5 --split 20K -o s.txt")
+    assert "s-0002.txt is left" in sievekit.refusal("list 100 --split 20K -o s.txt --force", 1)
+    assert "regular files" in sievekit.refusal("list 100 --split 20K -o /dev/stdout", 2)
+
+
+def test_a_report_is_never_said_to_be_resumable_and_outlives_a_taken_name(sievekit, folder):
+    with sievekit.start("is-prime -o answers.txt", stdin=subprocess.PIPE, stderr=subprocess.PIPE) as child:
+        while not (folder / "answers.txt.partial").exists():
+            assert child.poll() is None
+        (folder / "answers.txt").write_text("mine")
+        assert b"the result is in answers.txt.partial" in child.communicate(b"7")[1]
+    assert (folder / "answers.txt.partial").read_text() == "true\n"
+    (folder / "answers.txt").unlink()
+    assert "--resume" not in sievekit.refusal("is-prime 7 -o answers.txt", 1)
+
+
+@pytest.mark.slow
+def test_converting_does_not_need_standard_output(sievekit):
+    sievekit("list 1e9 -o p.primes")
+    reader, writer = os.pipe()
+    os.close(reader)
+    assert sievekit.run("file convert p.primes /dev/null --format csv", stdout=writer).returncode == 0
+    os.close(writer)
+
+
+def test_an_empty_value_is_not_dropped(sievekit):
+    sievekit("list 100 -o p.txt")
+    assert "--range" in sievekit.refusal("file verify p.txt --range '' 100", 2)

@@ -114,10 +114,28 @@ def test_a_killed_listing_keeps_its_finished_shards(sievekit):
     job = "list 4e9 -o part.primes --shards 400 --resume"
     kill_a_rank(start(2, job), holds("part.primes.chunks", 1000), 1)
     first = os.stat("part-0001.primes")
+    Path("part-0400.primes").write_text("mine")
+    assert "part-0400.primes exists" in finish(start(1, job))[2]
+    os.remove("part-0400.primes")
     mpi(3, job)
     assert len(os.listdir()) == 400 and os.stat("part-0001.primes").st_ino == first.st_ino
     sievekit("file merge all.primes " + " ".join(os.listdir()))
     assert sievekit("file verify all.primes") == "ok: all 189961812 primes from 0 to 4000000000\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [("count 9 -o r.txt --journal ./r.txt --force", "another --journal"), ("list 9 -o /dev/null", "regular files")],
+)
+def test_names_that_would_do_harm(arguments, words):
+    assert words in finish(start(1, arguments))[2] and os.listdir() == []
+
+
+def test_a_fifo_is_opened_once():
+    os.mkfifo("fifo")
+    job = start(2, "count 100 -o fifo")
+    answer = Path("fifo").read_text()
+    assert (finish(job)[0], answer) == (0, "25\n")
 
 
 def test_help_and_errors_come_once():

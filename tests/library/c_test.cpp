@@ -15,7 +15,7 @@ bool refused(sievekit_status found, sievekit_status wanted, const char* words) {
 }
 
 TEST(C, PrimesAndBuffers) {
-  std::array<u64, SIEVEKIT_MOST_FACTORS> wide{};
+  std::array<u64, SIEVEKIT_MAX_FACTORS> wide{};
   std::array<u32, 25> narrow{};
   size_t count = 0;
   u64 n = 0;
@@ -130,7 +130,8 @@ TEST(C, Files) {
   sievekit_file* file = nullptr;
   EXPECT_EQ(sievekit_file_open(path.c_str(), nullptr, &file, nullptr), SIEVEKIT_ERROR_IO);
   EXPECT_OK(sievekit_write_primes(10, 100, path.c_str(), "primes", SIEVEKIT_RESUME, nullptr));
-  EXPECT_EQ(sievekit_write_primes(0, 9, path.c_str(), nullptr, 0, nullptr), SIEVEKIT_ERROR_IO);
+  EXPECT_TRUE(refused(sievekit_write_primes(0, 9, path.c_str(), nullptr, 0, nullptr), SIEVEKIT_ERROR_IO,
+                      "; SIEVEKIT_FORCE replaces"));
   ASSERT_EQ(sievekit_file_open(path.c_str(), nullptr, &file, nullptr), SIEVEKIT_OK);
   std::array<u64, 4> n{};
   size_t count = 0;

@@ -2,6 +2,7 @@
 
 import doctest
 import itertools
+import pickle
 import subprocess
 from pathlib import Path
 
@@ -72,6 +73,7 @@ def test_is_prime_rounds_nothing():
 def test_numbers_of_every_kind():
     for hundred in [np.int8(100), np.uint64(100), 1e2, np.float32(100), np.array(100)]:
         assert sievekit.count(hundred) == 25
+    assert sievekit.count(start=3, stop=7) == 3 and sievekit.is_prime(n for n in [2, 3]).all()
     assert sievekit.next_prime(1e18) == 10**18 + 3 and sievekit.next_prime(2.0**60) == 2**60 + 33
 
 
@@ -83,13 +85,13 @@ def test_tables_equal_the_commands(name):
     assert sievekit.sum_table(name, 5, 5000) == sum(expected.tolist())
 
 
-@pytest.mark.parametrize("name", ["p.primes", "p.npy", "p.txt", "\udcff.u32"])
+@pytest.mark.parametrize("name", ["p.primes", "p.npy", "p.txt", "p.json", "\udcff.u32"])
 def test_files(name, folder):
     sievekit.write_primes(2, 2999, folder / name)
     file = sievekit.PrimeFile(name)
     file.verify()
     assert (len(file), file.start, file.stop, file.count(3, 7), file.nth(3)) == (430, 2, 2999, 3, 5)
-    assert file.primes().tolist() == SMALL
+    assert pickle.loads(pickle.dumps(file)).primes().tolist() == SMALL
     with pytest.raises(FileExistsError, match="force=True"):
         sievekit.write_primes(0, 9, name)
     with pytest.raises(ValueError, match="3001 is missing"):
@@ -110,6 +112,11 @@ def test_games():
         (ValueError, "whole", lambda: sievekit.count(2.5)),
         (ValueError, "whole", lambda: sievekit.is_prime(np.array([np.nan]))),
         (ValueError, "rounded to 1000000000000001024", lambda: sievekit.count(1e18, 1e18 + 1000)),
+        (ValueError, "rounded", lambda: sievekit.is_prime(sievekit.primes(10**16, 10**16 + 99) + np.int64(0))),
+        (ValueError, "rounded", lambda: sievekit.is_prime(np.array([1e16, 7]))),
+        (ValueError, "rounded", lambda: sievekit.next_prime(float(10**16 + 61))),
+        (TypeError, "no stop", lambda: sievekit.primes(start=10)),
+        (TypeError, "mask", lambda: sievekit.is_prime(np.ma.array([2, 3], mask=[0, 1]))),
         (OverflowError, r"2\*\*64", lambda: sievekit.count(2**64)),
         (OverflowError, r"2\*\*64", lambda: sievekit.is_prime([3, 2**64])),
         (OverflowError, "phi", lambda: sievekit.table("phi", 300, dtype="uint8")),

@@ -1,4 +1,6 @@
 // Every variant of the registry, on every instruction set and several thread counts, against the oracle.
+#include "base/machine.hpp"
+#include "sieve/eratosthenes/plane_count.hpp"
 #include "sieve/registry.hpp"
 #include "sievekit/primes.hpp"
 #include "support/support.hpp"
@@ -134,6 +136,23 @@ TEST(Blocked, StrikesTheSquaresAtEachTiersEdge) {
       const Range range = Range::ending(prime * prime, 2000);
       ASSERT_TRUE(agrees(range, make_setting("eratosthenes-blocked", 2, "auto", tuning), oracle_primes(range)));
     }
+  }
+}
+
+TEST(Blocked, LongPlanesCountAsWindowsDo) {
+  const Setting planes = make_setting("eratosthenes-blocked", 3, "auto", tiny_tuning());
+  const Setting windows = make_setting("eratosthenes-blocked", 3, "auto", tiny_tuning());
+  windows.tuning->window = 3'000'000;
+  for (const Range range :
+       {Range::starting(30'000'000, 9'000'000), Range::ending(u64{99'991} * 99'991, 20'000'000)}) {
+    Job job(planes.options, 0);
+    if (cache_bytes(3) != 0) {
+      EXPECT_TRUE(long_planes_pay({job, range}));
+    }
+    const u64 expected =
+        sievekit::count_primes(range.first, range.last, {.algorithm = "eratosthenes-segmented"});
+    EXPECT_EQ(sievekit::count_primes(range.first, range.last, planes.options), expected);
+    EXPECT_EQ(sievekit::count_primes(range.first, range.last, windows.options), expected);
   }
 }
 

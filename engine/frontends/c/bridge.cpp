@@ -31,7 +31,12 @@ sievekit_status record_failure() {
   try {
     throw;
   } catch (const Error& error) {
-    return record(static_cast<sievekit_status>(1 + static_cast<int>(error.kind())), error.what());
+    const auto status = static_cast<sievekit_status>(1 + static_cast<int>(error.kind()));
+    try {
+      return record(status, detail::reworded(error.what(), "SIEVEKIT_FORCE", "SIEVEKIT_RESUME"));
+    } catch (const std::bad_alloc&) {
+      return record(status, error.what());
+    }
   } catch (const std::bad_alloc&) {
     return record(SIEVEKIT_ERROR_MEMORY, "out of memory");
   } catch (const std::exception& error) {

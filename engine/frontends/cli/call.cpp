@@ -22,7 +22,7 @@ Call::Call(Arguments arguments) : arguments_(std::move(arguments)) {
     if (size(flag) == 0) reject(std::string(flag) + " must be more than 0 bytes");
   }
   options_.memory = size("--memory").value_or(0);
-  options_.progress = progress_reporter(has("--quiet"), !has("--output"));
+  send_to(text("--output").value_or("-"));
   if (has("--tile") || has("--block")) {
     tuning_ = Tuning::for_sizes(size("--tile").value_or(0), size("--block").value_or(0));
     options_.tuning = &tuning_;
@@ -87,9 +87,14 @@ void Call::at_most_one(std::initializer_list<std::string_view> flags) const {
   }
 }
 
-Output Call::output(const std::string& path) const {
+void Call::send_to(const std::string& path) {
+  path_ = path;
+  options_.progress = progress_reporter(has("--quiet"), path == "-");
+}
+
+Output Call::output() const {
   at_most_one({"--json", "--format"});
-  Output output{path,           print,           has("--json") ? "json" : text("--format").value_or(""),
+  Output output{path_,          print,           has("--json") ? "json" : text("--format").value_or(""),
                 has("--force"), has("--resume"), size("--split").value_or(0)};
   if (output.path.empty()) reject("the output file needs a name");
   if (output.path == "-") output.path.clear();

@@ -43,8 +43,10 @@ class Call {
   void at_most_one(std::initializer_list<std::string_view> flags) const;
 
   [[nodiscard]] const Options& options() const { return options_; }
-  [[nodiscard]] Output output() const { return output(text("--output").value_or("-")); }
-  [[nodiscard]] Output output(const std::string& path) const;  // "-" is standard output
+  [[nodiscard]] Output output() const;
+
+  // In place of --output; "-" is standard output.
+  void send_to(const std::string& path);
 
   // Reads a flag's value with `parse`, and names the flag in any complaint.
   template <class Parse>
@@ -62,6 +64,7 @@ class Call {
   void read_threads();
 
   Arguments arguments_;
+  std::string path_;
   Options options_;
   detail::Tuning tuning_{};
   std::optional<ThreadLimit> limit_;

@@ -134,8 +134,8 @@ Arguments parse(const Command& program, std::span<const Command> commands, int a
   }
   for (const CLI::Option* option : app.get_options()) {
     for (const std::string& value : option->results()) {
-      std::string& joined = arguments.flags[option->get_name()];
-      joined.append(joined.empty() ? "" : "\n").append(value);
+      const auto [joined, is_first] = arguments.flags.try_emplace(option->get_name());
+      joined->second.append(is_first ? "" : "\n").append(value);
     }
   }
   return arguments;

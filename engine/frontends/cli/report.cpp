@@ -1,7 +1,5 @@
 #include "cli/report.hpp"
 
-#include <unistd.h>
-
 namespace sievekit::cli {
 
 using namespace detail;
@@ -44,10 +42,9 @@ JsonLine& JsonLine::bigs(std::string_view key, std::span<const u64> values) {
 }
 
 Report::Report(Output output, std::initializer_list<Format> formats) {
-  if (output.format.empty() && output.path.ends_with(".json")) output.format = "json";
   output.resume = false;
   format_ = choose_format(output, formats, "this result");
-  sink_ = Sink::open(output, {format_, "a report", 0});
+  sink_ = Sink::open(output, {.format = format_, .job = "a report", .estimate = 0, .resumable = false});
 }
 
 Report::~Report() {
@@ -66,36 +63,13 @@ void Report::flush() {
 
 void Report::finish() {
   flush();
-  sink_->finish({});
-  sink_.reset();
+  std::exchange(sink_, nullptr)->finish({});  // if only its naming fails, the whole result stays as .partial
 }
 
 std::string spaced(std::span<const u64> numbers) {
   std::string text;
   for (const u64 number : numbers) text.append(" ").append(std::to_string(number));
   return text;
-}
-
-void for_each_input_batch(const Call& call, Report& report,
-                          const std::function<void(std::span<const u64>)>& answer) {
-  std::vector<u64> batch = call.numbers(0, kMax64);
-  if (!batch.empty()) return answer(batch);
-  const auto answer_batch = [&] {
-    answer(batch);
-    batch.clear();
-    report.flush();
-  };
-  TextInput input(STDIN_FILENO, "standard input");
-  for (std::string_view word = input.word(); !word.empty(); word = input.word()) {
-    try {
-      batch.push_back(input.number(word));
-    } catch (const Error&) {
-      answer_batch();  // what came before the fault still gets its answers
-      throw;
-    }
-    if (!input.word_waiting() || batch.size() >= 65536) answer_batch();
-  }
-  answer_batch();
 }
 
 }  // namespace sievekit::cli

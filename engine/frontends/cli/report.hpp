@@ -65,9 +65,4 @@ void report_number(const Call& call, std::string_view key, const Compute& comput
 // The numbers with a space before each.
 std::string spaced(std::span<const u64> numbers);
 
-// Passes the operands, or else the numbers on standard input, to `answer` in batches. Each batch is flushed, so
-// that a person or a program that waits for an answer gets it.
-void for_each_input_batch(const Call& call, Report& report,
-                          const std::function<void(std::span<const u64>)>& answer);
-
 }  // namespace sievekit::cli

@@ -10,6 +10,7 @@ namespace {
 
 constexpr u64 kWordsRecord = 0;
 constexpr u64 kClosingRecord = 1;  // first, last, number of words
+constexpr u64 kBeginRecord = 2;    // first
 constexpr u64 kWordsPerRecord = 4;
 
 }  // namespace
@@ -38,6 +39,10 @@ void Chunks::replay() {
       words.insert(words.end(), record->begin() + 1, record->end());
       continue;
     }
+    if (record->front() == kBeginRecord) {
+      begun_.insert((*record)[1]);
+      continue;
+    }
     const Range chunk{(*record)[1], (*record)[2]};
     const u64 count = (*record)[3];
     const auto after = finished_.upper_bound(chunk.last);
@@ -49,6 +54,10 @@ void Chunks::replay() {
     finished_[chunk.first] = {chunk.last, {own.begin(), own.end()}};
     words.clear();
   }
+}
+
+void Chunks::begin(Range chunk) {
+  if (journal_) journal_->append({kBeginRecord, chunk.first});
 }
 
 void Chunks::add(Range chunk, Words words) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "frontends/internal.hpp"
 
@@ -27,6 +28,10 @@ class Chunks {
   bool keep_journal(const std::string& path, const std::string& job, bool resume, bool force);
   void remove_journal() const;
 
+  // Whether a chunk that starts here was handed out before the job was resumed.
+  [[nodiscard]] bool was_begun(u64 first) const { return begun_.contains(first); }
+
+  void begin(Range chunk);
   void add(Range chunk, Words words);
 
   // By first number.
@@ -40,6 +45,7 @@ class Chunks {
 
   Range range_;
   std::optional<detail::Journal> journal_;
+  std::set<u64> begun_;
   std::map<u64, Finished> finished_;
 };
 

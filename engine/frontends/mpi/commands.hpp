@@ -30,7 +30,10 @@ inline Range sieve_widths(Range range) {
   return {std::max<u64>(u64{1} << 28, 4 * detail::isqrt(range.last)), detail::kMax64};
 }
 
-// A report is opened only at the end, so that a kill leaves nothing of it. This tries it beforehand.
-inline void try_report(const cli::Call& call) { const cli::Report tried(call.output()); }
+// A report is opened only at the end, so that a kill leaves nothing of it. This tries it beforehand, unless it
+// is a FIFO, whose reader would take that for the end.
+inline void try_report(const cli::Call& call) {
+  if (!detail::is_written_in_place(call.output().path)) static_cast<void>(cli::Report(call.output()));
+}
 
 }  // namespace sievekit::mpi

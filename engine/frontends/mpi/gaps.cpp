@@ -36,7 +36,7 @@ void shared_gaps(cli::Call& call) {
     }
     return words;
   };
-  const auto check = [&] {
+  const auto check = [&](const Chunks& /*so_far*/) {
     variant_of(Job(call.options(), 0));
     if (least) Job::require_room(likely_gap_bytes(range, *least), "holding these gaps on rank 0");
     try_report(call);

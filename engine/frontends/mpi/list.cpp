@@ -1,5 +1,7 @@
 // Here the range that is shared out is that of the shards' numbers, and each rank writes its shards itself.
+#include "cli/console.hpp"
 #include "mpi/commands.hpp"
+#include "mpi/world.hpp"
 
 namespace sievekit::mpi {
 
@@ -23,18 +25,24 @@ void shared_list(cli::Call& call) {
   const u64 count = call.number("--shards").value_or(default_shards(range));
   if (count == 0 || count > kMostShards) reject("--shards must be from 1 to " + std::to_string(kMostShards));
 
+  if (own_rank() == 0) check_may_number(output.path, count);
+
   const auto run = [&](Range chunk, const Options& options) {
     Output part = output;
     part.path = numbered_path(output.path, chunk.first, count);
-    part.force = true;  // the name was free at the start, but a kill may have come before the journal's record
+    part.force = true;  // the name was free when it was dealt, but a kill may have come before the journal had
+                        // it finished
     write_primes(shard(listing, chunk.first, count), part, options);
     return Words{};
   };
-  const auto check = [&] {
+  const auto check = [&](const Chunks& so_far) {
     variant_of(Job(call.options(), 0));
     if (format == Format::raw32) check_fits_u32(listing, call.options());
     for (u64 index = 1; index <= count; ++index) {
       const std::string path = numbered_path(output.path, index, count);
+      if (so_far.finished().contains(index) && !status_of(path))
+        cli::tell(path + " was finished, and is not here; it is not written again");
+      if (so_far.was_begun(index)) continue;
       for (const std::string& taken : {path, path + ".partial"}) check_may_create(output, taken);
     }
   };

@@ -1,5 +1,6 @@
 #include "mpi/share.hpp"
 
+#include <filesystem>
 #include <future>
 
 #include "mpi/dealer.hpp"
@@ -81,7 +82,10 @@ class Foreman {
   void give(int rank) {
     const Range chunk = dealer_.deal(rank);
     orders_[rank] = {chunk, {}};
-    busy_ += chunk.empty() ? 0 : 1;
+    if (!chunk.empty()) {
+      ++busy_;
+      chunks_.begin(chunk);
+    }
     if (rank != 0) return send(rank, {chunk.first, chunk.last});
     if (!chunk.empty()) own_ = std::async(std::launch::async, job_.run, chunk, std::cref(options_));
   }
@@ -119,14 +123,18 @@ void open_journal(const cli::Call& call, const SharedJob& job, Chunks& chunks) {
   const bool to_file = !output.empty() && !is_written_in_place(output);
   const std::string path = call.text("--journal").value_or(to_file ? output + ".chunks" : "");
   if (path.empty() && call.has("--resume")) reject("--resume needs the job's --journal, or its --output");
-  if (!path.empty() && (path == output || path == output + ".journal" || path == output + ".partial"))
+  const auto names_journal = [&](const char* suffix) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path)) ==
+           std::filesystem::weakly_canonical(std::filesystem::absolute(output + suffix));
+  };
+  if (!path.empty() && to_file && std::ranges::any_of(std::array{"", ".journal", ".partial"}, names_journal))
     reject("the output needs the name " + path + "; choose another --journal");
-  if (!path.empty() && chunks.keep_journal(path, "mpi " + job.name, call.has("--resume"), call.has("--force")))
-    return;
+  const bool resumed =
+      !path.empty() && chunks.keep_journal(path, "mpi " + job.name, call.has("--resume"), call.has("--force"));
   try {
-    job.check();
+    job.check(chunks);
   } catch (const Error&) {
-    chunks.remove_journal();
+    if (!resumed) chunks.remove_journal();
     throw;
   }
 }

@@ -15,8 +15,8 @@ struct SharedJob {
   // On any rank.
   std::function<Words(Range chunk, const Options& options)> run;
 
-  // On rank 0: what can be checked before work that is not a resumption, and the report of all the chunks.
-  std::function<void()> check;
+  // On rank 0: what can be checked before the work, and the report of all the chunks.
+  std::function<void(const Chunks& so_far)> check;
   std::function<void(const std::vector<const Words*>& in_order)> report;
 };
 

@@ -17,7 +17,7 @@ void share_sum(const cli::Call& call, const char* key, const std::string& name, 
     const u128 value = term(chunk, options);
     return Words{static_cast<u64>(value), static_cast<u64>(value >> 64)};
   };
-  const auto check = [&] {
+  const auto check = [&](const Chunks& /*so_far*/) {
     term({2, 2}, call.options());  // refuses a wrong algorithm
     try_report(call);
   };
@@ -35,8 +35,7 @@ void shared_count(cli::Call& call) {
   const Pattern pattern = cli::pattern_of(call);
   share_sum(call, "count", "count" + describe_pattern(pattern), range, sieve_widths(range),
             [&](Range chunk, const Options& options) {
-              const u64 last =
-                  std::min(range.last, saturating_add(chunk.last, pattern.shapes().front().back()));
+              const u64 last = std::min(range.last, saturating_add(chunk.last, pattern.span()));
               return count_matches(pattern, chunk.first, last, options);
             });
 }
@@ -52,7 +51,7 @@ void shared_table(cli::Call& call) {
   const Function function = function_named(name);
   const Range range = call.range(1, 1);
   if (!call.has("--sum")) reject("only a table's sum can be shared among ranks; add --sum");
-  if (range.first == 0) reject("the functions are defined from 1 on");
+  table_range(range.first, range.last);
   share_sum(call, "sum", "table " + name, range, {std::max<u64>(u64{1} << 24, isqrt(range.last)), kMax64},
             [&](Range chunk, const Options& options) {
               return static_cast<u128>(sum_table(function, chunk.first, chunk.last, options));

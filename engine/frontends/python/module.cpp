@@ -34,21 +34,12 @@ PyObject* exception_type(ErrorKind kind) {
   return kind == ErrorKind::io ? PyExc_OSError : PyExc_ValueError;
 }
 
-// Messages advise in the command line's words.
-std::string with_keywords(std::string message) {
-  for (const std::string name : {"force", "resume"}) {
-    for (size_t at = 0; (at = message.find(" --" + name, at)) != std::string::npos;)
-      message.replace(at + 1, name.size() + 2, name + "=True");
-  }
-  return message;
-}
-
 void translate(const std::exception_ptr& failure, void* /*payload*/) {
   try {
     std::rethrow_exception(failure);
   } catch (const Error& error) {
-    nb::object arguments =
-        nb::steal(PyUnicode_DecodeFSDefault(with_keywords(error.what()).c_str()));  // it may hold any path
+    const std::string message = detail::reworded(error.what(), "force=True", "resume=True");
+    nb::object arguments = nb::steal(PyUnicode_DecodeFSDefault(message.c_str()));  // it may hold any path
     if (!arguments.is_valid()) return;
     if (error.error_number() != 0) arguments = nb::make_tuple(error.error_number(), arguments);
     PyErr_SetObject(exception_type(error.kind()), arguments.ptr());

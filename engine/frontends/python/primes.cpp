@@ -38,6 +38,7 @@ void bind_primes(nb::module_& module) {
   module.def("next_prime", &next_prime);
   module.def("prev_prime", &prev_prime);
   module.def("is_prime", [](u64 n) { return is_prime(n); });
+
   module.def("factor", [](u64 n) { return adopt(unlocked([n] { return factor(n); })); });
   const auto test_array = [](const Array<const u64>& numbers, const Array<bool>& out, const Options& options) {
     unlocked([&] { is_prime(span_of(numbers), span_of(out), options); });

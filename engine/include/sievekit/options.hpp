@@ -41,7 +41,7 @@ struct Options {
   std::function<void(const Progress&)> progress{};
   /// When this becomes true, the job throws ErrorKind::cancelled.
   const std::atomic<bool>* cancel = nullptr;
-  /// For the project's own tools. Leave it null.
+  /// Not part of the API: for the project's own tools.
   const detail::Tuning* tuning = nullptr;
 };
 

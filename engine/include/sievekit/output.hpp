@@ -34,7 +34,7 @@ struct Listing {
   std::uint64_t stop = UINT64_MAX;
   Pattern pattern{};
   /// Only the first so many. Throws ErrorKind::not_found if the range has fewer.
-  std::optional<std::uint64_t> first{};
+  std::optional<std::uint64_t> count{};
 };
 
 /// Sieves and encodes in parallel, and writes in order, in memory that does not grow with the output.

@@ -12,7 +12,7 @@ namespace sievekit {
 /// Matches n, n + offsets[1], ... where all are prime. A match belongs to a range if all its members do.
 class SIEVEKIT_API Pattern {
  public:
-  static constexpr std::size_t kMostMembers = 32;
+  static constexpr std::size_t kMaxMembers = 32;
 
   /// Every prime.
   Pattern() = default;
@@ -27,6 +27,8 @@ class SIEVEKIT_API Pattern {
   [[nodiscard]] Pattern congruent(std::uint64_t residue, std::uint64_t modulus) const;
 
   [[nodiscard]] std::size_t members() const { return shapes_.front().size(); }
+  /// From the first member to the last, which is the same in every shape.
+  [[nodiscard]] std::uint64_t span() const { return shapes_.front().back(); }
   [[nodiscard]] const std::vector<std::vector<std::uint64_t>>& shapes() const { return shapes_; }
   [[nodiscard]] std::uint64_t modulus() const { return modulus_; }
   [[nodiscard]] std::uint64_t residue() const { return residue_; }

@@ -102,7 +102,7 @@ SIEVEKIT_API sievekit_status sievekit_prev_prime(uint64_t x, uint64_t* prime);
 /* 1 or 0. */
 SIEVEKIT_API int sievekit_is_prime(uint64_t n);
 
-#define SIEVEKIT_MOST_FACTORS 63
+#define SIEVEKIT_MAX_FACTORS 63
 
 /* The prime factors, ascending and with repeats; none for 0 and 1. */
 SIEVEKIT_API sievekit_status sievekit_factor(uint64_t n, uint64_t* out, size_t capacity, size_t* count);

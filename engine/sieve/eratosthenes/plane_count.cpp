@@ -132,7 +132,7 @@ class PlaneCounter {
 bool long_planes_pay(const Request& request) {
   Job& job = request.job;
   const u64 depth = isqrt(request.range.last);
-  if (request.range.size() / 210 < least_long_rows(depth)) return false;
+  if (job.tuning().window != 0 || request.range.size() / 210 < least_long_rows(depth)) return false;
   const unsigned lanes = job.lanes(request.tasks());
   const u64 rows = rows_at_once(job.tuning(), depth, lanes);
   return rows > job.tuning().stretch_rows() && rows >= least_long_rows(depth) &&

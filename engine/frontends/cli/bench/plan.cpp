@@ -37,7 +37,7 @@ std::vector<Fact> BenchPlan::facts() const {
           {{"isa", "Kernels"}, job.kernels().name},
           {{"compiler", "Compiler"}, std::string(detail::trim(kCompiler))},
           {{"version", "Version"}, version()},
-          {{"workloads_version", "Workloads"}, kWorkloadsVersion},
+          {{"workloads_version", "Workload set"}, kWorkloadsVersion},
           {{"size", "Size"}, size}};
 }
 

@@ -73,8 +73,10 @@ void add_scaling(Document& document, const std::vector<Series>& all) {
   }
   std::erase_if(document.scaling, [](const ScalingChart& chart) { return chart.points.size() < 2; });
   table.legend.emplace_back(
-      "M/s: millions of numbers or heaps a second. Spread: slowest less fastest, over the median.");
-  table.legend.emplace_back("Serial: the share of serial work that would give this speed-up by Amdahl's law.");
+      "M/s: millions of numbers or heaps a second. Spread: slowest less fastest, over the median; at least "
+      "1%.");
+  table.legend.emplace_back(
+      "Speed-up: the median of the rounds' own. Serial: the share that gives it by Amdahl's law.");
   document.tables.push_back(table);
 }
 
@@ -145,9 +147,11 @@ void add_verdict(Document& document, const std::vector<Series>& all) {
 
 Document score_machine(const BenchPlan& plan) {
   std::vector<Series> all;
+  std::vector<std::string> idle;
   for (const Workload* workload : plan.workloads) {
     const std::vector<Series> own = plan.series_of(*workload);
     all.insert(all.end(), own.begin(), own.end());
+    if (own.empty()) idle.emplace_back(workload->name);
     if (own.empty() || workload->rivals.empty()) continue;
 
     BenchPlan small = plan;
@@ -171,6 +175,8 @@ Document score_machine(const BenchPlan& plan) {
   add_scores(document, plan, all);
   add_verdict(document, all);
   for (const std::string& reason : skipped) document.notes.push_back("Skipped " + reason + ".");
+  for (const std::string& name : idle)
+    document.notes.push_back("Skipped " + name + ": none of these algorithms does it.");
   return document;
 }
 

@@ -1,7 +1,7 @@
 // Each file of this folder defines one command, or one family of them.
 #pragma once
 
-#include "cli/report.hpp"
+#include "cli/input.hpp"
 #include "sievekit/gaps.hpp"
 
 namespace sievekit::cli {

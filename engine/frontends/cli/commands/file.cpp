@@ -78,9 +78,10 @@ void file_nth(Call& call) {
   report_number(call, "prime", [&] { return open(call, call.operands(2, 2)[0]).nth(n, call.options()); });
 }
 
-void join(const Call& call, const std::string& target, std::span<const std::string> sources) {
+void join(Call& call, const std::string& target, std::span<const std::string> sources) {
   if (call.has("--output")) detail::reject("OUT is named as an argument here, not with --output");
-  const Output output = call.output(target);
+  call.send_to(target);
+  const Output output = call.output();
   std::vector<PrimeFile> files;
   for (const std::string& path : sources) files.push_back(open(call, path));
   PrimeFile::merge(files, output, call.options());

@@ -11,8 +11,8 @@ std::pair<u64, u64> parse_shard(std::string_view text) {
 
 void list(Call& call) {
   call.at_most_one({"--first", "--dist"});
-  Listing listing{.pattern = pattern_of(call), .first = call.number("--first")};
-  if (listing.first) {
+  Listing listing{.pattern = pattern_of(call), .count = call.number("--first")};
+  if (listing.count) {
     for (const u64 start : call.numbers(0, 1)) listing.start = start;
   } else {
     const Range range = call.range();

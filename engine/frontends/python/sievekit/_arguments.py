@@ -1,9 +1,10 @@
 """Turns what callers pass into exact 64-bit numbers and the library's options, or says what is wrong with it."""
 
+import functools
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Set
 from decimal import Decimal
-from typing import Any, SupportsIndex, TypeAlias, TypedDict
+from typing import Any, ParamSpec, SupportsIndex, TypeAlias, TypedDict, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -13,6 +14,9 @@ from . import _core
 Number: TypeAlias = SupportsIndex | float | np.floating[Any]
 
 TOP = 2**64 - 1
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 
 
 class Options(TypedDict, total=False):
@@ -31,22 +35,24 @@ class Options(TypedDict, total=False):
     progress: Callable[[int, int], object] | None
 
 
-def _whole(value: float | np.floating[Any], name: str) -> int:
+def _whole(value: float | np.floating[Any], name: str, alone: bool) -> int:
     if not np.isfinite(value) or value != np.floor(value):
         raise ValueError(f"{name} must be a whole number, not {value}")
     exact = int(value)
-    # Beyond its precision a float may not be the number that was meant: 1e18 + 1000 is 1000000000000001024.
-    precise = exact <= 2 ** (np.finfo(type(value)).nmant + 1) or exact.bit_count() == 1
-    if not precise and exact <= TOP and Decimal(str(value)) != exact:
-        raise ValueError(f"{name} is the float {value}, which has been rounded to {exact}; pass an int")
+    if 2 ** (np.finfo(type(value)).nmant + 1) < exact <= TOP:
+        # It may not be the number that was meant: 1e18 + 1000 is 1000000000000001024, and NumPy rounds a uint64
+        # that meets an int64. What a person typed is short, and is no NumPy float.
+        short = exact.bit_count() == 1 or (Decimal(str(value)) == exact and len(str(exact).rstrip("0")) <= 15)
+        if not short or (isinstance(value, np.floating) and (exact > 2**53 or not alone)):
+            raise ValueError(f"{name} is the float {value}, which may have been rounded to {exact}; pass an integer")
     return exact
 
 
-def number(value: Number, name: str) -> int:
+def number(value: Number, name: str, alone: bool = True) -> int:
     if isinstance(value, np.ndarray) and value.ndim == 0:
         value = value[()]
     if isinstance(value, float | np.floating):
-        exact = _whole(value if isinstance(value, np.floating) else float(value), name)
+        exact = _whole(value if isinstance(value, np.floating) else float(value), name, alone)
     else:
         try:
             exact = operator.index(value)
@@ -61,6 +67,10 @@ def number(value: Number, name: str) -> int:
 
 def numbers(values: ArrayLike, name: str) -> NDArray[np.uint64]:
     """A contiguous array of the same shape, which shares the memory of one that already holds 64-bit integers."""
+    if isinstance(values, np.ma.MaskedArray):
+        raise TypeError(f"{name} has a mask, which would be lost; pass {name}.filled(0) or {name}.compressed()")
+    if isinstance(values, Iterator | Set):
+        values = list(values)
     array = np.asarray(values)
     if array.dtype.kind in "iu":
         if array.dtype.kind == "i":
@@ -69,11 +79,23 @@ def numbers(values: ArrayLike, name: str) -> NDArray[np.uint64]:
     elif array.dtype.kind == "f" and isinstance(values, np.ndarray):
         plain = (array >= 0) & (array <= 2 ** (np.finfo(array.dtype).nmant + 1)) & (array == np.floor(array))
         for value in array[~plain]:
-            number(value, name)
+            number(value, name, alone=False)
     else:  # NumPy would round a list that mixes large integers with floats
         items = np.asarray(values, dtype=object)
         array = np.array([number(value, name) for value in items.flat], dtype=np.uint64).reshape(items.shape)
     return np.require(array, np.uint64, ["C", "A"])
+
+
+def ranged(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """For a function of (start, stop=None), whose one number alone is the stop: unless it was named the start."""
+
+    @functools.wraps(function)
+    def checked(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+        if "start" in keywords and keywords.get("stop") is None:
+            raise TypeError(f"{function.__name__}() was given a start, but no stop")
+        return function(*arguments, **keywords)
+
+    return checked
 
 
 def span(start: Number, stop: Number | None, least: int = 0) -> tuple[int, int]:

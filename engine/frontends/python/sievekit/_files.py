@@ -1,18 +1,15 @@
 """Files of primes."""
 
-from __future__ import annotations
-
+import functools
 import os
-from typing import TYPE_CHECKING, TypeAlias
+from collections.abc import Callable
+from typing import TypeAlias, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
 from ._arguments import Number, Options, native, number, span, text
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
 
 Path: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 
@@ -53,9 +50,13 @@ class PrimeFile:
     stop: int
 
     def __init__(self, path: Path, *, format: str | None = None, **options: Unpack[Options]) -> None:
-        self._path = os.fsdecode(path)
+        self._path = os.path.abspath(os.fsdecode(path))
         self._file = _core.PrimeFile(os.fsencode(path), _format(format), native(options))
         self.format, self._count, self.start, self.stop = self._file.info()
+
+    def __reduce__(self) -> tuple[Callable[[str], "PrimeFile"], tuple[str]]:
+        """A pickle holds the file's name, and opens it again."""
+        return functools.partial(PrimeFile, format=self.format), (self._path,)
 
     def __len__(self) -> int:
         return self._count

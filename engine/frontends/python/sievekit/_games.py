@@ -1,19 +1,14 @@
 """Impartial games. A rule is text such as "1,3,4", "squares", ".77" or "grundy", or a collection of moves."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
 from ._arguments import Number, Options, native, number
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
 
 
 class Outcome(NamedTuple):

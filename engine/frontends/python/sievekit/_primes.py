@@ -1,18 +1,13 @@
 """Questions about the primes below 2**64."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, overload
+from typing import Any, Unpack, overload
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from . import _core
-from ._arguments import TOP, Number, Options, native, number, numbers, room, span
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
+from ._arguments import TOP, Number, Options, native, number, numbers, ranged, room, span
 
 # Python sees a signal between two fills of this many primes.
 _FILL = 2**22
@@ -32,6 +27,7 @@ def _selection(
     return chosen.congruent(number(residue, "residue"), number(mod, "mod"))
 
 
+@ranged
 def count(
     start: Number,
     stop: Number | None = None,
@@ -53,11 +49,12 @@ def count(
     return _core.count_matches(_selection(tuplet, pattern, mod, residue), *span(start, stop), native(options))
 
 
+@ranged
 def primes(
     start: Number,
     stop: Number | None = None,
     *,
-    dtype: DTypeLike = np.uint64,
+    dtype: DTypeLike | None = None,
     tuplet: Number | None = None,
     pattern: Iterable[Number] | None = None,
     mod: Number | None = None,
@@ -66,7 +63,8 @@ def primes(
 ) -> NDArray[np.integer[Any]]:
     """The primes from start to stop, both included; primes(stop) starts at 0.
 
-    dtype is uint64, int64, uint32 or int32; OverflowError if a prime of the range does not fit it.
+    dtype is uint64 (the default), int64, uint32 or int32; OverflowError if a prime of the range does not fit it.
+    For arithmetic choose int64: uint64 wraps below 0, and becomes a float where it meets a signed array.
     tuplet, pattern, mod and residue select as in count(). The first two give a row for each match.
 
     >>> primes(2, 11)
@@ -75,7 +73,7 @@ def primes(
     [[3, 5], [5, 7], [11, 13]]
     """
     start, stop = span(start, stop)
-    kind = np.dtype(dtype)
+    kind = np.dtype(np.uint64 if dtype is None else dtype)
     if kind not in (np.uint64, np.int64, np.uint32, np.int32):
         raise ValueError(f"dtype must be uint64, int64, uint32 or int32, not {kind}")
     first_unfit = max(start, np.iinfo(kind).max + 1)
@@ -93,6 +91,7 @@ def primes(
     return found if found.dtype == kind else found.view(kind)
 
 
+@ranged
 def blocks(
     start: Number, stop: Number | None = None, *, size: Number = 2**20, **options: Unpack[Options]
 ) -> Iterator[NDArray[np.uint64]]:
@@ -136,6 +135,7 @@ def blocks(
     return generate()
 
 
+@ranged
 def sum_primes(start: Number, stop: Number | None = None, **options: Unpack[Options]) -> int:
     """The exact sum of the primes from start to stop, both included; sum_primes(stop) starts at 0.
 

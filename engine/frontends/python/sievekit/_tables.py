@@ -1,22 +1,18 @@
 """Arithmetic functions in bulk."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from . import _core
-from ._arguments import Number, Options, native, room, span, text
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
+from ._arguments import Number, Options, native, ranged, room, span, text
 
 # The functions whose values are not uint64.
 _NARROW = {"tau": np.uint32, "omega": np.uint8, "bigomega": np.uint8, "mu": np.int8, "liouville": np.int8}
 
 
+@ranged
 def table(
     name: str, start: Number, stop: Number | None = None, *, dtype: DTypeLike | None = None, **options: Unpack[Options]
 ) -> NDArray[np.integer[Any]]:
@@ -37,6 +33,7 @@ def table(
     return values
 
 
+@ranged
 def sum_table(name: str, start: Number, stop: Number | None = None, **options: Unpack[Options]) -> int:
     """The exact sum of table(name, start, stop), both ends included, in little memory.
 
