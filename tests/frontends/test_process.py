@@ -89,7 +89,16 @@ def test_peak_memory(sievekit, arguments, most_mib):
 @pytest.mark.memory
 @pytest.mark.parametrize("mib", [40, 150, 700])
 @pytest.mark.parametrize(
-    "arguments", ["count 1e9", "list 1e8", "count 1e17 --dist 3e8", "count 1e9 --algorithm eratosthenes-bitset"]
+    "arguments",
+    [
+        "count 1e9",
+        "list 1e8",
+        "count 1e17 --dist 3e8",
+        "count 1e9 --algorithm eratosthenes-bitset",
+        "table phi 1e7",
+        "sg stats squares 3e5",
+        "bench --size 0.002 --repeats 1 --workload l2,linear,output,sg",
+    ],
 )
 def test_little_address_space_and_many_threads(sievekit, arguments, mib):
     def limit():
