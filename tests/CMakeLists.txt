@@ -30,8 +30,8 @@ foreach(layer base parallel formats sieve primes tables games library)
 endforeach()
 foreach(layer sieve tables)
   add_test(NAME slow_${layer} COMMAND ${layer}_test --gtest_brief=1 --gtest_filter=Slow.*)
-  set_tests_properties(slow_${layer} PROPERTIES COST 100) # started first, so that the cores finish together
 endforeach()
+set_tests_properties(sieve slow_sieve PROPERTIES COST 100) # started first, so that the cores finish together
 target_compile_definitions(formats_test PRIVATE SIEVEKIT_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 target_link_libraries(library_test PRIVATE ${SIEVEKIT_TBB})
 target_include_directories(library_test SYSTEM PRIVATE ${SIEVEKIT_BOOST_INCLUDE})
