@@ -66,11 +66,6 @@ struct Portable {
     return (words[0] | words[1]) != 0;
   }
 
-  static bool format_eights(const u64*& /*number*/, const u64* /*end*/, const std::array<char, 32>& /*text*/,
-                            size_t /*head*/, char*& /*out*/) {
-    return false;
-  }
-
   static void flush(const u32* stage, u32* bin) { std::memcpy(bin, stage, kStageHits * sizeof(u32)); }
 
   static void scatter(std::span<const u32> hits, const Bins& bins) { loops::scatter<flush>(hits, bins); }

@@ -41,7 +41,7 @@ def threads(rig: Rig) -> str:
 
 def ranks(rig: Rig) -> str:
     job = "sievekit-mpi count 1e11 -t 1"
-    commands = ["sievekit count 1e11 -t 2", f"mpirun -n 2 {job}", f"mpirun --mca pml ob1 -n 2 {job}"]
+    commands = ["sievekit count 1e11 -t 2", f"mpirun -n 2 {job}"]
     commands += ["mpirun -n 2 sievekit-mpi count 100", "sievekit count 1e11 -t 1"]
     times = rig.in_turn(commands)
     rows = [[f"`{command}`", median(own), ratio(own, times[0])] for command, own in zip(commands, times, strict=True)]

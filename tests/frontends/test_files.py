@@ -3,6 +3,7 @@
 import os
 import random
 import resource
+import shutil
 import signal
 import stat
 import subprocess
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from conftest import ROOT
 
 SMALL_CHUNKS = "--tile 4K --block 8K"
 JOBS = [
@@ -240,3 +242,11 @@ def test_converting_does_not_need_standard_output(sievekit):
 def test_an_empty_value_is_not_dropped(sievekit):
     sievekit("list 100 -o p.txt")
     assert "--range" in sievekit.refusal("file verify p.txt --range '' 100", 2)
+
+
+def test_a_version_1_journal_resumes(sievekit):
+    for name in ["v1-list.txt.partial", "v1-list.txt.journal"]:
+        shutil.copy(ROOT / "tests/fixtures" / name, name)
+    job = "list 1e6 --mod 1000 --residue 1"
+    sievekit(f"{job} -o v1-list.txt --resume")
+    assert os.listdir() == ["v1-list.txt"] and Path("v1-list.txt").read_text() == sievekit(job)

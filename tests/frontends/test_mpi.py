@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import signal
 import subprocess
 import time
@@ -129,6 +130,11 @@ def test_a_killed_listing_keeps_its_finished_shards(sievekit):
 )
 def test_names_that_would_do_harm(arguments, words):
     assert words in finish(start(1, arguments))[2] and os.listdir() == []
+
+
+def test_a_version_1_journal_resumes(sievekit):
+    shutil.copy(ROOT / "tests/fixtures/v1-gaps.chunks", "j")
+    assert mpi(2, "gaps 1000 --journal j --resume") == sievekit("gaps 1000")
 
 
 def test_a_fifo_is_opened_once():

@@ -3,12 +3,23 @@
 #include <mpi.h>
 
 #include <climits>
+#include <cstdlib>
 
 namespace sievekit::mpi {
 namespace {
 
 bool started = false;
 int neighbours = 1;
+
+// Open MPI spends a fifth of a second on loading network drivers, which ranks on one machine do not need.
+void skip_networks_if_alone() {
+  const char* all = std::getenv("OMPI_COMM_WORLD_SIZE");
+  const char* here = std::getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
+  if (all == nullptr || here == nullptr || std::string_view(all) != here ||
+      std::getenv("OMPI_MCA_pml") != nullptr)
+    return;
+  setenv("OMPI_MCA_mtl", "^ofi,psm,psm2", 0);
+}
 
 bool announce(bool go) {
   int word = go ? 1 : 0;
@@ -19,6 +30,7 @@ bool announce(bool go) {
 }  // namespace
 
 int run_world(int& argc, char**& argv, detail::FunctionRef<int()> program) {
+  skip_networks_if_alone();
   int provided = 0;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
   MPI_Comm machine = MPI_COMM_NULL;
