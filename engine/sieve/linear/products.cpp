@@ -71,16 +71,21 @@ void PrimeTable::extend(Job& job, unsigned lanes, u64 last, u64 piece_width,
                         FunctionRef<Segment(Range, unsigned)> sieve) {
   const Range range{limit_ + 1, last};
   const Pieces pieces(range, round_up(piece_width, kWordWidth), kWordWidth);
+  u32 seam = 0;  // new bits of the word that the table ends in, which the lanes are still reading
   job.for_each(pieces.count(), lanes, [&](u64 index, unsigned lane) {
     const Range piece = pieces[index];
     for (u64 word = ceil_div(piece.first, kWordWidth); word <= piece.last / kWordWidth; ++word)
       words_[word].bits = 0;
     u64 byte = piece.first / 30;
-    for (const u32 bits : sieve(piece, lane).bits()) {
+    std::span<const u8> bytes = sieve(piece, lane).bits();
+    for (; !bytes.empty() && byte / 4 < ceil_div(piece.first, kWordWidth); bytes = bytes.subspan(1))
+      seam |= u32{bytes.front()} << (byte++ % 4 * 8);
+    for (const u32 bits : bytes) {
       words_[byte / 4].bits |= bits << (byte % 4 * 8);
       ++byte;
     }
   });
+  words_[limit_ / kWordWidth].bits |= seam;
   for (u64 word = limit_ / kWordWidth; word < last / kWordWidth; ++word) {
     words_[word + 1].before = words_[word].before + count_ones(words_[word].bits);
   }
