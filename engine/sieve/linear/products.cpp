@@ -156,6 +156,7 @@ size_t Products::find_runs(Range range, size_t first, size_t size, ProductRun* r
     const u32 begin = table_.rank(low[at]);
     runs[i] = {primes + begin, table_.rank(high[at]) - begin, batch[at].m};
     indices[i] = static_cast<u32>(first + at);
+    __builtin_prefetch(primes + begin, 0, 2);  // beyond 1e9 the primes outgrow the caches
   }
   return count;
 }
