@@ -5,7 +5,6 @@ and a Python that has the sievekit package. A section whose program is missing i
 """
 
 import argparse
-import re
 import sys
 from collections.abc import Callable
 
@@ -51,8 +50,8 @@ def main() -> int:
             status = 1
             continue
         print(f"{name}\n{figures}\n", flush=True)
-        before, _, after = re.split(rf"(?<=<!-- {name} -->\n)(.*?)(?=<!-- end -->)", manual.read_text(), flags=re.S)
-        manual.write_text(f"{before}{figures}\n{after}")
+        before, mark, rest = manual.read_text().partition(f"<!-- {name} -->\n")
+        manual.write_text(f"{before}{mark}{figures}\n{rest[rest.index('<!-- end -->') :]}")
     return status
 
 

@@ -77,12 +77,17 @@ def against_classics(rig: Rig) -> str:
 
 
 def files(rig: Rig) -> str:
+    def afresh(command: str) -> float:
+        for old in Path(folder).iterdir():
+            old.unlink()
+        return rig.seconds(command)
+
     rows = []
     for place, parent in [("RAM disk", "/dev/shm"), ("disk", rig.build)]:
         with tempfile.TemporaryDirectory(dir=parent) as folder:
             for stop, name in [("1e10", "p.primes"), ("2e9", "p.txt")]:
                 path, job = Path(folder, name), f"list {stop} -o {name}"
-                ours = f"sievekit list {stop} -o {path} --force"
+                ours = f"sievekit list {stop} -o {path}"
                 rig.output(ours)
                 mib = round(path.stat().st_size / 2**20)
                 label, rival = (
@@ -93,7 +98,7 @@ def files(rig: Rig) -> str:
                     label, rival = "`primesieve 2e9 -p > FILE`", f"sh -c 'primesieve 2e9 -p > {path}.0'"
                 elif place == "RAM disk":
                     label, rival = "`count 1e10`", "sievekit count 1e10"
-                mine, theirs = rig.in_turn([ours, rival])
+                mine, theirs = rig.in_turn([ours, rival], afresh)
                 rows.append([f"`{job}`, {place}", mib, median(mine), label, median(theirs)])
     return table("Job | MiB written | Time, s | Beside it | Its time, s", rows)
 

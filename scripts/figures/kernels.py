@@ -22,8 +22,8 @@ TIERS = {
 # A part of the work, and words in the names of its functions.
 PARTS = {
     "Patterns": "presieve",
-    "Columns": r"loops::strike<",
-    "Other plane primes": "strike_groups",
+    "Columns and queued hits": "loops::strike<",
+    "Other plane primes": "strike_groups|sure_hits",
     "Large primes": "multiples|scatter|apply|locate",
     "Bits to counts or numbers": "count_ones|extract|interleave",
     "Digits": "format_lines",

@@ -24,7 +24,7 @@ def sieve(stop):
 CALLS = [
     ("`sievekit.primes`", "import sievekit", "sievekit.primes(0, stop)", "2e9"),
     ("`sievekit.primes`, one thread", "import sievekit", "sievekit.primes(0, stop, threads=1)", "2e9"),
-    ("The primesieve binding", "import primesieve", "primesieve.primes(stop)", "2e9"),
+    ("The primesieve binding", "import primesieve.numpy", "primesieve.numpy.primes(stop)", "2e9"),
     ("A NumPy sieve of odd numbers", NUMPY_SIEVE, "sieve(stop)", "2e9"),
     ("`sievekit.primes`", "import sievekit", "sievekit.primes(0, stop)", "2e7"),
     ("SymPy's `sieve.primerange`", "import sympy", "list(sympy.sieve.primerange(stop + 1))", "2e7"),

@@ -4,7 +4,7 @@ import json
 import re
 import tempfile
 from pathlib import Path
-from statistics import median, quantiles
+from statistics import median
 
 from page import save_chart, table
 from timing import Rig, ratio
@@ -20,20 +20,18 @@ def threads(rig: Rig) -> str:
     chart = save_chart("scaling", "Measured speed-up by threads", 930, 470, "".join(placed))
 
     cores, measured, projected = run["cores"], [], []
-    alone = {row["workload"]: row["samples"] for row in run["scaling"] if row["threads"] == 1}
     for row in (row for row in run["scaling"] if row["threads"] == cores):
-        name, share = f"`{row['workload']}`", row["serial_share"]
-        speedups = [a / b for a, b in zip(alone[row["workload"]], row["samples"], strict=True)]
-        most, _, least = (max(0, (cores / speedup - 1) / (cores - 1)) for speedup in quantiles(speedups))
-        measured.append([name, f"`{row['job']}`", row["speedup"], f"{share:.1%} ({least:.1%} to {most:.1%})"])
-        amdahl = [[n / (1 + (n - 1) * s) for s in (share, most, least)] for n in PROJECTED]
-        projected.append([name, *("{:.0f} ({:.0f} to {:.0f})".format(*speedups) for speedups in amdahl)])
+        name, times = f"`{row['workload']}`", zip(row["samples"], row["cpu_samples"], strict=True)
+        speedups = [median(cpu / wall for wall, cpu in times), row["speedup"]]  # by busy cores, and by the clock
+        shares = [max(0, (cores / speedup - 1) / (cores - 1)) for speedup in speedups]
+        measured.append([name, f"`{row['job']}`", row["speedup"], *(f"{share:.1%}" for share in shares)])
+        projected.append([name, *(" or ".join(f"{n / (1 + (n - 1) * s):.0f}" for s in shares) for n in PROJECTED)])
     return "\n\n".join(
         [
             chart,
             "**Measured.**",
-            table(f"Workload | Job | Speed-up on {cores} threads | Serial share (quartiles)", measured),
-            "**Projected, not measured.**",
+            table(f"Workload | Job | Speed-up on {cores} threads | Serial, by idle cores | By speed-up", measured),
+            "**Projected, not measured**, from the first share or the second.",
             table("Workload | " + " | ".join(f"Speed-up on {n} cores" for n in PROJECTED), projected),
         ]
     )
@@ -42,7 +40,7 @@ def threads(rig: Rig) -> str:
 def ranks(rig: Rig) -> str:
     job = "sievekit-mpi count 1e11 -t 1"
     commands = ["sievekit count 1e11 -t 2", f"mpirun -n 2 {job}"]
-    commands += ["mpirun -n 2 sievekit-mpi count 100", "sievekit count 1e11 -t 1"]
+    commands += ["mpirun -n 2 sievekit-mpi count 100"]
     times = rig.in_turn(commands)
     rows = [[f"`{command}`", median(own), ratio(own, times[0])] for command, own in zip(commands, times, strict=True)]
     return table("Command | Time, s | Over the first", rows)

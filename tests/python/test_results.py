@@ -112,7 +112,7 @@ def test_games():
         (ValueError, "whole", lambda: sievekit.count(2.5)),
         (ValueError, "whole", lambda: sievekit.is_prime(np.array([np.nan]))),
         (ValueError, "rounded to 1000000000000001024", lambda: sievekit.count(1e18, 1e18 + 1000)),
-        (ValueError, "rounded", lambda: sievekit.is_prime(sievekit.primes(10**16, 10**16 + 99) + np.int64(0))),
+        (ValueError, "rounded", lambda: sievekit.is_prime(sievekit.primes(10**16, 10**16 + 99) + np.zeros(1, "int64"))),
         (ValueError, "rounded", lambda: sievekit.is_prime(np.array([1e16, 7]))),
         (ValueError, "rounded", lambda: sievekit.next_prime(float(10**16 + 61))),
         (TypeError, "no stop", lambda: sievekit.primes(start=10)),

@@ -34,6 +34,7 @@ Table timings(const char* key, const char* title, bool classic, std::initializer
                {"algorithm", "Algorithm"},
                {"threads", classic ? nullptr : "Threads"},
                {"samples", nullptr},
+               {"cpu_samples", nullptr},
                {"seconds", "Seconds"},
                {"spread", "Spread", Field::percent},
                {"millions_a_second", "M/s"}}};
@@ -43,7 +44,7 @@ Table timings(const char* key, const char* title, bool classic, std::initializer
 
 void add_timing(Table& table, const Series& series, std::initializer_list<Value> more) {
   table.rows.push_back({series.workload->name, series.task.command, series.options.algorithm,
-                        u64{series.options.threads}, series.seconds, median(series.seconds),
+                        u64{series.options.threads}, series.seconds, series.cpu_seconds, median(series.seconds),
                         spread(series.seconds), millions_a_second(series)});
   table.rows.back().insert(table.rows.back().end(), more);
 }

@@ -1,5 +1,6 @@
 #include "cli/bench/series.hpp"
 
+#include <ctime>
 #include <map>
 
 namespace sievekit::cli {
@@ -14,9 +15,11 @@ constexpr u64 kLeastRounds = 3;
 constexpr u64 kMostRounds = 25;
 
 void time_once(Series& series, u64 expected) {
+  const std::clock_t cpu = std::clock();
   const Stopwatch watch;
   const u64 found = series.task.run(series.options);
   series.seconds.push_back(watch.seconds());
+  series.cpu_seconds.push_back(static_cast<double>(std::clock() - cpu) / CLOCKS_PER_SEC);
   if (found == expected) return;
   fail(ErrorKind::bad_data, "wrong result: '" + series.task.command + " --algorithm " +
                                 series.options.algorithm + " -t " + std::to_string(series.options.threads) +

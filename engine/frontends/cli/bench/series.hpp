@@ -14,6 +14,7 @@ struct Series {
   Options options;
   bool against_classic = false;  // these get only the least number of rounds
   std::vector<double> seconds{};
+  std::vector<double> cpu_seconds{};  // of all threads together
 };
 
 struct Schedule {
