@@ -5,7 +5,7 @@
 #include "base/number.hpp"
 #include "base/text.hpp"
 #include "formats/file.hpp"
-#include "formats/text_input.hpp"
+#include "formats/input/text_input.hpp"
 #include "formats/words.hpp"
 #include "games/rule.hpp"
 

@@ -1,5 +1,5 @@
 #include "base/errors.hpp"
-#include "formats/value_rows.hpp"
+#include "formats/rows/value_rows.hpp"
 #include "games/period.hpp"
 #include "games/values.hpp"
 #include "parallel/ordered.hpp"

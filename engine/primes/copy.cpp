@@ -1,7 +1,7 @@
 #include "primes/copy.hpp"
 
 #include "base/errors.hpp"
-#include "formats/block_writer.hpp"
+#include "formats/blocks/block_writer.hpp"
 #include "primes/write.hpp"
 #include "sievekit/iterator.hpp"
 

@@ -1,7 +1,7 @@
 // From files of primes to an Output, through the same encoders as the sieve's primes.
 #pragma once
 
-#include "formats/reader.hpp"
+#include "formats/input/reader.hpp"
 
 namespace sievekit::detail {
 

@@ -2,7 +2,7 @@
 #include "sievekit/files.hpp"
 
 #include "base/errors.hpp"
-#include "formats/reader.hpp"
+#include "formats/input/reader.hpp"
 #include "primes/copy.hpp"
 #include "primes/source.hpp"
 

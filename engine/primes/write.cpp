@@ -2,8 +2,8 @@
 
 #include "base/errors.hpp"
 #include "base/estimates.hpp"
-#include "formats/block_writer.hpp"
-#include "formats/split.hpp"
+#include "formats/blocks/block_writer.hpp"
+#include "formats/output/split.hpp"
 #include "parallel/running_total.hpp"
 #include "primes/match_plan.hpp"
 #include "sieve/registry.hpp"

@@ -1,7 +1,7 @@
 // From a source or a sieve to an Output.
 #pragma once
 
-#include "formats/prime_rows.hpp"
+#include "formats/rows/prime_rows.hpp"
 #include "primes/source.hpp"
 
 namespace sievekit::detail {

@@ -1,7 +1,7 @@
 // Running a table's blocks through its method, in order or not.
 #pragma once
 
-#include "formats/sink.hpp"
+#include "formats/output/sink.hpp"
 #include "parallel/ordered.hpp"
 #include "tables/method.hpp"
 

@@ -1,5 +1,5 @@
 #include "base/named.hpp"
-#include "formats/value_rows.hpp"
+#include "formats/rows/value_rows.hpp"
 #include "kernels/target.hpp"
 #include "tables/dispatch.hpp"
 #include "tables/run.hpp"

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "formats/block_format.hpp"
+#include "formats/blocks/block_format.hpp"
 #include "support/support.hpp"
 
 namespace sievekit::test {

@@ -1,7 +1,7 @@
 // Files of primes. No fuzzer can guess a checksum, so some inputs say only what goes under one.
 #include "sievekit/files.hpp"
 
-#include "formats/block_format.hpp"
+#include "formats/blocks/block_format.hpp"
 #include "fuzz/fuzz.hpp"
 
 namespace sievekit::fuzz {

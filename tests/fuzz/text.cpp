@@ -3,7 +3,7 @@
 
 #include "base/number.hpp"
 #include "base/text.hpp"
-#include "formats/judge.hpp"
+#include "formats/input/judge.hpp"
 #include "fuzz/fuzz.hpp"
 #include "games/rule.hpp"
 

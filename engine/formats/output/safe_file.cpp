@@ -1,4 +1,4 @@
-#include "formats/safe_file.hpp"
+#include "formats/output/safe_file.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -9,7 +9,7 @@
 
 #include "base/errors.hpp"
 #include "base/math.hpp"
-#include "formats/journal.hpp"
+#include "formats/output/journal.hpp"
 
 namespace sievekit::detail {
 namespace {

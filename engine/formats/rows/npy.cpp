@@ -1,4 +1,4 @@
-#include "formats/npy.hpp"
+#include "formats/rows/npy.hpp"
 
 #include <cstring>
 

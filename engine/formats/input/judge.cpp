@@ -1,4 +1,4 @@
-#include "formats/judge.hpp"
+#include "formats/input/judge.hpp"
 
 #include <array>
 

@@ -3,7 +3,7 @@
 // those bytes that still prove right, whatever a crash did to the rest.
 #pragma once
 
-#include "formats/sink.hpp"
+#include "formats/output/sink.hpp"
 
 namespace sievekit::detail {
 

@@ -4,8 +4,8 @@
 
 #include <vector>
 
-#include "formats/block_format.hpp"
-#include "formats/sink.hpp"
+#include "formats/blocks/block_format.hpp"
+#include "formats/output/sink.hpp"
 
 namespace sievekit::detail {
 

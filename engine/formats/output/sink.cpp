@@ -1,4 +1,4 @@
-#include "formats/sink.hpp"
+#include "formats/output/sink.hpp"
 
 #include <fcntl.h>
 #include <sys/statvfs.h>
@@ -10,7 +10,7 @@
 #include "base/math.hpp"
 #include "base/text.hpp"
 #include "formats/file.hpp"
-#include "formats/safe_file.hpp"
+#include "formats/output/safe_file.hpp"
 
 namespace sievekit::detail {
 namespace {

@@ -1,7 +1,7 @@
 // The words and numbers of a list of primes, whatever stands between them.
 #pragma once
 
-#include "formats/text_input.hpp"
+#include "formats/input/text_input.hpp"
 
 namespace sievekit::detail {
 

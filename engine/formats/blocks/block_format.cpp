@@ -1,4 +1,4 @@
-#include "formats/block_format.hpp"
+#include "formats/blocks/block_format.hpp"
 
 #include "base/errors.hpp"
 #include "base/estimates.hpp"

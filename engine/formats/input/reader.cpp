@@ -1,10 +1,10 @@
-#include "formats/reader.hpp"
+#include "formats/input/reader.hpp"
 
 #include <fcntl.h>
 
 #include "base/errors.hpp"
-#include "formats/block_format.hpp"
-#include "formats/npy.hpp"
+#include "formats/blocks/block_format.hpp"
+#include "formats/rows/npy.hpp"
 
 namespace sievekit::detail {
 namespace {

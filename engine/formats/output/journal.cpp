@@ -1,4 +1,4 @@
-#include "formats/journal.hpp"
+#include "formats/output/journal.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
-#include "formats/prime_rows.hpp"
+#include "formats/rows/prime_rows.hpp"
 
 #include "base/text.hpp"
-#include "formats/npy.hpp"
+#include "formats/rows/npy.hpp"
 
 namespace sievekit::detail {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
-#include "formats/list_tokens.hpp"
-#include "formats/reader.hpp"
+#include "formats/input/list_tokens.hpp"
+#include "formats/input/reader.hpp"
 #include "kernels/kernels.hpp"
 
 namespace sievekit::detail {

@@ -1,4 +1,4 @@
-#include "formats/factor_rows.hpp"
+#include "formats/rows/factor_rows.hpp"
 
 #include "base/text.hpp"
 

@@ -1,4 +1,4 @@
-#include "formats/list_tokens.hpp"
+#include "formats/input/list_tokens.hpp"
 
 #include <algorithm>
 #include <array>

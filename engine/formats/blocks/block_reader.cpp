@@ -1,7 +1,7 @@
 // Reads a .primes file. Nothing is believed before its checksum has passed, and a query reads only the index
 // entries and the blocks that it needs.
-#include "formats/block_format.hpp"
-#include "formats/reader.hpp"
+#include "formats/blocks/block_format.hpp"
+#include "formats/input/reader.hpp"
 
 namespace sievekit::detail {
 namespace {

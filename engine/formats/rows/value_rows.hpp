@@ -3,7 +3,7 @@
 
 #include "base/buffer.hpp"
 #include "base/range.hpp"
-#include "formats/sink.hpp"
+#include "formats/output/sink.hpp"
 #include "sievekit/tables.hpp"
 
 namespace sievekit::detail {

@@ -1,4 +1,4 @@
-#include "formats/block_writer.hpp"
+#include "formats/blocks/block_writer.hpp"
 
 namespace sievekit::detail {
 

@@ -1,11 +1,11 @@
-#include "formats/split.hpp"
+#include "formats/output/split.hpp"
 
 #include <filesystem>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
-#include "formats/journal.hpp"
-#include "formats/safe_file.hpp"
+#include "formats/output/journal.hpp"
+#include "formats/output/safe_file.hpp"
 
 namespace sievekit::detail {
 namespace {

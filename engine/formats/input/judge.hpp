@@ -4,7 +4,7 @@
 #include <span>
 
 #include "base/function_ref.hpp"
-#include "formats/text_input.hpp"
+#include "formats/input/text_input.hpp"
 
 namespace sievekit::detail {
 

@@ -1,10 +1,10 @@
-#include "formats/value_rows.hpp"
+#include "formats/rows/value_rows.hpp"
 
 #include <charconv>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
-#include "formats/npy.hpp"
+#include "formats/rows/npy.hpp"
 
 namespace sievekit::detail {
 namespace {

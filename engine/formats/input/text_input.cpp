@@ -1,4 +1,4 @@
-#include "formats/text_input.hpp"
+#include "formats/input/text_input.hpp"
 
 #include <algorithm>
 #include <charconv>

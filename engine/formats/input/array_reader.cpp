@@ -2,8 +2,8 @@
 #include <cstring>
 #include <vector>
 
-#include "formats/npy.hpp"
-#include "formats/reader.hpp"
+#include "formats/input/reader.hpp"
+#include "formats/rows/npy.hpp"
 
 namespace sievekit::detail {
 namespace {

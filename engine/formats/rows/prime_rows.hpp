@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buffer.hpp"
-#include "formats/sink.hpp"
+#include "formats/output/sink.hpp"
 #include "kernels/kernels.hpp"
 
 namespace sievekit::detail {
