@@ -1,4 +1,4 @@
-// Each kernel alone, on each instruction set. An item is a hit, a prime or a byte, as the name says.
+// Each kernel alone, on each instruction set. An item is a multiple, a prime or a byte, as the name says.
 #include <numeric>
 
 #include "base/segment.hpp"
@@ -18,47 +18,47 @@ std::shared_ptr<T[]> zeros(size_t count) {  // NOLINT(*-avoid-c-arrays)
 
 void add_tiers(const Kernels& set, const std::string& prefix) {
   const Tuning& tuning = Tuning::detected();
-  const auto plane = zeros<u32>(tuning.stretch_rows() / 32);
+  const auto plane = zeros<u32>(tuning.l3_block_rows() / 32);
   const auto add_tier = [&](const char* name, u32 least, u32 most, u32 bits) {
-    const auto strides = primes<u32>(least + 1, most);
-    const auto next = zeros<u32>(strides.size());
-    double hits = 0;
-    for (size_t i = 0; i < strides.size(); ++i) {
-      next.get()[i] = static_cast<u32>(power_of_ten(18) % strides[i]);
-      hits += real(bits) / strides[i];
+    const auto primes = sievekit::primes<u32>(least + 1, most);
+    const auto next = zeros<u32>(primes.size());
+    double multiples = 0;
+    for (size_t i = 0; i < primes.size(); ++i) {
+      next.get()[i] = static_cast<u32>(power_of_ten(18) % primes[i]);
+      multiples += real(bits) / primes[i];
     }
-    add(prefix + "strike/" + name + "/hits", saturating_cast(hits), [=, &set] {
-      set.strike(plane.get(), bits, strides, next.get());
+    add(prefix + "cross_off/" + name + "/multiples", saturating_cast(multiples), [=, &set] {
+      set.cross_off(plane.get(), bits, primes, next.get());
       return plane[0];
     });
   };
   add_tier("columns", tuning.presieve_limit, tuning.tile_rows() / 64, tuning.tile_rows());
   add_tier("L1", tuning.tile_rows() / 64, tuning.tile_limit, tuning.tile_rows());
   add_tier("L2", tuning.tile_limit, tuning.block_limit, tuning.block_rows());
-  add_tier("L3", tuning.block_limit, tuning.plane_limit, tuning.stretch_rows());
+  add_tier("L3", tuning.block_limit, tuning.plane_limit, tuning.l3_block_rows());
 
-  std::vector<Periodic> patterns;
+  std::vector<PresieveBuffer> buffers;
   for (const u32 period : primes<u32>(70, 200))
-    patterns.push_back({static_cast<u32>(patterns.size()) * 720, period, kPlaneStep % period, 0});
-  add(prefix + "presieve/bytes", tuning.tile_bytes * patterns.size(),
+    buffers.push_back({static_cast<u32>(buffers.size()) * 720, period, kPlaneStep % period, 0});
+  add(prefix + "presieve/bytes", tuning.tile_bytes * buffers.size(),
       [=, &set, table = zeros<u8>(32 * kKiB)]() mutable {
-        set.presieve({plane.get(), tuning.tile_bytes / 4}, table.get(), patterns);
+        set.presieve({plane.get(), tuning.tile_bytes / 4}, table.get(), buffers);
         return plane[0];
       });
 
-  const auto strides = primes<u32>(200, 100'000);
-  const auto words = zeros<u32>(2 * strides.size());
-  add(prefix + "anchor/primes", strides.size(), [=, &set] {
-    set.anchor(strides, words.get(), power_of_ten(15), words.get() + strides.size());
+  const auto primes = sievekit::primes<u32>(200, 100'000);
+  const auto words = zeros<u32>(2 * primes.size());
+  add(prefix + "first_multiples/primes", primes.size(), [=, &set] {
+    set.first_multiples(primes, words.get(), power_of_ten(15), words.get() + primes.size());
     return words[0];
   });
-  add(prefix + "shift/primes", strides.size(), [=, &set, ratios = zeros<float>(strides.size())] {
-    set.shift({strides, words.get(), ratios.get()}, words.get(), 2309, words.get() + strides.size());
+  add(prefix + "shift_residue/primes", primes.size(), [=, &set, ratios = zeros<float>(primes.size())] {
+    set.shift_residue({primes, words.get(), ratios.get()}, words.get(), 2309, words.get() + primes.size());
     return words[0];
   });
 }
 
-void add_large_tier(const Kernels& set, const std::string& prefix) {
+void add_bucket_tier(const Kernels& set, const std::string& prefix) {
   constexpr u32 kShift = 21;
   constexpr u32 kKeys = 2048;
   std::vector<u32> rank;
@@ -68,32 +68,32 @@ void add_large_tier(const Kernels& set, const std::string& prefix) {
     if (std::gcd(m, kMultiplierWheel) == 1) half.push_back(m / 2);
   }
   const auto large = primes(100'000'000, 100'100'000);
-  const auto hits = zeros<u32>(16 * large.size());
-  const auto make_hits = [=, &set] {
-    return set.multiples(
+  const auto multiples = zeros<u32>(16 * large.size());
+  const auto list_multiples = [=, &set] {
+    return set.list_multiples(
         {round_down(power_of_ten(18), 210), u64{210} * 24'000'000, 210, kShift, rank.data(), half.data()},
-        large, hits.get());
+        large, multiples.get());
   };
-  const size_t count = make_hits();
-  add(prefix + "multiples/hits", count, make_hits);
+  const size_t count = list_multiples();
+  add(prefix + "list_multiples/multiples", count, list_multiples);
 
-  constexpr u32 kCapacity = 20 * kStageHits;
+  constexpr u32 kCapacity = 20 * kWriteBufferEntries;
   const auto store =
-      zeros<u32>(size_t{kKeys} * (kStageSize + kCapacity));  // large enough to be aligned to a page
+      zeros<u32>(size_t{kKeys} * (kWriteBufferSize + kCapacity));  // large enough to be aligned to a page
   std::vector<u32*> cursors;
-  std::vector<u32*> bins;
+  std::vector<u32*> buckets;
   for (size_t key = 0; key < kKeys; ++key) {
-    cursors.push_back(store.get() + key * kStageSize);
-    bins.push_back(store.get() + size_t{kKeys} * kStageSize + key * kCapacity);
+    cursors.push_back(store.get() + key * kWriteBufferSize);
+    buckets.push_back(store.get() + size_t{kKeys} * kWriteBufferSize + key * kCapacity);
   }
-  add(prefix + "scatter/hits", count, [=, &set]() mutable {
+  add(prefix + "fill_buckets/multiples", count, [=, &set]() mutable {
     std::array<u32, kKeys> counts{};
-    set.scatter({hits.get(), count}, {cursors.data(), counts.data(), bins.data(), kCapacity, kShift,
-                                      [](const void*, const u32*) {}, nullptr});
+    set.fill_buckets({multiples.get(), count}, {cursors.data(), counts.data(), buckets.data(), kCapacity,
+                                                kShift, [](const void*, const u32*) {}, nullptr});
     return store[0];
   });
-  add(prefix + "apply/hits", count, [=, &set] {
-    set.apply(store.get(), {hits.get(), count}, (1U << kShift) - 1, {});
+  add(prefix + "empty_bucket/multiples", count, [=, &set] {
+    set.empty_bucket(store.get(), {multiples.get(), count}, (1U << kShift) - 1, {});
     return store[0];
   });
 }
@@ -151,7 +151,7 @@ void add_limits() {
 void add_kernels() {
   add_limits();
   for (const Kernels* set : supported_kernels()) {
-    for (const auto add_group : {add_tiers, add_large_tier, add_output})
+    for (const auto add_group : {add_tiers, add_bucket_tier, add_output})
       add_group(*set, std::string("kernel/") + set->name + "/");
   }
 }

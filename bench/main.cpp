@@ -8,7 +8,7 @@ void add(const std::string& name, u64 items, std::function<u64()> work) {
     for ([[maybe_unused]] const auto turn : state) benchmark::DoNotOptimize(work());
     state.SetItemsProcessed(state.iterations() * static_cast<i64>(items));
   };
-  benchmark::RegisterBenchmark(name.c_str(), run)->UseRealTime()->Unit(benchmark::kMillisecond);
+  benchmark::RegisterBenchmark(name.c_str(), run)->UseRealTime()->Unit(benchmark::kMicrosecond);
 }
 
 std::vector<unsigned> thread_counts() {
@@ -20,17 +20,13 @@ std::vector<unsigned> thread_counts() {
 
 u64 power_of_ten(int exponent) { return exponent == 0 ? 1 : 10 * power_of_ten(exponent - 1); }
 
-std::string label(int exponent, unsigned threads) {
-  return "1e" + std::to_string(exponent) + "/threads:" + std::to_string(threads);
-}
-
 }  // namespace sievekit::bench
 
 int main(int argc, char** argv) {
   using namespace sievekit::bench;
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
-  for (const auto add_suite : {add_kernels, add_sieves, add_tables, add_games, add_rival}) add_suite();
+  for (const auto add_suite : {add_kernels, add_jobs, add_library}) add_suite();
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
 }

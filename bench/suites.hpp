@@ -20,13 +20,8 @@ std::vector<unsigned> thread_counts();
 
 u64 power_of_ten(int exponent);
 
-// "1e9/threads:2"
-std::string label(int exponent, unsigned threads);
-
 void add_kernels();
-void add_sieves();
-void add_tables();
-void add_games();
-void add_rival();
+void add_jobs();
+void add_library();
 
 }  // namespace sievekit::bench

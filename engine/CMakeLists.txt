@@ -6,7 +6,8 @@ sievekit_layer(sieve ${here}/sieve USES parallel formats)
 sievekit_layer(primes ${here}/primes USES sieve)
 sievekit_layer(tables ${here}/tables USES primes)
 sievekit_layer(games ${here}/games USES primes)
-sievekit_layer(c ${here}/frontends/c USES tables games)
+sievekit_layer(c ${here}/frontends/c USES base)
+sievekit_layer(services ${here}/frontends/services USES tables games)
 set(layers kernels base parallel formats sieve primes tables games c)
 list(TRANSFORM layers PREPEND sievekit_)
 
@@ -16,6 +17,8 @@ else()
   target_sources(sievekit_parallel PRIVATE parallel/team_tbb.cpp)
 endif()
 target_include_directories(sievekit_base PUBLIC include)
+target_include_directories(sievekit_base SYSTEM PUBLIC ${SIEVEKIT_FMT_INCLUDE})
+set_source_files_properties(base/formatted.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O1)
 target_link_libraries(sievekit_parallel PRIVATE ${SIEVEKIT_TBB})
 target_include_directories(sievekit_formats SYSTEM PRIVATE ${SIEVEKIT_XXHASH_INCLUDE})
 target_include_directories(sievekit_sieve SYSTEM PRIVATE ${SIEVEKIT_BOOST_INCLUDE})
@@ -25,7 +28,16 @@ set_target_properties(sievekit_tables PROPERTIES UNITY_BUILD_BATCH_SIZE 4) # or 
 # Every layer, with its private headers: for the project's own programs and tests.
 add_library(sievekit_engine STATIC EXCLUDE_FROM_ALL)
 sievekit_configure(sievekit_engine)
-target_link_libraries(sievekit_engine PUBLIC ${layers} Threads::Threads)
+target_link_libraries(sievekit_engine PUBLIC ${layers} sievekit_services Threads::Threads)
+
+# The same for the front ends, which see the sieves, tables and games only through the public headers and services.
+add_library(sievekit_for_frontends INTERFACE)
+target_link_libraries(sievekit_for_frontends INTERFACE $<LINK_ONLY:sievekit_engine>)
+target_include_directories(sievekit_for_frontends SYSTEM INTERFACE ${SIEVEKIT_FMT_INCLUDE})
+target_include_directories(sievekit_for_frontends INTERFACE include)
+foreach(layer kernels base parallel formats services)
+  target_include_directories(sievekit_for_frontends INTERFACE ${PROJECT_BINARY_DIR}/layers/${layer})
+endforeach()
 
 # What users link: the same objects, and only the public headers.
 add_library(sievekit)

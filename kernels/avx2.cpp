@@ -3,7 +3,8 @@
 #include <immintrin.h>
 
 #include "kernels/loops/table.hpp"
-#include "kernels/target.hpp"
+
+#define SIEVEKIT_AVX2 [[gnu::target("avx2,bmi,bmi2,fma,popcnt")]]
 
 namespace sievekit::detail {
 namespace {
@@ -111,32 +112,34 @@ struct Avx2 {
     return kLoop(arguments...);
   }
 
-  SIEVEKIT_AVX2 static void anchor(std::span<const u32> primes, const u32* zero, u64 row, u32* out) {
+  SIEVEKIT_AVX2 static void first_multiples(std::span<const u32> primes, const u32* zero, u64 row, u32* out) {
     const Split n = split(row);
     size_t i = 0;
     for (; i + 4 <= primes.size(); i += 4) {
       const __m128i prime = load4(&primes[i]);
       const __m256d p = _mm256_cvtepi32_pd(prime);
-      const __m128i hit = _mm_sub_epi32(load4(zero + i), _mm256_cvttpd_epi32(remainder(n, p, 1.0 / p)));
-      store4(out + i, _mm_min_epu32(hit, _mm_add_epi32(hit, prime)));
+      const __m128i multiple = _mm_sub_epi32(zero != nullptr ? load4(zero + i) : __m128i{},
+                                             _mm256_cvttpd_epi32(remainder(n, p, 1.0 / p)));
+      store4(out + i, _mm_min_epu32(multiple, _mm_add_epi32(multiple, prime)));
     }
-    loops::anchor(primes.subspan(i), zero + i, row, out + i);
+    loops::first_multiples(primes.subspan(i), zero != nullptr ? zero + i : nullptr, row, out + i);
   }
 
-  SIEVEKIT_AVX2 static u32* settle(const u32* strides, u32* next, u32 bits, u32 done, u32 rounds, u32* queue) {
-    const __m256i stride = load(strides);
+  SIEVEKIT_AVX2 static u32* last_multiples(const u32* primes, u32* next, u32 bits, u32 done, u32 rounds,
+                                           u32* queue) {
+    const __m256i prime = load(primes);
     const __m256i limit = _mm256_set1_epi32(static_cast<int>(bits));
-    auto hit = reinterpret_cast<__m256i>(reinterpret_cast<Vector>(load(next)) +
-                                         reinterpret_cast<Vector>(stride) * done);
+    auto multiple = reinterpret_cast<__m256i>(reinterpret_cast<Vector>(load(next)) +
+                                              reinterpret_cast<Vector>(prime) * done);
     for (u32 round = 0; round < rounds; ++round) {
-      const __m256i inside = _mm256_cmpgt_epi32(limit, hit);
+      const __m256i inside = _mm256_cmpgt_epi32(limit, multiple);
       const auto mask = static_cast<u32>(_mm256_movemask_ps(_mm256_castsi256_ps(inside)));
       const __m256i lanes = _mm256_cvtepu8_epi32(_mm_loadu_si64(&kCompress[mask]));
-      store(queue, _mm256_permutevar8x32_epi32(hit, lanes));
+      store(queue, _mm256_permutevar8x32_epi32(multiple, lanes));
       queue += __builtin_popcount(mask);
-      hit = _mm256_add_epi32(hit, _mm256_and_si256(stride, inside));
+      multiple = _mm256_add_epi32(multiple, _mm256_and_si256(prime, inside));
     }
-    store(next, _mm256_sub_epi32(hit, limit));
+    store(next, _mm256_sub_epi32(multiple, limit));
     return queue;
   }
 
@@ -177,15 +180,16 @@ struct Avx2 {
 
   SIEVEKIT_AVX2 static bool any(const Halves* v) { return _mm256_movemask_epi8(load(v)) != 0; }
 
-  SIEVEKIT_AVX2 static void flush(const u32* stage, u32* bin) {
+  SIEVEKIT_AVX2 static void flush(const u32* buffer, u32* bucket) {
 #pragma GCC unroll 8
-    for (size_t i = 0; i < kStageHits; i += 8)
-      _mm256_stream_si256(reinterpret_cast<__m256i*>(bin + i), load(stage + i));
+    for (size_t i = 0; i < kWriteBufferEntries; i += 8)
+      _mm256_stream_si256(reinterpret_cast<__m256i*>(bucket + i), load(buffer + i));
   }
 
-  SIEVEKIT_AVX2 [[gnu::flatten]] static void scatter(std::span<const u32> hits, const Bins& bins) {
-    loops::scatter<flush>(hits, bins);
-    _mm_sfence();  // another thread may empty the bins
+  SIEVEKIT_AVX2 [[gnu::flatten]] static void fill_buckets(std::span<const u32> multiples,
+                                                          const Buckets& buckets) {
+    loops::fill_buckets<flush>(multiples, buckets);
+    _mm_sfence();  // another thread may empty the buckets
   }
 
   // Whole numbers pass to and from doubles through the low bits of 1.5 * 2^52.

@@ -8,7 +8,7 @@
 
 namespace sievekit::detail {
 
-// A plane is a bit array over an arithmetic progression; a set bit is a struck term.
+// A plane is a bit array over an arithmetic progression, in which a set bit is a term that is crossed off.
 // Planes are allocated in whole steps of this many bytes, which is what `presieve` keeps in registers.
 inline constexpr u32 kPlaneStep = 512;
 
@@ -18,23 +18,23 @@ inline constexpr size_t kExtractBytes = 1024;
 // Vector stores may run this many elements past the last result.
 inline constexpr size_t kOverrun = 32;
 
-// The repeating bytes that a few tiny primes strike. The table holds period + kPlaneStep of them.
-struct Periodic {
+// The repeating bytes that a few small primes cross off. A shared table holds period + kPlaneStep of them.
+struct PresieveBuffer {
   u32 start;    // where they lie in the table
   u32 period;   // in bytes
   u32 advance;  // kPlaneStep % period
   u32 phase;    // the byte that comes next
 };
 
-// Moving on by one residue class moves each prime's first hit by `step`, modulo the prime.
-struct ClassSteps {
+// From one residue to the next, each prime's first multiple moves by `step` rows, modulo the prime.
+struct ResidueSteps {
   std::span<const u32> primes;
   const u32* step;
   const float* ratio;  // step / prime
 };
 
-// Multipliers that share a factor with this are left out. The planes lack those of their own wheel, and the
-// patterns strike the others.
+// The bucket sieve leaves out multipliers that share a factor with this. The planes lack the multiples of their
+// own wheel, and pre-sieving crosses off the others.
 inline constexpr u32 kMultiplierWheel = 2310;
 
 // Some numbers from `origin` on, and the multipliers worth trying there.
@@ -47,23 +47,23 @@ struct MultiplesWindow {
   const u32* half;  // half[j]: (multiplier j - 1) / 2
 };
 
-// Hits waiting for their block. They gather in a small stage, and go to their bin in memory a stage at a time.
-// The tables are indexed by hit >> block_shift.
-inline constexpr u32 kStageHits = 48;
-inline constexpr u32 kStageSize = 64;  // with room to run over; a stage is aligned to its size
-struct Bins {
-  u32** cursors;     // where each stage's next hit goes
-  u32* counts;       // the hits in each bin
-  u32* const* bins;  // aligned to a cache line
-  u32 capacity;      // a multiple of kStageHits
+// Each L2 block has a bucket per worker, holding multiples to cross off. They collect in a write buffer, which
+// is copied to the bucket when it is full. The tables are indexed by multiple >> block_shift.
+inline constexpr u32 kWriteBufferEntries = 48;
+inline constexpr u32 kWriteBufferSize = 64;  // with room to run over; a buffer is aligned to its size
+struct Buckets {
+  u32** cursors;        // where each buffer's next multiple goes
+  u32* counts;          // the multiples in each bucket
+  u32* const* buckets;  // aligned to a cache line
+  u32 capacity;         // a multiple of kWriteBufferEntries
   u32 block_shift;
-  void (*overflow)(const void* context, const u32* stage);  // takes a stage for which its bin has no room
+  void (*overflow)(const void* context, const u32* buffer);  // takes a buffer for which its bucket has no room
   const void* context;
 };
 
-// How many hits of its stage lie before a cursor.
-inline size_t staged(const u32* cursor) {
-  return reinterpret_cast<std::uintptr_t>(cursor) % (kStageSize * sizeof(u32)) / sizeof(u32);
+// How many multiples lie before a cursor in its write buffer.
+inline size_t buffered(const u32* cursor) {
+  return reinterpret_cast<std::uintptr_t>(cursor) % (kWriteBufferSize * sizeof(u32)) / sizeof(u32);
 }
 
 // The products of a cofactor with `count` consecutive primes, after which kOverrun more can be read.
@@ -73,38 +73,62 @@ struct ProductRun {
   u32 cofactor;
 };
 
+// A word of a mod-30 bitmap of primes, which covers 120 numbers, with the count of the primes before it. They
+// lie together so that finding pi(n) costs one cache line.
+struct RankedWord {
+  static constexpr u64 kWidth = 120;
+  u32 bits;
+  u32 before;  // with 2, 3 and 5
+};
+
+// A number that the linear sieve multiplies by primes, from its own largest prime factor up.
+struct Cofactor {
+  u32 m;
+  u32 largest;
+};
+
+// `find_runs` takes at most this many cofactors.
+inline constexpr size_t kCofactorBatch = 256;
+
+// Sieves blocks of one arithmetic function (see tables/power_sieve.hpp, which gives the sizes of the arrays).
+struct TableKernel {
+  void (*prepare)(void* presieved);
+  void (*sieve)(void* presieved, void* scratch, u64 first, size_t size, std::span<const u32> primes,
+                void* values);
+};
+
 // The Sprague-Grundy kernels work on this many neighbouring heaps at once.
 inline constexpr size_t kGroupHeaps = 64;
 
 // `mark_rows` takes values times this, so that an address can scale them to their rows.
 inline constexpr u32 kRowScale = 8;
 
-// The values that some heaps reach: bit v % 8 of bytes[v / 8 * spacing + heap], for v below 8 * planes.
+// The values that some heaps reach: bit v % 8 of bytes[v / 8 * spacing + heap], for v below 8 * value_groups.
 struct Reached {
   u8* bytes;
   size_t spacing;
-  size_t planes;
+  size_t value_groups;
 };
 
 struct Kernels {
   const char* name;
 
-  // Overwrites `tile` (whole steps) with the OR of the patterns, and advances their phases.
-  void (*presieve)(std::span<u32> tile, const u8* table, std::span<Periodic> patterns);
+  // Overwrites `tile` (whole steps) with the OR of the pre-sieve buffers, and advances their phases.
+  void (*presieve)(std::span<u32> tile, const u8* table, std::span<PresieveBuffer> buffers);
 
-  // Sets bits next[i], next[i] + strides[i], ... below `bits`, and leaves next[i] relative to `bits`.
-  // Strides ascend and are below 2^30; next[i] < strides[i].
-  void (*strike)(u32* plane, u32 bits, std::span<const u32> strides, u32* next);
+  // Sets bits next[i], next[i] + primes[i], ... below `bits`, and leaves next[i] relative to `bits`.
+  // The primes ascend and are below 2^30; next[i] < primes[i].
+  void (*cross_off)(u32* plane, u32 bits, std::span<const u32> primes, u32* next);
 
-  // out[i] = (zero[i] - row) mod primes[i], for primes below 2^30.
-  void (*anchor)(std::span<const u32> primes, const u32* zero, u64 row, u32* out);
+  // out[i] = (zero[i] - row) mod primes[i], for primes below 2^30. A null `zero` stands for all zeros.
+  void (*first_multiples)(std::span<const u32> primes, const u32* zero, u64 row, u32* out);
 
-  // out[i] = (base[i] + classes * step[i]) mod primes[i], for classes below 2^20.
-  void (*shift)(const ClassSteps& steps, const u32* base, u32 classes, u32* out);
+  // out[i] = (base[i] + residue * step[i]) mod primes[i], for a residue below 2^20.
+  void (*shift_residue)(const ResidueSteps& steps, const u32* base, u32 residue, u32* out);
 
   u64 (*count_ones)(std::span<const u8> bytes);
 
-  // Transposes eight planes, `spacing` words apart, into a mod-30 bitmap of the terms left unstruck.
+  // Transposes eight planes, `spacing` words apart, into a mod-30 bitmap of the terms that are not crossed off.
   // Rounds `rows` up to a multiple of 256.
   void (*interleave)(const u32* planes, size_t spacing, size_t rows, u8* bitmap);
 
@@ -119,16 +143,30 @@ struct Kernels {
 
   // Lists the primes' multiples in the window that are coprime to kMultiplierWheel, each as
   // (block * wheel / 2 + class / 2) << block_shift | row in the block. Returns how many there are.
-  size_t (*multiples)(const MultiplesWindow& window, std::span<const u64> primes, u32* hits);
+  size_t (*list_multiples)(const MultiplesWindow& window, std::span<const u64> primes, u32* multiples);
 
-  // Appends each hit to its bin.
-  void (*scatter)(std::span<const u32> hits, const Bins& bins);
+  // Appends each multiple to its bucket.
+  void (*fill_buckets)(std::span<const u32> multiples, const Buckets& buckets);
 
-  // Sets bit (hit & mask) for each hit, and meanwhile fetches the words that will be wanted next.
-  void (*apply)(u32* plane, std::span<const u32> hits, u32 mask, std::span<const u32> upcoming);
+  // Sets bit (multiple & mask) for each multiple of a bucket, and meanwhile fetches the words that will be
+  // wanted next.
+  void (*empty_bucket)(u32* plane, std::span<const u32> multiples, u32 mask, std::span<const u32> upcoming);
+
+  // Finds the cofactors m that have products m * p from `first` to `last`, p being a prime of at least m's
+  // largest factor. Writes the run of primes and the index of each, and returns how many they are. A run may be
+  // empty.
+  size_t (*find_runs)(const RankedWord* words, const u32* primes, std::span<const Cofactor> cofactors,
+                      u64 first, u64 last, ProductRun* runs, u32* indices);
 
   // Sets the products' bits in a mod-30 bitmap that begins at `origin`. They are coprime to 30.
-  void (*strike_products)(u32* plane, u64 origin, std::span<const ProductRun> runs);
+  void (*cross_off_products)(u32* plane, u64 origin, std::span<const ProductRun> runs);
+
+  // Indexed by kTableIndex<F>, for each function F of tables/functions.hpp.
+  const TableKernel* tables;
+
+  // Sums of a table's values. No byte is beyond -63 to 63.
+  i64 (*sum_bytes)(std::span<const i8> values);
+  u64 (*sum_words)(std::span<const u32> values);
 
   // reached[i] |= heaps[i - move], for every move. The span is whole groups.
   void (*or_windows)(const u8* heaps, std::span<const u32> moves, std::span<u8> reached);

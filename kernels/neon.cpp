@@ -19,22 +19,22 @@ constexpr auto kCompress = [] {
 }();
 
 struct Neon : Portable {
-  [[gnu::always_inline]] static u32* settle(const u32* strides, u32* next, u32 bits, u32 done, u32 rounds,
-                                            u32* queue) {
+  [[gnu::always_inline]] static u32* last_multiples(const u32* primes, u32* next, u32 bits, u32 done,
+                                                    u32 rounds, u32* queue) {
     const uint32x4_t limit = vdupq_n_u32(bits);
 #pragma GCC unroll 2
     for (size_t i = 0; i < 8; i += 4) {
-      const uint32x4_t stride = vld1q_u32(strides + i);
-      uint32x4_t hit = vmlaq_n_u32(vld1q_u32(next + i), stride, done);
+      const uint32x4_t prime = vld1q_u32(primes + i);
+      uint32x4_t multiple = vmlaq_n_u32(vld1q_u32(next + i), prime, done);
       for (u32 round = 0; round < rounds; ++round) {
-        const uint32x4_t inside = vcltq_u32(hit, limit);
+        const uint32x4_t inside = vcltq_u32(multiple, limit);
         const u32 tally = vaddvq_u32(inside & uint32x4_t{0x11, 0x12, 0x14, 0x18});  // the count, above the mask
-        vst1q_u32(queue, vreinterpretq_u32_u8(
-                             vqtbl1q_u8(vreinterpretq_u8_u32(hit), vld1q_u8(kCompress[tally % 16].data()))));
+        vst1q_u32(queue, vreinterpretq_u32_u8(vqtbl1q_u8(vreinterpretq_u8_u32(multiple),
+                                                         vld1q_u8(kCompress[tally % 16].data()))));
         queue += tally / 16;
-        hit += stride & inside;
+        multiple += prime & inside;
       }
-      vst1q_u32(next + i, hit - limit);
+      vst1q_u32(next + i, multiple - limit);
     }
     return queue;
   }
@@ -54,8 +54,10 @@ struct Neon : Portable {
 }  // namespace
 
 const Kernels& neon_kernels() {
-  static constexpr Kernels kTable = [] {
-    Kernels table = loops::make_table<Neon>("neon");
+  static const Kernels kTable = [] {
+    Kernels table = portable_kernels();
+    table.name = "neon";
+    table.cross_off = Neon::entry<loops::cross_off<Neon>>;
     table.count_ones = Neon::count_ones;
     return table;
   }();

@@ -16,23 +16,23 @@ struct Portable {
     return kLoop(arguments...);
   }
 
-  static void anchor(std::span<const u32> primes, const u32* zero, u64 row, u32* out) {
-    loops::anchor(primes, zero, row, out);
+  static void first_multiples(std::span<const u32> primes, const u32* zero, u64 row, u32* out) {
+    loops::first_multiples(primes, zero, row, out);
   }
 
-  [[gnu::always_inline]] static u32* settle(const u32* strides, u32* next, u32 bits, u32 done, u32 rounds,
-                                            u32* queue) {
+  [[gnu::always_inline]] static u32* last_multiples(const u32* primes, u32* next, u32 bits, u32 done,
+                                                    u32 rounds, u32* queue) {
 #pragma GCC unroll 8
     for (size_t i = 0; i < 8; ++i) {
-      const u32 stride = strides[i];
-      u32 hit = next[i] + done * stride;
+      const u32 prime = primes[i];
+      u32 multiple = next[i] + done * prime;
       for (u32 round = 0; round < rounds; ++round) {
-        const u32 inside = hit < bits ? 1 : 0;
-        *queue = hit;
+        const u32 inside = multiple < bits ? 1 : 0;
+        *queue = multiple;
         queue += inside;
-        hit += stride & (0 - inside);
+        multiple += prime & (0 - inside);
       }
-      next[i] = hit - bits;
+      next[i] = multiple - bits;
     }
     return queue;
   }
@@ -66,9 +66,13 @@ struct Portable {
     return (words[0] | words[1]) != 0;
   }
 
-  static void flush(const u32* stage, u32* bin) { std::memcpy(bin, stage, kStageHits * sizeof(u32)); }
+  static void flush(const u32* buffer, u32* bucket) {
+    std::memcpy(bucket, buffer, kWriteBufferEntries * sizeof(u32));
+  }
 
-  static void scatter(std::span<const u32> hits, const Bins& bins) { loops::scatter<flush>(hits, bins); }
+  static void fill_buckets(std::span<const u32> multiples, const Buckets& buckets) {
+    loops::fill_buckets<flush>(multiples, buckets);
+  }
 
   static void locate(const MultiplesWindow& window, std::span<const u64> primes, loops::Located& out) {
     for (size_t i = 0; i < primes.size(); ++i) loops::locate_one(window, primes[i], out, i);

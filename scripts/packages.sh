@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Sourced by the other scripts: what each job needs, and how to get it.
 
-BUILD_PACKAGES=(g++ cmake ninja-build libtbb-dev libboost-dev libcli11-dev libxxhash-dev nlohmann-json3-dev)
+BUILD_PACKAGES=(g++ cmake ninja-build libtbb-dev libboost-dev libcli11-dev libfmt-dev libxxhash-dev nlohmann-json3-dev)
 TEST_PACKAGES=(libgtest-dev python3-pytest python3-numpy time libopenmpi-dev openmpi-bin)
 
 # Installs those of the Debian packages that are missing. Elsewhere it names them, and carries on.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/formatted.hpp"
 #include "base/math.hpp"
 #include "base/system_files.hpp"
 #include "base/text.hpp"
@@ -24,7 +25,8 @@ std::vector<Group> groups(const std::string& root, std::string_view controller) 
     if (parts.size() < 3) continue;
     const bool unified = parts[1].empty();
     if (!unified && std::ranges::count(split(parts[1], ','), controller) == 0) continue;
-    const std::string mount = root + "/sys/fs/cgroup" + (unified ? "" : "/" + std::string(controller));
+    const std::string mount =
+        formatted("{}/sys/fs/cgroup{}", root, unified ? "" : "/" + std::string(controller));
     std::string path(line.substr(parts[0].size() + parts[1].size() + 2));
     for (; path.size() > 1 && path[0] == '/'; path.resize(path.rfind('/')))
       found.push_back({mount + path, unified});
@@ -58,8 +60,8 @@ u64 cgroup_free_memory(const std::string& root) {
         leading_number(read_system_file(folder + (unified ? "/memory.current" : "/memory.usage_in_bytes")));
     const std::string stat = read_system_file(folder + "/memory.stat");
     const std::string prefix = unified ? "" : "total_";
-    const u64 cache = leading_number(field(stat, prefix + "inactive_file ")).value_or(0) +
-                      leading_number(field(stat, prefix + "active_file ")).value_or(0);
+    const u64 cache = leading_number(field(stat, formatted("{}inactive_file ", prefix))).value_or(0) +
+                      leading_number(field(stat, formatted("{}active_file ", prefix))).value_or(0);
     free = std::min(free, saturating_sub(*limit, saturating_sub(used.value_or(0), cache)));  // cache gives way
   }
   return free;

@@ -10,7 +10,7 @@ double logarithmic_integral(double x) {
   const double log = std::log(x);
   double sum = std::log(log);
   double term = 1;
-  for (int k = 1; k < 200; ++k) {
+  for (int k = 1; k < 200 && term > std::abs(sum) * 0x1p-56; ++k) {  // smaller terms change nothing
     term *= log / k;
     sum += term / k;
   }
@@ -28,7 +28,7 @@ double expected_primes(Range range) {
   return logarithmic_integral(first + width) - logarithmic_integral(first);
 }
 
-u64 most_primes(Range range) {
+u64 max_primes(Range range) {
   if (range.size() < 20) return range.size();
   const double width = real(range.size());
   const double log = std::log(real(range.last));
@@ -37,18 +37,18 @@ u64 most_primes(Range range) {
   return saturating_cast(std::min(in_any_interval, from_zero)) + 1;
 }
 
-u64 likely_most_primes(Range range) {
+u64 likely_max_primes(Range range) {
   const double expected = expected_primes(range);
-  return std::min(most_primes(range), saturating_cast(expected + 8 * std::sqrt(expected)) + 16);
+  return std::min(max_primes(range), saturating_cast(expected + 8 * std::sqrt(expected)) + 16);
 }
 
-u64 likely_most_matches(Range range, std::span<const u64> offsets, u64 modulus) {
+u64 likely_max_matches(Range range, std::span<const u64> offsets, u64 modulus) {
   const double members = real(offsets.size());
   double density = 1 / real(modulus);
   for (const u64 prime : {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61}) {
-    u64 struck = 0;
-    for (const u64 offset : offsets) struck |= u64{1} << (offset % prime);
-    const double spared = modulus % prime == 0 ? 1 : 1 - std::popcount(struck) / real(prime);
+    u64 crossed = 0;
+    for (const u64 offset : offsets) crossed |= u64{1} << (offset % prime);
+    const double spared = modulus % prime == 0 ? 1 : 1 - std::popcount(crossed) / real(prime);
     density *= spared / std::pow(1 - 1 / real(prime), members);
   }
   double expected = 0;
@@ -57,7 +57,7 @@ u64 likely_most_matches(Range range, std::span<const u64> offsets, u64 modulus) 
     expected += density * real(octave.size()) / std::pow(std::log(real(octave.first)), members);
     rest = rest.above(octave.last);
   }
-  return std::min(likely_most_primes(range), saturating_cast(1.1 * expected + 8 * std::sqrt(expected) + 16));
+  return std::min(likely_max_primes(range), saturating_cast(1.1 * expected + 8 * std::sqrt(expected) + 16));
 }
 
 u64 expected_width(u64 from, u64 count, bool upwards) {

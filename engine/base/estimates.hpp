@@ -11,13 +11,13 @@ namespace sievekit::detail {
 double expected_primes(Range range);
 
 // Never less than the true count.
-u64 most_primes(Range range);
+u64 max_primes(Range range);
 
 // Slightly more than the true count in every range seen, but not proved to be.
-u64 likely_most_primes(Range range);
+u64 likely_max_primes(Range range);
 
 // The matches of a pattern, after Hardy and Littlewood, with the same kind of margin.
-u64 likely_most_matches(Range range, std::span<const u64> offsets, u64 modulus);
+u64 likely_max_matches(Range range, std::span<const u64> offsets, u64 modulus);
 
 // The width from `from`, upwards or downwards, in which `count` primes are expected; at least 1.
 u64 expected_width(u64 from, u64 count, bool upwards);

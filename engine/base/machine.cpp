@@ -47,7 +47,9 @@ u64 affinity_cores() {
 
 u64 cache_bytes(int level) {
   static const std::array inner{detect_cache(1), detect_cache(2)};
-  return level <= 2 ? inner.at(static_cast<size_t>(level - 1)) : detect_cache(level);
+  if (level <= 2) return inner.at(static_cast<size_t>(level - 1));
+  static const u64 outer = detect_cache(3);  // small jobs never ask
+  return outer;
 }
 
 std::string cpu_name() {

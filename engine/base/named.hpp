@@ -12,12 +12,12 @@ namespace sievekit::detail {
 // Returns the entry that has this name, or rejects the name and lists the known ones.
 template <class Entries>
 const auto& find_named(const Entries& entries, std::string_view name, const char* what) {
-  std::string known;
   for (const auto& entry : entries) {
     if (name == entry.name) return entry;
-    known.append(known.empty() ? "" : ", ").append(entry.name);
   }
-  reject("unknown " + std::string(what) + " " + quote(name) + "; choose from " + known);
+  std::string known;
+  for (const auto& entry : entries) known.append(known.empty() ? "" : ", ").append(entry.name);
+  reject("unknown {} {}; choose from {}", what, quote(name), known);
 }
 
 template <class Entries>

@@ -29,7 +29,7 @@ class Expression {
   static constexpr int kDeepest = 100;
   static constexpr i128 kLargest = i128{1} << 126;
 
-  [[noreturn]] void refuse(const std::string& cause) const { reject(quote(text_) + " " + cause); }
+  [[noreturn]] void refuse(const std::string& cause) const { reject("{} {}", quote(text_), cause); }
   [[noreturn]] void too_large() const { refuse("is too large: the limit is 2^64-1 (18446744073709551615)"); }
   [[noreturn]] void unreadable() const {
     refuse(is_size_ ? "is not a size; write it like 4096, 512K or 1.5G"
@@ -216,18 +216,18 @@ u64 parse_duration(std::string_view text) {
     const auto [end, error] = std::from_chars(rest.begin(), rest.end(), amount);
     const size_t unit = end != rest.end() ? kUnits.find(*end) : rest == trim(text) ? 0 : kUnits.size();
     if (error != std::errc() || !is_digit(rest.front()) || unit >= kUnits.size())
-      reject(quote(text) + " is not a time such as 90s, 10m, 1.5h or 1d");
+      reject("{} is not a time such as 90s, 10m, 1.5h or 1d", quote(text));
     total += amount * kSeconds.at(unit);
     rest = trim(rest.substr(std::min<size_t>(end - rest.begin() + 1, rest.size())));
   }
-  if (total < 1) reject(quote(text) + " is less than a second");
+  if (total < 1) reject("{} is less than a second", quote(text));
   return saturating_cast(std::round(total));
 }
 
 std::vector<u64> parse_number_list(std::string_view text) {
   std::vector<u64> numbers;
   for (const std::string_view item : split(text, ',')) {
-    if (trim(item).empty()) reject("the list " + quote(text) + " has an empty item");
+    if (trim(item).empty()) reject("the list {} has an empty item", quote(text));
     numbers.push_back(parse_number(item));
   }
   return numbers;

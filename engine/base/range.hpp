@@ -29,10 +29,10 @@ struct Range {
   static constexpr Range ending(u64 last, u64 size) { return {saturating_sub(last, size - 1), last}; }
 };
 
-// A range cut into pieces of one width, which start at multiples of `alignment` (a divisor of the width).
-class Pieces {
+// A range cut into parts of one width, which start at multiples of `alignment` (a divisor of the width).
+class Partition {
  public:
-  constexpr Pieces(Range range, u64 width, u64 alignment = 1)
+  constexpr Partition(Range range, u64 width, u64 alignment = 1)
       : range_(range), origin_(round_down(range.first, alignment)), width_(width) {}
 
   [[nodiscard]] constexpr u64 count() const {

@@ -51,8 +51,18 @@ size_t Segment::extract(const Kernels& kernels, size_t run, u16* out) const {
   return found + kernels.extract_offsets(bytes_of(run), out + found);
 }
 
+void Segment::copy_to(const Kernels& kernels, u64* out) const {
+  for (size_t run = 0; run < runs(); ++run) out += extract(kernels, run, out);
+}
+
+void Segment::copy_to(const Kernels& kernels, u32* out) const {
+  visit(kernels, [&](std::span<const u64> run) {
+    out = std::transform(run.begin(), run.end(), out, [](u64 prime) { return static_cast<u32>(prime); });
+  });
+}
+
 void Segment::visit(const Kernels& kernels, NumbersVisitor visitor) const {
-  alignas(64) std::array<u64, kMostPerRun> primes;
+  alignas(64) std::array<u64, kMaxPerRun> primes;
   for (size_t run = 0; run < runs(); ++run) {
     if (const size_t found = extract(kernels, run, primes.data())) visitor({primes.data(), found});
   }

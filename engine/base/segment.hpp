@@ -59,14 +59,18 @@ class Segment {
 
   [[nodiscard]] u64 count(const Kernels& kernels) const;
 
-  // The primes come in runs small enough for L1; `out` must have room for kMostPerRun. A run may be empty.
-  static constexpr size_t kMostPerRun = 8 * kExtractBytes + 3;
+  // The primes come in runs small enough for L1; `out` must have room for kMaxPerRun. A run may be empty.
+  static constexpr size_t kMaxPerRun = 8 * kExtractBytes + 3;
   [[nodiscard]] size_t runs() const { return ceil_div(bits_.size(), kExtractBytes); }
   size_t extract(const Kernels& kernels, size_t run, u64* out) const;
 
   // The same as offsets from the run's origin, in room for kOverrun more.
   static constexpr u64 kRunWidth = 30 * kExtractBytes;
   size_t extract(const Kernels& kernels, size_t run, u16* out) const;
+
+  // Writes all the primes, which must fit the type.
+  void copy_to(const Kernels& kernels, u64* out) const;
+  void copy_to(const Kernels& kernels, u32* out) const;
 
   // Visits each run that is not empty.
   void visit(const Kernels& kernels, NumbersVisitor visitor) const;

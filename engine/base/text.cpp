@@ -36,9 +36,9 @@ std::string size_text(u64 bytes) {
   const u128 scale = u128{1} << (10 * unit);
   const auto tenths = static_cast<u64>((u128{bytes} * 10 + scale - 1) / scale);
   const bool whole = tenths >= 100 || tenths % 10 == 0;
-  const std::string number = whole ? std::to_string(ceil_div(tenths, 10))
-                                   : std::to_string(tenths / 10) + "." + std::to_string(tenths % 10);
-  return number + " " + kUnits[unit];
+  const std::string number =
+      whole ? std::to_string(ceil_div(tenths, 10)) : formatted("{}.{}", tenths / 10, tenths % 10);
+  return formatted("{} {}", number, kUnits[unit]);
 }
 
 std::string padded(std::string text, size_t width) {
@@ -65,12 +65,12 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 }  // namespace detail
 
 std::string to_string(uint128 value) {
-  std::array<char, detail::kMostDigits> text{};
+  std::array<char, detail::kMaxDigits> text{};
   return {text.data(), detail::write_unsigned(text.data(), value)};
 }
 
 std::string to_string(int128 value) {
-  std::array<char, detail::kMostDigits> text{};
+  std::array<char, detail::kMaxDigits> text{};
   return {text.data(), detail::write_decimal(text.data(), value)};
 }
 

@@ -10,9 +10,9 @@
 
 namespace sievekit::detail {
 
-inline constexpr size_t kMostDigits = 40;  // of a signed 128-bit number
+inline constexpr size_t kMaxDigits = 40;  // of a signed 128-bit number
 
-// Writes at most kMostDigits characters, and returns their end.
+// Writes at most kMaxDigits characters, and returns their end.
 char* write_decimal(char* out, i128 value);
 
 // These write a few characters, or at most 20 digits, and return their end.

@@ -29,15 +29,14 @@ Tuning Tuning::for_sizes(u64 tile_bytes, u64 block_bytes) {
       .tile_bytes = static_cast<u32>(tile_bytes),
       .block_bytes = static_cast<u32>(block_bytes),
       // One core's share of L3 on most servers. A virtual machine reports far more than it gets.
-      .stretch_bytes = static_cast<u32>(std::max(2 * kMiB, block_bytes)),
-      // A pattern costs as much as the hits of a prime near here.
-      .presieve_limit = 200,
+      .l3_block_bytes = static_cast<u32>(std::max(2 * kMiB, block_bytes)),
+      .presieve_limit = kPresieveLimit,
       // Beyond these, a prime misses the tile or block too often to be worth asking.
       .tile_limit = static_cast<u32>(8 * tile_bytes),
       .block_limit = static_cast<u32>(std::max(8 * block_bytes, 256 * kKiB)),
       .plane_limit = static_cast<u32>(std::max(8 * block_bytes, 16 * kMiB)),
-      // Eight hits for each cache line that emptying the bin brings in.
-      .bin_hits = static_cast<u32>(std::max<u64>(block_bytes / 8, 256)),
+      // Eight multiples for each cache line that emptying the bucket brings in.
+      .bucket_size = static_cast<u32>(std::max<u64>(block_bytes / 8, 256)),
   };
 }
 

@@ -1,5 +1,5 @@
-// The sizes that fit the sieves to the caches. They change speed, never results; tests shrink them to bring
-// every edge within reach of a simple oracle.
+// The sizes that fit the sieves to the caches, and the switches of the project's own tools. They never change a
+// result. Tests shrink the sizes, to bring every edge within reach of a simple oracle.
 #pragma once
 
 #include <atomic>
@@ -8,20 +8,23 @@
 
 namespace sievekit::detail {
 
-struct Tuning {
-  u32 tile_bytes;      // the part of a plane worked in L1; a multiple of kPlaneStep
-  u32 block_bytes;     // the part worked in L2; a power of two
-  u32 stretch_bytes;   // the part worked in L3; a multiple of the block
-  u32 presieve_limit;  // primes up to here are vector patterns,
-  u32 tile_limit;      // ... up to here they are struck tile by tile,
-  u32 block_limit;     // ... up to here block by block,
-  u32 plane_limit;     // ... up to here stretch by stretch, and larger ones go through bins
-  u32 bin_hits;        // what a block's bins hold, over all threads
+// A pre-sieve buffer costs as much as crossing off the multiples of a prime near here.
+inline constexpr u32 kPresieveLimit = 200;
 
-  // Choices that the engine makes for itself when they are 0.
-  u32 wheel = 0;   // a primorial
-  u64 window = 0;  // numbers sieved at once when there are large primes
-  u32 depth = 0;   // how far `auto` sieves before it tests the survivors
+struct Tuning {
+  u32 tile_bytes;      // the part of a plane that is sieved in L1; a multiple of kPlaneStep
+  u32 block_bytes;     // the part that is sieved in L2; a power of two
+  u32 l3_block_bytes;  // the part that is sieved in L3; a multiple of the block
+  u32 presieve_limit;  // primes up to here are pre-sieved,
+  u32 tile_limit;      // ... up to here they cross off tile by tile,
+  u32 block_limit;     // ... up to here L2 block by L2 block,
+  u32 plane_limit;     // ... up to here L3 block by L3 block, and larger ones may go through buckets
+  u32 bucket_size;     // the multiples that a block's buckets hold, over all workers
+
+  // Choices that the planner makes for itself when they are 0.
+  u32 wheel = 0;          // a primorial
+  u64 window = 0;         // the numbers in one pass of the bucket sieve
+  u32 sieving_limit = 0;  // how far `auto` sieves before it tests the survivors
 
   // Numbers below which one more thread costs more to start than it saves.
   u64 thread_grain = 10'000'000;
@@ -35,19 +38,16 @@ struct Tuning {
   // If set, the linear sieves add the number of their writes to it.
   std::atomic<u64>* writes = nullptr;
 
+  // If set, a job throws DryRun in place of running its plan.
+  bool dry_run = false;
+
   // Derives the rest from two sizes, either of which may be 0 for this machine's. Rejects unusable ones.
   static Tuning for_sizes(u64 tile_bytes, u64 block_bytes);
   static const Tuning& detected();
 
   [[nodiscard]] u32 tile_rows() const { return 8 * tile_bytes; }
   [[nodiscard]] u32 block_rows() const { return 8 * block_bytes; }
-  [[nodiscard]] u32 stretch_rows() const { return 8 * stretch_bytes; }
-
-  // The rows of a plane worth sieving at once with primes up to `limit`: no more than the fastest cache that
-  // suits them all.
-  [[nodiscard]] u32 rows_for(u64 limit) const {
-    return limit <= tile_limit ? tile_rows() : limit <= block_limit ? block_rows() : stretch_rows();
-  }
+  [[nodiscard]] u32 l3_block_rows() const { return 8 * l3_block_bytes; }
 };
 
 }  // namespace sievekit::detail

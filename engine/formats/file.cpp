@@ -26,7 +26,7 @@ bool should_retry(int descriptor, short event) {
 std::optional<struct stat> status_of(const std::string& path) {
   struct stat status {};
   if (stat(path.c_str(), &status) == 0) return status;
-  if (errno != ENOENT) fail_system("cannot reach " + path);
+  if (errno != ENOENT) fail_system("reach", path);
   return std::nullopt;
 }
 
@@ -36,7 +36,7 @@ void write_all(int descriptor, std::string_view bytes, const std::string& name) 
     if (written >= 0) {
       bytes.remove_prefix(static_cast<size_t>(written));
     } else if (!should_retry(descriptor, POLLOUT)) {
-      fail_system("cannot write to " + name);
+      fail_system("write to", name);
     }
   }
 }
@@ -45,7 +45,7 @@ size_t read_some(int descriptor, std::span<char> buffer, const std::string& name
   for (;;) {
     const ssize_t got = read(descriptor, buffer.data(), buffer.size());
     if (got >= 0) return static_cast<size_t>(got);
-    if (!should_retry(descriptor, POLLIN)) fail_system("cannot read " + name);
+    if (!should_retry(descriptor, POLLIN)) fail_system("read", name);
   }
 }
 
@@ -57,9 +57,9 @@ void allow_many_open_files() {
 }
 
 File::File(std::string path, int flags) : path_(std::move(path)) {
-  if (path_.find('\0') != std::string::npos) reject("the path " + quote(path_) + " has a zero byte");
+  if (path_.find('\0') != std::string::npos) reject("the path {} has a zero byte", quote(path_));
   descriptor_ = open(path_.c_str(), flags | O_CLOEXEC, 0666);
-  if (descriptor_ < 0) fail_system(((flags & O_CREAT) != 0 ? "cannot create " : "cannot open ") + path_);
+  if (descriptor_ < 0) fail_system((flags & O_CREAT) != 0 ? "create" : "open", path_);
 }
 
 File::File(File&& other) noexcept
@@ -71,7 +71,7 @@ File::~File() {
 
 struct stat File::status() const {
   struct stat status {};
-  if (fstat(descriptor_, &status) != 0) fail_system("cannot examine " + path_);
+  if (fstat(descriptor_, &status) != 0) fail_system("examine", path_);
   return status;
 }
 
@@ -84,7 +84,7 @@ size_t File::read_at(u64 offset, std::span<char> buffer) const {
     if (got > 0) {
       done += static_cast<size_t>(got);
     } else if (errno != EINTR) {
-      fail_system("cannot read " + path_);
+      fail_system("read", path_);
     }
   }
   return done;
@@ -103,23 +103,22 @@ void File::write_at(u64 offset, std::string_view bytes) const {
       bytes.remove_prefix(static_cast<size_t>(written));
       offset += static_cast<u64>(written);
     } else if (errno != EINTR) {
-      fail_system("cannot write to " + path_);
+      fail_system("write to", path_);
     }
   }
 }
 
 void File::truncate(u64 size) const {
-  if (ftruncate(descriptor_, static_cast<off_t>(size)) != 0) fail_system("cannot resize " + path_);
+  if (ftruncate(descriptor_, static_cast<off_t>(size)) != 0) fail_system("resize", path_);
 }
 
 void File::sync() const {
-  if (fsync(descriptor_) != 0 && errno != EINVAL)
-    fail_system("cannot sync " + path_);  // EINVAL: nothing to sync
+  if (fsync(descriptor_) != 0 && errno != EINVAL) fail_system("sync", path_);  // EINVAL: nothing to sync
 }
 
 bool File::try_lock() const {
   if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return true;
-  if (errno != EWOULDBLOCK) fail_system("cannot lock " + path_);
+  if (errno != EWOULDBLOCK) fail_system("lock", path_);
   return false;
 }
 

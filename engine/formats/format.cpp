@@ -44,7 +44,7 @@ Format choose_format(const Output& output, std::initializer_list<Format> allowed
   if (std::ranges::count(allowed, format) != 0) return format;
   std::string known;
   for (const Format other : allowed) known.append(known.empty() ? "" : ", ").append(name_of(other));
-  reject(std::string(what) + " cannot be written in the " + name_of(format) + " format; choose from " + known);
+  reject("{} cannot be written in the {} format; choose from {}", what, name_of(format), known);
 }
 
 }  // namespace sievekit::detail

@@ -15,7 +15,7 @@ namespace sievekit::detail {
 // XXH3, 64 bits.
 u64 checksum(std::string_view bytes, u64 seed = 0);
 
-// The same for bytes that come in pieces.
+// The same for bytes that come in parts.
 class RunningChecksum {
  public:
   RunningChecksum();

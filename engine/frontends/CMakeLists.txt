@@ -1,8 +1,5 @@
-sievekit_expose(frontends ${CMAKE_CURRENT_SOURCE_DIR} frontend_headers)
-target_include_directories(sievekit_engine INTERFACE ${frontend_headers})
-
 if(SIEVEKIT_CLI)
-  sievekit_layer(cli ${CMAKE_CURRENT_SOURCE_DIR}/cli USES engine EXCEPT "/main.cpp$")
+  sievekit_layer(cli ${CMAKE_CURRENT_SOURCE_DIR}/cli USES for_frontends EXCEPT "/main.cpp$")
   target_include_directories(sievekit_cli SYSTEM PRIVATE ${SIEVEKIT_CLI11_INCLUDE} ${SIEVEKIT_JSON_INCLUDE})
   # Slow to compile, and never hot.
   set_source_files_properties(cli/parser.cpp cli/bench/json.cpp PROPERTIES COMPILE_OPTIONS -O1)

@@ -21,7 +21,7 @@ class Classic : public SgBuilder {
       mark_unsplit(pen, rule_, table, heap);
       mark_splits(pen, rule_, table, heap);
     }
-    const u32 value = pen.least_unmarked();
+    const u32 value = pen.mex();
     if (value >= bound_) bound_ *= 2;  // a power of two above every value is above every XOR of two
     return value;
   }
@@ -37,7 +37,7 @@ class Table final : public Classic {
  public:
   using Classic::Classic;
 
-  void extend(std::span<u32> table, size_t done) override {
+  void extend(std::span<u32> table, size_t done, unsigned /*workers*/) override {
     moves_ = table_moves(rule_, table.size());
     if (!rule_.is_subtraction() || moves_.size() > UINT16_MAX) {
       return for_each_heap(job_, done, table.size(),
@@ -48,7 +48,7 @@ class Table final : public Classic {
     for_each_heap(job_, done, table.size(), [&](size_t heap) {
       marks_.begin(moves_.size() + 1);
       mark_moves(marks_.pen(), narrow_.data(), heap, moves_);
-      table[heap] = narrow_[heap] = static_cast<u16>(marks_.pen().least_unmarked());
+      table[heap] = narrow_[heap] = static_cast<u16>(marks_.pen().mex());
       bound_ = std::max(bound_, std::bit_ceil(size_t{table[heap]} + 1));
     });
   }
@@ -62,7 +62,7 @@ class Search final : public Classic {
  public:
   using Classic::Classic;
 
-  void extend(std::span<u32> table, size_t done) override {
+  void extend(std::span<u32> table, size_t done, unsigned /*workers*/) override {
     moves_ = table_moves(rule_, table.size());
     std::ranges::fill(table.subspan(done), kUnknown);
     for (size_t heap = table.size(); heap-- > done;) {

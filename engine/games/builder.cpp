@@ -11,21 +11,21 @@ std::unique_ptr<SgBuilder> open_auto_sg(Job& job, const RuleData& rule) {
 }
 
 constexpr std::array kAlgorithms{
-    SgAlgorithm{"auto", "vectorised, parallel over positions; stops at a proved period", open_auto_sg, 16, true,
+    SgAlgorithm{"auto", "vectorised, parallel over positions; stops at a proved period", open_auto_sg, 9, true,
                 true},
-    SgAlgorithm{"baseline", "the classic table: mark every option, take the least unmarked", open_baseline_sg,
-                8, false, false},
-    SgAlgorithm{"dfs", "memoised depth-first search", open_search_sg, 20, false, false},
+    SgAlgorithm{"baseline", "the classic table: mark every option, take the mex", open_baseline_sg, 6, false,
+                false},
+    SgAlgorithm{"dfs", "memoised depth-first search", open_search_sg, 12, false, false},
     SgAlgorithm{"rare-baseline", "the scalar rare-value method, for octal games and Grundy's",
-                open_rare_baseline_sg, 8, false, false},
+                open_rare_baseline_sg, 4, false, false},
 };
 
 }  // namespace
 
 std::span<const SgAlgorithm> sg_registry() { return kAlgorithms; }
 
-const SgAlgorithm& sg_algorithm_of(const Job& job) {
-  return find_named(kAlgorithms, job.algorithm(), "Sprague-Grundy algorithm");
+const SgAlgorithm& sg_algorithm_named(std::string_view name) {
+  return find_named(kAlgorithms, name, "Sprague-Grundy algorithm");
 }
 
 std::vector<u32> table_moves(const RuleData& rule, size_t size) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "games/rule.hpp"
-#include "parallel/job.hpp"
+#include "parallel/executor.hpp"
 
 namespace sievekit::detail {
 
@@ -13,8 +13,9 @@ class SgBuilder {
   SgBuilder& operator=(const SgBuilder&) = delete;
   virtual ~SgBuilder() = default;
 
-  // Fills the table from `done` on, and reports its progress. The values before are those of its earlier calls.
-  virtual void extend(std::span<u32> table, size_t done) = 0;
+  // Fills the table from `done` on, with up to so many workers, and reports its progress. The values before are
+  // those of its earlier calls.
+  virtual void extend(std::span<u32> table, size_t done, unsigned workers) = 0;
 };
 
 struct SgAlgorithm {
@@ -27,7 +28,7 @@ struct SgAlgorithm {
 };
 
 std::span<const SgAlgorithm> sg_registry();
-const SgAlgorithm& sg_algorithm_of(const Job& job);
+const SgAlgorithm& sg_algorithm_named(std::string_view name);
 
 std::unique_ptr<SgBuilder> open_baseline_sg(Job& job, const RuleData& rule);
 std::unique_ptr<SgBuilder> open_search_sg(Job& job, const RuleData& rule);
@@ -56,7 +57,7 @@ class Marks {
 
     void mark(u32 value) const { stamps[value] = stamp; }
     [[nodiscard]] bool has(u32 value) const { return stamps[value] == stamp; }
-    [[nodiscard]] u32 least_unmarked(u32 from = 0) const {
+    [[nodiscard]] u32 mex(u32 from = 0) const {
       while (has(from)) ++from;
       return from;
     }

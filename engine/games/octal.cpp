@@ -1,17 +1,15 @@
 // Games with splits, vectorised and parallel over positions. Three methods take turns, by the values seen:
 //
-//   ahead     While no rare value turns up, each heap is given its common candidate (see sparse_space.hpp) and
-//   the
-//             table runs on. The lanes play the rare splits of the heaps to come, as moves of a subtraction
-//             game, and check the heaps just given. A failed check takes the table back to that heap, so no
-//             guess stays.
+//   ahead       While no rare value turns up, each heap is given its common candidate (see sparse_space.hpp)
+//               and the table runs on. The workers play the rare splits of the heaps to come, as moves of a
+//               subtraction game, and check the heaps just given. A failed check takes the table back to that
+//               heap, so no guess stays.
 //   one by one  The same method with each check made at once, while rare values are frequent.
-//   dense     With no good mask, the lanes list the least values that the splits with known parts miss, and the
-//             calling thread strikes from that list what the few other options reach.
+//   dense       With no good mask, the workers list the least values that the splits with known parts miss. The
+//               calling thread removes from that list what the few other options reach.
 #include "games/history.hpp"
 #include "games/sparse_space.hpp"
 #include "games/split_search.hpp"
-#include "parallel/ordered.hpp"
 
 namespace sievekit::detail {
 namespace {
@@ -20,7 +18,8 @@ class Octal final : public SgBuilder {
  public:
   Octal(Job& job, const RuleData& rule) : job_(job), rule_(rule), space_(rule) {}
 
-  void extend(std::span<u32> table, size_t done) override {
+  void extend(std::span<u32> table, size_t done, unsigned workers) override {
+    max_workers_ = workers;
     table_ = table.data();
     heap_ = reported_ = done;
     search_.emplace(job_, rule_, table.size(), table.first(done));
@@ -75,7 +74,7 @@ class Octal final : public SgBuilder {
       const Marks::Pen pen = fresh_pen(own_.marks);
       mark_unsplit(pen, rule_, table_, heap_);
       mark_splits(pen, rule_, table_, heap_);
-      keep(pen.least_unmarked());
+      keep(pen.mex());
     }
   }
 
@@ -131,7 +130,7 @@ class Octal final : public SgBuilder {
     const size_t first = heap_;
     const size_t end = std::min(size, 2 * first);
     const Pipeline pipeline = plan_pipeline(
-        job_,
+        job_.tuning(), max_workers_,
         std::min(end - first, 8 * (first - (space_.rare_heaps().empty() ? 0 : space_.rare_heaps().back()))),
         kGroupHeaps, [&](size_t lag) { return real(moves.takes.size() - below(lag) + 8 * size_t{bound}); },
         [&](size_t lag) { return 60 + 2 * real(below(lag)); });
@@ -143,26 +142,26 @@ class Octal final : public SgBuilder {
       size_t checked_to = 0;  // the heaps before this are right
       bool failed = false;
     };
-    struct Lane {
+    struct Worker {
       std::vector<u8> rows;
       SplitSearch::Scratch scratch;
     };
-    PerLane<Lane> lanes(pipeline.lanes);
-    const auto produce = [&](u64 index, unsigned number, Slot& slot) {
-      Lane& lane = lanes.get(number);
-      const size_t start = first + index * chunk;
+    PerWorker<Worker> workers(pipeline.workers);
+    const auto produce = [&](const Task& task, Slot& slot) {
+      Worker& worker = workers.get(task.worker);
+      const size_t start = first + task.index * chunk;
       slot.reached.clear(bound / 8, chunk);
       if (start < end)
-        history_->reach(start, chunk, std::span(moves.takes).subspan(near), moves.xors.data() + near, lane.rows,
-                        slot.reached.from(0));
+        history_->reach(start, chunk, std::span(moves.takes).subspan(near), moves.xors.data() + near,
+                        worker.rows, slot.reached.from(0));
       const size_t given = saturating_sub(start, pipeline.lag());
       const size_t stop = std::clamp(saturating_sub(start + chunk, pipeline.lag()), first, end);
       for (slot.checked_to = std::clamp(given, first, end); slot.checked_to < stop; ++slot.checked_to) {
         const size_t heap = slot.checked_to;
         if (!space_.is_common(table_[heap])) break;
-        const Marks::Pen pen = fresh_pen(lane.scratch.marks);
+        const Marks::Pen pen = fresh_pen(worker.scratch.marks);
         mark_unsplit(pen, rule_, table_, heap);
-        if (settle(heap, table_[heap], pen, lane.scratch.wanted) != table_[heap]) break;
+        if (settle(heap, table_[heap], pen, worker.scratch.wanted) != table_[heap]) break;
       }
       slot.failed = slot.checked_to < stop;
     };
@@ -176,8 +175,7 @@ class Octal final : public SgBuilder {
         const Marks::Pen pen = fresh_pen(own_.marks);
         for (size_t k = 0; k < near && moves.takes[k] < given; ++k)
           pen.mark(table_[given - moves.takes[k]] ^ moves.xors[k] / kRowScale);
-        const u32 value =
-            slot.reached.least_missed(at, common.data(), [pen](u32 missed) { return !pen.has(missed); });
+        const u32 value = slot.reached.mex(at, common.data(), [pen](u32 missed) { return !pen.has(missed); });
         // With no common value left, 0 stands in: it is rare, which fails the check, and keeps every XOR in
         // bounds.
         table_[given] = value < space_.bound() ? value : 0;
@@ -186,7 +184,7 @@ class Octal final : public SgBuilder {
       }
       return true;
     };
-    Ring<Slot>().run(job_, ceil_div(end - first + pipeline.lag(), chunk), pipeline.lanes, produce, consume);
+    execute_in_order<Slot>(job_, pipeline.stage(end - first + pipeline.lag()), produce, consume);
     while (heap_ < right) space_.add(table_, heap_++);
     if (right < end) keep(checked(right));
   }
@@ -196,16 +194,17 @@ class Octal final : public SgBuilder {
     const u32 bound = space_.bound();
     const double splits = real(rule_.splitting.size());
     const Pipeline pipeline = plan_pipeline(
-        job_, end - first, 4, [&](size_t /*lag*/) { return splits * (real(first) / 6 + 6 * bound); },
+        job_.tuning(), max_workers_, end - first, 4,
+        [&](size_t /*lag*/) { return splits * (real(first) / 6 + 6 * bound); },
         [&](size_t lag) { return 40 + 1.5 * splits * real(lag); });
     using Lists = std::vector<std::vector<u16>>;
-    PerLane<SplitSearch::Scratch> scratch(pipeline.lanes);
-    const auto produce = [&](u64 index, unsigned lane, Lists& lists) {
-      lists.resize(std::min(pipeline.chunk, end - first - index * pipeline.chunk));
+    PerWorker<SplitSearch::Scratch> scratch(pipeline.workers);
+    const auto produce = [&](const Task& task, Lists& lists) {
+      lists.resize(std::min(pipeline.chunk, end - first - task.index * pipeline.chunk));
       for (size_t at = 0; at < lists.size(); ++at) {
-        search_->least_missed(first + index * pipeline.chunk + at, pipeline.lag(), bound,
-                              pipeline.lanes == 1 ? 2 : kListed, scratch.get(lane));
-        lists[at] = scratch.get(lane).wanted;
+        search_->list_unreached(first + task.index * pipeline.chunk + at, pipeline.lag(), bound,
+                                pipeline.workers == 1 ? 2 : kListed, scratch.get(task.worker));
+        lists[at] = scratch.get(task.worker).wanted;
       }
     };
     const auto consume = [&](const Lists& lists) {
@@ -215,20 +214,20 @@ class Octal final : public SgBuilder {
         mark_splits(pen, rule_, table_, heap_, {1, pipeline.lag() - 1});
         const auto least = std::ranges::find_if(missed, [pen](u16 value) { return !pen.has(value); });
         if (least == missed.end()) mark_splits(pen, rule_, table_, heap_, {pipeline.lag(), kMax64});
-        const u32 value = least == missed.end() ? pen.least_unmarked() : *least;
-        if (value >= bound) return false;  // the lanes' bound must not be outgrown under them
+        const u32 value = least == missed.end() ? pen.mex() : *least;
+        if (value >= bound) return false;  // the workers' bound must not be outgrown under them
         keep(value);
       }
       report(heap_);
       return true;
     };
-    if (!Ring<Lists>().run(job_, ceil_div(end - first, pipeline.chunk), pipeline.lanes, produce, consume))
-      plain(heap_ + 1);
+    if (!execute_in_order<Lists>(job_, pipeline.stage(end - first), produce, consume)) plain(heap_ + 1);
   }
 
   Job& job_;
   const RuleData& rule_;
   SparseSpace space_;
+  unsigned max_workers_ = 1;
   u32* table_ = nullptr;
   size_t heap_ = 0;  // the next to be solved
   size_t reported_ = 0;

@@ -10,7 +10,7 @@ class RareBaseline final : public SgBuilder {
  public:
   RareBaseline(Job& job, const RuleData& rule) : job_(job), rule_(rule), space_(rule) {}
 
-  void extend(std::span<u32> table, size_t done) override {
+  void extend(std::span<u32> table, size_t done, unsigned /*workers*/) override {
     for_each_heap(job_, done, table.size(), [&](size_t heap) {
       table[heap] = solve(table.data(), heap);
       space_.add(table.data(), heap);
@@ -36,7 +36,7 @@ class RareBaseline final : public SgBuilder {
         if (--missing == 0) break;
       }
     }
-    return pen.least_unmarked();
+    return pen.mex();
   }
 
   Job& job_;

@@ -13,8 +13,8 @@ std::vector<u64> RuleData::moves_up_to(u64 most) const {
   return moves;
 }
 
-u64 RuleData::most_moves(u64 most) const {
-  u64 count = !named ? 0 : name == "primes" ? most_primes({0, most}) : isqrt(most) + 2;
+u64 RuleData::max_moves(u64 most) const {
+  u64 count = !named ? 0 : name == "primes" ? max_primes({0, most}) : isqrt(most) + 2;
   for (const Range run : finite) count += run.up_to(most).size();
   return count;
 }

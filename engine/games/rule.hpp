@@ -28,7 +28,7 @@ struct RuleData {
 
   // For subtraction games: the moves up to `most`, ascending, and a bound on their number.
   [[nodiscard]] std::vector<u64> moves_up_to(u64 most) const;
-  [[nodiscard]] u64 most_moves(u64 most) const;
+  [[nodiscard]] u64 max_moves(u64 most) const;
 
   // The largest amount that a move takes; of a finite set, the largest up to `most`.
   [[nodiscard]] u64 largest_take(u64 most) const;

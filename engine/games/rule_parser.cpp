@@ -15,7 +15,7 @@ using namespace detail;
 
 namespace {
 
-constexpr size_t kMostOctalDigits = 100;
+constexpr size_t kMaxOctalDigits = 100;
 
 // The set 1, then next(last, the one before, index) for index 2, 3, ...
 NamedSet sequence(std::function<u128(u128 last, u128 before, u128 index)> next) {
@@ -34,10 +34,10 @@ NamedSet named_set(std::string_view name) {
   if (name == "factorials") return sequence([](u128 last, u128, u128 k) { return last * k; });
   if (name == "primes")
     return [](u64 most, std::vector<u64>& moves) { moves = primes(0, most, {.threads = 1}); };
-  reject("unknown rule " + quote(name) +
-         "; give moves (1,3,4 or 1..100 or @file), an octal code (.77), or one of squares, cubes, primes, "
-         "fibonacci, "
-         "factorials, powers:BASE and grundy");
+  reject(
+      "unknown rule {}; give moves (1,3,4 or 1..100 or @file), an octal code (.77), or one of squares, cubes, "
+      "primes, fibonacci, factorials, powers:BASE and grundy",
+      quote(name));
 }
 
 RuleData powers(u64 base) {
@@ -61,24 +61,24 @@ RuleData finite_set(std::vector<Range> runs) {
     data.name += (data.name.empty() ? "" : ",") + std::to_string(run.first) +
                  (run.size() > 1 ? ".." + std::to_string(run.last) : "");
   }
-  if (data.name.size() > 200) data.name = "moves with checksum " + std::to_string(checksum(data.name));
+  if (data.name.size() > 200) data.name = formatted("moves with checksum {}", checksum(data.name));
   return data;
 }
 
 Range run_of(std::string_view item) {
   const size_t dots = item.find("..");
   if (dots != std::string_view::npos && item.substr(dots + 2).starts_with('.'))
-    reject(quote(item) + " has too many dots; write 1..100");
+    reject("{} has too many dots; write 1..100", quote(item));
   const u64 first = parse_number(item.substr(0, dots));
   const Range run{first, dots == std::string_view::npos ? first : parse_number(item.substr(dots + 2))};
-  if (run.empty()) reject("the moves " + quote(item) + " run backwards");
+  if (run.empty()) reject("the moves {} run backwards", quote(item));
   return run;
 }
 
 std::vector<Range> runs_in_list(std::string_view text) {
   std::vector<Range> runs;
   for (const std::string_view item : split(text, ',')) {
-    if (trim(item).empty()) reject("the rule " + quote(text) + " has an empty move");
+    if (trim(item).empty()) reject("the rule {} has an empty move", quote(text));
     runs.push_back(run_of(item));
   }
   return runs;
@@ -119,7 +119,7 @@ std::vector<Range> runs_in_file(const std::string& path) {
     }
   }
   finish_item();
-  if (runs.empty()) fail(ErrorKind::bad_data, path + " lists no moves");
+  if (runs.empty()) fail(ErrorKind::bad_data, "{} lists no moves", path);
   return runs;
 }
 
@@ -129,14 +129,13 @@ RuleData octal(std::string_view text) {
   std::string digits = (lead.empty() ? "0" : std::string(lead)) + std::string(text.substr(dot + 1));
   if (text == ".") reject("an octal code needs digits, as in .77");
   if (!lead.empty() && lead != "0" && lead != "4")
-    reject("only 0 or 4 can stand before the dot of an octal code, as in 4.07; got " + quote(text));
+    reject("only 0 or 4 can stand before the dot of an octal code, as in 4.07; got {}", quote(text));
   if (digits.find_first_not_of("01234567") != std::string::npos)
-    reject("the octal code " + quote(text) + " must have only the digits 0 to 7");
+    reject("the octal code {} must have only the digits 0 to 7", quote(text));
   while (digits.size() > 1 && digits.back() == '0') digits.pop_back();
-  if (digits.size() > kMostOctalDigits + 1)
-    reject("an octal code has at most " + std::to_string(kMostOctalDigits) + " digits");
+  if (digits.size() > kMaxOctalDigits + 1) reject("an octal code has at most {} digits", kMaxOctalDigits);
   RuleData data;
-  data.name = digits.substr(0, 1) + "." + digits.substr(1);
+  data.name = formatted("{}.{}", digits.substr(0, 1), digits.substr(1));
   for (u32 take = 0; take < digits.size(); ++take) {
     if ((digits[take] & 1) != 0) data.emptying.push_back(take);
     if ((digits[take] & 2) != 0) data.reducing.push_back(take);

@@ -2,7 +2,6 @@
 #include "formats/rows/value_rows.hpp"
 #include "games/period.hpp"
 #include "games/values.hpp"
-#include "parallel/ordered.hpp"
 
 namespace sievekit {
 
@@ -20,11 +19,11 @@ void for_each_sg_block(const Rule& rule, u64 last, const std::function<void(u64,
   SgValues values(job, RuleData::of(rule), last);
   Buffer<u32> block(kBlockHeaps);
   for (Range known = values.grow(); !known.empty(); known = values.grow()) {
-    const Pieces pieces(known, kBlockHeaps);
-    for (u64 index = 0; index < pieces.count(); ++index) {
-      values.copy(pieces[index], block.data());
-      visit(pieces[index].first, {block.data(), pieces[index].size()});
-      job.advance(values.period() ? pieces[index].size() : 0);
+    const Partition parts(known, kBlockHeaps);
+    for (u64 index = 0; index < parts.count(); ++index) {
+      values.copy(parts[index], block.data());
+      visit(parts[index].first, {block.data(), parts[index].size()});
+      job.advance(values.period() ? parts[index].size() : 0);
     }
   }
 }
@@ -49,23 +48,23 @@ void write_sg_table(const Rule& rule, u64 last, const Output& output, const Opti
   const RuleData& data = RuleData::of(rule);
   const ValueRows encoder(output, "heap", "value", std::span<u32>());
   Job job(options, saturating_add(last, 1));
-  const Footprint footprint{0, kSlotsPerLane * kBlockHeaps * (sizeof(u32) + encoder.row_bytes(last, 4))};
-  const unsigned lanes = job.fit(footprint, last / kBlockHeaps, "writing this table");
-  SgValues values(job, data, last, SgValues::Goal::values, {footprint.per_lane * lanes, 0});
-  const auto sink =
-      Sink::open(output, encoder.layout("sg table " + data.name + " " + std::to_string(last), {0, last}, 2));
-  Ring<Slot> ring;
+  const Footprint memory{0, 0, std::min(last, kBlockHeaps) * (sizeof(u32) + encoder.row_bytes(last, 2))};
+  const Layout layout = encoder.layout(formatted("sg table {} {}", data.name, last), {0, last}, 2);
+  if (!output.path.empty()) job.expect_file(layout.estimate);
+  SgValues values(job, data, last, SgValues::Goal::values, memory, last / kBlockHeaps);
+  const auto sink = Sink::open(output, layout);
   for (Range known = values.grow(); !known.empty(); known = values.grow()) {
-    const Pieces pieces(sink->rest(known), kBlockHeaps);
-    const auto produce = [&](u64 index, unsigned /*lane*/, Slot& slot) {
-      const Range heaps = pieces[index];
+    const Partition parts(sink->rest(known), kBlockHeaps);
+    const auto produce = [&](const Task& task, Slot& slot) {
+      const Range heaps = parts[task.index];
       values.copy(heaps, slot.values.data());
       slot.bytes.clear();
       encoder.append(slot.bytes, heaps.first, std::span(slot.values.data(), heaps.size()));
       slot.chunk = {view(slot.bytes), sink->checksum_of(view(slot.bytes)), heaps.last, heaps.size()};
       job.advance(values.period() ? heaps.size() : 0);
     };
-    ring.run(job, pieces.count(), lanes, produce, [&](const Slot& slot) {
+    const Stage writing{"writing", values.workers(), memory, {{"encode", parts.count()}}};
+    execute_in_order<Slot>(job, writing, produce, [&](const Slot& slot) {
       sink->write(slot.chunk);
       return true;
     });
@@ -101,12 +100,11 @@ Period sg_period(const Rule& rule, u64 limit, const Options& options) {
   SgValues values(job, data, can_prove_period(data) ? saturating_sub(limit, 1) : 0, SgValues::Goal::period);
   if (!can_prove_period(data)) {
     fail(ErrorKind::not_found,
-         "no table can prove a period of " + data.name + ": that takes a finite set of moves or an octal code");
+         "no table can prove a period of {}: that takes a finite set of moves or an octal code", data.name);
   }
   if (limit > data.largest_take(kMax64)) values.finish();
   if (!values.period())
-    fail(ErrorKind::not_found,
-         std::to_string(limit) + " heaps prove no period of " + data.name + "; a higher limit may");
+    fail(ErrorKind::not_found, "{} heaps prove no period of {}; a higher limit may", limit, data.name);
   return *values.period();
 }
 

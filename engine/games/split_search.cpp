@@ -4,7 +4,7 @@ namespace sievekit::detail {
 namespace {
 
 // Comparing a vector of pairs with more values than this costs more than marking each pair's own.
-constexpr size_t kMostCompared = 48;
+constexpr size_t kMaxCompared = 48;
 constexpr u64 kMarkedAtOnce = 384;
 
 }  // namespace
@@ -51,7 +51,7 @@ void SplitSearch::remove_reached(size_t heap, u64 least_part, Marks::Pen pen, st
   Range parts{least_part, heap / 2};
   do {
     const Range turn = parts.up_to(parts.first + std::max<u64>(kMarkedAtOnce, 2 * wanted.size()) - 1);
-    if (wanted.size() > kMostCompared && !turn.empty()) {
+    if (wanted.size() > kMaxCompared && !turn.empty()) {
       mark(heap, turn, pen);
       parts = parts.above(turn.last);
     }
@@ -61,11 +61,11 @@ void SplitSearch::remove_reached(size_t heap, u64 least_part, Marks::Pen pen, st
       kept += pen.has(value) ? 0 : 1;
     }
     wanted.resize(kept);
-  } while (wanted.size() > kMostCompared && !parts.empty());
+  } while (wanted.size() > kMaxCompared && !parts.empty());
   wanted.resize(search(heap, parts, wanted));
 }
 
-void SplitSearch::least_missed(size_t heap, u64 least_part, u32 bound, size_t count, Scratch& scratch) const {
+void SplitSearch::list_unreached(size_t heap, u64 least_part, u32 bound, size_t count, Scratch& scratch) const {
   constexpr size_t kAtOnce = 8;
   scratch.marks.begin(bound);
   const Marks::Pen pen = scratch.marks.pen();

@@ -16,7 +16,7 @@ class SplitSearch {
     forwards_[heap] = backwards_[size_ - 1 - heap] = static_cast<u16>(value);
   }
 
-  // A lane's working memory.
+  // A worker's working memory.
   struct Scratch {
     Marks marks;
     std::vector<u16> wanted;
@@ -28,7 +28,7 @@ class SplitSearch {
 
   // Replaces scratch.wanted with the least values, up to `bound`, that no such split reaches: at least `count`
   // of them, or all that there are.
-  void least_missed(size_t heap, u64 least_part, u32 bound, size_t count, Scratch& scratch) const;
+  void list_unreached(size_t heap, u64 least_part, u32 bound, size_t count, Scratch& scratch) const;
 
  private:
   void mark(size_t heap, Range parts, Marks::Pen pen) const;

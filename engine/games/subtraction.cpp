@@ -1,8 +1,7 @@
 // Subtraction games, parallel over positions. For a chunk of heaps, the moves that land before the chunks still
-// in flight are independent work for any lane. The calling thread then plays the short moves, in order. The
+// in flight are independent work for any worker. The calling thread then plays the short moves, in order. The
 // method is chosen afresh, from the values seen, each time the table has grown by a part.
 #include "games/history.hpp"
-#include "parallel/ordered.hpp"
 
 namespace sievekit::detail {
 namespace {
@@ -11,12 +10,13 @@ class Subtraction final : public SgBuilder {
  public:
   Subtraction(Job& job, const RuleData& rule) : job_(job), rule_(rule) {}
 
-  void extend(std::span<u32> table, size_t done) override {
+  void extend(std::span<u32> table, size_t done, unsigned workers) override {
+    max_workers_ = workers;
     table_ = table.data();
     moves_ = table_moves(rule_, table.size());
     while (done < table.size()) {
       const size_t end = std::min(table.size(), done + std::max<size_t>(done / 2, 1024));
-      stage(done, end);
+      step(done, end);
       done = end;
     }
   }
@@ -32,7 +32,7 @@ class Subtraction final : public SgBuilder {
     return {std::ranges::lower_bound(moves_, least), std::ranges::lower_bound(moves_, std::max(least, end))};
   }
 
-  void stage(size_t first, size_t end) {
+  void step(size_t first, size_t end) {
     const double moves = real(moves_in(0, end).size());
     if (!rule_.named && kRunCost * real(rule_.finite.size()) + real(counts_.size()) / 64 <
                             std::min(moves, real(counts_.size()) * 4)) {
@@ -40,23 +40,23 @@ class Subtraction final : public SgBuilder {
     }
     // Rows hold every value, with room to grow. Masks hold the few that nearly all heaps have.
     auto form = History::Form::rows;
-    size_t planes = counts_.size() * 9 / 64 + 2;
-    double cost = kRowCost * moves + real(planes) * 4;
+    size_t value_groups = counts_.size() * 9 / 64 + 2;
+    double cost = kRowCost * moves + real(value_groups) * 4;
     double above = real(first);
-    for (size_t low = 1; low <= History::kMostMaskPlanes; ++low) {
+    for (size_t low = 1; low <= History::kMaxMaskGroups; ++low) {
       for (size_t value = 8 * low - 8; value < std::min(8 * low, counts_.size()); ++value)
         above -= real(counts_[value]);
       const double finishing = 8 * above / real(first + 1) * std::min(above, moves);
       if (const double mask_cost = kMaskCost * real(low) * moves + finishing; mask_cost < cost) {
         form = History::Form::masks;
-        planes = low;
+        value_groups = low;
         cost = mask_cost;
       }
     }
     if (first == 0 || kPlainCost * moves < cost + 40) {
       for_each_heap(job_, first, end, [&](size_t heap) { keep(heap, plain(heap)); });
     } else {
-      in_chunks(first, end, form, planes);
+      in_chunks(first, end, form, value_groups);
     }
   }
 
@@ -74,7 +74,7 @@ class Subtraction final : public SgBuilder {
   u32 plain(size_t heap) {
     const Marks::Pen pen = fresh_pen();
     mark_moves(pen, table_, heap, moves_);
-    return pen.least_unmarked();
+    return pen.mex();
   }
 
   // A run of consecutive moves is a window that slides: one value enters and one leaves.
@@ -102,11 +102,11 @@ class Subtraction final : public SgBuilder {
     if (high_heaps_.size() > moves_.size()) return plain(heap);
     const Marks::Pen pen = fresh_pen(values);
     for (const u32 other : high_heaps_) pen.mark(table_[other] * is_move_[heap - other]);
-    return pen.least_unmarked(values);
+    return pen.mex(values);
   }
 
-  void in_chunks(size_t first, size_t end, History::Form form, size_t planes) {
-    History history(job_, form, planes, end, {table_, first});
+  void in_chunks(size_t first, size_t end, History::Form form, size_t value_groups) {
+    History history(job_, form, value_groups, end, {table_, first});
     high_heaps_.clear();
     for (u32 heap = 0; heap < first; ++heap) {
       if (table_[heap] >= history.values()) high_heaps_.push_back(heap);
@@ -115,9 +115,9 @@ class Subtraction final : public SgBuilder {
     for (const u32 move : moves_in(0, end)) is_move_[move] = 1;
 
     const bool masks = form == History::Form::masks;
-    const double move_cost = masks ? kMaskCost * real(planes) : kRowCost;
+    const double move_cost = masks ? kMaskCost * real(value_groups) : kRowCost;
     const Pipeline pipeline = plan_pipeline(
-        job_, end - first, masks ? 512 : kGroupHeaps,
+        job_.tuning(), max_workers_, end - first, masks ? 512 : kGroupHeaps,
         [&](size_t lag) { return move_cost * real(moves_in(lag, end).size()); },
         [&](size_t lag) {
           return 40 + kPlainCost * real(moves_in(0, kGroupHeaps).size()) +
@@ -125,16 +125,16 @@ class Subtraction final : public SgBuilder {
         });
     // Middling moves land before the group of heaps being finished, and can go by the kernels too.
     const size_t vector_from =
-        masks || moves_in(kGroupHeaps, pipeline.lag()).size() > 8 * planes ? kGroupHeaps : pipeline.lag();
+        masks || moves_in(kGroupHeaps, pipeline.lag()).size() > 8 * value_groups ? kGroupHeaps : pipeline.lag();
     const auto near = moves_in(0, vector_from);
     const auto middling = moves_in(vector_from, pipeline.lag());
 
-    PerLane<std::vector<u8>> rows(pipeline.lanes);
+    PerWorker<std::vector<u8>> rows(pipeline.workers);
     size_t heap = first;
-    const auto produce = [&](u64 index, unsigned lane, ReachedBits& reached) {
-      reached.clear(planes, pipeline.chunk);
-      history.reach(first + index * pipeline.chunk, pipeline.chunk, moves_in(pipeline.lag(), end), nullptr,
-                    rows.get(lane), reached.from(0));
+    const auto produce = [&](const Task& task, ReachedBits& reached) {
+      reached.clear(value_groups, pipeline.chunk);
+      history.reach(first + task.index * pipeline.chunk, pipeline.chunk, moves_in(pipeline.lag(), end), nullptr,
+                    rows.get(task.worker), reached.from(0));
     };
     const auto consume = [&](const ReachedBits& reached) {
       const size_t count = std::min(pipeline.chunk, end - heap);
@@ -143,7 +143,7 @@ class Subtraction final : public SgBuilder {
           history.reach(heap, kGroupHeaps, middling, nullptr, rows.get(0), reached.from(at));
         const Marks::Pen pen = fresh_pen(history.values());
         mark_moves(pen, table_, heap, near);
-        u32 value = reached.least_missed(at, nullptr, [pen](u32 missed) { return !pen.has(missed); });
+        u32 value = reached.mex(at, nullptr, [pen](u32 missed) { return !pen.has(missed); });
         if (value == history.values()) {
           value = above_history(heap, value);
           high_heaps_.push_back(static_cast<u32>(heap));
@@ -154,11 +154,12 @@ class Subtraction final : public SgBuilder {
       job_.advance(count);
       return true;
     };
-    Ring<ReachedBits>().run(job_, ceil_div(end - first, pipeline.chunk), pipeline.lanes, produce, consume);
+    execute_in_order<ReachedBits>(job_, pipeline.stage(end - first), produce, consume);
   }
 
   Job& job_;
   const RuleData& rule_;
+  unsigned max_workers_ = 1;
   u32* table_ = nullptr;
   std::vector<u32> moves_;
   std::vector<u64> counts_;

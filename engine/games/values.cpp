@@ -1,6 +1,7 @@
 #include "games/values.hpp"
 
 #include "base/errors.hpp"
+#include "games/history.hpp"
 #include "games/period.hpp"
 
 namespace sievekit::detail {
@@ -9,32 +10,69 @@ namespace {
 // Heaps are 32-bit in the builders.
 constexpr u64 kLastHeap = kMax32 - 65536;
 
+constexpr u64 kProbedHeaps = 4096;
+
 }  // namespace
 
-SgValues::SgValues(Job& job, const RuleData& rule, u64 last, Goal goal, Footprint user)
+SgValues::SgValues(Job& job, const RuleData& rule, u64 last, Goal goal, Footprint user, u64 user_workers)
     : job_(job),
       rule_(rule),
-      algorithm_(sg_algorithm_of(job)),
+      algorithm_(sg_algorithm_named(job.algorithm())),
       last_(last),
       goal_(goal),
       user_(user),
+      user_workers_(user_workers),
       seeks_period_(can_prove_period(rule) && (goal == Goal::period || algorithm_.uses_periods)),
       builder_(algorithm_.open(job, rule)) {
-  if (!seeks_period_ || (goal == Goal::values && rule.largest_take(last) > kDefaultPeriodLimit)) fit(last);
+  if (!seeks_period_ || (goal == Goal::values && rule.largest_take(last) > kDefaultPeriodLimit)) {
+    plan(last);
+  } else if (job.tuning().dry_run) {
+    plan_dry_run();
+  }
 }
 
-void SgValues::fit(u64 last) {
-  const std::string what =
-      "a table of " + rule_.name + " up to heap " + std::to_string(last) +
-      (seeks_period_ && table_.size() != 0 ? " (" + std::to_string(table_.size()) + " heaps prove no period)"
-                                           : "");
+// Only the values can tell whether a period ends the work early, and most periods show within a few thousand
+// heaps. Otherwise this is the plan for going as far as the job could.
+void SgValues::plan_dry_run() {
+  std::vector<u32> start(std::min<u64>(last_, kProbedHeaps) + 1);
+  builder_->extend(start, 0, 1);
+  if (prove_period(rule_, start, last_)) return plan(start.size() - 1);
+  const bool fits = last_ <= kLastHeap && job_.fits(footprint(last_).total(1));
+  plan(fits || goal_ == Goal::period ? last_ : std::min(last_, kDefaultPeriodLimit));
+}
+
+Footprint SgValues::footprint(u64 last) const {
   const u64 per_heap = algorithm_.bytes_per_heap + (seeks_period_ ? 4 : 0);
-  job_.fit(user_ + Footprint{saturating_add(saturating_mul(last, per_heap),
-                                            saturating_mul(rule_.most_moves(last), 24)),
-                             0},
-           1, what);
-  if (last > kLastHeap)
-    fail(ErrorKind::memory, what + " is too long: tables end at heap " + std::to_string(kLastHeap));
+  return user_ +
+         Footprint{saturating_add(saturating_mul(last, per_heap), saturating_mul(rule_.max_moves(last), 16))};
+}
+
+// The plan for extending the table to heap `last`. The builders divide it further as they see the values, and
+// may then use fewer workers.
+void SgValues::plan(u64 last) {
+  const Footprint memory = footprint(last);
+  if (last > kLastHeap || !job_.fits(memory.total(1))) {
+    const std::string what = formatted(
+        "a table of {} up to heap {}{}", rule_.name, last,
+        seeks_period_ && table_.size() != 0 ? formatted(" ({} heaps prove no period)", table_.size()) : "");
+    job_.require(memory.total(1), what);
+    fail(ErrorKind::memory, "{} is too long: tables end at heap {}", what, kLastHeap);
+  }
+  const Tuning& tuning = job_.tuning();
+  const u64 heaps = last + 1 - table_.size();
+  const u64 moves =
+      rule_.is_subtraction() ? rule_.max_moves(last) : rule_.reducing.size() + last * rule_.splitting.size();
+  const u64 worthwhile =
+      tuning.always_share ? kMaxThreads : saturating_mul(heaps, moves) / tuning.thread_grain * 2;
+  const u64 wanted = std::max(algorithm_.threaded ? worthwhile : 1, user_workers_);
+  const char* const method = seeks_period_ ? "a table of mexes, until it proves a period" : "a table of mexes";
+  workers_ = job_.plan([&](const Resources& machine) {
+                   return Stage{method,
+                                machine.workers(wanted, memory),
+                                memory,
+                                {{"solve heaps", ceil_div(heaps, History::kMaxChunk)}}};
+                 })
+                 .workers;
 }
 
 Range SgValues::grow() {
@@ -46,11 +84,11 @@ Range SgValues::grow() {
   const u64 last =
       at_once ? last_ : std::min(last_, done + std::max<u64>(done / (goal_ == Goal::period ? 8 : 2), 64));
   // A table that is too large is given up once a period is not to be had cheaply.
-  if (seeks_period_) fit(goal_ == Goal::values && done >= kDefaultPeriodLimit ? last_ : last);
+  if (seeks_period_) plan(goal_ == Goal::values && done >= kDefaultPeriodLimit ? last_ : last);
 
   u32* const end = table_.room(last + 1 - done) + (last + 1 - done);
   table_.keep(end);
-  builder_->extend(table_.span(), done);
+  builder_->extend(table_.span(), done, workers_);
   if (seeks_period_ && (last < last_ || goal_ == Goal::period))
     period_ = prove_period(rule_, table(), goal_ == Goal::period ? kMax64 : last_);
   return {done, period_ ? last_ : last};

@@ -2,6 +2,8 @@
 
 #include "base/errors.hpp"
 #include "formats/blocks/block_writer.hpp"
+#include "parallel/executor.hpp"
+#include "primes/row_writer.hpp"
 #include "primes/write.hpp"
 #include "sievekit/iterator.hpp"
 
@@ -17,32 +19,29 @@ NumberCursor chain(std::span<const CopyPart> parts, Range range, ReadProgress pr
   };
 }
 
-// Reads a few pieces at a time on the calling thread, for the lanes to encode.
-class CursorSource final : public Source {
- public:
-  CursorSource(NumberCursor next, unsigned lanes)
-      : next_(std::move(next)), lanes_(lanes), pieces_(kPiecesPerLane * lanes) {}
-
-  static constexpr u64 kPiecesPerLane = 4;
-  static constexpr u64 kMostNumbers = 100'000;  // in a run of any reader, unless a block is full of non-primes
-
-  Batch next_batch() override {
-    u64 count = 0;
-    for (; count < pieces_.size(); ++count) {
-      const auto run = next_();
-      if (run.empty()) break;
-      pieces_[count].assign(run.begin(), run.end());
+// Reading is serial. Each round reads a few runs on the calling thread, for the workers to encode.
+void copy_to_rows(Job& job, const Stage& round, const NumberCursor& next, RowWriter& writer) {
+  std::vector<std::vector<u64>> runs(round.phases[0].tasks);
+  u64 done = 0;
+  const auto encode = [&](const Task& task, RowWriter::Encoded& slot) {
+    const std::vector<u64>& run = runs[task.index];
+    writer.encode(
+        done + task.index,
+        [&](NumbersVisitor visit) {
+          if (!run.empty()) visit(run);
+        },
+        slot);
+  };
+  for (bool more = true; more; done += runs.size()) {
+    for (std::vector<u64>& run : runs) {
+      const std::span<const u64> read = more ? next() : std::span<const u64>();
+      run.assign(read.begin(), read.end());
+      more = !read.empty();
     }
-    return {count, lanes_};
+    execute_in_order<RowWriter::Encoded>(job, round, encode,
+                                         [&](const RowWriter::Encoded& slot) { return writer.write(slot); });
   }
-
-  void read(u64 index, unsigned /*lane*/, NumbersVisitor visit) override { visit(pieces_[index]); }
-
- private:
-  NumberCursor next_;
-  unsigned lanes_;
-  std::vector<std::vector<u64>> pieces_;
-};
+}
 
 void copy_to_blocks(Job& job, const NumberCursor& next, BlockWriter& writer) {
   Buffer<u8> bitmap(blocks::kBitmapBytes);
@@ -50,10 +49,9 @@ void copy_to_blocks(Job& job, const NumberCursor& next, BlockWriter& writer) {
   std::span<const u64> run = next();
   const auto refuse = [&](u64 n, const char* cause) {
     writer.abandon();
-    fail(ErrorKind::bad_data, "the input " + std::string(cause) + " " + std::to_string(n) +
-                                  ", so it is no list of primes that .primes can hold");
+    fail(ErrorKind::bad_data, "the input {} {}, so it is no list of primes that .primes can hold", cause, n);
   };
-  const Pieces grid = blocks::grid(writer.rest());
+  const Partition grid = blocks::grid(writer.rest());
   for (u64 index = 0; index < grid.count(); ++index) {
     const Segment block = Segment::blank(grid[index], bitmap.data());
     for (const u64 prime : {2, 3, 5}) {  // these have no bits: the range alone implies them
@@ -91,28 +89,30 @@ void copy_primes(std::span<const CopyPart> parts, Range range, const Output& out
     bytes += static_cast<u64>(status.st_size);
     rows += part.count;
     largest = std::max(largest, part.count == 0 ? 0 : part.largest);
-    identity = checksum(part.reader->file().path() + " " + std::to_string(status.st_size) + " " +
-                            std::to_string(status.st_mtime),
-                        identity);
+    identity =
+        checksum(formatted("{} {} {}", part.reader->file().path(), status.st_size, status.st_mtime), identity);
   }
   if (format == Format::raw32 && largest > kMax32)
     reject("the u32 format ends at 4294967295, and these primes go beyond; choose u64");
-  const std::string description = "copy " + std::to_string(range.first) + " " + std::to_string(range.last) +
-                                  " of files " + std::to_string(identity) + " as " + name_of(format);
+  const std::string description =
+      formatted("copy {} {} of files {} as {}", range.first, range.last, identity, name_of(format));
   Job job(options, bytes);
   const auto progress = [&](u64 read) { job.advance(read); };
   if (format == Format::primes) {
-    BlockWriter writer(job.kernels(), output, range, description);
+    BlockWriter writer(job.kernels(), Sink::open(output, BlockWriter::layout(range, description)), range);
     return copy_to_blocks(job, chain(parts, writer.rest(), progress), writer);
   }
   const PrimeRows encoder(job.kernels(), format, 1);
-  const u64 lane_bytes = CursorSource::kMostNumbers *
-                         (8 * CursorSource::kPiecesPerLane + kSlotsPerLane * (8 + encoder.row_bytes(largest)));
-  const unsigned lanes = job.fit({0, lane_bytes}, std::min<u64>(rows / CursorSource::kMostNumbers, 8),
-                                 "copying primes");  // reading is serial
+  constexpr u64 kRunsPerWorker = 4;
+  constexpr u64 kMaxRun = 100'000;  // from any reader, unless a block is full of non-primes
+  const Footprint memory{0, 8 * kMaxRun * kRunsPerWorker, kMaxRun * (8 + encoder.row_bytes(largest))};
+  const Stage round = job.plan([&](const Resources& machine) {
+    const unsigned workers = machine.workers(std::min<u64>(rows / kMaxRun, 8), memory);
+    return Stage{"copying primes", workers, memory, {{"encode", kRunsPerWorker * workers}}};
+  });
   const auto sink = Sink::open(output, encoder.layout(description, rows, largest));
-  CursorSource source(chain(parts, sink->rest(range), progress), lanes);
-  write_rows(job, source, encoder, 1, *sink);
+  RowWriter writer(encoder, 1, *sink, kMax64);
+  copy_to_rows(job, round, chain(parts, sink->rest(range), progress), writer);
   sink->finish(encoder.late_header(sink->at().rows));
 }
 

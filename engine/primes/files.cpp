@@ -4,7 +4,7 @@
 #include "base/errors.hpp"
 #include "formats/input/reader.hpp"
 #include "primes/copy.hpp"
-#include "primes/source.hpp"
+#include "primes/sieve_run.hpp"
 
 namespace sievekit {
 
@@ -12,9 +12,7 @@ using namespace detail;
 
 namespace {
 
-std::string range_text(Range range) {
-  return std::to_string(range.first) + " to " + std::to_string(range.last);
-}
+std::string range_text(Range range) { return formatted("{} to {}", range.first, range.last); }
 
 // A job whose progress is in bytes read.
 class Reading {
@@ -32,9 +30,8 @@ Range covered(const PrimeReader& reader, const FileInfo& info, Range wanted) {
   const Range below = held.empty() ? wanted : wanted.up_to(saturating_sub(held.first, 1));
   if (!info.range_is_stored && !first_prime_in(below) && !first_prime_in(wanted.above(held.last)))
     return wanted;
-  fail(ErrorKind::not_found, reader.file().path() +
-                                 (held.empty() ? " holds no primes" : " covers " + range_text(held)) +
-                                 ", and cannot answer for " + range_text(wanted));
+  fail(ErrorKind::not_found, "{} {}, and cannot answer for {}", reader.file().path(),
+       held.empty() ? "holds no primes" : formatted("covers {}", range_text(held)), range_text(wanted));
 }
 
 }  // namespace
@@ -56,8 +53,7 @@ u64 PrimeFile::count(u64 start, u64 stop, const Options& options) const {
 u64 PrimeFile::nth(u64 n, const Options& options) const {
   if (n == 0) reject("primes are numbered from 1, so there is no 0th");
   if (n > info_.count) {
-    fail(ErrorKind::not_found, reader_->file().path() + " holds " + std::to_string(info_.count) +
-                                   " primes, not " + std::to_string(n));
+    fail(ErrorKind::not_found, "{} holds {} primes, not {}", reader_->file().path(), info_.count, n);
   }
   return reader_->at(n - 1, Reading(options, info_));
 }
@@ -93,20 +89,21 @@ void PrimeFile::check(const Options& options) const {
 }
 
 void PrimeFile::verify(u64 start, u64 stop, const Options& options) const {
-  check(options);
   const Range range{start, stop};
-  Job job(options, range.size());
+  Job job(options);
+  if (!job.tuning().dry_run) check(options);
   const auto poll = [&](u64 /*bytes*/) { job.poll(); };
   const NumberCursor next = reader_->read({0, kMax64}, poll);
   const auto refuse = [&](const std::string& cause) {
-    fail(ErrorKind::bad_data, reader_->file().path() + " is wrong: " + cause);
+    fail(ErrorKind::bad_data, "{} is wrong: {}", reader_->file().path(), cause);
   };
   const auto extra = [&](u64 n) {
-    refuse(std::to_string(n) +
-           " is extra: " + (range.contains(n) ? "it is not prime" : "it lies outside " + range_text(range)));
+    refuse(
+        formatted("{} is extra: {}", n,
+                  range.contains(n) ? "it is not prime" : formatted("it lies outside {}", range_text(range))));
   };
   std::span<const u64> held = next();
-  visit_in_order(job, range, {}, [&](std::span<const u64> sieved) {
+  visit_in_order(job, range, nullptr, [&](std::span<const u64> sieved) {
     while (!sieved.empty()) {
       const auto [want, have] = std::ranges::mismatch(sieved, held);
       sieved = {want, sieved.end()};
@@ -114,7 +111,7 @@ void PrimeFile::verify(u64 start, u64 stop, const Options& options) const {
       if (held.empty()) held = next();
       if (sieved.empty() || (!held.empty() && held[0] == sieved[0])) continue;
       if (!held.empty() && held[0] < sieved[0]) extra(held[0]);
-      refuse("the prime " + std::to_string(sieved[0]) + " is missing");
+      refuse(formatted("the prime {} is missing", sieved[0]));
     }
   });
   if (!held.empty()) extra(held[0]);
@@ -132,16 +129,16 @@ void PrimeFile::merge(std::span<const PrimeFile> files, const Output& output, co
     const FileInfo& own = file->info_;
     if (!parts.empty()) {
       const FileInfo& before = ordered[parts.size() - 1]->info_;
-      const std::string pair = parts.back().reader->file().path() + " and " + file->reader_->file().path();
+      const std::string pair =
+          formatted("{} and {}", parts.back().reader->file().path(), file->reader_->file().path());
       if (own.start <= before.stop)
-        fail(ErrorKind::bad_data,
-             pair + " overlap from " + range_text({own.start, std::min(own.stop, before.stop)}));
+        fail(ErrorKind::bad_data, "{} overlap from {}", pair,
+             range_text({own.start, std::min(own.stop, before.stop)}));
       const Range seam{before.stop + 1, own.start - 1};
       if (own.range_is_stored && before.range_is_stored && !seam.empty())
-        fail(ErrorKind::bad_data, pair + " leave a gap from " + range_text(seam));
+        fail(ErrorKind::bad_data, "{} leave a gap from {}", pair, range_text(seam));
       if (const auto missed = first_prime_in(seam)) {
-        fail(ErrorKind::bad_data,
-             pair + " leave a gap: the prime " + std::to_string(*missed) + " lies between them");
+        fail(ErrorKind::bad_data, "{} leave a gap: the prime {} lies between them", pair, *missed);
       }
     }
     parts.push_back({file->reader_.get(), own.count, own.last});

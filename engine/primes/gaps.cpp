@@ -1,7 +1,8 @@
-// Each lane summarises the gaps inside its segment; the calling thread adds the one between two segments.
+// Each worker summarises the gaps inside its segment; the calling thread adds the one between two segments.
 #include "sievekit/gaps.hpp"
 
-#include "primes/source.hpp"
+#include "base/estimates.hpp"
+#include "primes/sieve_run.hpp"
 
 namespace sievekit {
 
@@ -14,40 +15,43 @@ struct Summary {
   u64 last = 0;
   std::vector<Gap> gaps;
   std::vector<u64> counts;  // by size
-
-  void clear() {
-    first = last = 0;
-    gaps.clear();
-    counts.clear();
-  }
 };
 
 // inside(summary, primes) looks at the gaps between neighbours of a run, in parallel.
 // Then, in order, between(gap) takes the gap before a segment, and take(summary) the rest.
+// It keeps the gaps of at least `kept_size`.
 template <class Inside, class Between, class Take>
-void scan(Range range, u64 bytes_per_prime, const Options& options, const Inside& inside,
-          const Between& between, const Take& take) {
-  Job job(options, range.size());
-  const Pattern every_prime;
-  const auto source =
-      open_source({job, range, ring_footprint(range, every_prime, bytes_per_prime)}, every_prime);
-  const auto add = [&](Summary& summary, std::span<const u64> run) {
-    if (summary.first == 0) {
-      summary.first = run.front();
-    } else {
-      inside(summary, std::array{summary.last, run.front()});
-    }
-    inside(summary, run);
-    summary.last = run.back();
+void scan(Range range, u64 kept_size, const Options& options, const Inside& inside, const Between& between,
+          const Take& take) {
+  // Gaps are distributed nearly exponentially.
+  const auto bytes = [kept_size](Range part) {
+    const double primes = expected_primes(part);
+    return saturating_cast(sizeof(Gap) * primes * std::exp(-real(kept_size) * primes / real(part.size())));
+  };
+  const auto summarise = [&](const SieveTask& task, Summary& summary) {
+    summary.first = 0;
+    summary.gaps.clear();
+    summary.counts.clear();
+    task.read([&](std::span<const u64> run) {
+      if (summary.first == 0) {
+        summary.first = run.front();
+      } else {
+        inside(summary, std::array{summary.last, run.front()});
+      }
+      inside(summary, run);
+      summary.last = run.back();
+    });
   };
   u64 last = 0;
-  stream<Summary>(job, *source, add, [&](const Summary& summary) {
-    if (summary.first == 0) return true;
-    if (last != 0) between(Gap{last, summary.first - last});
-    take(summary);
-    last = summary.last;
-    return true;
-  });
+  Job job(options);
+  SieveRun(job, {.range = range, .result_bytes = bytes})
+      .in_order<Summary>(summarise, [&](const Summary& summary) {
+        if (summary.first == 0) return true;
+        if (last != 0) between(Gap{last, summary.first - last});
+        take(summary);
+        last = summary.last;
+        return true;
+      });
 }
 
 // With `records`, the bar rises past each gap that is found.
@@ -67,9 +71,7 @@ void large_gaps(Range range, u64 least, bool records, const GapVisitor& visit, c
     if (records) bar = gap.size + 1;
     visit(gap);
   };
-  // Gaps of `least` or more are at most 15 / least of them, 15 being the first segment's average.
-  const u64 bytes_per_prime = records ? 0 : ceil_div(2 * sizeof(Gap) * 15, std::max<u64>(least, 15));
-  scan(range, bytes_per_prime, options, inside, offer,
+  scan(range, records ? kMax64 : least, options, inside, offer,
        [&](const Summary& summary) { std::ranges::for_each(summary.gaps, offer); });
 }
 
@@ -98,7 +100,7 @@ std::map<u64, u64> gap_histogram(u64 start, u64 stop, const Options& options) {
     }
   };
   scan(
-      {start, stop}, 0, options, inside, [&](const Gap& gap) { ++histogram[gap.size]; }, take);
+      {start, stop}, kMax64, options, inside, [&](const Gap& gap) { ++histogram[gap.size]; }, take);
   return histogram;
 }
 

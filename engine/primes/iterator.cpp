@@ -1,9 +1,9 @@
 // The iterator holds a span of the number line as one bitmap, and a run of its primes as an array.
 #include "sievekit/iterator.hpp"
 
-#include <mutex>
-
-#include "sieve/registry.hpp"
+#include "base/estimates.hpp"
+#include "primes/sieve_run.hpp"
+#include "sieve/eratosthenes/sieving_primes.hpp"
 
 namespace sievekit::detail {
 namespace {
@@ -12,8 +12,10 @@ namespace {
 constexpr u64 kFirstWidth = 1024;
 constexpr u64 kGrowth = 8;
 // The widest span: 4.3 MiB of bitmap, or enough to be worth making the sieving primes again.
-constexpr u64 kLeastFullWidth = u64{1} << 27;
+constexpr u64 kMinFullWidth = u64{1} << 27;
 constexpr u64 kWidthPerRoot = 4;
+// A span reaches back into the last one by more than any gap below 2^64, so that a step back sieves nothing.
+constexpr u64 kOverlap = 2048;
 
 struct Span {
   Buffer<u8> bits;
@@ -24,9 +26,12 @@ struct Span {
 
 struct Cursor {
   Options options;
-  const Kernels* kernels = &Job(options, 0).kernels();
+  const Kernels* kernels;
+  bool has_small_primes;
   u64 stop_hint = kMax64;
   u64 width = kFirstWidth;
+  u64 wanted = 0;  // how many more primes the caller has said that it will take
+  bool was_forwards = true;
   std::shared_ptr<Span> span{};
 
   // Where the cursor stands when it has no run. A fresh position has itself still to be searched.
@@ -35,44 +40,55 @@ struct Cursor {
   std::vector<u16> run{};
   u64 origin = 0;
 
-  void load(u64 from, bool forwards) {
-    Job job(options, 0);
-    const u64 widest = std::max(kLeastFullWidth, kWidthPerRoot * isqrt(from));
-    if (width > kLeastFullWidth / kGrowth)
-      width = std::min(width, std::max<u64>(30 * (job.budget() / 4), kFirstWidth));
-    Range range = forwards ? Range::starting(from, width) : Range::ending(from, width);
+  Range next_span(Job& job, u64 from, bool forwards) {
+    if (std::exchange(was_forwards, forwards) != forwards) width = kFirstWidth;
+    u64 size = width;
+    if (const u64 count = std::exchange(wanted, 0); count != 0) {
+      // With three standard deviations to spare, at the density of the far end.
+      const double log = std::log(real(from) + 30 * real(count));
+      size = std::max(fresh ? 0 : size, saturating_cast((real(count) + 3 * std::sqrt(real(count))) * log));
+    }
+    size = std::min(size, std::max(kMinFullWidth, kWidthPerRoot * isqrt(from)));
+    if (size > kMinFullWidth / kGrowth)
+      size = std::min(size, std::max(saturating_mul(job.budget() / 4, 30), kFirstWidth));
+    width = std::max(size, kFirstWidth) * kGrowth;
+    const u64 overlap = fresh ? 0 : kOverlap;
+    if (!forwards) return {saturating_sub(from, size - 1), saturating_add(from, overlap)};
     // A hint still leaves room for the one prime beyond it that ends a loop.
-    if (forwards && from <= stop_hint) range = range.up_to(saturating_add(stop_hint, 2 * kFirstWidth));
-    job.expect(range.size());
+    const u64 last = from <= stop_hint ? saturating_add(stop_hint, kOverlap) : kMax64;
+    return {saturating_sub(from, overlap), std::min(saturating_add(from, size - 1), last)};
+  }
 
+  void load(u64 from, bool forwards) {
+    Job job(options);
+    const Range range = next_span(job, from, forwards);
+    const u64 bytes = Segment::bytes_for(range);
+    SieveRun sieve(job, {.range = range, .memory = {allocated_size(bytes)}});
     auto next = std::exchange(span, nullptr);
     if (next.use_count() != 1) next = std::make_shared<Span>();
-    const u64 bytes = Segment::bytes_for(range);
-    const auto sieve = open_sieve({job, range, {allocated_size(bytes), 0}});
-    u8* const bits = next->bits.room(round_up(bytes, 64));
-    std::mutex edges;  // neighbouring segments may share a byte
-    std::vector<std::pair<u64, u8>> edge_bytes;
-    for_each_segment(job, *sieve, [&](const Segment& segment, unsigned /*lane*/) {
-      const u64 at = segment.range().first / 30 - range.first / 30;
-      if (segment.bits().size() > 2)
-        std::copy(segment.bits().begin() + 1, segment.bits().end() - 1, bits + at + 1);
-      const std::lock_guard lock(edges);
-      edge_bytes.emplace_back(at + segment.bits().size() - 1, segment.bits().back());
-      edge_bytes.emplace_back(at, segment.bits().front());
+    next->segment = Segment::blank(range, next->bits.room(bytes));
+    sieve.for_each([&](const SieveTask& task) {
+      const std::span<const u8> bits = task.segment().bits();
+      u8* const to = next->bits.data() + (task.range.first / 30 - range.first / 30);
+      if (bits.size() > 2) std::copy(bits.begin() + 1, bits.end() - 1, to + 1);
+      // Neighbouring segments may share a byte.
+      for (const size_t edge : {size_t{0}, bits.size() - 1})
+        std::atomic_ref(to[edge]).fetch_or(bits[edge], std::memory_order_relaxed);
     });
-    for (const auto& [at, byte] : edge_bytes) bits[at] = 0;
-    for (const auto& [at, byte] : edge_bytes) bits[at] |= byte;
-    next->segment = {range, bits};
     span = std::move(next);
-    width = std::min(width * kGrowth, widest);
   }
 
   // Unpacks the run that holds `from`, and returns its primes and the numbers that it covers.
   std::span<const u16> unpack(u64 from, bool forwards, Range& covered) {
+    if (has_small_primes && from <= kSmallPrimesEnd) {
+      origin = 0;
+      covered = {0, kSmallPrimesEnd};
+      return small_primes();
+    }
     if (!span || !span->segment.range().contains(from)) load(from, forwards);
     const Segment& segment = span->segment;
     const u64 index = (from - segment.origin()) / Segment::kRunWidth;
-    run.resize(std::max(run.size(), std::min(Segment::kMostPerRun, 8 * segment.bits().size() + 3) + kOverrun));
+    run.resize(std::max(run.size(), std::min(Segment::kMaxPerRun, 8 * segment.bits().size() + 3) + kOverrun));
     origin = segment.origin() + index * Segment::kRunWidth;
     covered = segment.range() & Range::starting(origin, Segment::kRunWidth);
     return {run.data(), segment.extract(*kernels, index, run.data())};
@@ -80,13 +96,17 @@ struct Cursor {
 };
 
 Cursor* new_cursor(u64 x, const Options& options) {
-  variant_of(Job(options, 0));  // a wrong name is refused now, not at the first step
-  return new Cursor{.options = options, .position = x};
+  const Job job(options);
+  variant_named(job.algorithm());  // a wrong name is refused now, not at the first step
+  return new Cursor{.options = options,
+                    .kernels = &job.kernels(),
+                    .has_small_primes = are_small_primes_enough(job, {0, 0}),
+                    .position = x};
 }
 
 std::pair<Cursor*, Run> copy_cursor(const Cursor* cursor, Run run) {
   auto* const copy = new Cursor(*cursor);
-  if (run.at == nullptr) return {copy, {}};
+  if (run.at == nullptr || run.first != cursor->run.data()) return {copy, run};
   const u16* const first = copy->run.data();
   return {copy, {first, first + (run.last - run.first), first + (run.at - run.first), run.origin}};
 }
@@ -98,7 +118,10 @@ void place_cursor(Cursor* cursor, u64 x, u64 stop_hint) noexcept {
   cursor->fresh = true;
   cursor->stop_hint = stop_hint;
   cursor->width = kFirstWidth;
+  cursor->wanted = 0;
 }
+
+void expect_steps(Cursor* cursor, size_t count) noexcept { cursor->wanted = count; }
 
 // If sieving throws, the cursor has not moved.
 Run step_cursor(Cursor* cursor, const u16* at, bool forwards) {
@@ -114,6 +137,7 @@ Run step_cursor(Cursor* cursor, const u16* at, bool forwards) {
                                 : std::ranges::upper_bound(run, from - state.origin);
     if (found == (forwards ? run.end() : run.begin())) continue;
     state.fresh = false;
+    state.wanted = 0;
     return {&run.front(), &run.back(), &*(forwards ? found : found - 1), state.origin};
   }
   state.position = end;  // neither 0 nor 2^64 - 1 is prime

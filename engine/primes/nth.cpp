@@ -1,7 +1,7 @@
 // The nth prime: count, at the speed of counting, up to where it is expected, and walk the short way left.
 #include "base/errors.hpp"
 #include "base/estimates.hpp"
-#include "sieve/registry.hpp"
+#include "primes/sieve_run.hpp"
 #include "sievekit/iterator.hpp"
 #include "sievekit/primes.hpp"
 
@@ -17,22 +17,20 @@ constexpr u64 kWalk = 1000;
 u64 nth_from(u64 n, u64 x, bool upwards, const Options& options) {
   if (n == 0) reject("primes are numbered from 1, so there is no 0th");
   const auto none = [n, x, upwards] {
-    fail(ErrorKind::not_found,
-         "there " + (n == 1 ? "is no prime " : "are fewer than " + std::to_string(n) + " primes ") +
-             (upwards ? "after " : "before ") + std::to_string(x) + (upwards ? " below 2^64" : ""));
+    fail(ErrorKind::not_found, "there {} {}", n == 1 ? "is no prime" : formatted("are fewer than {} primes", n),
+         upwards ? formatted("after {} below 2^64", x) : formatted("before {}", x));
   };
   const Range all = upwards ? Range{0, kMax64}.above(x) : x == 0 ? Range{1, 0} : Range{0, x - 1};
-  if (n > most_primes(all)) none();
+  if (n > max_primes(all)) none();
 
-  Job job(options, 0);
+  Job job(options);
   u64 counted = 0;
   u64 edge = upwards ? all.first : all.last;  // where the walk starts
   bool onwards = true;
   if (n > kWalk) {
     const u64 width = expected_width(edge, n, upwards);
     const Range range = upwards ? Range::starting(edge, width) : Range::ending(edge, width);
-    job.expect(range.size());
-    counted = detail::count_primes({job, range});
+    counted = count_matches(job, range);
     onwards = counted < n;
     if (onwards && range.size() == all.size()) none();
     edge = upwards ? range.last + (onwards ? 1 : 0) : range.first - (onwards ? 1 : 0);

@@ -1,6 +1,6 @@
 #include "base/errors.hpp"
 #include "base/estimates.hpp"
-#include "primes/source.hpp"
+#include "primes/sieve_run.hpp"
 
 namespace sievekit {
 
@@ -12,8 +12,7 @@ Pattern::Pattern(std::vector<u64> offsets) {
     reject("a pattern's offsets must ascend, as in 0,2,6");
   }
   if (offsets.size() > kMaxMembers) {
-    reject("a pattern has at most " + std::to_string(kMaxMembers) + " offsets, not " +
-           std::to_string(offsets.size()));
+    reject("a pattern has at most {} offsets, not {}", kMaxMembers, offsets.size());
   }
   shapes_ = {std::move(offsets)};
 }
@@ -25,8 +24,8 @@ Pattern Pattern::tuplet(size_t members) {
   pattern.shapes_ = densest;
   std::erase_if(pattern.shapes_, [&](const auto& shape) { return shape.size() != members; });
   if (pattern.shapes_.empty()) {
-    reject("a tuplet has 2 to 6 members, not " + std::to_string(members) +
-           (members > 6 ? "; a longer one is a pattern of offsets" : ""));
+    reject("a tuplet has 2 to 6 members, not {}{}", members,
+           members > 6 ? "; a longer one is a pattern of offsets" : "");
   }
   return pattern;
 }
@@ -40,16 +39,14 @@ Pattern Pattern::congruent(u64 residue, u64 modulus) const {
 }
 
 u64 count_matches(const Pattern& pattern, u64 start, u64 stop, const Options& options) {
-  const Range range{start, stop};
-  Job job(options, saturating_mul(range.size(), pattern.shapes().size()));
-  return detail::count_matches({job, range}, pattern);
+  Job job(options);
+  return count_matches(job, {start, stop}, &pattern);
 }
 
 void for_each_match_block(const Pattern& pattern, u64 start, u64 stop, const BlockVisitor& visit,
                           const Options& options) {
-  const Range range{start, stop};
-  Job job(options, range.size());
-  visit_in_order(job, range, pattern, visit);
+  Job job(options);
+  visit_in_order(job, {start, stop}, &pattern, visit);
 }
 
 std::vector<u64> matches(const Pattern& pattern, u64 start, u64 stop, const Options& options) {

@@ -3,7 +3,7 @@
 
 #include "base/errors.hpp"
 #include "base/range.hpp"
-#include "parallel/job.hpp"
+#include "parallel/executor.hpp"
 #include "primes/divisors.hpp"
 #include "sieve/registry.hpp"
 #include "sievekit/primes.hpp"
@@ -55,20 +55,21 @@ bool is_prime(u64 n) noexcept {
 
 void is_prime(std::span<const u64> numbers, std::span<bool> out, const Options& options) {
   if (numbers.size() != out.size()) reject("is_prime needs as many results as numbers");
-  Job job(options, numbers.size());
-  variant_of(job);  // no sieve runs, but a wrong name is still wrong
+  Job job(options);
+  variant_named(job.algorithm());  // no sieve runs, but a wrong name is still wrong
   if (numbers.empty()) return;
-  const Pieces batches({0, numbers.size() - 1}, kBatch);
-  job.for_each(batches.count(), job.lanes(batches.count() / 16), [&](u64 index, unsigned /*lane*/) {
-    const Range batch = batches[index];
+  const Partition batches({0, numbers.size() - 1}, kBatch);
+  const Stage stage =
+      job.plan("a primality test", {"test", batches.count(), numbers.size()}, {}, batches.count() / 16);
+  execute(job, stage, [&](const Task& task) {
+    const Range batch = batches[task.index];
     test_batch(job.kernels(), numbers.subspan(batch.first, batch.size()), &out[batch.first]);
-    job.advance(batch.size());
   });
 }
 
 u64 next_prime(u64 x) {
   if (x >= kLargestPrime) {
-    fail(ErrorKind::not_found, "there is no prime after " + std::to_string(x) + " below 2^64");
+    fail(ErrorKind::not_found, "there is no prime after {} below 2^64", x);
   }
   while (!is_prime(++x)) {
   }
@@ -76,7 +77,7 @@ u64 next_prime(u64 x) {
 }
 
 u64 prev_prime(u64 x) {
-  if (x <= 2) fail(ErrorKind::not_found, "there is no prime before " + std::to_string(x));
+  if (x <= 2) fail(ErrorKind::not_found, "there is no prime before {}", x);
   while (!is_prime(--x)) {
   }
   return x;

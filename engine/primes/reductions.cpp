@@ -1,5 +1,5 @@
 // What can be had from segments in any order.
-#include "sieve/registry.hpp"
+#include "primes/sieve_run.hpp"
 #include "sievekit/primes.hpp"
 
 namespace sievekit {
@@ -7,33 +7,32 @@ namespace sievekit {
 using namespace detail;
 
 u64 count_primes(u64 start, u64 stop, const Options& options) {
-  const Range range{start, stop};
-  Job job(options, range.size());
-  return detail::count_primes({job, range});
+  Job job(options);
+  return count_matches(job, {start, stop});
 }
 
 void for_each_prime_block_unordered(u64 start, u64 stop,
                                     const std::function<void(std::span<const u64>, unsigned)>& visit,
                                     const Options& options) {
-  const Range range{start, stop};
-  Job job(options, range.size());
-  for_each_segment(job, *open_sieve({job, range}), [&](const Segment& segment, unsigned lane) {
-    segment.visit(job.kernels(), [&](std::span<const u64> run) { visit(run, lane); });
+  Job job(options);
+  SieveRun(job, {{start, stop}}).for_each([&](const SieveTask& task) {
+    task.read([&](std::span<const u64> run) { visit(run, task.worker); });
   });
 }
 
 uint128 sum_primes(u64 start, u64 stop, const Options& options) {
-  PerLane<u128> sums(kMostThreads);
-  const auto add = [&](std::span<const u64> run, unsigned lane) {
-    u64 above_first = 0;  // a run is short, so this part of its sum is small and exact in wrapping arithmetic
-    for (const u64 prime : run) above_first += prime;
-    above_first -= run.front() * run.size();
-    sums.get(lane) += u128{run.front()} * run.size() + above_first;
-  };
-  for_each_prime_block_unordered(start, stop, add, options);
-  u128 total = 0;
-  sums.each([&](u128 sum) { total += sum; });
-  return total;
+  Job job(options);
+  SieveRun sieve(job, {{start, stop}});
+  PerWorker<u128> sums(sieve.workers());
+  sieve.for_each([&](const SieveTask& task) {
+    task.read([&sum = sums.get(task.worker)](std::span<const u64> run) {
+      u64 above_first = 0;  // a run is short, so this part of its sum is small and exact in wrapping arithmetic
+      for (const u64 prime : run) above_first += prime;
+      above_first -= run.front() * run.size();
+      sum += u128{run.front()} * run.size() + above_first;
+    });
+  });
+  return sums.sum();
 }
 
 }  // namespace sievekit

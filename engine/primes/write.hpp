@@ -1,17 +1,14 @@
-// From a source or a sieve to an Output.
+// What is checked before a listing is written.
 #pragma once
 
-#include "formats/rows/prime_rows.hpp"
-#include "primes/source.hpp"
+#include "formats/format.hpp"
+#include "kernels/types.hpp"
+#include "sievekit/files.hpp"
 
 namespace sievekit::detail {
 
-// Encodes in parallel and writes in order, until the sink has `most_rows` rows or the source ends.
-void write_rows(Job& job, Source& source, const PrimeRows& encoder, size_t columns, Sink& sink,
-                u64 most_rows = kMax64);
-
-// Rejects a listing that has a number above 32 bits.
-void check_fits_u32(const Listing& listing, const Options& options);
+// Rejects an unknown algorithm, and a format that cannot hold the listing.
+void check_listing(const Listing& listing, const Output& output, const Options& options);
 
 // For a journal's heading, with a space before it.
 std::string describe_pattern(const Pattern& pattern);

@@ -2,59 +2,47 @@
 #pragma once
 
 #include <algorithm>
-#include <optional>
-#include <string>
 #include <variant>
 #include <vector>
 
 #include "base/estimates.hpp"
-#include "sieve/sieve.hpp"
+#include "sieve/registry.hpp"
 
 namespace sievekit::detail {
 
-// Refuses a classic program's arrays before they are allocated.
-inline void fit_classic(const Request& request, u64 bytes) {
-  request.job.fit(request.user + Footprint{bytes, kSegmentBytes}, 1,
-                  std::string(request.job.algorithm()) + ", which unlike auto holds every number up to " +
-                      std::to_string(request.range.last) + ",");
-}
-
-// Adapts a classic program. `Table(job, n)` runs it; `Table::bytes(n)` is its memory.
+// Adapts a classic program. `Table(job, n)` runs it, and `Table::bytes(n)` is its memory.
 template <class Table>
 class ClassicSieve final : public Sieve {
  public:
-  explicit ClassicSieve(const Request& request) : job_(request.job), range_(request.range) {
-    fit_classic(request, Table::bytes(range_.last));
+  static SievePlan plan(const Query& query, const Resources& machine) {
+    const u64 width = 30 * std::min<u64>(machine.tuning.block_bytes, kSegmentBytes);
+    SieveStage stage = plain_stage(query, machine, "a classic sieve, which holds every number from 0",
+                                   {Table::bytes(query.firsts().last)}, 1, width);
+    if (query.use == Query::Use::count && !stage.filtered) stage.segments = {stage.range, kMax64};
+    stage.phases = {{"read the array", stage.segments.count()}};  // the program reports its own progress
+    return {stage};
   }
 
-  Batch next_batch() override {
-    if (table_) return {};
-    table_.emplace(job_, range_.last);
-    return {pieces().count(), 1};
-  }
+  ClassicSieve(Job& job, const Query& /*query*/, const SieveStage& stage)
+      : Sieve(job), table_(job, stage.range.last) {}
 
-  Segment segment(u64 index, unsigned /*lane*/) override {
-    const Range range = pieces()[index];
-    const Segment segment = Segment::blank(range, bits_.room(kSegmentBytes));
-    table_->visit(range, [&](u64 prime) { segment.add(prime); });
+  Segment segment(const SegmentTask& task) override {
+    const Segment segment = Segment::blank(task.range, bits_.room(kSegmentBytes));
+    table_.visit(task.range, [&](u64 prime) { segment.add(prime); });
     return segment;
   }
 
-  static u64 count(const Request& request) {
-    fit_classic(request, Table::bytes(request.range.last));
-    return Table(request.job, request.range.last).count(request.range);
-  }
+  u64 count(const SegmentTask& task) override { return table_.count(task.range); }
 
  private:
-  [[nodiscard]] Pieces pieces() const {
-    return {range_, 30 * std::min<u64>(job_.tuning().block_bytes, kSegmentBytes), 30};
-  }
-
-  Job& job_;
-  Range range_;
-  std::optional<Table> table_;
+  Table table_;
   Buffer<u8> bits_;
 };
+
+template <class Table>
+constexpr Variant classic_variant(const char* name, const char* summary) {
+  return {name, summary, false, ClassicSieve<Table>::plan, open_sieve<ClassicSieve<Table>>};
+}
 
 // The table of a program that fills an array of primes, which is 32-bit where that is enough.
 // `Program::run(job, n, primes)` needs a byte a number besides.
@@ -65,15 +53,13 @@ class PrimeArray {
     if (n >= kMax32) primes_ = std::vector<u64>();
     std::visit(
         [&](auto& primes) {
-          primes.reserve(most_primes({0, n}));
+          primes.reserve(max_primes({0, n}));
           Program::run(job, n, primes);
         },
         primes_);
   }
 
-  static u64 bytes(u64 n) {
-    return saturating_add(n, saturating_mul(most_primes({0, n}), n >= kMax32 ? 8 : 4));
-  }
+  static u64 bytes(u64 n) { return saturating_add(n, saturating_mul(max_primes({0, n}), n >= kMax32 ? 8 : 4)); }
 
   [[nodiscard]] u64 count(Range range) const {
     return std::visit([&](const auto& primes) { return within(primes, range).size(); }, primes_);
@@ -94,10 +80,11 @@ class PrimeArray {
   std::variant<std::vector<u32>, std::vector<u64>> primes_;
 };
 
-// Runs body(first, last) over 2 to n in growing pieces, and reports progress between them, so that the
+// Runs body(first, last) over 2 to n in growing parts, and reports progress between them, so that the
 // classic loops themselves stay as the textbook has them.
 template <class Body>
 void in_classic_steps(Job& job, u64 n, const Body& body) {
+  job.expect(n);
   for (u64 first = 2; first <= n;) {
     const u64 last = std::min(n, first + std::min<u64>(first / 8, 1U << 20));
     body(first, last);

@@ -1,54 +1,99 @@
-// The interface that every sieve variant implements.
+// The interface that every sieve variant implements: a planner, and a Sieve that runs one stage of its plan.
 //
-// A sieve yields its range as ordered segments, in batches. Moving to the next batch is a step of the calling
-// thread, in which the variant may run lanes of its own; the segments of one batch can then be had in any
-// order, from any lane. A variant whose segments are independent has a single batch.
+// The last phase of a stage reads its segments. They can be had in any order, from any worker. Earlier phases,
+// if there are any, prepare them.
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "base/segment.hpp"
-#include "parallel/job.hpp"
+#include "parallel/executor.hpp"
+#include "sieve/eratosthenes/blocking.hpp"
+#include "sievekit/patterns.hpp"
 
 namespace sievekit::detail {
 
-struct Batch {
-  u64 size = 0;  // 0 at the end
-  unsigned lanes = 1;
+inline bool is_every_prime(const Pattern& pattern) { return pattern.members() == 1 && pattern.modulus() == 1; }
+
+// What is asked of a sieve.
+struct Query {
+  enum class Use { count, segments };
+
+  Range range;  // every member of a match lies in it
+  Use use = Use::segments;
+  const Pattern* pattern = nullptr;  // null for every prime
+
+  // The memory of whoever takes the segments, which shares the budget: a fixed part, and the bytes that result
+  // buffers would need for some part of the range.
+  Footprint memory{};
+  std::optional<FunctionRef<u64(Range)>> result_bytes{};
+
+  [[nodiscard]] u64 span() const { return pattern != nullptr ? pattern->span() : 0; }
+
+  // Where the first members lie.
+  [[nodiscard]] Range firsts() const;
+
+  // The bytes of a result buffer for each number of a segment of `part`, where that is largest.
+  [[nodiscard]] double result_density(Range part, const Resources& machine) const;
 };
 
-struct Request {
-  Job& job;
-  Range range;       // not empty
-  Footprint user{};  // the memory of whoever takes the segments, which shares the budget
+struct SieveStage : Stage {
+  Range range{1, 0};              // of the first members
+  Partition segments{{1, 0}, 1};  // the rounds take equal numbers of them, in order
+  u64 tasks_per_segment = 1;      // a count may share out a segment's planes
+  bool filtered = false;          // the sieve gives all primes, from which a pattern's matches must be picked
+  Blocking blocking{};            // for eratosthenes-blocked and auto
+};
 
-  [[nodiscard]] Request over(Range part) const { return {job, part, user}; }
+using SievePlan = std::vector<SieveStage>;
 
-  // How many lanes the range is worth, to a variant that is `slowdown` times slower than the fastest.
-  [[nodiscard]] u64 tasks(u64 slowdown = 1) const {
-    return 1 + saturating_mul(range.size(), slowdown) / job.tuning().thread_grain / 2;
-  }
+// The plan of a variant that has one stage, which sieves all primes in segments of `width` numbers, a multiple
+// of
+// 30. Reading them is its only phase.
+SieveStage plain_stage(const Query& query, const Resources& machine, const char* method, Footprint memory,
+                       u64 workers, u64 width);
+
+struct SegmentTask {
+  Range range;  // one of the stage's segments
+  u64 share;    // below tasks_per_segment
+  unsigned worker;
 };
 
 class Sieve {
  public:
-  Sieve() = default;
+  explicit Sieve(Job& job) : job_(job) {}
   Sieve(const Sieve&) = delete;
   Sieve& operator=(const Sieve&) = delete;
   virtual ~Sieve() = default;
 
-  virtual Batch next_batch() = 0;
+  // Runs a task of any phase but the last.
+  virtual void prepare(const Task& /*task*/) {}
 
-  // Valid until the lane's next call. Variants report their own progress to the job.
-  virtual Segment segment(u64 index, unsigned lane) = 0;
+  // The primes of a segment, valid until the worker's next task.
+  virtual Segment segment(const SegmentTask& task) = 0;
+
+  // The matches, or all primes if the stage is filtered: their number, or their members in ascending runs.
+  virtual u64 count(const SegmentTask& task) { return segment(task).count(job_.kernels()); }
+  virtual void read(const SegmentTask& task, NumbersVisitor visit) {
+    segment(task).visit(job_.kernels(), visit);
+  }
+
+ protected:
+  Job& job_;
 };
 
-// Opening a sieve checks its memory and limits; the work waits for the first batch.
-using OpenSieve = std::unique_ptr<Sieve> (*)(const Request& request);
+struct Variant {
+  const char* name;
+  const char* summary;
+  bool threaded;
+  SievePlan (*plan)(const Query& query, const Resources& machine);  // the query has first members
+  std::unique_ptr<Sieve> (*open)(Job& job, const Query& query, const SieveStage& stage);
+};
 
-// Visits every segment, in no order, from many lanes at once.
-void for_each_segment(Job& job, Sieve& sieve, FunctionRef<void(const Segment&, unsigned lane)> visit);
-
-u64 count_segments(Job& job, Sieve& sieve);
+template <class ConcreteSieve>
+std::unique_ptr<Sieve> open_sieve(Job& job, const Query& query, const SieveStage& stage) {
+  return std::make_unique<ConcreteSieve>(job, query, stage);
+}
 
 }  // namespace sievekit::detail

@@ -7,16 +7,13 @@ namespace {
 
 class FactoredTable final : public TableMethod {
  public:
-  explicit FactoredTable(const TableRequest& request) : TableMethod(request) {
-    const u64 size = range_.last >> 40 == 0 ? 4096 : 256;  // a few milliseconds
-    fit(request, size, 0, sizeof(u128), ceil_div(range_.size(), size), "factoring");
-  }
+  FactoredTable(Job& job, const TableQuery& query, const TableStage& /*stage*/) : TableMethod(job, query) {}
 
   Column column(size_t index) override {
-    return with_function(functions_[index], range_.last, []<class F, class Word>(F, Word) -> Column {
+    return with_function(functions_[index], range_.last, []<class F>(F) -> Column {
       return [values = std::vector<typename F::Value>()](Range block) mutable {
         values.resize(block.size());
-        for (size_t i = 0; i < values.size(); ++i) values[i] = value_from<F, Word>(factorize(block.first + i));
+        for (size_t i = 0; i < values.size(); ++i) values[i] = value_from<F>(factorize(block.first + i));
         return std::span(values);
       };
     });
@@ -31,8 +28,12 @@ class FactoredTable final : public TableMethod {
 
 }  // namespace
 
-std::unique_ptr<TableMethod> open_factored_table(const TableRequest& request) {
-  return std::make_unique<FactoredTable>(request);
+TableStage plan_factored_table(const TableQuery& query, const Resources& machine) {
+  const u64 size = query.range.last >> 40 == 0 ? 4096 : 256;  // a few milliseconds
+  return fit_table(query, machine,
+                   {"factoring each number", size, ceil_div(query.range.size(), size), 0,
+                    value_bytes(query.functions, query.range.last)},
+                   open_table<FactoredTable>);
 }
 
 }  // namespace sievekit::detail

@@ -1,5 +1,6 @@
 #include "base/errors.hpp"
 #include "formats/rows/factor_rows.hpp"
+#include "primes/row_writer.hpp"
 #include "tables/run.hpp"
 
 namespace sievekit {
@@ -11,30 +12,33 @@ void for_each_factor_block(u64 start, u64 stop, const FactorVisitor& visit, cons
     FactorLists lists;
     FactorBlock block{};
   };
-  TableRun(options, table_range(start, stop), {}, kSlotsPerLane * 48)
-      .ordered<Slot>(
-          [](TableRun::Block& block, unsigned /*lane*/, Slot& slot) { slot.block = block.factors(slot.lists); },
-          [&](const Slot& slot) { visit(slot.block); });
+  Job job(options);
+  TableRun(job, {table_range(start, stop), {}, 0, kFactorListBytes})
+      .in_order<Slot>([](TableRun::Block& block, unsigned /*worker*/,
+                         Slot& slot) { slot.block = block.factors(slot.lists); },
+                      [&](const Slot& slot) { visit(slot.block); });
 }
 
 void for_each_factor_block_unordered(u64 start, u64 stop, const FactorVisitor& visit, const Options& options) {
-  TableRun run(options, table_range(start, stop), {}, 48);
-  PerLane<FactorLists> lists(run.lanes());
-  run.for_each([&](TableRun::Block& block, unsigned lane) { visit(block.factors(lists.get(lane))); });
+  Job job(options);
+  TableRun run(job, {table_range(start, stop), {}, kFactorListBytes});
+  PerWorker<FactorLists> lists(run.workers());
+  run.for_each([&](TableRun::Block& block, unsigned worker) { visit(block.factors(lists.get(worker))); });
 }
 
 void write_factors(u64 start, u64 stop, const Output& output, const Options& options) {
   const Range range = table_range(start, stop);
   const Format format = choose_format(output, {Format::text, Format::csv, Format::json}, "factorisations");
   const u64 row_bytes = 2 * std::to_string(stop).size() + (format == Format::json ? 40 : 8);  // on average
-  const std::string job =
-      "table factors " + std::to_string(start) + " " + std::to_string(stop) + " as " + name_of(format);
-  const auto sink = Sink::open(output, {format, job, saturating_mul(range.size(), row_bytes),
-                                        format == Format::csv ? "n,factors\n" : ""});
-  TableRun run(options, sink->rest(range), {}, 48 + kSlotsPerLane * row_bytes);
-  PerLane<FactorLists> lists(run.lanes());
-  run.write(*sink, [&](TableRun::Block& block, unsigned lane, Bytes& bytes) {
-    const FactorBlock factors = block.factors(lists.get(lane));
+  const std::string description = formatted("table factors {} {} as {}", start, stop, name_of(format));
+  Job job(options);
+  const auto sink = open_output(job, output,
+                                {format, description, saturating_mul(range.size(), row_bytes),
+                                 format == Format::csv ? "n,factors\n" : ""});
+  TableRun run(job, {sink->rest(range), {}, kFactorListBytes, row_bytes});
+  PerWorker<FactorLists> lists(run.workers());
+  run.write(*sink, [&](TableRun::Block& block, unsigned worker, Bytes& bytes) {
+    const FactorBlock factors = block.factors(lists.get(worker));
     for (size_t i = 0; i < factors.size(); ++i) append_factors(bytes, format, factors.first + i, factors[i]);
   });
 }
@@ -45,7 +49,8 @@ LeastFactorTable::LeastFactorTable(u64 limit, const Options& options) : limit_(l
   Job::require_room(limit, "this least-factor table");
   odd_.resize(limit / 2 + 1);
   const Function spf = Function::spf;
-  TableRun(options, {1, limit}, {&spf, 1}, 0).for_each([&](TableRun::Block& block, unsigned /*lane*/) {
+  Job job(options);
+  TableRun(job, {{1, limit}, {&spf, 1}}).for_each([&](TableRun::Block& block, unsigned /*worker*/) {
     const Range range = block.range();
     const auto keep = [&](auto least) {
       for (u64 n = range.first | 1U; n <= range.last; n += 2) {
@@ -59,8 +64,7 @@ LeastFactorTable::LeastFactorTable(u64 limit, const Options& options) : limit_(l
 }
 
 u64 LeastFactorTable::least_factor(u64 n) const {
-  if (n == 0 || n > limit_)
-    reject("this table runs from 1 to " + std::to_string(limit_) + ", and lacks " + std::to_string(n));
+  if (n == 0 || n > limit_) reject("this table runs from 1 to {}, and lacks {}", limit_, n);
   if (n % 2 == 0) return 2;
   return odd_[n / 2] == 0 ? n : odd_[n / 2];
 }

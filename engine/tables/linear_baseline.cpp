@@ -6,37 +6,31 @@
 namespace sievekit::detail {
 namespace {
 
-template <class F, class Word>
+template <class F>
 Column tabulate(Job& job, u64 n) {
+  using Word = typename F::Word;
   const auto table = std::make_shared<std::vector<typename F::Value>>(n + 1);
   auto* const f = table->data();
   f[1] = F::kAtOne;
   std::vector<Word> primes;
-  primes.reserve(most_primes({0, n}));
+  primes.reserve(max_primes({0, n}));
   euler_sieve(
       job, n, primes, [f](Word p) { f[p] = F::at(p, 1, p); },
       [f](Word i, Word p, bool divides) { f[i * p] = F::next(f, i, p, divides); });
   return [table](Range block) { return std::span(*table).subspan(block.first, block.size()); };
 }
 
+std::span<const Function> tabulated(const TableQuery& query) {
+  static constexpr std::array kForFactors{Function::spf};
+  return query.functions.empty() ? kForFactors : query.functions;
+}
+
 class BaselineTable final : public TableMethod {
  public:
-  explicit BaselineTable(const TableRequest& request) : TableMethod(request) {
-    const u64 n = range_.last;
-    u64 per_number = 1;
-    for (const Function function : tabulated()) {
-      per_number +=
-          with_function(function, n, []<class F, class Word>(F, Word) { return sizeof(typename F::Value); });
-    }
-    const u64 bytes =
-        saturating_add(saturating_mul(n, per_number), saturating_mul(most_primes({0, n}), n < kMax32 ? 4 : 8));
-    fit(request, job_.tuning().block_bytes / 4, bytes, 0, 1,
-        "linear-baseline, which unlike auto holds every value from 1,");
-    for (const Function function : tabulated()) {
-      job_.expect(n);
+  BaselineTable(Job& job, const TableQuery& query, const TableStage& /*stage*/) : TableMethod(job, query) {
+    for (const Function function : tabulated(query))
       columns_.push_back(
-          with_function(function, n, [&]<class F, class Word>(F, Word) { return tabulate<F, Word>(job_, n); }));
-    }
+          with_function(function, range_.last, [&]<class F>(F) { return tabulate<F>(job, range_.last); }));
   }
 
   Column column(size_t index) override { return columns_[index]; }
@@ -56,18 +50,19 @@ class BaselineTable final : public TableMethod {
   }
 
  private:
-  [[nodiscard]] std::span<const Function> tabulated() const {
-    static constexpr std::array kForFactors{Function::spf};
-    return functions_.empty() ? kForFactors : functions_;
-  }
-
   std::vector<Column> columns_;
 };
 
 }  // namespace
 
-std::unique_ptr<TableMethod> open_linear_baseline_table(const TableRequest& request) {
-  return std::make_unique<BaselineTable>(request);
+TableStage plan_linear_baseline_table(const TableQuery& query, const Resources& machine) {
+  const u64 n = query.range.last;
+  const u64 bytes = saturating_add(saturating_mul(n, 1 + value_bytes(tabulated(query), n)),
+                                   saturating_mul(max_primes({0, n}), n < kMax32 ? 4 : 8));
+  return fit_table(
+      query, machine,
+      {"the classic recurrence, which holds every value from 1", machine.tuning.block_bytes / 4, 1, bytes},
+      open_table<BaselineTable>);
 }
 
 }  // namespace sievekit::detail

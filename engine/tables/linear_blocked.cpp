@@ -9,26 +9,46 @@ namespace {
 
 constexpr u64 kLimit = (u64{1} << 33) - 1;  // the primes up to half of it are 32-bit
 
-template <class F, class Word>
+// A function's values at the cofactors, and from them any block of its values.
 class Recurrence {
  public:
+  Recurrence() = default;
+  Recurrence(const Recurrence&) = delete;
+  Recurrence& operator=(const Recurrence&) = delete;
+  virtual ~Recurrence() = default;
+
+  virtual void evaluate(size_t first_cofactor, size_t end) = 0;
+  [[nodiscard]] virtual Column column() const = 0;
+};
+
+template <class F>
+class RecurrenceOf final : public Recurrence {
+ public:
+  using Word = typename F::Word;
   using Value = typename F::Value;
 
-  Recurrence(Job& job, unsigned lanes, const Products& products)
-      : job_(job), products_(products), known_(products.cofactors().size()) {
-    const Pieces pieces({1, known_.size()}, 4096);
-    job.for_each(pieces.count(), lanes, [&](u64 piece, unsigned /*lane*/) {
-      for (u64 index = pieces[piece].first - 1; index < pieces[piece].last; ++index) {
-        const auto [m, largest] = products.cofactors()[index];
-        Factors factors = factorize(m);
-        known_[index].of_cofactor = value_from<F, Word>(factors);
-        factors.add(largest);
-        known_[index].of_least_product = value_from<F, Word>(factors);
-        known_[index].largest = largest;
-      }
-    });
+  RecurrenceOf(const Job& job, const Products& products)
+      : job_(job), products_(products), known_(products.cofactors().size()) {}
+
+  void evaluate(size_t first_cofactor, size_t end) override {
+    for (size_t index = first_cofactor; index < end; ++index) {
+      const auto [m, largest] = products_.cofactors()[index];
+      Factors factors = factorize(m);
+      known_[index].of_cofactor = value_from<F>(factors);
+      factors.add(largest);
+      known_[index].of_least_product = value_from<F>(factors);
+      known_[index].largest = largest;
+    }
   }
 
+  [[nodiscard]] Column column() const override {
+    return [this, values = std::make_shared<Buffer<Value>>()](Range block) {
+      fill(block, values->room(block.size()));
+      return std::span(values->data(), block.size());
+    };
+  }
+
+ private:
   void fill(Range block, Value* values) const {
     const auto first = static_cast<Word>(block.first);
     for (Word i = 0, size = static_cast<Word>(block.size()); i < size; ++i)
@@ -48,7 +68,6 @@ class Recurrence {
     });
   }
 
- private:
   struct Known {
     Value of_cofactor;
     Value of_least_product;  // m times its own largest factor, the one product whose parts are not coprime
@@ -60,25 +79,43 @@ class Recurrence {
   std::vector<Known> known_;
 };
 
+u64 table_end(Range range) { return std::max<u64>(range.last / 2, 2); }
+
+std::span<const Function> tabulated_in_blocks(const TableQuery& query) {
+  static constexpr std::array kForFactors{Function::gpf};
+  return query.functions.empty() ? kForFactors : query.functions;
+}
+
 class LinearTable final : public TableMethod {
  public:
-  explicit LinearTable(const TableRequest& request) : TableMethod(request) {
-    const u64 n = range_.last;
-    check_linear_limit("linear-blocked, for tables,", kLimit, n);
-    const u64 table_end = std::max<u64>(n / 2, 2);
-    const u64 cofactors = Products::bytes(2, n);
-    // Every block visits every cofactor, so blocks are as large as L3 allows.
-    fit(request, job_.tuning().stretch_bytes / 4,
-        PrimeTable::bytes(table_end) + cofactors * (1 + 2 * (functions_.size() + 1)), sizeof(u64),
-        1 + n * 32 / job_.tuning().thread_grain, "linear-blocked");
-    job_.expect(table_end);
-    grow_table(job_, lanes(), kLinearBlocked, table_.emplace(table_end), table_end);
-    products_.emplace(*table_, 2, n);
-    for (const Function function : functions_) makers_.push_back(maker(function));
-    if (functions_.empty()) makers_.push_back(maker(Function::gpf));
+  LinearTable(Job& job, const TableQuery& query, const TableStage& stage)
+      : TableMethod(job, query),
+        stage_(stage),
+        generations_(job, kLinearBits, table_end(range_), stage.workers) {
+    functions_ = tabulated_in_blocks(query);
   }
 
-  Column column(size_t index) override { return makers_[index](); }
+  // The phases are those of the generations, and then the last three of plan_linear_blocked_table.
+  void prepare(const Task& task) override {
+    const size_t phases_left = stage_.phases.size() - task.phase;
+    if (phases_left > 3) return generations_.run(task);
+    if (phases_left == 3) {
+      products_.emplace(generations_.table(), 2, range_.last);
+      for (const Function function : functions_) {
+        recurrences_.push_back(
+            with_function(function, range_.last, [&]<class F>(F) -> std::unique_ptr<Recurrence> {
+              return std::make_unique<RecurrenceOf<F>>(job_, *products_);
+            }));
+      }
+      return;
+    }
+    const u64 count = products_->cofactors().size();
+    const u64 tasks = stage_.phases[task.phase].tasks;
+    for (const auto& recurrence : recurrences_)
+      recurrence->evaluate(count * task.index / tasks, count * (task.index + 1) / tasks);
+  }
+
+  Column column(size_t index) override { return recurrences_[index]->column(); }
 
   // What is left of n without its largest factor is a cofactor: small or smooth.
   FactorColumn factors() override {
@@ -96,26 +133,33 @@ class LinearTable final : public TableMethod {
   }
 
  private:
-  std::function<Column()> maker(Function function) {
-    return with_function(function, range_.last, [&]<class F, class Word>(F, Word) -> std::function<Column()> {
-      return [recurrence = std::make_shared<const Recurrence<F, Word>>(job_, lanes(), *products_)]() -> Column {
-        return [recurrence, values = std::make_shared<Buffer<typename F::Value>>()](Range block) {
-          recurrence->fill(block, values->room(block.size()));
-          return std::span(values->data(), block.size());
-        };
-      };
-    });
-  }
-
-  std::optional<PrimeTable> table_;
+  const TableStage& stage_;
+  Generations generations_;
   std::optional<Products> products_;
-  std::vector<std::function<Column()>> makers_;
+  std::vector<std::unique_ptr<Recurrence>> recurrences_;
 };
 
 }  // namespace
 
-std::unique_ptr<TableMethod> open_linear_blocked_table(const TableRequest& request) {
-  return std::make_unique<LinearTable>(request);
+TableStage plan_linear_blocked_table(const TableQuery& query, const Resources& machine) {
+  const u64 n = query.range.last;
+  check_linear_limit("linear-blocked, for tables,", kLimit, n);
+  const auto functions = tabulated_in_blocks(query);
+  const u64 cofactors = Products::bytes(2, n) / sizeof(Cofactor) / 2;
+  const u64 values = value_bytes(functions, n);
+  const u64 bytes = PrimeTable::bytes(table_end(query.range)) +
+                    cofactors * (2 * sizeof(Cofactor) + 2 * values + 4 * functions.size());
+  // Every block visits every cofactor, so blocks are as large as L3 allows.
+  TableStage stage = fit_table(query, machine,
+                               {"the linear recurrence in blocks", machine.tuning.l3_block_bytes / 4,
+                                1 + n * 32 / machine.tuning.thread_grain, bytes, values},
+                               open_table<LinearTable>);
+  std::vector<Phase> phases =
+      Generations::phases(kLinearBits, table_end(query.range), machine.tuning, stage.workers);
+  phases.insert(phases.end(),
+                {{"find cofactors", 1}, {"evaluate the cofactors", 1 + cofactors / 4096}, stage.phases.back()});
+  stage.phases = std::move(phases);
+  return stage;
 }
 
 }  // namespace sievekit::detail

@@ -7,36 +7,42 @@ namespace detail {
 namespace {
 
 constexpr std::array kAlgorithms{
-    TableAlgorithm{"auto", "eratosthenes-blocked, or factor for a narrow window high up", open_auto_table,
+    TableAlgorithm{"auto", "eratosthenes-blocked, or factor for a narrow window high up", plan_auto_table,
                    true},
-    TableAlgorithm{"eratosthenes-blocked", "sieves each block by prime powers", open_sieved_table, true},
-    TableAlgorithm{"factor", "factors each number by itself", open_factored_table, true},
+    TableAlgorithm{"eratosthenes-blocked", "sieves each block by prime powers", plan_sieved_table, true},
+    TableAlgorithm{"factor", "factors each number by itself", plan_factored_table, true},
     TableAlgorithm{"linear-baseline", "the classic recurrence: a whole array, one thread",
-                   open_linear_baseline_table, false},
+                   plan_linear_baseline_table, false},
     TableAlgorithm{"linear-blocked", "the recurrence in blocks, each composite written once",
-                   open_linear_blocked_table, true},
+                   plan_linear_blocked_table, true},
 };
 
 }  // namespace
 
 std::span<const TableAlgorithm> table_registry() { return kAlgorithms; }
 
-const TableAlgorithm& table_algorithm_of(const Job& job) {
-  return find_named(kAlgorithms, job.algorithm(), "table algorithm");
+const TableAlgorithm& table_algorithm_named(std::string_view name) {
+  return find_named(kAlgorithms, name, "table algorithm");
 }
 
-void TableMethod::fit(const TableRequest& request, u64 size, u64 shared, u64 column_bytes, u64 tasks,
-                      const char* what) {
+TableStage fit_table(const TableQuery& query, const Resources& machine, const TableNeeds& needs,
+                     decltype(TableStage::open) open) {
   const auto footprint = [&](u64 numbers) {
-    return Footprint{shared, kMiB + request.lane_bytes(numbers, column_bytes)};
+    return Footprint{needs.shared_bytes, numbers * (needs.number_bytes + query.worker_bytes),
+                     numbers * query.slot_bytes};
   };
-  lanes_ = job_.lanes(tasks);
-  block_size_ = std::min(size, ceil_div(range_.size(), lanes_));
-  const u64 least =
-      std::min(block_size_, std::max<u64>(size / 16, 4096));  // smaller blocks cost time, fewer lanes more
-  while (block_size_ > least && !job_.fits(footprint(block_size_), lanes_))
-    block_size_ = std::max(block_size_ / 2, least);
-  lanes_ = job_.fit(footprint(block_size_), lanes_, what);
+  const unsigned wanted = machine.workers(needs.workers, {});
+  u64 size = std::min(needs.block_size, ceil_div(query.range.size(), wanted));
+  // Smaller blocks cost time, but fewer workers cost more.
+  const u64 min_size = std::min(size, std::max<u64>(needs.block_size / 16, 4096));
+  while (size > min_size && footprint(size).total(wanted) > machine.memory) size = std::max(size / 2, min_size);
+  const Partition blocks(query.range, size);
+  return {{needs.method,
+           machine.workers(wanted, footprint(size)),
+           footprint(size),
+           {{"make blocks", blocks.count(), query.range.size()}}},
+          blocks,
+          open};
 }
 
 }  // namespace detail

@@ -1,18 +1,21 @@
-// The interface of the algorithms that make tables, and their registry. As with the sieves, a method is opened
-// for a range, and then any lane can ask it for any block.
+// The interface of the algorithms that make tables, and their registry. As with the sieves, each has a planner.
+// A plan is one stage, in whose last phase any worker can ask the method for any block.
 #pragma once
 
 #include <vector>
 
+#include "base/buffer.hpp"
+#include "base/range.hpp"
+#include "parallel/executor.hpp"
 #include "primes/factor.hpp"
-#include "sieve/sieve.hpp"
 #include "sievekit/factors.hpp"
 #include "sievekit/info.hpp"
 #include "sievekit/tables.hpp"
 
 namespace sievekit::detail {
 
-// One lane's means to compute one function, in the type that suits the computation. Valid until the next call.
+// One worker's means to compute one function, in the type that suits the computation. Valid until the next
+// call.
 using Column = std::function<IntegerSpan(Range block)>;
 
 // Collects a block's factorisations, number by number.
@@ -36,17 +39,17 @@ class FactorLists {
 
 using FactorColumn = std::function<void(Range block, FactorLists& lists)>;
 
-struct TableRequest {
-  Job& job;
-  Range range;                          // from 1 or above, not empty
+struct TableQuery {
+  Range range;                          // from 1 or above
   std::span<const Function> functions;  // none: factorisations
-  u64 user_bytes;                       // for each number of each lane's block, kept by whoever takes them
 
-  // What blocks of this size cost in all, with the method's own bytes for each number of each column.
-  [[nodiscard]] u64 lane_bytes(u64 block_size, u64 column_bytes) const {
-    return block_size * (user_bytes + (functions.empty() ? 96 : column_bytes * functions.size()));
-  }
+  // What whoever takes the blocks keeps for each of their numbers, in each worker and in each result buffer.
+  u64 worker_bytes = 0;
+  u64 slot_bytes = 0;
 };
+
+// About what FactorLists takes for each number.
+inline constexpr u64 kFactorListBytes = 40;
 
 class TableMethod {
  public:
@@ -54,48 +57,65 @@ class TableMethod {
   TableMethod& operator=(const TableMethod&) = delete;
   virtual ~TableMethod() = default;
 
-  [[nodiscard]] unsigned lanes() const { return lanes_; }
-  [[nodiscard]] Pieces blocks() const { return {range_, block_size_}; }
+  // Runs a task of any phase but the last.
+  virtual void prepare(const Task& /*task*/) {}
 
-  // The index is into the request's functions.
+  // The index is into the query's functions.
   virtual Column column(size_t index) = 0;
   virtual FactorColumn factors() = 0;
 
  protected:
-  explicit TableMethod(const TableRequest& request)
-      : job_(request.job), range_(request.range), functions_(request.functions) {}
-
-  // Settles on lanes, and on blocks of up to `size`, within the budget. `shared` bytes come on top.
-  void fit(const TableRequest& request, u64 size, u64 shared, u64 column_bytes, u64 tasks, const char* what);
+  TableMethod(Job& job, const TableQuery& query)
+      : job_(job), range_(query.range), functions_(query.functions) {}
 
   Job& job_;
   Range range_;
   std::span<const Function> functions_;
-
- private:
-  unsigned lanes_ = 1;
-  u64 block_size_ = 1;
 };
+
+struct TableStage : Stage {
+  Partition blocks{{1, 0}, 1};
+  std::unique_ptr<TableMethod> (*open)(Job& job, const TableQuery& query, const TableStage& stage) = nullptr;
+};
+
+template <class Method>
+std::unique_ptr<TableMethod> open_table(Job& job, const TableQuery& query, const TableStage& stage) {
+  return std::make_unique<Method>(job, query, stage);
+}
+
+// What a method would like, if the budget allows.
+struct TableNeeds {
+  const char* method;
+  u64 block_size;
+  u64 workers;
+  u64 shared_bytes = 0;
+  u64 number_bytes = 0;  // for each number of each worker's block
+};
+
+// Settles on the workers and the blocks. The stage has only its last phase so far.
+TableStage fit_table(const TableQuery& query, const Resources& machine, const TableNeeds& needs,
+                     decltype(TableStage::open) open);
 
 struct TableAlgorithm {
   const char* name;
   const char* summary;
-  std::unique_ptr<TableMethod> (*open)(const TableRequest& request);
+  TableStage (*plan)(const TableQuery& query, const Resources& machine);  // the range is not empty
   bool threaded;
 };
 
 std::span<const TableAlgorithm> table_registry();
-const TableAlgorithm& table_algorithm_of(const Job& job);
+const TableAlgorithm& table_algorithm_named(std::string_view name);
 
-std::unique_ptr<TableMethod> open_auto_table(const TableRequest& request);
-std::unique_ptr<TableMethod> open_sieved_table(const TableRequest& request);
-std::unique_ptr<TableMethod> open_factored_table(const TableRequest& request);
-std::unique_ptr<TableMethod> open_linear_baseline_table(const TableRequest& request);
-std::unique_ptr<TableMethod> open_linear_blocked_table(const TableRequest& request);
+TableStage plan_auto_table(const TableQuery& query, const Resources& machine);
+TableStage plan_sieved_table(const TableQuery& query, const Resources& machine);
+TableStage plan_factored_table(const TableQuery& query, const Resources& machine);
+TableStage plan_linear_baseline_table(const TableQuery& query, const Resources& machine);
+TableStage plan_linear_blocked_table(const TableQuery& query, const Resources& machine);
 
 // f(n), from n's factors.
-template <class F, class Word>
+template <class F>
 typename F::Value value_from(const Factors& factors) {
+  using Word = typename F::Word;
   typename F::Value value = F::kAtOne;
   factors.for_each_power([&](u64 p, u32 k, u64 power) {
     value = F::join(value, F::at(static_cast<Word>(p), k, static_cast<Word>(power)));

@@ -15,19 +15,39 @@ u64 last_of(u64 start, size_t count) {
   return start + count - 1;
 }
 
+TableRun::TableRun(Job& job, const TableQuery& query) : job_(job), query_(query) {
+  const TableAlgorithm& algorithm = table_algorithm_named(job.algorithm());
+  stage_ = job.plan([&](const Resources& machine) {
+    return query.range.empty() ? TableStage{} : algorithm.plan(query, machine);
+  });
+}
+
+void TableRun::run(FunctionRef<void(Block&, const Task&)> visit, std::optional<ConsumeSlot> consume) {
+  if (query_.range.empty()) return;
+  const std::unique_ptr<TableMethod> method = stage_.open(job_, query_, stage_);
+  PerWorker<Block> blocks(stage_.workers);
+  const auto run_task = [&](const Task& task) {
+    if (task.phase + 1 < stage_.phases.size()) return method->prepare(task);
+    Block& block = blocks.get(task.worker, *method);
+    block.range_ = stage_.blocks[task.index];
+    visit(block, task);
+  };
+  execute(job_, stage_, run_task, consume);
+}
+
 void TableRun::write(Sink& sink, FunctionRef<void(Block&, unsigned, Bytes&)> encode) {
   struct Slot {
     Bytes bytes;
     Chunk chunk{};
   };
-  const auto produce = [&](Block& block, unsigned lane, Slot& slot) {
+  const auto produce = [&](Block& block, unsigned worker, Slot& slot) {
     slot.bytes.clear();
-    encode(block, lane, slot.bytes);
+    encode(block, worker, slot.bytes);
     slot.chunk = {view(slot.bytes), sink.checksum_of(view(slot.bytes)), block.range().last,
                   block.range().size()};
   };
   try {
-    ordered<Slot>(produce, [&](const Slot& slot) { sink.write(slot.chunk); });
+    in_order<Slot>(produce, [&](const Slot& slot) { sink.write(slot.chunk); });
   } catch (const Error& error) {
     if (error.kind() == ErrorKind::overflow) sink.abandon();
     throw;

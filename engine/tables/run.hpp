@@ -2,7 +2,6 @@
 #pragma once
 
 #include "formats/output/sink.hpp"
-#include "parallel/ordered.hpp"
 #include "tables/method.hpp"
 
 namespace sievekit::detail {
@@ -12,16 +11,10 @@ Range table_range(u64 start, u64 stop);
 
 class TableRun {
  public:
-  // With no functions, it makes factorisations. `user_bytes` is as in TableRequest.
-  TableRun(const Options& options, Range range, std::span<const Function> functions, u64 user_bytes)
-      : job_(options, range.size()) {
-    const TableAlgorithm& algorithm = table_algorithm_of(job_);
-    if (range.empty()) return;
-    method_ = algorithm.open({job_, range, functions, user_bytes});
-    lanes_.grow(method_->lanes());
-  }
+  // Plans the table, and refuses it if it is too large.
+  TableRun(Job& job, const TableQuery& query);
 
-  // One lane's view of one block.
+  // One worker's view of one block.
   class Block {
    public:
     [[nodiscard]] Range range() const { return range_; }
@@ -48,42 +41,32 @@ class TableRun {
     FactorColumn factors_;
   };
 
-  [[nodiscard]] const Kernels& kernels() const { return job_.kernels(); }
-  [[nodiscard]] unsigned lanes() const { return method_ ? method_->lanes() : 1; }
+  [[nodiscard]] unsigned workers() const { return stage_.workers; }
 
-  void for_each(FunctionRef<void(Block&, unsigned lane)> visit) {
-    if (!method_) return;
-    job_.for_each(method_->blocks().count(), lanes(),
-                  [&](u64 index, unsigned lane) { visit(block(index, lane), lane); });
+  void for_each(FunctionRef<void(Block&, unsigned worker)> visit) {
+    run([&](Block& block, const Task& task) { visit(block, task.worker); }, std::nullopt);
   }
 
-  // produce(block, lane, slot) in parallel, and consume(slot) in order.
+  // Calls produce(block, worker, slot) in parallel, and consume(slot) in order.
   template <class Slot, class Produce, class Consume>
-  void ordered(const Produce& produce, const Consume& consume) {
-    if (!method_) return;
-    Ring<Slot>().run(
-        job_, method_->blocks().count(), lanes(),
-        [&](u64 index, unsigned lane, Slot& slot) { produce(block(index, lane), lane, slot); },
-        [&](const Slot& slot) {
-          consume(slot);
+  void in_order(const Produce& produce, const Consume& consume) {
+    PerWorker<Slot> slots(stage_.slots());
+    run([&](Block& block, const Task& task) { produce(block, task.worker, slots.get(task.slot)); },
+        [&](unsigned slot) {
+          consume(slots.get(slot));
           return true;
         });
   }
 
   // Encodes in parallel and writes in order.
-  void write(Sink& sink, FunctionRef<void(Block&, unsigned lane, Bytes&)> encode);
+  void write(Sink& sink, FunctionRef<void(Block&, unsigned worker, Bytes&)> encode);
 
  private:
-  Block& block(u64 index, unsigned lane) {
-    Block& block = lanes_.get(lane, *method_);
-    block.range_ = method_->blocks()[index];
-    job_.advance(block.range_.size());
-    return block;
-  }
+  void run(FunctionRef<void(Block&, const Task&)> visit, std::optional<ConsumeSlot> consume);
 
-  Job job_;
-  std::unique_ptr<TableMethod> method_;
-  PerLane<Block> lanes_;
+  Job& job_;
+  TableQuery query_;
+  TableStage stage_;
 };
 
 }  // namespace sievekit::detail

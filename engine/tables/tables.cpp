@@ -1,6 +1,8 @@
+#include <numeric>
+
 #include "base/named.hpp"
 #include "formats/rows/value_rows.hpp"
-#include "kernels/target.hpp"
+#include "primes/row_writer.hpp"
 #include "tables/dispatch.hpp"
 #include "tables/run.hpp"
 
@@ -28,23 +30,19 @@ constexpr std::array kFunctions{Named{"spf", Function::spf},
 const char* name_of(Function function) { return kFunctions.at(static_cast<size_t>(function)).name; }
 
 IntegerSpan public_type(Function function) {
-  return with_function(
-      function, 0, []<class F, class Word>(F, Word) -> IntegerSpan { return std::span<typename F::Public>(); });
+  return with_function(function, 0, []<class F>(F) -> IntegerSpan { return std::span<typename F::Public>(); });
 }
 
-// Narrow sums vectorise, and a piece cannot overflow them: no function of one byte is above 63.
 template <class T>
-i128 sum_of(std::span<T> values) {
-  using Sum = std::conditional_t<sizeof(T) == 1, std::int16_t, std::conditional_t<sizeof(T) <= 4, i64, i128>>;
-  constexpr size_t kPiece = sizeof(T) == 1 ? 512 : 65536;
-  i128 total = 0;
-  for (size_t at = 0; at < values.size(); at += kPiece) {
-    Sum sum = 0;
-    for (const T value : values.subspan(at, std::min(kPiece, values.size() - at)))
-      sum = static_cast<Sum>(sum + static_cast<Sum>(value));
-    total += sum;
+i128 sum_of(const Kernels& kernels, std::span<T> values) {
+  if constexpr (sizeof(T) == 1) {
+    return kernels.sum_bytes({reinterpret_cast<const i8*>(values.data()), values.size()});
+  } else if constexpr (std::is_same_v<T, u32>) {
+    return kernels.sum_words(values);
+  } else {
+    return std::accumulate(values.begin(), values.end(), i128{0},
+                           [](i128 sum, T value) { return sum + static_cast<i128>(value); });
   }
-  return total;
 }
 
 }  // namespace
@@ -52,16 +50,13 @@ i128 sum_of(std::span<T> values) {
 Function function_named(std::string_view name) { return find_named(kFunctions, name, "function").function; }
 
 int128 sum_table(Function function, u64 start, u64 stop, const Options& options) {
-  TableRun run(options, table_range(start, stop), {&function, 1}, 0);
-  PerLane<i128> sums(run.lanes());
-  run.for_each([&](TableRun::Block& block, unsigned lane) {
-    sums.get(lane) +=
-        std::visit([&](auto values) { return run_for(run.kernels(), [values] { return sum_of(values); }); },
-                   block.values(0));
+  Job job(options);
+  TableRun run(job, {table_range(start, stop), {&function, 1}});
+  PerWorker<i128> sums(run.workers());
+  run.for_each([&](TableRun::Block& block, unsigned worker) {
+    sums.get(worker) += std::visit([&](auto values) { return sum_of(job.kernels(), values); }, block.values(0));
   });
-  i128 total = 0;
-  sums.each([&](i128 sum) { total += sum; });
-  return total;
+  return sums.sum();
 }
 
 void fill_tables(std::span<const Function> functions, u64 start, std::span<const IntegerSpan> out,
@@ -71,8 +66,9 @@ void fill_tables(std::span<const Function> functions, u64 start, std::span<const
   const size_t size = size_of(out[0]);
   if (std::ranges::any_of(out, [&](const IntegerSpan& span) { return size_of(span) != size; }))
     reject("the spans must have one size");
-  TableRun(options, {start, last_of(start, size)}, functions, 0)
-      .for_each([&](TableRun::Block& block, unsigned /*lane*/) {
+  Job job(options);
+  TableRun(job, {{start, last_of(start, size)}, functions})
+      .for_each([&](TableRun::Block& block, unsigned /*worker*/) {
         const Range range = block.range();
         for (size_t i = 0; i < out.size(); ++i) {
           convert(block.values(i), part_of(out[i], range.first - start, range.size()), name_of(functions[i]),
@@ -93,7 +89,7 @@ void for_each_table_block(std::span<const Function> functions, u64 start, u64 st
     std::vector<Buffer<u128>> memory;
     std::vector<IntegerSpan> columns;
   };
-  const auto produce = [&](TableRun::Block& block, unsigned /*lane*/, Slot& slot) {
+  const auto produce = [&](TableRun::Block& block, unsigned /*worker*/, Slot& slot) {
     slot.range = block.range();
     slot.memory.resize(functions.size());
     slot.columns.clear();
@@ -102,8 +98,9 @@ void for_each_table_block(std::span<const Function> functions, u64 start, u64 st
       convert(block.values(i), slot.columns[i], name_of(functions[i]), slot.range.first);
     }
   };
-  TableRun(options, table_range(start, stop), functions, kSlotsPerLane * sizeof(u64) * functions.size())
-      .ordered<Slot>(produce, [&](const Slot& slot) {
+  Job job(options);
+  TableRun(job, {table_range(start, stop), functions, 0, sizeof(u64) * functions.size()})
+      .in_order<Slot>(produce, [&](const Slot& slot) {
         visit({slot.range.first, slot.range.size(), slot.columns});
       });
 }
@@ -118,11 +115,11 @@ void write_table(Function function, u64 start, u64 stop, const Output& output, c
     if (!top.empty()) fill_table(function, stop - (top.size() - 1), std::span(top));
   }
   const u64 digits = std::holds_alternative<std::span<u64>>(type) ? std::to_string(stop).size() : 2;
-  const std::string job =
-      std::string("table ") + name_of(function) + " " + std::to_string(start) + " " + std::to_string(stop);
-  const auto sink = Sink::open(output, encoder.layout(job, range, digits));
-  TableRun(options, sink->rest(range), {&function, 1}, kSlotsPerLane * encoder.row_bytes(stop, digits + 1))
-      .write(*sink, [&](TableRun::Block& block, unsigned /*lane*/, Bytes& bytes) {
+  const std::string description = formatted("table {} {} {}", name_of(function), start, stop);
+  Job job(options);
+  const auto sink = open_output(job, output, encoder.layout(description, range, digits));
+  TableRun(job, {sink->rest(range), {&function, 1}, 0, encoder.row_bytes(stop, digits)})
+      .write(*sink, [&](TableRun::Block& block, unsigned /*worker*/, Bytes& bytes) {
         encoder.append(bytes, block.range().first, block.values(0));
       });
 }

@@ -30,9 +30,9 @@ SIEVEKIT_LOOP void interleave(const u32* planes, size_t spacing, size_t rows, u8
     std::array<Vector, 8> v;
 #pragma GCC unroll 8
     for (size_t k = 0; k < 8; ++k) {
-      Vector struck;
-      std::memcpy(&struck, planes + k * spacing + row / 32, sizeof struck);
-      v[k] = ~struck;
+      Vector crossed;
+      std::memcpy(&crossed, planes + k * spacing + row / 32, sizeof crossed);
+      v[k] = ~crossed;
     }
 #pragma GCC unroll 3
     for (u32 round = 0; round < 3; ++round) {

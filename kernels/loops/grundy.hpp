@@ -85,14 +85,14 @@ SIEVEKIT_LOOP void mark_rows(const T* heaps, std::span<const u32> moves, const T
                              const Reached& out) {
   xors == nullptr ? mark_moves<T, false>(heaps, moves, xors, rows)
                   : mark_moves<T, true>(heaps, moves, xors, rows);
-  for (size_t plane = 0; plane < out.planes; ++plane) {
+  for (size_t group = 0; group < out.value_groups; ++group) {
     for (size_t at = 0; at < kGroupHeaps; at += sizeof(Vector)) {
-      u8* const to = out.bytes + plane * out.spacing + at;
+      u8* const to = out.bytes + group * out.spacing + at;
       Vector sum;
       std::memcpy(&sum, to, sizeof sum);
 #pragma GCC unroll 8
       for (u32 bit = 0; bit < 8; ++bit) {
-        u8* const row = rows + (8 * plane + bit) * kGroupHeaps + at;
+        u8* const row = rows + (8 * group + bit) * kGroupHeaps + at;
         Vector flags;
         std::memcpy(&flags, row, sizeof flags);
         std::memset(row, 0, sizeof flags);

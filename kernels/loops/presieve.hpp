@@ -1,5 +1,5 @@
-// Tiny primes strike so many bits that it is cheaper to OR their repeating patterns into registers,
-// a vector at a time, and to store each part of the tile once.
+// The smallest primes cross off so many bits that it is cheaper to OR together their pre-sieve buffers, which
+// repeat. That is done in registers, and each part of the tile is stored once.
 #pragma once
 
 #include <algorithm>
@@ -10,14 +10,14 @@
 namespace sievekit::detail::loops {
 
 template <class Vector>
-SIEVEKIT_LOOP void presieve(std::span<u32> tile, const u8* table, std::span<Periodic> patterns) {
+SIEVEKIT_LOOP void presieve(std::span<u32> tile, const u8* table, std::span<PresieveBuffer> buffers) {
   constexpr size_t kRegisters = 16;
   constexpr size_t kBytes = kRegisters * sizeof(Vector);
   for (size_t word = 0; word < tile.size(); word += kPlaneStep / 4) {
     for (size_t part = 0; part < kPlaneStep; part += kBytes) {
       std::array<Vector, kRegisters> sum{};
-      for (Periodic& pattern : patterns) {
-        const u8* from = table + pattern.start + pattern.phase + part;
+      for (PresieveBuffer& buffer : buffers) {
+        const u8* from = table + buffer.start + buffer.phase + part;
 #pragma GCC unroll 16
         for (size_t i = 0; i < kRegisters; ++i) {
           Vector bytes;
@@ -25,12 +25,12 @@ SIEVEKIT_LOOP void presieve(std::span<u32> tile, const u8* table, std::span<Peri
           sum[i] |= bytes;
         }
         if (part + kBytes == kPlaneStep) {
-          u32 phase = pattern.phase + pattern.advance;
-          u32 wrapped = phase - pattern.period;
+          u32 phase = buffer.phase + buffer.advance;
+          u32 wrapped = phase - buffer.period;
           pin(wrapped);  // or g++ spills a sum to do this in a vector register
           phase = std::min(phase, wrapped);
           pin(phase);
-          pattern.phase = phase;
+          buffer.phase = phase;
         }
       }
 #pragma GCC unroll 16

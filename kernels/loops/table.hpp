@@ -5,14 +5,15 @@
 #pragma once
 
 #include "kernels/loops/bitmap.hpp"
+#include "kernels/loops/buckets.hpp"
+#include "kernels/loops/cross_off.hpp"
 #include "kernels/loops/decimal.hpp"
-#include "kernels/loops/first_hits.hpp"
+#include "kernels/loops/first_multiples.hpp"
 #include "kernels/loops/grundy.hpp"
-#include "kernels/loops/multiples.hpp"
 #include "kernels/loops/presieve.hpp"
 #include "kernels/loops/primality.hpp"
 #include "kernels/loops/products.hpp"
-#include "kernels/loops/strike.hpp"
+#include "kernels/tables/loops.hpp"
 
 namespace sievekit::detail::loops {
 
@@ -22,18 +23,22 @@ static constexpr Kernels make_table(const char* name) {
   return {
       .name = name,
       .presieve = Set::template entry<presieve<Vector>>,
-      .strike = Set::template entry<strike<Set>>,
-      .anchor = Set::anchor,
-      .shift = Set::template entry<shift>,
+      .cross_off = Set::template entry<cross_off<Set>>,
+      .first_multiples = Set::first_multiples,
+      .shift_residue = Set::template entry<shift_residue>,
       .count_ones = Set::template entry<count_ones>,
       .interleave = Set::template entry<interleave<Vector, Set::zip>>,
       .extract = Set::template entry<extract<Set>>,
       .extract_offsets = Set::template entry<extract_offsets<Set>>,
       .format_lines = Set::template entry<format_lines<Set>>,
-      .multiples = Set::template entry<multiples<Vector, Set::locate>>,
-      .scatter = Set::scatter,
-      .apply = Set::template entry<apply_fetching>,
-      .strike_products = Set::template entry<strike_products<Vector>>,
+      .list_multiples = Set::template entry<list_multiples<Vector, Set::locate>>,
+      .fill_buckets = Set::fill_buckets,
+      .empty_bucket = Set::template entry<empty_bucket>,
+      .find_runs = Set::template entry<find_runs>,
+      .cross_off_products = Set::template entry<cross_off_products<Vector>>,
+      .tables = kTableKernels<Set, functions::All>.data(),
+      .sum_bytes = Set::template entry<sum_bytes>,
+      .sum_words = Set::template entry<sum_words>,
       .or_windows = Set::template entry<or_windows<Vector>>,
       .mark_rows = Set::template entry<mark_rows<Vector, u16>>,
       .mark_wide_rows = Set::template entry<mark_rows<Vector, u32>>,

@@ -92,11 +92,11 @@ TEST(Estimates, BoundsHold) {
     const Range range = Range::starting(random.magnitude(500'000), 1 + random.magnitude(499'999));
     const auto count = static_cast<u64>(std::ranges::upper_bound(primes, range.last) -
                                         std::ranges::lower_bound(primes, range.first));
-    ASSERT_GE(most_primes(range), count);
-    ASSERT_GE(likely_most_primes(range), count);
+    ASSERT_GE(max_primes(range), count);
+    ASSERT_GE(likely_max_primes(range), count);
   }
   EXPECT_NEAR(expected_primes({0, 10'000'000'000}), 455052511, 4000);
-  EXPECT_GE(most_primes({0, kMax64}), 425656284035217743U);
+  EXPECT_GE(max_primes({0, kMax64}), 425656284035217743U);
 }
 
 TEST(Cgroup, Version2TakesTheTightestAncestor) {

@@ -36,18 +36,18 @@ INSTANTIATE_TEST_SUITE_P(Sets, KernelTest,
 
 TEST_P(KernelTest, PresieveOrsThePatterns) {
   std::vector<u8> table;
-  std::vector<Periodic> patterns;
+  std::vector<PresieveBuffer> buffers;
   std::vector<u8> expected(size_t{3} * kPlaneStep);
   for (const u32 period : {1U, 7U, 143U, 511U, 513U, 4999U}) {
     std::vector<u8> cycle(period);
     for (u8& byte : cycle) byte = static_cast<u8>(period == 1 ? 0 : 1U << below(8));
-    patterns.push_back({static_cast<u32>(table.size()), period, kPlaneStep % period, below(period)});
+    buffers.push_back({static_cast<u32>(table.size()), period, kPlaneStep % period, below(period)});
     for (u32 i = 0; i < period + kPlaneStep; ++i) table.push_back(cycle[i % period]);
-    for (size_t i = 0; i < expected.size(); ++i) expected[i] |= cycle[(patterns.back().phase + i) % period];
+    for (size_t i = 0; i < expected.size(); ++i) expected[i] |= cycle[(buffers.back().phase + i) % period];
   }
   std::vector<u32> tile(expected.size() / 4, kMax32);
-  kernels().presieve(std::span(tile).first(kPlaneStep / 4), table.data(), patterns);
-  kernels().presieve(std::span(tile).subspan(kPlaneStep / 4), table.data(), patterns);
+  kernels().presieve(std::span(tile).first(kPlaneStep / 4), table.data(), buffers);
+  kernels().presieve(std::span(tile).subspan(kPlaneStep / 4), table.data(), buffers);
   EXPECT_TRUE(std::ranges::equal(std::span(reinterpret_cast<u8*>(tile.data()), expected.size()), expected));
 }
 
@@ -55,20 +55,20 @@ TEST_P(KernelTest, StrikeSetsExactlyTheMultiples) {
   for (int round = 0; round < 400; ++round) {
     const u32 bits = 1 + below(round % 4 == 0 ? 300 : 300'000);
     const u32 least = 3 + (below(u64{2} * bits) >> below(12));
-    std::vector<u32> strides(below(round % 16 == 1 ? 3000 : 40));
-    for (u32& stride : strides) stride = (least + below(round % 3 == 0 ? 50 * least : least)) | 1U;
-    std::ranges::sort(strides);
-    if (!strides.empty() && u64{bits} / least * strides.size() > 200'000) strides.resize(9);
+    std::vector<u32> primes(below(round % 16 == 1 ? 3000 : 40));
+    for (u32& prime : primes) prime = (least + below(round % 3 == 0 ? 50 * least : least)) | 1U;
+    std::ranges::sort(primes);
+    if (!primes.empty() && u64{bits} / least * primes.size() > 200'000) primes.resize(9);
     std::vector<u32> next;
     std::vector<u32> after;
     std::vector<u32> expected(ceil_div(bits, 32));
-    for (const u32 stride : strides) {
-      u32 bit = next.emplace_back(below(stride));
-      for (; bit < bits; bit += stride) expected[bit / 32] |= 1U << (bit % 32);
+    for (const u32 prime : primes) {
+      u32 bit = next.emplace_back(below(prime));
+      for (; bit < bits; bit += prime) expected[bit / 32] |= 1U << (bit % 32);
       after.push_back(bit - bits);
     }
     std::vector<u32> plane(expected.size());
-    kernels().strike(plane.data(), bits, strides, next.data());
+    kernels().cross_off(plane.data(), bits, primes, next.data());
     ASSERT_EQ(plane, expected) << round;
     ASSERT_EQ(next, after) << round;
   }
@@ -92,8 +92,8 @@ TEST_P(KernelTest, FirstHitsAreExactAtEveryMagnitude) {
     const u32 classes = round % 2 == 0 ? below(510510) : 510509;
     std::vector<u32> base(primes.size());
     std::vector<u32> shifted(primes.size());
-    kernels().anchor(primes, zero.data(), row, base.data());
-    kernels().shift({primes, step.data(), ratio.data()}, base.data(), classes, shifted.data());
+    kernels().first_multiples(primes, zero.data(), row, base.data());
+    kernels().shift_residue({primes, step.data(), ratio.data()}, base.data(), classes, shifted.data());
     for (size_t i = 0; i < primes.size(); ++i) {
       ASSERT_EQ(base[i], (u64{zero[i]} + primes[i] - row % primes[i]) % primes[i]);
       ASSERT_EQ(shifted[i], (base[i] + u64{classes} * step[i]) % primes[i]);
@@ -175,41 +175,42 @@ TEST_P(KernelTest, MultiplesAreThoseCoprimeToTheWheel) {
                                               row % (1U << kShift)));
         }
       }
-      std::vector<u32> hits(expected.size() + kOverrun);
-      hits.resize(
-          kernels().multiples({origin, width, wheel, kShift, rank.data(), half.data()}, primes, hits.data()));
-      ASSERT_EQ(hits, expected) << wheel << " at " << origin;
+      std::vector<u32> multiples(expected.size() + kOverrun);
+      multiples.resize(kernels().list_multiples({origin, width, wheel, kShift, rank.data(), half.data()},
+                                                primes, multiples.data()));
+      ASSERT_EQ(multiples, expected) << wheel << " at " << origin;
     }
   }
 }
 
 TEST_P(KernelTest, ScatterAndApplyLoseNoHit) {
   constexpr u32 kShift = 16;
-  constexpr u32 kCapacity = 2 * kStageHits;
+  constexpr u32 kCapacity = 2 * kWriteBufferEntries;
   struct alignas(64) Bin : std::array<u32, kCapacity> {};
   std::vector<Bin> store(3);
-  const std::array<u32*, 3> bins{store[0].data(), store[1].data(), store[2].data()};
+  const std::array<u32*, 3> buckets{store[0].data(), store[1].data(), store[2].data()};
   std::array<u32, 3> counts{};
-  alignas(sizeof(u32) * kStageSize) std::array<std::array<u32, kStageSize>, 3> stages{};
-  std::array<u32*, 3> cursors{stages[0].data(), stages[1].data(), stages[2].data()};
-  std::vector<u32> hits;
+  alignas(sizeof(u32) * kWriteBufferSize) std::array<std::array<u32, kWriteBufferSize>, 3> buffers{};
+  std::array<u32*, 3> cursors{buffers[0].data(), buffers[1].data(), buffers[2].data()};
+  std::vector<u32> multiples;
   for (u32 i = 0; i < 605; ++i)
-    hits.push_back((i % 20 == 0 ? 0 : i % 4 == 1 ? 1U : 2U) << kShift | below(1U << kShift));
+    multiples.push_back((i % 20 == 0 ? 0 : i % 4 == 1 ? 1U : 2U) << kShift | below(1U << kShift));
   std::vector<u32> plane(size_t{3} << kShift >> 5);
   std::vector<u32> expected = plane;
-  for (const u32 hit : hits) expected[hit / 32] |= 1U << (hit % 32);
+  for (const u32 multiple : multiples) expected[multiple / 32] |= 1U << (multiple % 32);
 
   u32* const words = plane.data();
-  const auto overflow = [](const void* context, const u32* stage) {
-    for (const u32 hit : std::span(stage, kStageHits))
-      (*static_cast<u32* const*>(context))[hit / 32] |= 1U << (hit % 32);
+  const auto overflow = [](const void* context, const u32* buffer) {
+    for (const u32 multiple : std::span(buffer, kWriteBufferEntries))
+      (*static_cast<u32* const*>(context))[multiple / 32] |= 1U << (multiple % 32);
   };
-  kernels().scatter(hits, {cursors.data(), counts.data(), bins.data(), kCapacity, kShift, overflow, &words});
-  EXPECT_NE(plane, std::vector<u32>(plane.size())) << "no bin overflowed";
+  kernels().fill_buckets(multiples,
+                         {cursors.data(), counts.data(), buckets.data(), kCapacity, kShift, overflow, &words});
+  EXPECT_NE(plane, std::vector<u32>(plane.size())) << "no bucket overflowed";
   for (size_t key = 0; key < 3; ++key) {
     u32* const block = words + (key << kShift >> 5);
-    kernels().apply(block, {bins[key], counts[key]}, (1U << kShift) - 1, expected);
-    kernels().apply(block, {stages[key].data(), cursors[key]}, (1U << kShift) - 1, {});
+    kernels().empty_bucket(block, {buckets[key], counts[key]}, (1U << kShift) - 1, expected);
+    kernels().empty_bucket(block, {buffers[key].data(), cursors[key]}, (1U << kShift) - 1, {});
   }
   EXPECT_EQ(plane, expected);
 }
@@ -227,7 +228,7 @@ TEST_P(KernelTest, ProductsLandOnTheirOwnBits) {
     for (const u64 factor : std::span(run.primes, run.count))
       expected[(7 * factor - origin) / 30] |= kMask30[7 * factor % 30];
   }
-  kernels().strike_products(plane.data(), origin, runs);
+  kernels().cross_off_products(plane.data(), origin, runs);
   EXPECT_TRUE(std::ranges::equal(std::span(reinterpret_cast<u8*>(plane.data()), expected.size()), expected));
 }
 

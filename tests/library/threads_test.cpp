@@ -15,7 +15,7 @@
 namespace sievekit::test {
 namespace {
 
-// One job of each shape, each large enough for several lanes.
+// One job of each shape, each large enough for several workers.
 void run_jobs(unsigned threads) {
   static const Rule shared_rule("squares");
   static const auto values = sg_table(shared_rule, 30'000, {.algorithm = "baseline"});

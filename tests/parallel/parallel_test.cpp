@@ -1,21 +1,22 @@
 #include <numeric>
 #include <set>
 
-#include "parallel/ordered.hpp"
-#include "parallel/running_total.hpp"
+#include "parallel/executor.hpp"
+#include "parallel/turns.hpp"
 #include "support/support.hpp"
 
 namespace sievekit::test {
 namespace {
 
-TEST(Job, AsManyWorkersRunAsWereAskedFor) {
+Stage on_all_threads(Job& job, u64 tasks) { return job.plan("a test", {"only", tasks}, {}, kMaxThreads); }
+
+TEST(Executor, AsManyWorkersRunAsWereAskedFor) {
   const Options options{.threads = 7};
-  Job job(options, 0);
-  ASSERT_EQ(job.lanes(100), 7U);
+  Job job(options);
   std::mutex mutex;
   std::condition_variable arrived;
   std::set<std::thread::id> workers;
-  job.for_each(7, 7, [&](u64, unsigned) {  // none can leave until all have come
+  execute(job, on_all_threads(job, 7), [&](const Task&) {  // none can leave until all have come
     std::unique_lock lock(mutex);
     workers.insert(std::this_thread::get_id());
     arrived.notify_all();
@@ -24,70 +25,104 @@ TEST(Job, AsManyWorkersRunAsWereAskedFor) {
   EXPECT_EQ(workers.size(), 7U);
 }
 
-TEST(Job, VisitsEachIndexOnceAndPassesOnAFailure) {
+TEST(Executor, RunsEachTaskOnceAndPassesOnAFailure) {
   const Options options{.threads = 5};
-  Job job(options, 0);
-  EXPECT_EQ(parallel_sum<u64>(job, 10000, job.lanes(10000), [](u64 index, unsigned) { return index * index; }),
-            333283335000U);
-  const auto fail_midway = [](u64 index, unsigned) {
-    if (index == 5000) throw std::logic_error("midway");
+  Job job(options);
+  PerWorker<u64> sums(5);
+  execute(job, on_all_threads(job, 10000),
+          [&](const Task& task) { sums.get(task.worker) += task.index * task.index; });
+  EXPECT_EQ(sums.sum(), 333283335000U);
+  const auto fail_midway = [](const Task& task) {
+    if (task.index == 5000) throw std::logic_error("midway");
   };
-  EXPECT_THROW(job.for_each(kMax64, job.lanes(5), fail_midway), std::logic_error);
+  EXPECT_THROW(execute(job, on_all_threads(job, kMax64), fail_midway), std::logic_error);
 }
 
-TEST(Job, ABudgetLimitsTheLanesOrIsRefused) {
+// The cells are plain memory, so ThreadSanitizer also sees that each phase waits for the one before.
+TEST(Executor, EachPhaseSeesAllOfTheOneBefore) {
+  const Options options{.threads = 6};
+  Job job(options);
+  Stage stage = on_all_threads(job, 50);
+  stage.phases = {{"write", 50}, {"empty", 0}, {"read", 9}};
+  stage.rounds = 40;
+  std::vector<u64> cells(50);
+  std::atomic<u64> reads = 0;
+  execute(job, stage, [&](const Task& task) {
+    if (task.phase == 0) return static_cast<void>(++cells[task.index]);
+    EXPECT_EQ(std::accumulate(cells.begin(), cells.end(), u64{0}), 50 * (task.round + 1));
+    ++reads;
+  });
+  EXPECT_EQ(reads, 9U * 40);
+}
+
+TEST(Executor, StopsWhenCancelled) {
+  std::atomic<bool> cancel = false;
+  const Options options{.threads = 4, .cancel = &cancel};
+  Job job(options);
+  const auto run = [&](const Task& task) {
+    if (task.index == 100) cancel = true;
+  };
+  EXPECT_TRUE(
+      fails(ErrorKind::cancelled, "cancelled", [&] { execute(job, on_all_threads(job, kMax64), run); }));
+}
+
+TEST(Job, ABudgetLimitsTheWorkersOrIsRefused) {
   const Options options{.threads = 8, .memory = 64 * kMiB};
-  Job job(options, 0);
-  EXPECT_EQ(job.fit({10 * kMiB, 15 * kMiB}, 100, "it"), 3U);
-  EXPECT_TRUE(fails(ErrorKind::memory, "it needs at least 109 MiB of memory, but the budget is 64 MiB", [&] {
-    job.fit({100 * kMiB, 0}, 100, "it");
+  Job job(options);
+  EXPECT_EQ(job.plan("it", {"only", 100}, {10 * kMiB, 15 * kMiB}, 100).workers, 3U);
+  EXPECT_TRUE(fails(ErrorKind::memory, "(it) needs at least 107 MiB of memory, but the budget is 64 MiB", [&] {
+    job.plan("it", {"only", 100}, {100 * kMiB}, 100);
   }));
 }
 
 TEST(Ordered, ConsumesInOrderOnTheCallerAndNeverRunsFarAhead) {
   for (const unsigned threads : {1U, 2U, 7U}) {
     const Options options{.threads = threads};
-    Job job(options, 0);
+    Job job(options);
     std::atomic<u64> consumed = 0;
     const auto caller = std::this_thread::get_id();
-    const auto produce = [&](u64 index, unsigned, u64& slot) {
-      EXPECT_LT(index, consumed + slot_count(threads));
-      slot = index;
+    const auto produce = [&](const Task& task, u64& slot) {
+      EXPECT_LT(task.index, consumed + slot_count(threads));
+      slot = task.index;
     };
     const auto consume = [&](u64 slot) {
       EXPECT_EQ(std::this_thread::get_id(), caller);
       if (slot % 500 == 0) std::this_thread::sleep_for(std::chrono::milliseconds(2));
       return slot == consumed++;
     };
-    EXPECT_TRUE(Ring<u64>().run(job, 5000, job.lanes(5000), produce, consume));
+    EXPECT_TRUE(execute_in_order<u64>(job, on_all_threads(job, 5000), produce, consume));
     EXPECT_EQ(consumed, 5000U);
   }
 }
 
 TEST(Ordered, StopsOnRequestAndOnFailure) {
   const Options options{.threads = 4};
-  Job job(options, 0);
-  const auto keep = [](u64 index, unsigned, u64& slot) { slot = index; };
-  const auto fail_at = [](u64 index, unsigned, u64&) {
-    return index == 99 ? throw std::logic_error("made") : 0;
+  Job job(options);
+  const Stage endless = on_all_threads(job, kMax64);
+  const auto keep = [](const Task& task, u64& slot) { slot = task.index; };
+  const auto fail_at = [](const Task& task, u64&) {
+    return task.index == 99 ? throw std::logic_error("made") : 0;
   };
-  Ring<u64> ring;
-  EXPECT_FALSE(ring.run(job, kMax64, job.lanes(4), keep, [](u64 slot) { return slot < 100; }));
-  EXPECT_THROW(ring.run(job, kMax64, job.lanes(4), fail_at, [](u64) { return true; }), std::logic_error);
-  EXPECT_THROW(ring.run(job, kMax64, job.lanes(4), keep,
-                        [](u64 slot) { return slot < 9 ? true : throw std::logic_error("used"); }),
+  EXPECT_FALSE(execute_in_order<u64>(job, endless, keep, [](u64 slot) { return slot < 100; }));
+  EXPECT_THROW(execute_in_order<u64>(job, endless, fail_at, [](u64) { return true; }), std::logic_error);
+  EXPECT_THROW(execute_in_order<u64>(job, endless, keep,
+                                     [](u64 slot) { return slot < 9 ? true : throw std::logic_error("used"); }),
                std::logic_error);
 }
 
-TEST(Ordered, RunningTotalsReachEachLane) {
+TEST(Turns, ComeInOrderAndEndAtAFailure) {
   const Options options{.threads = 7};
-  Job job(options, 0);
-  RunningTotal total;
-  total.restart(5);
-  u64 seen = 0;
-  const auto produce = [&](u64 index, unsigned, u64& slot) { slot = total.add(index, [] { return u64{3}; }); };
-  EXPECT_TRUE(
-      Ring<u64>().run(job, 2000, job.lanes(7), produce, [&](u64 slot) { return slot == 5 + 3 * seen++; }));
+  Job job(options);
+  Turns turns;
+  u64 next = 0;
+  const auto run = [&](const Task& task) {
+    turns.take(
+        task.index, [&] { return task.index == 2000 ? throw std::logic_error("prepared") : void(); },
+        [&] { EXPECT_EQ(task.index, next++); });
+  };
+  EXPECT_THROW(execute(job, on_all_threads(job, kMax64), run), std::logic_error);
+  EXPECT_GT(next, 1900U);
+  EXPECT_LE(next, 2000U);
 }
 
 }  // namespace

@@ -53,7 +53,7 @@ TEST(Patterns, RandomPatternsAndResidues) {
                                         1 + random.between(0, high ? 20'000 : 500'000));
     const Setting setting = random_setting(
         random, high ? "auto" : random.pick({"auto", "eratosthenes-blocked", "eratosthenes-segmented"}));
-    if (round % 8 < 2) setting.tuning->depth = static_cast<u32>(1 + random.magnitude(3000));
+    if (round % 8 < 2) setting.tuning->sieving_limit = static_cast<u32>(1 + random.magnitude(3000));
     ASSERT_TRUE(agrees(pattern, range, setting));
   }
 }

@@ -1,6 +1,4 @@
 // Every variant of the registry, on every instruction set and several thread counts, against the oracle.
-#include "base/machine.hpp"
-#include "sieve/eratosthenes/plane_count.hpp"
 #include "sieve/registry.hpp"
 #include "sievekit/primes.hpp"
 #include "support/support.hpp"
@@ -22,7 +20,7 @@ std::span<const u64> within(const std::vector<u64>& all, Range range) {
   return {std::ranges::lower_bound(all, range.first), std::ranges::upper_bound(all, range.last)};
 }
 
-const std::vector<u64>& small_primes() {
+const std::vector<u64>& low_primes() {
   static const std::vector<u64> all = oracle_primes({0, 3'999'999});
   return all;
 }
@@ -44,7 +42,7 @@ TEST_P(VariantTest, EverySmallRange) {
     const Setting setting = make_setting(name(), 1, set->name, tiny_tuning());
     for (u64 first = 0; first <= 62; ++first) {
       for (u64 last = saturating_sub(first, 1); last <= (first < 3 ? 1000 : 130); ++last) {
-        ASSERT_TRUE(agrees({first, last}, setting, within(small_primes(), {first, last})));
+        ASSERT_TRUE(agrees({first, last}, setting, within(low_primes(), {first, last})));
       }
     }
   }
@@ -54,7 +52,7 @@ TEST_P(VariantTest, EndsAtTileBlockAndTierEdges) {
   const Tuning tuning = tiny_tuning();
   std::vector<u64> edges{u64{41} * 41, u64{211} * 211, u64{701} * 701, u64{1999} * 1999};
   for (const u64 wheel : {30, 210}) {
-    for (const u64 rows : {tuning.block_bytes, tuning.tile_rows(), tuning.block_rows(), tuning.stretch_rows()})
+    for (const u64 rows : {tuning.block_bytes, tuning.tile_rows(), tuning.block_rows(), tuning.l3_block_rows()})
       edges.push_back(wheel * rows);
   }
   Random random(2);
@@ -63,7 +61,7 @@ TEST_P(VariantTest, EndsAtTileBlockAndTierEdges) {
       const Setting setting =
           make_setting(name(), random.pick({1U, 2U, 7U}), random.pick(supported_kernels())->name, tuning);
       for (const Range range : {Range{0, end}, Range::starting(end, 1000)}) {
-        ASSERT_TRUE(agrees(range, setting, within(small_primes(), range)));
+        ASSERT_TRUE(agrees(range, setting, within(low_primes(), range)));
       }
     }
   }
@@ -71,10 +69,10 @@ TEST_P(VariantTest, EndsAtTileBlockAndTierEdges) {
 
 TEST_P(VariantTest, RandomLowRanges) {
   Random random(3);
-  for (int round = 0; round < rounds(GetParam().reach == Reach::classic ? 30 : 200); ++round) {
+  for (int round = 0; round < rounds(GetParam().threaded ? 200 : 30); ++round) {
     const Range range = Range::starting(random.magnitude(2'000'000),
                                         1 + random.between(0, 1'999'000) / random.pick({1, 1, 50}));
-    ASSERT_TRUE(agrees(range, random_setting(random, name()), within(small_primes(), range)));
+    ASSERT_TRUE(agrees(range, random_setting(random, name()), within(low_primes(), range)));
   }
 }
 
@@ -96,12 +94,12 @@ TEST_P(VariantTest, RefusesABudgetThatIsTooSmall) {
   const Options options{.algorithm = name(), .memory = kMiB};
   EXPECT_TRUE(
       fails(ErrorKind::memory, "needs at least", [&] { sievekit::count_primes(0, 1'000'000'000, options); }));
-  if (GetParam().reach != Reach::classic) return;
-  EXPECT_TRUE(
-      fails(ErrorKind::memory, name(), [&] { sievekit::count_primes(0, kMax64, {.algorithm = name()}); }));
+  if (GetParam().threaded) return;
+  EXPECT_TRUE(fails(ErrorKind::memory, "holds every number",
+                    [&] { sievekit::count_primes(0, kMax64, {.algorithm = name()}); }));
 }
 
-// Small limits send almost every prime through the bins, and small windows make many of them.
+// Small limits send almost every prime through the buckets, and small windows make many of them.
 TEST(Blocked, WideWindowsAgreeWithTheSegmentedSieve) {
   Random random(4);
   for (int round = 0; round < rounds(80); ++round) {
@@ -128,7 +126,7 @@ TEST(Blocked, WindowsOfEveryMagnitudeAgreeWithThePrimalityTest) {
   }
 }
 
-TEST(Blocked, StrikesTheSquaresAtEachTiersEdge) {
+TEST(Blocked, CrossesOffTheSquaresAtEachTiersEdge) {
   const Tuning tuning = Tuning::detected();
   for (const u64 limit : {tuning.presieve_limit, 4096U, tuning.tile_limit, 4 * tuning.tile_limit,
                           tuning.block_limit, tuning.plane_limit}) {
@@ -140,15 +138,20 @@ TEST(Blocked, StrikesTheSquaresAtEachTiersEdge) {
 }
 
 TEST(Blocked, LongPlanesCountAsWindowsDo) {
-  const Setting planes = make_setting("eratosthenes-blocked", 3, "auto", tiny_tuning());
-  const Setting windows = make_setting("eratosthenes-blocked", 3, "auto", tiny_tuning());
+  const Tuning tuning = tiny_tuning();
+  const Setting windows = make_setting("eratosthenes-blocked", 3, "auto", tuning);
   windows.tuning->window = 3'000'000;
+  const Setting planes = make_setting("eratosthenes-blocked", 3, "auto", tuning);
+  planes.tuning->wheel = 30030;  // windows have no such wheel
   for (const Range range :
        {Range::starting(30'000'000, 9'000'000), Range::ending(u64{99'991} * 99'991, 20'000'000)}) {
-    Job job(planes.options, 0);
-    if (cache_bytes(3) != 0) {
-      EXPECT_TRUE(long_planes_pay({job, range}));
-    }
+    const auto blocking = [&](const Setting& setting) {
+      return kEratosthenesBlocked.plan({range, Query::Use::count}, {*setting.tuning, 3, kMax64})
+          .back()
+          .blocking;
+    };
+    EXPECT_GT(blocking(planes).tiers.plane, tuning.plane_limit);
+    EXPECT_GT(blocking(windows).bucket_passes, 0U);
     const u64 expected =
         sievekit::count_primes(range.first, range.last, {.algorithm = "eratosthenes-segmented"});
     EXPECT_EQ(sievekit::count_primes(range.first, range.last, planes.options), expected);
@@ -160,16 +163,15 @@ TEST(Blocked, LargeWheelsCountTheSame) {
   for (const u32 wheel : {2U, 6U, 30030U, 510510U}) {
     Tuning tuning = Tuning::detected();
     tuning.wheel = wheel;
-    EXPECT_EQ(sievekit::count_primes(1000, 3'999'999, {.tuning = &tuning}), small_primes().size() - 168)
-        << wheel;
+    EXPECT_EQ(sievekit::count_primes(1000, 3'999'999, {.tuning = &tuning}), low_primes().size() - 168) << wheel;
   }
 }
 
-TEST(Blocked, AnyDepthGivesTheSamePrimes) {
+TEST(Blocked, AnySievingLimitGivesTheSamePrimes) {
   Random random(6);
   for (int round = 0; round < rounds(150); ++round) {
     const Setting setting = random_setting(random);
-    setting.tuning->depth = static_cast<u32>(1 + random.magnitude(5000));
+    setting.tuning->sieving_limit = static_cast<u32>(1 + random.magnitude(5000));
     const Range range = Range::starting(random.magnitude(kMax64), 1 + random.magnitude(20'000));
     ASSERT_TRUE(agrees(range, setting, oracle_primes(range)));
   }
@@ -187,7 +189,7 @@ TEST(Slow, TheLastNumbersBySieving) {
 }
 
 TEST(Slow, LessMemoryGivesTheSameCount) {
-  for (const u64 memory : {u64{0}, 96 * kMiB}) {
+  for (const u64 memory : {u64{0}, 96 * kMiB, 16 * kMiB}) {
     EXPECT_EQ(sievekit::count_primes(10'000'000'000'000'000, 10'000'001'000'000'000,
                                      {.threads = 3, .memory = memory}),
               27153205U);

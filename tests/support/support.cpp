@@ -22,12 +22,12 @@ u64 Random::magnitude(u64 most) {
 Tuning tiny_tuning() {
   return {.tile_bytes = 512,
           .block_bytes = 1024,
-          .stretch_bytes = 2048,
+          .l3_block_bytes = 2048,
           .presieve_limit = 40,
           .tile_limit = 200,
           .block_limit = 700,
           .plane_limit = 2000,
-          .bin_hits = 64,
+          .bucket_size = 64,
           .thread_grain = 1000};
 }
 
@@ -35,9 +35,9 @@ std::string Setting::describe() const {
   std::ostringstream text;
   text << options.algorithm << ", " << options.isa << ", " << options.threads << " threads, tile "
        << tuning->tile_bytes << ", block " << tuning->block_bytes << ", limits " << tuning->presieve_limit
-       << " " << tuning->tile_limit << " " << tuning->block_limit << " " << tuning->plane_limit << ", bins "
-       << tuning->bin_hits << ", wheel " << tuning->wheel << ", window " << tuning->window << ", depth "
-       << tuning->depth;
+       << " " << tuning->tile_limit << " " << tuning->block_limit << " " << tuning->plane_limit << ", buckets "
+       << tuning->bucket_size << ", wheel " << tuning->wheel << ", window " << tuning->window
+       << ", sieving limit " << tuning->sieving_limit;
   return text.str();
 }
 
@@ -51,12 +51,12 @@ Setting random_setting(Random& random, const std::string& algorithm) {
   Tuning tuning = tiny_tuning();
   tuning.tile_bytes = random.pick({512U, 1024U, 1536U});
   tuning.block_bytes = std::bit_ceil(tuning.tile_bytes) << random.between(0, 2);
-  tuning.stretch_bytes = tuning.block_bytes * random.pick({1U, 2U, 3U});
+  tuning.l3_block_bytes = tuning.block_bytes * random.pick({1U, 2U, 3U});
   tuning.presieve_limit = random.pick({0U, 20U, 100U, 250U});
   tuning.tile_limit = random.pick({100U, 300U, 6000U});
   tuning.block_limit = tuning.tile_limit * random.pick({1U, 3U});
   tuning.plane_limit = std::max(tuning.block_limit * random.pick({1U, 4U}), 300U);
-  tuning.bin_hits = random.pick({64U, 256U, 4096U});
+  tuning.bucket_size = random.pick({64U, 256U, 4096U});
   tuning.wheel = random.pick({0U, 0U, 0U, 30U, 210U, 2310U});
   tuning.window = random.pick({0U, 0U, 200'000U, 1'000'000U});
   const unsigned threads = random.pick({1U, 2U, 3U, 7U});

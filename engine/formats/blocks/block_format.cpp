@@ -20,9 +20,9 @@ u64 entry_seed(Range file_range, u64 block) { return file_range.first + file_ran
 
 }  // namespace
 
-u64 likely_most_bytes(Range range) {
+u64 likely_max_bytes(Range range) {
   const Range bitmaps = range.up_to(kGapsFrom + kWidth);
-  const u64 primes = likely_most_primes(range.above(kGapsFrom));
+  const u64 primes = likely_max_primes(range.above(kGapsFrom));
   return payloads_at(range) + (bitmaps.empty() ? 0 : Segment::bytes_for(bitmaps)) + primes + primes / 1000;
 }
 
@@ -32,13 +32,13 @@ std::string encode_header(const Header& header) {
 }
 
 Header decode_header(std::string_view bytes, const std::string& name) {
-  const auto refuse = [&](const std::string& cause) { fail(ErrorKind::bad_data, name + " " + cause); };
+  const auto refuse = [&](const std::string& cause) { fail(ErrorKind::bad_data, "{} {}", name, cause); };
   if (!bytes.starts_with(kMagic)) refuse("is not a finished .primes file: it does not begin as one");
   if (bytes.size() < kHeaderBytes) refuse("is cut short inside its header");
   const auto words = unseal<7>(bytes);
   if (const u64 version = word_of(bytes.substr(8)); version > kVersion) {
-    refuse((words ? "is" : "is damaged, or") + std::string(" of format version ") + std::to_string(version) +
-           ", and this sievekit reads version " + std::to_string(kVersion) + "; use a newer one");
+    refuse(formatted("{} of format version {}, and this sievekit reads version {}; use a newer one",
+                     words ? "is" : "is damaged, or", version, kVersion));
   }
   if (!words) refuse("is damaged: its header fails its checksum");
   const auto [magic, version, first, last, primes, count, file_bytes] = *words;
@@ -63,7 +63,7 @@ void encode_payload(const Kernels& kernels, const Segment& block, Bytes& bytes) 
   if (block.origin() < kGapsFrom) {
     return bytes.append({reinterpret_cast<const char*>(block.bits().data()), block.bits().size()});
   }
-  char* out = bytes.room(kMostPayloadBytes);
+  char* out = bytes.room(kMaxPayloadBytes);
   u64 last = block.origin() - 1;
   block.visit(kernels, [&](std::span<const u64> primes) {
     char* to = out;

@@ -23,7 +23,7 @@ inline constexpr u64 kWidth = 30 * kBitmapBytes;
 inline constexpr u64 kGapsFrom = 10'000'000'000'000;
 
 // A block of gaps could at worst hold every number of the wheel.
-inline constexpr u64 kMostPayloadBytes = 8 * kBitmapBytes + kWidth / 510 + 2;
+inline constexpr u64 kMaxPayloadBytes = 8 * kBitmapBytes + kWidth / 510 + 2;
 
 struct Header {
   Range range;
@@ -37,10 +37,10 @@ struct Entry {
   u64 checksum = 0;
 };
 
-inline Pieces grid(Range range) { return {range, kWidth, 30}; }
+inline Partition grid(Range range) { return {range, kWidth, 30}; }
 inline u64 payloads_at(Range range) { return kHeaderBytes + kEntryBytes * grid(range).count(); }
 
-u64 likely_most_bytes(Range range);
+u64 likely_max_bytes(Range range);
 
 std::string encode_header(const Header& header);
 

@@ -73,8 +73,7 @@ class BlockReader final : public PrimeReader {
     if (block == 0) return {};
     const auto entry = decode_entry(file().read_at(kHeaderBytes + (block - 1) * kEntryBytes, kEntryBytes),
                                     header_.range, block - 1);
-    if (!entry)
-      refuse("is damaged: the index entry of block " + std::to_string(block - 1) + " fails its checksum");
+    if (!entry) refuse(formatted("is damaged: the index entry of block {} fails its checksum", block - 1));
     return *entry;
   }
 
@@ -82,12 +81,11 @@ class BlockReader final : public PrimeReader {
   u64 load(u64 index, Block& block) const {
     const Range range = grid_[index];
     const auto damaged = [&](const char* cause) {
-      refuse("is damaged: block " + std::to_string(index) + " (" + std::to_string(range.first) + " to " +
-             std::to_string(range.last) + ") " + cause);
+      refuse(formatted("is damaged: block {} ({} to {}) {}", index, range.first, range.last, cause));
     };
     const Entry before = entry_before(index);
     const Entry own = entry_before(index + 1);
-    if (own.end < before.end || own.end - before.end > kMostPayloadBytes || own.end > header_.file_bytes)
+    if (own.end < before.end || own.end - before.end > kMaxPayloadBytes || own.end > header_.file_bytes)
       damaged("has an impossible size");
     const std::string payload = file().read_at(payloads_at(header_.range) + before.end, own.end - before.end);
     if (checksum(payload) != own.checksum) damaged("fails its checksum");
@@ -111,7 +109,7 @@ class BlockReader final : public PrimeReader {
   }
 
   Header header_;
-  Pieces grid_;
+  Partition grid_;
 };
 
 }  // namespace

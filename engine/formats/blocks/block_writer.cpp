@@ -2,13 +2,17 @@
 
 namespace sievekit::detail {
 
-BlockWriter::BlockWriter(const Kernels& kernels, const Output& output, Range range, const std::string& job)
-    : kernels_(kernels),
-      range_(range),
-      sink_(Sink::open(output, {Format::primes, job, blocks::likely_most_bytes(range),
-                                std::string(blocks::kHeaderBytes, '\0'), true,
-                                blocks::payloads_at(range) - blocks::kHeaderBytes})),
-      shared_(blocks::kBitmapBytes) {}
+Layout BlockWriter::layout(Range range, const std::string& job) {
+  return {Format::primes,
+          job,
+          blocks::likely_max_bytes(range),
+          std::string(blocks::kHeaderBytes, '\0'),
+          true,
+          blocks::payloads_at(range) - blocks::kHeaderBytes};
+}
+
+BlockWriter::BlockWriter(const Kernels& kernels, std::unique_ptr<Sink> sink, Range range)
+    : kernels_(kernels), range_(range), sink_(std::move(sink)), shared_(blocks::kBitmapBytes) {}
 
 void BlockWriter::encode(const Segment& segment, Encoded& encoded) const {
   encoded.head_.range = encoded.tail_.range = {1, 0};

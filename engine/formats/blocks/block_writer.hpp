@@ -1,4 +1,4 @@
-// Segments into a .primes file. Its blocks lie on a fixed grid, whatever the segments' edges: a lane encodes
+// Segments into a .primes file. Its blocks lie on a fixed grid, whatever the segments' edges: a worker encodes
 // the blocks that its segment holds whole, and the writer joins the bits of any that two segments share.
 #pragma once
 
@@ -11,7 +11,7 @@ namespace sievekit::detail {
 
 class BlockWriter {
  public:
-  // What a lane makes of one segment.
+  // What a worker makes of one segment.
   class Encoded {
    private:
     friend class BlockWriter;
@@ -28,12 +28,15 @@ class BlockWriter {
     Fragment tail_;
   };
 
-  BlockWriter(const Kernels& kernels, const Output& output, Range range, const std::string& job);
+  static Layout layout(Range range, const std::string& job);
+
+  // The sink has that layout.
+  BlockWriter(const Kernels& kernels, std::unique_ptr<Sink> sink, Range range);
 
   // The part of the range that is not yet in the file.
   [[nodiscard]] Range rest() const { return sink_->rest(range_); }
 
-  // Any lane may call this.
+  // Any worker may call this.
   void encode(const Segment& segment, Encoded& encoded) const;
 
   // In order, with no numbers left out.

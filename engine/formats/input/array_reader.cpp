@@ -12,7 +12,7 @@ class ArrayReader final : public PrimeReader {
  public:
   ArrayReader(File opened, Format format) : PrimeReader(std::move(opened), format) {
     if (format == Format::npy) {
-      array_ = read_npy_header(file().read_at(0, kMostNpyHeaderBytes), file().path());
+      array_ = read_npy_header(file().read_at(0, kMaxNpyHeaderBytes), file().path());
     } else {
       array_.item_bytes = format == Format::raw32 ? 4 : 8;
       array_.count = ceil_div(file().size(), array_.item_bytes);
@@ -43,10 +43,9 @@ class ArrayReader final : public PrimeReader {
       for (const u64 number : numbers) {
         ++left.first;
         if (number <= previous || number < 2)
-          refuse("is faulty at item " + std::to_string(left.first) + ": " + order_fault(previous, number));
+          refuse(formatted("is faulty at item {}: {}", left.first, order_fault(previous, number)));
         if (!range.contains(number))
-          refuse("is faulty at item " + std::to_string(left.first) + ": " + std::to_string(number) +
-                 " is misplaced");
+          refuse(formatted("is faulty at item {}: {} is misplaced", left.first, number));
         previous = number;
       }
       progress(numbers.size() * array_.item_bytes);
@@ -65,7 +64,7 @@ class ArrayReader final : public PrimeReader {
       u64 number = 0;
       std::memcpy(&number, &bytes[i * size], size);
       if (array_.is_signed && number >> (8 * size - 1) != 0)
-        refuse("is faulty at item " + std::to_string(first + i + 1) + ": it is negative");
+        refuse(formatted("is faulty at item {}: it is negative", first + i + 1));
       numbers[i] = number;
     }
   }

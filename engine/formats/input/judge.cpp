@@ -9,7 +9,8 @@ namespace sievekit::detail {
 void read_contest(TextInput& input, size_t width, const std::string& noun,
                   FunctionRef<void(std::span<const u64>)> visit) {
   const std::string_view first = input.word();
-  if (first.empty()) input.refuse_at(1, "the input is empty; it should begin with the number of " + noun + "s");
+  if (first.empty())
+    input.refuse_at(1, formatted("the input is empty; it should begin with the number of {}s", noun));
   const u64 count = input.number(first);
   u64 line = input.line();
   std::array<u64, 2> numbers{};
@@ -17,8 +18,8 @@ void read_contest(TextInput& input, size_t width, const std::string& noun,
     for (size_t i = 0; i < width; ++i) {
       const std::string_view word = input.word();
       if (word.empty()) {
-        input.refuse_at(line, "the input ends " + std::string(i == 0 ? "before " : "inside ") + noun + " " +
-                                  std::to_string(item) + " of " + std::to_string(count));
+        input.refuse_at(
+            line, formatted("the input ends {}{} {} of {}", i == 0 ? "before " : "inside ", noun, item, count));
       }
       numbers.at(i) = input.number(word);
       line = input.line();
@@ -30,8 +31,7 @@ void read_contest(TextInput& input, size_t width, const std::string& noun,
     }
   }
   if (const std::string_view extra = input.word(); !extra.empty()) {
-    input.refuse(quote(extra) + " comes after the " + std::to_string(count) + " " + noun +
-                 "s that were announced");
+    input.refuse(formatted("{} comes after the {} {}s that were announced", quote(extra), count, noun));
   }
 }
 

@@ -18,7 +18,7 @@ Format detect_format(const File& file) {
                                         "\xFD"
                                         "7zXZ",
                                         "\x28\xB5\x2F\xFD"}) {
-    if (start.starts_with(packed)) fail(ErrorKind::bad_data, file.path() + " is compressed; unpack it first");
+    if (start.starts_with(packed)) fail(ErrorKind::bad_data, "{} is compressed; unpack it first", file.path());
   }
   return format_of_path(file.path()).value_or(Format::text);
 }
@@ -26,14 +26,14 @@ Format detect_format(const File& file) {
 }  // namespace
 
 void PrimeReader::refuse(const std::string& cause) const {
-  fail(ErrorKind::bad_data, file_.path() + " " + cause);
+  fail(ErrorKind::bad_data, "{} {}", file_.path(), cause);
 }
 
 void PrimeReader::require_size(u64 bytes) const {
   const u64 size = file_.size();
   if (size == bytes) return;
-  refuse((size < bytes ? "is cut short: it has " : "has bytes after its end: it has ") + std::to_string(size) +
-         " bytes, not " + std::to_string(bytes));
+  refuse(formatted("{}{} bytes, not {}",
+                   size < bytes ? "is cut short: it has " : "has bytes after its end: it has ", size, bytes));
 }
 
 PrimeReader::Summary PrimeReader::summary(ReadProgress progress) const {
@@ -61,18 +61,18 @@ u64 PrimeReader::at(u64 index, ReadProgress progress) const {
 }
 
 std::string order_fault(u64 previous, u64 number) {
-  if (number < 2) return std::to_string(number) + " is extra: it is not prime";
-  if (number == previous) return std::to_string(number) + " is extra: it is repeated";
+  if (number < 2) return formatted("{} is extra: it is not prime", number);
+  if (number == previous) return formatted("{} is extra: it is repeated", number);
   if (number > previous) return {};
-  return std::to_string(number) + " comes after " + std::to_string(previous) + ", so one of them is misplaced";
+  return formatted("{} comes after {}, so one of them is misplaced", number, previous);
 }
 
 std::unique_ptr<PrimeReader> open_reader(const std::string& path, const std::string& format) {
   if (const auto status = status_of(path); status && !S_ISREG(status->st_mode)) {
-    fail(ErrorKind::io, path + " is not a regular file; save the list to one first");
+    fail(ErrorKind::io, "{} is not a regular file; save the list to one first", path);
   }
   if (path.ends_with(".partial"))
-    fail(ErrorKind::bad_data, path + " is unfinished; repeat its command with --resume");
+    throw OutputError(ErrorKind::bad_data, Cause::partial, formatted("{} is unfinished", path));
   File file(path, O_RDONLY);
   const Format chosen = format.empty() ? detect_format(file) : format_named(format);
   if (chosen == Format::primes) return open_block_reader(std::move(file));

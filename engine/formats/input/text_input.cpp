@@ -12,7 +12,7 @@
 namespace sievekit::detail {
 namespace {
 
-constexpr size_t kPiece = size_t{64} << 10;
+constexpr size_t kPart = size_t{64} << 10;
 constexpr u32 kNoBreakSpace = 0xA0;
 constexpr u32 kByteOrderMark = 0xFEFF;
 constexpr char kEndOfFileMark = 0x1A;  // from DOS
@@ -22,8 +22,8 @@ constexpr char kEndOfFileMark = 0x1A;  // from DOS
 bool TextInput::read_more() {
   if (descriptor_ < 0) return false;
   const size_t kept = raw_.size();
-  raw_.resize(kept + kPiece);
-  const std::span<char> room(&raw_[kept], kPiece);
+  raw_.resize(kept + kPart);
+  const std::span<char> room(&raw_[kept], kPart);
   raw_.resize(kept +
               (file_ != nullptr ? file_->read_at(bytes_read_, room) : read_some(descriptor_, room, name_)));
   bytes_read_ += raw_.size() - kept;
@@ -56,7 +56,7 @@ void TextInput::put(u32 code) {
   }
 }
 
-// Leaves in `raw_` the start of any character that the piece cuts in two.
+// Leaves in `raw_` the start of any character that the part cuts in two.
 void TextInput::decode(bool at_end) {
   size_t i = 0;
   const auto byte = [&](size_t at) -> u32 { return static_cast<u8>(raw_[at]); };
@@ -108,7 +108,7 @@ void TextInput::skip_line() {
 }
 
 void TextInput::refuse_at(u64 line, const std::string& cause) const {
-  fail(ErrorKind::bad_data, name_ + ", line " + std::to_string(line) + ": " + cause);
+  fail(ErrorKind::bad_data, "{}, line {}: {}", name_, line, cause);
 }
 
 u64 TextInput::number(std::string_view word) const {

@@ -1,5 +1,5 @@
 // Text as people save it: UTF-8 or UTF-16, with or without a byte-order mark, and with any line ending.
-// It is read in pieces, so memory does not grow with the input, nor with one endless line.
+// It is read in parts, so memory does not grow with the input, nor with one endless line.
 #pragma once
 
 #include <string>
@@ -34,7 +34,7 @@ class TextInput {
       const std::string_view part = std::string_view(text_).substr(start, at_ - start);
       if (at_ < text_.size() && word_.empty() && part.size() <= kLongestWord) return part;
       if (word_.size() + part.size() > kLongestWord)
-        refuse("a word has over " + std::to_string(kLongestWord) + " characters");
+        refuse(formatted("a word has over {} characters", kLongestWord));
       word_ += part;
       if (at_ < text_.size()) break;
     }

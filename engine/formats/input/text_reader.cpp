@@ -36,16 +36,16 @@ class ListParser {
       const auto index = number(true);
       if (!index) return std::nullopt;
       if (previous_ != 0 && *index != index_ + 1) {
-        input_.refuse_at(line_, "row " + std::to_string(*index) + " follows row " + std::to_string(index_) +
-                                    ", so one is missing or misplaced");
+        input_.refuse_at(line_,
+                         formatted("row {} follows row {}, so one is missing or misplaced", *index, index_));
       }
       index_ = *index;
     }
     const auto value = number(!numbered_);
     if (!value) return std::nullopt;
     if (*value <= previous_ || *value < 2) {
-      input_.refuse_at(line_, order_fault(previous_, *value) +
-                                  " (a list ascends along its lines, and its commas separate numbers)");
+      input_.refuse_at(line_, formatted("{} (a list ascends along its lines, and its commas separate numbers)",
+                                        order_fault(previous_, *value)));
     }
     if (numbered_ && ahead(0).kind != Kind::line_end && ahead(0).kind != Kind::end) {
       input_.refuse_at(line_, "a numbered row has more than an index and a prime");
@@ -55,7 +55,7 @@ class ListParser {
 
  private:
   static constexpr size_t kLongestTitle = 64;  // words
-  static constexpr int kMostTitles = 30;
+  static constexpr int kMaxTitles = 30;
 
   const Token& ahead(size_t distance) {
     while (waiting_.size() <= distance) waiting_.push_back(tokens_.next());
@@ -77,8 +77,8 @@ class ListParser {
   }
 
   [[noreturn]] void refuse_word(const Token& token) const {
-    input_.refuse_at(token.line,
-                     quote(token.text) + " " + (token.doubt.empty() ? "is not a number" : token.doubt));
+    input_.refuse_at(token.line, formatted("{} {}", quote(token.text),
+                                           token.doubt.empty() ? "is not a number" : token.doubt));
   }
 
   // A title has a word that does not begin with a digit. If it also reads as part of the list, it is refused.
@@ -98,11 +98,11 @@ class ListParser {
       size_t primes = 0;
       for (size_t i = 0; i < size && primes < 3; ++i) primes = is_prime_number(waiting_[i]) ? primes + 1 : 0;
       if (primes == 3 || is_prime_number(waiting_[0]) || (size == 2 && primes == 1)) {
-        input_.refuse_at(word->line, quote(word->text) +
-                                         " stands among primes, so this may be a title or part of the list; if "
-                                         "it is a title, put # before it");
+        input_.refuse_at(word->line, formatted("{} stands among primes, so this may be a title or part of the "
+                                               "list; if it is a title, put # before it",
+                                               quote(word->text)));
       }
-      if (titles == kMostTitles || size == kLongestTitle ||
+      if (titles == kMaxTitles || size == kLongestTitle ||
           printable(word->text).find("\\x0") != std::string::npos)
         refuse_word(*word);
       waiting_.erase(waiting_.begin(), end);

@@ -14,12 +14,12 @@ constexpr std::string_view kJournalMagic = "sievekit journal 1: ";
 constexpr size_t kLongestHeading = 4096;
 constexpr size_t kRecordBytes = sizeof(Journal::Record) + 8;
 
-std::string heading(const std::string& job) { return std::string(kJournalMagic) + job + "\n"; }
+std::string heading(const std::string& job) { return formatted("{}{}\n", kJournalMagic, job); }
 
 File open_locked(const std::string& path, const std::string& guarded) {
   for (;;) {
     File file(path, O_RDWR | O_CREAT | O_NOFOLLOW);
-    if (!file.try_lock()) fail(ErrorKind::io, "another process is writing " + guarded);
+    if (!file.try_lock()) fail(ErrorKind::io, "another process is writing {}", guarded);
     // The last holder may have removed the file between our opening and our locking it.
     if (const auto named = status_of(path); named && named->st_ino == file.status().st_ino) return file;
   }
@@ -39,7 +39,7 @@ std::optional<std::string> Journal::job() const {
       text.find_first_not_of('\0') == std::string::npos) {
     return std::nullopt;
   }
-  fail(ErrorKind::bad_data, file_.path() + " is not a journal that this version can read; move it away");
+  fail(ErrorKind::bad_data, "{} is not a journal that this version can read; move it away", file_.path());
 }
 
 void Journal::start(const std::string& job) {
@@ -50,8 +50,8 @@ void Journal::start(const std::string& job) {
 
 void Journal::reopen(const std::string& job) {
   if (const auto found = this->job(); found != job) {
-    fail(ErrorKind::bad_data,
-         file_.path() + " belongs to a different job (" + printable(found.value_or("")) + "), not to " + job);
+    fail(ErrorKind::bad_data, "{} belongs to a different job ({}), not to {}", file_.path(),
+         printable(found.value_or("")), job);
   }
   seed_ = checksum(job);
   end_ = heading(job).size();
@@ -70,11 +70,11 @@ void Journal::append(const Record& record) {
 }
 
 void refuse_unfinished(const std::string& path) {
-  fail(ErrorKind::io, path + " is unfinished; continue it with --resume, or start over with --force");
+  throw OutputError(ErrorKind::io, Cause::unfinished, formatted("{} is unfinished", path));
 }
 
 void Journal::remove() const {
-  if (unlink(file_.path().c_str()) != 0) fail_system("cannot remove " + file_.path());
+  if (unlink(file_.path().c_str()) != 0) fail_system("remove", file_.path());
 }
 
 }  // namespace sievekit::detail

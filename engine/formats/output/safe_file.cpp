@@ -41,7 +41,8 @@ class SafeFile final : public Sink {
       check_may_create(output, path_);  // again, now that no other writer can finish first
       if (status_of(partial_path_) && !output.force && !(unfinished && output.resume)) {
         if (unfinished && resumable_) refuse_unfinished(partial_path_);
-        fail(ErrorKind::io, partial_path_ + " is in the way, and cannot be resumed; start over with --force");
+        throw OutputError(ErrorKind::io, Cause::unresumable,
+                          formatted("{} is in the way, and cannot be resumed", partial_path_));
       }
       if (unfinished && output.resume) {
         resume(layout);
@@ -116,8 +117,8 @@ class SafeFile final : public Sink {
       journal_.append({next.covered, next.rows, next.body_bytes, next.index_bytes,
                        checksum(chunk.index, chunk.body_checksum)});
     } catch (const Error& error) {
-      const std::string advice = at().started && resumable_ ? "; once that is mended, --resume continues" : "";
-      throw Error(error.kind(), error.what() + advice, error.error_number());
+      if (!at().started || !resumable_) throw;
+      throw OutputError(error.kind(), Cause::interrupted, error.what(), error.error_number());
     }
   }
 
@@ -127,11 +128,11 @@ class SafeFile final : public Sink {
     if (renameat2(AT_FDCWD, partial_path_.c_str(), AT_FDCWD, path_.c_str(), RENAME_NOREPLACE) == 0) return;
 #endif
     if (!force_ && status_of(path_)) {
-      fail(ErrorKind::io,
-           path_ + " appeared while it was being written; " +
-               (resumable_ ? "--resume --force replaces it" : "the result is in " + partial_path_));
+      const std::string fact = formatted("{} appeared while it was being written", path_);
+      if (resumable_) throw OutputError(ErrorKind::io, Cause::appeared, fact);
+      fail(ErrorKind::io, "{}; the result is in {}", fact, partial_path_);
     }
-    if (std::rename(partial_path_.c_str(), path_.c_str()) != 0) fail_system("cannot rename " + partial_path_);
+    if (std::rename(partial_path_.c_str(), path_.c_str()) != 0) fail_system("rename", partial_path_);
   }
 
   bool force_;
@@ -150,7 +151,7 @@ class SafeFile final : public Sink {
 
 void check_may_create(const Output& output, const std::string& path) {
   if (!output.force && status_of(path))
-    throw Error(ErrorKind::io, path + " exists; --force replaces it", EEXIST);
+    throw OutputError(ErrorKind::io, Cause::exists, formatted("{} exists", path), EEXIST);
 }
 
 std::unique_ptr<Sink> open_safe_file(const Output& output, const Layout& layout) {

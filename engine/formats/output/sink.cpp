@@ -21,8 +21,10 @@ class StreamSink final : public Sink {
  public:
   StreamSink(Writer writer, const Layout& layout) : writer_(std::move(writer)), header_(layout.header) {
     if (layout.late_header) {
-      reject(std::string("this output cannot be streamed in the ") + name_of(layout.format) +
-             " format, whose header is written last; name a file, or choose u64 or text");
+      reject(
+          "this output cannot be streamed in the {} format, whose header is written last; name a file, or "
+          "choose u64 or text",
+          name_of(layout.format));
     }
   }
 
@@ -70,10 +72,10 @@ bool names_descriptor(const std::string& path) {
 }
 
 std::unique_ptr<Sink> open_in_place(const Output& output, const Layout& layout) {
-  if (output.resume) reject("only a regular file can be resumed, and " + output.path + " is not one");
+  if (output.resume) reject("only a regular file can be resumed, and {} is not one", output.path);
   File file(output.path, O_WRONLY | O_NOCTTY | (names_descriptor(output.path) ? O_APPEND : 0));
   if (is_binary(layout.format) && isatty(file.descriptor()) != 0) {
-    reject("binary output is not written to a terminal, and " + output.path + " is one");
+    reject("binary output is not written to a terminal, and {} is one", output.path);
   }
   if (layout.late_header && !names_descriptor(output.path) && lseek(file.descriptor(), 0, SEEK_CUR) >= 0) {
     return std::make_unique<DeviceSink>(std::move(file), layout);
@@ -92,8 +94,8 @@ void check_free_space(const std::string& path, u64 bytes) {
   if (statvfs(folder.empty() ? "." : folder.c_str(), &space) != 0 || space.f_blocks == 0)
     return;  // it cannot say
   if (const u64 free = saturating_mul(space.f_bavail, space.f_frsize); bytes > free) {
-    fail(ErrorKind::io, path + " needs about " + size_text(bytes) + ", but its file system has only " +
-                            size_text(free) + " free");
+    fail(ErrorKind::io, "{} needs about {}, but its file system has only {} free", path, size_text(bytes),
+         size_text(free));
   }
 }
 
@@ -110,7 +112,7 @@ std::unique_ptr<Sink> Sink::open(const Output& output, const Layout& layout) {
     return std::make_unique<StreamSink>(output.writer, layout);
   }
   const auto status = status_of(output.path);
-  if (status && S_ISDIR(status->st_mode)) fail(ErrorKind::io, output.path + " is a folder; name a file");
+  if (status && S_ISDIR(status->st_mode)) fail(ErrorKind::io, "{} is a folder; name a file", output.path);
   return is_written_in_place(output.path) ? open_in_place(output, layout) : open_safe_file(output, layout);
 }
 

@@ -34,7 +34,7 @@ struct Checkpoint {
 
 struct Chunk {
   std::string_view body;
-  u64 body_checksum;  // from Sink::checksum_of, which lanes call so that the writer need not
+  u64 body_checksum;  // from Sink::checksum_of, which workers call so that the writer need not
   u64 covered;
   u64 rows;
   std::string_view index{};

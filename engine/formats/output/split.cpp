@@ -10,22 +10,22 @@
 namespace sievekit::detail {
 namespace {
 
-constexpr u64 kLeastSize = 4 * kKiB;
-constexpr u64 kMostFiles = 100'000;
+constexpr u64 kMinSize = 4 * kKiB;
+constexpr u64 kMaxFiles = 100'000;
 
-std::vector<Range> cut(Range range, u64 size, FunctionRef<u64(Range)> likely_most_bytes) {
-  if (size < kLeastSize) reject("files cannot be split smaller than " + size_text(kLeastSize));
-  if (likely_most_bytes(range) / size >= kMostFiles) {
-    reject("that would make over " + std::to_string(kMostFiles) + " files; split into larger ones");
+std::vector<Range> cut(Range range, u64 size, FunctionRef<u64(Range)> likely_max_bytes) {
+  if (size < kMinSize) reject("files cannot be split smaller than {}", size_text(kMinSize));
+  if (likely_max_bytes(range) / size >= kMaxFiles) {
+    reject("that would make over {} files; split into larger ones", kMaxFiles);
   }
   std::vector<Range> parts;
   for (Range rest = range; parts.empty() || !rest.empty(); rest = rest.above(parts.back().last)) {
     u64 fits = 1;
     u64 too_wide = rest.size();
-    if (likely_most_bytes(rest) <= size) fits = too_wide;
+    if (likely_max_bytes(rest) <= size) fits = too_wide;
     while (too_wide - fits > fits / 1024 + 1) {
       const u64 width = fits + (too_wide - fits) / 2;
-      (likely_most_bytes(Range::starting(rest.first, width)) <= size ? fits : too_wide) = width;
+      (likely_max_bytes(Range::starting(rest.first, width)) <= size ? fits : too_wide) = width;
     }
     parts.push_back(fits == rest.size() ? rest : Range::starting(rest.first, fits));
   }
@@ -38,24 +38,24 @@ std::string numbered_path(const std::string& path, u64 number, u64 count) {
   const std::string digits = std::to_string(number);
   const size_t width = std::max<size_t>(std::to_string(count).size(), 4);
   const std::string extension = std::filesystem::path(path).extension();
-  return path.substr(0, path.size() - extension.size()) + "-" + std::string(width - digits.size(), '0') +
-         digits + extension;
+  return formatted("{}-{}{}{}", path.substr(0, path.size() - extension.size()),
+                   std::string(width - digits.size(), '0'), digits, extension);
 }
 
 void check_may_number(const std::string& path, u64 count) {
-  if (is_written_in_place(path)) reject("only regular files can be split, and " + path + " is not one");
+  if (is_written_in_place(path)) reject("only regular files can be split, and {} is not one", path);
   // --force would not replace it, and it would pass for a part of this job.
   if (const std::string next = numbered_path(path, count + 1, count); status_of(next))
-    fail(ErrorKind::io, next + " is left from a job with more files; remove those, or choose another name");
+    fail(ErrorKind::io, "{} is left from a job with more files; remove those, or choose another name", next);
 }
 
 void write_numbered_files(const Output& output, const std::string& job, Range range,
-                          FunctionRef<u64(Range)> likely_most_bytes,
+                          FunctionRef<u64(Range)> likely_max_bytes,
                           FunctionRef<void(Range, const Output&)> write) {
-  const std::vector<Range> parts = cut(range, output.split, likely_most_bytes);
+  const std::vector<Range> parts = cut(range, output.split, likely_max_bytes);
   check_may_number(output.path, parts.size());
   const auto path_of = [&](u64 index) { return numbered_path(output.path, index + 1, parts.size()); };
-  const std::string whole_job = job + " split " + std::to_string(output.split);
+  const std::string whole_job = formatted("{} split {}", job, output.split);
 
   // The journal has a record for each file that has been begun. All but the last of them are finished.
   Journal journal(output.path + ".journal", output.path);
@@ -68,8 +68,7 @@ void write_numbered_files(const Output& output, const std::string& job, Range ra
       refuse_unfinished(output.path);
     }
     for (u64 index = begun; index < parts.size(); ++index) check_may_create(output, path_of(index));
-    if (begun < parts.size())
-      check_free_space(output.path, likely_most_bytes({parts[begun].first, range.last}));
+    if (begun < parts.size()) check_free_space(output.path, likely_max_bytes({parts[begun].first, range.last}));
   } catch (const Error&) {
     if (!unfinished) journal.remove();
     throw;

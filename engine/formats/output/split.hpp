@@ -15,7 +15,7 @@ std::string numbered_path(const std::string& path, u64 number, u64 count);
 void check_may_number(const std::string& path, u64 count);
 
 void write_numbered_files(const Output& output, const std::string& job, Range range,
-                          FunctionRef<u64(Range)> likely_most_bytes,
+                          FunctionRef<u64(Range)> likely_max_bytes,
                           FunctionRef<void(Range, const Output&)> write);
 
 }  // namespace sievekit::detail

@@ -11,14 +11,14 @@ namespace sievekit::detail {
 std::string npy_header(std::string_view type, u64 rows, size_t columns) {
   std::string header(kNpyMagic);
   header += {1, 0, static_cast<char>(kNpyHeaderBytes - 10), 0};
-  header += "{'descr': '" + std::string(type) + "', 'fortran_order': False, 'shape': (" + std::to_string(rows) +
-            (columns == 1 ? "," : ", " + std::to_string(columns)) + "), }";
+  header += formatted("{{'descr': '{}', 'fortran_order': False, 'shape': ({}{}), }}", type, rows,
+                      columns == 1 ? "," : formatted(", {}", columns));
   header.resize(kNpyHeaderBytes - 1, ' ');
   return header + '\n';
 }
 
 NpyArray read_npy_header(std::string_view bytes, const std::string& name) {
-  const auto refuse = [&](const std::string& cause) { fail(ErrorKind::bad_data, name + " " + cause); };
+  const auto refuse = [&](const std::string& cause) { fail(ErrorKind::bad_data, "{} {}", name, cause); };
   if (!bytes.starts_with(kNpyMagic) || bytes.size() < 12)
     refuse("is not a finished .npy file: it does not begin as one");
   if (bytes[6] < 1 || bytes[6] > 3) refuse("has a .npy version that this sievekit does not know");
@@ -34,19 +34,19 @@ NpyArray read_npy_header(std::string_view bytes, const std::string& name) {
     const size_t begin =
         found == std::string_view::npos ? found : header.find_first_of(opening, found + key.size() + 1);
     const size_t end = begin == std::string_view::npos ? begin : header.find_first_of(closing, begin + 1);
-    if (end == std::string_view::npos) refuse("has a .npy header with no " + std::string(key));
+    if (end == std::string_view::npos) refuse(formatted("has a .npy header with no {}", key));
     return header.substr(begin + 1, end - begin - 1);
   };
   const std::string_view type = value("descr", "'\"", "'\"");
   if (type.size() != 3 || (type[0] != '<' && type[0] != '|') || (type[1] != 'u' && type[1] != 'i') ||
       std::string_view("1248").find(type[2]) == std::string_view::npos) {
-    refuse("holds " + quote(type) + ", not little-endian integers; save it with astype('<u8')");
+    refuse(formatted("holds {}, not little-endian integers; save it with astype('<u8')", quote(type)));
   }
   const std::string_view shape = value("shape", "(", ")");
   const auto sizes = split(shape, ',');
   const auto count = leading_number(trim(sizes[0]));
   if (!count || sizes.size() != 2 || !(trim(sizes[1]).empty() || trim(sizes[1]) == "1")) {
-    refuse("has the shape " + quote(shape) + ", and a list of primes has one dimension");
+    refuse(formatted("has the shape {}, and a list of primes has one dimension", quote(shape)));
   }
   return {start + length, count.value_or(0), static_cast<size_t>(type[2] - '0'), type[1] == 'i'};
 }

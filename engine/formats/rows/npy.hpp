@@ -28,7 +28,7 @@ struct NpyArray {
   bool is_signed;
 };
 
-inline constexpr size_t kMostNpyHeaderBytes = 4096;
+inline constexpr size_t kMaxNpyHeaderBytes = 4096;
 
 // For a list of little-endian integers, in versions 1 to 3. Throws ErrorKind::bad_data, naming the file, for
 // any other.

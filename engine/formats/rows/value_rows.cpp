@@ -59,9 +59,8 @@ void convert(const IntegerSpan& from, const IntegerSpan& to, std::string_view na
   if (at == size_of(from)) return;
   const i128 value = std::visit([at](auto source) { return static_cast<i128>(source[at]); }, from);
   const bool is_signed = std::visit([]<class T>(std::span<T>) { return kSigned<T>; }, to);
-  fail(ErrorKind::overflow, std::string(name) + "(" + std::to_string(first + at) + ") is " + to_string(value) +
-                                ", which does not fit " + (is_signed ? "int" : "uint") +
-                                std::to_string(8 * element_size(to)));
+  fail(ErrorKind::overflow, "{}({}) is {}, which does not fit {}{}", name, first + at, to_string(value),
+       is_signed ? "int" : "uint", 8 * element_size(to));
 }
 
 DecimalCounter::DecimalCounter(u64 first)
@@ -91,8 +90,8 @@ ValueRows::ValueRows(const Output& output, const char* key, std::string name, In
       after_("\n") {
   if (format_ != Format::json) return;
   const std::string quote = element_size(type_) >= 8 ? "\"" : "";  // it can pass 2^53
-  before_ = "{\"" + key_ + "\":\"";
-  between_ = "\",\"" + name_ + "\":" + quote;
+  before_ = formatted("{{\"{}\":\"", key_);
+  between_ = formatted("\",\"{}\":{}", name_, quote);
   after_ = quote + "}\n";
 }
 
@@ -102,9 +101,9 @@ u64 ValueRows::row_bytes(u64 last, u64 value_digits) const {
 }
 
 Layout ValueRows::layout(const std::string& job, Range range, u64 value_digits) const {
-  Layout layout{format_, job + " as " + name_of(format_),
+  Layout layout{format_, formatted("{} as {}", job, name_of(format_)),
                 saturating_mul(range.size(), row_bytes(range.last, value_digits))};
-  if (format_ == Format::csv) layout.header = key_ + "," + name_ + "\n";
+  if (format_ == Format::csv) layout.header = formatted("{},{}\n", key_, name_);
   if (format_ == Format::npy) {
     layout.header =
         npy_header(std::visit([]<class T>(std::span<T>) { return npy_type<T>(); }, type_), range.size());
@@ -123,14 +122,14 @@ void ValueRows::append(Bytes& bytes, u64 first, const IntegerSpan& values) const
     return bytes.keep(out + count * element_size(type_));
   }
   DecimalCounter counter(first);
-  const u64 most = row_bytes(kMax64, kMostDigits) + 4;
+  const u64 most = row_bytes(kMax64, kMaxDigits) + 4;
   const auto write = [&]<class T>(std::span<T> span) {
     for (const T value : span) {
       char* out = put(counter.write(put(bytes.room(most), before_)), between_);
       if constexpr (sizeof(T) == 16) {
         out = write_decimal(out, static_cast<i128>(value));
       } else {
-        out = std::to_chars(out, out + kMostDigits, value).ptr;
+        out = std::to_chars(out, out + kMaxDigits, value).ptr;
       }
       bytes.keep(put(out, after_));
     }

@@ -33,7 +33,7 @@ sievekit_status record_failure() {
   } catch (const Error& error) {
     const auto status = static_cast<sievekit_status>(1 + static_cast<int>(error.kind()));
     try {
-      return record(status, detail::reworded(error.what(), "SIEVEKIT_FORCE", "SIEVEKIT_RESUME"));
+      return record(status, detail::message_of(error, {"SIEVEKIT_FORCE", "SIEVEKIT_RESUME"}));
     } catch (const std::bad_alloc&) {
       return record(status, error.what());
     }
@@ -50,7 +50,7 @@ sievekit_status record_failure() {
   }
 }
 
-void reject_null(const char* name) { detail::reject(std::string(name) + " is NULL"); }
+void reject_null(const char* name) { detail::reject("{} is NULL", name); }
 
 void append(std::span<const u64> numbers, std::span<u64>& room) {
   if (numbers.size() > room.size()) detail::fail(ErrorKind::overflow, "the results do not fit the buffer");
@@ -68,7 +68,7 @@ Options options_of(const sievekit_options* given) {
     detail::reject("the options' size is wrong; start from SIEVEKIT_OPTIONS_INIT");
   const std::string_view bytes(reinterpret_cast<const char*>(given), given->size);
   if (bytes.find_first_not_of('\0', sizeof(sievekit_options)) != std::string_view::npos)
-    detail::reject(std::string("an option is set that sievekit ") + version() + " does not have");
+    detail::reject("an option is set that sievekit {} does not have", version());
   sievekit_options known{};
   std::memcpy(&known, given, std::min(given->size, sizeof known));
 
@@ -98,7 +98,7 @@ const char* sievekit_last_error() { return sievekit::c::last_error.data(); }
 const char* sievekit_version() { return sievekit::version(); }
 
 char* sievekit_int128_text(sievekit_int128 value, char* text) {
-  static_assert(SIEVEKIT_INT128_TEXT_SIZE > sievekit::detail::kMostDigits);
+  static_assert(SIEVEKIT_INT128_TEXT_SIZE > sievekit::detail::kMaxDigits);
   if (text != nullptr)
     *sievekit::detail::write_decimal(text, sievekit::int128{value.high} << 64 | value.low) = '\0';
   return text;

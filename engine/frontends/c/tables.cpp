@@ -11,7 +11,7 @@ namespace {
 template <size_t kType = 0>
 IntegerSpan typed_span(size_t type, void* out, size_t count) {
   if constexpr (kType > SIEVEKIT_INT64) {
-    detail::reject("there is no sievekit_type " + std::to_string(type));
+    detail::reject("there is no sievekit_type {}", type);
   } else {
     using T = typename std::variant_alternative_t<kType, IntegerSpan>::element_type;
     return type == kType ? span_of(static_cast<T*>(out), count, "out")

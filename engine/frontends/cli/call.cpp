@@ -2,15 +2,18 @@
 
 #include <unistd.h>
 
+#include "base/number.hpp"
+#include "base/text.hpp"
 #include "cli/console.hpp"
+#include "parallel/plan.hpp"
+#include "services/services.hpp"
 
 namespace sievekit::cli {
 
 using namespace detail;
 
 unsigned checked_threads(u64 threads) {
-  if (threads == 0 || threads > kMostThreads)
-    reject("--threads must be from 1 to " + std::to_string(kMostThreads));
+  if (threads == 0 || threads > kMaxThreads) reject("--threads must be from 1 to {}", kMaxThreads);
   return static_cast<unsigned>(threads);
 }
 
@@ -19,15 +22,16 @@ Call::Call(Arguments arguments) : arguments_(std::move(arguments)) {
   if (!arguments_.command->lists("--algorithm")) options_.algorithm = text("--algorithm").value_or("auto");
   options_.isa = text("--isa").value_or("auto");
   for (const char* flag : {"--memory", "--tile", "--block", "--split"}) {
-    if (size(flag) == 0) reject(std::string(flag) + " must be more than 0 bytes");
+    if (size(flag) == 0) reject("{} must be more than 0 bytes", flag);
   }
   options_.memory = size("--memory").value_or(0);
   send_to(text("--output").value_or("-"));
-  if (has("--tile") || has("--block")) {
+  if (has("--tile") || has("--block") || has("--dry-run")) {
     tuning_ = Tuning::for_sizes(size("--tile").value_or(0), size("--block").value_or(0));
+    tuning_.dry_run = has("--dry-run");
     options_.tuning = &tuning_;
   }
-  check_options(options_);
+  services::setup_of(options_);  // rejects a wrong --isa
 }
 
 void Call::read_threads() {
@@ -40,9 +44,11 @@ void Call::read_threads() {
 const std::vector<std::string>& Call::operands(size_t least, size_t most) const {
   const auto& given = arguments_.operands;
   if (given.size() >= least && given.size() <= most) return given;
-  const std::string usage = std::string(arguments_.command->name) + " " + arguments_.command->operands;
-  reject((given.size() < least ? "too few arguments" : quote(given[most]) + " is one argument too many") +
-         "; the form is '" + std::string(trim(usage)) + "'");
+  const std::string usage = formatted("{} {}", arguments_.command->name, arguments_.command->operands);
+  reject(
+      "{}; the form is '{}'",
+      given.size() < least ? "too few arguments" : formatted("{} is one argument too many", quote(given[most])),
+      trim(usage));
 }
 
 std::vector<u64> Call::numbers(size_t least, size_t most, size_t skipped) const {
@@ -64,8 +70,7 @@ Range Call::range(size_t skipped, u64 default_start) const {
   }
   const auto given = numbers(1, 2, skipped);
   const Range range{given.size() == 2 ? given[0] : default_start, given.back()};
-  if (range.empty())
-    reject("START (" + std::to_string(range.first) + ") is above STOP (" + std::to_string(range.last) + ")");
+  if (range.empty()) reject("START ({}) is above STOP ({})", range.first, range.last);
   return range;
 }
 
@@ -82,7 +87,7 @@ void Call::at_most_one(std::initializer_list<std::string_view> flags) const {
   std::string_view seen;
   for (const std::string_view flag : flags) {
     if (!has(flag)) continue;
-    if (!seen.empty()) reject(std::string(seen) + " and " + std::string(flag) + " do not go together");
+    if (!seen.empty()) reject("{} and {} do not go together", seen, flag);
     seen = flag;
   }
 }
@@ -93,13 +98,14 @@ void Call::send_to(const std::string& path) {
 }
 
 Output Call::output() const {
-  at_most_one({"--json", "--format"});
-  Output output{path_,          print,           has("--json") ? "json" : text("--format").value_or(""),
+  if (!is_dry_run()) at_most_one({"--json", "--format"});
+  const bool json = has("--json") && !is_dry_run();  // in a dry run, --json is for the plan
+  Output output{path_,          print,           json ? "json" : text("--format").value_or(""),
                 has("--force"), has("--resume"), size("--split").value_or(0)};
   if (output.path.empty()) reject("the output file needs a name");
   if (output.path == "-") output.path.clear();
-  if (output.path.empty() && !output.format.empty() && is_binary(format_named(output.format)) &&
-      isatty(STDOUT_FILENO) != 0) {
+  if (output.path.empty() && !is_dry_run() && !output.format.empty() &&
+      is_binary(format_named(output.format)) && isatty(STDOUT_FILENO) != 0) {
     reject("binary output is not written to a terminal; use -o FILE or a pipe");
   }
   return output;

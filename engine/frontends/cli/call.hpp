@@ -3,8 +3,10 @@
 
 #include <optional>
 
+#include "base/errors.hpp"
+#include "base/range.hpp"
+#include "base/tuning.hpp"
 #include "cli/command.hpp"
-#include "frontends/internal.hpp"
 #include "sievekit/output.hpp"
 
 namespace sievekit::cli {
@@ -14,6 +16,8 @@ using detail::u64;
 
 inline constexpr Flag kDistFlag{"-d,--dist", "D", "End at START + D"};
 inline constexpr Flag kResumeFlag{"--resume", nullptr, "Continue an unfinished output file"};
+inline constexpr Flag kDryRunFlag{"--dry-run", nullptr,
+                                  "Print the method, threads, tasks and memory; do no work"};
 
 // Rejects a value that --threads cannot have.
 unsigned checked_threads(u64 threads);
@@ -42,6 +46,7 @@ class Call {
   // Rejects more than one of these.
   void at_most_one(std::initializer_list<std::string_view> flags) const;
 
+  [[nodiscard]] bool is_dry_run() const { return tuning_.dry_run; }
   [[nodiscard]] const Options& options() const { return options_; }
   [[nodiscard]] Output output() const;
 
@@ -56,7 +61,7 @@ class Call {
     try {
       return parse(*value);
     } catch (const Error& error) {
-      detail::fail(error.kind(), std::string(flag) + ": " + error.what());
+      detail::fail(error.kind(), "{}: {}", flag, error.what());
     }
   }
 

@@ -7,7 +7,11 @@
 #include <string>
 #include <vector>
 
+#include "base/formatted.hpp"
+
 namespace sievekit::cli {
+
+using detail::formatted;
 
 class Call;
 

@@ -9,7 +9,9 @@
 #include <csignal>
 #include <cstdio>
 
-#include "frontends/internal.hpp"
+#include "base/errors.hpp"
+#include "base/stopwatch.hpp"
+#include "formats/file.hpp"
 
 namespace sievekit::cli {
 namespace {
@@ -34,10 +36,10 @@ void clear_and_end(int signal) {
 
 std::string duration_text(double seconds) {
   const u64 whole = saturating_cast(seconds + 1);
-  if (whole < 100) return std::to_string(whole) + " s";
-  if (whole < 6000) return std::to_string(ceil_div(whole, 60)) + " min";
-  if (whole < 200'000) return std::to_string(ceil_div(whole, 3600)) + " h";
-  return std::to_string(ceil_div(whole, 86400)) + " days";
+  if (whole < 100) return formatted("{} s", whole);
+  if (whole < 6000) return formatted("{} min", ceil_div(whole, 60));
+  if (whole < 200'000) return formatted("{} h", ceil_div(whole, 3600));
+  return formatted("{} days", ceil_div(whole, 86400));
 }
 
 void draw(const Progress& progress, double seconds) {
@@ -77,8 +79,7 @@ void print(std::string_view bytes) {
 }
 
 void close_output() {
-  if (printed && close(dup(STDOUT_FILENO)) != 0 && errno != EINTR)
-    fail_system("cannot write to standard output");
+  if (printed && close(dup(STDOUT_FILENO)) != 0 && errno != EINTR) fail_system("write to", "standard output");
 }
 
 void tell(std::string_view line) {

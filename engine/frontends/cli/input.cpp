@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include "formats/input/text_input.hpp"
+
 namespace sievekit::cli {
 
 using namespace detail;

@@ -4,8 +4,10 @@
 
 #include <CLI/CLI.hpp>
 
+#include "base/buffer.hpp"
+#include "base/errors.hpp"
+#include "base/text.hpp"
 #include "cli/console.hpp"
-#include "frontends/internal.hpp"
 #include "sievekit/info.hpp"
 
 namespace sievekit::cli {
@@ -34,7 +36,7 @@ class Formatter final : public CLI::Formatter {
   explicit Formatter(std::string operands) : operands_(std::move(operands)) { column_width(26); }
 
   std::string make_usage(const CLI::App* /*app*/, std::string name) const override {
-    return "\nUsage: " + name + (operands_.empty() ? "" : " " + operands_) + " [OPTIONS]\n";
+    return formatted("\nUsage: {}{} [OPTIONS]\n", name, operands_.empty() ? "" : formatted(" {}", operands_));
   }
   std::string make_positionals(const CLI::App* /*app*/) const override { return {}; }
 
@@ -81,10 +83,10 @@ Arguments parse(const Command& program, std::span<const Command> commands, int a
         std::ranges::find_if(commands, [&](const Command& c) { return c.name == prefix + words.front(); });
     if (found == commands.end()) break;
     command = &*found;
-    prefix += words.front() + " ";
+    prefix += formatted("{} ", words.front());
     words.erase(words.begin());
   }
-  const std::string name(detail::trim(program.name + (" " + prefix)));
+  const std::string name(detail::trim(formatted("{} {}", program.name, prefix)));
   CLI::App app(command->summary, name);
   describe(app, *command);
   app.set_help_flag("-h,--help", "Print this help");
@@ -95,18 +97,18 @@ Arguments parse(const Command& program, std::span<const Command> commands, int a
       if (!command->lists(flag.names)) add_flags(app, {&flag, 1}, "Common options");
     }
   } else {
-    app.set_version_flag("--version", std::string(program.name) + " " + version(), "Print the version");
+    app.set_version_flag("--version", formatted("{} {}", program.name, version()), "Print the version");
     for (const Command& member : commands) {
       const std::string_view full = member.name;
       if (!full.starts_with(prefix) || full.find(' ', prefix.size()) != std::string_view::npos) continue;
       app.add_subcommand(member.name + prefix.size(), member.summary)->group("Commands");
       members.append(members.empty() ? "" : ", ").append(member.name + prefix.size());
     }
-    if (words.empty()) reject("name a command: " + members + "; '" + name + " --help' says more");
+    if (words.empty()) reject("name a command: {}; '{} --help' says more", members, name);
     if (!looks_like_flag(words[0]))
-      reject("unknown command " + detail::quote(words[0]) + "; choose from " + members);
+      reject("unknown command {}; choose from {}", detail::quote(words[0]), members);
     if (words[0] != "-h" && words[0] != "--help" && words[0] != "--version") {
-      reject("options come after the command; choose one from " + members);
+      reject("options come after the command; choose one from {}", members);
     }
     words.resize(1);
   }
@@ -121,7 +123,7 @@ Arguments parse(const Command& program, std::span<const Command> commands, int a
     print(app.help());
     return {};
   } catch (const CLI::ParseError& error) {
-    reject(error.what() + ("; see '" + name + " --help'"));
+    reject("{}; see '{} --help'", error.what(), name);
   }
 
   Arguments arguments{command, {}, {}};
@@ -129,7 +131,7 @@ Arguments parse(const Command& program, std::span<const Command> commands, int a
   for (const std::string& word : app.remaining()) {
     if (word == "--" && !std::exchange(literal, true)) continue;
     if (!literal && looks_like_flag(word))
-      reject("unknown option " + detail::quote(word) + "; see '" + name + " --help'");
+      reject("unknown option {}; see '{} --help'", detail::quote(word), name);
     arguments.operands.push_back(word);
   }
   for (const CLI::Option* option : app.get_options()) {

@@ -1,6 +1,9 @@
 // From arguments to an exit status: 0 done, 1 failed while running, 2 wrong usage.
+#include "base/errors.hpp"
+#include "base/stopwatch.hpp"
 #include "cli/call.hpp"
 #include "cli/console.hpp"
+#include "cli/dry_run.hpp"
 #include "cli/parser.hpp"
 
 namespace sievekit::cli {
@@ -11,27 +14,27 @@ void run(Arguments arguments) {
   const detail::Stopwatch watch;
   const Command& command = *arguments.command;
   Call call(std::move(arguments));
-  command.run(call);
+  call.is_dry_run() ? print_dry_run(command, call) : command.run(call);
   clear_progress();
-  if (call.has("--time")) tell("time: " + std::to_string(watch.seconds()) + " s");
+  if (call.has("--time")) tell(formatted("time: {:f} s", watch.seconds()));
 }
 
 }  // namespace
 
 int run_program(const Command& program, std::span<const Command> commands, int argc, const char* const* argv) {
-  const std::string prefix = std::string(program.name) + ": ";
+  const auto complain = [&](std::string_view message) { tell(formatted("{}: {}", program.name, message)); };
   try {
     set_up_signals();
     run(parse(program, commands, argc, argv));
     close_output();
     return 0;
   } catch (const Error& error) {
-    tell(prefix + error.what());
+    complain(detail::message_of(error, {"--force", "--resume"}));
     return error.kind() == ErrorKind::invalid_argument ? 2 : 1;
   } catch (const std::bad_alloc&) {
-    tell(prefix + "out of memory; try fewer threads, or a cap with --memory");
+    complain("out of memory; try fewer threads, or a cap with --memory");
   } catch (const std::exception& error) {
-    tell(prefix + error.what());
+    complain(error.what());
   }
   return 1;
 }

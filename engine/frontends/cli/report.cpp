@@ -1,5 +1,8 @@
 #include "cli/report.hpp"
 
+#include "base/formatted.hpp"
+#include "formats/output/sink.hpp"
+
 namespace sievekit::cli {
 
 using namespace detail;
@@ -32,7 +35,7 @@ JsonLine& JsonLine::text(std::string_view key, std::string_view value) { return 
 JsonLine& JsonLine::texts(std::string_view key, std::span<const std::string> values) {
   std::string list;
   for (const std::string& value : values) list.append(list.empty() ? "" : ",").append(json_string(value));
-  return raw(key, "[" + list + "]");
+  return raw(key, formatted("[{}]", list));
 }
 
 JsonLine& JsonLine::bigs(std::string_view key, std::span<const u64> values) {
@@ -41,9 +44,10 @@ JsonLine& JsonLine::bigs(std::string_view key, std::span<const u64> values) {
   return texts(key, digits);
 }
 
-Report::Report(Output output, std::initializer_list<Format> formats) {
+Report::Report(const Call& call, Output output, std::initializer_list<Format> formats) {
   output.resume = false;
   format_ = choose_format(output, formats, "this result");
+  if (call.is_dry_run()) output = {.writer = [](std::string_view /*bytes*/) {}};
   sink_ = Sink::open(output, {.format = format_, .job = "a report", .estimate = 0, .resumable = false});
 }
 

@@ -3,7 +3,9 @@
 
 #include <concepts>
 
+#include "base/formatted.hpp"
 #include "cli/call.hpp"
+#include "formats/output/sink.hpp"
 
 namespace sievekit::cli {
 
@@ -18,7 +20,7 @@ class JsonLine {
   JsonLine& texts(std::string_view key, std::span<const std::string> values);
   JsonLine& raw(std::string_view key, std::string_view json);
 
-  [[nodiscard]] std::string str() const { return "{" + fields_ + "}"; }
+  [[nodiscard]] std::string str() const { return formatted("{{{}}}", fields_); }
 
  private:
   std::string fields_;
@@ -26,9 +28,11 @@ class JsonLine {
 
 class Report {
  public:
-  // Opens the output at once, so that a file in the way is refused before the work.
-  explicit Report(Output output,
-                  std::initializer_list<detail::Format> formats = {detail::Format::text, detail::Format::json});
+  // Opens the output at once, so that a file in the way is refused before the work. A dry run writes nothing.
+  explicit Report(const Call& call,
+                  std::initializer_list<detail::Format> formats = {detail::Format::text, detail::Format::json})
+      : Report(call, call.output(), formats) {}
+  Report(const Call& call, Output output, std::initializer_list<detail::Format> formats);
   Report(const Report&) = delete;
   Report& operator=(const Report&) = delete;
   ~Report();
@@ -56,7 +60,7 @@ class Report {
 // Prints the one number that `compute` returns, under `key` in JSON.
 template <std::invocable Compute>
 void report_number(const Call& call, std::string_view key, const Compute& compute) {
-  Report report(call.output());
+  Report report(call);
   const auto value = static_cast<detail::i128>(compute());
   report.line(to_string(value), [&](JsonLine json) { return json.big(key, value); });
   report.finish();

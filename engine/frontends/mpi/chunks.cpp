@@ -2,6 +2,10 @@
 // left unclosed stay in the file, and are passed over.
 #include "mpi/chunks.hpp"
 
+#include "base/errors.hpp"
+#include "formats/output/journal.hpp"
+#include "formats/output/safe_file.hpp"
+
 namespace sievekit::mpi {
 
 using namespace detail;
@@ -49,7 +53,7 @@ void Chunks::replay() {
     const bool overlaps = after != finished_.begin() && std::prev(after)->second.last >= chunk.first;
     if (chunk.empty() || !range_.contains(chunk.first) || !range_.contains(chunk.last) || overlaps ||
         count > words.size())
-      fail(ErrorKind::bad_data, journal_->path() + " contradicts itself; start over with --force");
+      fail(ErrorKind::bad_data, "{} contradicts itself; start over with --force", journal_->path());
     const auto own = std::span(words).last(round_up(count, kWordsPerRecord)).first(count);
     finished_[chunk.first] = {chunk.last, {own.begin(), own.end()}};
     words.clear();

@@ -3,8 +3,10 @@
 
 #include <map>
 #include <set>
+#include <vector>
 
-#include "frontends/internal.hpp"
+#include "base/range.hpp"
+#include "formats/output/journal.hpp"
 
 namespace sievekit::mpi {
 

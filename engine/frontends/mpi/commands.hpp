@@ -1,10 +1,14 @@
 // The commands of sievekit-mpi. Each says how to do a chunk, and how to join the results.
 #pragma once
 
+#include "base/formatted.hpp"
 #include "cli/commands/commands.hpp"
+#include "formats/output/sink.hpp"
 #include "mpi/share.hpp"
 
 namespace sievekit::mpi {
+
+using detail::formatted;
 
 void add_sums(cli::Commands& commands);
 void add_gaps(cli::Commands& commands);
@@ -22,7 +26,7 @@ inline std::vector<cli::Flag> with_sharing(std::vector<cli::Flag> flags) {
 }
 
 inline std::string named(const std::string& command, Range range) {
-  return command + " " + std::to_string(range.first) + " " + std::to_string(range.last);
+  return formatted("{} {} {}", command, range.first, range.last);
 }
 
 // A narrower chunk would spend much of its time on making the sieving primes.
@@ -33,7 +37,7 @@ inline Range sieve_widths(Range range) {
 // A report is opened only at the end, so that a kill leaves nothing of it. This tries it beforehand, unless it
 // is a FIFO, whose reader would take that for the end.
 inline void try_report(const cli::Call& call) {
-  if (!detail::is_written_in_place(call.output().path)) static_cast<void>(cli::Report(call.output()));
+  if (!detail::is_written_in_place(call.output().path)) static_cast<void>(cli::Report(call));
 }
 
 }  // namespace sievekit::mpi

@@ -2,7 +2,11 @@
 // or a count.
 #include "sievekit/gaps.hpp"
 
+#include "base/estimates.hpp"
+#include "base/formatted.hpp"
 #include "mpi/commands.hpp"
+#include "parallel/job.hpp"
+#include "services/services.hpp"
 
 namespace sievekit::mpi {
 
@@ -37,12 +41,12 @@ void shared_gaps(cli::Call& call) {
     return words;
   };
   const auto check = [&](const Chunks& /*so_far*/) {
-    variant_of(Job(call.options(), 0));
+    services::check_sieve_algorithm(call.options());
     if (least) Job::require_room(likely_gap_bytes(range, *least), "holding these gaps on rank 0");
     try_report(call);
   };
   const auto join = [&](const std::vector<const Words*>& results) {
-    cli::Report report(call.output());
+    cli::Report report(call);
     std::map<u64, u64> counts;
     u64 record = 0;
     for (const Words* words : results) {
@@ -59,7 +63,7 @@ void shared_gaps(cli::Call& call) {
     report.finish();
   };
   const std::string kind = histogram ? "gaps histogram"
-                           : least   ? "gaps min " + std::to_string(*least)
+                           : least   ? formatted("gaps min {}", *least)
                                      : "gaps records";
   share(call, {named(kind, range), range, sieve_widths(range), run, check, join});
 }

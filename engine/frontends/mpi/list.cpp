@@ -1,7 +1,13 @@
 // Here the range that is shared out is that of the shards' numbers, and each rank writes its shards itself.
+#include "base/errors.hpp"
 #include "cli/console.hpp"
+#include "formats/file.hpp"
+#include "formats/output/safe_file.hpp"
+#include "formats/output/split.hpp"
+#include "formats/words.hpp"
 #include "mpi/commands.hpp"
 #include "mpi/world.hpp"
+#include "services/services.hpp"
 
 namespace sievekit::mpi {
 
@@ -9,7 +15,7 @@ using namespace detail;
 
 namespace {
 
-constexpr u64 kMostShards = 100'000;
+constexpr u64 kMaxShards = 100'000;
 
 // It must not depend on the ranks, of which a resumed job may have more or fewer.
 u64 default_shards(Range range) {
@@ -21,9 +27,9 @@ void shared_list(cli::Call& call) {
   const Listing listing{range.first, range.last, cli::pattern_of(call)};
   const Output output = call.output();
   if (output.path.empty()) reject("the ranks write files; name them with -o FILE");
-  const Format format = listing_format(output, listing.pattern);
+  const Format format = services::listing_format(output, listing.pattern);
   const u64 count = call.number("--shards").value_or(default_shards(range));
-  if (count == 0 || count > kMostShards) reject("--shards must be from 1 to " + std::to_string(kMostShards));
+  if (count == 0 || count > kMaxShards) reject("--shards must be from 1 to {}", kMaxShards);
 
   if (own_rank() == 0) check_may_number(output.path, count);
 
@@ -36,19 +42,18 @@ void shared_list(cli::Call& call) {
     return Words{};
   };
   const auto check = [&](const Chunks& so_far) {
-    variant_of(Job(call.options(), 0));
-    if (format == Format::raw32) check_fits_u32(listing, call.options());
+    services::check_listing(listing, output, call.options());
     for (u64 index = 1; index <= count; ++index) {
       const std::string path = numbered_path(output.path, index, count);
       if (so_far.finished().contains(index) && !status_of(path))
-        cli::tell(path + " was finished, and is not here; it is not written again");
+        cli::tell(formatted("{} was finished, and is not here; it is not written again", path));
       if (so_far.was_begun(index)) continue;
       for (const std::string& taken : {path, path + ".partial"}) check_may_create(output, taken);
     }
   };
-  const std::string name = named("list", range) + describe_pattern(listing.pattern) + " as " + name_of(format) +
-                           " in " + std::to_string(count) + " shards of " +
-                           std::to_string(checksum(output.path));
+  const std::string name =
+      formatted("{}{} as {} in {} shards of {}", named("list", range),
+                services::describe_pattern(listing.pattern), name_of(format), count, checksum(output.path));
   share(call, {name, {1, count}, {1, 1}, run, check, [](const auto& /*results*/) {}});
 }
 

@@ -1,3 +1,4 @@
+#include "base/formatted.hpp"
 #include "mpi/commands.hpp"
 #include "mpi/world.hpp"
 
@@ -5,7 +6,7 @@ int main(int argc, char** argv) {
   using namespace sievekit;
   return mpi::run_world(argc, argv, [&] {
     const int rank = mpi::own_rank();
-    const std::string name = rank == 0 ? "sievekit-mpi" : "sievekit-mpi, rank " + std::to_string(rank);
+    const std::string name = rank == 0 ? "sievekit-mpi" : detail::formatted("sievekit-mpi, rank {}", rank);
     const cli::Command program{name.c_str(), "COMMAND ...",
                                "sievekit's long jobs, shared among the ranks of an MPI job",
                                "  mpirun --map-by node --bind-to none -n 4 sievekit-mpi count 1e13\n"

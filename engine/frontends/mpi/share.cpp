@@ -3,6 +3,9 @@
 #include <filesystem>
 #include <future>
 
+#include "base/errors.hpp"
+#include "base/stopwatch.hpp"
+#include "formats/output/sink.hpp"
 #include "mpi/dealer.hpp"
 #include "mpi/world.hpp"
 #include "sievekit/info.hpp"
@@ -128,9 +131,9 @@ void open_journal(const cli::Call& call, const SharedJob& job, Chunks& chunks) {
            std::filesystem::weakly_canonical(std::filesystem::absolute(output + suffix));
   };
   if (!path.empty() && to_file && std::ranges::any_of(std::array{"", ".journal", ".partial"}, names_journal))
-    reject("the output needs the name " + path + "; choose another --journal");
-  const bool resumed =
-      !path.empty() && chunks.keep_journal(path, "mpi " + job.name, call.has("--resume"), call.has("--force"));
+    reject("the output needs the name {}; choose another --journal", path);
+  const bool resumed = !path.empty() && chunks.keep_journal(path, formatted("mpi {}", job.name),
+                                                            call.has("--resume"), call.has("--force"));
   try {
     job.check(chunks);
   } catch (const Error&) {
@@ -144,6 +147,11 @@ void open_journal(const cli::Call& call, const SharedJob& job, Chunks& chunks) {
 void share(const cli::Call& call, const SharedJob& job) {
   if (own_rank() != 0) return serve(job, rank_options(call));
   const Range widths = widths_of(call, job);
+  if (call.is_dry_run()) {  // the plan of one rank, for the widest chunk that it could get
+    const u64 width = std::clamp(ceil_div(job.range.size(), rank_count()), widths.first, widths.last);
+    job.run(job.range & Range::ending(job.range.last, width), rank_options(call));
+    return;
+  }
   Chunks chunks(job.range);
   open_journal(call, job, chunks);
   start_ranks();

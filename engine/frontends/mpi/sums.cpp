@@ -1,5 +1,7 @@
 // The commands whose chunks add up.
+#include "base/errors.hpp"
 #include "mpi/commands.hpp"
+#include "services/services.hpp"
 #include "sievekit/tables.hpp"
 
 namespace sievekit::mpi {
@@ -33,7 +35,7 @@ void share_sum(const cli::Call& call, const char* key, const std::string& name, 
 void shared_count(cli::Call& call) {
   const Range range = call.range();
   const Pattern pattern = cli::pattern_of(call);
-  share_sum(call, "count", "count" + describe_pattern(pattern), range, sieve_widths(range),
+  share_sum(call, "count", "count" + services::describe_pattern(pattern), range, sieve_widths(range),
             [&](Range chunk, const Options& options) {
               const u64 last = std::min(range.last, saturating_add(chunk.last, pattern.span()));
               return count_matches(pattern, chunk.first, last, options);
@@ -51,9 +53,9 @@ void shared_table(cli::Call& call) {
   const Function function = function_named(name);
   const Range range = call.range(1, 1);
   if (!call.has("--sum")) reject("only a table's sum can be shared among ranks; add --sum");
-  table_range(range.first, range.last);
-  share_sum(call, "sum", "table " + name, range, {std::max<u64>(u64{1} << 24, isqrt(range.last)), kMax64},
-            [&](Range chunk, const Options& options) {
+  services::check_table_range(range.first, range.last);
+  share_sum(call, "sum", formatted("table {}", name), range,
+            {std::max<u64>(u64{1} << 24, isqrt(range.last)), kMax64}, [&](Range chunk, const Options& options) {
               return static_cast<u128>(sum_table(function, chunk.first, chunk.last, options));
             });
 }
@@ -66,10 +68,12 @@ void add_sums(cli::Commands& commands) {
                       "  mpirun -n 4 sievekit-mpi count 1e13 --tuplet 2",
                       shared_count, with_sharing(cli::pattern_flags())});
   commands.push_back({"sum", "[START] STOP", "Add up the primes in a range, exactly",
-                      "  mpirun -n 4 sievekit-mpi sum 1e12", shared_sum, with_sharing({cli::kDistFlag})});
-  commands.push_back({"table", "FUNCTION [START] STOP --sum", "Add up an arithmetic function, exactly",
-                      "  mpirun -n 4 sievekit-mpi table mu 1e11 --sum", shared_table,
-                      with_sharing({cli::kDistFlag, {"--sum", nullptr, "Required: only the sum is made"}})});
+                      "  mpirun -n 4 sievekit-mpi sum 1e12", shared_sum,
+                      with_sharing({cli::kDistFlag, cli::kDryRunFlag})});
+  commands.push_back(
+      {"table", "FUNCTION [START] STOP --sum", "Add up an arithmetic function, exactly",
+       "  mpirun -n 4 sievekit-mpi table mu 1e11 --sum", shared_table,
+       with_sharing({cli::kDistFlag, cli::kDryRunFlag, {"--sum", nullptr, "Required: only the sum is made"}})});
 }
 
 }  // namespace sievekit::mpi

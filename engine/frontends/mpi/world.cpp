@@ -5,6 +5,8 @@
 #include <climits>
 #include <cstdlib>
 
+#include "base/errors.hpp"
+
 namespace sievekit::mpi {
 namespace {
 

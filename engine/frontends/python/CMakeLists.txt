@@ -8,7 +8,7 @@ nanobind_add_module(sievekit_python NB_STATIC NB_SUPPRESS_WARNINGS NB_DOMAIN sie
 sievekit_configure(sievekit_python)
 sievekit_expose(python ${CMAKE_CURRENT_SOURCE_DIR} headers)
 target_include_directories(sievekit_python PRIVATE ${headers})
-target_link_libraries(sievekit_python PRIVATE sievekit_engine)
+target_link_libraries(sievekit_python PRIVATE sievekit_for_frontends)
 target_link_options(sievekit_python PRIVATE LINKER:--exclude-libs,ALL) # another copy may be in the process
 set_target_properties(sievekit_python PROPERTIES OUTPUT_NAME _core)
 

@@ -8,8 +8,6 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
-#include "frontends/internal.hpp"
-
 namespace sievekit::python {
 
 namespace nb = nanobind;

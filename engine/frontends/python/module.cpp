@@ -1,6 +1,9 @@
 // The module itself: options, signals and exceptions.
 #include <unistd.h>
 
+#include "base/errors.hpp"
+#include "base/number.hpp"
+#include "parallel/job.hpp"
 #include "python/bridge.hpp"
 #include "sievekit/info.hpp"
 
@@ -38,7 +41,7 @@ void translate(const std::exception_ptr& failure, void* /*payload*/) {
   try {
     std::rethrow_exception(failure);
   } catch (const Error& error) {
-    const std::string message = detail::reworded(error.what(), "force=True", "resume=True");
+    const std::string message = detail::message_of(error, {"force=True", "resume=True"});
     nb::object arguments = nb::steal(PyUnicode_DecodeFSDefault(message.c_str()));  // it may hold any path
     if (!arguments.is_valid()) return;
     if (error.error_number() != 0) arguments = nb::make_tuple(error.error_number(), arguments);

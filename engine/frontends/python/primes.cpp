@@ -1,3 +1,4 @@
+#include "base/estimates.hpp"
 #include "python/bridge.hpp"
 #include "sievekit/iterator.hpp"
 
@@ -23,7 +24,7 @@ void bind_primes(nb::module_& module) {
   });
 
   module.def("likely_most_primes", [](u64 start, u64 stop) {
-    return detail::likely_most_primes({start, stop});
+    return detail::likely_max_primes({start, stop});
   });
   module.def("prime_count_bound", &prime_count_bound);
   module.def("fill_primes", &fill_array<u64>, nb::arg(), nb::arg(), nb::arg().noconvert(), nb::arg());

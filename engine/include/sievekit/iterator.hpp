@@ -31,6 +31,7 @@ SIEVEKIT_API Cursor* new_cursor(std::uint64_t x, const Options& options);
 SIEVEKIT_API std::pair<Cursor*, Run> copy_cursor(const Cursor* cursor, Run run);
 SIEVEKIT_API void delete_cursor(Cursor* cursor) noexcept;
 SIEVEKIT_API void place_cursor(Cursor* cursor, std::uint64_t x, std::uint64_t stop_hint) noexcept;
+SIEVEKIT_API void expect_steps(Cursor* cursor, std::size_t count) noexcept;
 SIEVEKIT_API Run step_cursor(Cursor* cursor, const std::uint16_t* at, bool forwards);
 
 }  // namespace detail
@@ -65,6 +66,7 @@ class PrimeIterator {
   /// The same as a call of next() for each element, but faster.
   void fill(std::span<std::uint64_t> out) {
     while (!out.empty()) {
+      if (run_.at == run_.last) detail::expect_steps(cursor_, out.size());
       out.front() = next();
       const detail::Run run = run_;
       const std::size_t more = std::min(out.size() - 1, static_cast<std::size_t>(run.last - run.at));

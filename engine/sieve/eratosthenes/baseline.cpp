@@ -1,6 +1,5 @@
 // The sieve of Eratosthenes as textbooks give it. O(n log log n) time, a byte a number.
 #include "sieve/classic.hpp"
-#include "sieve/variants.hpp"
 
 namespace sievekit::detail {
 namespace {
@@ -21,14 +20,9 @@ struct Eratosthenes {
   }
 };
 
-using EratosthenesBaseline = ClassicSieve<PrimeArray<Eratosthenes>>;
-
 }  // namespace
 
-std::unique_ptr<Sieve> open_eratosthenes_baseline(const Request& request) {
-  return std::make_unique<EratosthenesBaseline>(request);
-}
-
-u64 count_eratosthenes_baseline(const Request& request) { return EratosthenesBaseline::count(request); }
+const Variant kEratosthenesBaseline = classic_variant<PrimeArray<Eratosthenes>>(
+    "eratosthenes-baseline", "the classic program: a byte a number, one thread");
 
 }  // namespace sievekit::detail

@@ -2,7 +2,6 @@
 #include <boost/dynamic_bitset.hpp>
 
 #include "sieve/classic.hpp"
-#include "sieve/variants.hpp"
 
 namespace sievekit::detail {
 namespace {
@@ -42,14 +41,9 @@ class OddBits {
   boost::dynamic_bitset<u64> prime_;
 };
 
-using Bitset = ClassicSieve<OddBits>;
-
 }  // namespace
 
-std::unique_ptr<Sieve> open_eratosthenes_bitset(const Request& request) {
-  return std::make_unique<Bitset>(request);
-}
-
-u64 count_eratosthenes_bitset(const Request& request) { return Bitset::count(request); }
+const Variant kEratosthenesBitset =
+    classic_variant<OddBits>("eratosthenes-bitset", "the classic program on a bitset of odd numbers");
 
 }  // namespace sievekit::detail

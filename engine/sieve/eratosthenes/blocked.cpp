@@ -1,104 +1,163 @@
-// eratosthenes-blocked and auto: which of the tuned methods takes which part of a range.
+// eratosthenes-blocked and auto: the tasks of a stage that planner.cpp has laid out.
 //
-// A range is cut into stages. The first has only short sieving primes, and goes straight through the planes.
-// Each later one ends 16 times higher than it starts, and takes windows sized for its own square root, so that
-// a vast range starts at once and in little memory. `auto` may also sieve a stage part way, and test the rest.
-#include "sieve/eratosthenes/cost.hpp"
-#include "sieve/eratosthenes/direct.hpp"
-#include "sieve/eratosthenes/plane_count.hpp"
-#include "sieve/eratosthenes/windows.hpp"
-#include "sieve/variants.hpp"
+// Every task gets the bits of some planes, from its own PlaneSieve or from a window, and then does one of three
+// things. It counts them; it transposes the eight planes of the wheel 30 into a bitmap; or it transposes a
+// pattern's planes and lists the matches. A round with a window has these phases:
+//
+//   0          sieve the window's planes, an L3 block for each task
+//   1, 3, ...  fill the buckets
+//   2, 4, ...  empty them
+//   last       read the window's segments
+#include <cassert>
+
+#include "sieve/eratosthenes/bucket_sieve.hpp"
+#include "sieve/eratosthenes/planner.hpp"
+#include "sieve/registry.hpp"
 
 namespace sievekit::detail {
 namespace {
 
-struct Stage {
-  Range range;
-  u64 depth;  // for planes alone; 0 for windows
-};
-
-// Planes alone serve for sieving primes up to `plane_limit`.
-std::vector<Stage> plan(const Request& request, u64 plane_limit, bool may_test) {
-  std::vector<Stage> stages;
-  const u64 low_end = plane_limit * plane_limit;
-  for (Range rest = request.range; !rest.empty(); rest = rest.above(stages.back().range.last)) {
-    // A stage that is nearly all high takes the low part with it, instead of setting up twice.
-    const bool low = rest.first <= low_end / 2 || rest.last <= low_end;
-    const Request stage = request.over(rest.up_to(low ? low_end : saturating_mul(rest.first, 16)));
-    const u64 root = isqrt(stage.range.last);
-    u64 depth = low ? std::max<u64>(root, kLeastDepth) : 0;
-    if (may_test) {
-      const Depth best = best_plane_depth(stage, {});
-      if (best.limit < root && best.cost < full_sieve_cost(stage)) depth = best.limit;
-    }
-    stages.push_back({stage.range, depth});
-  }
-  return stages;
-}
-
-std::unique_ptr<Sieve> open_stage(const Request& request, const Stage& stage) {
-  const Request part = request.over(stage.range);
-  return stage.depth != 0 ? open_direct(part, stage.depth) : open_windows(part);
-}
-
-// A budget too small for a later stage is refused before the first one starts.
-void check_later_stages(const Request& request, const std::vector<Stage>& stages) {
-  for (const Stage& stage : std::span(stages).subspan(1)) open_stage(request, stage);
-}
-
-class StagedSieve final : public Sieve {
+class BlockedSieve final : public Sieve {
  public:
-  // A direct segment's planes are one tile long, which suits primes up to a few tiles.
-  StagedSieve(const Request& request, bool may_test)
-      : request_(request),
-        stages_(plan(request, std::min(4 * request.job.tuning().tile_limit, request.job.tuning().block_limit),
-                     may_test)),
-        current_(open_stage(request, stages_.front())) {
-    check_later_stages(request, stages_);
+  BlockedSieve(Job& job, const Query& query, const SieveStage& stage)
+      : Sieve(job), stage_(stage), blocking_(stage.blocking), workers_(stage.workers) {
+    const Shapes shapes(stage.filtered ? nullptr : query.pattern);
+    planes_.reserve(blocking_.planes);
+    for (u32 shape = 0; shape < shapes.all().size(); ++shape) {
+      primes_.at(shape) = SievingPrimes::prepare(job, shapes.all()[shape], blocking_.wheel_primes,
+                                                 blocking_.tiers.presieve, blocking_.tiers.plane);
+      for (const u32 residue : primes_[shape]->planes.residues) planes_.push_back({residue, shape});
+    }
+    assert(planes_.size() == blocking_.planes);
+    if (query.use != Query::Use::count) std::ranges::sort(planes_, {}, &Plane::residue);
+    if (has_windows()) window_words_.room(blocking_.planes * plane_spacing(blocking_.window_rows));
+    if (blocking_.bucket_passes != 0) buckets_.emplace(job, primes_[0]->planes, blocking_, stage.workers);
   }
 
-  Batch next_batch() override {
-    for (;;) {
-      const Batch batch = current_->next_batch();
-      if (batch.size != 0 || next_ == stages_.size()) return batch;
-      current_ = open_stage(request_, stages_[next_++]);
+  void prepare(const Task& task) override {
+    const Window window = window_number(task.round);
+    if (task.phase == 0) {
+      const Partition l3_blocks = cut(window.numbers, blocking_.l3_block_rows);
+      if (task.index / blocking_.planes >= l3_blocks.count()) return;  // the last window may be shorter
+      const Range numbers = l3_blocks[task.index / blocking_.planes];
+      const u64 plane = task.index % blocking_.planes;
+      sieve(task.worker, numbers, plane, window.at(plane, numbers.first / blocking_.wheel));
+    } else if (task.phase % 2 == 1) {
+      buckets_->fill(window, task.phase / 2, static_cast<unsigned>(task.index));
+    } else {
+      const u64 blocks = BucketSieve::blocks(job_.tuning(), blocking_);
+      const u64 tasks = stage_.phases[task.phase].tasks;
+      buckets_->empty(window, {blocks * task.index / tasks, blocks * (task.index + 1) / tasks - 1});
     }
   }
 
-  Segment segment(u64 index, unsigned lane) override { return current_->segment(index, lane); }
+  u64 count(const SegmentTask& task) override {
+    const size_t words = plane_words(rows_of(task.range, blocking_.wheel).size());
+    const Range planes = Partition({0, blocking_.planes - 1}, blocking_.planes_per_task)[task.share];
+    u64 count = 0;
+    for (u64 plane = planes.first; plane <= planes.last; ++plane) {
+      u32* const bits =
+          has_windows() ? in_window(task.range, plane) : workers_.get(task.worker).planes.room(words);
+      if (!has_windows()) sieve(task.worker, task.range, plane, bits);
+      count += 32 * words - job_.kernels().count_ones({reinterpret_cast<const u8*>(bits), 4 * words});
+    }
+    // The planes lack the sieving primes themselves.
+    if (task.share == 0 && is_plain())
+      count += primes_[0]->within(task.range.up_to(blocking_.tiers.sieving)).size();
+    return count;
+  }
+
+  Segment segment(const SegmentTask& task) override {
+    if (!has_windows()) return sieve_of(task.worker, 0).segment(task.range);
+    return {task.range, transpose(task, in_window(task.range, 0), plane_spacing(blocking_.window_rows))};
+  }
+
+  void read(const SegmentTask& task, NumbersVisitor visit) override {
+    if (is_plain()) return Sieve::read(task, visit);
+    const Range rows = rows_of(task.range, blocking_.wheel);
+    const size_t spacing = plane_spacing(rows.size());
+    u32* const words = workers_.get(task.worker).planes.room(8 * spacing);
+    for (u64 plane = 0; plane < blocking_.planes; ++plane)
+      sieve(task.worker, task.range, plane, words + plane * spacing);
+    std::fill(words + blocking_.planes * spacing, words + 8 * spacing, kMax32);
+
+    // Bit 8i + k is row i of plane k, which is ascending order.
+    const auto* const bits = reinterpret_cast<const u64*>(transpose(task, words, spacing));
+    std::array<u64, 2048 + Pattern::kMaxMembers> members;
+    size_t size = 0;
+    for_each_bit<u64>({bits, ceil_div(rows.size(), 8)}, 0, [&](u64 bit) {
+      const auto [residue, shape] = planes_[bit % 8];
+      const Progression& progression = primes_[shape]->planes.progression;
+      const u64 first = progression.number((rows.first + bit / 8) * blocking_.wheel + residue);
+      for (const u64 offset : progression.offsets) members[size++] = first + offset;
+      if (size + Pattern::kMaxMembers > members.size()) visit({members.data(), std::exchange(size, 0)});
+    });
+    if (size != 0) visit({members.data(), size});
+  }
 
  private:
-  Request request_;
-  std::vector<Stage> stages_;
-  std::unique_ptr<Sieve> current_;
-  size_t next_ = 1;
+  struct Plane {
+    u32 residue;
+    u32 shape;
+  };
+  struct Worker {
+    std::array<std::optional<PlaneSieve>, 2> sieves;  // by shape
+    Buffer<u32> planes;
+    Buffer<u64> bitmap;
+  };
+
+  [[nodiscard]] bool has_windows() const { return blocking_.window_rows != 0; }
+  [[nodiscard]] bool is_plain() const { return primes_[0]->planes.progression.is_plain(); }
+  [[nodiscard]] Partition cut(Range numbers, u64 rows) const {
+    return {numbers, rows * blocking_.wheel, blocking_.wheel};
+  }
+
+  [[nodiscard]] Window window_number(u64 round) const {
+    const Range numbers = cut(stage_.range, blocking_.window_rows)[round];
+    return {numbers, rows_of(numbers, blocking_.wheel), window_words_.data(),
+            plane_spacing(blocking_.window_rows)};
+  }
+
+  // Where a plane of a segment begins in its window.
+  [[nodiscard]] u32* in_window(Range segment, u64 plane) const {
+    const u64 row = segment.first / blocking_.wheel;
+    return window_number((row - stage_.range.first / blocking_.wheel) / blocking_.window_rows).at(plane, row);
+  }
+
+  PlaneSieve& sieve_of(unsigned worker, u32 shape) {
+    std::optional<PlaneSieve>& sieve = workers_.get(worker).sieves[shape];
+    return sieve ? *sieve : sieve.emplace(job_, primes_[shape], blocking_.tiers);
+  }
+
+  void sieve(unsigned worker, Range terms, u64 plane, u32* words) {
+    sieve_of(worker, planes_[plane].shape).sieve(terms, planes_[plane].residue, words);
+  }
+
+  u8* transpose(const SegmentTask& task, const u32* planes, size_t spacing) {
+    const u64 rows = rows_of(task.range, blocking_.wheel).size();
+    u8* const bitmap = reinterpret_cast<u8*>(workers_.get(task.worker).bitmap.room(4 * plane_words(rows)));
+    job_.kernels().interleave(planes, spacing, rows, bitmap);
+    return bitmap;
+  }
+
+  const SieveStage& stage_;
+  const Blocking& blocking_;
+  std::array<std::shared_ptr<const SievingPrimes>, 2> primes_;  // by shape
+  std::vector<Plane> planes_;
+  Buffer<u32> window_words_;
+  std::optional<BucketSieve> buckets_;
+  PerWorker<Worker> workers_;
 };
 
-u64 count_stages(const Request& request, bool may_test) {
-  const std::vector<Stage> stages = plan(request, request.job.tuning().plane_limit, may_test);
-  check_later_stages(request, stages);
-  u64 count = 0;
-  for (const auto& [range, depth] : stages) {
-    const Request stage = request.over(range);
-    const bool planes = depth != 0 || long_planes_pay(stage);
-    count += planes ? count_primes_in_planes(stage, depth != 0 ? depth : isqrt(range.last))
-                    : count_in_windows(stage);
-  }
-  return count;
+template <bool kMayTest>
+SievePlan plan(const Query& query, const Resources& machine) {
+  return plan_blocked(query, machine, kMayTest);
 }
 
 }  // namespace
 
-std::unique_ptr<Sieve> open_eratosthenes_blocked(const Request& request) {
-  return std::make_unique<StagedSieve>(request, false);
-}
-
-std::unique_ptr<Sieve> open_auto(const Request& request) {
-  return std::make_unique<StagedSieve>(request, true);
-}
-
-u64 count_eratosthenes_blocked(const Request& request) { return count_stages(request, false); }
-
-u64 count_auto(const Request& request) { return count_stages(request, true); }
+const Variant kAuto{"auto", "the fastest method for the job", true, plan<true>, open_sieve<BlockedSieve>};
+const Variant kEratosthenesBlocked{"eratosthenes-blocked", "wheel planes, L1 and L2 blocking, vector kernels",
+                                   true, plan<false>, open_sieve<BlockedSieve>};
 
 }  // namespace sievekit::detail

@@ -1,89 +1,154 @@
 #include "sieve/eratosthenes/cost.hpp"
 
-#include "base/estimates.hpp"
-#include "sieve/eratosthenes/sieving_primes.hpp"
-#include "sieve/eratosthenes/windows.hpp"
+#include <numbers>
+
+#include "sieve/eratosthenes/bucket_sieve.hpp"
 
 namespace sievekit::detail {
 namespace {
 
-// Measured on one core of an AMD EPYC (Zen 3); bench/kernels.cpp has the parts. Only their ratios matter.
-constexpr double kPreparePrime = 25;  // making a plane prime, and its first hits in eight planes
-constexpr double kVisitPrime = 0.3;   // asking a plane prime about one more tile
-constexpr double kPlaneHit = 0.5;     // in L1; twice that beyond
-constexpr double kLargePrime = 6;     // making a large prime, and its first hit in one window
-constexpr double kLargeHit = 3.5;
-constexpr double kFilterPrime = 4;
-constexpr double kTestPerBit = 2.2;  // the base-2 test, per bit of the number; a prime then costs twice more
+// Nanoseconds on one core of an AMD EPYC (Zen 3); bench/kernels.cpp times the parts. Only their ratios matter.
+constexpr double kPreparePresieve = 25'000;  // the buffers of one member of one shape
+constexpr double kPreparePrime = 6;          // sieving a sieving prime, and working out its step
+constexpr double kInvertModulus = 60;        // ... and 1 / modulus
+constexpr double kPreparePlane = 10;
+constexpr double kStartPlane = 200;              // the phases of the pre-sieve buffers, and the calls
+constexpr double kFirstMultiple = 0.8;           // for each prime and segment
+constexpr double kShiftResidue = 0.2;            // for each prime and plane; twice that from memory
+constexpr double kVisitPrime = 0.6;              // asking a prime about one more tile or block
+constexpr double kPresieveBit = 0.055;           // with counting or transposing it
+constexpr std::array kCrossOff{0.43, 0.9, 1.3};  // a multiple in L1, L2 and L3
+constexpr double kBucketPrime = 6;               // sieving a prime, and finding its multiples in one window
+constexpr double kBucketMultiple = 3.5;
+constexpr double kWindowByte = 0.1;   // a trip to memory and back
+constexpr double kNewByte = 0.15;     // the system clears each page
+constexpr double kTestPerBit = 2.2;   // the base-2 test, for each bit of the number; a prime costs twice more
+constexpr double kFilterByte = 0.25;  // for each member of each shape
+constexpr double kListMatch = 3;      // taking a match out of planes other than the wheel 30's
 
-double primes_below(double x) { return x / std::max(1.0, std::log(x) - 1); }
+double log_of(u64 x) { return std::log(static_cast<float>(x) + 2); }
+double primes_up_to(u64 x, double log) { return real(x) / std::max(1.0, log - 1.08); }  // Legendre
+double primes_up_to(u64 x) { return primes_up_to(x, log_of(x)); }
 
-// Mertens: the sum of 1 / p over the primes between two bounds, and the share that the primes up to one leave.
-double hits_between(double low, double high) {
-  return high > low ? std::log(std::log(high) / std::log(low)) : 0;
+// The rows of a plane that are sieved at once.
+u64 sieved_rows(const Candidate& candidate) {
+  const Blocking& blocking = candidate.blocking;
+  return std::min(blocking.window_rows != 0 ? blocking.l3_block_rows : blocking.segment_rows, candidate.rows());
 }
-double surviving(double depth) { return 0.5615 / std::log(depth); }
 
-double plane_cost(const Tuning& tuning, double bits, double depth, double offsets) {
-  const double visits = primes_below(depth) * bits / tuning.rows_for(saturating_cast(depth));
-  return offsets *
-         (kPreparePrime * primes_below(depth) + kVisitPrime * visits +
-          kPlaneHit * bits *
-              (0.2 + hits_between(tuning.presieve_limit, depth) + hits_between(tuning.tile_limit, depth)));
+// Sieving one plane of so many rows, for each member of a pattern. The primes between a and b have
+// ln ln b - ln ln a multiples for each bit (Mertens).
+double crossing_cost(const Tiers& tiers, u64 rows, const Tuning& tuning) {
+  const std::array<u64, 3> limits{tiers.tile, tiers.block, tiers.plane};
+  const std::array<u64, 3> sizes{tuning.tile_rows(), tuning.block_rows(), rows};
+  const size_t cache = rows <= sizes[0] ? 0 : rows <= sizes[1] ? 1 : 2;
+  double cost = 0;
+  u64 low = std::max<u64>(tiers.presieve, kWheelPrimes.back());
+  double low_log = log_of(low);
+  for (size_t tier = 0; tier < 3; ++tier) {
+    if (limits[tier] <= low) continue;
+    const double log = log_of(limits[tier]);
+    const double visits = real(ceil_div(rows, sizes[tier])) * kVisitPrime + kShiftResidue * (tier == 2 ? 2 : 1);
+    cost += visits * (primes_up_to(limits[tier], log) - primes_up_to(low, low_log)) +
+            real(rows) * std::log(static_cast<float>(log / low_log)) * kCrossOff[std::min(tier, cache)];
+    low = limits[tier];
+    low_log = log;
+  }
+  return cost;
+}
+
+// Testing the survivors of a sieve that stops short, and listing the matches.
+double finishing_cost(const Candidate& candidate, double bits) {
+  const Blocking& blocking = candidate.blocking;
+  const Progression& shape = candidate.shapes.front();
+  const double log = 2 * log_of(candidate.root);
+  double spared = 1;  // by the wheel's primes
+  for (const u32 prime : std::span(kWheelPrimes).first(blocking.wheel_primes)) spared *= 1 - 1.0 / prime;
+  const bool tests = blocking.tiers.sieving < candidate.root;
+  const double surviving =
+      tests ? std::max(0.5615 / log_of(blocking.tiers.sieving), 1 / log) : 1 / log;  // Mertens
+  double survivors = bits;
+  double tests_each = 0;  // a member is tested only if those before it were prime
+  for (size_t member = 0; member < shape.offsets.size(); ++member) {
+    survivors *= surviving / spared;
+    tests_each = 1 + (2 + tests_each) / (log * surviving);
+  }
+  const bool lists = !candidate.counts_planes() && (!shape.is_plain() || blocking.wheel != 30);
+  return survivors *
+         ((tests ? tests_each * kTestPerBit * log / std::numbers::ln2 : 0) + (lists ? kListMatch : 0));
+}
+
+double filtering_cost(const Candidate& candidate) {
+  const Pattern& pattern = *candidate.query->pattern;
+  const double numbers = real(candidate.terms.size());
+  const double log = 2 * log_of(candidate.root);
+  // Members beyond the first one's segment need the primality test.
+  const double beyond = std::min(1.0, real(pattern.span()) / real(30 * candidate.blocking.segment_rows));
+  return numbers / 30 * kFilterByte * real(pattern.members() * pattern.shapes().size()) +
+         numbers / log / real(pattern.modulus()) * beyond * kTestPerBit * log;
 }
 
 }  // namespace
 
-u64 deepest_planes(const Tuning& tuning, const Progression& progression) {
-  const u64 depth = tuning.plane_limit / ceil_div(progression.offsets.size(), 2);
-  return std::max<u64>(depth, kLeastDepth);
-}
+Cost cost_of(const Candidate& candidate, const Tuning& tuning) {
+  const Blocking& blocking = candidate.blocking;
+  const Tiers& tiers = blocking.tiers;
+  const Progression& shape = candidate.shapes.front();
+  const double members = real(shape.offsets.size());
+  const double copies = members * real(candidate.shapes.size());
+  const double primes = primes_up_to(tiers.plane);
+  const u64 rows = sieved_rows(candidate);
+  const double segments = real(candidate.rows()) / real(rows);
+  const double bits = real(candidate.rows()) * real(blocking.planes);
 
-Depth best_plane_depth(const Request& request, const Progression& progression) {
-  const Tuning& tuning = request.job.tuning();
-  const u64 largest = request.range.last + progression.offsets.back();
-  const u64 root = std::max<u64>(isqrt(largest), kLeastDepth);
-  if (tuning.depth != 0) return {std::clamp<u64>(tuning.depth, kLeastDepth, root), 0};
-
-  Planes planes{progression};
-  while (planes.turns < 3) planes = planes.turned();
-  const double bits =
-      real(progression.terms(request.range).size()) / planes.wheel * real(planes.classes.size());
-  const double offsets = real(progression.offsets.size());
-  const double log = std::log(real(largest) + 2);
-
-  Depth best{0, HUGE_VAL};
-  for (u64 depth = std::min(root, deepest_planes(tuning, progression)); depth >= kLeastDepth; depth /= 2) {
-    double cost = plane_cost(tuning, bits, real(depth), offsets);
-    if (depth < root) {
-      const double survivors = bits * std::pow(surviving(real(depth)) * 30 / 8, offsets);
-      const double prime_share = std::min(1.0, 1 / (log * surviving(real(depth))));
-      double tests = 0;  // each member is tested only if those before it were prime
-      for (size_t k = 0; k < progression.offsets.size(); ++k) tests = 1 + prime_share * (2 + tests);
-      cost += survivors * tests * kTestPerBit * log / std::log(2.0);
-    }
-    if (cost < best.cost) best = {depth, cost};
+  Cost cost{0, 0};
+  if (!SievingPrimes::are_shared(shape, blocking.wheel_primes, tiers.presieve, tiers.plane)) {
+    cost.serial =
+        copies * (kPreparePresieve + primes * (kPreparePrime + (shape.modulus > 1 ? kInvertModulus : 0))) +
+        kPreparePlane * real(blocking.planes);
   }
-  return best;
+  const double one_plane = kStartPlane + real(32 * plane_words(rows)) * kPresieveBit * std::min(members, 4.0) +
+                           members * crossing_cost(tiers, rows, tuning);
+  cost.parallel = segments * (real(blocking.planes) * one_plane + copies * primes * kFirstMultiple) +
+                  finishing_cost(candidate, bits) + (candidate.filtered ? filtering_cost(candidate) : 0);
+  if (blocking.window_rows != 0) {
+    const double windows = real(ceil_div(candidate.rows(), blocking.window_rows));
+    cost.parallel += kWindowByte * bits / 8 + kNewByte * real(blocking.window_rows * blocking.planes) / 8 +
+                     windows * kBucketPrime * (primes_up_to(tiers.sieving) - primes) +
+                     kBucketMultiple * BucketSieve::multiples(blocking, real(candidate.terms.size()));
+  }
+  return cost;
 }
 
-double full_sieve_cost(const Request& request) {
-  const Tuning& tuning = request.job.tuning();
-  const double root = real(std::max<u64>(isqrt(request.range.last), kLeastDepth));
-  const double bits = real(request.range.size()) * 8 / 30;
-  const double small = plane_cost(tuning, bits, std::min<double>(root, tuning.plane_limit), 1);
-  if (root <= tuning.plane_limit) return small;
-  const double windows = std::ceil(real(request.range.size()) / real(std::max<u64>(window_width(request), 1)));
-  return small + windows * kLargePrime * primes_below(root) +
-         kLargeHit * bits * hits_between(tuning.plane_limit, root);
-}
+Footprint footprint_of(const Candidate& candidate, const Tuning& tuning) {
+  const Blocking& blocking = candidate.blocking;
+  const Progression& shape = candidate.shapes.front();
+  const u64 shapes = candidate.shapes.size();
+  const u64 primes = saturating_cast(primes_up_to(blocking.tiers.plane));
+  const u64 prime_array = allocated_size(4 * primes * shape.offsets.size());
+  const u64 block_primes = blocking.tiers.block < blocking.tiers.plane
+                               ? saturating_cast(primes_up_to(blocking.tiers.block))
+                               : primes;
+  const u64 plane_bytes = 4 * plane_words(std::min(blocking.segment_rows, candidate.rows()));
+  const double numbers =
+      real(std::min(blocking.segment_rows * blocking.wheel, candidate.terms.size())) * real(shape.modulus);
 
-double filtering_cost(const Request& request, const Progression& progression) {
-  // Members beyond the first one's segment need the primality test.
-  const double beyond = std::min(1.0, real(progression.offsets.back()) / (30.0 * kSegmentBytes));
-  const double per_prime = kFilterPrime + beyond * 64 * kTestPerBit / real(progression.modulus);
-  return std::min(full_sieve_cost(request), best_plane_depth(request, {}).cost) +
-         per_prime * expected_primes(request.range);
+  Footprint memory{shapes * (4 * primes + prime_array * (shape.is_plain() ? 2 : 4) + 4 * u64{blocking.wheel}) +
+                       12 * blocking.planes,
+                   shapes * (prime_array + 4 * block_primes * shape.offsets.size()),
+                   saturating_cast(numbers * candidate.result_density)};
+  if (blocking.window_rows != 0)
+    memory.shared += allocated_size(4 * plane_spacing(blocking.window_rows) * blocking.planes);
+  if (blocking.bucket_passes != 0)
+    memory = memory + BucketSieve::footprint(tuning, blocking, candidate.workers);
+  if (!candidate.counts_planes()) {
+    memory.per_worker += plane_bytes * (blocking.wheel == 2 && shape.is_plain() ? 2
+                                        : candidate.filtered                    ? 24
+                                                                                : 16);
+  } else if (blocking.window_rows == 0) {
+    memory.per_worker += allocated_size(plane_bytes);
+  }
+  return memory + candidate.query->memory;
 }
 
 }  // namespace sievekit::detail

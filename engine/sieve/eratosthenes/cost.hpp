@@ -1,6 +1,5 @@
-// When to stop sieving and start testing. Sieving to the square root costs the same however narrow the window,
-// so a narrow one high up is better sieved part way. The model prices both in nanoseconds, and takes the
-// cheaper, which leaves no cliff where they cross.
+// The cost model, by which the planner makes every choice: what a way to sieve a stage takes in time and
+// memory.
 #pragma once
 
 #include "sieve/eratosthenes/planes.hpp"
@@ -8,21 +7,28 @@
 
 namespace sievekit::detail {
 
-struct Depth {
-  u64 limit;
-  double cost;
+// One way to sieve one stage.
+struct Candidate {
+  const Query* query;
+  std::span<const Progression> shapes;  // that are sieved: the pattern's, or the one of all primes
+  bool filtered;
+  Range terms;
+  u64 root;  // of the largest member
+  double result_density;
+  Blocking blocking{};
+  unsigned workers = 1;
+
+  [[nodiscard]] u64 rows() const { return rows_of(terms, blocking.wheel).size(); }
+  [[nodiscard]] bool counts_planes() const { return query->use == Query::Use::count && !filtered; }
 };
 
-// Each offset repeats the strides, so patterns get less depth than the plane limit for the same memory.
-u64 deepest_planes(const Tuning& tuning, const Progression& progression);
+// In nanoseconds.
+struct Cost {
+  double serial;
+  double parallel;  // over all workers
+};
 
-// The best depth for planes alone. The range is that of the first members.
-Depth best_plane_depth(const Request& request, const Progression& progression);
-
-// The cost of sieving every number of the range completely.
-double full_sieve_cost(const Request& request);
-
-// The cost of finding all the primes of the range by the best means, and picking out the matches.
-double filtering_cost(const Request& request, const Progression& progression);
+Cost cost_of(const Candidate& candidate, const Tuning& tuning);
+Footprint footprint_of(const Candidate& candidate, const Tuning& tuning);
 
 }  // namespace sievekit::detail

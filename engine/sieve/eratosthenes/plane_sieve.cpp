@@ -1,97 +1,170 @@
 #include "sieve/eratosthenes/plane_sieve.hpp"
 
+#include <cassert>
+
 namespace sievekit::detail {
 namespace {
 
-// The longest primes strike a plane only once, so their first hits are made in batches that stay in L1.
-constexpr size_t kLongBatch = 1024;
+// The plane tier's primes cross off only once, so their first multiples are found in batches that stay in L1.
+constexpr size_t kPlaneTierBatch = 1024;
 
-// The size, in whole steps, of as few equal parts as keep within `most`.
-u32 even_part(u32 rows, u32 most) {
-  return static_cast<u32>(32 * plane_words(ceil_div(rows, ceil_div(rows, most))));
+// The size, in whole steps, of as few equal parts as keep within `max_rows`.
+u32 even_part(u32 rows, u32 max_rows) {
+  return static_cast<u32>(32 * plane_words(ceil_div(rows, ceil_div(rows, max_rows))));
+}
+
+// Crosses off all the rows of a plane but those from `begin` up to `end`.
+void keep_rows(std::span<u32> plane, u64 begin, u64 end) {
+  std::fill_n(plane.begin(), begin / 32, kMax32);
+  if (begin % 32 != 0) plane[begin / 32] |= ~(kMax32 << (begin % 32));
+  if (end % 32 != 0) plane[end / 32] |= kMax32 << (end % 32);
+  std::ranges::fill(plane.subspan(ceil_div(end, 32)), kMax32);
 }
 
 }  // namespace
 
-PlaneSieve::PlaneSieve(const Job& job, const SievingPrimes& primes)
-    : kernels_(job.kernels()),
-      tuning_(job.tuning()),
-      primes_(primes),
-      patterns_(primes.patterns_),
-      pattern_rows_(patterns_.size()),
-      base_(primes.stride_.size()),
-      next_(std::max(kLongBatch, strides_up_to(std::max(tuning_.tile_limit, tuning_.block_limit)))) {}
-
-size_t PlaneSieve::strides_up_to(u64 limit) const {
-  return static_cast<size_t>(std::ranges::upper_bound(primes_.stride_, limit) - primes_.stride_.begin());
+Tiers tiers_for(const Tuning& tuning, u64 members, u64 plane_limit, u64 sieving_limit) {
+  // With k members a pre-sieve buffer does k times the work for the same price.
+  const u64 presieve = tuning.presieve_limit * std::min<u64>(members, 4);
+  const u64 sieving = std::max<u64>({sieving_limit, presieve, Pattern::kMaxMembers});
+  const u64 plane = plane_limit < sieving_limit ? std::max(plane_limit, presieve) : sieving;
+  const u64 tile = std::clamp<u64>(tuning.tile_limit, presieve, plane);
+  return {presieve, tile, std::clamp<u64>(tuning.block_limit, tile, plane), plane, sieving};
 }
 
-void PlaneSieve::seek(Range rows, u64 largest) {
-  const auto& strides = primes_.stride_;
-  const size_t active = strides_up_to(isqrt(largest));
-  const bool anchored = !rows_.empty() && rows.first == rows_.first && active == active_;
+PlaneSieve::PlaneSieve(Job& job, std::shared_ptr<const SievingPrimes> primes, const Tiers& tiers)
+    : job_(job),
+      kernels_(job.kernels()),
+      primes_(std::move(primes)),
+      tiers_(tiers),
+      buffers_(primes_->buffers) {}
+
+PlaneSieve PlaneSieve::for_sieving_primes(Job& job) {
+  const Tiers tiers = tiers_for(job.tuning(), 1, kSmallPrimesEnd, kSmallPrimesEnd);
+  return {job, SievingPrimes::prepare(job, {}, 3, tiers.presieve, tiers.plane), tiers};
+}
+
+void PlaneSieve::sieve(Range terms, u32 residue, u32* plane) {
+  const Progression& progression = primes_->planes.progression;
+  const u64 wheel = primes_->planes.wheel;
+  const u64 root = isqrt(progression.number(terms.last) + progression.offsets.back());
+  seek(rows_of(terms, wheel), root);
+  sieve_tiers(residue, plane);
+
+  // Counted from the first row's first term, so that nothing passes 2^64.
+  const u64 origin = rows_.first * wheel;
+  const auto rows_below = [&](u64 term) {
+    return std::min(ceil_div(saturating_sub(term, residue), wheel), rows_.size());
+  };
+  const u64 first_live = std::max(terms.first, progression.terms({tiers_.sieving + 1, kMax64}).first);
+  const std::span words(plane, plane_words(rows_.size()));
+  keep_rows(words, rows_below(first_live - origin), rows_below(terms.last - origin + 1));
+  if (tiers_.plane == tiers_.sieving && tiers_.sieving < root) test_survivors(origin + residue, words);
+}
+
+// The planes of one choice of rows share this set-up. Primes above the root sit out.
+void PlaneSieve::seek(Range rows, u64 root) {
+  const std::span<const u32> primes = primes_->crossing;
+  const auto count_up_to = [&](u64 limit) {
+    return static_cast<size_t>(std::ranges::upper_bound(primes, std::min(limit, root)) - primes.begin());
+  };
+  const bool same = !rows_.empty() && rows.first == rows_.first && root == root_;
   rows_ = rows;
-  if (anchored) return;
-  active_ = active;
-  in_tile_ = std::min(active, strides_up_to(tuning_.tile_limit));
-  in_block_ = std::clamp(strides_up_to(tuning_.block_limit), in_tile_, active);
-  kernels_.anchor({strides.data(), active}, primes_.zero_.data(), rows.first, base_.data());
-  for (size_t i = 0; i < patterns_.size(); ++i)
-    pattern_rows_[i] = static_cast<u32>(rows.first % patterns_[i].period);
+  if (same) return;
+  root_ = root;
+  plane_end_ = count_up_to(tiers_.plane);
+  block_end_ = tiers_.block < tiers_.plane ? count_up_to(tiers_.block) : plane_end_;
+  tile_end_ = tiers_.tile < tiers_.block ? count_up_to(tiers_.tile) : block_end_;
+  if (base_.size() < plane_end_) base_.room(std::min(primes.size(), plane_end_ + plane_end_ / 8));
+  next_.room(std::max(block_end_, std::min(plane_end_, kPlaneTierBatch)));
+  kernels_.first_multiples(primes.first(plane_end_), primes_->zero.data(), rows.first, base_.data());
 }
 
-void PlaneSieve::sieve(u32 plane_class, u32* plane) {
-  for (size_t i = 0; i < patterns_.size(); ++i) {
-    const auto [period, zero, step] = primes_.pattern_starts_[i];
-    const auto start = static_cast<u32>((zero + u64{plane_class} * step) % period);
-    u32 bit = pattern_rows_[i] + period - start;
+void PlaneSieve::sieve_tiers(u32 residue, u32* plane) {
+  for (size_t i = 0; i < buffers_.size(); ++i) {
+    const u32 period = buffers_[i].period;
+    const auto [zero, step] = primes_->buffer_starts[i];
+    auto bit =
+        static_cast<u32>((rows_.first % period + u64{residue} * (period - step) + period - zero) % period);
     bit += (0 - bit * period) % 8 * period;  // on by whole periods to a byte's edge: odd squares are 1 mod 8
-    patterns_[i].phase = bit / 8 % period;
+    buffers_[i].phase = bit / 8;
   }
-  aim(plane_class, 0, in_block_);
+  find_multiples(residue, 0, block_end_);
 
+  const std::span<const u32> primes = primes_->crossing;
+  const Tuning& tuning = job_.tuning();
   const auto rows = static_cast<u32>(rows_.size());
-  for (u32 block = 0, block_rows = even_part(rows, tuning_.block_rows()); block < rows; block += block_rows) {
+  for (u32 block = 0, block_rows = even_part(rows, tuning.block_rows()); block < rows; block += block_rows) {
     const u32 end = std::min(rows, block + block_rows);
-    for (u32 tile = block, tile_rows = even_part(end - block, tuning_.tile_rows()); tile < end;
+    for (u32 tile = block, tile_rows = even_part(end - block, tuning.tile_rows()); tile < end;
          tile += tile_rows) {
       const u32 bits = std::min(tile_rows, end - tile);
-      kernels_.presieve({plane + tile / 32, plane_words(bits)}, primes_.table_.data(), patterns_);
-      strike(plane + tile / 32, bits, 0, in_tile_);
+      kernels_.presieve({plane + tile / 32, plane_words(bits)}, primes_->presieve_table.data(), buffers_);
+      kernels_.cross_off(plane + tile / 32, bits, primes.first(tile_end_), next_.data());
     }
-    strike(plane + block / 32, end - block, in_tile_, in_block_);
+    kernels_.cross_off(plane + block / 32, end - block, primes.subspan(tile_end_, block_end_ - tile_end_),
+                       next_.data() + tile_end_);
   }
-  for (size_t first = in_block_; first < active_; first += kLongBatch) {
-    const size_t count = std::min(kLongBatch, active_ - first);
-    aim(plane_class, first, count);
-    kernels_.strike(plane, rows, std::span(primes_.stride_).subspan(first, count), next_.data());
+  for (size_t first = block_end_; first < plane_end_; first += kPlaneTierBatch) {
+    const size_t count = std::min(kPlaneTierBatch, plane_end_ - first);
+    find_multiples(residue, first, count);
+    kernels_.cross_off(plane, rows, primes.subspan(first, count), next_.data());
   }
 }
 
-void PlaneSieve::aim(u32 plane_class, size_t first, size_t count) {
-  kernels_.shift({std::span(primes_.stride_).subspan(first, count), primes_.step_.data() + first,
-                  primes_.ratio_.data() + first},
-                 base_.data() + first, plane_class, next_.data());
+void PlaneSieve::find_multiples(u32 residue, size_t first, size_t count) {
+  assert(count <= next_.size());
+  kernels_.shift_residue(
+      {primes_->crossing.subspan(first, count), primes_->step.data() + first, primes_->ratio.data() + first},
+      base_.data() + first, residue, next_.data());
 }
 
-void PlaneSieve::strike(u32* plane, u32 bits, size_t first, size_t end) {
-  kernels_.strike(plane, bits, std::span(primes_.stride_).subspan(first, end - first), next_.data() + first);
+// Takes the survivors out of a few words at a time, and puts back those whose members all pass the test.
+void PlaneSieve::test_survivors(u64 first_term, std::span<u32> plane) {
+  constexpr size_t kWords = kPlaneStep / 4;
+  const Progression& progression = primes_->planes.progression;
+  const u64 wheel = primes_->planes.wheel;
+  std::array<u64, 32 * kWords> numbers;
+  for (size_t at = 0; at < plane.size(); at += kWords, first_term += 32 * kWords * wheel) {
+    const std::span<u32> words = plane.subspan(at, kWords);
+    size_t count = 0;
+    for_each_bit<u32>(words, kMax32,
+                      [&](u64 row) { numbers[count++] = progression.number(first_term + row * wheel); });
+    u64 added = 0;
+    for (const u64 offset : progression.offsets) {
+      for (u64& n : std::span(numbers).first(count)) n += offset - added;
+      added = offset;
+      count = kernels_.keep_primes({numbers.data(), count});
+    }
+    std::ranges::fill(words, kMax32);
+    for (const u64 n : std::span(numbers).first(count)) {
+      const u64 row = ((n - added) / progression.modulus - first_term) / wheel;
+      words[row / 32] ^= 1U << (row % 32);
+    }
+    job_.poll();
+  }
 }
 
-u64 plane_tasks(const Tuning& tuning, const Planes& planes, Range terms, bool testing) {
-  const u64 bits = terms.size() / planes.wheel * planes.classes.size();
-  return 1 +
-         saturating_mul(bits, planes.progression.offsets.size() * (testing ? 200 : 2)) / tuning.thread_grain;
-}
-
-u64 count_survivors(const Kernels& kernels, const u32* plane, Planes::Span span) {
-  const auto* bytes = reinterpret_cast<const u8*>(plane);
-  const auto struck_below = [&](u32 row) {
-    const auto partial = static_cast<u8>(row % 8 == 0 ? 0 : bytes[row / 8] & ((1U << (row % 8)) - 1));
-    return kernels.count_ones({bytes, row / 8}) + kernels.count_ones({&partial, 1});
-  };
-  return span.begin == span.end ? 0
-                                : span.end - span.begin - (struck_below(span.end) - struck_below(span.begin));
+Segment PlaneSieve::segment(Range range) {
+  const Planes& planes = primes_->planes;
+  assert(planes.progression.is_plain() && (planes.wheel == 2 || planes.wheel == 30));
+  const Range rows = rows_of(range, planes.wheel);
+  const size_t spacing = plane_spacing(rows.size());
+  const size_t count = planes.residues.size();
+  u32* const words = segment_.room(count * spacing + round_up(Segment::bytes_for(range), 256) / 4);
+  u8* const bitmap = reinterpret_cast<u8*>(words + count * spacing);
+  for (size_t k = 0; k < count; ++k) sieve(range, planes.residues[k], words + k * spacing);
+  Segment segment;
+  if (planes.wheel == 30) {
+    kernels_.interleave(words, spacing, rows.size(), bitmap);
+    segment = {range, bitmap};
+  } else {
+    segment = Segment::blank(range, bitmap);
+    for_each_bit<u32>({words, ceil_div(rows.size(), 32)}, kMax32,
+                      [&](u64 row) { segment.add(2 * (rows.first + row) + 1); });
+  }
+  for (const u32 prime : primes_->within(range.up_to(tiers_.sieving))) segment.add(prime);
+  return segment;
 }
 
 }  // namespace sievekit::detail

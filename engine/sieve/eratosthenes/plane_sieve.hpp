@@ -1,52 +1,70 @@
-// The kernel of the tuned path, "sieve this arithmetic progression": one lane's means to sieve any stretch of
-// any plane. Tile by tile in L1, the tiny primes' patterns are laid down and the middle primes struck; the
-// primes longer than a tile then strike each block in L2, and those longer than a block the whole stretch in
-// L3.
+// One worker's means to sieve any part of any plane, by the primes up to the plane tier's limit.
+//
+// Each L1 tile is pre-sieved, and the small primes cross off in it. Larger primes then cross off in each L2
+// block, and the largest in all the rows at once. Nothing passes from one call to the next, so workers need no
+// coordination.
 #pragma once
 
-#include "base/buffer.hpp"
+#include <bit>
+
+#include "base/segment.hpp"
+#include "sieve/eratosthenes/blocking.hpp"
 #include "sieve/eratosthenes/sieving_primes.hpp"
 
 namespace sievekit::detail {
 
-// The 32-bit words that a plane of so many rows takes, in whole steps.
-constexpr size_t plane_words(u64 rows) { return round_up(rows, u64{8} * kPlaneStep) / 32; }
+// A bitmap is made from eight planes of at most so many rows.
+inline u64 max_segment_rows(const Tuning& tuning) { return std::min<u64>(tuning.tile_rows(), kSegmentBytes); }
+
+// The tuning's tiers for a pattern of so many members, cut off at two limits.
+Tiers tiers_for(const Tuning& tuning, u64 members, u64 plane_limit, u64 sieving_limit);
+
+// Calls visit(i) for each bit i that is set in word ^ flip, over all the words.
+template <class Word, class Visit>
+void for_each_bit(std::span<const Word> words, Word flip, const Visit& visit) {
+  for (size_t i = 0; i < words.size(); ++i) {
+    for (Word bits = words[i] ^ flip; bits != 0; bits &= bits - 1)
+      visit(8 * sizeof(Word) * i + std::countr_zero(bits));
+  }
+}
 
 class PlaneSieve {
  public:
-  PlaneSieve(const Job& job, const SievingPrimes& primes);
+  PlaneSieve(Job& job, std::shared_ptr<const SievingPrimes> primes, const Tiers& tiers);
 
-  // Chooses the rows, at most a stretch of them. Primes above the root of `largest`, the largest number that
-  // matters there, sit out. The planes of one choice share its set-up.
-  void seek(Range rows, u64 largest);
+  // A sieve for segments below 2^32.
+  static PlaneSieve for_sieving_primes(Job& job);
 
-  // Overwrites plane_words(rows) words. A set bit is a struck term; the bits past the rows are arbitrary.
-  void sieve(u32 plane_class, u32* plane);
+  // Overwrites plane_words(rows) words with the rows of a plane that hold `terms`. A bit is left clear if it is
+  // one of the terms, is above the sieving limit, and survives. Unless buckets are to follow, it is then a
+  // match.
+  void sieve(Range terms, u32 residue, u32* plane);
+
+  // All the primes of a range, from the planes of the wheel 2 or 30. Valid until the next call.
+  Segment segment(Range range);
 
  private:
-  [[nodiscard]] size_t strides_up_to(u64 limit) const;
+  void seek(Range rows, u64 root);
+  void sieve_tiers(u32 residue, u32* plane);
+  void test_survivors(u64 first_term, std::span<u32> plane);
 
-  // Puts these strides' first hits at the front of `next_`.
-  void aim(u32 plane_class, size_t first, size_t count);
-  void strike(u32* plane, u32 bits, size_t first, size_t end);
+  // Puts the first multiples of `count` sieving primes, from number `first` on, at the front of `next_`.
+  void find_multiples(u32 residue, size_t first, size_t count);
 
+  Job& job_;
   const Kernels& kernels_;
-  const Tuning& tuning_;
-  const SievingPrimes& primes_;
+  std::shared_ptr<const SievingPrimes> primes_;
+  Tiers tiers_;
+
   Range rows_{1, 0};
-  size_t active_ = 0;
-  size_t in_tile_ = 0;
-  size_t in_block_ = 0;
-  std::vector<Periodic> patterns_;
-  std::vector<u32> pattern_rows_;
-  Buffer<u32> base_;  // each stride's first hit in class 0
+  u64 root_ = 0;
+  size_t tile_end_ = 0;  // where each tier ends among the crossing primes
+  size_t block_end_ = 0;
+  size_t plane_end_ = 0;
+  std::vector<PresieveBuffer> buffers_;
+  Buffer<u32> base_;  // each prime's first multiple from rows_.first on, in plane 0
   Buffer<u32> next_;
+  Buffer<u32> segment_;  // its planes, and then its bitmap
 };
-
-// How many lanes these terms are worth, where survivors are or are not to be tested.
-u64 plane_tasks(const Tuning& tuning, const Planes& planes, Range terms, bool testing);
-
-// How many bits from span.begin up to span.end are clear.
-u64 count_survivors(const Kernels& kernels, const u32* plane, Planes::Span span);
 
 }  // namespace sievekit::detail

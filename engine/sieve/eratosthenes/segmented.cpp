@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/estimates.hpp"
-#include "sieve/variants.hpp"
+#include "sieve/registry.hpp"
 
 namespace sievekit::detail {
 namespace {
@@ -23,7 +23,7 @@ void flag_composites(Range range, const std::vector<u32>& primes, std::vector<ch
 
 std::vector<u32> sieving_primes(Job& job, u64 limit) {
   std::vector<u32> primes;
-  primes.reserve(most_primes({0, limit}));
+  primes.reserve(max_primes({0, limit}));
   std::vector<char> composite;
   for (u64 first = 2; first <= limit; first += composite.size()) {
     const Range range = Range::starting(first, std::min(first, 128 * kKiB)).up_to(limit);  // below first^2
@@ -36,28 +36,25 @@ std::vector<u32> sieving_primes(Job& job, u64 limit) {
   return primes;
 }
 
-class Segmented final : public Sieve {
+SievePlan plan_segmented(const Query& query, const Resources& machine) {
+  constexpr u64 kSlowdown = 10;  // against the blocked sieve, for which thread_grain is set
+  const Range range = query.firsts();
+  const u64 root = isqrt(range.last);
+  const u64 width = round_down(std::clamp<u64>(root, machine.tuning.block_bytes, 30 * kSegmentBytes), 30);
+  const u64 workers = 1 + range.size() / std::max(width, machine.tuning.thread_grain / kSlowdown);
+  return {plain_stage(query, machine, "plain segments",
+                      {4 * max_primes({0, root}), std::min(width, range.size())}, workers, width)};
+}
+
+class SegmentedSieve final : public Sieve {
  public:
-  explicit Segmented(const Request& request)
-      : job_(request.job),
-        root_(isqrt(request.range.last)),
-        width_(round_down(std::clamp<u64>(root_, job_.tuning().block_bytes, 30 * kSegmentBytes), 30)),
-        pieces_(request.range, width_, 30),
-        lanes_(job_.fit(request.user + Footprint{4 * most_primes({0, root_}), width_ + width_ / 30},
-                        std::min(pieces_.count(), request.tasks(20)), "eratosthenes-segmented")),
-        memory_(lanes_) {}
+  SegmentedSieve(Job& job, const Query& /*query*/, const SieveStage& stage)
+      : Sieve(job), primes_(sieving_primes(job, isqrt(stage.range.last))), memory_(stage.workers) {}
 
-  Batch next_batch() override {
-    if (std::exchange(started_, true)) return {};
-    primes_ = sieving_primes(job_, root_);
-    return {pieces_.count(), lanes_};
-  }
-
-  Segment segment(u64 index, unsigned lane) override {
-    const Range range = pieces_[index];
-    Memory& memory = memory_.get(lane);
+  Segment segment(const SegmentTask& task) override {
+    const Range range = task.range;
+    Memory& memory = memory_.get(task.worker);
     flag_composites(range, primes_, memory.composite);
-    job_.advance(range.size());
     const char* composite = memory.composite.data();
     return Segment::pack(range, memory.bits, [&](u64 n) { return composite[n - range.first] == 0; });
   }
@@ -68,20 +65,13 @@ class Segmented final : public Sieve {
     Buffer<u8> bits;
   };
 
-  Job& job_;
-  u64 root_;
-  u64 width_;
-  Pieces pieces_;
-  unsigned lanes_;
-  PerLane<Memory> memory_;
   std::vector<u32> primes_;
-  bool started_ = false;
+  PerWorker<Memory> memory_;
 };
 
 }  // namespace
 
-std::unique_ptr<Sieve> open_eratosthenes_segmented(const Request& request) {
-  return std::make_unique<Segmented>(request);
-}
+const Variant kEratosthenesSegmented{"eratosthenes-segmented", "plain segments, no wheel or vectors", true,
+                                     plan_segmented, open_sieve<SegmentedSieve>};
 
 }  // namespace sievekit::detail

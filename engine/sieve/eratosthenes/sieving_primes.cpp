@@ -1,41 +1,57 @@
 #include "sieve/eratosthenes/sieving_primes.hpp"
 
 #include "base/estimates.hpp"
-#include "sieve/eratosthenes/direct.hpp"
+#include "sieve/eratosthenes/plane_sieve.hpp"
 
 namespace sievekit::detail {
 namespace {
 
-// A pattern's period, the product of its primes, is at most this many bytes: longer ones save loads, but push
-// the tile out of L1.
-constexpr u32 kLongestPeriod = 5000;
+// A pre-sieve buffer's period, the product of its primes, is at most this many bytes. Longer ones save loads,
+// but push the tile out of L1.
+constexpr u32 kMaxPeriod = 5000;
 
-// Below this, setting up the tuned sieve costs more than the simple one takes.
-constexpr u64 kSimpleLimit = 16384;
+template <class T>
+std::span<const T> part_in(const std::vector<T>& ascending, Range range) {
+  if (range.empty()) return {};
+  return {std::ranges::lower_bound(ascending, range.first), std::ranges::upper_bound(ascending, range.last)};
+}
 
-std::vector<u32> simple_primes(u32 limit) {
-  std::vector<u32> primes;
-  std::vector<char> composite(limit + 1);
-  if (limit >= 2) primes.push_back(2);
-  for (u32 n = 3; n <= limit; n += 2) {
-    if (composite[n] != 0) continue;
-    primes.push_back(n);
-    for (u32 multiple = n * n; multiple <= limit; multiple += 2 * n) composite[multiple] = 1;
-  }
-  return primes;
+template <u32 kPrimesInWheel>
+std::shared_ptr<const SievingPrimes> shared_primes() {
+  static const SievingPrimes primes({{}, kPrimesInWheel}, {small_primes().begin(), small_primes().end()},
+                                    kPresieveLimit);
+  return {std::shared_ptr<void>(), &primes};
 }
 
 }  // namespace
 
+std::span<const u16> small_primes(Range range) {
+  static const std::vector<u16> primes = [] {
+    std::vector<char> composite(kSmallPrimesEnd / 2 + 1);  // odd numbers only
+    for (u32 n = 3; n * n <= kSmallPrimesEnd; n += 2) {
+      if (composite[n / 2] != 0) continue;
+      for (u32 half = n * n / 2; half < composite.size(); half += n) composite[half] = 1;
+    }
+    std::vector<u16> found(max_primes({0, kSmallPrimesEnd}) + 1, 2);
+    size_t count = 1;
+    for (u32 n = 3; n <= kSmallPrimesEnd; count += composite[n / 2] == 0 ? 1 : 0, n += 2)
+      found[count] = static_cast<u16>(n);
+    found.resize(count);
+    return found;
+  }();
+  return part_in(primes, range);
+}
+
 std::vector<u32> primes_up_to(Job& job, u64 limit) {
-  if (limit <= kSimpleLimit) return simple_primes(static_cast<u32>(limit));
   std::vector<u32> primes;
-  reserve_pages(primes, most_primes({0, limit}));
-  const DirectSegments segments(job, isqrt(limit));
-  DirectSegments::Lane lane(segments);
-  const Pieces pieces({0, limit}, 30 * DirectSegments::most_rows(job.tuning()));
-  for (u64 index = 0; index < pieces.count(); ++index) {
-    lane.sieve(pieces[index]).visit(job.kernels(), [&](std::span<const u64> run) {
+  reserve_pages(primes, max_primes({0, limit}));
+  const auto small = small_primes({0, limit});
+  primes.assign(small.begin(), small.end());
+  if (limit <= kSmallPrimesEnd) return primes;
+  PlaneSieve sieve = PlaneSieve::for_sieving_primes(job);
+  const Partition segments({kSmallPrimesEnd + 1, limit}, 30 * max_segment_rows(job.tuning()), 30);
+  for (u64 index = 0; index < segments.count(); ++index) {
+    sieve.segment(segments[index]).visit(job.kernels(), [&](std::span<const u64> run) {
       primes.insert(primes.end(), run.begin(), run.end());
     });
     job.poll();
@@ -43,78 +59,87 @@ std::vector<u32> primes_up_to(Job& job, u64 limit) {
   return primes;
 }
 
-SievingPrimes::SievingPrimes(Job& job, const Planes& planes, u64 depth)
-    : depth_(std::max<u64>(depth, kLeastDepth)), primes_(primes_up_to(job, depth_)) {
-  std::span<const u32> sieving = std::span(primes_).subspan(planes.turns);
-  std::vector<u32> coprime;
+bool SievingPrimes::are_shared(const Progression& progression, u32 wheel_primes, u64 presieve_limit,
+                               u64 limit) {
+  return progression.is_plain() && (wheel_primes == 1 || wheel_primes == 3) &&
+         presieve_limit == kPresieveLimit && limit <= kSmallPrimesEnd;
+}
+
+std::shared_ptr<const SievingPrimes> SievingPrimes::prepare(Job& job, const Progression& progression,
+                                                            u32 wheel_primes, u64 presieve_limit, u64 limit) {
+  if (are_shared(progression, wheel_primes, presieve_limit, limit))
+    return wheel_primes == 1 ? shared_primes<1>() : shared_primes<3>();
+  return std::make_shared<SievingPrimes>(Planes(progression, wheel_primes), primes_up_to(job, limit),
+                                         presieve_limit);
+}
+
+SievingPrimes::SievingPrimes(Planes for_planes, std::vector<u32> primes, u64 presieve_limit)
+    : planes(std::move(for_planes)), all(std::move(primes)) {
   if (const u64 modulus = planes.progression.modulus; modulus > 1) {
-    std::ranges::remove_copy_if(sieving, std::back_inserter(coprime),
-                                [modulus](u32 prime) { return modulus % prime == 0; });
-    sieving = coprime;
+    const auto divides = [modulus](u32 prime) { return modulus % prime == 0; };  // and so divides no term
+    all.erase(std::remove_if(all.begin() + planes.wheel_primes, all.end(), divides), all.end());
   }
-  // With k offsets a pattern does k times the work for the same price.
-  const u64 limit = job.tuning().presieve_limit * std::min<u64>(planes.progression.offsets.size(), 4);
-  const auto tiny = static_cast<size_t>(std::ranges::upper_bound(sieving, limit) - sieving.begin());
-  for (size_t first = 0, end = 0; first < tiny; first = end) {
-    for (u64 period = sieving[end++]; end < tiny && period * sieving[end] <= kLongestPeriod;)
-      period *= sieving[end++];
-    add_pattern(planes, sieving.subspan(first, end - first));
+  std::span<const u32> rest = std::span(all).subspan(planes.wheel_primes);
+  while (!rest.empty() && rest[0] <= presieve_limit) {
+    size_t size = 1;
+    for (u64 period = rest[0];
+         size < rest.size() && rest[size] <= presieve_limit && period * rest[size] <= kMaxPeriod;)
+      period *= rest[size++];
+    add_buffer(rest.first(size));
+    rest = rest.subspan(size);
   }
-  add_strides(planes, sieving.subspan(tiny));
+  add_crossing(rest);
 }
 
-Footprint SievingPrimes::footprint(u64 depth, size_t offsets) {
-  const u64 primes = most_primes({0, depth}) + 8;
-  return {primes * (8 + 16 * offsets) + 256 * kKiB, 2 * allocated_size(primes * offsets * 4)};
-}
+std::span<const u32> SievingPrimes::within(Range range) const { return part_in(all, range); }
 
-std::span<const u32> SievingPrimes::listed(Range range) const {
-  if (range.empty()) return {};
-  return {std::ranges::lower_bound(primes_, range.first), std::ranges::upper_bound(primes_, range.last)};
-}
-
-// Bit b of the pattern is set if a prime of the group divides modulus * wheel * b + offset. So bit 0 belongs
-// at a row whose number is a multiple of the period.
-void SievingPrimes::add_pattern(const Planes& planes, std::span<const u32> group) {
+// Bit b of the buffer is set if a prime of the group divides modulus * wheel * b + offset. So bit 0 belongs at
+// a row whose number is a multiple of the period.
+void SievingPrimes::add_buffer(std::span<const u32> group) {
   const Progression& progression = planes.progression;
   u32 period = 1;
   for (const u32 prime : group) period *= prime;
-  const auto start = static_cast<u32>(table_.size());
-  table_.resize(start + period + kPlaneStep);
-  const u64 step = period - inverse_mod(planes.wheel, period);
-  const u64 per_unit = step * inverse_mod(progression.modulus, period) % period;
+  const auto start = static_cast<u32>(presieve_table.size());
+  presieve_table.resize(start + period + kPlaneStep);
+  u8* const bytes = &presieve_table[start];
+  const u64 row_step = period - inverse_mod(planes.wheel, period);
+  const u64 per_unit = row_step * inverse_mod(progression.modulus, period) % period;
   for (const u32 prime : group) {
-    u8* const bytes = &table_[start];
     for (const u64 offset : progression.offsets) {
-      for (u64 bit = offset % prime * per_unit % prime; bit < u64{8} * (period + kPlaneStep); bit += prime) {
+      for (u64 bit = offset % prime * per_unit % prime; bit < u64{8} * (period + kPlaneStep); bit += prime)
         bytes[bit / 8] |= static_cast<u8>(1U << (bit % 8));
-      }
     }
   }
-  patterns_.push_back({start, period, kPlaneStep % period, 0});
-  pattern_starts_.push_back(
-      {period, static_cast<u32>(progression.residue % period * per_unit % period), static_cast<u32>(step)});
+  buffers.push_back({start, period, kPlaneStep % period, 0});
+  buffer_starts.push_back(
+      {static_cast<u32>(progression.residue % period * per_unit % period), static_cast<u32>(row_step)});
 }
 
-void SievingPrimes::add_strides(const Planes& planes, std::span<const u32> primes) {
-  const Progression& progression = planes.progression;
-  const size_t count = primes.size() * progression.offsets.size();
-  for (auto* array : {&stride_, &zero_, &step_}) reserve_pages(*array, count);
-  reserve_pages(ratio_, count);
-  std::vector<u32> inverses(planes.wheel);  // of primes modulo the wheel, found as they are needed
+void SievingPrimes::add_crossing(std::span<const u32> primes) {
+  const auto& [modulus, residue, offsets] = planes.progression;
+  const bool plain = planes.progression.is_plain();
+  const u32 wheel = planes.wheel;
+  const size_t count = primes.size() * offsets.size();
+  crossing = plain ? primes : std::span(repeated_.room(count), count);
+  zero.room(plain ? 0 : count);
+  step.room(count);
+  ratio.room(count);
+  std::vector<u32> inverses(wheel);  // of primes modulo the wheel, found as they are needed
+  size_t at = 0;
   for (const u32 prime : primes) {
-    u32& inverse = inverses[prime % planes.wheel];
-    if (inverse == 0) inverse = planes.wheel == 1 ? 1 : inverse_mod(prime, planes.wheel);
-    const u64 step = (u64{inverse} * prime - 1) / planes.wheel;  // -1 / wheel
-    const u64 per_unit =
-        progression.modulus == 1 ? step : step * inverse_mod(progression.modulus, prime) % prime;
-    for (const u64 offset : progression.offsets) {
-      const bool plain = progression.residue == 0 && offset == 0;
-      const u64 zero = plain ? 0 : (progression.residue % prime + offset % prime) * per_unit % prime;
-      stride_.push_back(prime);
-      zero_.push_back(static_cast<u32>(zero));
-      step_.push_back(static_cast<u32>(step));
-      ratio_.push_back(static_cast<float>(step) / static_cast<float>(prime));
+    u32& inverse = inverses[prime % wheel];
+    if (inverse == 0) inverse = wheel == 1 ? 1 : inverse_mod(prime, wheel);
+    const auto row_step = static_cast<u32>((u64{inverse} * prime - 1) / wheel);
+    const u64 per_unit = modulus == 1 ? row_step : u64{row_step} * inverse_mod(modulus, prime) % prime;
+    for (const u64 offset : offsets) {
+      step[at] = row_step;
+      ratio[at] = static_cast<float>(row_step) / static_cast<float>(prime);
+      if (!plain) {
+        const auto reduced = [prime](u64 n) { return n < prime ? n : n % prime; };
+        repeated_[at] = prime;
+        zero[at] = static_cast<u32>(reduced((reduced(residue) + reduced(offset)) * per_unit));
+      }
+      ++at;
     }
   }
 }

@@ -1,58 +1,59 @@
-// The primes up to some depth, prepared for one set of planes. Built once, then read by every lane.
+// The sieving primes, prepared for one set of planes. They are built once, and then read by every worker.
+//
+// In plane r, a prime p crosses off the rows congruent to zero + r * step modulo p. Here step = -1 / wheel, and
+// zero = step * (residue + offset) / modulus.
 #pragma once
 
-#include <span>
-#include <vector>
+#include <memory>
 
-#include "kernels/kernels.hpp"
+#include "base/buffer.hpp"
 #include "parallel/job.hpp"
 #include "sieve/eratosthenes/planes.hpp"
 
 namespace sievekit::detail {
 
-// No depth is less than this, so that the wheel's primes are always among the listed ones.
-inline constexpr u32 kLeastDepth = kWheelPrimes.back();
+// The primes below 2^16, sieved when they are first wanted. They are the sieving primes of all 32-bit numbers.
+inline constexpr u64 kSmallPrimesEnd = 65535;
+std::span<const u16> small_primes(Range range = {0, kSmallPrimesEnd});
 
 // For limits below 2^32.
 std::vector<u32> primes_up_to(Job& job, u64 limit);
 
-// Modulo `modulus`, the first row of plane c that is struck from row r on is zero + c * step - r.
-struct Congruence {
-  u32 modulus;
-  u32 zero;
-  u32 step;
-};
+struct SievingPrimes {
+  // Prepares the primes up to `limit` at least. Small jobs share what an earlier one has prepared.
+  static std::shared_ptr<const SievingPrimes> prepare(Job& job, const Progression& progression,
+                                                      u32 wheel_primes, u64 presieve_limit, u64 limit);
+  static bool are_shared(const Progression& progression, u32 wheel_primes, u64 presieve_limit, u64 limit);
 
-class SievingPrimes {
- public:
-  SievingPrimes(Job& job, const Planes& planes, u64 depth);
+  SievingPrimes(Planes for_planes, std::vector<u32> primes, u64 presieve_limit);
+  SievingPrimes(const SievingPrimes&) = delete;
+  SievingPrimes& operator=(const SievingPrimes&) = delete;
 
-  // With the memory of each lane's PlaneSieve.
-  static Footprint footprint(u64 depth, size_t offsets = 1);
+  [[nodiscard]] std::span<const u32> within(Range range) const;
 
-  // The sieve strikes these primes themselves, so its callers take them from here.
-  [[nodiscard]] std::span<const u32> listed(Range range) const;
-  [[nodiscard]] u64 depth() const { return depth_; }
+  Planes planes;
+  std::vector<u32> all;  // from 2
+
+  // The smallest primes, a few to a pre-sieve buffer. Bit 0 of a buffer belongs at row zero + r * step.
+  struct BufferStart {
+    u32 zero;
+    u32 step;
+  };
+  std::vector<u8> presieve_table;
+  std::vector<PresieveBuffer> buffers;
+  std::vector<BufferStart> buffer_starts;
+
+  // The others, once for each offset, in arrays for the vector kernels. A plain progression needs no zeros.
+  std::span<const u32> crossing;
+  Buffer<u32> zero;
+  Buffer<u32> step;
+  Buffer<float> ratio;  // step / p
 
  private:
-  friend class PlaneSieve;
+  void add_buffer(std::span<const u32> group);
+  void add_crossing(std::span<const u32> primes);
 
-  void add_pattern(const Planes& planes, std::span<const u32> group);
-  void add_strides(const Planes& planes, std::span<const u32> primes);
-
-  u64 depth_;
-  std::vector<u32> primes_;
-
-  // The tiny primes, a few to a pattern. A pattern's congruence gives the bit at which it starts over.
-  std::vector<u8> table_;
-  std::vector<Periodic> patterns_;
-  std::vector<Congruence> pattern_starts_;
-
-  // The others, once for each offset: the fields of a Congruence, in arrays for the vector kernels.
-  std::vector<u32> stride_;
-  std::vector<u32> zero_;
-  std::vector<u32> step_;
-  std::vector<float> ratio_;
+  Buffer<u32> repeated_;
 };
 
 }  // namespace sievekit::detail

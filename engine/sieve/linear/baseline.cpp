@@ -1,5 +1,4 @@
 #include "sieve/linear/euler.hpp"
-#include "sieve/variants.hpp"
 
 namespace sievekit::detail {
 namespace {
@@ -12,14 +11,9 @@ struct Euler {
   }
 };
 
-using LinearBaseline = ClassicSieve<PrimeArray<Euler>>;
-
 }  // namespace
 
-std::unique_ptr<Sieve> open_linear_baseline(const Request& request) {
-  return std::make_unique<LinearBaseline>(request);
-}
-
-u64 count_linear_baseline(const Request& request) { return LinearBaseline::count(request); }
+const Variant kLinearBaseline = classic_variant<PrimeArray<Euler>>(
+    "linear-baseline", "the classic linear sieve: a byte a number, one thread");
 
 }  // namespace sievekit::detail

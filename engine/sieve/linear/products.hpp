@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/segment.hpp"
-#include "parallel/job.hpp"
+#include "kernels/prime_rank.hpp"
 
 namespace sievekit::detail {
 
@@ -18,34 +18,28 @@ class PrimeTable {
   explicit PrimeTable(u64 capacity);
   static u64 bytes(u64 capacity);
 
-  [[nodiscard]] u64 limit() const { return limit_; }
   [[nodiscard]] std::span<const u32> primes() const { return {primes_.data(), count_}; }
 
-  // Adds the range above the limit, up to `last`. sieve(piece, lane) gives each of its pieces.
-  void extend(Job& job, unsigned lanes, u64 last, u64 piece_width, FunctionRef<Segment(Range, unsigned)> sieve);
+  // The table grows in three steps. Workers store the segments of the range above the limit, which start at
+  // whole words; one of them raises the limit; and workers list the primes of the new part.
+  void store(const Segment& segment);
+  void raise_limit(u64 limit);
+  void list(const Kernels& kernels, Range range);
 
   // How many primes there are up to n, which is at most the limit.
-  [[nodiscard]] u32 rank(u64 n) const;
+  [[nodiscard]] u32 rank(u64 n) const { return prime_rank(words_.data(), n); }
 
   // A copy of part of the bitmap.
   Segment copy(Range range, u8* bits) const;
 
  private:
-  // Bits and counts lie together, so that a rank costs one cache line.
-  struct Word {
-    u32 bits;    // 120 numbers
-    u32 before;  // primes in the earlier words, with 2, 3 and 5
-  };
+  friend class Products;
 
-  Buffer<Word> words_;
+  Buffer<RankedWord> words_;
   Buffer<u32> primes_;
   u64 limit_ = 0;
   size_t count_ = 0;
-};
-
-struct Cofactor {
-  u32 m;
-  u32 largest;  // its largest prime factor
+  u32 seam_ = 0;  // new bits of the word that the table ends in, which workers are still reading
 };
 
 class Products {
@@ -62,7 +56,6 @@ class Products {
                     FunctionRef<void(std::span<const ProductRun>, const u32* indices)> visit) const;
 
  private:
-  size_t find_runs(Range range, size_t first, size_t size, ProductRun* runs, u32* indices) const;
   void add_multiples(u64 m, size_t first_prime, u64 n);
 
   const PrimeTable& table_;

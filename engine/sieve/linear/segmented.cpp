@@ -1,6 +1,5 @@
 // Euler's sieve a segment at a time, as plainly as it can be: no wheel, a byte a number, one write a composite.
 #include "sieve/linear/generations.hpp"
-#include "sieve/variants.hpp"
 
 namespace sievekit::detail {
 namespace {
@@ -20,12 +19,11 @@ Segment sieve_bytes(const Job& job, const Products& products, Range range, Buffe
   return Segment::pack(range, bits, [=](u64 n) { return composite[n - range.first] == 0; });
 }
 
-constexpr LinearMethod kLinearSegmented{"linear-segmented", 2, 30, 30, sieve_bytes};
+constexpr LinearMethod kLinearBytes{"linear-segmented", 2, 30, 30, sieve_bytes};
 
 }  // namespace
 
-std::unique_ptr<Sieve> open_linear_segmented(const Request& request) {
-  return open_linear(request, kLinearSegmented);
-}
+const Variant kLinearSegmented =
+    linear_variant<kLinearBytes>("linear-segmented", "the linear sieve in plain segments, up to 2^33");
 
 }  // namespace sievekit::detail

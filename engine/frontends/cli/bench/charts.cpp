@@ -2,9 +2,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/formatted.hpp"
 #include "cli/bench/document.hpp"
 
 namespace sievekit::cli {
+
+using detail::formatted;
+
 namespace {
 
 constexpr const char* kInk = "#2563b0";
@@ -19,22 +23,22 @@ class Canvas {
              shown(height) + "\"><title>" + escaped(title) + "</title>\n") {}
 
   void line(double x1, double y1, double x2, double y2, const std::string& ink, const std::string& more = "") {
-    svg_ += "<line" + number("x1", x1) + number("y1", y1) + number("x2", x2) + number("y2", y2) + " stroke=\"" +
-            ink + "\" " + more + "/>\n";
+    svg_ += formatted("<line{}{}{}{} stroke=\"{}\" {}/>\n", number("x1", x1), number("y1", y1),
+                      number("x2", x2), number("y2", y2), ink, more);
   }
   void dot(double x, double y) {
-    svg_ += "<circle r=\"3.5\"" + number("cx", x) + number("cy", y) + " fill=\"" + kInk + "\"/>\n";
+    svg_ += formatted("<circle r=\"3.5\"{}{} fill=\"{}\"/>\n", number("cx", x), number("cy", y), kInk);
   }
   void label(double x, double y, const std::string& anchor, std::string_view text) {
-    svg_ += "<text" + number("x", x) + number("y", y) + " text-anchor=\"" + anchor + "\">" + escaped(text) +
-            "</text>\n";
+    svg_ += formatted("<text{}{} text-anchor=\"{}\">{}</text>\n", number("x", x), number("y", y), anchor,
+                      escaped(text));
   }
 
   [[nodiscard]] std::string finish() const { return svg_ + "</svg>\n"; }
 
  private:
   static std::string number(const std::string& name, double value) {
-    return " " + name + "=\"" + shown(value) + "\"";
+    return formatted(" {}=\"{}\"", name, shown(value));
   }
 
   std::string svg_;

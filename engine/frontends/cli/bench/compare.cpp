@@ -1,16 +1,19 @@
 // bench --compare: two saved runs, side by side.
+#include "base/errors.hpp"
 #include "cli/bench/modes.hpp"
 #include "cli/bench/saved.hpp"
+#include "parallel/job.hpp"
 
 namespace sievekit::cli {
+
+using detail::formatted;
 
 Document compare_runs(const std::string& path_a, const std::string& path_b) {
   const SavedRun a = read_saved_run(path_a);
   const SavedRun b = read_saved_run(path_b);
   if (a.workloads_version != b.workloads_version) {
-    detail::fail(ErrorKind::bad_data, "the runs have different workloads, of versions " +
-                                          std::to_string(a.workloads_version) + " and " +
-                                          std::to_string(b.workloads_version));
+    detail::fail(ErrorKind::bad_data, "the runs have different workloads, of versions {} and {}",
+                 a.workloads_version, b.workloads_version);
   }
   Document document{"sievekit bench --compare",
                     {{{"file_a", "A"}, path_a},
@@ -42,20 +45,19 @@ Document compare_runs(const std::string& path_a, const std::string& path_b) {
                           same        ? "within noise"
                           : ratio > 1 ? "B is faster"
                                       : "A is faster"});
-    document.ratios.bars.emplace_back(key.job + ", " + key.algorithm + ", -t " + std::to_string(key.threads),
-                                      ratio);
+    document.ratios.bars.emplace_back(formatted("{}, {}, -t {}", key.job, key.algorithm, key.threads), ratio);
   }
   const u64 shared = table.rows.size();
   if (shared == 0)
     detail::fail(ErrorKind::not_found, "the runs have no job in common; give both the same --size");
   document.tables.push_back(table);
-  document.notes.push_back(std::to_string(different) + " of " + std::to_string(shared) +
-                           " results differ by more than the noise, which is their two spreads together.");
+  document.notes.push_back(
+      formatted("{} of {} results differ by more than the noise, which is their two spreads together.",
+                different, shared));
   for (const auto& [name, run] : {std::pair{std::string("A"), &a}, {"B", &b}}) {
-    if (run->noisy) document.notes.push_back("Run " + name + " was too noisy to be repeatable.");
+    if (run->noisy) document.notes.push_back(formatted("Run {} was too noisy to be repeatable.", name));
     if (run->rows.size() > shared)
-      document.notes.push_back(std::to_string(run->rows.size() - shared) + " results are only in " + name +
-                               ".");
+      document.notes.push_back(formatted("{} results are only in {}.", run->rows.size() - shared, name));
   }
   return document;
 }

@@ -3,9 +3,12 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/errors.hpp"
+#include "base/math.hpp"
 #include "cli/bench/document.hpp"
 #include "cli/bench/saved.hpp"
-#include "frontends/internal.hpp"
+#include "formats/file.hpp"
+#include "formats/input/text_input.hpp"
 
 namespace sievekit::cli {
 
@@ -13,8 +16,8 @@ using namespace detail;
 
 namespace {
 
-constexpr u64 kMostSavedBytes = 16 * kMiB;
-constexpr size_t kMostSavedRows = 10'000;
+constexpr u64 kMaxSavedBytes = 16 * kMiB;
+constexpr size_t kMaxSavedRows = 10'000;
 
 nlohmann::ordered_json json_of(const Value& value) {
   return std::visit(
@@ -35,8 +38,8 @@ std::string whole_text(const std::string& path) {
   std::string text;
   for (; input.peek() != TextInput::kEnd; input.skip()) {
     text += static_cast<char>(input.peek());
-    if (text.size() > kMostSavedBytes)
-      fail(ErrorKind::bad_data, path + " is too large to be a run of 'bench --json'");
+    if (text.size() > kMaxSavedBytes)
+      fail(ErrorKind::bad_data, "{} is too large to be a run of 'bench --json'", path);
   }
   return text;
 }
@@ -48,9 +51,9 @@ class SavedReader {
   [[nodiscard]] SavedRun read() const {
     const auto run = nlohmann::json::parse(whole_text(path_), nullptr, false);
     if (run.is_discarded()) refuse("it is not JSON, or is cut short");
-    if (text(run, "format") != kSavedFormat) refuse("its format is " + quote(text(run, "format")));
-    SavedRun saved{text(run, "cpu") + ", " + text(run, "isa") + ", " + text(run, "compiler") + ", sievekit " +
-                       text(run, "version"),
+    if (text(run, "format") != kSavedFormat) refuse(formatted("its format is {}", quote(text(run, "format"))));
+    SavedRun saved{formatted("{}, {}, {}, sievekit {}", text(run, "cpu"), text(run, "isa"),
+                             text(run, "compiler"), text(run, "version")),
                    count(run, "workloads_version"),
                    member(run, "noisy", &Json::is_boolean).get<bool>(),
                    {}};
@@ -63,8 +66,8 @@ class SavedReader {
              measure(row, "spread")});
       }
     }
-    if (saved.rows.empty() || saved.rows.size() > kMostSavedRows)
-      refuse("it has " + std::to_string(saved.rows.size()) + " results");
+    if (saved.rows.empty() || saved.rows.size() > kMaxSavedRows)
+      refuse(formatted("it has {} results", saved.rows.size()));
     return saved;
   }
 
@@ -72,13 +75,13 @@ class SavedReader {
   using Json = nlohmann::json;
 
   [[noreturn]] void refuse(const std::string& cause) const {
-    fail(ErrorKind::bad_data, path_ + " is not a run of 'bench --json' that this version reads: " + cause);
+    fail(ErrorKind::bad_data, "{} is not a run of 'bench --json' that this version reads: {}", path_, cause);
   }
 
   [[nodiscard]] const Json& member(const Json& object, const char* key,
                                    bool (Json::*fits)() const noexcept) const {
     if (!object.contains(key) || !(object[key].*fits)())
-      refuse(quote(key) + " is missing, or of the wrong type");
+      refuse(formatted("{} is missing, or of the wrong type", quote(key)));
     return object[key];
   }
   [[nodiscard]] std::string text(const Json& object, const char* key) const {
@@ -89,7 +92,7 @@ class SavedReader {
   }
   [[nodiscard]] double measure(const Json& object, const char* key) const {
     const auto value = member(object, key, &Json::is_number).get<double>();
-    if (value < 1e-9 || value > 1e9) refuse(quote(key) + " is out of range");
+    if (value < 1e-9 || value > 1e9) refuse(formatted("{} is out of range", quote(key)));
     return value;
   }
 

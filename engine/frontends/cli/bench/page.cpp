@@ -1,8 +1,11 @@
 // A document as one HTML page, which loads nothing and runs nothing.
+#include "base/errors.hpp"
 #include "cli/bench/document.hpp"
-#include "frontends/internal.hpp"
 
 namespace sievekit::cli {
+
+using detail::formatted;
+
 namespace {
 
 constexpr std::string_view kPageHead = R"(<!DOCTYPE html>
@@ -20,7 +23,8 @@ th, td { padding: .2em .7em; text-align: right; border-bottom: 1px solid #dfe4ea
 )";
 
 std::string element(const std::string& name, std::string_view text, const std::string& kind = "") {
-  return "<" + name + (kind.empty() ? "" : " class=\"" + kind + "\"") + ">" + escaped(text) + "</" + name + ">";
+  return formatted("<{}{}>{}</{}>", name, kind.empty() ? "" : formatted(" class=\"{}\"", kind), escaped(text),
+                   name);
 }
 
 std::string table_markup(const Table& table) {
@@ -33,8 +37,8 @@ std::string table_markup(const Table& table) {
     for (size_t row = 0; row < table.rows.size(); ++row)
       rows[row + 1] += element("td", shown(table.rows[row][column], field.style), kind);
   }
-  std::string markup = element("h2", table.title) + "\n<div class=\"wide\"><table>\n";
-  for (const std::string& row : rows) markup += "<tr>" + row + "</tr>\n";
+  std::string markup = formatted("{}\n<div class=\"wide\"><table>\n", element("h2", table.title));
+  for (const std::string& row : rows) markup += formatted("<tr>{}</tr>\n", row);
   markup += "</table></div>\n<p class=\"legend\">";
   for (const std::string& line : table.legend) markup += escaped(line) + "<br>\n";
   return markup + "</p>\n";
@@ -46,17 +50,18 @@ std::string escaped(std::string_view text) {
   std::string markup;
   for (const char c : detail::printable(text)) {
     const bool special = std::string_view("&<>\"'").find(c) != std::string_view::npos;
-    markup += special ? "&#" + std::to_string(int{c}) + ";" : std::string(1, c);
+    markup += special ? formatted("&#{};", int{c}) : std::string(1, c);
   }
   return markup;
 }
 
 std::string as_page(const Document& document) {
-  std::string page = std::string(kPageHead) + element("title", document.title) + "</head><body>\n";
+  std::string page = formatted("{}{}</head><body>\n", kPageHead, element("title", document.title));
   page += element("h1", document.title) + "\n<dl>\n";
   for (const auto& [field, value] : document.facts) {
     if (field.title != nullptr)
-      page += "<div>" + element("dt", field.title) + element("dd", shown(value, field.style)) + "</div>\n";
+      page +=
+          formatted("<div>{}{}</div>\n", element("dt", field.title), element("dd", shown(value, field.style)));
   }
   page += "</dl>\n<div class=\"notes\">\n";
   for (const std::string& note : document.notes) page += element("p", note) + "\n";
@@ -64,7 +69,7 @@ std::string as_page(const Document& document) {
   if (!document.scaling.empty()) page += element("h2", "Speed-up by threads") + "\n";
   for (const ScalingChart& chart : document.scaling) page += as_svg(chart);
   if (!document.ratios.bars.empty())
-    page += element("h2", document.ratios.title) + "\n" + as_svg(document.ratios);
+    page += formatted("{}\n{}", element("h2", document.ratios.title), as_svg(document.ratios));
   for (const Table& table : document.tables) page += table_markup(table);
   return page + "</body></html>";
 }

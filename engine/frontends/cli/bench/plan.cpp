@@ -1,4 +1,6 @@
+#include "base/text.hpp"
 #include "cli/bench/modes.hpp"
+#include "services/services.hpp"
 #include "sievekit/info.hpp"
 
 namespace sievekit::cli {
@@ -26,15 +28,15 @@ std::vector<Series> BenchPlan::series_of(const Workload& workload) const {
 
 std::vector<Fact> BenchPlan::facts() const {
   const Machine here = machine();
-  const detail::Job job(options, 0);
+  const auto [isa, tuning] = services::setup_of(options);
   return {{{"cpu", "CPU"}, here.cpu},
           {{"cores", "Cores"}, u64{here.threads}},
           {{"l1_bytes", "L1 cache", Field::bytes}, here.l1_bytes},
           {{"l2_bytes", "L2 cache", Field::bytes}, here.l2_bytes},
           {{"l3_bytes", "L3 cache", Field::bytes}, here.l3_bytes},
-          {{"tile_bytes", "Tile", Field::bytes}, u64{job.tuning().tile_bytes}},
-          {{"block_bytes", "Block", Field::bytes}, u64{job.tuning().block_bytes}},
-          {{"isa", "Kernels"}, job.kernels().name},
+          {{"tile_bytes", "Tile", Field::bytes}, u64{tuning.tile_bytes}},
+          {{"block_bytes", "Block", Field::bytes}, u64{tuning.block_bytes}},
+          {{"isa", "Kernels"}, isa},
           {{"compiler", "Compiler"}, std::string(detail::trim(kCompiler))},
           {{"version", "Version"}, version()},
           {{"workloads_version", "Workload set"}, kWorkloadsVersion},

@@ -1,7 +1,8 @@
 // Answers for `bench` and `stress` to check against, by methods that share no code with the engine.
 #pragma once
 
-#include "frontends/internal.hpp"
+#include "base/range.hpp"
+#include "parallel/job.hpp"
 
 namespace sievekit::cli {
 
@@ -19,7 +20,7 @@ class PlainSieve {
 
   PlainSieve(detail::Job& job, u64 last);
 
-  // With each lane sieving this many numbers at once.
+  // With each worker sieving this many numbers at once.
   static detail::Footprint footprint(u64 last, u64 width);
 
   // Visits the primes of a range that ends by `last`, in order. `poll` may throw to end it.

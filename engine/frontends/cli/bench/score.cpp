@@ -1,6 +1,8 @@
 // The default run: each workload by threads, each variant against its classic program, and a score.
+#include "base/errors.hpp"
 #include "cli/bench/modes.hpp"
 #include "cli/bench/saved.hpp"
+#include "parallel/job.hpp"
 
 namespace sievekit::cli {
 
@@ -57,7 +59,7 @@ void add_scaling(Document& document, const std::vector<Series>& all) {
   for (const Series& series : all) {
     if (series.against_classic) continue;
     const std::string name = series.workload->name;
-    const std::string line = name + ": " + series.workload->stresses + " (" + series.task.command + ")";
+    const std::string line = formatted("{}: {} ({})", name, series.workload->stresses, series.task.command);
     if (table.legend.empty() || table.legend.back() != line) table.legend.push_back(line);
     const Series* alone = find_series(all, series, series.options.algorithm);
     if (alone == nullptr) {
@@ -69,7 +71,7 @@ void add_scaling(Document& document, const std::vector<Series>& all) {
     const Value serial =
         alone == &series ? Value{} : std::clamp((threads / speedup - 1) / (threads - 1), 0.0, 1.0);
     add_timing(table, series, {speedup, speedup / threads, serial});
-    if (alone == &series) document.scaling.push_back({name + ", " + series.options.algorithm, {}});
+    if (alone == &series) document.scaling.push_back({formatted("{}, {}", name, series.options.algorithm), {}});
     document.scaling.back().points.emplace_back(threads, speedup);
   }
   std::erase_if(document.scaling, [](const ScalingChart& chart) { return chart.points.size() < 2; });
@@ -92,7 +94,8 @@ void add_classics(Document& document, const std::vector<Series>& all) {
     const double ratio = times_as_fast(series, *classic);
     add_timing(table, series, {ratio});
     if (classic != &series)
-      document.ratios.bars.emplace_back(series.task.command + ", " + series.options.algorithm, ratio);
+      document.ratios.bars.emplace_back(formatted("{}, {}", series.task.command, series.options.algorithm),
+                                        ratio);
   }
   if (!table.rows.empty()) document.tables.push_back(table);
 }
@@ -137,8 +140,8 @@ void add_verdict(Document& document, const std::vector<Series>& all) {
   if (rounds < 3) {
     document.notes.emplace_back("Too few rounds to tell how noisy the machine is.");
   } else if (noisy) {
-    document.notes.push_back("This machine is too noisy for a repeatable score: a spread reaches " +
-                             shown(widest, Field::percent) + ".");
+    document.notes.push_back(formatted("This machine is too noisy for a repeatable score: a spread reaches {}.",
+                                       shown(widest, Field::percent)));
   }
   if (shortest < kShortRun)
     document.notes.emplace_back("Some runs are too short to show how they scale; raise --size.");
@@ -167,7 +170,7 @@ Document score_machine(const BenchPlan& plan) {
   }
   const auto skipped = measure(all, plan.schedule, plan.options, true);
   if (std::ranges::all_of(all, &Series::against_classic))
-    fail(ErrorKind::not_found, "nothing could run: " + skipped.at(0));
+    fail(ErrorKind::not_found, "nothing could run: {}", skipped.at(0));
 
   Document document{"sievekit bench", plan.facts()};
   document.facts.insert(document.facts.begin(), {{"format", nullptr}, kSavedFormat});
@@ -175,9 +178,9 @@ Document score_machine(const BenchPlan& plan) {
   add_classics(document, all);
   add_scores(document, plan, all);
   add_verdict(document, all);
-  for (const std::string& reason : skipped) document.notes.push_back("Skipped " + reason + ".");
+  for (const std::string& reason : skipped) document.notes.push_back(formatted("Skipped {}.", reason));
   for (const std::string& name : idle)
-    document.notes.push_back("Skipped " + name + ": none of these algorithms does it.");
+    document.notes.push_back(formatted("Skipped {}: none of these algorithms does it.", name));
   return document;
 }
 

@@ -3,16 +3,21 @@
 #include <ctime>
 #include <map>
 
+#include "base/errors.hpp"
+#include "base/stopwatch.hpp"
+#include "base/tuning.hpp"
+#include "services/services.hpp"
+
 namespace sievekit::cli {
 
 using namespace detail;
 
 namespace {
 
-constexpr u64 kLeastRounds = 3;
+constexpr u64 kMinRounds = 3;
 
 // More would only widen the spread, which counts the slowest.
-constexpr u64 kMostRounds = 25;
+constexpr u64 kMaxRounds = 25;
 
 void time_once(Series& series, u64 expected) {
   const std::clock_t cpu = std::clock();
@@ -21,10 +26,31 @@ void time_once(Series& series, u64 expected) {
   series.seconds.push_back(watch.seconds());
   series.cpu_seconds.push_back(static_cast<double>(std::clock() - cpu) / CLOCKS_PER_SEC);
   if (found == expected) return;
-  fail(ErrorKind::bad_data, "wrong result: '" + series.task.command + " --algorithm " +
-                                series.options.algorithm + " -t " + std::to_string(series.options.threads) +
-                                "' gave " + std::to_string(found) + ", but an independent method gives " +
-                                std::to_string(expected));
+  fail(ErrorKind::bad_data,
+       "wrong result: '{} --algorithm {} -t {}' gave {}, but an independent method gives {}",
+       series.task.command, series.options.algorithm, series.options.threads, found, expected);
+}
+
+// Throws the plans of one round together, with those of its checks.
+[[noreturn]] void throw_dry_run(const std::vector<Series>& all, const Options& checking, bool may_skip) {
+  DryRun total;
+  const auto add = [&](const std::function<u64(const Options&)>& run, Options options) {
+    Tuning tuning = services::setup_of(options).tuning;
+    tuning.dry_run = true;
+    options.tuning = &tuning;
+    try {
+      run(options);
+    } catch (const DryRun& plan) {
+      total.add(plan);
+    } catch (const Error&) {
+      if (!may_skip) throw;
+    }
+  };
+  for (const Series& series : all) {
+    add(series.task.run, series.options);
+    add(series.task.reference, checking);
+  }
+  throw total;  // NOLINT(*-throw-by-value-catch-by-reference)
 }
 
 }  // namespace
@@ -32,20 +58,21 @@ void time_once(Series& series, u64 expected) {
 std::vector<std::string> measure(std::vector<Series>& all, const Schedule& schedule, const Options& options,
                                  bool may_skip) {
   const Stopwatch watch;
-  const u64 least = schedule.repeats.value_or(kLeastRounds);
+  const u64 least = schedule.repeats.value_or(kMinRounds);
   const Options checking{.isa = options.isa, .memory = options.memory};
+  if (services::setup_of(options).tuning.dry_run) throw_dry_run(all, checking, may_skip);
   std::map<std::string, u64> expected;
   std::vector<std::string> skipped;
   u64 runs = 0;
   u64 items = 0;
   double next_round = 0;
-  for (u64 round = 0; round < least || (!schedule.repeats && round < kMostRounds &&
+  for (u64 round = 0; round < least || (!schedule.repeats && round < kMaxRounds &&
                                         watch.seconds() + next_round < schedule.seconds);
        ++round) {
     next_round = 0;
     for (Series& series : all) {
       if (series.against_classic && round >= least) continue;
-      const Task& task = series.task;
+      const Trial& task = series.task;
       try {
         if (!expected.contains(task.command)) expected.emplace(task.command, task.reference(checking));
         time_once(series, expected.at(task.command));
@@ -53,7 +80,7 @@ std::vector<std::string> measure(std::vector<Series>& all, const Schedule& sched
         const bool refused = error.kind() == ErrorKind::invalid_argument || error.kind() == ErrorKind::memory;
         if (!may_skip || !refused || round != 0) throw;
         const std::string reason =
-            series.workload->name + (" with " + series.options.algorithm) + ": " + error.what();
+            formatted("{} with {}: {}", series.workload->name, series.options.algorithm, error.what());
         if (skipped.empty() || skipped.back() != reason) skipped.push_back(reason);
         continue;
       }

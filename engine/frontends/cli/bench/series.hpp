@@ -10,7 +10,7 @@ namespace sievekit::cli {
 // One task under one set of options.
 struct Series {
   const Workload* workload;
-  Task task;
+  Trial task;
   Options options;
   bool against_classic = false;  // these get only the least number of rounds
   std::vector<double> seconds{};

@@ -2,8 +2,9 @@
 #include <array>
 #include <map>
 
+#include "base/errors.hpp"
+#include "base/text.hpp"
 #include "cli/bench/document.hpp"
-#include "frontends/internal.hpp"
 
 namespace sievekit::cli {
 
@@ -27,13 +28,13 @@ std::string aligned(const Table& table) {
     const bool words = std::holds_alternative<std::string>(table.rows.front()[column]);
     for (size_t line = 0; line < lines.size(); ++line) {
       const std::string gap(width - cells[line].size(), ' ');
-      lines[line] += "  " + (words ? cells[line] + gap : gap + cells[line]);
+      lines[line] += formatted("  {}", words ? cells[line] + gap : gap + cells[line]);
     }
   }
   std::string text = "\n\n" + table.title;
   for (const std::string& line : lines) text += "\n" + line.substr(0, line.find_last_not_of(' ') + 1);
   if (!table.legend.empty()) text += "\n";
-  for (const std::string& line : table.legend) text += "\n  " + printable(line);
+  for (const std::string& line : table.legend) text += formatted("\n  {}", printable(line));
   return text;
 }
 
@@ -70,7 +71,7 @@ std::string as_text(const Document& document) {
   std::string text = document.title + "\n";
   for (const auto& [field, value] : document.facts) {
     if (field.title == nullptr) continue;
-    text += "\n" + padded(field.title, 14) + printable(shown(value, field.style));
+    text += formatted("\n{}{}", padded(field.title, 14), printable(shown(value, field.style)));
   }
   for (const Table& table : document.tables) text += aligned(table);
   if (!document.notes.empty()) text += "\n";

@@ -1,7 +1,10 @@
 // bench --tune: the plan's workloads under each pair of sizes for the tile and the block.
 #include <set>
 
+#include "base/formatted.hpp"
+#include "base/tuning.hpp"
 #include "cli/bench/modes.hpp"
+#include "services/services.hpp"
 
 namespace sievekit::cli {
 
@@ -29,7 +32,7 @@ std::string size_flag(u64 bytes) {
 }  // namespace
 
 Document tune_blocking(const BenchPlan& plan) {
-  const std::vector<Tuning> tunings = candidates(Job(plan.options, 0).tuning());
+  const std::vector<Tuning> tunings = candidates(services::setup_of(plan.options).tuning);
   std::vector<Series> all;
   for (const Tuning& tuning : tunings) {
     BenchPlan tried = plan;
@@ -58,7 +61,8 @@ Document tune_blocking(const BenchPlan& plan) {
                {"times_current", "Times as fast"}}};
   const auto gain = [&](size_t i) { return median(totals[0]) / median(totals[i]); };
   const auto flags = [&](size_t i) {
-    return "--tile " + size_flag(tunings[i].tile_bytes) + " --block " + size_flag(tunings[i].block_bytes);
+    return formatted("--tile {} --block {}", size_flag(tunings[i].tile_bytes),
+                     size_flag(tunings[i].block_bytes));
   };
   size_t best = 0;
   for (size_t i = 0; i < tunings.size(); ++i) {
@@ -71,10 +75,11 @@ Document tune_blocking(const BenchPlan& plan) {
   document.facts.push_back({{"threads", "Threads"}, u64{plan.threads.back()}});
   document.facts.push_back({{"best", nullptr}, flags(best)});
   const bool unsure = within_noise(gain(best), spread(totals[0]) + spread(totals[best]));
-  document.notes.push_back("Best: " + flags(best) +
-                           (best == 0 ? ", the sizes in use."
-                                      : ", " + shown(gain(best)) + " times as fast as the sizes in use" +
-                                            (unsure ? ", which is within noise." : ".")));
+  document.notes.push_back(
+      formatted("Best: {}{}", flags(best),
+                best == 0 ? ", the sizes in use."
+                          : formatted(", {} times as fast as the sizes in use{}", shown(gain(best)),
+                                      unsure ? ", which is within noise." : ".")));
   return document;
 }
 

@@ -1,5 +1,9 @@
 #include "cli/bench/workloads.hpp"
 
+#include "base/errors.hpp"
+#include "formats/words.hpp"
+#include "parallel/job.hpp"
+#include "services/services.hpp"
 #include "sievekit/info.hpp"
 #include "sievekit/sg.hpp"
 
@@ -22,77 +26,68 @@ std::string short_number(u64 n) {
   const std::string digits = std::to_string(n);
   const size_t kept = digits.find_last_not_of('0') + 1;
   if (digits.size() < kept + 3) return std::to_string(n);
-  return digits.substr(0, 1) + (kept > 1 ? "." + digits.substr(1, kept - 1) : "") + "e" +
-         std::to_string(digits.size() - 1);
+  return formatted("{}{}e{}", digits.substr(0, 1), kept > 1 ? "." + digits.substr(1, kept - 1) : "",
+                   digits.size() - 1);
 }
 
 template <class Check>
 auto in_job(const Check& check) {
   return [check](const Options& options) {
-    Job job(options, 0);
+    Job job(options);
     return check(job);
   };
 }
 
-Task low_count(u64 stop) {
-  return {"count " + short_number(stop), stop,
+Trial low_count(u64 stop) {
+  return {formatted("count {}", short_number(stop)), stop,
           [=](const Options& options) { return count_primes(0, stop, options); },
           in_job([=](Job& job) { return count_by_recurrence(job, stop); })};
 }
 
-Task high_count(u64 start, u64 width) {
-  return {"count " + short_number(start) + " --dist " + short_number(width), width,
+Trial high_count(u64 start, u64 width) {
+  return {formatted("count {} --dist {}", short_number(start), short_number(width)), width,
           [=](const Options& options) { return count_primes(start, start + width, options); },
           in_job([=](Job& job) {
             return count_plainly(job, {start, start + width});
           })};
 }
 
-Task l1_task(double size) { return low_count(scaled(3e9, size)); }
-Task l2_task(double size) { return high_count(4'000'000'000'000, scaled(1.5e9, size)); }
-Task memory_task(double size) { return high_count(100'000'000'000'000'000, scaled(1.2e9, size)); }
-Task linear_task(double size) { return low_count(std::min<u64>(scaled(1e9, size), 30'000'000'000)); }
+Trial l1_task(double size) { return low_count(scaled(3e9, size)); }
+Trial l2_task(double size) { return high_count(4'000'000'000'000, scaled(1.5e9, size)); }
+Trial memory_task(double size) { return high_count(100'000'000'000'000'000, scaled(1.2e9, size)); }
+Trial linear_task(double size) { return low_count(std::min<u64>(scaled(1e9, size), 30'000'000'000)); }
 
 // The caller reads every byte once, as a write would.
-Task output_task(double size) {
+Trial output_task(double size) {
   const u64 stop = scaled(1e9, size);
   const auto run = [=](const Options& options) {
     RunningChecksum sum;
     write_primes({0, stop}, {.writer = [&](std::string_view bytes) { sum.add(bytes); }}, options);
     return sum.value();
   };
-  return {"list " + short_number(stop), stop, run,
+  return {formatted("list {}", short_number(stop)), stop, run,
           in_job([=](Job& job) { return checksum_of_lines(job, stop); })};
 }
 
-Task sg_task(double size) {
+Trial sg_task(double size) {
   const u64 last = scaled(1e6, std::cbrt(size * size));  // the work grows as last^1.5
   const auto digest = [](const std::vector<u32>& table) {
     return checksum({reinterpret_cast<const char*>(table.data()), table.size() * sizeof(u32)});
   };
   const auto reference = [=](const Options& options) {
     const std::vector<u32> table = sg_table(Rule("squares"), last, options);
-    Job job(options, 0);
+    Job job(options);
     if (!obeys_square_moves(job, table))
-      fail(ErrorKind::bad_data,
-           "wrong result: 'sg table squares " + short_number(last) + "' breaks the game's rule");
+      fail(ErrorKind::bad_data, "wrong result: 'sg table squares {}' breaks the game's rule",
+           short_number(last));
     return digest(table);
   };
-  return {"sg table squares " + short_number(last), last,
+  return {formatted("sg table squares {}", short_number(last)), last,
           [=](const Options& options) { return digest(sg_table(Rule("squares"), last, options)); }, reference};
 }
 
-std::vector<Contender> sieves() {
-  std::vector<Contender> all;
-  for (const Variant& variant : variants()) all.push_back({variant.name, variant.reach != Reach::classic});
-  return all;
-}
-
-std::vector<Contender> sg_builders() {
-  std::vector<Contender> all;
-  for (const SgAlgorithm& algorithm : sg_registry()) all.push_back({algorithm.name, algorithm.threaded});
-  return all;
-}
+using services::sg_builders;
+using services::sieves;
 
 // FAMILY-baseline, and then the family's other sieves.
 std::vector<std::string> sieve_family(const std::string& family) {
@@ -109,8 +104,8 @@ const std::vector<Workload>& workloads() {
   constexpr const char* kBlocked = "eratosthenes-blocked";
   static const std::vector<Workload> all{
       {"l1", "sieving within L1", kBlocked, l1_task, sieves, sieve_family("eratosthenes"), 1.0 / 60},
-      {"l2", "sieving primes that strike blocks in L2", kBlocked, l2_task, sieves},
-      {"memory", "a window and bins beyond the caches", kBlocked, memory_task, sieves},
+      {"l2", "sieving primes that cross off in blocks in L2", kBlocked, l2_task, sieves},
+      {"memory", "a window and buckets beyond the caches", kBlocked, memory_task, sieves},
       {"linear", "the linear sieve", "linear-blocked", linear_task, sieves, sieve_family("linear"), 0.05},
       {"output",
        "text, in order, to one reader",

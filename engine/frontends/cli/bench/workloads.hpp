@@ -2,29 +2,27 @@
 #pragma once
 
 #include "cli/bench/reference.hpp"
+#include "services/services.hpp"
 
 namespace sievekit::cli {
 
 inline constexpr u64 kWorkloadsVersion = 1;
 
 // A workload at one size.
-struct Task {
+struct Trial {
   std::string command;                     // that does the same
   u64 items;                               // numbers or heaps
   std::function<u64(const Options&)> run;  // returns a count or a checksum
   std::function<u64(const Options&)> reference;
 };
 
-struct Contender {
-  std::string name;
-  bool threaded;
-};
+using Contender = services::AlgorithmInfo;
 
 struct Workload {
   const char* name;
   const char* stresses;
   const char* algorithm;
-  Task (*task)(double size);
+  Trial (*task)(double size);
   std::vector<Contender> (*known)();  // the algorithms that can be asked to do it
 
   // The classic program first, then those to set against it; on a task small enough for it. None if it has

@@ -1,5 +1,9 @@
 #include <set>
 
+#include "base/errors.hpp"
+#include "base/named.hpp"
+#include "base/number.hpp"
+#include "base/text.hpp"
 #include "cli/bench/modes.hpp"
 #include "cli/commands/commands.hpp"
 
@@ -32,7 +36,7 @@ double parse_scale(std::string_view text) {
   double size = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), size);
   if (error != std::errc() || end != text.end() || !(size >= 0.001 && size <= 1000))
-    reject(quote(text) + " is not a factor from 0.001 to 1000");
+    reject("{} is not a factor from 0.001 to 1000", quote(text));
   return size;
 }
 
@@ -65,7 +69,7 @@ BenchPlan bench_plan(const Call& call) {
 std::function<Document()> bench_mode(const Call& call) {
   if (call.has("--compare")) {
     for (const char* flag :
-         {"--tune", "--workload", "--algorithm", "--threads", "--size", "--duration", "--repeats"})
+         {"--tune", "--workload", "--algorithm", "--threads", "--size", "--duration", "--repeats", "--dry-run"})
       call.at_most_one({"--compare", flag});
     return [&paths = call.operands(2, 2)] { return compare_runs(paths[0], paths[1]); };
   }
@@ -78,11 +82,12 @@ std::function<Document()> bench_mode(const Call& call) {
 
 void bench(Call& call) {
   const auto run = bench_mode(call);
-  Report report(call.output(), {Format::text, Format::json, Format::csv});
+  Report report(call, {Format::text, Format::json, Format::csv});
   std::optional<Report> page;
   if (const auto path = call.text("--report")) {
     if (path->empty() || path == "-") reject("--report needs a file's name");
-    page.emplace(Output{.path = *path, .format = "text", .force = call.has("--force")});
+    page.emplace(call, Output{.path = *path, .format = "text", .force = call.has("--force")},
+                 std::initializer_list<Format>{Format::text});
   }
   const Document document = run();
   report.line(report.is_json()                 ? as_json(document)
@@ -114,7 +119,8 @@ void add_bench(Commands& commands) {
                        {"--repeats", "N", "Repeat this often instead"},
                        {"--report", "FILE", "Also write an HTML page with charts"},
                        {"--tune", nullptr, "Find the best --tile and --block"},
-                       {"--compare", nullptr, "Set two runs saved as JSON side by side"}}});
+                       {"--compare", nullptr, "Set two runs saved as JSON side by side"},
+                       kDryRunFlag}});
 }
 
 }  // namespace sievekit::cli

@@ -23,7 +23,10 @@ void add_bench(Commands& commands);
 void add_stress(Commands& commands);
 void add_info(Commands& commands);
 
-// --dist, --tuplet, --pattern, --mod and --residue, then `more`.
+// Those of the program sievekit.
+Commands all_commands();
+
+// --dist, --dry-run, --tuplet, --pattern, --mod and --residue, then `more`.
 std::vector<Flag> pattern_flags(std::initializer_list<Flag> more = {});
 Pattern pattern_of(const Call& call);
 

@@ -1,4 +1,7 @@
+#include "base/buffer.hpp"
 #include "cli/commands/commands.hpp"
+#include "formats/rows/factor_rows.hpp"
+#include "parallel/executor.hpp"
 
 namespace sievekit::cli {
 namespace {
@@ -7,13 +10,14 @@ using namespace detail;
 
 void factor_all(Call& call) {
   constexpr size_t kPerTask = 256;
-  Report report(call.output());
+  Report report(call);
   for_each_input_batch(call, report, [&](std::span<const u64> numbers) {
     std::vector<Bytes> texts(ceil_div(numbers.size(), kPerTask));
-    Job job(call.options(), numbers.size());
-    job.for_each(texts.size(), job.lanes(texts.size()), [&](u64 task, unsigned /*lane*/) {
-      const auto mine = numbers.subspan(task * kPerTask, std::min(kPerTask, numbers.size() - task * kPerTask));
-      for (const u64 n : mine) append_factors(texts[task], report.format(), n, factor(n));
+    Job job(call.options());
+    execute(job, job.plan("factoring", {"factor", texts.size()}, {}, texts.size()), [&](const Task& task) {
+      const size_t first = task.index * kPerTask;
+      const auto mine = numbers.subspan(first, std::min(kPerTask, numbers.size() - first));
+      for (const u64 n : mine) append_factors(texts[task.index], report.format(), n, factor(n));
     });
     for (const Bytes& text : texts) report.line(view(text).substr(0, text.size() - 1));
   });

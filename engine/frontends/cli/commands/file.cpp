@@ -1,3 +1,7 @@
+#include "formats/file.hpp"
+#include "base/errors.hpp"
+#include "base/number.hpp"
+#include "base/text.hpp"
 #include "cli/commands/commands.hpp"
 #include "sievekit/files.hpp"
 
@@ -21,13 +25,12 @@ std::pair<PrimeFile, Range> query_of(const Call& call) {
 
 void file_info(Call& call) {
   const FileInfo found = open(call, call.operands(1, 1)[0]).info();
-  const auto field = [](const char* name, u64 value) {
-    return std::string("\n") + name + " " + std::to_string(value);
-  };
-  std::string text = "format " + found.format + field("bytes", found.bytes) + field("count", found.count);
+  const auto field = [](const char* name, u64 value) { return formatted("\n{} {}", name, value); };
+  std::string text =
+      formatted("format {}{}{}", found.format, field("bytes", found.bytes), field("count", found.count));
   if (found.count != 0) text += field("first", found.first) + field("last", found.last);
   if (found.range_is_stored) text += field("start", found.start) + field("stop", found.stop);
-  Report report(call.output());
+  Report report(call);
   report.line(text, [&](JsonLine json) {
     json.text("format", found.format).big("bytes", found.bytes).big("count", found.count);
     if (found.count != 0) json.big("first", found.first).big("last", found.last);
@@ -39,22 +42,22 @@ void file_info(Call& call) {
 
 void file_verify(Call& call) {
   call.at_most_one({"--quick", "--range"});
+  call.at_most_one({"--quick", "--dry-run"});
   const std::string& path = call.operands(1, 1)[0];
   const auto given = call.parsed("--range", [](std::string_view text) {
     const auto ends = detail::split(text, '\n');
     return Range{detail::parse_number(ends.front()), detail::parse_number(ends.back())};
   });
   if (given && given->empty()) detail::reject("--range: START is above STOP");
-  Report report(call.output());
+  Report report(call);
   const PrimeFile file = open(call, path);
   const Range range = given.value_or(Range{file.info().start, file.info().stop});
   const bool sieved = !call.has("--quick");
   sieved ? file.verify(range.first, range.last, call.options()) : file.check(call.options());
   const std::string count = std::to_string(file.info().count);
-  report.line(!sieved         ? "ok: " + count + " numbers, not sieved again"
+  report.line(!sieved         ? formatted("ok: {} numbers, not sieved again", count)
               : range.empty() ? "ok: no primes"
-                              : "ok: all " + count + " primes from " + std::to_string(range.first) + " to " +
-                                    std::to_string(range.last),
+                              : formatted("ok: all {} primes from {} to {}", count, range.first, range.last),
               [&](JsonLine json) {
                 return json.truth("ok", true).big("count", file.info().count).truth("sieved", sieved);
               });
@@ -116,6 +119,7 @@ void add_file(Commands& commands) {
                       file_verify,
                       {{"--quick", nullptr, "Do not sieve again"},
                        {"--range", "START STOP", "The range that the file should cover"},
+                       kDryRunFlag,
                        kFrom}});
   commands.push_back({"file count",
                       "FILE [START STOP]",

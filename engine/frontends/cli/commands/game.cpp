@@ -1,6 +1,9 @@
 #include <unistd.h>
 
+#include "base/formatted.hpp"
 #include "cli/commands/commands.hpp"
+#include "formats/input/judge.hpp"
+#include "formats/input/text_input.hpp"
 #include "sievekit/sg.hpp"
 
 namespace sievekit::cli {
@@ -14,10 +17,10 @@ constexpr Flag kJudge{"--judge", nullptr, "Read a contest's input; print A (firs
 using Solve = std::function<Outcome(std::span<const u64>)>;
 
 void report_outcome(const Call& call, const std::vector<u64>& heaps, const Solve& solve) {
-  Report report(call.output());
+  Report report(call);
   const Outcome outcome = solve(heaps);
   const std::string winner = outcome.first_wins ? "first" : "second";
-  report.line(outcome.after.empty() ? winner : winner + "\n" + spaced(outcome.after).substr(1),
+  report.line(outcome.after.empty() ? winner : formatted("{}\n{}", winner, spaced(outcome.after).substr(1)),
               [&](JsonLine json) { return json.text("winner", winner).bigs("after", outcome.after); });
   report.finish();
 }
@@ -25,7 +28,7 @@ void report_outcome(const Call& call, const std::vector<u64>& heaps, const Solve
 // Nothing is printed until all the input has been found good.
 void judge(const Call& call, bool pairs, const Solve& solve) {
   call.operands(0, 0);
-  Report report(call.output());
+  Report report(call);
   TextInput input(STDIN_FILENO, "standard input");
   std::vector<bool> first_wins;
   std::vector<u64> heaps;
@@ -93,9 +96,12 @@ void add_game(Commands& commands) {
                       "  sievekit game nim 1 1 1 --misere",
                       game_nim,
                       {kMisere, kJudge}});
-  commands.push_back({"game sum", "RULE HEAP...",
+  commands.push_back({"game sum",
+                      "RULE HEAP...",
                       "A move is made in one of the heaps; see 'sievekit sg --help' for rules",
-                      "  sievekit game sum 1,3,4 10 1e18", game_sum});
+                      "  sievekit game sum 1,3,4 10 1e18",
+                      game_sum,
+                      {kDryRunFlag}});
 }
 
 }  // namespace sievekit::cli

@@ -1,23 +1,25 @@
 #include "sievekit/gaps.hpp"
 
+#include "base/formatted.hpp"
 #include "cli/commands/commands.hpp"
 
 namespace sievekit::cli {
 
 std::vector<Flag> gap_flags() {
   return {kDistFlag,
+          kDryRunFlag,
           {"--min", "G", "All gaps of G or more, not only the records"},
           {"--histogram", nullptr, "GAP COUNT for each size that occurs"}};
 }
 
 void report_gap(Report& report, const Gap& gap) {
-  report.line(std::to_string(gap.size) + " " + std::to_string(gap.prime),
+  report.line(formatted("{} {}", gap.size, gap.prime),
               [&](JsonLine json) { return json.small("gap", gap.size).big("prime", gap.prime); });
 }
 
 void report_histogram(Report& report, const std::map<u64, u64>& histogram) {
   for (const auto& entry : histogram) {
-    report.line(std::to_string(entry.first) + " " + std::to_string(entry.second),
+    report.line(formatted("{} {}", entry.first, entry.second),
                 [&](JsonLine json) { return json.small("gap", entry.first).big("count", entry.second); });
   }
 }
@@ -28,7 +30,7 @@ void gaps(Call& call) {
   call.at_most_one({"--min", "--histogram"});
   const Range range = call.range();
   const auto least = call.number("--min");
-  Report report(call.output());
+  Report report(call);
   Options options = call.options();
   options.progress = [&](const Progress& progress) {  // rare finds are shown as they come
     report.flush();

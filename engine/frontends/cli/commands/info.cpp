@@ -1,5 +1,8 @@
 #include "sievekit/info.hpp"
 
+#include "base/formatted.hpp"
+#include "base/text.hpp"
+#include "base/tuning.hpp"
 #include "cli/commands/commands.hpp"
 
 namespace sievekit::cli {
@@ -10,7 +13,7 @@ using detail::size_text;
 
 void info(Call& call) {
   call.operands(0, 0);
-  Report report(call.output());
+  Report report(call);
   const Machine here = machine();
   const detail::Tuning& tuning =
       call.options().tuning != nullptr ? *call.options().tuning : detail::Tuning::detected();
@@ -49,13 +52,15 @@ void info(Call& call) {
   field("CPU", here.cpu);
   field("Threads", std::to_string(here.threads));
   field("Caches",
-        "L1 " + cache(here.l1_bytes) + ", L2 " + cache(here.l2_bytes) + ", L3 " + cache(here.l3_bytes));
-  field("Blocking", "tile " + size_text(tuning.tile_bytes) + ", block " + size_text(tuning.block_bytes));
+        formatted("L1 {}, L2 {}, L3 {}", cache(here.l1_bytes), cache(here.l2_bytes), cache(here.l3_bytes)));
+  field("Blocking",
+        formatted("tile {}, block {}", size_text(tuning.tile_bytes), size_text(tuning.block_bytes)));
   field("Free memory", size_text(here.free_memory));
-  field("Kernels", isa + " (available: " + sets + ")");
+  field("Kernels", formatted("{} (available: {})", isa, sets));
   for (const Family& family : families) {
-    report.line(std::string("\nAlgorithms for ") + family.title + ":");
-    for (const auto& [name, summary] : family.algorithms) report.line("  " + padded(name, 24) + summary);
+    report.line(formatted("\nAlgorithms for {}:", family.title));
+    for (const auto& [name, summary] : family.algorithms)
+      report.line(formatted("  {}{}", padded(name, 24), summary));
   }
   report.finish();
 }

@@ -1,10 +1,11 @@
+#include "base/buffer.hpp"
 #include "cli/commands/commands.hpp"
 
 namespace sievekit::cli {
 namespace {
 
 void test(Call& call) {
-  Report report(call.output());
+  Report report(call);
   detail::Buffer<bool> prime;
   for_each_input_batch(call, report, [&](std::span<const u64> numbers) {
     is_prime(numbers, {prime.room(numbers.size()), numbers.size()}, call.options());

@@ -1,3 +1,6 @@
+#include "base/errors.hpp"
+#include "base/number.hpp"
+#include "base/text.hpp"
 #include "cli/commands/commands.hpp"
 
 namespace sievekit::cli {
@@ -5,7 +8,7 @@ namespace {
 
 std::pair<u64, u64> parse_shard(std::string_view text) {
   const auto parts = detail::split(text, '/');
-  if (parts.size() != 2) detail::reject(detail::quote(text) + " is not of the form I/N, as in 3/16");
+  if (parts.size() != 2) detail::reject("{} is not of the form I/N, as in 3/16", detail::quote(text));
   return {detail::parse_number(parts[0]), detail::parse_number(parts[1])};
 }
 

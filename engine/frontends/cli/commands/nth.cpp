@@ -30,11 +30,20 @@ void add_nth(Commands& commands) {
                       "  sievekit nth 1000 --after 1e18",
                       nth,
                       {{"--after", "X", "Count upwards from X, not including it"},
-                       {"--before", "X", "Count downwards from X, not including it"}}});
-  commands.push_back(
-      {"next", "X", "Find the least prime above X", "  sievekit next 1e18", neighbour<nth_prime_after>});
-  commands.push_back(
-      {"prev", "X", "Find the greatest prime below X", "  sievekit prev 2^64-1", neighbour<nth_prime_before>});
+                       {"--before", "X", "Count downwards from X, not including it"},
+                       kDryRunFlag}});
+  commands.push_back({"next",
+                      "X",
+                      "Find the least prime above X",
+                      "  sievekit next 1e18",
+                      neighbour<nth_prime_after>,
+                      {kDryRunFlag}});
+  commands.push_back({"prev",
+                      "X",
+                      "Find the greatest prime below X",
+                      "  sievekit prev 2^64-1",
+                      neighbour<nth_prime_before>,
+                      {kDryRunFlag}});
 }
 
 }  // namespace sievekit::cli

@@ -1,9 +1,12 @@
+#include "base/errors.hpp"
+#include "base/number.hpp"
 #include "cli/commands/commands.hpp"
 
 namespace sievekit::cli {
 
 std::vector<Flag> pattern_flags(std::initializer_list<Flag> more) {
   std::vector<Flag> flags{kDistFlag,
+                          kDryRunFlag,
                           {"--tuplet", "K", "Prime K-tuplets, for K from 2 (twins) to 6"},
                           {"--pattern", "OFFSETS", "Primes at these offsets, such as 0,2,6 (up to 32)"},
                           {"--mod", "Q", "Only primes, or first members, that are A modulo Q"},

@@ -1,5 +1,6 @@
 #include "sievekit/sg.hpp"
 
+#include "base/formatted.hpp"
 #include "cli/commands/commands.hpp"
 
 namespace sievekit::cli {
@@ -19,7 +20,7 @@ void run_sg_table(Call& call) {
 
 void run_sg_at(Call& call) {
   const auto [heap, rule] = question_of(call);
-  Report report(call.output());
+  Report report(call);
   const u64 value = sg_value(rule, heap, call.options());
   report.line(std::to_string(value), [&](JsonLine json) { return json.small("value", value); });
   report.finish();
@@ -28,9 +29,9 @@ void run_sg_at(Call& call) {
 void run_sg_period(Call& call) {
   const Rule rule(call.operands(1, 1)[0]);
   const u64 limit = call.number("--limit").value_or(kDefaultPeriodLimit);
-  Report report(call.output());
+  Report report(call);
   const Period found = sg_period(rule, limit, call.options());
-  report.line(std::to_string(found.preperiod) + " " + std::to_string(found.period), [&](JsonLine json) {
+  report.line(formatted("{} {}", found.preperiod, found.period), [&](JsonLine json) {
     return json.small("preperiod", found.preperiod).small("period", found.period);
   });
   report.finish();
@@ -38,12 +39,12 @@ void run_sg_period(Call& call) {
 
 void run_sg_stats(Call& call) {
   const auto [last, rule] = question_of(call);
-  Report report(call.output());
+  Report report(call);
   const SgStats found = sg_stats(rule, last, call.options());
-  std::string text = "max " + std::to_string(found.max) + " at " + std::to_string(found.max_at);
+  std::string text = formatted("max {} at {}", found.max, found.max_at);
   std::vector<std::string> counts;
   for (const uint128 count : found.counts) {
-    text += "\n" + std::to_string(counts.size()) + " " + to_string(count);
+    text += formatted("\n{} {}", counts.size(), to_string(count));
     counts.push_back(to_string(count));
   }
   report.line(text, [&](JsonLine json) {
@@ -68,16 +69,21 @@ void add_sg(Commands& commands) {
                       "  sievekit sg table squares 30\n"
                       "  sievekit sg table .6 1e5 -o officers.npy",
                       run_sg_table,
-                      {kResumeFlag}});
-  commands.push_back({"sg at", "RULE N", "The value of heap N", "  sievekit sg at 1,3,4 1e18", run_sg_at});
+                      {kResumeFlag, kDryRunFlag}});
+  commands.push_back(
+      {"sg at", "RULE N", "The value of heap N", "  sievekit sg at 1,3,4 1e18", run_sg_at, {kDryRunFlag}});
   commands.push_back({"sg period",
                       "RULE",
                       "PREPERIOD PERIOD, both least and proved",
                       "  sievekit sg period .77",
                       run_sg_period,
-                      {{"--limit", "N", "The most heaps to work out (default: 2e6)"}}});
-  commands.push_back({"sg stats", "RULE N", "The largest value up to heap N, and how often each occurs",
-                      "  sievekit sg stats primes 1e5", run_sg_stats});
+                      {{"--limit", "N", "The most heaps to work out (default: 2e6)"}, kDryRunFlag}});
+  commands.push_back({"sg stats",
+                      "RULE N",
+                      "The largest value up to heap N, and how often each occurs",
+                      "  sievekit sg stats primes 1e5",
+                      run_sg_stats,
+                      {kDryRunFlag}});
 }
 
 }  // namespace sievekit::cli

@@ -2,9 +2,15 @@
 // count and sum them again and again, so that most of the time goes on the kernels that load the core hardest.
 #include <random>
 
+#include "base/errors.hpp"
+#include "base/named.hpp"
+#include "base/number.hpp"
+#include "base/stopwatch.hpp"
 #include "cli/bench/reference.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/console.hpp"
+#include "parallel/executor.hpp"
+#include "services/services.hpp"
 
 namespace sievekit::cli {
 
@@ -30,15 +36,19 @@ class Stress {
       : options_(options),
         mode_(mode),
         seconds_(seconds),
-        job_(options, 0),
-        lanes_(job_.fit(PlainSieve::footprint(last(), mode.width) + Footprint{0, mode.sieve_bytes},
-                        kMostThreads, "stress")),
+        job_(options),
+        stage_(job_.plan([&](const Resources& machine) {
+          const Footprint memory = PlainSieve::footprint(last(), mode.width) + Footprint{0, mode.sieve_bytes};
+          const unsigned workers = machine.workers(kMaxThreads, memory);
+          return Stage{
+              "a plain sieve and the tuned one, on each thread", workers, memory, {{"check", workers}}};
+        })),
         plain_(job_, last()) {}
 
   void run() {
-    job_.for_each(lanes_, lanes_, [this](u64 index, unsigned lane) {
+    execute(job_, stage_, [this](const Task& task) {
       try {
-        work(index, lane);
+        work(task.index, task.worker);
       } catch (const Over&) {
       } catch (...) {
         failed_ = true;
@@ -48,7 +58,7 @@ class Stress {
   }
 
   [[nodiscard]] u64 checks() const { return checks_; }
-  [[nodiscard]] unsigned threads() const { return lanes_; }
+  [[nodiscard]] unsigned threads() const { return stage_.workers; }
   [[nodiscard]] double seconds() const { return watch_.seconds(); }
 
  private:
@@ -56,7 +66,7 @@ class Stress {
 
   [[nodiscard]] u64 last() const { return mode_.starts.last + mode_.width; }
 
-  void work(u64 seed, unsigned lane) {
+  void work(u64 seed, unsigned worker) {
     const Options alone{1,
                         options_.algorithm == "auto" ? "eratosthenes-blocked" : options_.algorithm,
                         options_.isa,
@@ -69,7 +79,7 @@ class Stress {
     const auto poll = [&] {
       const double now = watch_.seconds();
       if (failed_ || (checked && now >= seconds_)) throw Over();
-      if (lane != 0 || now < reported + 0.1) return;
+      if (worker != 0 || now < reported + 0.1) return;
       reported = now;
       const u64 done = checks_ * mode_.width;
       options_.progress({done, saturating_cast(real(done) * std::max(1.0, seconds_ / now))});
@@ -95,10 +105,8 @@ class Stress {
   void check(const std::string& command, Range range, u128 found, u128 expected) {
     ++checks_;
     if (found == expected) return;
-    fail(ErrorKind::bad_data, "wrong result after " + std::to_string(saturating_cast(seconds())) + " s: '" +
-                                  command + " " + std::to_string(range.first) + " " +
-                                  std::to_string(range.last) + "' gave " + to_string(found) +
-                                  ", but an independent sieve gives " + to_string(expected));
+    fail(ErrorKind::bad_data, "wrong result after {} s: '{} {} {}' gave {}, but an independent sieve gives {}",
+         saturating_cast(seconds()), command, range.first, range.last, to_string(found), to_string(expected));
   }
 
   Stopwatch watch_;
@@ -106,7 +114,7 @@ class Stress {
   const StressMode& mode_;
   double seconds_;
   Job job_;
-  unsigned lanes_;
+  Stage stage_;
   PlainSieve plain_;
   std::atomic<u64> checks_ = 0;
   std::atomic<bool> failed_ = false;
@@ -117,15 +125,15 @@ void stress(Call& call) {
   const std::string name = call.text("--mode").value_or("cpu");
   const StressMode& mode = find_named(kStressModes, name, "mode");
   const u64 seconds = call.parsed("--duration", parse_duration).value_or(60);
-  variant_of(Job(call.options(), 0));
-  Report report(call.output());
+  services::check_sieve_algorithm(call.options());
+  Report report(call);
   Stress load(call.options(), mode, real(seconds));
   if (load.threads() < worker_count(call.options()))
-    tell("There is memory for only " + std::to_string(load.threads()) + " of the threads.");
+    tell(formatted("There is memory for only {} of the threads.", load.threads()));
   load.run();
   const u64 took = saturating_cast(load.seconds());
-  report.line("ok: " + std::to_string(load.checks()) + " results were right, in " + std::to_string(took) +
-                  " s on " + std::to_string(load.threads()) + (load.threads() == 1 ? " thread" : " threads"),
+  report.line(formatted("ok: {} results were right, in {} s on {} thread{}", load.checks(), took,
+                        load.threads(), load.threads() == 1 ? "" : "s"),
               [&](JsonLine json) {
                 return json.truth("ok", true)
                     .text("mode", name)
@@ -146,7 +154,8 @@ void add_stress(Commands& commands) {
                       "  sievekit stress --duration 2h --mode memory",
                       stress,
                       {{"--duration", "TIME", "Such as 90s, 10m, 2h or 1d (default: 1m)"},
-                       {"--mode", "NAME", "cpu, within the caches, or memory (default: cpu)"}}});
+                       {"--mode", "NAME", "cpu, within the caches, or memory (default: cpu)"},
+                       kDryRunFlag}});
 }
 
 }  // namespace sievekit::cli

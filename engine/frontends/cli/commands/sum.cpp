@@ -17,7 +17,7 @@ void add_sum(Commands& commands) {
                       "  sievekit sum 2e6\n"
                       "  sievekit sum 2^64-1000 2^64-1",
                       sum,
-                      {kDistFlag}});
+                      {kDistFlag, kDryRunFlag}});
 }
 
 }  // namespace sievekit::cli

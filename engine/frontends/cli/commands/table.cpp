@@ -1,3 +1,4 @@
+#include "base/errors.hpp"
 #include "cli/commands/commands.hpp"
 #include "sievekit/factors.hpp"
 #include "sievekit/tables.hpp"
@@ -22,15 +23,16 @@ void table(Call& call) {
 }  // namespace
 
 void add_table(Commands& commands) {
-  commands.push_back({"table",
-                      "FUNCTION [START] STOP",
-                      "Tabulate spf, gpf, phi, mu, tau, sigma, omega, bigomega, liouville or factors",
-                      "  sievekit table phi 20\n"
-                      "  sievekit table mu 1e9 --sum\n"
-                      "  sievekit table factors 1e18 --dist 10\n"
-                      "  sievekit table tau 1e6 -o tau.npy",
-                      table,
-                      {kDistFlag, {"--sum", nullptr, "Print only the exact sum of the values"}, kResumeFlag}});
+  commands.push_back(
+      {"table",
+       "FUNCTION [START] STOP",
+       "Tabulate spf, gpf, phi, mu, tau, sigma, omega, bigomega, liouville or factors",
+       "  sievekit table phi 20\n"
+       "  sievekit table mu 1e9 --sum\n"
+       "  sievekit table factors 1e18 --dist 10\n"
+       "  sievekit table tau 1e6 -o tau.npy",
+       table,
+       {kDistFlag, {"--sum", nullptr, "Print only the exact sum of the values"}, kResumeFlag, kDryRunFlag}});
 }
 
 }  // namespace sievekit::cli

@@ -1,0 +1,20 @@
+// Text from a format string and its arguments, by the fmt library.
+//
+// Only formatted.cpp compiles fmt's implementation. So there is no library to link or to load at start-up, and
+// the other files stay quick to compile.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <string>
+
+namespace sievekit::detail {
+
+std::string format_arguments(fmt::string_view format, fmt::format_args arguments);
+
+template <class... Arguments>
+std::string formatted(fmt::format_string<const Arguments&...> format, const Arguments&... arguments) {
+  return format_arguments(format, fmt::make_format_args(arguments...));
+}
+
+}  // namespace sievekit::detail

@@ -1,0 +1,44 @@
+#include "services/services.hpp"
+
+#include "games/builder.hpp"
+#include "primes/write.hpp"
+#include "sieve/registry.hpp"
+#include "tables/run.hpp"
+
+namespace sievekit::services {
+namespace {
+
+template <class Registry>
+std::vector<AlgorithmInfo> info_of(const Registry& registry) {
+  std::vector<AlgorithmInfo> all;
+  all.reserve(registry.size());
+  for (const auto& entry : registry) all.push_back({entry.name, entry.threaded});
+  return all;
+}
+
+}  // namespace
+
+Setup setup_of(const Options& options) {
+  const detail::Job job(options);
+  return {job.kernels().name, job.tuning()};
+}
+
+std::vector<AlgorithmInfo> sieves() { return info_of(detail::variants()); }
+
+std::vector<AlgorithmInfo> sg_builders() { return info_of(detail::sg_registry()); }
+
+void check_sieve_algorithm(const Options& options) { detail::variant_named(options.algorithm); }
+
+void check_table_range(std::uint64_t start, std::uint64_t stop) { detail::table_range(start, stop); }
+
+void check_listing(const Listing& listing, const Output& output, const Options& options) {
+  detail::check_listing(listing, output, options);
+}
+
+detail::Format listing_format(const Output& output, const Pattern& pattern) {
+  return detail::listing_format(output, pattern);
+}
+
+std::string describe_pattern(const Pattern& pattern) { return detail::describe_pattern(pattern); }
+
+}  // namespace sievekit::services

@@ -1,0 +1,34 @@
+#include "parallel/plan.hpp"
+
+namespace sievekit::detail {
+namespace {
+
+// What the code, the stacks and the allocator take. With it, a budget caps the command line's whole process.
+constexpr Footprint kProcess{6 * kMiB, 128 * kKiB};
+
+}  // namespace
+
+Footprint Footprint::operator+(Footprint other) const {
+  return {saturating_add(shared, other.shared), saturating_add(per_worker, other.per_worker),
+          saturating_add(per_slot, other.per_slot)};
+}
+
+u64 Footprint::total(unsigned workers) const {
+  const Footprint all = *this + kProcess;
+  return saturating_add(all.shared, saturating_add(saturating_mul(all.per_worker, workers),
+                                                   saturating_mul(all.per_slot, slot_count(workers))));
+}
+
+unsigned Resources::workers(u64 wanted, Footprint footprint) const {
+  if (wanted <= 1 || threads <= 1 || footprint.total(2) > memory) return 1;
+  const u64 affordable = 2 + (memory - footprint.total(2)) / (footprint.total(3) - footprint.total(2) + 1);
+  return static_cast<unsigned>(std::min<u64>({wanted, threads, affordable}));
+}
+
+u64 Stage::tasks() const {
+  u64 in_round = 0;
+  for (const Phase& phase : phases) in_round = saturating_add(in_round, phase.tasks);
+  return saturating_mul(in_round, rounds);
+}
+
+}  // namespace sievekit::detail

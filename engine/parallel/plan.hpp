@@ -1,0 +1,66 @@
+// The form in which all work is stated to the executor.
+//
+// A plan is a list of stages, which run one after another. A stage has its own workers and memory, and runs its
+// phases for one or more rounds. A phase is a number of independent tasks. A task waits for
+//
+//   - every task of the phase before it; and,
+//   - if its result is consumed in order, for the result `slots()` tasks earlier to have been consumed.
+//
+// Planners are pure functions from a request and a `Resources` to a plan. They allocate no working memory and
+// read no hardware, so a test can ask what they would do on any machine.
+#pragma once
+
+#include <vector>
+
+#include "base/math.hpp"
+#include "base/tuning.hpp"
+
+namespace sievekit::detail {
+
+inline constexpr unsigned kMaxThreads = 4096;
+
+// Two result buffers per worker, so that it can fill one while the other waits to be consumed.
+constexpr unsigned slot_count(unsigned workers) { return workers <= 1 ? 1 : 2 * workers; }
+
+// Working memory, in bytes.
+struct Footprint {
+  u64 shared = 0;
+  u64 per_worker = 0;
+  u64 per_slot = 0;  // for each result buffer of an ordered stage
+
+  Footprint operator+(Footprint other) const;
+
+  // The peak of a process that does nothing else, with its code and stacks.
+  [[nodiscard]] u64 total(unsigned workers) const;
+};
+
+// The machine as a planner sees it.
+struct Resources {
+  const Tuning& tuning;
+  unsigned threads;
+  u64 memory;
+  u64 l3_bytes = 0;  // 0 if unknown
+
+  // As many of the wanted workers as there are threads and memory for, but at least one.
+  [[nodiscard]] unsigned workers(u64 wanted, Footprint footprint) const;
+};
+
+struct Phase {
+  const char* name;
+  u64 tasks;
+  u64 work = 0;  // the progress that its tasks make together, in each round
+};
+
+struct Stage {
+  const char* method = "";  // a few words, for a dry run and for a refusal
+  unsigned workers = 1;
+  Footprint memory{};
+  std::vector<Phase> phases{};
+  u64 rounds = 1;
+
+  [[nodiscard]] unsigned slots() const { return slot_count(workers); }
+  [[nodiscard]] u64 memory_bytes() const { return memory.total(workers); }
+  [[nodiscard]] u64 tasks() const;
+};
+
+}  // namespace sievekit::detail

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <condition_variable>
+#include <exception>
+#include <mutex>
+
+#include "base/function_ref.hpp"
+#include "kernels/types.hpp"
+
+namespace sievekit::detail {
+
+// Lets tasks do one step each in their own order, such as adding to a running total. Waiting cannot deadlock,
+// because the executor hands tasks out in order: every earlier one is already running.
+class Turns {
+ public:
+  // Runs `prepare` at once, and `step` when tasks 0 to number - 1 have had their turns. Once a task has thrown,
+  // the job is ending, and later ones throw the same.
+  void take(u64 number, FunctionRef<void()> prepare, FunctionRef<void()> step) {
+    std::unique_lock lock(mutex_, std::defer_lock);
+    try {
+      prepare();
+      lock.lock();
+      changed_.wait(lock, [&] { return next_ == number || failure_; });
+      if (failure_) std::rethrow_exception(failure_);
+      step();
+      ++next_;
+    } catch (...) {
+      if (!lock) lock.lock();
+      if (!failure_) failure_ = std::current_exception();
+      changed_.notify_all();
+      throw;
+    }
+    changed_.notify_all();
+  }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  u64 next_ = 0;
+  std::exception_ptr failure_;
+};
+
+}  // namespace sievekit::detail

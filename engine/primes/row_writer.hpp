@@ -1,0 +1,47 @@
+// From tasks to an Output.
+#pragma once
+
+#include "base/segment.hpp"
+#include "formats/rows/prime_rows.hpp"
+#include "parallel/job.hpp"
+#include "parallel/turns.hpp"
+
+namespace sievekit::detail {
+
+// Sink::open, except that a dry run touches no file and only notes the size.
+std::unique_ptr<Sink> open_output(Job& job, const Output& output, const Layout& layout);
+
+// Tasks encode their rows in parallel, and the calling thread writes them in order.
+class RowWriter {
+ public:
+  struct Encoded {
+    Appender<u64> held;  // where rows are numbered
+    Bytes bytes;
+    u64 checksum = 0;
+    u64 rows = 0;
+    u64 covered = 0;  // the last row's first member
+  };
+
+  RowWriter(const PrimeRows& encoder, size_t columns, Sink& sink, u64 max_rows)
+      : encoder_(encoder),
+        columns_(columns),
+        sink_(sink),
+        max_rows_(max_rows),
+        rows_numbered_(sink.at().rows) {}
+
+  // Tasks are numbered from 0. `read` visits the task's numbers, in runs of whole rows.
+  void encode(u64 task, FunctionRef<void(NumbersVisitor)> read, Encoded& encoded);
+
+  // Returns false once the sink has `max_rows` rows.
+  bool write(const Encoded& encoded);
+
+ private:
+  const PrimeRows& encoder_;
+  size_t columns_;
+  Sink& sink_;
+  u64 max_rows_;
+  Turns turns_;
+  u64 rows_numbered_;
+};
+
+}  // namespace sievekit::detail

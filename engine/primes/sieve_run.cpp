@@ -1,0 +1,94 @@
+#include "primes/sieve_run.hpp"
+
+#include "base/estimates.hpp"
+#include "primes/filter.hpp"
+#include "sieve/eratosthenes/sieving_primes.hpp"
+
+namespace sievekit::detail {
+
+u64 SieveTask::count() const {
+  if (filter == nullptr) return sieve.count(*this);
+  u64 members = 0;
+  read([&](std::span<const u64> run) { members += run.size(); });
+  return members / filter->members();
+}
+
+void SieveTask::read(NumbersVisitor visit) const {
+  if (filter == nullptr) return sieve.read(*this, visit);
+  filter_matches(kernels, segment(), *filter, visit);
+}
+
+SieveRun::SieveRun(Job& job, const Query& query)
+    : job_(job), variant_(variant_named(job.algorithm())), query_(query) {
+  if (query.pattern != nullptr && is_every_prime(*query.pattern)) query_.pattern = nullptr;
+  plan_ = job.plan([&](const Resources& machine) {
+    return query_.firsts().empty() ? SievePlan() : variant_.plan(query_, machine);
+  });
+  query_.result_bytes.reset();  // it may refer to a temporary
+}
+
+unsigned SieveRun::workers() const {
+  return plan_.empty() ? 1 : std::ranges::max_element(plan_, {}, &Stage::workers)->workers;
+}
+
+void SieveRun::run(FunctionRef<void(const SieveTask&)> visit, std::optional<ConsumeSlot> consume) {
+  u64 tasks_before = 0;
+  for (const SieveStage& stage : plan_) {
+    const std::unique_ptr<Sieve> sieve = variant_.open(job_, query_, stage);
+    // The last round may have fewer segments than tasks. The spare tasks do nothing, and are not consumed.
+    const u64 tasks = stage.segments.count() * stage.tasks_per_segment;
+    const auto run_task = [&](const Task& task) {
+      if (task.phase + 1 < stage.phases.size()) return sieve->prepare(task);
+      const u64 index = task.round * stage.phases.back().tasks + task.index;
+      if (index >= tasks) return;
+      visit({{stage.segments[index / stage.tasks_per_segment], index % stage.tasks_per_segment, task.worker},
+             tasks_before + index,
+             task.slot,
+             *sieve,
+             job_.kernels(),
+             stage.filtered ? query_.pattern : nullptr});
+    };
+    u64 consumed = 0;
+    const auto consume_task = [&](unsigned slot) { return consumed++ >= tasks || (*consume)(slot); };
+    if (!execute(job_, stage, run_task, consume ? std::optional<ConsumeSlot>(consume_task) : std::nullopt))
+      return;
+    tasks_before += tasks;
+  }
+}
+
+u64 count_matches(Job& job, Range range, const Pattern* pattern) {
+  SieveRun sieve(job, {range, Query::Use::count, pattern});
+  PerWorker<u64> counts(sieve.workers());
+  sieve.for_each([&](const SieveTask& task) { counts.get(task.worker) += task.count(); });
+  return counts.sum();
+}
+
+void visit_in_order(Job& job, Range range, const Pattern* pattern, NumbersVisitor visit) {
+  const auto bytes = [&](Range part) {
+    return saturating_mul(likely_matches(part, pattern),
+                          sizeof(u64) * (pattern != nullptr ? pattern->members() : 1));
+  };
+  SieveRun(job, {.range = range, .pattern = pattern, .result_bytes = bytes})
+      .in_order<Appender<u64>>(
+          [](const SieveTask& task, Appender<u64>& slot) {
+            slot.clear();
+            task.read([&](std::span<const u64> run) { slot.append(run); });
+          },
+          [&](const Appender<u64>& slot) {
+            if (slot.size() != 0) visit(slot.span());
+            return true;
+          });
+}
+
+u64 likely_matches(Range range, const Pattern* pattern) {
+  if (pattern == nullptr || is_every_prime(*pattern)) return likely_max_primes(range);
+  u64 matches = 0;
+  for (const auto& shape : pattern->shapes()) matches += likely_max_matches(range, shape, pattern->modulus());
+  return matches;
+}
+
+bool are_small_primes_enough(const Job& job, Range range) {
+  return range.last <= kSmallPrimesEnd && job.algorithm() == kAuto.name;
+}
+
+}  // namespace sievekit::detail

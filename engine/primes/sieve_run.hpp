@@ -1,0 +1,61 @@
+// Every question about primes goes through here. A SieveRun has the job's variant plan a query, and hands the
+// plan's stages to the executor. The questions differ only in what they do with each task.
+#pragma once
+
+#include "sieve/registry.hpp"
+
+namespace sievekit::detail {
+
+// A task that reads one segment.
+struct SieveTask : SegmentTask {
+  u64 number;  // from 0 through the whole run, in the order of the segments
+  unsigned slot;
+  Sieve& sieve;
+  const Kernels& kernels;
+  const Pattern* filter;  // null if the sieve gives just what was asked for
+
+  // Call one of these, once. Only a query for every prime has segments, and only a query to count may count.
+  [[nodiscard]] Segment segment() const { return sieve.segment(*this); }
+  [[nodiscard]] u64 count() const;
+  void read(NumbersVisitor visit) const;  // the members of the matches, in runs of whole matches
+};
+
+class SieveRun {
+ public:
+  // Plans the query, and refuses it if any stage is too large.
+  SieveRun(Job& job, const Query& query);
+
+  [[nodiscard]] unsigned workers() const;
+
+  // Visits every task, from many workers at once.
+  void for_each(FunctionRef<void(const SieveTask&)> visit) { run(visit, std::nullopt); }
+
+  // Calls produce(task, slot) in parallel. Then calls consume(slot) in order on the calling thread, until it
+  // returns false.
+  template <class Slot, class Produce, class Consume>
+  void in_order(const Produce& produce, const Consume& consume) {
+    PerWorker<Slot> slots(slot_count(workers()));
+    run([&](const SieveTask& task) { produce(task, slots.get(task.slot)); },
+        [&](unsigned slot) { return consume(slots.get(slot)); });
+  }
+
+ private:
+  void run(FunctionRef<void(const SieveTask&)> visit, std::optional<ConsumeSlot> consume);
+
+  Job& job_;
+  const Variant& variant_;
+  Query query_;
+  SievePlan plan_;
+};
+
+// A null pattern is every prime.
+u64 count_matches(Job& job, Range range, const Pattern* pattern = nullptr);
+void visit_in_order(Job& job, Range range, const Pattern* pattern, NumbersVisitor visit);
+
+// Slightly more than there are, though that is not proved.
+u64 likely_matches(Range range, const Pattern* pattern);
+
+// Whether the job may copy its primes from small_primes(), as `auto` may if they are all there.
+bool are_small_primes_enough(const Job& job, Range range);
+
+}  // namespace sievekit::detail

@@ -1,0 +1,293 @@
+// A range is cut into stages, each of which ends 16 times higher than it starts and is planned for its own
+// square root. So a vast range starts at once and in little memory. For each stage the planner tries every
+//
+//   progression    the pattern's own, or all primes with the matches filtered out afterwards;
+//   wheel          a larger one has fewer bits but shorter planes, and each plane pays for every sieving prime;
+//   sieving limit  the square root, or less with the survivors tested;
+//   plane limit    with windows, the primes above it go through buckets.
+//
+// It fits each such candidate to the workers and the budget, and keeps the one that cost.cpp prices lowest.
+#include "sieve/eratosthenes/planner.hpp"
+
+#include <tuple>
+
+#include "sieve/eratosthenes/bucket_sieve.hpp"
+#include "sieve/eratosthenes/cost.hpp"
+
+namespace sievekit::detail {
+namespace {
+
+constexpr u64 kStageGrowth = 16;
+constexpr u64 kMaxPlaneLimit = u64{1} << 29;  // the kernels work in 32 bits
+constexpr u64 kStepRows = u64{8} * kPlaneStep;
+
+// A window this many times as wide as the largest sieving prime spends under a tenth of its time on sieving the
+// sieving primes and finding their first multiples.
+constexpr u64 kWidthPerRoot = 16;
+
+// A counting task takes about a millisecond, so 128 workers rarely meet at the executor's lock. Short ranges
+// get smaller tasks, so that the workers finish together.
+constexpr u64 kTaskBits = u64{1} << 22;
+constexpr u64 kTasksPerWorker = 32;
+
+// The blocked sieve's time for a number below 1e10, which turns Tuning::thread_grain into a time.
+constexpr double kNanosecondsPerNumber = 0.16;
+
+class StagePlanner {
+ public:
+  StagePlanner(const Query& query, const Resources& machine, bool may_test)
+      : query_(query),
+        machine_(machine),
+        tuning_(machine.tuning),
+        may_test_(may_test),
+        shapes_(query.pattern) {}
+
+  // Adds the stages for a range of first members.
+  void plan(Range range, SievePlan& stages) {
+    if (query_.pattern == nullptr) return stages.push_back(stage_of(choose(range, false), range));
+    const Progression numbers{query_.pattern->modulus(), query_.pattern->residue()};
+    const Range terms = numbers.terms(range);
+    if (terms.empty()) return;
+    range = {numbers.number(terms.first), numbers.number(terms.last)};
+
+    // A pattern's planes cannot show a match with a member that is a sieving prime or divides the modulus. So
+    // the head of the range is always filtered.
+    const auto add_head = [&](u64 limit) {
+      const Range head = range.up_to(std::max(limit, numbers.residue != 0 ? numbers.residue : numbers.modulus));
+      if (!head.empty()) stages.push_back(stage_of(choose(head, false), head));
+      return head.empty() ? range : range.above(head.last);
+    };
+    if (shapes_.all().empty()) return static_cast<void>(add_head(Pattern::kMaxMembers));
+    Candidate best = choose(range, true);
+    if (!best.filtered) {
+      range = add_head(best.blocking.tiers.sieving);
+      best.terms = numbers.terms(range);
+    }
+    if (!best.terms.empty()) stages.push_back(stage_of(best, range));
+  }
+
+ private:
+  // Lower is better: a candidate must fit, then obey the choices that the tuning forces, and then be cheap.
+  using Rank = std::tuple<bool, int, double>;
+
+  Candidate choose(Range range, bool own_planes) {
+    static constexpr std::array<Progression, 1> kAllPrimes{};
+    const double density = query_.result_density(range, machine_);
+    best_rank_ = {true, 0, HUGE_VAL};
+    try_wheels({&query_, kAllPrimes, query_.pattern != nullptr, range, isqrt(range.last), density});
+    if (own_planes) {
+      try_wheels({&query_, shapes_.all(), false, shapes_.all()[0].terms(range),
+                  isqrt(range.last + query_.span()), density});
+    }
+    return best_;
+  }
+
+  void try_wheels(Candidate candidate) {
+    Blocking& blocking = candidate.blocking;
+    std::array<u64, 2> planes{1, candidate.shapes.size() - 1};  // by shape
+    u64 primorial = 1;
+    for (const u32 prime : kWheelPrimes) {
+      ++blocking.wheel_primes;
+      primorial *= prime;
+      if (candidate.shapes[0].modulus % prime != 0) {
+        blocking.wheel *= prime;
+        for (size_t i = 0; i < candidate.shapes.size(); ++i)
+          planes[i] *= prime - std::popcount(candidate.shapes[i].crossed_terms(prime));
+      }
+      blocking.planes = planes[0] + planes[1];
+      if (!candidate.counts_planes() && blocking.planes > 8) break;  // a bitmap has eight bits to a row
+      if (candidate.shapes[0].is_plain() && primorial == 6) continue;
+      // Planes are whole steps, so shorter ones only add bits. But windows need the wheel 30.
+      const u64 always_tried = std::max(tuning_.wheel, candidate.root > tuning_.tile_limit ? 30U : 2U);
+      if (primorial > always_tried && candidate.rows() < kStepRows / 8) break;
+      forced_wheel_missed_ = tuning_.wheel != 0 && (primorial != tuning_.wheel || candidate.filtered);
+      try_limits(candidate);
+    }
+  }
+
+  void try_limits(Candidate candidate) {
+    const u64 root = candidate.root;
+    const auto with_limits = [&](u64 plane_limit, u64 sieving_limit, bool windows) {
+      candidate.blocking.tiers =
+          tiers_for(tuning_, candidate.shapes[0].offsets.size(), plane_limit, sieving_limit);
+      return consider(candidate, windows);
+    };
+    if (root <= kMaxPlaneLimit) with_limits(root, root, false);
+
+    const u32 wheel = candidate.blocking.wheel;
+    if (root > tuning_.tile_limit && candidate.shapes[0].is_plain() &&
+        candidate.terms.first > root + kStepRows && (wheel == 30 || wheel == 210 || wheel == 2310) &&
+        BucketSieve::max_rows(tuning_, wheel) != 0) {
+      for (const u64 limit : {tuning_.plane_limit, tuning_.block_limit, tuning_.tile_limit})
+        with_limits(limit, root, true);
+    }
+
+    if (!may_test_) return;
+    if (tuning_.sieving_limit != 0)
+      return static_cast<void>(with_limits(root, std::min<u64>(tuning_.sieving_limit, root), false));
+    // As the limit rises, the cost falls and then rises.
+    double last_cost = HUGE_VAL;
+    for (u64 limit = 256; 4 * limit < std::min(root, kMaxPlaneLimit); limit *= 4) {
+      const double cost = with_limits(limit, limit, false);
+      if (cost > std::exchange(last_cost, cost)) break;
+    }
+  }
+
+  // Fits a candidate to the machine, and keeps it if it is the best so far. Returns its cost on one worker.
+  double consider(Candidate candidate, bool windows) {
+    lay_out(candidate, windows, kMax64);
+    const Cost alone = cost_of(candidate, tuning_);
+    const double worth = alone.parallel / (kNanosecondsPerNumber * real(tuning_.thread_grain));
+    const auto wanted = static_cast<unsigned>(std::min(1 + worth, real(machine_.threads)));
+    // Under a tight budget, fewer workers leave room for wider windows.
+    for (unsigned workers = wanted; workers != 0; workers = workers * 3 / 4) {
+      if (Rank(false, 0, alone.serial + alone.parallel) > best_rank_) break;  // sharing work only adds to it
+      candidate.workers = workers;
+      if (wanted > 1) lay_out(candidate, windows, kMax64);
+      const auto bytes = [&] { return footprint_of(candidate, tuning_).total(workers); };
+      const auto size = [&] {
+        return windows ? candidate.blocking.window_rows : candidate.blocking.segment_rows;
+      };
+      const u64 full_size = size();
+      u64 needed = bytes();
+      for (u64 rows = full_size; needed > machine_.memory && rows > kStepRows; needed = bytes()) {
+        rows = std::min(rows, size()) * 7 / 8;
+        lay_out(candidate, windows, rows);
+      }
+      const Cost cost = wanted == 1 && size() == full_size ? alone : cost_of(candidate, tuning_);
+      // The time of all the wanted workers, who wait while the set-up runs.
+      const double time = wanted * (cost.serial + cost.parallel / workers);
+      const Rank rank = needed <= machine_.memory ? Rank(false, forced_choices_missed(candidate), time)
+                                                  : Rank(true, 0, real(needed));
+      if (rank < best_rank_) std::tie(best_rank_, best_) = std::tie(rank, candidate);
+      if (needed <= machine_.memory && size() == full_size) break;
+    }
+    return alone.serial + alone.parallel;
+  }
+
+  [[nodiscard]] int forced_choices_missed(const Candidate& candidate) const {
+    const Tiers& tiers = candidate.blocking.tiers;
+    const bool window =
+        tuning_.window != 0 && candidate.root > tuning_.tile_limit && candidate.blocking.window_rows == 0;
+    const bool limit =
+        tuning_.sieving_limit != 0 && tuning_.sieving_limit < candidate.root && tiers.sieving >= candidate.root;
+    return (forced_wheel_missed_ ? 1 : 0) + (window ? 1 : 0) + (limit ? 1 : 0);
+  }
+
+  // The rows of a plane that are best sieved at once: as many as the cache of its highest tier holds. Primes
+  // above the tuning's plane limit get up to four L3 blocks, if that leaves half of L3 to the primes
+  // themselves.
+  [[nodiscard]] u64 rows_at_once(const Candidate& candidate) const {
+    const u64 limit = candidate.blocking.tiers.plane;
+    if (limit <= tuning_.tile_limit) return tuning_.tile_rows();
+    if (limit <= tuning_.block_limit) return tuning_.block_rows();
+    const u64 l3_blocks =
+        limit <= tuning_.plane_limit ? 1 : machine_.l3_bytes / 2 / candidate.workers / tuning_.l3_block_bytes;
+    return tuning_.l3_block_rows() * std::clamp<u64>(l3_blocks, 1, 4);
+  }
+
+  // Sizes the segments, the tasks and any window. `max_rows` limits the window, or else the segments.
+  void lay_out(Candidate& candidate, bool windows, u64 max_rows) const {
+    Blocking& blocking = candidate.blocking;
+    const u64 workers = candidate.workers;
+    const u64 rows = candidate.rows();
+    const auto even = [](u64 total, u64 max_part, u64 min_parts) {
+      return ceil_div(total, std::max(ceil_div(total, max_part), min_parts));
+    };
+    const u64 bitmap_rows = !candidate.shapes[0].is_plain() ? std::min(rows_at_once(candidate), kSegmentBytes)
+                                                            : max_segment_rows(tuning_);
+    const u64 per_plane = ceil_div(workers, blocking.planes);
+    if (windows) {
+      const u64 busy_rows =
+          ceil_div(2 * workers, blocking.planes) * rows_at_once(candidate);  // two tasks for each worker
+      const u64 ideal =
+          tuning_.window != 0
+              ? ceil_div(tuning_.window, blocking.wheel)
+              : std::max(round_up(kWidthPerRoot * candidate.root / blocking.wheel, tuning_.block_rows()),
+                         busy_rows);
+      const u64 widest = std::min({ideal, rows, max_rows, BucketSieve::max_rows(tuning_, blocking.wheel)});
+      blocking.segment_rows = std::min(widest, candidate.counts_planes() ? tuning_.block_rows() : bitmap_rows);
+      // As many windows as that takes, but of one size.
+      const u64 even_rows = even(rows, round_down(widest, blocking.segment_rows), 1);
+      blocking.window_rows = widest == rows ? rows : round_up(even_rows, blocking.segment_rows);
+      blocking.l3_block_rows =
+          round_up(even(blocking.window_rows, rows_at_once(candidate), per_plane), kStepRows);
+      blocking.bucket_passes = BucketSieve::passes(tuning_, blocking, candidate.workers);
+    } else if (candidate.counts_planes()) {
+      blocking.segment_rows = even(rows, std::min(rows_at_once(candidate), max_rows), per_plane);
+    } else {
+      blocking.segment_rows = even(rows, std::min(bitmap_rows, max_rows), slot_count(candidate.workers));
+    }
+    const u64 balanced =
+        workers == 1 ? kMax64
+                     : ceil_div(rows, blocking.segment_rows) * blocking.planes / (kTasksPerWorker * workers);
+    blocking.planes_per_task =
+        candidate.counts_planes()
+            ? std::clamp<u64>(std::min(kTaskBits / blocking.segment_rows, balanced), 1, blocking.planes)
+            : blocking.planes;
+  }
+
+  [[nodiscard]] SieveStage stage_of(const Candidate& candidate, Range range) const {
+    const Blocking& blocking = candidate.blocking;
+    SieveStage stage{{method_of(candidate), candidate.workers, footprint_of(candidate, tuning_)},
+                     range,
+                     {candidate.terms, blocking.segment_rows * blocking.wheel, blocking.wheel},
+                     ceil_div(blocking.planes, blocking.planes_per_task),
+                     candidate.filtered,
+                     blocking};
+    u64 segments = stage.segments.count();
+    u64 work = range.size();
+    if (blocking.window_rows != 0) {
+      stage.rounds = ceil_div(candidate.rows(), blocking.window_rows);
+      segments = ceil_div(blocking.window_rows, blocking.segment_rows);
+      work /= stage.rounds;
+      const u64 pass_work = work / 2 / std::max<u64>(blocking.bucket_passes, 1);
+      const u64 l3_blocks = ceil_div(blocking.window_rows, blocking.l3_block_rows) * blocking.planes;
+      const u64 groups =
+          std::min<u64>(BucketSieve::blocks(tuning_, blocking), stage.workers == 1 ? 1 : 8 * stage.workers);
+      stage.phases.push_back(
+          {"sieve planes", l3_blocks, std::exchange(work, 0) - pass_work * blocking.bucket_passes});
+      for (u64 pass = 0; pass < blocking.bucket_passes; ++pass) {
+        stage.phases.push_back({"fill buckets", stage.workers, pass_work});
+        stage.phases.push_back({"empty buckets", groups});
+      }
+    }
+    stage.phases.push_back({"read segments", segments * stage.tasks_per_segment, work});
+    return stage;
+  }
+
+  static const char* method_of(const Candidate& candidate) {
+    if (candidate.blocking.bucket_passes != 0) return "wheel planes and a bucket sieve";
+    if (candidate.blocking.tiers.sieving < candidate.root) return "wheel planes and a primality test";
+    return candidate.blocking.window_rows != 0 ? "wheel planes in windows" : "wheel planes";
+  }
+
+  const Query& query_;
+  const Resources& machine_;
+  const Tuning& tuning_;
+  bool may_test_;
+  Shapes shapes_;
+  bool forced_wheel_missed_ = false;
+  Candidate best_{};
+  Rank best_rank_;
+};
+
+}  // namespace
+
+SievePlan plan_blocked(const Query& query, const Resources& machine, bool may_test) {
+  // Up to here the sieving primes take little memory, so there is nothing to gain from more stages.
+  const u64 low_limit = std::max(4 * u64{machine.tuning.tile_limit}, u64{256});
+  const u64 low_end = low_limit * low_limit;
+  StagePlanner planner(query, machine, may_test);
+  SievePlan stages;
+  for (Range rest = query.firsts(); !rest.empty();) {
+    // A stage that is nearly all high takes the low part with it, instead of setting up twice.
+    const Range range =
+        rest.up_to(rest.first <= low_end / 2 ? low_end : saturating_mul(rest.first, kStageGrowth));
+    planner.plan(range, stages);
+    rest = rest.above(range.last);
+  }
+  return stages;
+}
+
+}  // namespace sievekit::detail

@@ -1,0 +1,30 @@
+// Each sieving prime's first multiple in a plane. No state passes between planes, so any worker can take any.
+#pragma once
+
+#include <algorithm>
+
+#include "kernels/loops/common.hpp"
+
+namespace sievekit::detail::loops {
+
+SIEVEKIT_LOOP void first_multiples(std::span<const u32> primes, const u32* zero, u64 row, u32* out) {
+  for (size_t i = 0; i < primes.size(); ++i) {
+    const u32 multiple = (zero != nullptr ? zero[i] : 0) - static_cast<u32>(row % primes[i]);
+    out[i] = std::min(multiple, multiple + primes[i]);
+  }
+}
+
+// A float gives the quotient to within one; the remainder is then exact in wrapping 32-bit arithmetic.
+SIEVEKIT_LOOP void shift_residue(const ResidueSteps& steps, const u32* base, u32 residue, u32* __restrict out) {
+  const auto scale = static_cast<float>(residue);
+  for (size_t i = 0; i < steps.primes.size(); ++i) {
+    const u32 prime = steps.primes[i];
+    const auto quotient =
+        static_cast<u32>(static_cast<i32>(scale * steps.ratio[i] + 0.5F));  // NOLINT(*-roundings)
+    u32 multiple = base[i] + residue * steps.step[i] - quotient * prime;
+    multiple = std::min(multiple, multiple + prime);
+    out[i] = std::min(multiple, multiple - prime);
+  }
+}
+
+}  // namespace sievekit::detail::loops

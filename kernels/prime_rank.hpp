@@ -1,0 +1,24 @@
+// pi(n) from a bitmap of primes with running counts.
+#pragma once
+
+#include "kernels/kernels.hpp"
+#include "kernels/wheel30.hpp"
+
+namespace sievekit::detail {
+
+// The bits of a word that stand for offsets up to each one.
+inline constexpr auto kBitsUpTo = [] {
+  std::array<u32, RankedWord::kWidth> masks{};
+  u32 mask = 0;
+  for (size_t offset = 0; offset < masks.size(); ++offset)
+    masks[offset] = mask |= u32{kMask30[offset % 30]} << (offset / 30 * 8);
+  return masks;
+}();
+
+[[gnu::always_inline]] inline u32 prime_rank(const RankedWord* words, u64 n) {
+  if (n < 5) return n < 2 ? 0 : n < 3 ? 1 : 2;
+  const RankedWord word = words[n / RankedWord::kWidth];
+  return word.before + static_cast<u32>(__builtin_popcount(word.bits & kBitsUpTo[n % RankedWord::kWidth]));
+}
+
+}  // namespace sievekit::detail

@@ -1,0 +1,103 @@
+// The planner is pure, so these ask what it would do on machines that are not at hand.
+#include "sieve/registry.hpp"
+#include "support/support.hpp"
+
+namespace sievekit::test {
+namespace {
+
+using Use = Query::Use;
+constexpr u64 kE10 = 10'000'000'000;
+constexpr u64 kE18 = kE10 * 100'000'000;
+
+const Tuning& server() {
+  static const Tuning tuning = Tuning::for_sizes(48 * kKiB, kMiB);  // half of a 2 MiB L2
+  return tuning;
+}
+
+SieveStage last_stage(const Query& query, unsigned threads = 1, u64 memory = kMax64,
+                      const Variant& variant = kAuto) {
+  return variant.plan(query, {server(), threads, memory, 256 * kMiB}).back();
+}
+
+TEST(Planner, KeepsAHundredCoresBusyInEveryPhase) {
+  for (const u64 start : {u64{0}, 10'000 * kE10, kE18}) {
+    for (const Use use : {Use::count, Use::segments}) {
+      const SieveStage stage = last_stage({Range::starting(start, 100 * kE10), use}, 128);
+      EXPECT_EQ(stage.workers, 128U) << start;
+      for (const Phase& phase : stage.phases) EXPECT_GE(phase.tasks, 128U) << start << ": " << phase.name;
+      EXPECT_LT(stage.memory_bytes(), 4096 * kMiB) << start;
+    }
+  }
+}
+
+TEST(Planner, SmallJobsStayOnOneThread) {
+  for (const Range range : {Range{0, 1'000'000}, Range::starting(kE18, 1000)})
+    EXPECT_EQ(last_stage({range, Use::count}, 128).workers, 1U);
+}
+
+TEST(Planner, SixteenMebibytesAreEnoughAtAnyHeight) {
+  for (const u64 last : {kE10, 10'000 * kE10, kE18, kMax64}) {
+    for (const Use use : {Use::count, Use::segments}) {
+      for (const Variant* variant : {&kAuto, &kEratosthenesBlocked})
+        EXPECT_LE(last_stage({Range::ending(last, kE10), use}, 128, 16 * kMiB, *variant).memory_bytes(),
+                  16 * kMiB);
+    }
+  }
+}
+
+TEST(Planner, ASmallerBudgetNarrowsTheWindows) {
+  const Query query{Range::starting(kE18, kE10), Use::count};
+  EXPECT_GT(last_stage(query, 2, 64 * kMiB).rounds, 2 * last_stage(query, 2).rounds);
+}
+
+TEST(Planner, OnlyAutoTestsAndOnlyInNarrowRanges) {
+  const u64 root = 1'000'000'000;
+  EXPECT_LT(last_stage({Range::starting(kE18, 100'000)}).blocking.tiers.sieving, root / 1000);
+  EXPECT_EQ(
+      last_stage({Range::starting(kE18, 100'000)}, 1, kMax64, kEratosthenesBlocked).blocking.tiers.sieving,
+      root);
+  EXPECT_GE(last_stage({Range::starting(kE18, kE10)}).blocking.tiers.sieving, root);
+}
+
+TEST(Planner, WiderRangesCountWithLargerWheels) {
+  EXPECT_LE(last_stage({{0, 100'000}, Use::count}).blocking.wheel, 30U);
+  EXPECT_GE(last_stage({{0, kE10}, Use::count}).blocking.wheel, 2310U);
+  EXPECT_EQ(last_stage({{0, kE10}, Use::segments}).blocking.wheel, 30U);
+}
+
+TEST(Planner, DensePatternsAreFilteredAndSparseOnesGetTheirOwnPlanes) {
+  const auto is_filtered = [](const Pattern& pattern, Range range, Use use) {
+    return last_stage({range, use, &pattern}).filtered;
+  };
+  EXPECT_TRUE(is_filtered(Pattern().congruent(1, 2), {0, kE10}, Use::segments));
+  EXPECT_FALSE(is_filtered(Pattern().congruent(1, 1000), {0, kE10}, Use::segments));
+  EXPECT_FALSE(is_filtered(Pattern::tuplet(6), {0, kE10}, Use::segments));
+  EXPECT_FALSE(is_filtered(Pattern::tuplet(2), Range::starting(100'000 * kE10, kE10), Use::count));
+}
+
+TEST(Planner, EveryPlanCoversItsRangeWithinItsMeans) {
+  Random random(21);
+  for (int round = 0; round < rounds(1500); ++round) {
+    const Range range = Range::starting(random.magnitude(kMax64), 1 + random.magnitude(kMax64 - 1));
+    const Resources machine{server(), static_cast<unsigned>(1 + random.magnitude(255)),
+                            16 * kMiB + random.magnitude(u64{1} << 36), 32 * kMiB};
+    const SievePlan plan = random.pick({&kAuto, &kEratosthenesBlocked})
+                               ->plan({range, random.pick({Use::count, Use::segments})}, machine);
+    SCOPED_TRACE(
+        formatted("{} to {}, {} threads, {} bytes", range.first, range.last, machine.threads, machine.memory));
+    u64 next = range.first;
+    for (const SieveStage& stage : plan) {
+      ASSERT_EQ(std::exchange(next, stage.range.last + 1), stage.range.first);
+      ASSERT_LE(stage.workers, machine.threads);
+      ASSERT_LE(stage.memory_bytes(), machine.memory);
+      ASSERT_GE(stage.rounds * stage.phases.back().tasks, stage.segments.count() * stage.tasks_per_segment);
+      const Tiers& tiers = stage.blocking.tiers;
+      ASSERT_TRUE(std::ranges::is_sorted(
+          std::array{tiers.presieve, tiers.tile, tiers.block, tiers.plane, tiers.sieving}));
+    }
+    ASSERT_EQ(plan.back().range.last, range.last);
+  }
+}
+
+}  // namespace
+}  // namespace sievekit::test
