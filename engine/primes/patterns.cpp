@@ -38,11 +38,6 @@ Pattern Pattern::congruent(u64 residue, u64 modulus) const {
   return pattern;
 }
 
-u64 count_matches(const Pattern& pattern, u64 start, u64 stop, const Options& options) {
-  Job job(options);
-  return count_matches(job, {start, stop}, &pattern);
-}
-
 void for_each_match_block(const Pattern& pattern, u64 start, u64 stop, const BlockVisitor& visit,
                           const Options& options) {
   Job job(options);

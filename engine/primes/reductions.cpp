@@ -1,10 +1,22 @@
-// What can be had from segments in any order.
+// The questions that can take segments in any order: counts, sums and the unordered visit.
 #include "primes/sieve_run.hpp"
 #include "sievekit/primes.hpp"
 
 namespace sievekit {
 
 using namespace detail;
+
+u64 count_matches(const Pattern& pattern, u64 start, u64 stop, const Options& options) {
+  Job job(options);
+  return count_matches(job, {start, stop}, &pattern);
+}
+
+u64 detail::count_matches(Job& job, Range range, const Pattern* pattern) {
+  SieveRun sieve(job, {range, Query::Use::count, pattern});
+  PerWorker<u64> counts(sieve.workers());
+  sieve.for_each([&](const SieveTask& task) { counts.get(task.worker) += task.count(); });
+  return counts.sum();
+}
 
 u64 count_primes(u64 start, u64 stop, const Options& options) {
   Job job(options);

@@ -56,13 +56,6 @@ void SieveRun::run(FunctionRef<void(const SieveTask&)> visit, std::optional<Cons
   }
 }
 
-u64 count_matches(Job& job, Range range, const Pattern* pattern) {
-  SieveRun sieve(job, {range, Query::Use::count, pattern});
-  PerWorker<u64> counts(sieve.workers());
-  sieve.for_each([&](const SieveTask& task) { counts.get(task.worker) += task.count(); });
-  return counts.sum();
-}
-
 void visit_in_order(Job& job, Range range, const Pattern* pattern, NumbersVisitor visit) {
   const auto bytes = [&](Range part) {
     return saturating_mul(likely_matches(part, pattern),

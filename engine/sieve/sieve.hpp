@@ -48,9 +48,8 @@ struct SieveStage : Stage {
 
 using SievePlan = std::vector<SieveStage>;
 
-// The plan of a variant that has one stage, which sieves all primes in segments of `width` numbers, a multiple
-// of
-// 30. Reading them is its only phase.
+// The plan of a variant that has one stage, which sieves all primes in segments of `width` numbers. The width
+// is a multiple of 30. Reading the segments is the only phase.
 SieveStage plain_stage(const Query& query, const Resources& machine, const char* method, Footprint memory,
                        u64 workers, u64 width);
 

@@ -1,6 +1,6 @@
 // The linear recurrence in blocks: a composite m * P, with P its largest prime factor, is written once, as
 // join(f(m), f(P)). Only the few cofactors m keep their values, so no block needs another's.
-#include "sieve/linear/generations.hpp"
+#include "sieve/linear/bands.hpp"
 #include "tables/dispatch.hpp"
 #include "tables/method.hpp"
 
@@ -89,18 +89,16 @@ std::span<const Function> tabulated_in_blocks(const TableQuery& query) {
 class LinearTable final : public TableMethod {
  public:
   LinearTable(Job& job, const TableQuery& query, const TableStage& stage)
-      : TableMethod(job, query),
-        stage_(stage),
-        generations_(job, kLinearBits, table_end(range_), stage.workers) {
+      : TableMethod(job, query), stage_(stage), bands_(job, kLinearBits, table_end(range_), stage.workers) {
     functions_ = tabulated_in_blocks(query);
   }
 
-  // The phases are those of the generations, and then the last three of plan_linear_blocked_table.
+  // The phases are those of the bands, and then the last three of plan_linear_blocked_table.
   void prepare(const Task& task) override {
     const size_t phases_left = stage_.phases.size() - task.phase;
-    if (phases_left > 3) return generations_.run(task);
+    if (phases_left > 3) return bands_.run(task);
     if (phases_left == 3) {
-      products_.emplace(generations_.table(), 2, range_.last);
+      products_.emplace(bands_.table(), 2, range_.last);
       for (const Function function : functions_) {
         recurrences_.push_back(
             with_function(function, range_.last, [&]<class F>(F) -> std::unique_ptr<Recurrence> {
@@ -134,7 +132,7 @@ class LinearTable final : public TableMethod {
 
  private:
   const TableStage& stage_;
-  Generations generations_;
+  Bands bands_;
   std::optional<Products> products_;
   std::vector<std::unique_ptr<Recurrence>> recurrences_;
 };
@@ -154,8 +152,7 @@ TableStage plan_linear_blocked_table(const TableQuery& query, const Resources& m
                                {"the linear recurrence in blocks", machine.tuning.l3_block_bytes / 4,
                                 1 + n * 32 / machine.tuning.thread_grain, bytes, values},
                                open_table<LinearTable>);
-  std::vector<Phase> phases =
-      Generations::phases(kLinearBits, table_end(query.range), machine.tuning, stage.workers);
+  std::vector<Phase> phases = Bands::phases(kLinearBits, table_end(query.range), machine.tuning, stage.workers);
   phases.insert(phases.end(),
                 {{"find cofactors", 1}, {"evaluate the cofactors", 1 + cofactors / 4096}, stage.phases.back()});
   stage.phases = std::move(phases);

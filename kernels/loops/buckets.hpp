@@ -1,8 +1,8 @@
 // The kernels of the bucket sieve. Its sieving primes keep no state between windows. For each prime p:
 //
-//   locate   With r = origin mod (2310 p), the multipliers m that put p * m - r inside the window are an
-//   interval. expand   Those coprime to 2310 are a run of a table, so eight multiples cost one vector
-//   multiplication. address  Each multiple becomes a block and a row in it, ready for `fill_buckets`.
+//   locate   With r = origin mod (2310 p), p * m - r lies in the window for an interval of multipliers m.
+//   expand   Those coprime to 2310 are a run of a table, so one vector multiplication gives several multiples.
+//   address  Each multiple becomes a block and a row in it, ready for `fill_buckets`.
 //
 // The multiples are odd, and are halved so that a window of 2^33 numbers fits 32 bits.
 #pragma once

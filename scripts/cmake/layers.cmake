@@ -7,6 +7,7 @@ function(sievekit_configure target)
                          POSITION_INDEPENDENT_CODE ON)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
                                            $<$<BOOL:${SIEVEKIT_WERROR}>:-Werror>)
+  target_compile_options(${target} PRIVATE $<$<BOOL:${SIEVEKIT_ASSERTIONS}>:-UNDEBUG>)
   # A few large translation units halve the build: most of a small file's time goes on the standard headers.
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${SIEVEKIT_UNITY} UNITY_BUILD_BATCH_SIZE 20)
   # g++ 12 sees overlaps in std::string concatenation that cannot happen, and takes joined files for headers.

@@ -9,41 +9,13 @@ from statistics import median
 from page import bar_chart, table
 from timing import Rig, ratio
 
-# A job, and the same for primesieve.
-RIVALS = {
-    "count 1e6": "1e6",
-    "count 1e9 -t 1": "1e9 -t1",
-    "count 1e10 -t 1": "1e10 -t1",
-    "count 1e10": "1e10",
-    **{f"count 1e{n} --dist 1e10 -t 1": f"1e{n} -d1e10 -t1" for n in (12, 14, 16, 18)},
-    "count 1e18 --dist 1e10": "1e18 -d1e10",
-    "count 1e19 --dist 1e6": "1e19 -d1e6",
-    "count 1e18 --dist 1000": "1e18 -d1000",
-    "list 2e9": "2e9 -p",
-    "list 1e18 --dist 1e9": "1e18 -d1e9 -p",
-    "count 1e10 --tuplet 2": "1e10 -c2",
-    "count 1e10 --tuplet 4": "1e10 -c4",
-    "count 1e11 --tuplet 6": "1e11 -c6",
-    "nth 5e8": "5e8 -n",
-}
+WORKLOADS = Path(__file__).parents[2] / "bench" / "workloads.tsv"
 
-# A job, its classic program, and the variants to set against that.
-CLASSICS = [
-    (
-        "count 1e9",
-        "eratosthenes-baseline",
-        ["eratosthenes-bitset", "eratosthenes-segmented -t 1", "eratosthenes-blocked -t 1", "eratosthenes-blocked"],
-    ),
-    ("count 1e9", "linear-baseline", ["linear-segmented -t 1", "linear-blocked -t 1", "linear-blocked"]),
-    ("table phi 2e8 --sum", "linear-baseline", ["linear-blocked", "eratosthenes-blocked"]),
-    ("table phi 2e6 --sum", "linear-baseline", ["factor"]),
-    ("table mu 2e8 --sum", "linear-baseline", ["eratosthenes-blocked"]),
-    ("table spf 2e8 --sum", "linear-baseline", ["eratosthenes-blocked"]),
-    ("sg stats squares 4e6", "baseline", ["auto"]),
-    ("sg stats primes 5e5", "baseline", ["auto"]),
-    ("sg stats .6 5e4", "baseline", ["dfs", "rare-baseline"]),
-    ("sg stats .6 1e6", "rare-baseline", ["auto"]),
-]
+
+def workloads(kind: str) -> list[list[str]]:
+    """The jobs of one kind, each with what it is set against."""
+    rows = (line.split("\t") for line in WORKLOADS.read_text().splitlines())
+    return [cells for first, *cells in rows if first == kind]
 
 
 def machine(rig: Rig) -> str:
@@ -55,7 +27,7 @@ def machine(rig: Rig) -> str:
 
 def against_primesieve(rig: Rig) -> str:
     rows, bars = [], {}
-    for job, arguments in RIVALS.items():
+    for job, arguments in workloads("primesieve"):
         pair = [f"sievekit {job}", f"primesieve {arguments} -q"]
         peaks = ", ".join(str(rig.peak_mib(command)) for command in pair)
         ours, theirs = rig.in_turn(pair)
@@ -67,7 +39,8 @@ def against_primesieve(rig: Rig) -> str:
 
 def against_classics(rig: Rig) -> str:
     rows, bars = [], {}
-    for job, classic, variants in CLASSICS:
+    for job, algorithms in workloads("classic"):
+        classic, *variants = algorithms.split(", ")
         slow, *others = rig.in_turn([f"sievekit {job} --algorithm {name}" for name in [classic, *variants]])
         for name, times in zip(variants, others, strict=True):
             bars[f"{job}, {name}"] = ratio(slow, times)

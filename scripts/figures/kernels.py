@@ -12,19 +12,19 @@ from timing import Rig
 TIERS = {
     "Limit: a plain store in L1": ["limit/stores"],
     "Limit: setting a bit of a word in L1": ["limit/updates"],
-    "Columns in L1": ["strike/columns"],
-    "Other primes in L1": ["strike/L1"],
-    "Blocks in L2": ["strike/L2"],
-    "Stretches in L3": ["strike/L3"],
-    "Large primes: make, bin and apply a hit, all in cache": ["multiples", "scatter", "apply"],
+    "Columns in L1": ["cross_off/columns"],
+    "Other primes in L1": ["cross_off/L1"],
+    "Blocks in L2": ["cross_off/L2"],
+    "Blocks in L3": ["cross_off/L3"],
+    "The bucket sieve, all in cache": ["list_multiples", "fill_buckets", "empty_bucket"],
 }
 
 # A part of the work, and words in the names of its functions.
 PARTS = {
-    "Patterns": "presieve",
-    "Columns and queued hits": "loops::strike<",
-    "Other plane primes": "strike_groups|sure_hits",
-    "Large primes": "multiples|scatter|apply|locate",
+    "Pre-sieve": "presieve",
+    "Columns and queued multiples": "loops::cross_off<",
+    "Other plane primes": "cross_off_groups|certain_multiples",
+    "Bucket sieve": "list_multiples|fill_buckets|empty_bucket|locate",
     "Bits to counts or numbers": "count_ones|extract|interleave",
     "Digits": "format_lines",
     "The rest": "",
@@ -40,14 +40,14 @@ def medians(rig: Rig, pattern: str, field: str) -> dict[str, float]:
 
 def tiers(rig: Rig) -> str:
     isa = json.loads(rig.output("sievekit info --json"))["isa"]
-    rates = medians(rig, f"^kernel/({isa}/.*/hits|limit)", "items_per_second")
+    rates = medians(rig, f"^kernel/({isa}/.*/multiples|limit)", "items_per_second")
 
     def nanoseconds(*parts: str) -> float:
         return sum(1e9 / rate for name, rate in rates.items() for part in parts if f"/{part}/" in name)
 
     cycle = nanoseconds("limit/cycles")
     rows = [[tier, nanoseconds(*parts), nanoseconds(*parts) / cycle] for tier, parts in TIERS.items()]
-    return table("Tier | ns a crossing | Cycles", rows)
+    return table("Tier | ns a multiple | Cycles", rows)
 
 
 def profile(rig: Rig) -> str:

@@ -4,7 +4,7 @@ import errno
 import subprocess
 from statistics import median
 
-from page import table
+from page import shown, table
 from timing import Rig, ratio
 
 from kernels import medians
@@ -32,17 +32,30 @@ CALLS = [
 
 
 def cpp(rig: Rig) -> str:
-    times = medians(rig, "^(iterate.*threads:1|vector)", "real_time")
+    times = {name.split("/real_time")[0]: time for name, time in medians(rig, "^library/", "real_time").items()}
+    if not any(name.endswith("/primesieve") for name in times):
+        raise FileNotFoundError(errno.ENOENT, "not linked", "libprimesieve in sievekit-bench")
 
-    def seconds(prefix: str) -> float:
-        found = [value / 1000 for name, value in times.items() if name.startswith(prefix)]
-        if not found:
-            raise FileNotFoundError(errno.ENOENT, "not linked", "libprimesieve in sievekit-bench")
-        return min(found)
+    def cell(call: str) -> str:
+        ours, theirs = times[f"library/{call}/sievekit"], times[f"library/{call}/primesieve"]
+        return f"{shown(ours)} ({shown(theirs / ours)})"
 
-    jobs = {"Iterate to 1e10, one thread": "iterate", "Fill a vector to 2e9, all threads against one": "vector"}
-    pairs = {title: (seconds(f"{job}/sievekit"), seconds(f"{job}/primesieve")) for title, job in jobs.items()}
-    return table("Job | sievekit, s | libprimesieve, s | Ratio", ([t, a, b, b / a] for t, (a, b) in pairs.items()))
+    starts = ["0", "1e6", "1e9", "1e12"]
+    calls = {f"`count_primes`, {n} numbers": f"count {n}" for n in ("1e2", "1e4", "1e5")}
+    calls |= {f"`primes`, {n} numbers": f"vector {n}" for n in ("1e2", "1e4", "1e5")}
+    calls |= {f"A new iterator's `fill`, {n} primes": f"fill {n}" for n in ("1e1", "1e3", "1e4")}
+    small = ([title, *(cell(f"{call} from {start}") for start in starts)] for title, call in calls.items())
+    jobs = {"Iterate to 1e10, one thread": "iterate 1e10", "Fill a vector to 2e9, all threads against one": "vector 2e9"}
+    large = []
+    for title, job in jobs.items():
+        ours, theirs = (times[f"library/{job} from 0/{name}"] / 1e6 for name in ("sievekit", "primesieve"))
+        large.append([title, ours, theirs, theirs / ours])
+    return "\n\n".join(
+        [
+            table("Job | sievekit, s | libprimesieve, s | Ratio", large),
+            table("Microseconds a call (times as fast) | " + " | ".join(f"From {start}" for start in starts), small),
+        ]
+    )
 
 
 def python(rig: Rig) -> str:
@@ -55,11 +68,8 @@ def python(rig: Rig) -> str:
 
     def seconds(code: str) -> float:
         if not code:  # one C++ call, also in a process of its own
-            cores = rig.output("nproc").strip()
-            command = (
-                f"sievekit-bench --benchmark_filter=^vector/sievekit/2e9/threads:{cores}/ --benchmark_min_time=1e-9"
-            )
-            return float(rig.output(f"{command} --benchmark_format=csv").splitlines()[-1].split(",")[2]) / 1000
+            command = "sievekit-bench '--benchmark_filter=^library/vector 2e9.*/sievekit' --benchmark_min_time=1e-9"
+            return float(rig.output(f"{command} --benchmark_format=csv").splitlines()[-1].split(",")[2]) / 1e6
         took, kib = subprocess.check_output([rig.python, "-c", code], text=True).split()
         peaks[code] = round(int(kib) / 1024)
         return float(took)

@@ -1,5 +1,6 @@
 """Pipes, signals, terminals and memory."""
 
+import json
 import os
 import pty
 import resource
@@ -80,6 +81,8 @@ def test_the_default_thread_count_follows_affinity(sievekit):
         ("list 1e9 -t 8 --memory 40M", 40),
         ("count 1e18 --dist 4e9 -t 8 --memory 128M", 128),
         ("list 1e17 --dist 1e9 -t 8 --memory 128M", 128),
+        ("count 1e16 --dist 5e8 --memory 16M", 16),
+        ("list 1e16 --dist 2e8 --memory 16M", 16),
     ],
 )
 def test_peak_memory(sievekit, arguments, most_mib):
@@ -87,22 +90,35 @@ def test_peak_memory(sievekit, arguments, most_mib):
 
 
 @pytest.mark.memory
-@pytest.mark.parametrize("mib", [40, 150, 700])
 @pytest.mark.parametrize(
-    "arguments",
+    ("arguments", "enough_mib"),
     [
-        "count 1e9",
-        "list 1e8",
-        "count 1e17 --dist 3e8",
-        "count 1e9 --algorithm eratosthenes-bitset",
-        "table phi 1e7",
-        "sg stats squares 3e5",
-        "bench --size 0.002 --repeats 1 --workload l2,linear,output,sg",
+        ("count 1e9", 40),
+        ("list 1e7", 40),
+        ("count 1e17 --dist 3e8", 40),
+        ("count 1e9 --algorithm eratosthenes-bitset", 150),
+        ("table phi 1e6", 40),
+        ("sg stats squares 3e5", 40),
     ],
 )
-def test_little_address_space_and_many_threads(sievekit, arguments, mib):
+def test_little_address_space_costs_threads_but_never_the_answer(sievekit, arguments, enough_mib):
     def limit():
         resource.setrlimit(resource.RLIMIT_AS, (mib << 20, mib << 20))
 
-    result = sievekit.run(f"{arguments} -t 64", preexec_fn=limit, stdout=subprocess.DEVNULL)
-    assert result.returncode == 0 or (result.returncode == 1 and b"memory" in result.stderr)
+    expected = sievekit(arguments.split(" --algorithm")[0]).encode()
+    for mib in (40, 150, 700):
+        if mib < enough_mib:
+            assert "of memory, but only" in sievekit.refusal(f"{arguments} -t 64", 1, preexec_fn=limit)
+        elif mib == enough_mib or "--algorithm" not in arguments:
+            result = sievekit.run(f"{arguments} -t 64", preexec_fn=limit)
+            assert (result.returncode, result.stderr, result.stdout == expected) == (0, b"", True), mib
+
+
+@pytest.mark.memory
+def test_bench_runs_in_little_address_space(sievekit):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_AS, (150 << 20, 150 << 20))
+
+    result = sievekit.run("bench --size 0.002 --repeats 1 --workload l2,linear,output,sg -t 64 --json", preexec_fn=limit)
+    assert result.returncode == 0, result.stderr
+    assert {row["workload"] for row in json.loads(result.stdout)["scaling"]} == {"l2", "linear", "output", "sg"}

@@ -34,7 +34,7 @@ INSTANTIATE_TEST_SUITE_P(Sets, KernelTest,
                          ::testing::ValuesIn(supported_kernels().begin(), supported_kernels().end()),
                          [](const auto& set) { return set.param->name; });
 
-TEST_P(KernelTest, PresieveOrsThePatterns) {
+TEST_P(KernelTest, PresieveOrsTheBuffers) {
   std::vector<u8> table;
   std::vector<PresieveBuffer> buffers;
   std::vector<u8> expected(size_t{3} * kPlaneStep);
@@ -51,7 +51,7 @@ TEST_P(KernelTest, PresieveOrsThePatterns) {
   EXPECT_TRUE(std::ranges::equal(std::span(reinterpret_cast<u8*>(tile.data()), expected.size()), expected));
 }
 
-TEST_P(KernelTest, StrikeSetsExactlyTheMultiples) {
+TEST_P(KernelTest, CrossOffSetsExactlyTheMultiples) {
   for (int round = 0; round < 400; ++round) {
     const u32 bits = 1 + below(round % 4 == 0 ? 300 : 300'000);
     const u32 least = 3 + (below(u64{2} * bits) >> below(12));
@@ -74,7 +74,7 @@ TEST_P(KernelTest, StrikeSetsExactlyTheMultiples) {
   }
 }
 
-TEST_P(KernelTest, FirstHitsAreExactAtEveryMagnitude) {
+TEST_P(KernelTest, FirstMultiplesAreExactAtEveryMagnitude) {
   for (int round = 0; round < 2000; ++round) {
     std::vector<u32> primes(37);
     std::vector<u32> zero;
@@ -92,7 +92,8 @@ TEST_P(KernelTest, FirstHitsAreExactAtEveryMagnitude) {
     const u32 classes = round % 2 == 0 ? below(510510) : 510509;
     std::vector<u32> base(primes.size());
     std::vector<u32> shifted(primes.size());
-    kernels().first_multiples(primes, zero.data(), row, base.data());
+    if (round % 3 == 0) std::ranges::fill(zero, 0);
+    kernels().first_multiples(primes, round % 3 == 0 ? nullptr : zero.data(), row, base.data());
     kernels().shift_residue({primes, step.data(), ratio.data()}, base.data(), classes, shifted.data());
     for (size_t i = 0; i < primes.size(); ++i) {
       ASSERT_EQ(base[i], (u64{zero[i]} + primes[i] - row % primes[i]) % primes[i]);
@@ -183,11 +184,11 @@ TEST_P(KernelTest, MultiplesAreThoseCoprimeToTheWheel) {
   }
 }
 
-TEST_P(KernelTest, ScatterAndApplyLoseNoHit) {
+TEST_P(KernelTest, BucketsLoseNoMultiple) {
   constexpr u32 kShift = 16;
   constexpr u32 kCapacity = 2 * kWriteBufferEntries;
-  struct alignas(64) Bin : std::array<u32, kCapacity> {};
-  std::vector<Bin> store(3);
+  struct alignas(64) Bucket : std::array<u32, kCapacity> {};
+  std::vector<Bucket> store(3);
   const std::array<u32*, 3> buckets{store[0].data(), store[1].data(), store[2].data()};
   std::array<u32, 3> counts{};
   alignas(sizeof(u32) * kWriteBufferSize) std::array<std::array<u32, kWriteBufferSize>, 3> buffers{};
@@ -230,6 +231,19 @@ TEST_P(KernelTest, ProductsLandOnTheirOwnBits) {
   }
   kernels().cross_off_products(plane.data(), origin, runs);
   EXPECT_TRUE(std::ranges::equal(std::span(reinterpret_cast<u8*>(plane.data()), expected.size()), expected));
+}
+
+TEST_P(KernelTest, SumsAreExactAtTheirLimits) {
+  for (const size_t size : {0, 1, 63, 64, 1000, 300'001}) {
+    std::vector<i8> small(size);
+    std::vector<u32> large(size);
+    for (const int fixed : {0, 63, -63}) {
+      for (i8& value : small) value = static_cast<i8>(fixed != 0 ? fixed : static_cast<int>(below(127)) - 63);
+      for (u32& value : large) value = fixed != 0 ? kMax32 : static_cast<u32>(any());
+      EXPECT_EQ(kernels().sum_bytes(small), std::accumulate(small.begin(), small.end(), i64{0}));
+      EXPECT_EQ(kernels().sum_words(large), std::accumulate(large.begin(), large.end(), u64{0}));
+    }
+  }
 }
 
 TEST_P(KernelTest, GrundyKernelsFindWhatMovesReach) {

@@ -33,6 +33,27 @@ TEST(Iterator, RandomWalksFollowTheList) {
   }
 }
 
+// The linear sieve counts its writes, which shows whether anything is sieved.
+TEST(Iterator, StepsBackAndForthAcrossAnEdgeSieveNothing) {
+  std::atomic<u64> writes = 0;
+  const Setting setting = make_setting("linear-blocked", 1, "auto", tiny_tuning());
+  setting.tuning->writes = &writes;
+  PrimeIterator cursor(100'000, setting.options);
+  int edges = 0;
+  for (u64 prime = cursor.next(); prime < 400'000;) {
+    writes = 0;
+    const u64 before = std::exchange(prime, cursor.next());
+    if (writes.exchange(0) == 0) continue;
+    ++edges;
+    for (int turn = 0; turn < 3; ++turn) {
+      ASSERT_EQ(cursor.prev(), before);
+      ASSERT_EQ(cursor.next(), prime);
+    }
+    ASSERT_EQ(writes, 0U) << prime;
+  }
+  EXPECT_GE(edges, 2);
+}
+
 TEST(Iterator, RunsOffEitherEndAndComesBack) {
   PrimeIterator cursor(3);
   for (const u64 expected : {3, 2, 0, 0}) EXPECT_EQ(cursor.prev(), expected);

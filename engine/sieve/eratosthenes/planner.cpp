@@ -167,8 +167,8 @@ class StagePlanner {
 
   [[nodiscard]] int forced_choices_missed(const Candidate& candidate) const {
     const Tiers& tiers = candidate.blocking.tiers;
-    const bool window =
-        tuning_.window != 0 && candidate.root > tuning_.tile_limit && candidate.blocking.window_rows == 0;
+    const bool window = tuning_.window != 0 && candidate.shapes[0].is_plain() &&
+                        candidate.root > tuning_.tile_limit && candidate.blocking.window_rows == 0;
     const bool limit =
         tuning_.sieving_limit != 0 && tuning_.sieving_limit < candidate.root && tiers.sieving >= candidate.root;
     return (forced_wheel_missed_ ? 1 : 0) + (window ? 1 : 0) + (limit ? 1 : 0);

@@ -1,5 +1,5 @@
 // The tuned linear sieve: only numbers coprime to 30, a bit each, in blocks that fit L2.
-#include "sieve/linear/generations.hpp"
+#include "sieve/linear/bands.hpp"
 
 namespace sievekit::detail {
 namespace {

@@ -1,5 +1,5 @@
 // Euler's sieve a segment at a time, as plainly as it can be: no wheel, a byte a number, one write a composite.
-#include "sieve/linear/generations.hpp"
+#include "sieve/linear/bands.hpp"
 
 namespace sievekit::detail {
 namespace {

@@ -1,4 +1,4 @@
-// What the segmented and blocked linear sieves share: the table of primes, grown a generation at a time. With
+// What the segmented and blocked linear sieves share: the table of primes, grown a band at a time. With
 // the primes up to L known, all blocks up to L * (the least prime) are independent, and go to the workers.
 #pragma once
 
@@ -29,12 +29,12 @@ void check_linear_limit(const char* name, u64 limit, u64 last);
 void count_writes(const Job& job, std::span<const ProductRun> runs);
 
 // The first phases of a stage, which fill a table of primes up to `last`.
-class Generations {
+class Bands {
  public:
   static std::vector<Phase> phases(const LinearMethod& method, u64 last, const Tuning& tuning,
                                    unsigned workers);
 
-  Generations(Job& job, const LinearMethod& method, u64 last, unsigned workers)
+  Bands(Job& job, const LinearMethod& method, u64 last, unsigned workers)
       : job_(job), method_(method), last_(last), workers_(workers), table_(last), memory_(workers) {}
 
   void run(const Task& task);
@@ -54,7 +54,7 @@ class Generations {
   u64 last_;
   unsigned workers_;
   PrimeTable table_;
-  Range band_{1, 0};  // of the generation that is being added
+  Range band_{1, 0};  // the one that is being added
   std::optional<Products> products_;
   PerWorker<Memory> memory_;
 };

@@ -1,4 +1,4 @@
-#include "sieve/linear/generations.hpp"
+#include "sieve/linear/bands.hpp"
 
 #include "base/errors.hpp"
 
@@ -35,20 +35,20 @@ class LinearSieve final : public Sieve {
         method_(method),
         stage_(stage),
         end_(table_end(method, stage.range.last)),
-        generations_(job, method, end_, stage.workers),
+        bands_(job, method, end_, stage.workers),
         copies_(stage.workers) {}
 
   void prepare(const Task& task) override {
-    if (task.phase + 2 < stage_.phases.size()) return generations_.run(task);
-    products_.emplace(generations_.table(), method_.least_prime, stage_.range.last);
+    if (task.phase + 2 < stage_.phases.size()) return bands_.run(task);
+    products_.emplace(bands_.table(), method_.least_prime, stage_.range.last);
   }
 
   Segment segment(const SegmentTask& task) override {
-    if (task.range.first > end_) return generations_.sieve(*products_, task.range, task.worker);
+    if (task.range.first > end_) return bands_.sieve(*products_, task.range, task.worker);
     u8* const bits = copies_.get(task.worker).room(Segment::bytes_for(task.range));
-    const Segment stored = generations_.table().copy(task.range.up_to(end_), bits);
+    const Segment stored = bands_.table().copy(task.range.up_to(end_), bits);
     if (task.range.last <= end_) return stored;
-    const std::span<const u8> rest = generations_.sieve(*products_, task.range.above(end_), task.worker).bits();
+    const std::span<const u8> rest = bands_.sieve(*products_, task.range.above(end_), task.worker).bits();
     u8* const seam = bits + Segment::bytes_for(task.range) - rest.size();
     const u8 before = seam == &stored.bits().back() ? *seam : 0;
     std::ranges::copy(rest, seam);
@@ -60,7 +60,7 @@ class LinearSieve final : public Sieve {
   const LinearMethod& method_;
   const SieveStage& stage_;
   u64 end_;
-  Generations generations_;
+  Bands bands_;
   std::optional<Products> products_;
   PerWorker<Buffer<u8>> copies_;
 };
@@ -77,8 +77,7 @@ void count_writes(const Job& job, std::span<const ProductRun> runs) {
   for (const ProductRun& run : runs) *job.tuning().writes += run.count;
 }
 
-std::vector<Phase> Generations::phases(const LinearMethod& method, u64 last, const Tuning& tuning,
-                                       unsigned workers) {
+std::vector<Phase> Bands::phases(const LinearMethod& method, u64 last, const Tuning& tuning, unsigned workers) {
   std::vector<Phase> phases;
   for (Range band = band_above(0, method, last); !band.empty(); band = band_above(band.last, method, last)) {
     const u64 blocks = blocks_of(band, tuning, method, workers).count();
@@ -90,7 +89,7 @@ std::vector<Phase> Generations::phases(const LinearMethod& method, u64 last, con
   return phases;
 }
 
-void Generations::run(const Task& task) {
+void Bands::run(const Task& task) {
   const Step step = static_cast<Step>(task.phase % steps);
   const auto block = [&] { return blocks_of(band_, job_.tuning(), method_, workers_)[task.index]; };
   if (step == find_cofactors) {
@@ -102,7 +101,7 @@ void Generations::run(const Task& task) {
   if (step == list_primes) table_.list(job_.kernels(), block());
 }
 
-Segment Generations::sieve(const Products& products, Range block, unsigned worker) {
+Segment Bands::sieve(const Products& products, Range block, unsigned worker) {
   auto& [scratch, bits] = memory_.get(worker);
   return method_.sieve(job_, products, block, scratch, bits);
 }
@@ -118,7 +117,7 @@ SievePlan plan_linear(const LinearMethod& method, const Query& query, const Reso
       machine.workers(1 + range.last * method.slowdown / machine.tuning.thread_grain / 2, memory);
   SieveStage stage = plain_stage(query, machine, "a linear sieve, which stores the primes that it multiplies",
                                  memory, workers, block_width(machine.tuning, method, range, workers));
-  std::vector<Phase> phases = Generations::phases(method, end, machine.tuning, stage.workers);
+  std::vector<Phase> phases = Bands::phases(method, end, machine.tuning, stage.workers);
   phases.push_back({"find cofactors", 1});
   stage.phases.insert(stage.phases.begin(), phases.begin(), phases.end());
   return {stage};
