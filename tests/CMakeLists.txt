@@ -18,7 +18,7 @@ endfunction()
 
 add_library(sievekit_test_support OBJECT support/main.cpp support/oracle.cpp support/support.cpp)
 sievekit_test_code(sievekit_test_support)
-target_link_libraries(sievekit_test_support PUBLIC sievekit_engine GTest::gtest)
+target_link_libraries(sievekit_test_support PUBLIC sievekit_base GTest::gtest)
 
 # A program for each layer. Suites named Slow sieve with every 32-bit prime, and are a test of their own.
 foreach(layer base parallel formats sieve primes tables games library)
@@ -26,6 +26,11 @@ foreach(layer base parallel formats sieve primes tables games library)
   add_executable(${layer}_test ${sources})
   sievekit_test_code(${layer}_test)
   target_link_libraries(${layer}_test PRIVATE sievekit_test_support)
+  if(layer STREQUAL parallel) # alone, so that it is quick to build with ThreadSanitizer
+    target_link_libraries(parallel_test PRIVATE sievekit_parallel sievekit_base sievekit_kernels Threads::Threads)
+  else()
+    target_link_libraries(${layer}_test PRIVATE sievekit_engine)
+  endif()
   add_test(NAME ${layer} COMMAND ${layer}_test --gtest_brief=1 --gtest_filter=-Slow.*)
 endforeach()
 foreach(layer sieve tables)

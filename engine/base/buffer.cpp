@@ -10,7 +10,10 @@ namespace {
 constexpr u64 kCacheLine = 64;
 constexpr u64 kHugePage = 2 * kMiB;
 
-u64 alignment_for(u64 bytes) { return bytes >= kHugePage ? kHugePage : kCacheLine; }
+// The allocator is several times quicker for small blocks at its own alignment, which small calls feel.
+u64 alignment_for(u64 bytes) {
+  return bytes >= kHugePage ? kHugePage : bytes >= kKiB ? kCacheLine : alignof(std::max_align_t);
+}
 
 }  // namespace
 

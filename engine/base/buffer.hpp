@@ -14,7 +14,8 @@
 
 namespace sievekit::detail {
 
-// Aligned to a cache line; large sizes get huge pages, which spare scattered writes the TLB misses.
+// Aligned to a cache line from 1 KiB on. Large sizes get huge pages, which spare scattered writes the TLB
+// misses.
 void* allocate(size_t bytes);
 
 // What `allocate` may add to the resident size.

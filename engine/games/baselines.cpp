@@ -53,6 +53,8 @@ class Table final : public Classic {
     });
   }
 
+  [[nodiscard]] u64 bytes_per_heap(u64 /*last*/) const override { return rule_.is_subtraction() ? 6 : 4; }
+
  private:
   std::vector<u16> narrow_;
 };
@@ -65,10 +67,14 @@ class Search final : public Classic {
   void extend(std::span<u32> table, size_t done, unsigned /*workers*/) override {
     moves_ = table_moves(rule_, table.size());
     std::ranges::fill(table.subspan(done), kUnknown);
+    std::vector<Frame> path;
+    path.reserve(table.size() - done);
     for (size_t heap = table.size(); heap-- > done;) {
-      if (table[heap] == kUnknown) search(table.data(), static_cast<u32>(heap));
+      if (table[heap] == kUnknown) search(table.data(), static_cast<u32>(heap), path);
     }
   }
+
+  [[nodiscard]] u64 bytes_per_heap(u64 /*last*/) const override { return sizeof(u32) + sizeof(Frame); }
 
  private:
   static constexpr u32 kUnknown = kMax32;
@@ -88,8 +94,8 @@ class Search final : public Classic {
     }
   }
 
-  void search(u32* table, u32 start) {
-    for (std::vector<Frame> path{{start, 0}}; !path.empty();) {
+  void search(u32* table, u32 start, std::vector<Frame>& path) {
+    for (path.push_back({start, 0}); !path.empty();) {
       if (const auto next = next_unknown(table, path.back())) {
         path.push_back({*next, 0});
         continue;

@@ -11,13 +11,13 @@ std::unique_ptr<SgBuilder> open_auto_sg(Job& job, const RuleData& rule) {
 }
 
 constexpr std::array kAlgorithms{
-    SgAlgorithm{"auto", "vectorised, parallel over positions; stops at a proved period", open_auto_sg, 9, true,
+    SgAlgorithm{"auto", "vectorised, parallel over positions; stops at a proved period", open_auto_sg, true,
                 true},
-    SgAlgorithm{"baseline", "the classic table: mark every option, take the mex", open_baseline_sg, 6, false,
+    SgAlgorithm{"baseline", "the classic table: mark every option, take the mex", open_baseline_sg, false,
                 false},
-    SgAlgorithm{"dfs", "memoised depth-first search", open_search_sg, 12, false, false},
+    SgAlgorithm{"dfs", "memoised depth-first search", open_search_sg, false, false},
     SgAlgorithm{"rare-baseline", "the scalar rare-value method, for octal games and Grundy's",
-                open_rare_baseline_sg, 4, false, false},
+                open_rare_baseline_sg, false, false},
 };
 
 }  // namespace

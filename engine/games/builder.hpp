@@ -16,14 +16,16 @@ class SgBuilder {
   // Fills the table from `done` on, with up to so many workers, and reports its progress. The values before are
   // those of its earlier calls.
   virtual void extend(std::span<u32> table, size_t done, unsigned workers) = 0;
+
+  // The memory for a table up to heap `last`, with the table itself.
+  [[nodiscard]] virtual u64 bytes_per_heap(u64 last) const = 0;
 };
 
 struct SgAlgorithm {
   const char* name;
   const char* summary;
   std::unique_ptr<SgBuilder> (*open)(Job& job, const RuleData& rule);
-  u64 bytes_per_heap;  // with the table itself
-  bool uses_periods;   // it stops once a period is proved
+  bool uses_periods;  // it stops once a period is proved
   bool threaded;
 };
 

@@ -42,6 +42,9 @@ class Octal final : public SgBuilder {
     }
   }
 
+  // The table, and three 16-bit copies of it for the split search and the history.
+  [[nodiscard]] u64 bytes_per_heap(u64 /*last*/) const override { return 10; }
+
  private:
   static constexpr size_t kStart = 256;  // beyond every move that empties a heap
   static constexpr size_t kStep = 64;

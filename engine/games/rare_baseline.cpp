@@ -10,6 +10,8 @@ class RareBaseline final : public SgBuilder {
  public:
   RareBaseline(Job& job, const RuleData& rule) : job_(job), rule_(rule), space_(rule) {}
 
+  [[nodiscard]] u64 bytes_per_heap(u64 /*last*/) const override { return sizeof(u32); }
+
   void extend(std::span<u32> table, size_t done, unsigned /*workers*/) override {
     for_each_heap(job_, done, table.size(), [&](size_t heap) {
       table[heap] = solve(table.data(), heap);

@@ -21,7 +21,16 @@ class Subtraction final : public SgBuilder {
     }
   }
 
+  // A game with few moves needs only the table. Others add `is_move_` and a history, whose size depends on the
+  // values. Those tend to stay below a quarter of the number of moves, and masks take a byte for every eight.
+  [[nodiscard]] u64 bytes_per_heap(u64 last) const override {
+    const u64 moves = rule_.max_moves(last) > 65536 ? kMax32 : rule_.moves_up_to(last).size();
+    if (kPlainCost * real(moves) < kHeapCost + 2) return sizeof(u32);
+    return sizeof(u32) + 1 + (moves / 32 <= History::kMaxMaskGroups ? std::max<u64>(moves / 32, 3) : 3);
+  }
+
  private:
+  static constexpr double kHeapCost = 40;  // cycles to finish a heap of a chunk
   // In cycles for one heap and one move.
   static constexpr double kPlainCost = 1.5;
   static constexpr double kRowCost = 1.1;
@@ -53,7 +62,7 @@ class Subtraction final : public SgBuilder {
         cost = mask_cost;
       }
     }
-    if (first == 0 || kPlainCost * moves < cost + 40) {
+    if (first == 0 || kPlainCost * moves < cost + kHeapCost) {
       for_each_heap(job_, first, end, [&](size_t heap) { keep(heap, plain(heap)); });
     } else {
       in_chunks(first, end, form, value_groups);
@@ -120,7 +129,7 @@ class Subtraction final : public SgBuilder {
         job_.tuning(), max_workers_, end - first, masks ? 512 : kGroupHeaps,
         [&](size_t lag) { return move_cost * real(moves_in(lag, end).size()); },
         [&](size_t lag) {
-          return 40 + kPlainCost * real(moves_in(0, kGroupHeaps).size()) +
+          return kHeapCost + kPlainCost * real(moves_in(0, kGroupHeaps).size()) +
                  move_cost * real(moves_in(kGroupHeaps, lag).size());
         });
     // Middling moves land before the group of heaps being finished, and can go by the kernels too.

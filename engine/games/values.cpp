@@ -42,7 +42,7 @@ void SgValues::plan_dry_run() {
 }
 
 Footprint SgValues::footprint(u64 last) const {
-  const u64 per_heap = algorithm_.bytes_per_heap + (seeks_period_ ? 4 : 0);
+  const u64 per_heap = builder_->bytes_per_heap(last) + (seeks_period_ ? 2 : 0);
   return user_ +
          Footprint{saturating_add(saturating_mul(last, per_heap), saturating_mul(rule_.max_moves(last), 16))};
 }

@@ -4,7 +4,7 @@ namespace sievekit::detail {
 namespace {
 
 // What the code, the stacks and the allocator take. With it, a budget caps the command line's whole process.
-constexpr Footprint kProcess{6 * kMiB, 128 * kKiB};
+constexpr Footprint kProcess{6 * kMiB, 64 * kKiB};
 
 }  // namespace
 
@@ -23,6 +23,11 @@ unsigned Resources::workers(u64 wanted, Footprint footprint) const {
   if (wanted <= 1 || threads <= 1 || footprint.total(2) > memory) return 1;
   const u64 affordable = 2 + (memory - footprint.total(2)) / (footprint.total(3) - footprint.total(2) + 1);
   return static_cast<unsigned>(std::min<u64>({wanted, threads, affordable}));
+}
+
+u64 Stage::memory_bytes() const {
+  const u64 unused_slots = phases.empty() ? 0 : saturating_sub(slots(), phases.back().tasks);
+  return memory.total(workers) - (memory.total(workers) == kMax64 ? 0 : unused_slots * memory.per_slot);
 }
 
 u64 Stage::tasks() const {

@@ -59,7 +59,7 @@ struct Stage {
   u64 rounds = 1;
 
   [[nodiscard]] unsigned slots() const { return slot_count(workers); }
-  [[nodiscard]] u64 memory_bytes() const { return memory.total(workers); }
+  [[nodiscard]] u64 memory_bytes() const;
   [[nodiscard]] u64 tasks() const;
 };
 

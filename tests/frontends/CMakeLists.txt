@@ -21,7 +21,7 @@ endif()
 add_executable(dealer_test dealer_test.cpp)
 sievekit_test_code(dealer_test)
 target_include_directories(dealer_test PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/engine/frontends)
-target_link_libraries(dealer_test PRIVATE sievekit_test_support)
+target_link_libraries(dealer_test PRIVATE sievekit_test_support sievekit_engine)
 add_test(NAME dealer COMMAND dealer_test --gtest_brief=1)
 
 # The program with a kernel that miscounts now and then, to show that bench and stress notice.

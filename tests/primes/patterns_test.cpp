@@ -74,12 +74,14 @@ TEST(Patterns, HugeModuliAndOffsets) {
   for (int round = 0; round < rounds(60); ++round) {
     const u64 modulus = std::max(kMax64 >> random.between(0, 14), u64{1}) - random.magnitude(1000);
     const Pattern pattern = round % 2 == 0 ? Pattern() : Pattern({0, 2 * (1 + random.magnitude(kMax64 / 4))});
-    ASSERT_TRUE(
-        agrees(pattern.congruent(random.between(0, kMax64), modulus), {0, kMax64}, random_setting(random)));
+    const Setting setting = random_setting(random);
+    setting.tuning->window = 0;  // a forced window would sieve to 2^32 for one number
+    ASSERT_TRUE(agrees(pattern.congruent(random.between(0, kMax64), modulus), {0, kMax64}, setting));
   }
   EXPECT_EQ(count_matches(Pattern().congruent(0, kLargestPrime), 0, kMax64), 1U);
   EXPECT_EQ(count_matches(Pattern({0, 2, 4}), 0, kMax64), 1U);
-  EXPECT_TRUE(agrees(Pattern::tuplet(2), Range::ending(kMax64, 50'000), random_setting(random)));
+  EXPECT_TRUE(agrees(Pattern::tuplet(2), Range::ending(kMax64, 50'000),
+                     make_setting("auto", 2, "auto", tiny_tuning())));
 }
 
 TEST(Patterns, KnownCounts) {

@@ -108,6 +108,7 @@ Layout ValueRows::layout(const std::string& job, Range range, u64 value_digits) 
     layout.header =
         npy_header(std::visit([]<class T>(std::span<T>) { return npy_type<T>(); }, type_), range.size());
   }
+  layout.estimate = saturating_add(layout.estimate, layout.header.size());
   return layout;
 }
 

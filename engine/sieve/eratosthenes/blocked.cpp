@@ -81,18 +81,7 @@ class BlockedSieve final : public Sieve {
       sieve(task.worker, task.range, plane, words + plane * spacing);
     std::fill(words + blocking_.planes * spacing, words + 8 * spacing, kMax32);
 
-    // Bit 8i + k is row i of plane k, which is ascending order.
-    const auto* const bits = reinterpret_cast<const u64*>(transpose(task, words, spacing));
-    std::array<u64, 2048 + Pattern::kMaxMembers> members;
-    size_t size = 0;
-    for_each_bit<u64>({bits, ceil_div(rows.size(), 8)}, 0, [&](u64 bit) {
-      const auto [residue, shape] = planes_[bit % 8];
-      const Progression& progression = primes_[shape]->planes.progression;
-      const u64 first = progression.number((rows.first + bit / 8) * blocking_.wheel + residue);
-      for (const u64 offset : progression.offsets) members[size++] = first + offset;
-      if (size + Pattern::kMaxMembers > members.size()) visit({members.data(), std::exchange(size, 0)});
-    });
-    if (size != 0) visit({members.data(), size});
+    list_matches(rows.first, {transpose(task, words, spacing), rows.size()}, visit);
   }
 
  private:
@@ -138,6 +127,36 @@ class BlockedSieve final : public Sieve {
     u8* const bitmap = reinterpret_cast<u8*>(workers_.get(task.worker).bitmap.room(4 * plane_words(rows)));
     job_.kernels().interleave(planes, spacing, rows, bitmap);
     return bitmap;
+  }
+
+  // Bit k of byte i is row i of plane k, which is ascending order. The kernel takes this for a bitmap of the
+  // wheel 30, and gives 30 i + kResidues30[k].
+  void list_matches(u64 first_row, std::span<const u8> bits, NumbersVisitor visit) const {
+    std::array<u64, 30> starts;
+    std::array<const u64*, 30> shapes;
+    for (size_t k = 0; k < planes_.size(); ++k) {
+      const Progression& progression = primes_[planes_[k].shape]->planes.progression;
+      starts[kResidues30[k]] = progression.number(first_row * blocking_.wheel + planes_[k].residue);
+      shapes[kResidues30[k]] = progression.offsets.data();
+    }
+    const u64 per_row = primes_[0]->planes.progression.modulus * blocking_.wheel;
+    const size_t size = primes_[0]->planes.progression.offsets.size();
+    std::array<u16, 8 * kExtractBytes + kOverrun> places;
+    std::array<u64, 2048> members;
+    for (size_t row = 0; row < bits.size(); row += kExtractBytes) {
+      const size_t found = job_.kernels().extract_offsets(
+          bits.subspan(row, std::min(kExtractBytes, bits.size() - row)), places.data());
+      for (size_t at = 0; at < found; at += members.size() / size) {
+        const size_t count = std::min(members.size() / size, found - at);
+        for (size_t i = 0; i < count; ++i)
+          members[i * size] = starts[places[at + i] % 30] + (row + places[at + i] / 30) * per_row;
+        for (size_t member = 1; member < size; ++member) {
+          for (size_t i = 0; i < count; ++i)
+            members[i * size + member] = members[i * size] + shapes[places[at + i] % 30][member];
+        }
+        visit({members.data(), count * size});
+      }
+    }
   }
 
   const SieveStage& stage_;

@@ -12,11 +12,12 @@ constexpr double kPreparePresieve = 25'000;  // the buffers of one member of one
 constexpr double kPreparePrime = 6;          // sieving a sieving prime, and working out its step
 constexpr double kInvertModulus = 60;        // ... and 1 / modulus
 constexpr double kPreparePlane = 10;
-constexpr double kStartPlane = 200;              // the phases of the pre-sieve buffers, and the calls
-constexpr double kFirstMultiple = 0.8;           // for each prime and segment
-constexpr double kShiftResidue = 0.2;            // for each prime and plane; twice that from memory
-constexpr double kVisitPrime = 0.6;              // asking a prime about one more tile or block
-constexpr double kPresieveBit = 0.055;           // with counting or transposing it
+constexpr double kStartPlane = 200;     // the phases of the pre-sieve buffers, and the calls
+constexpr double kFirstMultiple = 0.8;  // for each prime and segment
+constexpr double kShiftResidue = 0.2;   // for each prime and plane
+constexpr double kFetchPrime = 1.1;     // the same for a prime of the plane tier, which comes from memory
+constexpr double kVisitPrime = 0.6;     // asking a prime about one more tile or block
+constexpr double kPresieveBit = 0.055;  // with counting or transposing it
 constexpr std::array kCrossOff{0.43, 0.9, 1.3};  // a multiple in L1, L2 and L3
 constexpr double kBucketPrime = 6;               // sieving a prime, and finding its multiples in one window
 constexpr double kBucketMultiple = 3.5;
@@ -24,7 +25,9 @@ constexpr double kWindowByte = 0.1;   // a trip to memory and back
 constexpr double kNewByte = 0.15;     // the system clears each page
 constexpr double kTestPerBit = 2.2;   // the base-2 test, for each bit of the number; a prime costs twice more
 constexpr double kFilterByte = 0.25;  // for each member of each shape
-constexpr double kListMatch = 3;      // taking a match out of planes other than the wheel 30's
+constexpr double kPackBit = 0.07;     // making a bitmap from the plane of the wheel 2
+constexpr double kListRow = 0.4;
+constexpr double kListMatch = 1.5;  // taking a match out of a pattern's planes
 
 double log_of(u64 x) { return std::log(static_cast<float>(x) + 2); }
 double primes_up_to(u64 x, double log) { return real(x) / std::max(1.0, log - 1.08); }  // Legendre
@@ -48,7 +51,8 @@ double crossing_cost(const Tiers& tiers, u64 rows, const Tuning& tuning) {
   for (size_t tier = 0; tier < 3; ++tier) {
     if (limits[tier] <= low) continue;
     const double log = log_of(limits[tier]);
-    const double visits = real(ceil_div(rows, sizes[tier])) * kVisitPrime + kShiftResidue * (tier == 2 ? 2 : 1);
+    const double visits =
+        real(ceil_div(rows, sizes[tier])) * kVisitPrime + (tier == 2 ? kFetchPrime : kShiftResidue);
     cost += visits * (primes_up_to(limits[tier], log) - primes_up_to(low, low_log)) +
             real(rows) * std::log(static_cast<float>(log / low_log)) * kCrossOff[std::min(tier, cache)];
     low = limits[tier];
@@ -73,9 +77,11 @@ double finishing_cost(const Candidate& candidate, double bits) {
     survivors *= surviving / spared;
     tests_each = 1 + (2 + tests_each) / (log * surviving);
   }
-  const bool lists = !candidate.counts_planes() && (!shape.is_plain() || blocking.wheel != 30);
+  const bool lists = !candidate.counts_planes() && !shape.is_plain();
   return survivors *
-         ((tests ? tests_each * kTestPerBit * log / std::numbers::ln2 : 0) + (lists ? kListMatch : 0));
+             ((tests ? tests_each * kTestPerBit * log / std::numbers::ln2 : 0) + (lists ? kListMatch : 0)) +
+         (lists ? kListRow * real(candidate.rows()) : 0) +
+         (!candidate.counts_planes() && blocking.wheel == 2 ? kPackBit * bits : 0);
 }
 
 double filtering_cost(const Candidate& candidate) {

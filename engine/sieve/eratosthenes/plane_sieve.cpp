@@ -1,5 +1,6 @@
 #include "sieve/eratosthenes/plane_sieve.hpp"
 
+#include <bit>
 #include <cassert>
 
 namespace sievekit::detail {
@@ -19,6 +20,25 @@ void keep_rows(std::span<u32> plane, u64 begin, u64 end) {
   if (begin % 32 != 0) plane[begin / 32] |= ~(kMax32 << (begin % 32));
   if (end % 32 != 0) plane[end / 32] |= kMax32 << (end % 32);
   std::ranges::fill(plane.subspan(ceil_div(end, 32)), kMax32);
+}
+
+// Each byte of a bitmap is made from the 15 bits of the odd numbers among its 30.
+void pack_odd_numbers(const u8* plane, std::span<u8> bitmap) {
+  static constexpr auto kBits = [] {
+    std::array<std::array<u8, 256>, 2> table{};
+    for (u32 odd = 0; odd < 15; ++odd) {
+      for (u32 crossed = 0; crossed < 256; ++crossed) {
+        if ((crossed >> odd % 8 & 1U) == 0) table[odd / 8][crossed] |= kMask30[2 * odd + 1];
+      }
+    }
+    return table;
+  }();
+  for (size_t byte = 0; byte < bitmap.size(); ++byte) {
+    u32 crossed = 0;
+    std::memcpy(&crossed, plane + 15 * byte / 8, sizeof crossed);
+    crossed >>= 15 * byte % 8;
+    bitmap[byte] = kBits[0][crossed & 255] | kBits[1][crossed >> 8 & 255];
+  }
 }
 
 }  // namespace
@@ -128,8 +148,10 @@ void PlaneSieve::test_survivors(u64 first_term, std::span<u32> plane) {
   for (size_t at = 0; at < plane.size(); at += kWords, first_term += 32 * kWords * wheel) {
     const std::span<u32> words = plane.subspan(at, kWords);
     size_t count = 0;
-    for_each_bit<u32>(words, kMax32,
-                      [&](u64 row) { numbers[count++] = progression.number(first_term + row * wheel); });
+    for (size_t i = 0; i < kWords; ++i) {
+      for (u32 bits = ~words[i]; bits != 0; bits &= bits - 1)
+        numbers[count++] = progression.number(first_term + (32 * i + std::countr_zero(bits)) * wheel);
+    }
     u64 added = 0;
     for (const u64 offset : progression.offsets) {
       for (u64& n : std::span(numbers).first(count)) n += offset - added;
@@ -148,21 +170,20 @@ void PlaneSieve::test_survivors(u64 first_term, std::span<u32> plane) {
 Segment PlaneSieve::segment(Range range) {
   const Planes& planes = primes_->planes;
   assert(planes.progression.is_plain() && (planes.wheel == 2 || planes.wheel == 30));
-  const Range rows = rows_of(range, planes.wheel);
-  const size_t spacing = plane_spacing(rows.size());
+  const Range whole_bytes{round_down(range.first, 30), range.last};
+  const u64 rows = rows_of(whole_bytes, planes.wheel).size();
+  const u64 bytes = Segment::bytes_for(range);
+  const size_t spacing = plane_spacing(rows);
   const size_t count = planes.residues.size();
-  u32* const words = segment_.room(count * spacing + round_up(Segment::bytes_for(range), 256) / 4);
+  u32* const words = segment_.room(count * spacing + round_up(bytes, 256) / 4);
   u8* const bitmap = reinterpret_cast<u8*>(words + count * spacing);
-  for (size_t k = 0; k < count; ++k) sieve(range, planes.residues[k], words + k * spacing);
-  Segment segment;
+  for (size_t k = 0; k < count; ++k) sieve(whole_bytes, planes.residues[k], words + k * spacing);
   if (planes.wheel == 30) {
-    kernels_.interleave(words, spacing, rows.size(), bitmap);
-    segment = {range, bitmap};
+    kernels_.interleave(words, spacing, rows, bitmap);
   } else {
-    segment = Segment::blank(range, bitmap);
-    for_each_bit<u32>({words, ceil_div(rows.size(), 32)}, kMax32,
-                      [&](u64 row) { segment.add(2 * (rows.first + row) + 1); });
+    pack_odd_numbers(reinterpret_cast<const u8*>(words), {bitmap, bytes});
   }
+  const Segment segment(range, bitmap);
   for (const u32 prime : primes_->within(range.up_to(tiers_.sieving))) segment.add(prime);
   return segment;
 }

@@ -5,8 +5,6 @@
 // coordination.
 #pragma once
 
-#include <bit>
-
 #include "base/segment.hpp"
 #include "sieve/eratosthenes/blocking.hpp"
 #include "sieve/eratosthenes/sieving_primes.hpp"
@@ -18,15 +16,6 @@ inline u64 max_segment_rows(const Tuning& tuning) { return std::min<u64>(tuning.
 
 // The tuning's tiers for a pattern of so many members, cut off at two limits.
 Tiers tiers_for(const Tuning& tuning, u64 members, u64 plane_limit, u64 sieving_limit);
-
-// Calls visit(i) for each bit i that is set in word ^ flip, over all the words.
-template <class Word, class Visit>
-void for_each_bit(std::span<const Word> words, Word flip, const Visit& visit) {
-  for (size_t i = 0; i < words.size(); ++i) {
-    for (Word bits = words[i] ^ flip; bits != 0; bits &= bits - 1)
-      visit(8 * sizeof(Word) * i + std::countr_zero(bits));
-  }
-}
 
 class PlaneSieve {
  public:
