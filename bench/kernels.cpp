@@ -35,7 +35,7 @@ void add_tiers(const Kernels& set, const std::string& prefix) {
   add_tier("columns", tuning.presieve_limit, tuning.tile_rows() / 64, tuning.tile_rows());
   add_tier("L1", tuning.tile_rows() / 64, tuning.tile_limit, tuning.tile_rows());
   add_tier("L2", tuning.tile_limit, tuning.block_limit, tuning.block_rows());
-  add_tier("L3", tuning.block_limit, tuning.plane_limit, tuning.l3_block_rows());
+  add_tier("L3", tuning.block_limit, tuning.l3_limit, tuning.l3_block_rows());
 
   std::vector<PresieveBuffer> buffers;
   for (const u32 period : primes<u32>(70, 200))

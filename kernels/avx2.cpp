@@ -125,12 +125,12 @@ struct Avx2 {
     loops::first_multiples(primes.subspan(i), zero != nullptr ? zero + i : nullptr, row, out + i);
   }
 
-  SIEVEKIT_AVX2 static u32* last_multiples(const u32* primes, u32* next, u32 bits, u32 done, u32 rounds,
+  SIEVEKIT_AVX2 static u32* last_multiples(const u32* primes, u32* next, u32 bits, u32 least, u32 rounds,
                                            u32* queue) {
     const __m256i prime = load(primes);
     const __m256i limit = _mm256_set1_epi32(static_cast<int>(bits));
     auto multiple = reinterpret_cast<__m256i>(reinterpret_cast<Vector>(load(next)) +
-                                              reinterpret_cast<Vector>(prime) * done);
+                                              reinterpret_cast<Vector>(prime) * least);
     for (u32 round = 0; round < rounds; ++round) {
       const __m256i inside = _mm256_cmpgt_epi32(limit, multiple);
       const auto mask = static_cast<u32>(_mm256_movemask_ps(_mm256_castsi256_ps(inside)));

@@ -33,8 +33,7 @@ struct ResidueSteps {
   const float* ratio;  // step / prime
 };
 
-// The bucket sieve leaves out multipliers that share a factor with this. The planes lack the multiples of their
-// own wheel, and pre-sieving crosses off the others.
+// The bucket sieve skips the multiples of 2, 3, 5, 7 and 11: the wheel or the pre-sieve has removed them.
 inline constexpr u32 kMultiplierWheel = 2310;
 
 // Some numbers from `origin` on, and the multipliers worth trying there.
@@ -44,7 +43,7 @@ struct MultiplesWindow {
   u32 wheel;        // 30, 210 or 2310
   u32 block_shift;  // log2 of the rows in a block
   const u32* rank;  // rank[m]: how many multipliers lie below m
-  const u32* half;  // half[j]: (multiplier j - 1) / 2
+  const u32* half;  // half[j] = (m - 1) / 2 for the j-th number m coprime to kMultiplierWheel
 };
 
 // Each L2 block has a bucket per worker, holding multiples to cross off. They collect in a write buffer, which
@@ -135,14 +134,15 @@ struct Kernels {
   // Writes the numbers of a mod-30 bitmap that begins at `origin`, and returns how many there are.
   size_t (*extract)(std::span<const u8> bitmap, u64 origin, u64* out);
 
-  // The same as offsets from the bitmap's start. It may overrun.
+  // Like `extract`, but writes offsets from the bitmap's start, and may write up to kOverrun more.
   size_t (*extract_offsets)(std::span<const u8> bitmap, u16* out);
 
   // Writes ascending numbers as decimal lines, and returns the end of the text.
   char* (*format_lines)(std::span<const u64> numbers, char* out);
 
-  // Lists the primes' multiples in the window that are coprime to kMultiplierWheel, each as
-  // (block * wheel / 2 + class / 2) << block_shift | row in the block. Returns how many there are.
+  // Lists the primes' multiples in the window that are coprime to kMultiplierWheel, and returns how many there
+  // are. Each is key << block_shift | its row in its block. The key of the b-th block of plane r is b * wheel /
+  // 2 + r / 2.
   size_t (*list_multiples)(const MultiplesWindow& window, std::span<const u64> primes, u32* multiples);
 
   // Appends each multiple to its bucket.

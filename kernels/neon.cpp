@@ -19,13 +19,13 @@ constexpr auto kCompress = [] {
 }();
 
 struct Neon : Portable {
-  [[gnu::always_inline]] static u32* last_multiples(const u32* primes, u32* next, u32 bits, u32 done,
+  [[gnu::always_inline]] static u32* last_multiples(const u32* primes, u32* next, u32 bits, u32 least,
                                                     u32 rounds, u32* queue) {
     const uint32x4_t limit = vdupq_n_u32(bits);
 #pragma GCC unroll 2
     for (size_t i = 0; i < 8; i += 4) {
       const uint32x4_t prime = vld1q_u32(primes + i);
-      uint32x4_t multiple = vmlaq_n_u32(vld1q_u32(next + i), prime, done);
+      uint32x4_t multiple = vmlaq_n_u32(vld1q_u32(next + i), prime, least);
       for (u32 round = 0; round < rounds; ++round) {
         const uint32x4_t inside = vcltq_u32(multiple, limit);
         const u32 tally = vaddvq_u32(inside & uint32x4_t{0x11, 0x12, 0x14, 0x18});  // the count, above the mask

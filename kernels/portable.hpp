@@ -20,12 +20,12 @@ struct Portable {
     loops::first_multiples(primes, zero, row, out);
   }
 
-  [[gnu::always_inline]] static u32* last_multiples(const u32* primes, u32* next, u32 bits, u32 done,
+  [[gnu::always_inline]] static u32* last_multiples(const u32* primes, u32* next, u32 bits, u32 least,
                                                     u32 rounds, u32* queue) {
 #pragma GCC unroll 8
     for (size_t i = 0; i < 8; ++i) {
       const u32 prime = primes[i];
-      u32 multiple = next[i] + done * prime;
+      u32 multiple = next[i] + least * prime;
       for (u32 round = 0; round < rounds; ++round) {
         const u32 inside = multiple < bits ? 1 : 0;
         *queue = multiple;

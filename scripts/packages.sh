@@ -3,6 +3,10 @@
 
 BUILD_PACKAGES=(g++ cmake ninja-build libtbb-dev libboost-dev libcli11-dev libfmt-dev libxxhash-dev nlohmann-json3-dev)
 TEST_PACKAGES=(libgtest-dev python3-pytest python3-numpy time libopenmpi-dev openmpi-bin)
+LINT_PACKAGES=(clang clang-format-14 clang-tidy-14 libbenchmark-dev python3-dev python3-venv)
+SANITIZE_PACKAGES=(clang libclang-rt-dev)
+EMULATION_PACKAGES=(g++-aarch64-linux-gnu qemu-user)
+INSTALL_TEST_PACKAGES=(pkg-config python3-dev python3-venv)
 
 # Installs those of the Debian packages that are missing. Elsewhere it names them, and carries on.
 ensure_packages() {

@@ -11,7 +11,7 @@
 
 namespace sievekit::detail {
 
-// No segment is larger, which bounds the memory of whatever is made from one.
+// No segment's bitmap is larger, which bounds the memory of whatever is made from one.
 inline constexpr u64 kSegmentBytes = 256 * kKiB;
 
 using NumbersVisitor = FunctionRef<void(std::span<const u64> numbers)>;
@@ -64,7 +64,7 @@ class Segment {
   [[nodiscard]] size_t runs() const { return ceil_div(bits_.size(), kExtractBytes); }
   size_t extract(const Kernels& kernels, size_t run, u64* out) const;
 
-  // The same as offsets from the run's origin, in room for kOverrun more.
+  // Like that, but writes 16-bit offsets from the run's origin, and may write up to kOverrun more.
   static constexpr u64 kRunWidth = 30 * kExtractBytes;
   size_t extract(const Kernels& kernels, size_t run, u16* out) const;
 

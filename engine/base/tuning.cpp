@@ -34,7 +34,7 @@ Tuning Tuning::for_sizes(u64 tile_bytes, u64 block_bytes) {
       // Beyond these, a prime misses the tile or block too often to be worth asking.
       .tile_limit = static_cast<u32>(8 * tile_bytes),
       .block_limit = static_cast<u32>(std::max(8 * block_bytes, 256 * kKiB)),
-      .plane_limit = static_cast<u32>(std::max(8 * block_bytes, 16 * kMiB)),
+      .l3_limit = static_cast<u32>(std::max(8 * block_bytes, 16 * kMiB)),
       // Eight multiples for each cache line that emptying the bucket brings in.
       .bucket_size = static_cast<u32>(std::max<u64>(block_bytes / 8, 256)),
   };

@@ -18,12 +18,12 @@ struct Tuning {
   u32 presieve_limit;  // primes up to here are pre-sieved,
   u32 tile_limit;      // ... up to here they cross off tile by tile,
   u32 block_limit;     // ... up to here L2 block by L2 block,
-  u32 plane_limit;     // ... up to here L3 block by L3 block, and larger ones may go through buckets
+  u32 l3_limit;        // ... up to here L3 block by L3 block, and larger ones may go through buckets
   u32 bucket_size;     // the multiples that a block's buckets hold, over all workers
 
   // Choices that the planner makes for itself when they are 0.
   u32 wheel = 0;          // a primorial
-  u64 window = 0;         // the numbers in one pass of the bucket sieve
+  u64 window = 0;         // the numbers in one window
   u32 sieving_limit = 0;  // how far `auto` sieves before it tests the survivors
 
   // Numbers below which one more thread costs more to start than it saves.

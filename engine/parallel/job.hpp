@@ -30,7 +30,8 @@ class Job {
   // cannot hold, naming what it needs. A dry run ends here.
   //
   // Asking the system for its cores and free memory takes longer than a small job does. So the planner first
-  // gets an unlimited machine, and the real one only if it then wants more than any machine has to spare.
+  // gets an unlimited machine, and plans again for the real one if that plan needs several workers or over 32
+  // MiB.
   template <class Planner>
   auto plan(const Planner& planner) {
     auto plan = planner(unlimited_resources());

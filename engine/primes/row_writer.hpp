@@ -15,7 +15,7 @@ std::unique_ptr<Sink> open_output(Job& job, const Output& output, const Layout& 
 class RowWriter {
  public:
   struct Encoded {
-    Appender<u64> held;  // where rows are numbered
+    Appender<u64> held;  // for b-files: the primes, until their line numbers are known
     Bytes bytes;
     u64 checksum = 0;
     u64 rows = 0;

@@ -14,7 +14,7 @@ struct SieveTask : SegmentTask {
   const Kernels& kernels;
   const Pattern* filter;  // null if the sieve gives just what was asked for
 
-  // Call one of these, once. Only a query for every prime has segments, and only a query to count may count.
+  // Call one of these, once. segment() needs a query without a pattern, and count() needs Use::count.
   [[nodiscard]] Segment segment() const { return sieve.segment(*this); }
   [[nodiscard]] u64 count() const;
   void read(NumbersVisitor visit) const;  // the members of the matches, in runs of whole matches

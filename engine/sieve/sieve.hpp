@@ -1,7 +1,7 @@
 // The interface that every sieve variant implements: a planner, and a Sieve that runs one stage of its plan.
 //
-// The last phase of a stage reads its segments. They can be had in any order, from any worker. Earlier phases,
-// if there are any, prepare them.
+// The last phase of a stage delivers its segments, in any order and from any worker. It also sieves them,
+// unless earlier phases have done that, as they do for a window.
 #pragma once
 
 #include <memory>
@@ -86,7 +86,7 @@ struct Variant {
   const char* name;
   const char* summary;
   bool threaded;
-  SievePlan (*plan)(const Query& query, const Resources& machine);  // the query has first members
+  SievePlan (*plan)(const Query& query, const Resources& machine);  // query.firsts() is not empty
   std::unique_ptr<Sieve> (*open)(Job& job, const Query& query, const SieveStage& stage);
 };
 

@@ -101,7 +101,7 @@ SIEVEKIT_LOOP size_t extract_offsets(std::span<const u8> bitmap, u16* out) {
   return static_cast<size_t>(end - out);
 }
 
-// Set::widen(offsets, origin, out) adds four.
+// Set::widen(offsets, origin, out) writes origin + offset for four offsets.
 template <class Set>
 SIEVEKIT_LOOP size_t extract(std::span<const u8> bitmap, u64 origin, u64* out) {
   std::array<u16, 8 * kExtractBytes + 8> offsets;

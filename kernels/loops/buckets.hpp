@@ -32,6 +32,7 @@ SIEVEKIT_LOOP void locate_one(const MultiplesWindow& window, u64 prime, Located&
   out.base[i] = static_cast<u32>(prime / 2 - past / 2);
 }
 
+// Turns halved offsets from the origin into keys and rows. kClasses is half the wheel.
 template <u32 kClasses>
 SIEVEKIT_LOOP void address(std::span<u32> multiples, u32 block_shift) {
   const u32 row_mask = (1U << block_shift) - 1;

@@ -18,7 +18,7 @@ using U16x16 = u16 __attribute__((vector_size(32)));
 using U32x4 = u32 __attribute__((vector_size(16)));
 using U32x8 = u32 __attribute__((vector_size(32)));
 
-// Hides a value's origin from the optimiser, which keeps it in a register and its load where it is written.
+// Forces the value into a register here, so that the compiler cannot delay its load or work it out again.
 template <class T>
 SIEVEKIT_LOOP void pin(T& value) {
   asm volatile("" : "+r"(value));

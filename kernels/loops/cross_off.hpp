@@ -100,7 +100,7 @@ SIEVEKIT_LOOP void certain_multiples(u32* plane, std::span<const u32> primes, co
   }
 }
 
-// Columns pay from a height of two.
+// Columns are faster once a prime has two multiples in each.
 inline constexpr u32 kMinColumnMultiples = 64;
 // Primes are taken, and queued multiples crossed off, this many at a time: enough to hide the exits of the
 // loops, and few enough to leave L1 to the tile.
@@ -108,8 +108,8 @@ inline constexpr size_t kPrimeBatch = 1024;
 inline constexpr size_t kQueuedMultiples = 256;
 
 // Crosses off for groups of eight primes that each have `least` certain multiples, and at most `rounds` more.
-// Set::last_multiples queues those of one group and updates its `next`. Unless kCertain is -1, it fixes
-// least = kCertain and rounds = 1.
+// Set::last_multiples queues the uncertain ones of one group, and updates its `next`. If kCertain >= 0, `least`
+// is that constant and `rounds` is 1.
 template <class Set, int kCertain>
 SIEVEKIT_LOOP u32* cross_off_groups(u32* plane, u32 bits, std::span<const u32> primes, u32* next, u32 least,
                                     u32 rounds, u32* tail) {

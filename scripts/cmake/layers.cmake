@@ -1,5 +1,8 @@
 # How the project's own targets are compiled, and how its layers are kept apart.
 
+# For files that are slow to compile and never hot.
+set(SIEVEKIT_LIGHT_OPTIMISATION $<IF:$<BOOL:${SIEVEKIT_SANITIZE}>,-O0,-O1>)
+
 function(sievekit_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(
@@ -17,6 +20,11 @@ function(sievekit_configure target)
     target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)
     target_link_options(${target} PUBLIC -fsanitize=${SIEVEKIT_SANITIZE})
   endif()
+endfunction()
+
+# For code in which the tests spend no time. With sanitizers, optimising it would double its time to compile.
+function(sievekit_cold_code target)
+  target_compile_options(${target} PRIVATE $<$<BOOL:${SIEVEKIT_SANITIZE}>:-O0>)
 endfunction()
 
 # Sets `result` to an include folder in which the folder's headers, and no others, are NAME/...

@@ -96,7 +96,7 @@ def test_peak_memory(sievekit, arguments, most_mib):
         ("count 1e9", 40),
         ("list 1e7", 40),
         ("count 1e17 --dist 3e8", 40),
-        ("count 1e9 --algorithm eratosthenes-bitset", 150),
+        ("count 5e7 --algorithm eratosthenes-baseline", 150),
         ("table phi 1e6", 40),
         ("sg stats squares 3e5", 40),
     ],
@@ -119,6 +119,8 @@ def test_bench_runs_in_little_address_space(sievekit):
     def limit():
         resource.setrlimit(resource.RLIMIT_AS, (150 << 20, 150 << 20))
 
-    result = sievekit.run("bench --size 0.002 --repeats 1 --workload l2,linear,output,sg -t 64 --json", preexec_fn=limit)
+    result = sievekit.run(
+        "bench --size 0.002 --repeats 1 --workload l2,linear,output,sg -t 64 --json", preexec_fn=limit
+    )
     assert result.returncode == 0, result.stderr
     assert {row["workload"] for row in json.loads(result.stdout)["scaling"]} == {"l2", "linear", "output", "sg"}

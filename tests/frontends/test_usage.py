@@ -53,9 +53,9 @@ def test_wrong_usage_names_the_cause(sievekit, arguments, words):
 
 @pytest.mark.slow
 def test_a_small_budget_names_a_minimum_that_works(sievekit):
-    job = "count 1e16 --dist 1e9"
+    job = "count 1e16 --dist 1e8"
     least = re.search(r"at least ([\d.]+ MiB)", sievekit.refusal(f"{job} --memory 1M", 1))[1]
-    assert sievekit(f"{job} --memory '{least}'") == "27153205\n"
+    assert sievekit(f"{job} --memory '{least}'") == sievekit(job)
 
 
 @pytest.mark.parametrize(

@@ -92,8 +92,8 @@ TEST(Planner, EveryPlanCoversItsRangeWithinItsMeans) {
       ASSERT_LE(stage.memory_bytes(), machine.memory);
       ASSERT_GE(stage.rounds * stage.phases.back().tasks, stage.segments.count() * stage.tasks_per_segment);
       const Tiers& tiers = stage.blocking.tiers;
-      ASSERT_TRUE(std::ranges::is_sorted(
-          std::array{tiers.presieve, tiers.tile, tiers.block, tiers.plane, tiers.sieving}));
+      ASSERT_TRUE(
+          std::ranges::is_sorted(std::array{tiers.presieve, tiers.tile, tiers.block, tiers.l3, tiers.sieving}));
     }
     ASSERT_EQ(plan.back().range.last, range.last);
   }

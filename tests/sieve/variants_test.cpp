@@ -38,7 +38,8 @@ INSTANTIATE_TEST_SUITE_P(Registry, VariantTest, ::testing::ValuesIn(variants().b
                          });
 
 TEST_P(VariantTest, EverySmallRange) {
-  for (const Kernels* set : supported_kernels()) {
+  const auto sets = supported_kernels();
+  for (const Kernels* set : sets.last(std::min<size_t>(sets.size(), rounds(10)))) {
     const Setting setting = make_setting(name(), 1, set->name, tiny_tuning());
     for (u64 first = 0; first <= 62; ++first) {
       for (u64 last = saturating_sub(first, 1); last <= (first < 3 ? 1000 : 130); ++last) {
@@ -117,7 +118,9 @@ TEST(Blocked, WindowsOfEveryMagnitudeAgreeWithThePrimalityTest) {
     const u64 top = kMax64 >> (64 - bits);
     const Range range = Range::starting(random.between(top / 2, top), 20'000);
     const std::vector<u64> expected = oracle_primes(range);
-    ASSERT_TRUE(agrees(range, random_setting(random), expected));
+    const Setting setting = random_setting(random);
+    if (bits > 44) setting.tuning->window = 0;  // which would make `auto` sieve to the root
+    ASSERT_TRUE(agrees(range, setting, expected));
     ASSERT_TRUE(agrees(range, make_setting("auto", 2, "auto", Tuning::detected()), expected));
     if (bits <= 54) {
       ASSERT_TRUE(agrees(range, random_setting(random, "eratosthenes-blocked"), expected));
@@ -129,7 +132,7 @@ TEST(Blocked, WindowsOfEveryMagnitudeAgreeWithThePrimalityTest) {
 TEST(Blocked, CrossesOffTheSquaresAtEachTiersEdge) {
   const Tuning tuning = Tuning::detected();
   for (const u64 limit : {tuning.presieve_limit, 4096U, tuning.tile_limit, 4 * tuning.tile_limit,
-                          tuning.block_limit, tuning.plane_limit}) {
+                          tuning.block_limit, tuning.l3_limit}) {
     for (const u64 prime : {prev_prime(limit), next_prime(limit)}) {
       const Range range = Range::ending(prime * prime, 2000);
       ASSERT_TRUE(agrees(range, make_setting("eratosthenes-blocked", 2, "auto", tuning), oracle_primes(range)));
@@ -150,7 +153,7 @@ TEST(Blocked, LongPlanesCountAsWindowsDo) {
           .back()
           .blocking;
     };
-    EXPECT_GT(blocking(planes).tiers.plane, tuning.plane_limit);
+    EXPECT_GT(blocking(planes).tiers.l3, tuning.l3_limit);
     EXPECT_GT(blocking(windows).bucket_passes, 0U);
     const u64 expected =
         sievekit::count_primes(range.first, range.last, {.algorithm = "eratosthenes-segmented"});

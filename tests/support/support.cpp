@@ -26,7 +26,7 @@ Tuning tiny_tuning() {
           .presieve_limit = 40,
           .tile_limit = 200,
           .block_limit = 700,
-          .plane_limit = 2000,
+          .l3_limit = 2000,
           .bucket_size = 64,
           .thread_grain = 1000};
 }
@@ -35,7 +35,7 @@ std::string Setting::describe() const {
   std::ostringstream text;
   text << options.algorithm << ", " << options.isa << ", " << options.threads << " threads, tile "
        << tuning->tile_bytes << ", block " << tuning->block_bytes << ", limits " << tuning->presieve_limit
-       << " " << tuning->tile_limit << " " << tuning->block_limit << " " << tuning->plane_limit << ", buckets "
+       << " " << tuning->tile_limit << " " << tuning->block_limit << " " << tuning->l3_limit << ", buckets "
        << tuning->bucket_size << ", wheel " << tuning->wheel << ", window " << tuning->window
        << ", sieving limit " << tuning->sieving_limit;
   return text.str();
@@ -55,7 +55,7 @@ Setting random_setting(Random& random, const std::string& algorithm) {
   tuning.presieve_limit = random.pick({0U, 20U, 100U, 250U});
   tuning.tile_limit = random.pick({100U, 300U, 6000U});
   tuning.block_limit = tuning.tile_limit * random.pick({1U, 3U});
-  tuning.plane_limit = std::max(tuning.block_limit * random.pick({1U, 4U}), 300U);
+  tuning.l3_limit = std::max(tuning.block_limit * random.pick({1U, 4U}), 300U);
   tuning.bucket_size = random.pick({64U, 256U, 4096U});
   tuning.wheel = random.pick({0U, 0U, 0U, 30U, 210U, 2310U});
   tuning.window = random.pick({0U, 0U, 200'000U, 1'000'000U});

@@ -8,6 +8,8 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
+#include "kernels/types.hpp"
+
 namespace sievekit::python {
 
 namespace nb = nanobind;

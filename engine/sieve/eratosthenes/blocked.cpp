@@ -8,11 +8,11 @@
 //   1, 3, ...  fill the buckets
 //   2, 4, ...  empty them
 //   last       read the window's segments
+#include "sieve/eratosthenes/blocked.hpp"
+
 #include <cassert>
 
 #include "sieve/eratosthenes/bucket_sieve.hpp"
-#include "sieve/eratosthenes/planner.hpp"
-#include "sieve/registry.hpp"
 
 namespace sievekit::detail {
 namespace {
@@ -25,7 +25,7 @@ class BlockedSieve final : public Sieve {
     planes_.reserve(blocking_.planes);
     for (u32 shape = 0; shape < shapes.all().size(); ++shape) {
       primes_.at(shape) = SievingPrimes::prepare(job, shapes.all()[shape], blocking_.wheel_primes,
-                                                 blocking_.tiers.presieve, blocking_.tiers.plane);
+                                                 blocking_.tiers.presieve, blocking_.tiers.l3);
       for (const u32 residue : primes_[shape]->planes.residues) planes_.push_back({residue, shape});
     }
     assert(planes_.size() == blocking_.planes);
@@ -37,7 +37,7 @@ class BlockedSieve final : public Sieve {
   void prepare(const Task& task) override {
     const Window window = window_number(task.round);
     if (task.phase == 0) {
-      const Partition l3_blocks = cut(window.numbers, blocking_.l3_block_rows);
+      const Partition l3_blocks = cut(window.numbers, blocking_.task_rows);
       if (task.index / blocking_.planes >= l3_blocks.count()) return;  // the last window may be shorter
       const Range numbers = l3_blocks[task.index / blocking_.planes];
       const u64 plane = task.index % blocking_.planes;
@@ -168,15 +168,10 @@ class BlockedSieve final : public Sieve {
   PerWorker<Worker> workers_;
 };
 
-template <bool kMayTest>
-SievePlan plan(const Query& query, const Resources& machine) {
-  return plan_blocked(query, machine, kMayTest);
-}
-
 }  // namespace
 
-const Variant kAuto{"auto", "the fastest method for the job", true, plan<true>, open_sieve<BlockedSieve>};
-const Variant kEratosthenesBlocked{"eratosthenes-blocked", "wheel planes, L1 and L2 blocking, vector kernels",
-                                   true, plan<false>, open_sieve<BlockedSieve>};
+std::unique_ptr<Sieve> open_blocked(Job& job, const Query& query, const SieveStage& stage) {
+  return open_sieve<BlockedSieve>(job, query, stage);
+}
 
 }  // namespace sievekit::detail

@@ -10,7 +10,7 @@ struct Tiers {
   u64 presieve;  // laid down from pre-sieve buffers
   u64 tile;      // crossed off in each L1 tile
   u64 block;     // ... in each L2 block
-  u64 plane;     // ... in each L3 block
+  u64 l3;        // ... in each L3 block
   u64 sieving;   // ... through buckets. If this is below the square root, the survivors are tested.
 };
 
@@ -24,7 +24,7 @@ struct Blocking {
 
   // With windows, each round sieves one window whole and keeps it, and its segments are read from there.
   u64 window_rows = 0;    // whole segments; 0 if each segment is sieved by the task that reads it
-  u64 l3_block_rows = 0;  // the rows of a plane that one task sieves
+  u64 task_rows = 0;      // the rows of a plane that one task sieves: from part of an L3 block up to four
   u64 bucket_passes = 0;  // how often the buckets are filled and emptied
 };
 

@@ -21,7 +21,7 @@ u64 store_words(u64 blocks, u32 capacity) { return (blocks + 1) * kWriteBufferSi
 
 // The multipliers that a window can span, starting anywhere in their wheel.
 u64 multiplier_count(const Blocking& blocking) {
-  return blocking.window_rows * blocking.wheel / blocking.tiers.plane + kMultiplierWheel + 2;
+  return blocking.window_rows * blocking.wheel / blocking.tiers.l3 + kMultiplierWheel + 2;
 }
 
 // By Mertens' theorem, the sum of 1 / p over the primes up to x is ln ln x plus a constant.
@@ -43,7 +43,7 @@ u64 BucketSieve::max_rows(const Tuning& tuning, u32 wheel) {
 }
 
 double BucketSieve::multiples(const Blocking& blocking, double width) {
-  return width * 480 / kMultiplierWheel * (log_log(blocking.tiers.sieving) - log_log(blocking.tiers.plane));
+  return width * 480 / kMultiplierWheel * (log_log(blocking.tiers.sieving) - log_log(blocking.tiers.l3));
 }
 
 u64 BucketSieve::passes(const Tuning& tuning, const Blocking& blocking, unsigned workers) {
@@ -59,9 +59,11 @@ u64 BucketSieve::blocks(const Tuning& tuning, const Blocking& blocking) {
 Footprint BucketSieve::footprint(const Tuning& tuning, const Blocking& blocking, unsigned workers) {
   const u64 count = blocks(tuning, blocking);
   const u64 keys = count / blocking.planes * blocking.wheel / 2;
-  return {5 * multiplier_count(blocking),
-          allocated_size(4 * store_words(count, bucket_capacity(tuning, workers))) + 20 * keys +
-              multiplier_count(blocking) + 2 * max_segment_rows(tuning) + 128 * kKiB};
+  const u64 store = allocated_size(4 * store_words(count, bucket_capacity(tuning, workers)));
+  const u64 bucket_tables = keys * (sizeof(u32) + 2 * sizeof(u32*));
+  const u64 sieve_for_primes = 2 * max_segment_rows(tuning) + 128 * kKiB;
+  return {.shared = 5 * multiplier_count(blocking),  // rank_ and half_
+          .per_worker = store + bucket_tables + multiplier_count(blocking) + sieve_for_primes};
 }
 
 BucketSieve::BucketSieve(Job& job, const Planes& planes, const Blocking& blocking, unsigned workers)
@@ -147,10 +149,10 @@ void BucketSieve::fill(const Window& window, u64 pass, unsigned task) {
 
   // Later slices have more primes for their multiples, so each task takes one from either end of the pass.
   const u64 slices = u64{2} * workers_;
-  const u64 root = std::max(isqrt(window.numbers.last), blocking_.tiers.plane);
+  const u64 root = std::max(isqrt(window.numbers.last), blocking_.tiers.l3);
   for (const u64 slice : {u64{task}, slices - 1 - task}) {
     const Partition segments(
-        slice_of_primes(blocking_.tiers.plane, root, pass * slices + slice, blocking_.bucket_passes * slices),
+        slice_of_primes(blocking_.tiers.l3, root, pass * slices + slice, blocking_.bucket_passes * slices),
         30 * max_segment_rows(job_.tuning()), 30);
     for (u64 index = 0; index < segments.count(); ++index) {
       filler.sieve.segment(segments[index]).visit(kernels, add_multiples);

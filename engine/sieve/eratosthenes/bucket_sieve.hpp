@@ -1,10 +1,11 @@
-// The bucket sieve, for the sieving primes above the plane tier, up to 2^32.
+// The bucket sieve, for the sieving primes above the L3 tier, up to 2^32.
 //
 // These primes are never stored. For each window they are sieved afresh, and the workers share them out, so
-// neither memory nor set-up grows with the threads. A pass has two phases, so no locks are needed:
+// each is found once however many workers there are. The buckets hold only part of a window's multiples, so the
+// primes are taken in several passes. A pass has two phases, so no locks are needed:
 //
 //   fill   Each task lists the multiples of its primes, and appends each to its own bucket for that L2 block.
-//   empty  Each L2 block is brought into the cache once, and the multiples in all its buckets are crossed off.
+//   empty  Each L2 block is brought into the cache, and the multiples in all its buckets are crossed off.
 #pragma once
 
 #include "parallel/per_worker.hpp"

@@ -7,17 +7,17 @@
 namespace sievekit::detail {
 namespace {
 
-// Nanoseconds on one core of an AMD EPYC (Zen 3); bench/kernels.cpp times the parts. Only their ratios matter.
+// Nanoseconds on one core of an AMD EPYC (Zen 3); bench/kernels.cpp times the parts.
 constexpr double kPreparePresieve = 25'000;  // the buffers of one member of one shape
 constexpr double kPreparePrime = 6;          // sieving a sieving prime, and working out its step
 constexpr double kInvertModulus = 60;        // ... and 1 / modulus
 constexpr double kPreparePlane = 10;
-constexpr double kStartPlane = 200;     // the phases of the pre-sieve buffers, and the calls
-constexpr double kFirstMultiple = 0.8;  // for each prime and segment
-constexpr double kShiftResidue = 0.2;   // for each prime and plane
-constexpr double kFetchPrime = 1.1;     // the same for a prime of the plane tier, which comes from memory
-constexpr double kVisitPrime = 0.6;     // asking a prime about one more tile or block
-constexpr double kPresieveBit = 0.055;  // with counting or transposing it
+constexpr double kStartPlane = 200;              // the phases of the pre-sieve buffers, and the calls
+constexpr double kFirstMultiple = 0.8;           // for each prime and segment
+constexpr double kShiftResidue = 0.2;            // for each prime and plane
+constexpr double kFetchPrime = 1.1;              // the same for a prime of the L3 tier, which comes from memory
+constexpr double kVisitPrime = 0.6;              // asking a prime about one more tile or block
+constexpr double kPresieveBit = 0.055;           // with counting or transposing it
 constexpr std::array kCrossOff{0.43, 0.9, 1.3};  // a multiple in L1, L2 and L3
 constexpr double kBucketPrime = 6;               // sieving a prime, and finding its multiples in one window
 constexpr double kBucketMultiple = 3.5;
@@ -36,13 +36,13 @@ double primes_up_to(u64 x) { return primes_up_to(x, log_of(x)); }
 // The rows of a plane that are sieved at once.
 u64 sieved_rows(const Candidate& candidate) {
   const Blocking& blocking = candidate.blocking;
-  return std::min(blocking.window_rows != 0 ? blocking.l3_block_rows : blocking.segment_rows, candidate.rows());
+  return std::min(blocking.window_rows != 0 ? blocking.task_rows : blocking.segment_rows, candidate.rows());
 }
 
 // Sieving one plane of so many rows, for each member of a pattern. The primes between a and b have
 // ln ln b - ln ln a multiples for each bit (Mertens).
 double crossing_cost(const Tiers& tiers, u64 rows, const Tuning& tuning) {
-  const std::array<u64, 3> limits{tiers.tile, tiers.block, tiers.plane};
+  const std::array<u64, 3> limits{tiers.tile, tiers.block, tiers.l3};
   const std::array<u64, 3> sizes{tuning.tile_rows(), tuning.block_rows(), rows};
   const size_t cache = rows <= sizes[0] ? 0 : rows <= sizes[1] ? 1 : 2;
   double cost = 0;
@@ -91,7 +91,7 @@ double filtering_cost(const Candidate& candidate) {
   // Members beyond the first one's segment need the primality test.
   const double beyond = std::min(1.0, real(pattern.span()) / real(30 * candidate.blocking.segment_rows));
   return numbers / 30 * kFilterByte * real(pattern.members() * pattern.shapes().size()) +
-         numbers / log / real(pattern.modulus()) * beyond * kTestPerBit * log;
+         numbers / log / real(pattern.modulus()) * beyond * kTestPerBit * log / std::numbers::ln2;
 }
 
 }  // namespace
@@ -102,13 +102,13 @@ Cost cost_of(const Candidate& candidate, const Tuning& tuning) {
   const Progression& shape = candidate.shapes.front();
   const double members = real(shape.offsets.size());
   const double copies = members * real(candidate.shapes.size());
-  const double primes = primes_up_to(tiers.plane);
+  const double primes = primes_up_to(tiers.l3);
   const u64 rows = sieved_rows(candidate);
   const double segments = real(candidate.rows()) / real(rows);
   const double bits = real(candidate.rows()) * real(blocking.planes);
 
   Cost cost{0, 0};
-  if (!SievingPrimes::are_shared(shape, blocking.wheel_primes, tiers.presieve, tiers.plane)) {
+  if (!SievingPrimes::are_shared(shape, blocking.wheel_primes, tiers.presieve, tiers.l3)) {
     cost.serial =
         copies * (kPreparePresieve + primes * (kPreparePrime + (shape.modulus > 1 ? kInvertModulus : 0))) +
         kPreparePlane * real(blocking.planes);
@@ -130,24 +130,27 @@ Footprint footprint_of(const Candidate& candidate, const Tuning& tuning) {
   const Blocking& blocking = candidate.blocking;
   const Progression& shape = candidate.shapes.front();
   const u64 shapes = candidate.shapes.size();
-  const u64 primes = saturating_cast(primes_up_to(blocking.tiers.plane));
+  const u64 primes = saturating_cast(primes_up_to(blocking.tiers.l3));
   const u64 prime_array = allocated_size(4 * primes * shape.offsets.size());
-  const u64 block_primes = blocking.tiers.block < blocking.tiers.plane
-                               ? saturating_cast(primes_up_to(blocking.tiers.block))
-                               : primes;
+  const u64 block_primes =
+      blocking.tiers.block < blocking.tiers.l3 ? saturating_cast(primes_up_to(blocking.tiers.block)) : primes;
   const u64 plane_bytes = 4 * plane_words(std::min(blocking.segment_rows, candidate.rows()));
   const double numbers =
       real(std::min(blocking.segment_rows * blocking.wheel, candidate.terms.size())) * real(shape.modulus);
 
-  Footprint memory{shapes * (4 * primes + prime_array * (shape.is_plain() ? 2 : 4) + 4 * u64{blocking.wheel}) +
-                       12 * blocking.planes,
-                   shapes * (prime_array + 4 * block_primes * shape.offsets.size()),
-                   saturating_cast(numbers * candidate.result_density)};
+  const u64 all_primes = 4 * primes;
+  const u64 crossing_arrays = prime_array * (shape.is_plain() ? 2 : 4);  // those of SievingPrimes
+  const u64 wheel_tables = shapes * 4 * blocking.wheel + 12 * blocking.planes;
+  const u64 first_multiples = prime_array + 4 * block_primes * shape.offsets.size();
+  Footprint memory{.shared = shapes * (all_primes + crossing_arrays) + wheel_tables,
+                   .per_worker = shapes * first_multiples,
+                   .per_slot = saturating_cast(numbers * candidate.result_density)};
   if (blocking.window_rows != 0)
     memory.shared += allocated_size(4 * plane_spacing(blocking.window_rows) * blocking.planes);
   if (blocking.bucket_passes != 0)
     memory = memory + BucketSieve::footprint(tuning, blocking, candidate.workers);
   if (!candidate.counts_planes()) {
+    // The planes, a bitmap of their size, and a filter's copy of that.
     memory.per_worker += plane_bytes * (blocking.wheel == 2 && shape.is_plain() ? 2
                                         : candidate.filtered                    ? 24
                                                                                 : 16);

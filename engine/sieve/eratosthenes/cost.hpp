@@ -28,6 +28,9 @@ struct Cost {
   double parallel;  // over all workers
 };
 
+// The blocked sieve's time for a number below 1e10, which turns Tuning::thread_grain into a time.
+inline constexpr double kNanosecondsPerNumber = 0.16;
+
 Cost cost_of(const Candidate& candidate, const Tuning& tuning);
 Footprint footprint_of(const Candidate& candidate, const Tuning& tuning);
 

@@ -6,10 +6,10 @@
 namespace sievekit::detail {
 namespace {
 
-// The plane tier's primes cross off only once, so their first multiples are found in batches that stay in L1.
-constexpr size_t kPlaneTierBatch = 1024;
+// The L3 tier's primes cross off only once, so their first multiples are found in batches that stay in L1.
+constexpr size_t kL3TierBatch = 1024;
 
-// The size, in whole steps, of as few equal parts as keep within `max_rows`.
+// The size of as few equal parts as keep within `max_rows`, rounded up as planes are.
 u32 even_part(u32 rows, u32 max_rows) {
   return static_cast<u32>(32 * plane_words(ceil_div(rows, ceil_div(rows, max_rows))));
 }
@@ -43,13 +43,13 @@ void pack_odd_numbers(const u8* plane, std::span<u8> bitmap) {
 
 }  // namespace
 
-Tiers tiers_for(const Tuning& tuning, u64 members, u64 plane_limit, u64 sieving_limit) {
+Tiers tiers_for(const Tuning& tuning, u64 members, u64 l3_limit, u64 sieving_limit) {
   // With k members a pre-sieve buffer does k times the work for the same price.
   const u64 presieve = tuning.presieve_limit * std::min<u64>(members, 4);
   const u64 sieving = std::max<u64>({sieving_limit, presieve, Pattern::kMaxMembers});
-  const u64 plane = plane_limit < sieving_limit ? std::max(plane_limit, presieve) : sieving;
-  const u64 tile = std::clamp<u64>(tuning.tile_limit, presieve, plane);
-  return {presieve, tile, std::clamp<u64>(tuning.block_limit, tile, plane), plane, sieving};
+  const u64 l3 = l3_limit < sieving_limit ? std::max(l3_limit, presieve) : sieving;
+  const u64 tile = std::clamp<u64>(tuning.tile_limit, presieve, l3);
+  return {presieve, tile, std::clamp<u64>(tuning.block_limit, tile, l3), l3, sieving};
 }
 
 PlaneSieve::PlaneSieve(Job& job, std::shared_ptr<const SievingPrimes> primes, const Tiers& tiers)
@@ -61,7 +61,7 @@ PlaneSieve::PlaneSieve(Job& job, std::shared_ptr<const SievingPrimes> primes, co
 
 PlaneSieve PlaneSieve::for_sieving_primes(Job& job) {
   const Tiers tiers = tiers_for(job.tuning(), 1, kSmallPrimesEnd, kSmallPrimesEnd);
-  return {job, SievingPrimes::prepare(job, {}, 3, tiers.presieve, tiers.plane), tiers};
+  return {job, SievingPrimes::prepare(job, {}, 3, tiers.presieve, tiers.l3), tiers};
 }
 
 void PlaneSieve::sieve(Range terms, u32 residue, u32* plane) {
@@ -79,10 +79,10 @@ void PlaneSieve::sieve(Range terms, u32 residue, u32* plane) {
   const u64 first_live = std::max(terms.first, progression.terms({tiers_.sieving + 1, kMax64}).first);
   const std::span words(plane, plane_words(rows_.size()));
   keep_rows(words, rows_below(first_live - origin), rows_below(terms.last - origin + 1));
-  if (tiers_.plane == tiers_.sieving && tiers_.sieving < root) test_survivors(origin + residue, words);
+  if (tiers_.l3 == tiers_.sieving && tiers_.sieving < root) test_survivors(origin + residue, words);
 }
 
-// The planes of one choice of rows share this set-up. Primes above the root sit out.
+// Finds the first multiples for these rows, which all planes reuse. Primes above the root are skipped.
 void PlaneSieve::seek(Range rows, u64 root) {
   const std::span<const u32> primes = primes_->crossing;
   const auto count_up_to = [&](u64 limit) {
@@ -92,12 +92,12 @@ void PlaneSieve::seek(Range rows, u64 root) {
   rows_ = rows;
   if (same) return;
   root_ = root;
-  plane_end_ = count_up_to(tiers_.plane);
-  block_end_ = tiers_.block < tiers_.plane ? count_up_to(tiers_.block) : plane_end_;
+  l3_end_ = count_up_to(tiers_.l3);
+  block_end_ = tiers_.block < tiers_.l3 ? count_up_to(tiers_.block) : l3_end_;
   tile_end_ = tiers_.tile < tiers_.block ? count_up_to(tiers_.tile) : block_end_;
-  if (base_.size() < plane_end_) base_.room(std::min(primes.size(), plane_end_ + plane_end_ / 8));
-  next_.room(std::max(block_end_, std::min(plane_end_, kPlaneTierBatch)));
-  kernels_.first_multiples(primes.first(plane_end_), primes_->zero.data(), rows.first, base_.data());
+  if (base_.size() < l3_end_) base_.room(std::min(primes.size(), l3_end_ + l3_end_ / 8));
+  next_.room(std::max(block_end_, std::min(l3_end_, kL3TierBatch)));
+  kernels_.first_multiples(primes.first(l3_end_), primes_->zero.data(), rows.first, base_.data());
 }
 
 void PlaneSieve::sieve_tiers(u32 residue, u32* plane) {
@@ -106,7 +106,8 @@ void PlaneSieve::sieve_tiers(u32 residue, u32* plane) {
     const auto [zero, step] = primes_->buffer_starts[i];
     auto bit =
         static_cast<u32>((rows_.first % period + u64{residue} * (period - step) + period - zero) % period);
-    bit += (0 - bit * period) % 8 * period;  // on by whole periods to a byte's edge: odd squares are 1 mod 8
+    // Adds whole periods until `bit` is a multiple of 8. An odd period is its own inverse modulo 8.
+    bit += (0 - bit * period) % 8 * period;
     buffers_[i].phase = bit / 8;
   }
   find_multiples(residue, 0, block_end_);
@@ -125,8 +126,8 @@ void PlaneSieve::sieve_tiers(u32 residue, u32* plane) {
     kernels_.cross_off(plane + block / 32, end - block, primes.subspan(tile_end_, block_end_ - tile_end_),
                        next_.data() + tile_end_);
   }
-  for (size_t first = block_end_; first < plane_end_; first += kPlaneTierBatch) {
-    const size_t count = std::min(kPlaneTierBatch, plane_end_ - first);
+  for (size_t first = block_end_; first < l3_end_; first += kL3TierBatch) {
+    const size_t count = std::min(kL3TierBatch, l3_end_ - first);
     find_multiples(residue, first, count);
     kernels_.cross_off(plane, rows, primes.subspan(first, count), next_.data());
   }

@@ -1,8 +1,8 @@
-// One worker's means to sieve any part of any plane, by the primes up to the plane tier's limit.
+// One worker's means to sieve any part of any plane, by the primes up to the L3 tier's limit.
 //
 // Each L1 tile is pre-sieved, and the small primes cross off in it. Larger primes then cross off in each L2
-// block, and the largest in all the rows at once. Nothing passes from one call to the next, so workers need no
-// coordination.
+// block, and the largest in all the rows at once. Calls may come in any order, so workers need no coordination.
+// Consecutive calls for the same rows reuse the first multiples.
 #pragma once
 
 #include "base/segment.hpp"
@@ -15,7 +15,7 @@ namespace sievekit::detail {
 inline u64 max_segment_rows(const Tuning& tuning) { return std::min<u64>(tuning.tile_rows(), kSegmentBytes); }
 
 // The tuning's tiers for a pattern of so many members, cut off at two limits.
-Tiers tiers_for(const Tuning& tuning, u64 members, u64 plane_limit, u64 sieving_limit);
+Tiers tiers_for(const Tuning& tuning, u64 members, u64 l3_limit, u64 sieving_limit);
 
 class PlaneSieve {
  public:
@@ -49,7 +49,7 @@ class PlaneSieve {
   u64 root_ = 0;
   size_t tile_end_ = 0;  // where each tier ends among the crossing primes
   size_t block_end_ = 0;
-  size_t plane_end_ = 0;
+  size_t l3_end_ = 0;
   std::vector<PresieveBuffer> buffers_;
   Buffer<u32> base_;  // each prime's first multiple from rows_.first on, in plane 0
   Buffer<u32> next_;

@@ -4,8 +4,8 @@
 // wheel: row i of plane r is term wheel * i + r. So within a plane the multiples of a prime p lie p bits apart.
 // Only the planes that the wheel's primes leave alive are sieved.
 //
-// All primes are the progression 0, 1, 2, ... A pattern adds offsets: term t is crossed off if a sieving prime
-// divides its number plus any offset.
+// To sieve all primes, the modulus is 1, so that term t is the number t. A pattern adds offsets: term t is
+// crossed off if a sieving prime divides its number plus any offset.
 #pragma once
 
 #include <array>
@@ -21,7 +21,7 @@ namespace sievekit::detail {
 // The wheel takes its primes from these, in order.
 inline constexpr std::array<u32, 7> kWheelPrimes{2, 3, 5, 7, 11, 13, 17};
 
-// The 32-bit words that a plane of so many rows takes, in whole steps.
+// The 32-bit words that a plane of so many rows takes, rounded up to kPlaneStep bytes.
 constexpr size_t plane_words(u64 rows) { return round_up(rows, u64{8} * kPlaneStep) / 32; }
 
 // The words from one plane to the next. The extra cache line keeps them from sharing cache sets.

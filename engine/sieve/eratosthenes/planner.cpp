@@ -1,24 +1,26 @@
-// A range is cut into stages, each of which ends 16 times higher than it starts and is planned for its own
-// square root. So a vast range starts at once and in little memory. For each stage the planner tries every
+// The planner of `auto` and `eratosthenes-blocked`, which differ in that only `auto` may test primality.
+//
+// A range is cut into stages, each of which is planned for its own square root. So a vast range starts at once
+// and in little memory. For each stage the planner tries these choices:
 //
 //   progression    the pattern's own, or all primes with the matches filtered out afterwards;
 //   wheel          a larger one has fewer bits but shorter planes, and each plane pays for every sieving prime;
 //   sieving limit  the square root, or less with the survivors tested;
-//   plane limit    with windows, the primes above it go through buckets.
+//   L3 limit       with windows, the primes above it go through buckets.
 //
 // It fits each such candidate to the workers and the budget, and keeps the one that cost.cpp prices lowest.
-#include "sieve/eratosthenes/planner.hpp"
-
 #include <tuple>
 
+#include "sieve/eratosthenes/blocked.hpp"
 #include "sieve/eratosthenes/bucket_sieve.hpp"
 #include "sieve/eratosthenes/cost.hpp"
+#include "sieve/registry.hpp"
 
 namespace sievekit::detail {
 namespace {
 
 constexpr u64 kStageGrowth = 16;
-constexpr u64 kMaxPlaneLimit = u64{1} << 29;  // the kernels work in 32 bits
+constexpr u64 kMaxL3Limit = u64{1} << 29;  // the kernels work in 32 bits
 constexpr u64 kStepRows = u64{8} * kPlaneStep;
 
 // A window this many times as wide as the largest sieving prime spends under a tenth of its time on sieving the
@@ -29,9 +31,6 @@ constexpr u64 kWidthPerRoot = 16;
 // get smaller tasks, so that the workers finish together.
 constexpr u64 kTaskBits = u64{1} << 22;
 constexpr u64 kTasksPerWorker = 32;
-
-// The blocked sieve's time for a number below 1e10, which turns Tuning::thread_grain into a time.
-constexpr double kNanosecondsPerNumber = 0.16;
 
 class StagePlanner {
  public:
@@ -95,9 +94,10 @@ class StagePlanner {
           planes[i] *= prime - std::popcount(candidate.shapes[i].crossed_terms(prime));
       }
       blocking.planes = planes[0] + planes[1];
-      if (!candidate.counts_planes() && blocking.planes > 8) break;  // a bitmap has eight bits to a row
-      if (candidate.shapes[0].is_plain() && primorial == 6) continue;
-      // Planes are whole steps, so shorter ones only add bits. But windows need the wheel 30.
+      if (!candidate.counts_planes() && blocking.planes > 8) break;    // a bitmap has eight bits to a row
+      if (candidate.shapes[0].is_plain() && primorial == 6) continue;  // no bitmap is made from it
+      // Planes are padded to kStepRows, so a wheel stops growing once they are far shorter than that. The wheel
+      // 30 is always tried if windows are possible, because they need it.
       const u64 always_tried = std::max(tuning_.wheel, candidate.root > tuning_.tile_limit ? 30U : 2U);
       if (primorial > always_tried && candidate.rows() < kStepRows / 8) break;
       forced_wheel_missed_ = tuning_.wheel != 0 && (primorial != tuning_.wheel || candidate.filtered);
@@ -107,18 +107,20 @@ class StagePlanner {
 
   void try_limits(Candidate candidate) {
     const u64 root = candidate.root;
-    const auto with_limits = [&](u64 plane_limit, u64 sieving_limit, bool windows) {
+    const auto with_limits = [&](u64 l3_limit, u64 sieving_limit, bool windows) {
       candidate.blocking.tiers =
-          tiers_for(tuning_, candidate.shapes[0].offsets.size(), plane_limit, sieving_limit);
+          tiers_for(tuning_, candidate.shapes[0].offsets.size(), l3_limit, sieving_limit);
       return consider(candidate, windows);
     };
-    if (root <= kMaxPlaneLimit) with_limits(root, root, false);
+    if (root <= kMaxL3Limit) with_limits(root, root, false);
 
+    // The bucket sieve would cross off its own primes, so it needs a range above them. Its kernel knows three
+    // wheels.
     const u32 wheel = candidate.blocking.wheel;
     if (root > tuning_.tile_limit && candidate.shapes[0].is_plain() &&
         candidate.terms.first > root + kStepRows && (wheel == 30 || wheel == 210 || wheel == 2310) &&
         BucketSieve::max_rows(tuning_, wheel) != 0) {
-      for (const u64 limit : {tuning_.plane_limit, tuning_.block_limit, tuning_.tile_limit})
+      for (const u64 limit : {tuning_.l3_limit, tuning_.block_limit, tuning_.tile_limit})
         with_limits(limit, root, true);
     }
 
@@ -127,7 +129,7 @@ class StagePlanner {
       return static_cast<void>(with_limits(root, std::min<u64>(tuning_.sieving_limit, root), false));
     // As the limit rises, the cost falls and then rises.
     double last_cost = HUGE_VAL;
-    for (u64 limit = 256; 4 * limit < std::min(root, kMaxPlaneLimit); limit *= 4) {
+    for (u64 limit = 256; 4 * limit < std::min(root, kMaxL3Limit); limit *= 4) {
       const double cost = with_limits(limit, limit, false);
       if (cost > std::exchange(last_cost, cost)) break;
     }
@@ -155,7 +157,7 @@ class StagePlanner {
         lay_out(candidate, windows, rows);
       }
       const Cost cost = wanted == 1 && size() == full_size ? alone : cost_of(candidate, tuning_);
-      // The time of all the wanted workers, who wait while the set-up runs.
+      // The wall time, times the workers wanted. The set-up is serial.
       const double time = wanted * (cost.serial + cost.parallel / workers);
       const Rank rank = needed <= machine_.memory ? Rank(false, forced_choices_missed(candidate), time)
                                                   : Rank(true, 0, real(needed));
@@ -175,14 +177,14 @@ class StagePlanner {
   }
 
   // The rows of a plane that are best sieved at once: as many as the cache of its highest tier holds. Primes
-  // above the tuning's plane limit get up to four L3 blocks, if that leaves half of L3 to the primes
+  // above the tuning's L3 limit get up to four L3 blocks, if that leaves half of L3 to the primes
   // themselves.
   [[nodiscard]] u64 rows_at_once(const Candidate& candidate) const {
-    const u64 limit = candidate.blocking.tiers.plane;
+    const u64 limit = candidate.blocking.tiers.l3;
     if (limit <= tuning_.tile_limit) return tuning_.tile_rows();
     if (limit <= tuning_.block_limit) return tuning_.block_rows();
     const u64 l3_blocks =
-        limit <= tuning_.plane_limit ? 1 : machine_.l3_bytes / 2 / candidate.workers / tuning_.l3_block_bytes;
+        limit <= tuning_.l3_limit ? 1 : machine_.l3_bytes / 2 / candidate.workers / tuning_.l3_block_bytes;
     return tuning_.l3_block_rows() * std::clamp<u64>(l3_blocks, 1, 4);
   }
 
@@ -210,8 +212,7 @@ class StagePlanner {
       // As many windows as that takes, but of one size.
       const u64 even_rows = even(rows, round_down(widest, blocking.segment_rows), 1);
       blocking.window_rows = widest == rows ? rows : round_up(even_rows, blocking.segment_rows);
-      blocking.l3_block_rows =
-          round_up(even(blocking.window_rows, rows_at_once(candidate), per_plane), kStepRows);
+      blocking.task_rows = round_up(even(blocking.window_rows, rows_at_once(candidate), per_plane), kStepRows);
       blocking.bucket_passes = BucketSieve::passes(tuning_, blocking, candidate.workers);
     } else if (candidate.counts_planes()) {
       blocking.segment_rows = even(rows, std::min(rows_at_once(candidate), max_rows), per_plane);
@@ -242,11 +243,11 @@ class StagePlanner {
       segments = ceil_div(blocking.window_rows, blocking.segment_rows);
       work /= stage.rounds;
       const u64 pass_work = work / 2 / std::max<u64>(blocking.bucket_passes, 1);
-      const u64 l3_blocks = ceil_div(blocking.window_rows, blocking.l3_block_rows) * blocking.planes;
+      const u64 l3_blocks = ceil_div(blocking.window_rows, blocking.task_rows) * blocking.planes;
       const u64 groups =
           std::min<u64>(BucketSieve::blocks(tuning_, blocking), stage.workers == 1 ? 1 : 8 * stage.workers);
-      stage.phases.push_back(
-          {"sieve planes", l3_blocks, std::exchange(work, 0) - pass_work * blocking.bucket_passes});
+      stage.phases.push_back({"sieve planes", l3_blocks, work - pass_work * blocking.bucket_passes});
+      work = 0;  // reading a window takes little time
       for (u64 pass = 0; pass < blocking.bucket_passes; ++pass) {
         stage.phases.push_back({"fill buckets", stage.workers, pass_work});
         stage.phases.push_back({"empty buckets", groups});
@@ -272,16 +273,15 @@ class StagePlanner {
   Rank best_rank_;
 };
 
-}  // namespace
-
-SievePlan plan_blocked(const Query& query, const Resources& machine, bool may_test) {
+template <bool kMayTest>
+SievePlan plan_blocked(const Query& query, const Resources& machine) {
   // Up to here the sieving primes take little memory, so there is nothing to gain from more stages.
   const u64 low_limit = std::max(4 * u64{machine.tuning.tile_limit}, u64{256});
   const u64 low_end = low_limit * low_limit;
-  StagePlanner planner(query, machine, may_test);
+  StagePlanner planner(query, machine, kMayTest);
   SievePlan stages;
   for (Range rest = query.firsts(); !rest.empty();) {
-    // A stage that is nearly all high takes the low part with it, instead of setting up twice.
+    // The first stage of a low range ends at `low_end`. Every other ends at kStageGrowth times its start.
     const Range range =
         rest.up_to(rest.first <= low_end / 2 ? low_end : saturating_mul(rest.first, kStageGrowth));
     planner.plan(range, stages);
@@ -289,5 +289,11 @@ SievePlan plan_blocked(const Query& query, const Resources& machine, bool may_te
   }
   return stages;
 }
+
+}  // namespace
+
+const Variant kAuto{"auto", "the fastest method for the job", true, plan_blocked<true>, open_blocked};
+const Variant kEratosthenesBlocked{"eratosthenes-blocked", "wheel planes, L1 and L2 blocking, vector kernels",
+                                   true, plan_blocked<false>, open_blocked};
 
 }  // namespace sievekit::detail
