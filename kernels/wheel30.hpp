@@ -2,6 +2,8 @@
 #pragma once
 
 #include <array>
+#include <cstring>
+#include <span>
 
 #include "kernels/types.hpp"
 
@@ -15,5 +17,24 @@ inline constexpr std::array<u8, 30> kMask30 = [] {
   for (size_t bit = 0; bit < 8; ++bit) masks[kResidues30[bit]] = static_cast<u8>(1U << bit);
   return masks;
 }();
+
+// Makes a bitmap from a plane of the odd numbers, 15 bits to a byte. It reads up to three bytes past those.
+inline void pack_odd_numbers(const u8* plane, std::span<u8> bitmap) {
+  static constexpr auto kBits = [] {
+    std::array<std::array<u8, 256>, 2> table{};
+    for (u32 odd = 0; odd < 15; ++odd) {
+      for (u32 crossed = 0; crossed < 256; ++crossed) {
+        if ((crossed >> odd % 8 & 1U) == 0) table[odd / 8][crossed] |= kMask30[2 * odd + 1];
+      }
+    }
+    return table;
+  }();
+  for (size_t byte = 0; byte < bitmap.size(); ++byte) {
+    u32 crossed = 0;
+    std::memcpy(&crossed, plane + 15 * byte / 8, sizeof crossed);
+    crossed >>= 15 * byte % 8;
+    bitmap[byte] = kBits[0][crossed & 255] | kBits[1][crossed >> 8 & 255];
+  }
+}
 
 }  // namespace sievekit::detail

@@ -22,25 +22,6 @@ void keep_rows(std::span<u32> plane, u64 begin, u64 end) {
   std::ranges::fill(plane.subspan(ceil_div(end, 32)), kMax32);
 }
 
-// Each byte of a bitmap is made from the 15 bits of the odd numbers among its 30.
-void pack_odd_numbers(const u8* plane, std::span<u8> bitmap) {
-  static constexpr auto kBits = [] {
-    std::array<std::array<u8, 256>, 2> table{};
-    for (u32 odd = 0; odd < 15; ++odd) {
-      for (u32 crossed = 0; crossed < 256; ++crossed) {
-        if ((crossed >> odd % 8 & 1U) == 0) table[odd / 8][crossed] |= kMask30[2 * odd + 1];
-      }
-    }
-    return table;
-  }();
-  for (size_t byte = 0; byte < bitmap.size(); ++byte) {
-    u32 crossed = 0;
-    std::memcpy(&crossed, plane + 15 * byte / 8, sizeof crossed);
-    crossed >>= 15 * byte % 8;
-    bitmap[byte] = kBits[0][crossed & 255] | kBits[1][crossed >> 8 & 255];
-  }
-}
-
 }  // namespace
 
 Tiers tiers_for(const Tuning& tuning, u64 members, u64 l3_limit, u64 sieving_limit) {
