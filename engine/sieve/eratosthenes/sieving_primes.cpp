@@ -28,9 +28,9 @@ std::shared_ptr<const SievingPrimes> shared_primes() {
 std::span<const u16> small_primes(Range range) {
   static const std::vector<u16> primes = [] {
     std::vector<char> composite(kSmallPrimesEnd / 2 + 1);  // odd numbers only
-    for (u32 n = 3; n * n <= kSmallPrimesEnd; n += 2) {
+    for (u64 n = 3; n * n <= kSmallPrimesEnd; n += 2) {
       if (composite[n / 2] != 0) continue;
-      for (u32 half = n * n / 2; half < composite.size(); half += n) composite[half] = 1;
+      for (u64 half = n * n / 2; half < composite.size(); half += n) composite[half] = 1;
     }
     std::vector<u16> found(max_primes({0, kSmallPrimesEnd}) + 1, 2);
     size_t count = 1;
