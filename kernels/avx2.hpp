@@ -1,5 +1,8 @@
-// The kernels for x86-64 with AVX2, BMI2 and FMA. Functions carry a target attribute and the file has no
-// -m flag: with one, its copies of inline library functions could be linked into code for older CPUs.
+// The steps that need their own instructions on x86-64 with AVX2, BMI2 and FMA. The AVX-512 sets build on them.
+// Functions carry a target attribute and no file has a -m flag: with one, its copies of inline library
+// functions could be linked into code for older CPUs.
+#pragma once
+
 #include <immintrin.h>
 
 #include "kernels/loops/table.hpp"
@@ -7,10 +10,9 @@
 #define SIEVEKIT_AVX2 [[gnu::target("avx2,bmi,bmi2,fma,popcnt")]]
 
 namespace sievekit::detail {
-namespace {
 
 // For each 8-bit mask, the positions of its set bits, a byte each.
-constexpr auto kCompress = [] {
+inline constexpr auto kCompress = [] {
   std::array<u64, 256> table{};
   for (size_t mask = 0; mask < 256; ++mask) {
     for (u64 lane = 8; lane-- > 0;) {
@@ -47,7 +49,7 @@ SIEVEKIT_AVX2 inline __m256d remainder(const Split& n, __m256d m, __m256d recipr
 }
 
 // For each length of line, where four lines take the bytes of their last four digits from; 0x80 elsewhere.
-constexpr auto kDigitPlaces = [] {
+inline constexpr auto kDigitPlaces = [] {
   std::array<std::array<u8, 96>, 22> table{};
   for (size_t line = 6; line < table.size(); ++line) {
     table[line].fill(0x80);
@@ -143,6 +145,7 @@ struct Avx2 {
     return queue;
   }
 
+  static constexpr size_t kWidened = 4;
   SIEVEKIT_AVX2 static void widen(const u16* offsets, u64 origin, u64* out) {
     store(out, _mm256_add_epi64(_mm256_cvtepu16_epi64(_mm_loadu_si64(offsets)),
                                 _mm256_set1_epi64x(static_cast<i64>(origin))));
@@ -169,12 +172,12 @@ struct Avx2 {
     }
   }
 
-  SIEVEKIT_AVX2 static bool format_eights(const u64*& number, const u64* end, const std::array<char, 32>& text,
-                                          size_t head, char*& out) {
+  SIEVEKIT_AVX2 static bool format_vectors(const u64*& number, const u64* end, const std::array<char, 32>& text,
+                                           size_t head, char*& out) {
     if (end - number < 8 || number[7] - number[0] >= 10000) return false;
-    if (head <= 3) detail::format_eights<1>(number, end, text, head, out);
-    if (head > 3 && head <= 11) detail::format_eights<2>(number, end, text, head, out);
-    if (head > 11) detail::format_eights<3>(number, end, text, head, out);
+    if (head <= 3) format_eights<1>(number, end, text, head, out);
+    if (head > 3 && head <= 11) format_eights<2>(number, end, text, head, out);
+    if (head > 11) format_eights<3>(number, end, text, head, out);
     return true;
   }
 
@@ -214,12 +217,5 @@ struct Avx2 {
     for (; i < primes.size(); ++i) loops::locate_one(window, primes[i], out, i);
   }
 };
-
-}  // namespace
-
-const Kernels& avx2_kernels() {
-  static constexpr Kernels kTable = loops::make_table<Avx2>("avx2");
-  return kTable;
-}
 
 }  // namespace sievekit::detail

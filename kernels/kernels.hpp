@@ -16,7 +16,7 @@ inline constexpr u32 kPlaneStep = 512;
 inline constexpr size_t kExtractBytes = 1024;
 
 // Vector stores may run this many elements past the last result.
-inline constexpr size_t kOverrun = 32;
+inline constexpr size_t kOverrun = 64;
 
 // The repeating bytes that a few small primes cross off. A shared table holds period + kPlaneStep of them.
 struct PresieveBuffer {
@@ -191,6 +191,8 @@ std::span<const Kernels* const> supported_kernels();
 const Kernels& portable_kernels();
 #if defined(__x86_64__)
 const Kernels& avx2_kernels();
+const Kernels& avx512_kernels();
+const Kernels& avx512vbmi2_kernels();
 #elif defined(__aarch64__)
 const Kernels& neon_kernels();
 #endif

@@ -37,8 +37,9 @@ struct Portable {
     return queue;
   }
 
+  static constexpr size_t kWidened = 4;
   [[gnu::always_inline]] static void widen(const u16* offsets, u64 origin, u64* __restrict out) {
-    for (size_t i = 0; i < 4; ++i) out[i] = origin + offsets[i];
+    for (size_t i = 0; i < kWidened; ++i) out[i] = origin + offsets[i];
   }
 
   // Three perfect shuffles of 8 x 16 bytes.

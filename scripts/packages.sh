@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # Sourced by the other scripts: what each job needs, and how to get it.
 
-BUILD_PACKAGES=(g++ cmake ninja-build libtbb-dev libboost-dev libcli11-dev libfmt-dev libxxhash-dev nlohmann-json3-dev)
-TEST_PACKAGES=(libgtest-dev python3-pytest python3-numpy time libopenmpi-dev openmpi-bin)
+BUILD_PACKAGES=(g++ cmake ninja-build libtbb-dev libboost-dev libcli11-dev libfmt-dev libhwloc-dev libxxhash-dev nlohmann-json3-dev)
+TEST_PACKAGES=(libgtest-dev libsimde-dev python3-pytest python3-numpy time libopenmpi-dev openmpi-bin)
 LINT_PACKAGES=(clang clang-format-14 clang-tidy-14 libbenchmark-dev python3-dev python3-venv)
 SANITIZE_PACKAGES=(clang libclang-rt-dev)
 EMULATION_PACKAGES=(g++-aarch64-linux-gnu qemu-user)

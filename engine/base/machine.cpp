@@ -18,22 +18,6 @@ u64 kib_field(const std::string& text, std::string_view key) {
   return leading_number(field(text, key)).value_or(0) * kKiB;
 }
 
-u64 detect_cache(int level) {
-  // Entries come in order of level, and level 1 has one for data and one for instructions.
-  for (int index = level == 1 ? 0 : level; index <= level; ++index) {
-    const std::string folder = "/sys/devices/system/cpu/cpu0/cache/index" + std::to_string(index);
-    if (leading_number(read_system_file(folder + "/level")) != level) continue;
-    if (level == 1 && read_system_file(folder + "/type").starts_with("Instruction")) continue;
-    if (const auto kib = leading_number(read_system_file(folder + "/size"))) return *kib * kKiB;
-  }
-#ifdef _SC_LEVEL1_DCACHE_SIZE
-  constexpr std::array kNames{_SC_LEVEL1_DCACHE_SIZE, _SC_LEVEL2_CACHE_SIZE, _SC_LEVEL3_CACHE_SIZE};
-  return static_cast<u64>(std::max(sysconf(kNames.at(static_cast<size_t>(level - 1))), 0L));
-#else
-  return 0;
-#endif
-}
-
 u64 affinity_cores() {
 #ifdef CPU_COUNT_S
   std::array<cpu_set_t, 8> sets{};  // 8192 cores
@@ -45,11 +29,14 @@ u64 affinity_cores() {
 
 }  // namespace
 
-u64 cache_bytes(int level) {
-  static const std::array inner{detect_cache(1), detect_cache(2)};
-  if (level <= 2) return inner.at(static_cast<size_t>(level - 1));
-  static const u64 outer = detect_cache(3);  // small jobs never ask
-  return outer;
+Caches core_caches() {
+#ifdef _SC_LEVEL1_DCACHE_SIZE
+  // The C library's L3 is that of the whole socket, of which a core may reach only a part.
+  const auto size = [](int name) { return static_cast<u64>(std::max(sysconf(name), 0L)); };
+  return {size(_SC_LEVEL1_DCACHE_SIZE), size(_SC_LEVEL2_CACHE_SIZE), 0};
+#else
+  return {};
+#endif
 }
 
 std::string cpu_name() {

@@ -2,12 +2,12 @@
 
 #include <string>
 
-#include "kernels/types.hpp"
+#include "base/topology.hpp"
 
 namespace sievekit::detail {
 
-// The data cache of level 1, 2 or 3, in bytes; 0 if unknown.
-u64 cache_bytes(int level);
+// L1 and L2 of the core that asks. This is quick, unlike the topology, but knows nothing of what is shared.
+Caches core_caches();
 
 std::string cpu_name();
 

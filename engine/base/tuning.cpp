@@ -9,16 +9,17 @@
 
 namespace sievekit::detail {
 
-Tuning Tuning::for_sizes(u64 tile_bytes, u64 block_bytes) {
+Tuning Tuning::for_caches(const Processor& processor, const Caches& caches, u64 tile_bytes, u64 block_bytes) {
+  const bool follows_caches = tile_bytes == 0 && block_bytes == 0;
   if (tile_bytes == 0) {
-    const u64 l1 = cache_bytes(1) == 0 ? 32 * kKiB : cache_bytes(1);
-    tile_bytes = std::clamp(round_down(l1, kPlaneStep), 16 * kKiB, 128 * kKiB);
+    const u64 l1 = caches[0] == 0 ? 32 * kKiB : caches[0];
+    tile_bytes = std::clamp(round_down(l1, kPlaneStep), 16 * kKiB, processor.max_tile_bytes);
     if (block_bytes != 0) tile_bytes = std::clamp<u64>(block_bytes, kPlaneStep, tile_bytes);
   }
   if (tile_bytes % kPlaneStep != 0 || tile_bytes > kMiB)
     reject("the tile must be a multiple of 512 bytes, up to 1 MiB");
   if (block_bytes == 0) {  // half of L2: the sieving primes stream through the other half
-    const u64 l2 = cache_bytes(2) == 0 ? 512 * kKiB : cache_bytes(2);
+    const u64 l2 = caches[1] == 0 ? 512 * kKiB : caches[1];
     block_bytes =
         std::max(std::clamp(std::bit_floor(l2 / 2), 128 * kKiB, 512 * kKiB), std::bit_ceil(tile_bytes));
   }
@@ -37,7 +38,13 @@ Tuning Tuning::for_sizes(u64 tile_bytes, u64 block_bytes) {
       .l3_limit = static_cast<u32>(std::max(8 * block_bytes, 16 * kMiB)),
       // Eight multiples for each cache line that emptying the bucket brings in.
       .bucket_size = static_cast<u32>(std::max<u64>(block_bytes / 8, 256)),
+      .processor = &processor,
+      .follows_caches = follows_caches,
   };
+}
+
+Tuning Tuning::for_sizes(u64 tile_bytes, u64 block_bytes) {
+  return for_caches(Processor::detected(), core_caches(), tile_bytes, block_bytes);
 }
 
 const Tuning& Tuning::detected() {

@@ -4,7 +4,8 @@
 
 #include <atomic>
 
-#include "kernels/types.hpp"
+#include "base/processor.hpp"
+#include "base/topology.hpp"
 
 namespace sievekit::detail {
 
@@ -20,6 +21,10 @@ struct Tuning {
   u32 block_limit;     // ... up to here L2 block by L2 block,
   u32 l3_limit;        // ... up to here L3 block by L3 block, and larger ones may go through buckets
   u32 bucket_size;     // the multiples that a block's buckets hold, over all workers
+  const Processor* processor = &Processor::detected();
+
+  // Whether a long job may work out the sizes again, from the part of each cache that its workers get.
+  bool follows_caches = false;
 
   // Choices that the planner makes for itself when they are 0.
   u32 wheel = 0;          // a primorial
@@ -41,8 +46,10 @@ struct Tuning {
   // If set, a job throws DryRun in place of running its plan.
   bool dry_run = false;
 
-  // Derives the rest from two sizes, either of which may be 0 for this machine's. Rejects unusable ones.
-  static Tuning for_sizes(u64 tile_bytes, u64 block_bytes);
+  // Derives the rest from two sizes, either of which may be 0 to follow the caches. Rejects unusable ones.
+  static Tuning for_caches(const Processor& processor, const Caches& caches, u64 tile_bytes = 0,
+                           u64 block_bytes = 0);
+  static Tuning for_sizes(u64 tile_bytes, u64 block_bytes);  // with the caches of this core
   static const Tuning& detected();
 
   [[nodiscard]] u32 tile_rows() const { return 8 * tile_bytes; }

@@ -13,6 +13,11 @@ namespace {
 // Jobs this small do not ask the system what is free, which would take longer than they do.
 constexpr u64 kSmallJob = 32 * kMiB;
 
+// Loading the topology takes about 10 ms, and more on a large machine. A job loads it if that is under a
+// hundredth of its time. These are nanoseconds.
+constexpr double kLongJob = 1e9;
+constexpr double kLongJobPerThread = 1e7;
+
 // A thread's stack and allocator arena take address space far beyond what they touch, and oneTBB aborts if a
 // thread cannot start.
 constexpr u64 kAddressSpacePerThread = 256 * kMiB;
@@ -46,7 +51,7 @@ void DryRun::add(const DryRun& later) {
 Job::Job(const Options& options, u64 work)
     : options_(options),
       kernels_(find_kernels(options.isa)),
-      tuning_(options.tuning != nullptr ? *options.tuning : Tuning::detected()),
+      tuning_(options.tuning != nullptr ? options.tuning : &Tuning::detected()),
       total_(work) {
   if (options.progress) since_report_.emplace();
   poll();
@@ -54,26 +59,41 @@ Job::Job(const Options& options, u64 work)
 
 void Job::accept(const Stage& stage) {
   for (const Phase& phase : stage.phases) expect(saturating_mul(phase.work, stage.rounds));
-  if (tuning_.dry_run) dry_run_.add({{stage.method}, stage.workers, stage.tasks(), stage.memory_bytes(), {}});
+  if (tuning_->dry_run) dry_run_.add({{stage.method}, stage.workers, stage.tasks(), stage.memory_bytes(), {}});
 }
 
-bool Job::is_small(const Stage& stage) { return stage.workers == 1 && stage.memory_bytes() <= kSmallJob; }
+bool Job::is_small(const Stage& stage) {
+  return stage.workers == 1 && stage.memory_bytes() <= kSmallJob && stage.nanoseconds < kLongJob;
+}
 
 Resources Job::unlimited_resources() const {
-  return {tuning_,
+  return {*tuning_,
           forked                  ? 1
           : options_.threads != 0 ? std::min(options_.threads, kMaxThreads)
                                   : kMaxThreads,
           options_.memory != 0 ? options_.memory : kMax64};
 }
 
-Resources Job::resources() {
+Resources Job::resources(double nanoseconds) {
   if (!team_ && unlimited_resources().threads > 1) {
     const unsigned wanted = worker_count(options_);
     const u64 threads = std::min<u64>(wanted, 1 + free_address_space() / kAddressSpacePerThread);
     if (threads > 1) team_.emplace(static_cast<unsigned>(threads), options_.threads == 0 && threads == wanted);
   }
-  return {tuning_, team_ && !forked ? team_->size() : 1, budget(), cache_bytes(3)};
+  const unsigned threads = team_ && !forked ? team_->size() : 1;
+  if (topology_ == nullptr && nanoseconds / threads > kLongJob + kLongJobPerThread * threads &&
+      !Topology::detected().empty()) {
+    topology_ = &Topology::detected();
+    if (tuning_->follows_caches) {
+      fitted_tuning_ = Tuning::for_caches(*tuning_->processor, topology_->share(threads));
+      fitted_tuning_->dry_run = tuning_->dry_run;
+      tuning_ = &*fitted_tuning_;
+    }
+  }
+  const Processor& processor = *tuning_->processor;
+  return {*tuning_, threads, budget(),
+          topology_ != nullptr ? topology_->share(threads)[2]
+                               : processor.l3_bytes / std::min(threads, processor.l3_cores)};
 }
 
 Stage Job::plan(const char* method, Phase phase, Footprint memory, u64 workers) {
@@ -83,7 +103,7 @@ Stage Job::plan(const char* method, Phase phase, Footprint memory, u64 workers) 
 }
 
 u64 Job::budget() {
-  if (tuning_.dry_run && options_.memory != 0) return options_.memory;  // it may be meant for a larger machine
+  if (tuning_->dry_run && options_.memory != 0) return options_.memory;  // it may be meant for a larger machine
   if (!free_memory_) {
     const u64 for_threads = (team_ ? team_->size() - 1 : 0) * kAddressSpacePerThread / 2;
     free_memory_ = std::min(free_memory(), saturating_sub(free_address_space(), for_threads)) / 8 * 7;

@@ -23,7 +23,7 @@ class Job {
   explicit Job(const Options& options, u64 work = 0);
 
   [[nodiscard]] const Kernels& kernels() const { return kernels_; }
-  [[nodiscard]] const Tuning& tuning() const { return tuning_; }
+  [[nodiscard]] const Tuning& tuning() const { return *tuning_; }
   [[nodiscard]] std::string_view algorithm() const { return options_.algorithm; }
 
   // Returns planner(resources), which is a Stage or a vector of stages. Refuses a plan that the memory budget
@@ -36,15 +36,19 @@ class Job {
   auto plan(const Planner& planner) {
     auto plan = planner(unlimited_resources());
     bool small = true;
-    each_stage(plan, [&](const Stage& stage) { small = small && is_small(stage); });
-    if (!small) plan = planner(resources());
+    double nanoseconds = 0;
+    each_stage(plan, [&](const Stage& stage) {
+      small = small && is_small(stage);
+      nanoseconds += stage.likely_nanoseconds();
+    });
+    if (!small) plan = planner(resources(nanoseconds));
     std::pair<u64, const char*> peak{0, ""};
     each_stage(plan, [&](const Stage& stage) {
       if (const u64 bytes = stage.memory_bytes(); bytes > peak.first) peak = {bytes, stage.method};
       accept(stage);
     });
     if (!fits(peak.first)) require(peak.first, formatted("this job ({})", peak.second));
-    if (tuning_.dry_run) throw DryRun(dry_run_);
+    if (tuning_->dry_run) throw DryRun(dry_run_);
     return plan;
   }
 
@@ -71,6 +75,9 @@ class Job {
   // Adds to the total, for searches that find out as they go.
   void expect(u64 more_work) { total_ = saturating_add(total_, more_work); }
 
+  // Null unless the job is long enough to have loaded it.
+  [[nodiscard]] const Topology* topology() const { return topology_; }
+
   // The threads of a plan that has several workers.
   Team& team() { return *team_; }
 
@@ -87,11 +94,13 @@ class Job {
   void accept(const Stage& stage);
   [[nodiscard]] static bool is_small(const Stage& stage);
   [[nodiscard]] Resources unlimited_resources() const;
-  Resources resources();
+  Resources resources(double nanoseconds);
 
   const Options& options_;
   const Kernels& kernels_;
-  const Tuning& tuning_;
+  const Tuning* tuning_;
+  std::optional<Tuning> fitted_tuning_;
+  const Topology* topology_ = nullptr;
   std::optional<Team> team_;
   std::optional<u64> free_memory_;
   DryRun dry_run_;

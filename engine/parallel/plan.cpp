@@ -30,6 +30,12 @@ u64 Stage::memory_bytes() const {
   return memory.total(workers) - (memory.total(workers) == kMax64 ? 0 : unused_slots * memory.per_slot);
 }
 
+double Stage::likely_nanoseconds() const {
+  double work = 0;
+  for (const Phase& phase : phases) work += real(phase.work);
+  return nanoseconds != 0 ? nanoseconds : work * real(rounds) * kNanosecondsPerNumber;
+}
+
 u64 Stage::tasks() const {
   u64 in_round = 0;
   for (const Phase& phase : phases) in_round = saturating_add(in_round, phase.tasks);

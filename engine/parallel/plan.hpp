@@ -19,6 +19,9 @@ namespace sievekit::detail {
 
 inline constexpr unsigned kMaxThreads = 4096;
 
+// The blocked sieve's time for a number below 1e10, which turns an amount of work into a time.
+inline constexpr double kNanosecondsPerNumber = 0.16;
+
 // Two result buffers per worker, so that it can fill one while the other waits to be consumed.
 constexpr unsigned slot_count(unsigned workers) { return workers <= 1 ? 1 : 2 * workers; }
 
@@ -39,7 +42,7 @@ struct Resources {
   const Tuning& tuning;
   unsigned threads;
   u64 memory;
-  u64 l3_bytes = 0;  // 0 if unknown
+  u64 l3_share = 0;  // the bytes of L3 that each thread has
 
   // As many of the wanted workers as there are threads and memory for, but at least one.
   [[nodiscard]] unsigned workers(u64 wanted, Footprint footprint) const;
@@ -57,10 +60,12 @@ struct Stage {
   Footprint memory{};
   std::vector<Phase> phases{};
   u64 rounds = 1;
+  double nanoseconds = 0;  // over all the workers, if the planner knows
 
   [[nodiscard]] unsigned slots() const { return slot_count(workers); }
   [[nodiscard]] u64 memory_bytes() const;
   [[nodiscard]] u64 tasks() const;
+  [[nodiscard]] double likely_nanoseconds() const;
 };
 
 }  // namespace sievekit::detail

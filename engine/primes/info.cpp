@@ -11,7 +11,8 @@ using namespace detail;
 const char* version() noexcept { return SIEVEKIT_VERSION; }
 
 Machine machine() {
-  Machine found{cpu_name(), usable_cores(), cache_bytes(1), cache_bytes(2), cache_bytes(3), free_memory(), {}};
+  const auto [l1, l2, l3] = Topology::detected().empty() ? core_caches() : Topology::detected().share(1);
+  Machine found{cpu_name(), usable_cores(), l1, l2, l3, free_memory(), {}};
   for (const Kernels* set : supported_kernels()) found.instruction_sets.emplace_back(set->name);
   return found;
 }

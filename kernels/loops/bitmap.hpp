@@ -91,24 +91,31 @@ SIEVEKIT_LOOP u16* unpack(const u8* bytes, U16x8& base, u16* out) {
   return out;
 }
 
+// A set may have `unpack_words`, its own way with whole 64-bit words.
 template <class Set>
 SIEVEKIT_LOOP size_t extract_offsets(std::span<const u8> bitmap, u16* out) {
   u16* end = out;
   U16x8 base{};
   size_t at = 0;
-  for (; at + 8 <= bitmap.size(); at += 8) end = unpack<Set, 8>(&bitmap[at], base, end);
+  if constexpr (requires { Set::unpack_words; }) {
+    at = bitmap.size() / 8 * 8;
+    end = Set::unpack_words(bitmap.first(at), end);
+    base += static_cast<u16>(30 * at);
+  } else {
+    for (; at + 8 <= bitmap.size(); at += 8) end = unpack<Set, 8>(&bitmap[at], base, end);
+  }
   for (; at < bitmap.size(); ++at) end = unpack<Set, 1>(&bitmap[at], base, end);
   return static_cast<size_t>(end - out);
 }
 
-// Set::widen(offsets, origin, out) writes origin + offset for four offsets.
+// Set::widen(offsets, origin, out) writes origin + offset for Set::kWidened offsets.
 template <class Set>
 SIEVEKIT_LOOP size_t extract(std::span<const u8> bitmap, u64 origin, u64* out) {
-  std::array<u16, 8 * kExtractBytes + 8> offsets;
+  std::array<u16, 8 * kExtractBytes + kOverrun> offsets;
   const size_t found = extract_offsets<Set>(bitmap, offsets.data());
   size_t i = 0;
 #pragma GCC unroll 4
-  for (; i + 4 <= found; i += 4) Set::widen(&offsets[i], origin, out + i);
+  for (; i + Set::kWidened <= found; i += Set::kWidened) Set::widen(&offsets[i], origin, out + i);
   for (; i < found; ++i) out[i] = origin + offsets[i];
   return found;
 }

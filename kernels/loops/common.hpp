@@ -17,6 +17,7 @@ using U16x8 = u16 __attribute__((vector_size(16)));
 using U16x16 = u16 __attribute__((vector_size(32)));
 using U32x4 = u32 __attribute__((vector_size(16)));
 using U32x8 = u32 __attribute__((vector_size(32)));
+using U32x16 = u32 __attribute__((vector_size(64)));
 
 // Forces the value into a register here, so that the compiler cannot delay its load or work it out again.
 template <class T>

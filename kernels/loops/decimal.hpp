@@ -31,7 +31,7 @@ SIEVEKIT_LOOP void format_run(const u64*& number, const u64* end, std::array<cha
   }
 }
 
-// A set may have `format_eights`: format_run for vectors, which returns false if it has written nothing.
+// A set may have `format_vectors`: format_run for vectors, which returns false if it has written nothing.
 template <class Set>
 SIEVEKIT_LOOP char* format_lines(std::span<const u64> numbers, char* out) {
   const u64* number = numbers.data();
@@ -46,8 +46,8 @@ SIEVEKIT_LOOP char* format_lines(std::span<const u64> numbers, char* out) {
       ++number;
       continue;
     }
-    if constexpr (requires { Set::format_eights; }) {
-      if (Set::format_eights(number, end, text, digits - 4, out)) continue;
+    if constexpr (requires { Set::format_vectors; }) {
+      if (Set::format_vectors(number, end, text, digits - 4, out)) continue;
     }
     if (digits < 16) {
       format_run<16>(number, end, text, digits - 4, out);

@@ -41,7 +41,7 @@ SIEVEKIT_LOOP void or_window(const u8* heaps, std::span<const u32> moves, u8* re
 
 template <class Vector>
 SIEVEKIT_LOOP void or_windows(const u8* heaps, std::span<const u32> moves, std::span<u8> reached) {
-  constexpr size_t kWide = 16 * sizeof(Vector);
+  constexpr size_t kWide = std::min<size_t>(16 * sizeof(Vector), 512);
   size_t at = 0;
   for (; at + kWide <= reached.size(); at += kWide) or_window<Vector, kWide>(heaps + at, moves, &reached[at]);
   for (; at < reached.size(); at += kGroupHeaps)

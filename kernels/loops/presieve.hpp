@@ -11,7 +11,7 @@ namespace sievekit::detail::loops {
 
 template <class Vector>
 SIEVEKIT_LOOP void presieve(std::span<u32> tile, const u8* table, std::span<PresieveBuffer> buffers) {
-  constexpr size_t kRegisters = 16;
+  constexpr size_t kRegisters = std::min<size_t>(16, kPlaneStep / sizeof(Vector));
   constexpr size_t kBytes = kRegisters * sizeof(Vector);
   for (size_t word = 0; word < tile.size(); word += kPlaneStep / 4) {
     for (size_t part = 0; part < kPlaneStep; part += kBytes) {

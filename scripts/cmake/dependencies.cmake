@@ -25,6 +25,9 @@ if(SIEVEKIT_CLI)
   sievekit_find_header(SIEVEKIT_JSON_INCLUDE nlohmann/json.hpp nlohmann-json3-dev)
 endif()
 
+# Optional, and opened at run time.
+find_path(SIEVEKIT_HWLOC_INCLUDE hwloc.h)
+
 if(missing)
   list(JOIN missing " " missing)
   message(FATAL_ERROR "sievekit needs libraries that were not found. On Debian or Ubuntu:\n"

@@ -10,8 +10,23 @@
 #include "kernels/wheel30.hpp"
 #include "support/oracle.hpp"
 
+namespace sievekit::detail {
+const Kernels& emulated_avx512_kernels();
+const Kernels& emulated_avx512vbmi2_kernels();
+}  // namespace sievekit::detail
+
 namespace sievekit::test {
 namespace {
+
+// The CPU's own sets, and then those that it lacks but can emulate.
+std::vector<const Kernels*> sets_under_test() {
+  std::vector<const Kernels*> sets(supported_kernels().begin(), supported_kernels().end());
+#ifdef SIEVEKIT_EMULATED_AVX512
+  if (sets.size() == 2) sets.push_back(&emulated_avx512_kernels());
+  if (sets.size() == 3) sets.push_back(&emulated_avx512vbmi2_kernels());
+#endif
+  return sets;
+}
 
 class KernelTest : public ::testing::TestWithParam<const Kernels*> {
  protected:
@@ -30,8 +45,7 @@ class KernelTest : public ::testing::TestWithParam<const Kernels*> {
   std::mt19937_64 random_{1};  // NOLINT(cert-*): repeatable on purpose
 };
 
-INSTANTIATE_TEST_SUITE_P(Sets, KernelTest,
-                         ::testing::ValuesIn(supported_kernels().begin(), supported_kernels().end()),
+INSTANTIATE_TEST_SUITE_P(Sets, KernelTest, ::testing::ValuesIn(sets_under_test()),
                          [](const auto& set) { return set.param->name; });
 
 TEST_P(KernelTest, PresieveOrsTheBuffers) {
@@ -126,6 +140,9 @@ TEST_P(KernelTest, ExtractAndCountFindEveryBit) {
     EXPECT_EQ(kernels().extract(bitmap, origin, found.data()), expected.size());
     EXPECT_EQ(found, expected);
     EXPECT_EQ(kernels().count_ones(bitmap), expected.size());
+    std::vector<u16> offsets(expected.size() + kOverrun);
+    offsets.resize(kernels().extract_offsets(bitmap, offsets.data()));
+    EXPECT_TRUE(std::ranges::equal(offsets, expected, {}, [&](u16 offset) { return origin + offset; }));
   }
 }
 
@@ -322,7 +339,9 @@ TEST_P(KernelTest, KeepsExactlyThePrimes) {
 int main(int argc, char** argv) {
   ::testing::InitGoogleTest(&argc, argv);
   std::cout << "Instruction sets under test:";
-  for (const auto* set : sievekit::detail::supported_kernels()) std::cout << ' ' << set->name;
-  std::cout << " (any other is skipped: this CPU lacks it)\n";
+  const auto native = sievekit::detail::supported_kernels();
+  for (const auto* set : sievekit::test::sets_under_test())
+    std::cout << ' ' << set->name << (std::ranges::count(native, set) == 0 ? " (emulated)" : "");
+  std::cout << "\n";
   return RUN_ALL_TESTS();
 }

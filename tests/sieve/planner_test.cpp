@@ -10,13 +10,14 @@ constexpr u64 kE10 = 10'000'000'000;
 constexpr u64 kE18 = kE10 * 100'000'000;
 
 const Tuning& server() {
-  static const Tuning tuning = Tuning::for_sizes(48 * kKiB, kMiB);  // half of a 2 MiB L2
+  static const Tuning tuning =
+      Tuning::for_caches(Processor::identify("AuthenticAMD", 0x19, false, false), {48 * kKiB, 2 * kMiB});
   return tuning;
 }
 
 SieveStage last_stage(const Query& query, unsigned threads = 1, u64 memory = kMax64,
                       const Variant& variant = kAuto) {
-  return variant.plan(query, {server(), threads, memory, 256 * kMiB}).back();
+  return variant.plan(query, {server(), threads, memory, 256 * kMiB / threads}).back();
 }
 
 TEST(Planner, KeepsAHundredCoresBusyInEveryPhase) {

@@ -7,25 +7,24 @@
 namespace sievekit::detail {
 namespace {
 
-// Nanoseconds on one core of an AMD EPYC (Zen 3); bench/kernels.cpp times the parts.
+// Nanoseconds on one core of an AMD EPYC (Zen 3); bench/kernels.cpp times the parts. The prices that depend
+// most on the processor are in base/processor.cpp.
 constexpr double kPreparePresieve = 25'000;  // the buffers of one member of one shape
 constexpr double kPreparePrime = 6;          // sieving a sieving prime, and working out its step
 constexpr double kInvertModulus = 60;        // ... and 1 / modulus
 constexpr double kPreparePlane = 10;
-constexpr double kStartPlane = 200;              // the phases of the pre-sieve buffers, and the calls
-constexpr double kFirstMultiple = 0.8;           // for each prime and segment
-constexpr double kShiftResidue = 0.2;            // for each prime and plane
-constexpr double kFetchPrime = 1.1;              // the same for a prime of the L3 tier, which comes from memory
-constexpr double kVisitPrime = 0.6;              // asking a prime about one more tile or block
-constexpr double kPresieveBit = 0.055;           // with counting or transposing it
-constexpr std::array kCrossOff{0.43, 0.9, 1.3};  // a multiple in L1, L2 and L3
-constexpr double kBucketPrime = 6;               // sieving a prime, and finding its multiples in one window
-constexpr double kBucketMultiple = 3.5;
-constexpr double kWindowByte = 0.1;   // a trip to memory and back
-constexpr double kNewByte = 0.15;     // the system clears each page
-constexpr double kTestPerBit = 2.2;   // the base-2 test, for each bit of the number; a prime costs twice more
-constexpr double kFilterByte = 0.25;  // for each member of each shape
-constexpr double kPackBit = 0.07;     // making a bitmap from the plane of the wheel 2
+constexpr double kStartPlane = 200;     // the phases of the pre-sieve buffers, and the calls
+constexpr double kFirstMultiple = 0.8;  // for each prime and segment
+constexpr double kShiftResidue = 0.2;   // for each prime and plane
+constexpr double kFetchPrime = 1.1;     // the same for a prime of the L3 tier, which comes from memory
+constexpr double kVisitPrime = 0.6;     // asking a prime about one more tile or block
+constexpr double kPresieveBit = 0.055;  // with counting or transposing it
+constexpr double kBucketPrime = 6;      // sieving a prime, and finding its multiples in one window
+constexpr double kWindowByte = 0.1;     // a trip to memory and back
+constexpr double kNewByte = 0.15;       // the system clears each page
+constexpr double kTestPerBit = 2.2;     // the base-2 test, for each bit of the number; a prime costs twice more
+constexpr double kFilterByte = 0.25;    // for each member of each shape
+constexpr double kPackBit = 0.07;       // making a bitmap from the plane of the wheel 2
 constexpr double kListRow = 0.4;
 constexpr double kListMatch = 1.5;  // taking a match out of a pattern's planes
 
@@ -54,7 +53,8 @@ double crossing_cost(const Tiers& tiers, u64 rows, const Tuning& tuning) {
     const double visits =
         real(ceil_div(rows, sizes[tier])) * kVisitPrime + (tier == 2 ? kFetchPrime : kShiftResidue);
     cost += visits * (primes_up_to(limits[tier], log) - primes_up_to(low, low_log)) +
-            real(rows) * std::log(static_cast<float>(log / low_log)) * kCrossOff[std::min(tier, cache)];
+            real(rows) * std::log(static_cast<float>(log / low_log)) *
+                tuning.processor->cross_off[std::min(tier, cache)];
     low = limits[tier];
     low_log = log;
   }
@@ -119,9 +119,10 @@ Cost cost_of(const Candidate& candidate, const Tuning& tuning) {
                   finishing_cost(candidate, bits) + (candidate.filtered ? filtering_cost(candidate) : 0);
   if (blocking.window_rows != 0) {
     const double windows = real(ceil_div(candidate.rows(), blocking.window_rows));
-    cost.parallel += kWindowByte * bits / 8 + kNewByte * real(blocking.window_rows * blocking.planes) / 8 +
-                     windows * kBucketPrime * (primes_up_to(tiers.sieving) - primes) +
-                     kBucketMultiple * BucketSieve::multiples(blocking, real(candidate.terms.size()));
+    cost.parallel +=
+        kWindowByte * bits / 8 + kNewByte * real(blocking.window_rows * blocking.planes) / 8 +
+        windows * kBucketPrime * (primes_up_to(tiers.sieving) - primes) +
+        tuning.processor->bucket_multiple * BucketSieve::multiples(blocking, real(candidate.terms.size()));
   }
   return cost;
 }

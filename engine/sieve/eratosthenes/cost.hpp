@@ -17,6 +17,7 @@ struct Candidate {
   double result_density;
   Blocking blocking{};
   unsigned workers = 1;
+  double nanoseconds = 0;  // over all the workers
 
   [[nodiscard]] u64 rows() const { return rows_of(terms, blocking.wheel).size(); }
   [[nodiscard]] bool counts_planes() const { return query->use == Query::Use::count && !filtered; }
@@ -27,9 +28,6 @@ struct Cost {
   double serial;
   double parallel;  // over all workers
 };
-
-// The blocked sieve's time for a number below 1e10, which turns Tuning::thread_grain into a time.
-inline constexpr double kNanosecondsPerNumber = 0.16;
 
 Cost cost_of(const Candidate& candidate, const Tuning& tuning);
 Footprint footprint_of(const Candidate& candidate, const Tuning& tuning);

@@ -157,6 +157,7 @@ class StagePlanner {
         lay_out(candidate, windows, rows);
       }
       const Cost cost = wanted == 1 && size() == full_size ? alone : cost_of(candidate, tuning_);
+      candidate.nanoseconds = cost.serial + cost.parallel;
       // The wall time, times the workers wanted. The set-up is serial.
       const double time = wanted * (cost.serial + cost.parallel / workers);
       const Rank rank = needed <= machine_.memory ? Rank(false, forced_choices_missed(candidate), time)
@@ -183,8 +184,7 @@ class StagePlanner {
     const u64 limit = candidate.blocking.tiers.l3;
     if (limit <= tuning_.tile_limit) return tuning_.tile_rows();
     if (limit <= tuning_.block_limit) return tuning_.block_rows();
-    const u64 l3_blocks =
-        limit <= tuning_.l3_limit ? 1 : machine_.l3_bytes / 2 / candidate.workers / tuning_.l3_block_bytes;
+    const u64 l3_blocks = limit <= tuning_.l3_limit ? 1 : machine_.l3_share / 2 / tuning_.l3_block_bytes;
     return tuning_.l3_block_rows() * std::clamp<u64>(l3_blocks, 1, 4);
   }
 
@@ -236,6 +236,7 @@ class StagePlanner {
                      ceil_div(blocking.planes, blocking.planes_per_task),
                      candidate.filtered,
                      blocking};
+    stage.nanoseconds = candidate.nanoseconds;
     u64 segments = stage.segments.count();
     u64 work = range.size();
     if (blocking.window_rows != 0) {

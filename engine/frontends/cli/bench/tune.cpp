@@ -14,7 +14,7 @@ namespace {
 
 // The sizes in use come first.
 std::vector<Tuning> candidates(const Tuning& current) {
-  std::vector<Tuning> all{current};
+  std::vector<Tuning> all{Tuning::for_sizes(current.tile_bytes, current.block_bytes)};
   for (const u64 tile :
        std::set<u64>{16 * kKiB, 32 * kKiB, 48 * kKiB, 64 * kKiB, 128 * kKiB, current.tile_bytes}) {
     for (u64 block = 128 * kKiB; block <= 2 * kMiB; block *= 2) {

@@ -50,6 +50,7 @@ void info(Call& call) {
   for (const std::string& set : here.instruction_sets) sets += (sets.empty() ? "" : ", ") + set;
   field("Version", version());
   field("CPU", here.cpu);
+  field("Tuned as", tuning.processor->name);
   field("Threads", std::to_string(here.threads));
   field("Caches",
         formatted("L1 {}, L2 {}, L3 {}", cache(here.l1_bytes), cache(here.l2_bytes), cache(here.l3_bytes)));

@@ -1,0 +1,84 @@
+#include "base/topology.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "base/math.hpp"
+
+#ifdef SIEVEKIT_HAVE_HWLOC
+#include <dlfcn.h>
+#include <hwloc.h>
+#endif
+
+namespace sievekit::detail {
+
+#ifdef SIEVEKIT_HAVE_HWLOC
+
+// Linking hwloc would slow the start of every process, so its functions are looked up by name.
+#define SIEVEKIT_HWLOC(name) reinterpret_cast<decltype(&hwloc_##name)>(dlsym(library, "hwloc_" #name))
+
+Topology Topology::load() {
+  static_assert(HWLOC_API_VERSION >> 16 == 2, "libhwloc.so.15 is version 2");
+  static void* const library = dlopen("libhwloc.so.15", RTLD_LAZY | RTLD_LOCAL);
+  hwloc_topology_t machine = nullptr;
+  if (library == nullptr || SIEVEKIT_HWLOC(topology_init)(&machine) != 0) return {};
+  Topology found;
+  // A library older than 2.5 refuses this flag, and works without it.
+  SIEVEKIT_HWLOC(topology_set_flags)(machine, HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING);
+  if (SIEVEKIT_HWLOC(topology_load)(machine) == 0) {
+    hwloc_bitmap_t usable = SIEVEKIT_HWLOC(bitmap_alloc)();
+    if (SIEVEKIT_HWLOC(get_cpubind)(machine, usable, HWLOC_CPUBIND_PROCESS) == 0)
+      SIEVEKIT_HWLOC(topology_restrict)(machine, usable, 0);
+    SIEVEKIT_HWLOC(bitmap_free)(usable);
+
+    std::map<int, unsigned> nodes;
+    const int depth = SIEVEKIT_HWLOC(get_type_depth)(machine, HWLOC_OBJ_PU);
+    for (hwloc_obj_t unit = SIEVEKIT_HWLOC(get_obj_by_depth)(machine, depth, 0); unit != nullptr;
+         unit = unit->next_cousin) {
+      const int node = SIEVEKIT_HWLOC(bitmap_first)(unit->nodeset);
+      Thread thread{unit->os_index, nodes.try_emplace(node, nodes.size()).first->second, {}, {1, 1, 1}};
+      for (hwloc_obj_t above = unit; above != nullptr; above = above->parent) {
+        if (above->type < HWLOC_OBJ_L1CACHE || above->type > HWLOC_OBJ_L3CACHE) continue;
+        thread.bytes.at(above->type - HWLOC_OBJ_L1CACHE) = above->attr->cache.size;
+        thread.sharers.at(above->type - HWLOC_OBJ_L1CACHE) = SIEVEKIT_HWLOC(bitmap_weight)(above->cpuset);
+      }
+      found.threads_.push_back(thread);
+    }
+    found.nodes_ = std::max(static_cast<unsigned>(nodes.size()), 1U);
+    std::ranges::sort(found.threads_, {}, &Thread::cpu);
+  }
+  SIEVEKIT_HWLOC(topology_destroy)(machine);
+  return found;
+}
+
+#else
+
+Topology Topology::load() { return {}; }
+
+#endif
+
+const Topology& Topology::detected() {
+  static const Topology topology = load();
+  return topology;
+}
+
+// The system gives each core one worker before it gives any a second. Workers beyond the hardware threads take
+// turns, and so do not add to the sharing.
+Caches Topology::share(unsigned workers) const {
+  Caches least{};
+  const u64 busy = std::min<u64>(workers, threads_.size());
+  for (const Thread& thread : threads_) {
+    for (size_t level = 0; level < least.size(); ++level) {
+      const u64 part = thread.bytes[level] / ceil_div(busy * thread.sharers[level], threads_.size());
+      least[level] = &thread == threads_.data() ? part : std::min(least[level], part);
+    }
+  }
+  return least;
+}
+
+unsigned Topology::node_of(unsigned cpu) const {
+  const auto thread = std::ranges::lower_bound(threads_, cpu, {}, &Thread::cpu);
+  return thread != threads_.end() && thread->cpu == cpu ? thread->node : 0;
+}
+
+}  // namespace sievekit::detail

@@ -1,0 +1,45 @@
+// Which caches and which NUMA node each hardware thread has, from hwloc. That takes milliseconds to load, so
+// only long jobs ask. hwloc is optional: it is opened at run time, and without it the topology is empty.
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "kernels/types.hpp"
+
+namespace sievekit::detail {
+
+// The bytes of L1 data, L2 and L3 cache; 0 if unknown.
+using Caches = std::array<u64, 3>;
+
+class Topology {
+ public:
+  // Loads it afresh, for the hardware threads that this process may use. HWLOC_SYNTHETIC can describe a
+  // machine.
+  static Topology load();
+  static const Topology& detected();
+
+  [[nodiscard]] bool empty() const { return threads_.empty(); }
+
+  // The least part of each cache that a worker has when so many are spread over the machine. Where cores
+  // differ, sizes that suit the smallest are safe on all.
+  [[nodiscard]] Caches share(unsigned workers) const;
+
+  // Nodes are numbered from 0, among those in use.
+  [[nodiscard]] unsigned nodes() const { return nodes_; }
+  [[nodiscard]] unsigned node_of(unsigned cpu) const;
+
+ private:
+  struct Thread {
+    unsigned cpu;
+    unsigned node;
+    Caches bytes;
+    std::array<u64, 3> sharers;  // the threads in use that have each of these caches
+  };
+
+  std::vector<Thread> threads_;  // by cpu
+  unsigned nodes_ = 1;
+};
+
+}  // namespace sievekit::detail

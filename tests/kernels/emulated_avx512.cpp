@@ -1,0 +1,42 @@
+// The AVX-512 kernels on AVX2, so that their tests run on any recent x86-64. SIMDe supplies most of the
+// instructions. The four that it lacks are written here from their definitions.
+#include <immintrin.h>
+
+#define SIMDE_ENABLE_NATIVE_ALIASES
+#include <simde/x86/avx512.h>
+
+#include <array>
+#include <bit>
+#include <cstdint>
+
+namespace {
+
+template <class From, class To, class Vector>
+__m512i zero_extend(Vector vector) {
+  const auto from = std::bit_cast<std::array<From, sizeof vector / sizeof(From)>>(vector);
+  std::array<To, 64 / sizeof(To)> to{};
+  for (size_t i = 0; i < to.size(); ++i) to[i] = from[i];
+  return std::bit_cast<__m512i>(to);
+}
+
+__m512i compress_bytes(__m512i rest, std::uint64_t mask, __m512i vector) {
+  const auto from = std::bit_cast<std::array<std::uint8_t, 64>>(vector);
+  auto to = std::bit_cast<std::array<std::uint8_t, 64>>(rest);
+  for (size_t i = 0, kept = 0; i < 64; ++i) {
+    if ((mask >> i & 1U) != 0) to[kept++] = from[i];
+  }
+  return std::bit_cast<__m512i>(to);
+}
+
+}  // namespace
+
+#define _mm512_cvtepu8_epi16 zero_extend<std::uint8_t, std::uint16_t>
+#define _mm512_cvtepu16_epi64 zero_extend<std::uint16_t, std::uint64_t>
+#define _mm512_mask_compress_epi8 compress_bytes
+#define _mm256_cmpgt_epi32_mask(a, b) static_cast<__mmask8>(~simde_mm256_cmpge_epi32_mask(b, a))
+
+#define SIEVEKIT_AVX512
+#define SIEVEKIT_VBMI2
+#define avx512_kernels emulated_avx512_kernels
+#define avx512vbmi2_kernels emulated_avx512vbmi2_kernels
+#include "kernels/avx512.cpp"
