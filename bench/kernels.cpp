@@ -106,7 +106,7 @@ void add_output(const Kernels& set, const std::string& prefix) {
   const auto out = zeros<u64>(kSegmentBytes);
   add(prefix + "count_ones/bytes", 32 * kKiB, [=, &set] { return set.count_ones({bitmap.get(), 32 * kKiB}); });
   add(prefix + "interleave/bytes", kSegmentBytes, [=, &set, planes = zeros<u32>(kSegmentBytes)] {
-    set.interleave(planes.get(), kSegmentBytes / 32 + 16, kSegmentBytes, reinterpret_cast<u8*>(out.get()));
+    set.interleave(planes.get(), 8, kSegmentBytes / 32 + 16, kSegmentBytes, reinterpret_cast<u8*>(out.get()));
     return out[0];
   });
   add(prefix + "extract/primes", numbers.size(), [=, &set] {

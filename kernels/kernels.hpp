@@ -128,8 +128,8 @@ struct Kernels {
   u64 (*count_ones)(std::span<const u8> bytes);
 
   // Transposes eight planes, `spacing` words apart, into a mod-30 bitmap of the terms that are not crossed off.
-  // Rounds `rows` up to a multiple of 256.
-  void (*interleave)(const u32* planes, size_t spacing, size_t rows, u8* bitmap);
+  // Only the first `count` planes exist, and the others give no bits. Rounds `rows` up to a multiple of 256.
+  void (*interleave)(const u32* planes, size_t count, size_t spacing, size_t rows, u8* bitmap);
 
   // Writes the numbers of a mod-30 bitmap that begins at `origin`, and returns how many there are.
   size_t (*extract)(std::span<const u8> bitmap, u64 origin, u64* out);

@@ -1,6 +1,7 @@
 // The form in which every variant hands over its primes.
 #pragma once
 
+#include <bit>
 #include <span>
 
 #include "base/buffer.hpp"
@@ -55,6 +56,14 @@ class Segment {
   void remove(u64 n) const { bits_[n / 30 - range_.first / 30] &= static_cast<u8>(~kMask30[n % 30]); }
   [[nodiscard]] bool has(u64 n) const {
     return n == 2 || n == 3 || n == 5 || (bits_[n / 30 - range_.first / 30] & kMask30[n % 30]) != 0;
+  }
+
+  // The least and the greatest number that has its bit set in a byte, which is not 0.
+  [[nodiscard]] u64 first_in(size_t byte) const {
+    return origin() + 30 * byte + kResidues30[std::countr_zero(bits_[byte])];
+  }
+  [[nodiscard]] u64 last_in(size_t byte) const {
+    return origin() + 30 * byte + kResidues30[7 - std::countl_zero(bits_[byte])];
   }
 
   [[nodiscard]] u64 count(const Kernels& kernels) const;

@@ -46,6 +46,7 @@ void SieveRun::run(FunctionRef<void(const SieveTask&)> visit, std::optional<Cons
              task.slot,
              *sieve,
              job_.kernels(),
+             stage.thinned,
              stage.filtered ? query_.pattern : nullptr});
     };
     u64 consumed = 0;

@@ -24,6 +24,10 @@ struct Query {
   Use use = Use::segments;
   const Pattern* pattern = nullptr;  // null for every prime
 
+  // If not 0, only gaps of this size are sought. A few of the primes can rule out most of those, so `auto` may
+  // leave the others out.
+  u64 min_gap = 0;
+
   // The memory of whoever takes the segments, which shares the budget: a fixed part, and the bytes that result
   // buffers would need for some part of the range.
   Footprint memory{};
@@ -43,6 +47,7 @@ struct SieveStage : Stage {
   Partition segments{{1, 0}, 1};  // the rounds take equal numbers of them, in order
   u64 tasks_per_segment = 1;      // a count may share out a segment's planes
   bool filtered = false;          // the sieve gives all primes, from which a pattern's matches must be picked
+  bool thinned = false;           // the segments lack some primes, as Query::min_gap allows
   Blocking blocking{};            // for eratosthenes-blocked and auto
 };
 

@@ -24,14 +24,14 @@ SIEVEKIT_LOOP u64 count_ones(std::span<const u8> bytes) {
 // Three rounds of masked swaps transpose the 8 by 8 bits that eight planes hold at each byte position.
 // Vector k then has row 8i + k in byte i, and `Zip` stores the eight vectors' bytes in turn.
 template <class Vector, void (*kZip)(const Vector* rows, u8* out)>
-SIEVEKIT_LOOP void interleave(const u32* planes, size_t spacing, size_t rows, u8* bitmap) {
+SIEVEKIT_LOOP void interleave(const u32* planes, size_t count, size_t spacing, size_t rows, u8* bitmap) {
   constexpr std::array<u32, 5> kLowBits{0, 0x55555555, 0x33333333, 0, 0x0F0F0F0F};
   for (size_t row = 0; row < rows; row += 8 * sizeof(Vector)) {
     std::array<Vector, 8> v;
 #pragma GCC unroll 8
     for (size_t k = 0; k < 8; ++k) {
-      Vector crossed;
-      std::memcpy(&crossed, planes + k * spacing + row / 32, sizeof crossed);
+      Vector crossed = ~Vector{};
+      if (k < count) std::memcpy(&crossed, planes + k * spacing + row / 32, sizeof crossed);
       v[k] = ~crossed;
     }
 #pragma GCC unroll 3

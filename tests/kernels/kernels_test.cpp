@@ -121,10 +121,12 @@ TEST_P(KernelTest, InterleaveTransposesAndInverts) {
   std::vector<u32> planes(8 * kSpacing);
   for (u32& word : planes) word = static_cast<u32>(any());
   std::vector<u8> bitmap(1024);
-  kernels().interleave(planes.data(), kSpacing, 1000, bitmap.data());
-  for (size_t row = 0; row < 1000; ++row) {
-    for (size_t k = 0; k < 8; ++k)
-      ASSERT_NE(bitmap[row] >> k & 1U, planes[k * kSpacing + row / 32] >> (row % 32) & 1U);
+  for (const size_t count : {8, 3}) {
+    kernels().interleave(planes.data(), count, kSpacing, 1000, bitmap.data());
+    for (size_t row = 0; row < 1000; ++row) {
+      for (size_t k = 0; k < 8; ++k)
+        ASSERT_NE(bitmap[row] >> k & 1U, k < count ? planes[k * kSpacing + row / 32] >> (row % 32) & 1U : 1U);
+    }
   }
 }
 

@@ -1,6 +1,7 @@
 #include <numeric>
 #include <thread>
 
+#include "sieve/registry.hpp"
 #include "sievekit/gaps.hpp"
 #include "sievekit/primes.hpp"
 #include "support/support.hpp"
@@ -50,6 +51,40 @@ TEST(Queries, SumsBlocksAndGapsAgreeWithTheList) {
     ASSERT_EQ(found, records);
     ASSERT_EQ(gap_histogram(range.first, range.last, options), histogram);
   }
+}
+
+// The segmented sieve lists every prime, and `auto` mostly sieves only some planes.
+TEST(Queries, LargeGapsAreFoundAmongFewPrimes) {
+  Random random(14);
+  int thinned = 0;
+  size_t gaps = 0;
+  for (int round = 0; round < rounds(150); ++round) {
+    const bool high = round % 3 == 0;
+    const u64 start = round == 0 ? kMax64 - 200'000
+                      : high     ? random.magnitude(kMax64) | u64{1} << 50
+                                 : random.magnitude(u64{1} << 38);
+    const Range range =
+        Range::starting(start, 1 + random.between(0, high ? 300'000 : 4'000'000) / random.pick({1, 1, 1000}));
+    const u64 min_size = random.between(120, high ? 420 : 230);
+    const Setting setting = random_setting(random);
+    if (high) setting.tuning->window = 0;
+    const std::vector<u64> all =
+        primes(range.first, range.last, {.algorithm = high ? "auto" : "eratosthenes-segmented"});
+    std::vector<Gap> expected;
+    for (size_t i = 1; i < all.size(); ++i) {
+      if (all[i] - all[i - 1] >= min_size) expected.push_back({all[i - 1], all[i] - all[i - 1]});
+    }
+    std::vector<Gap> found;
+    for_each_gap(
+        range.first, range.last, min_size, [&](const Gap& gap) { found.push_back(gap); }, setting.options);
+    ASSERT_EQ(found, expected) << range.first << " to " << range.last << ", " << min_size << ", "
+                               << setting.describe();
+    thinned +=
+        kAuto.plan({.range = range, .min_gap = min_size}, {*setting.tuning, 1, kMax64}).back().thinned ? 1 : 0;
+    gaps += found.size();
+  }
+  EXPECT_GT(thinned, rounds(150) / 5);
+  EXPECT_GT(gaps, 0U);
 }
 
 TEST(Queries, AGapThatSpansWholeSegments) {

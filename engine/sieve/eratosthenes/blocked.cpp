@@ -28,7 +28,7 @@ class BlockedSieve final : public Sieve {
                                                  blocking_.tiers.presieve, blocking_.tiers.l3);
       for (const u32 residue : primes_[shape]->planes.residues) planes_.push_back({residue, shape});
     }
-    assert(planes_.size() == blocking_.planes);
+    assert(planes_.size() == blocking_.planes || stage.thinned);
     if (query.use != Query::Use::count) std::ranges::sort(planes_, {}, &Plane::residue);
     if (has_windows()) window_words_.room(blocking_.planes * plane_spacing(blocking_.window_rows));
     if (blocking_.bucket_passes != 0) buckets_.emplace(job, primes_[0]->planes, blocking_, stage.workers);
@@ -68,7 +68,7 @@ class BlockedSieve final : public Sieve {
   }
 
   Segment segment(const SegmentTask& task) override {
-    if (!has_windows()) return sieve_of(task.worker, 0).segment(task.range);
+    if (!has_windows()) return sieve_of(task.worker, 0).segment(task.range, blocking_.planes);
     return {task.range, transpose(task, in_window(task.range, 0), plane_spacing(blocking_.window_rows))};
   }
 
@@ -76,10 +76,9 @@ class BlockedSieve final : public Sieve {
     if (is_plain()) return Sieve::read(task, visit);
     const Range rows = rows_of(task.range, blocking_.wheel);
     const size_t spacing = plane_spacing(rows.size());
-    u32* const words = workers_.get(task.worker).planes.room(8 * spacing);
+    u32* const words = workers_.get(task.worker).planes.room(blocking_.planes * spacing);
     for (u64 plane = 0; plane < blocking_.planes; ++plane)
       sieve(task.worker, task.range, plane, words + plane * spacing);
-    std::fill(words + blocking_.planes * spacing, words + 8 * spacing, kMax32);
 
     list_matches(rows.first, {transpose(task, words, spacing), rows.size()}, visit);
   }
@@ -125,7 +124,7 @@ class BlockedSieve final : public Sieve {
   u8* transpose(const SegmentTask& task, const u32* planes, size_t spacing) {
     const u64 rows = rows_of(task.range, blocking_.wheel).size();
     u8* const bitmap = reinterpret_cast<u8*>(workers_.get(task.worker).bitmap.room(4 * plane_words(rows)));
-    job_.kernels().interleave(planes, spacing, rows, bitmap);
+    job_.kernels().interleave(planes, blocking_.planes, spacing, rows, bitmap);
     return bitmap;
   }
 

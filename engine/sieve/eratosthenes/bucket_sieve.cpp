@@ -48,7 +48,8 @@ double BucketSieve::multiples(const Blocking& blocking, double width) {
 
 u64 BucketSieve::passes(const Tuning& tuning, const Blocking& blocking, unsigned workers) {
   const u64 fullest_block = std::min<u64>(blocking.window_rows, tuning.block_rows());
-  const double per_block = multiples(blocking, real(fullest_block * blocking.wheel) / real(blocking.planes));
+  const u64 wheel_planes = std::max<u64>(blocking.planes, 8);
+  const double per_block = multiples(blocking, real(fullest_block * blocking.wheel) / real(wheel_planes));
   return saturating_cast(std::ceil(per_block / (kBucketFill * bucket_capacity(tuning, workers) * workers)));
 }
 
@@ -88,7 +89,7 @@ BucketSieve::Filler::Filler(const BucketSieve& owner)
   const u32 capacity = bucket_capacity(owner.job_.tuning(), owner.workers_);
   u32* write_buffers = store.room(store_words(count, capacity));
   write_buffers += kWriteBufferSize - buffered(write_buffers);
-  cursors.resize(owner.key(count - 1) + 1);
+  cursors.resize(count / owner.blocking_.planes * (owner.planes_.wheel / 2));
   counts.resize(cursors.size());
   buckets.resize(cursors.size());
   for (u64 block = 0; block < count; ++block) {
@@ -141,8 +142,14 @@ void BucketSieve::fill(const Window& window, u64 pass, unsigned task) {
     // No run of m multipliers has more than m / 3 + 2 that are coprime to 6.
     const u64 batch = std::max<u64>(kMultiplesBatch / (target.width / primes.front() / 3 + 3), 1);
     for (size_t at = 0; at < primes.size(); at += batch) {
-      const size_t count = kernels.list_multiples(
-          target, primes.subspan(at, std::min(batch, primes.size() - at)), filler.multiples.data());
+      size_t count = kernels.list_multiples(target, primes.subspan(at, std::min(batch, primes.size() - at)),
+                                            filler.multiples.data());
+      if (blocking_.planes < planes_.residues.size()) {  // drops the multiples in planes that are left out
+        for (const u32 multiple : std::span(filler.multiples.data(), std::exchange(count, 0))) {
+          filler.multiples[count] = multiple;
+          count += filler.cursors[multiple >> block_shift_] != nullptr ? 1 : 0;
+        }
+      }
       kernels.fill_buckets({filler.multiples.data(), count}, buckets);
     }
   };

@@ -23,6 +23,7 @@ constexpr double kBucketPrime = 6;      // sieving a prime, and finding its mult
 constexpr double kWindowByte = 0.1;     // a trip to memory and back
 constexpr double kNewByte = 0.15;       // the system clears each page
 constexpr double kTestPerBit = 2.2;     // the base-2 test, for each bit of the number; a prime costs twice more
+constexpr double kTestsPerGap = 6;      // to find a prime in a gap of some planes
 constexpr double kFilterByte = 0.25;    // for each member of each shape
 constexpr double kPackBit = 0.07;       // making a bitmap from the plane of the wheel 2
 constexpr double kListRow = 0.4;
@@ -94,6 +95,15 @@ double filtering_cost(const Candidate& candidate) {
          numbers / log / real(pattern.modulus()) * beyond * kTestPerBit * log / std::numbers::ln2;
 }
 
+// Gaps between the primes of a few planes are distributed nearly exponentially.
+double gap_testing_cost(const Candidate& candidate) {
+  const double log = 2 * log_of(candidate.root);
+  const double density = real(candidate.blocking.planes) / 8 / log;
+  const double large_gaps =
+      real(candidate.terms.size()) * density * std::exp(-density * real(candidate.query->min_gap));
+  return large_gaps * kTestsPerGap * kTestPerBit * log / std::numbers::ln2;
+}
+
 }  // namespace
 
 Cost cost_of(const Candidate& candidate, const Tuning& tuning) {
@@ -116,13 +126,15 @@ Cost cost_of(const Candidate& candidate, const Tuning& tuning) {
   const double one_plane = kStartPlane + real(32 * plane_words(rows)) * kPresieveBit * std::min(members, 4.0) +
                            members * crossing_cost(tiers, rows, tuning);
   cost.parallel = segments * (real(blocking.planes) * one_plane + copies * primes * kFirstMultiple) +
-                  finishing_cost(candidate, bits) + (candidate.filtered ? filtering_cost(candidate) : 0);
+                  finishing_cost(candidate, bits) + (candidate.filtered ? filtering_cost(candidate) : 0) +
+                  (candidate.is_thinned() ? gap_testing_cost(candidate) : 0);
   if (blocking.window_rows != 0) {
+    const double kept = candidate.is_thinned() ? 0.35 + 0.65 * real(blocking.planes) / 8 : 1;  // all are listed
     const double windows = real(ceil_div(candidate.rows(), blocking.window_rows));
-    cost.parallel +=
-        kWindowByte * bits / 8 + kNewByte * real(blocking.window_rows * blocking.planes) / 8 +
-        windows * kBucketPrime * (primes_up_to(tiers.sieving) - primes) +
-        tuning.processor->bucket_multiple * BucketSieve::multiples(blocking, real(candidate.terms.size()));
+    cost.parallel += kWindowByte * bits / 8 + kNewByte * real(blocking.window_rows * blocking.planes) / 8 +
+                     windows * kBucketPrime * (primes_up_to(tiers.sieving) - primes) +
+                     kept * tuning.processor->bucket_multiple *
+                         BucketSieve::multiples(blocking, real(candidate.terms.size()));
   }
   return cost;
 }

@@ -20,6 +20,9 @@ struct Candidate {
   double nanoseconds = 0;  // over all the workers
 
   [[nodiscard]] u64 rows() const { return rows_of(terms, blocking.wheel).size(); }
+  [[nodiscard]] bool is_thinned() const {
+    return shapes[0].is_plain() && blocking.wheel == 30 && blocking.planes < 8;
+  }
   [[nodiscard]] bool counts_planes() const { return query->use == Query::Use::count && !filtered; }
 };
 

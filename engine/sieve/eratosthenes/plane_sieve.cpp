@@ -149,19 +149,19 @@ void PlaneSieve::test_survivors(u64 first_term, std::span<u32> plane) {
   }
 }
 
-Segment PlaneSieve::segment(Range range) {
+Segment PlaneSieve::segment(Range range, size_t max_planes) {
   const Planes& planes = primes_->planes;
   assert(planes.progression.is_plain() && (planes.wheel == 2 || planes.wheel == 30));
   const Range whole_bytes{round_down(range.first, 30), range.last};
   const u64 rows = rows_of(whole_bytes, planes.wheel).size();
   const u64 bytes = Segment::bytes_for(range);
   const size_t spacing = plane_spacing(rows);
-  const size_t count = planes.residues.size();
+  const size_t count = std::min(planes.residues.size(), max_planes);
   u32* const words = segment_.room(count * spacing + round_up(bytes, 256) / 4);
   u8* const bitmap = reinterpret_cast<u8*>(words + count * spacing);
   for (size_t k = 0; k < count; ++k) sieve(whole_bytes, planes.residues[k], words + k * spacing);
   if (planes.wheel == 30) {
-    kernels_.interleave(words, spacing, rows, bitmap);
+    kernels_.interleave(words, count, spacing, rows, bitmap);
   } else {
     pack_odd_numbers(reinterpret_cast<const u8*>(words), {bitmap, bytes});
   }

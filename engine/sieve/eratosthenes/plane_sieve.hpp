@@ -30,7 +30,8 @@ class PlaneSieve {
   void sieve(Range terms, u32 residue, u32* plane);
 
   // All the primes of a range, from the planes of the wheel 2 or 30. Valid until the next call.
-  Segment segment(Range range);
+  // With fewer planes than the wheel has, only their primes are sure to be there.
+  Segment segment(Range range, size_t max_planes = 8);
 
  private:
   void seek(Range rows, u64 root);

@@ -5,6 +5,7 @@
 //
 //   progression    the pattern's own, or all primes with the matches filtered out afterwards;
 //   wheel          a larger one has fewer bits but shorter planes, and each plane pays for every sieving prime;
+//   planes         for large gaps, only some of the wheel's;
 //   sieving limit  the square root, or less with the survivors tested;
 //   L3 limit       with windows, the primes above it go through buckets.
 //
@@ -102,7 +103,12 @@ class StagePlanner {
       if (primorial > always_tried && candidate.rows() < kStepRows / 8) break;
       forced_wheel_missed_ = tuning_.wheel != 0 && (primorial != tuning_.wheel || candidate.filtered);
       try_limits(candidate);
+      if (may_test_ && query_.min_gap != 0 && primorial == 30) try_fewer_planes(candidate);
     }
+  }
+
+  void try_fewer_planes(Candidate candidate) {
+    while (--candidate.blocking.planes != 0) try_limits(candidate);
   }
 
   void try_limits(Candidate candidate) {
@@ -122,6 +128,7 @@ class StagePlanner {
         BucketSieve::max_rows(tuning_, wheel) != 0) {
       for (const u64 limit : {tuning_.l3_limit, tuning_.block_limit, tuning_.tile_limit})
         with_limits(limit, root, true);
+      if (candidate.is_thinned() && root <= kMaxL3Limit) with_limits(root, root, true);
     }
 
     if (!may_test_) return;
@@ -235,6 +242,7 @@ class StagePlanner {
                      {candidate.terms, blocking.segment_rows * blocking.wheel, blocking.wheel},
                      ceil_div(blocking.planes, blocking.planes_per_task),
                      candidate.filtered,
+                     candidate.is_thinned(),
                      blocking};
     stage.nanoseconds = candidate.nanoseconds;
     u64 segments = stage.segments.count();
@@ -259,6 +267,7 @@ class StagePlanner {
   }
 
   static const char* method_of(const Candidate& candidate) {
+    if (candidate.is_thinned()) return "some wheel planes, and a primality test in their gaps";
     if (candidate.blocking.bucket_passes != 0) return "wheel planes and a bucket sieve";
     if (candidate.blocking.tiers.sieving < candidate.root) return "wheel planes and a primality test";
     return candidate.blocking.window_rows != 0 ? "wheel planes in windows" : "wheel planes";
