@@ -49,7 +49,8 @@ void add_tiers(const Kernels& set, const std::string& prefix) {
   const auto primes = sievekit::primes<u32>(200, 100'000);
   const auto words = zeros<u32>(2 * primes.size());
   add(prefix + "first_multiples/primes", primes.size(), [=, &set] {
-    set.first_multiples(primes, words.get(), power_of_ten(15), words.get() + primes.size());
+    set.first_multiples({primes, words.get(), nullptr}, words.get(), 2309, power_of_ten(15),
+                        words.get() + primes.size());
     return words[0];
   });
   add(prefix + "shift_residue/primes", primes.size(), [=, &set, ratios = zeros<float>(primes.size())] {

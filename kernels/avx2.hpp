@@ -114,17 +114,23 @@ struct Avx2 {
     return kLoop(arguments...);
   }
 
-  SIEVEKIT_AVX2 static void first_multiples(std::span<const u32> primes, const u32* zero, u64 row, u32* out) {
+  // residue * step is below 2^50, so it can join the low part of the row and stay exact.
+  SIEVEKIT_AVX2 static void first_multiples(const ResidueSteps& steps, const u32* zero, u32 residue, u64 row,
+                                            u32* out) {
     const Split n = split(row);
+    const __m256d scale = _mm256_set1_pd(residue);
+    const std::span<const u32> primes = steps.primes;
+    const u32* const step = steps.step;
     size_t i = 0;
     for (; i + 4 <= primes.size(); i += 4) {
       const __m128i prime = load4(&primes[i]);
       const __m256d p = _mm256_cvtepi32_pd(prime);
+      const Split past{n.high, _mm256_fnmadd_pd(scale, _mm256_cvtepi32_pd(load4(step + i)), n.low)};
       const __m128i multiple = _mm_sub_epi32(zero != nullptr ? load4(zero + i) : __m128i{},
-                                             _mm256_cvttpd_epi32(remainder(n, p, 1.0 / p)));
+                                             _mm256_cvttpd_epi32(remainder(past, p, 1.0 / p)));
       store4(out + i, _mm_min_epu32(multiple, _mm_add_epi32(multiple, prime)));
     }
-    loops::first_multiples(primes.subspan(i), zero != nullptr ? zero + i : nullptr, row, out + i);
+    loops::first_multiples(steps, zero, residue, row, out, i);
   }
 
   SIEVEKIT_AVX2 static u32* last_multiples(const u32* primes, u32* next, u32 bits, u32 least, u32 rounds,

@@ -1,8 +1,7 @@
 // The two AVX-512 sets. Each takes the table before it, and replaces the kernels that it can do better.
 //
-//   avx512       Skylake and later. It keeps to 256-bit vectors, because on Skylake wider ones lower the clock
-//   for
-//                the scalar loops too, and those are most of a sieve.
+//   avx512       Skylake and later. It keeps to 256-bit vectors, because on Skylake wider ones lower the
+//                clock for the scalar loops too, and those are most of a sieve.
 //   avx512vbmi2  Ice Lake, Zen 4 and later, with 512-bit vectors.
 //
 // Compression goes to a register, which is then stored: its form that writes to memory is very slow on Zen 4.
@@ -12,8 +11,11 @@
 #ifndef SIEVEKIT_AVX512
 #define SIEVEKIT_AVX512_TARGETS "avx2,bmi,bmi2,fma,popcnt,avx512f,avx512bw,avx512dq,avx512vl"
 #define SIEVEKIT_AVX512 [[gnu::target(SIEVEKIT_AVX512_TARGETS)]]
-#define SIEVEKIT_VBMI2 [[gnu::target(SIEVEKIT_AVX512_TARGETS ",avx512vbmi,avx512vbmi2,avx512vpopcntdq")]]
+#define SIEVEKIT_VBMI2 \
+  [[gnu::target(SIEVEKIT_AVX512_TARGETS ",avx512vbmi,avx512vbmi2,avx512vpopcntdq,avx512ifma")]]
 #endif
+
+#include "kernels/avx512_ifma.hpp"
 
 namespace sievekit::detail {
 namespace {
@@ -186,6 +188,7 @@ const Kernels& avx512vbmi2_kernels() {
     table.format_lines = Vbmi2::entry<loops::format_lines<Vbmi2>>;
     table.list_multiples = Vbmi2::entry<loops::list_multiples<Avx2::Vector, Avx2::locate>>;
     table.or_windows = Vbmi2::entry<loops::or_windows<loops::U32x16>>;
+    table.keep_primes = Vbmi2::entry<loops::keep_primes<IfmaLadders>>;
     return table;
   }();
   return kTable;

@@ -119,10 +119,11 @@ struct Kernels {
   // The primes ascend and are below 2^30; next[i] < primes[i].
   void (*cross_off)(u32* plane, u32 bits, std::span<const u32> primes, u32* next);
 
-  // out[i] = (zero[i] - row) mod primes[i], for primes below 2^30. A null `zero` stands for all zeros.
-  void (*first_multiples)(std::span<const u32> primes, const u32* zero, u64 row, u32* out);
+  // out[i] = (zero[i] + residue * step[i] - row) mod primes[i], for primes below 2^30 and a residue below 2^20.
+  // A null `zero` stands for all zeros. The ratios are not used.
+  void (*first_multiples)(const ResidueSteps& steps, const u32* zero, u32 residue, u64 row, u32* out);
 
-  // out[i] = (base[i] + residue * step[i]) mod primes[i], for a residue below 2^20.
+  // out[i] = (base[i] + residue * step[i]) mod primes[i], which is quicker where the base is at hand.
   void (*shift_residue)(const ResidueSteps& steps, const u32* base, u32 residue, u32* out);
 
   u64 (*count_ones)(std::span<const u8> bytes);
@@ -141,8 +142,8 @@ struct Kernels {
   char* (*format_lines)(std::span<const u64> numbers, char* out);
 
   // Lists the primes' multiples in the window that are coprime to kMultiplierWheel, and returns how many there
-  // are. Each is key << block_shift | its row in its block. The key of the b-th block of plane r is b * wheel /
-  // 2 + r / 2.
+  // are. Each is key << block_shift | its row in its block, where the b-th block of plane r has the key
+  // b * wheel / 2 + r / 2.
   size_t (*list_multiples)(const MultiplesWindow& window, std::span<const u64> primes, u32* multiples);
 
   // Appends each multiple to its bucket.

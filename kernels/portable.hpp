@@ -16,8 +16,8 @@ struct Portable {
     return kLoop(arguments...);
   }
 
-  static void first_multiples(std::span<const u32> primes, const u32* zero, u64 row, u32* out) {
-    loops::first_multiples(primes, zero, row, out);
+  static void first_multiples(const ResidueSteps& steps, const u32* zero, u32 residue, u64 row, u32* out) {
+    loops::first_multiples(steps, zero, residue, row, out, 0);
   }
 
   [[gnu::always_inline]] static u32* last_multiples(const u32* primes, u32* next, u32 bits, u32 least,

@@ -16,7 +16,7 @@ std::span<const Kernels* const> supported_kernels() {
         !__builtin_cpu_supports("avx512dq") || !__builtin_cpu_supports("avx512vl"))
       return 2;
     if (!__builtin_cpu_supports("avx512vbmi") || !__builtin_cpu_supports("avx512vbmi2") ||
-        !__builtin_cpu_supports("avx512vpopcntdq"))
+        !__builtin_cpu_supports("avx512vpopcntdq") || !__builtin_cpu_supports("avx512ifma"))
       return 3;
     return 4;
   }();

@@ -7,10 +7,14 @@
 
 namespace sievekit::detail::loops {
 
-SIEVEKIT_LOOP void first_multiples(std::span<const u32> primes, const u32* zero, u64 row, u32* out) {
-  for (size_t i = 0; i < primes.size(); ++i) {
-    const u32 multiple = (zero != nullptr ? zero[i] : 0) - static_cast<u32>(row % primes[i]);
-    out[i] = std::min(multiple, multiple + primes[i]);
+// Starts at prime number `first`, so that it can finish what a vector loop has left.
+SIEVEKIT_LOOP void first_multiples(const ResidueSteps& steps, const u32* zero, u32 residue, u64 row, u32* out,
+                                   size_t first) {
+  for (size_t i = first; i < steps.primes.size(); ++i) {
+    const u32 prime = steps.primes[i];
+    const u64 start = (zero != nullptr ? zero[i] : 0) + u64{residue} * steps.step[i];
+    const auto rest = static_cast<u32>((row < start ? start - row : row - start) % prime);
+    out[i] = row < start || rest == 0 ? rest : prime - rest;
   }
 }
 

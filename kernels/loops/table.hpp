@@ -43,7 +43,7 @@ static constexpr Kernels make_table(const char* name) {
       .mark_rows = Set::template entry<mark_rows<Vector, u16>>,
       .mark_wide_rows = Set::template entry<mark_rows<Vector, u32>>,
       .find_xors = Set::template entry<find_xors<Set>>,
-      .keep_primes = Set::template entry<keep_primes>,
+      .keep_primes = Set::template entry<keep_primes<>>,
   };
 }
 

@@ -1,5 +1,5 @@
 // The AVX-512 kernels on AVX2, so that their tests run on any recent x86-64. SIMDe supplies most of the
-// instructions. The four that it lacks are written here from their definitions.
+// instructions. Those that it lacks are written here from their definitions.
 #include <immintrin.h>
 
 #define SIMDE_ENABLE_NATIVE_ALIASES
@@ -28,10 +28,21 @@ __m512i compress_bytes(__m512i rest, std::uint64_t mask, __m512i vector) {
   return std::bit_cast<__m512i>(to);
 }
 
+template <int kShift>
+__m512i multiply_add_52(__m512i sum, __m512i a, __m512i b) {
+  __extension__ using Wide = unsigned __int128;
+  constexpr long long kLimb = (1LL << 52) - 1;
+  for (int i = 0; i < 8; ++i)
+    sum[i] += static_cast<long long>(static_cast<Wide>(a[i] & kLimb) * (b[i] & kLimb) >> kShift) & kLimb;
+  return sum;
+}
+
 }  // namespace
 
 #define _mm512_cvtepu8_epi16 zero_extend<std::uint8_t, std::uint16_t>
 #define _mm512_cvtepu16_epi64 zero_extend<std::uint16_t, std::uint64_t>
+#define _mm512_madd52lo_epu64 multiply_add_52<0>
+#define _mm512_madd52hi_epu64 multiply_add_52<52>
 #define _mm512_mask_compress_epi8 compress_bytes
 #define _mm256_cmpgt_epi32_mask(a, b) static_cast<__mmask8>(~simde_mm256_cmpge_epi32_mask(b, a))
 

@@ -107,11 +107,15 @@ TEST_P(KernelTest, FirstMultiplesAreExactAtEveryMagnitude) {
     std::vector<u32> base(primes.size());
     std::vector<u32> shifted(primes.size());
     if (round % 3 == 0) std::ranges::fill(zero, 0);
-    kernels().first_multiples(primes, round % 3 == 0 ? nullptr : zero.data(), row, base.data());
+    std::vector<u32> direct(primes.size());
+    const u32* const zeros = round % 3 == 0 ? nullptr : zero.data();
+    kernels().first_multiples({primes, step.data(), nullptr}, zeros, 0, row, base.data());
+    kernels().first_multiples({primes, step.data(), nullptr}, zeros, classes, row, direct.data());
     kernels().shift_residue({primes, step.data(), ratio.data()}, base.data(), classes, shifted.data());
     for (size_t i = 0; i < primes.size(); ++i) {
       ASSERT_EQ(base[i], (u64{zero[i]} + primes[i] - row % primes[i]) % primes[i]);
       ASSERT_EQ(shifted[i], (base[i] + u64{classes} * step[i]) % primes[i]);
+      ASSERT_EQ(direct[i], shifted[i]);
     }
   }
 }

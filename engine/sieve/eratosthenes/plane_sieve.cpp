@@ -63,7 +63,8 @@ void PlaneSieve::sieve(Range terms, u32 residue, u32* plane) {
   if (tiers_.l3 == tiers_.sieving && tiers_.sieving < root) test_survivors(origin + residue, words);
 }
 
-// Finds the first multiples for these rows, which all planes reuse. Primes above the root are skipped.
+// Finds the L1 and L2 tiers' first multiples for these rows, which all planes reuse. Primes above the root are
+// skipped.
 void PlaneSieve::seek(Range rows, u64 root) {
   const std::span<const u32> primes = primes_->crossing;
   const auto count_up_to = [&](u64 limit) {
@@ -76,9 +77,9 @@ void PlaneSieve::seek(Range rows, u64 root) {
   l3_end_ = count_up_to(tiers_.l3);
   block_end_ = tiers_.block < tiers_.l3 ? count_up_to(tiers_.block) : l3_end_;
   tile_end_ = tiers_.tile < tiers_.block ? count_up_to(tiers_.tile) : block_end_;
-  if (base_.size() < l3_end_) base_.room(std::min(primes.size(), l3_end_ + l3_end_ / 8));
+  if (base_.size() < block_end_) base_.room(std::min(primes.size(), block_end_ + block_end_ / 8));
   next_.room(std::max(block_end_, std::min(l3_end_, kL3TierBatch)));
-  kernels_.first_multiples(primes.first(l3_end_), primes_->zero.data(), rows.first, base_.data());
+  kernels_.first_multiples(primes_->steps(0, block_end_), primes_->zeros(0), 0, rows.first, base_.data());
 }
 
 void PlaneSieve::sieve_tiers(u32 residue, u32* plane) {
@@ -91,7 +92,7 @@ void PlaneSieve::sieve_tiers(u32 residue, u32* plane) {
     bit += (0 - bit * period) % 8 * period;
     buffers_[i].phase = bit / 8;
   }
-  find_multiples(residue, 0, block_end_);
+  kernels_.shift_residue(primes_->steps(0, block_end_), base_.data(), residue, next_.data());
 
   const std::span<const u32> primes = primes_->crossing;
   const Tuning& tuning = job_.tuning();
@@ -109,16 +110,10 @@ void PlaneSieve::sieve_tiers(u32 residue, u32* plane) {
   }
   for (size_t first = block_end_; first < l3_end_; first += kL3TierBatch) {
     const size_t count = std::min(kL3TierBatch, l3_end_ - first);
-    find_multiples(residue, first, count);
+    kernels_.first_multiples(primes_->steps(first, count), primes_->zeros(first), residue, rows_.first,
+                             next_.data());
     kernels_.cross_off(plane, rows, primes.subspan(first, count), next_.data());
   }
-}
-
-void PlaneSieve::find_multiples(u32 residue, size_t first, size_t count) {
-  assert(count <= next_.size());
-  kernels_.shift_residue(
-      {primes_->crossing.subspan(first, count), primes_->step.data() + first, primes_->ratio.data() + first},
-      base_.data() + first, residue, next_.data());
 }
 
 // Takes the survivors out of a few words at a time, and puts back those whose members all pass the test.

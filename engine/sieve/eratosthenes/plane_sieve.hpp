@@ -38,9 +38,6 @@ class PlaneSieve {
   void sieve_tiers(u32 residue, u32* plane);
   void test_survivors(u64 first_term, std::span<u32> plane);
 
-  // Puts the first multiples of `count` sieving primes, from number `first` on, at the front of `next_`.
-  void find_multiples(u32 residue, size_t first, size_t count);
-
   Job& job_;
   const Kernels& kernels_;
   std::shared_ptr<const SievingPrimes> primes_;
@@ -52,7 +49,7 @@ class PlaneSieve {
   size_t block_end_ = 0;
   size_t l3_end_ = 0;
   std::vector<PresieveBuffer> buffers_;
-  Buffer<u32> base_;  // each prime's first multiple from rows_.first on, in plane 0
+  Buffer<u32> base_;  // up to the L2 tier, each prime's first multiple from rows_.first on, in plane 0
   Buffer<u32> next_;
   Buffer<u32> segment_;  // its planes, and then its bitmap
 };

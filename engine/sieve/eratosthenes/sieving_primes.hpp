@@ -31,6 +31,13 @@ struct SievingPrimes {
 
   [[nodiscard]] std::span<const u32> within(Range range) const;
 
+  // For the kernels: some of the crossing primes, from number `first` on.
+  [[nodiscard]] ResidueSteps steps(size_t first, size_t count) const {
+    return {crossing.subspan(first, count), step.data() + first,
+            first < ratio.size() ? &ratio[first] : nullptr};
+  }
+  [[nodiscard]] const u32* zeros(size_t first) const { return zero.size() == 0 ? nullptr : &zero[first]; }
+
   Planes planes;
   std::vector<u32> all;  // from 2
 
