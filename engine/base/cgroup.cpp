@@ -35,6 +35,8 @@ std::vector<Group> groups(const std::string& root, std::string_view controller) 
   return found;
 }
 
+u64 limit_in(const std::string& path) { return leading_number(read_system_file(path)).value_or(kMax64); }
+
 }  // namespace
 
 u64 cgroup_cores(const std::string& root) {
@@ -53,16 +55,26 @@ u64 cgroup_cores(const std::string& root) {
 u64 cgroup_free_memory(const std::string& root) {
   u64 free = kMax64;
   for (const auto& [folder, unified] : groups(root, "memory")) {
-    const auto limit =
-        leading_number(read_system_file(folder + (unified ? "/memory.max" : "/memory.limit_in_bytes")));
-    if (!limit) continue;
+    // Above memory.high a process is not killed, but it is slowed to a crawl.
+    const u64 limit = unified ? std::min(limit_in(folder + "/memory.max"), limit_in(folder + "/memory.high"))
+                              : limit_in(folder + "/memory.limit_in_bytes");
+    if (limit == kMax64) continue;
     const auto used =
         leading_number(read_system_file(folder + (unified ? "/memory.current" : "/memory.usage_in_bytes")));
     const std::string stat = read_system_file(folder + "/memory.stat");
     const std::string prefix = unified ? "" : "total_";
     const u64 cache = leading_number(field(stat, formatted("{}inactive_file ", prefix))).value_or(0) +
                       leading_number(field(stat, formatted("{}active_file ", prefix))).value_or(0);
-    free = std::min(free, saturating_sub(*limit, saturating_sub(used.value_or(0), cache)));  // cache gives way
+    free = std::min(free, saturating_sub(limit, saturating_sub(used.value_or(0), cache)));  // cache gives way
+  }
+  return free;
+}
+
+u64 cgroup_free_tasks(const std::string& root) {
+  u64 free = kMax64;
+  for (const Group& group : groups(root, "pids")) {
+    if (const u64 limit = limit_in(group.folder + "/pids.max"); limit != kMax64)
+      free = std::min(free, saturating_sub(limit, limit_in(group.folder + "/pids.current")));
   }
   return free;
 }

@@ -8,8 +8,9 @@
 
 namespace sievekit::detail {
 
-// Both return kMax64 where there is no limit. `root` stands before /proc and /sys, for tests.
+// These return kMax64 where there is no limit. `root` stands before /proc and /sys, for tests.
 u64 cgroup_cores(const std::string& root = "");
 u64 cgroup_free_memory(const std::string& root = "");
+u64 cgroup_free_tasks(const std::string& root = "");
 
 }  // namespace sievekit::detail

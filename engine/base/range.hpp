@@ -38,6 +38,7 @@ class Partition {
   [[nodiscard]] constexpr u64 count() const {
     return range_.empty() ? 0 : (range_.last - origin_) / width_ + 1;
   }
+  [[nodiscard]] constexpr u64 width() const { return width_; }
   constexpr Range operator[](u64 index) const {
     return range_ & Range::starting(origin_ + index * width_, width_);
   }

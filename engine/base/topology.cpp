@@ -1,5 +1,7 @@
 #include "base/topology.hpp"
 
+#include <sched.h>
+
 #include <algorithm>
 #include <map>
 
@@ -45,6 +47,11 @@ Topology Topology::load() {
       found.threads_.push_back(thread);
     }
     found.nodes_ = std::max(static_cast<unsigned>(nodes.size()), 1U);
+    const auto count_kinds = SIEVEKIT_HWLOC(cpukinds_get_nr);  // null before hwloc 2.4
+    found.mixed_cores_ = (count_kinds != nullptr && count_kinds(machine, 0) > 1) ||
+                         std::ranges::any_of(found.threads_, [&](const Thread& thread) {
+                           return thread.bytes[1] != found.threads_[0].bytes[1];
+                         });
     std::ranges::sort(found.threads_, {}, &Thread::cpu);
   }
   SIEVEKIT_HWLOC(topology_destroy)(machine);
@@ -79,6 +86,14 @@ Caches Topology::share(unsigned workers) const {
 unsigned Topology::node_of(unsigned cpu) const {
   const auto thread = std::ranges::lower_bound(threads_, cpu, {}, &Thread::cpu);
   return thread != threads_.end() && thread->cpu == cpu ? thread->node : 0;
+}
+
+unsigned Topology::current_node() const {
+#ifdef __linux__
+  return node_of(static_cast<unsigned>(sched_getcpu()));
+#else
+  return 0;
+#endif
 }
 
 }  // namespace sievekit::detail

@@ -29,6 +29,9 @@ class Topology {
   // Nodes are numbered from 0, among those in use.
   [[nodiscard]] unsigned nodes() const { return nodes_; }
   [[nodiscard]] unsigned node_of(unsigned cpu) const;
+  [[nodiscard]] unsigned current_node() const;  // of the calling thread
+
+  [[nodiscard]] bool has_mixed_cores() const { return mixed_cores_; }
 
  private:
   struct Thread {
@@ -40,6 +43,7 @@ class Topology {
 
   std::vector<Thread> threads_;  // by cpu
   unsigned nodes_ = 1;
+  bool mixed_cores_ = false;
 };
 
 }  // namespace sievekit::detail

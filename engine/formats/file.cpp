@@ -49,6 +49,13 @@ size_t read_some(int descriptor, std::span<char> buffer, const std::string& name
   }
 }
 
+void widen_pipe([[maybe_unused]] int descriptor) {
+#ifdef F_SETPIPE_SZ
+  fcntl(descriptor, F_SETPIPE_SZ,
+        1 << 20);  // the most that Linux allows by default; a refusal only costs speed
+#endif
+}
+
 void allow_many_open_files() {
   rlimit limit{};
   if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
@@ -114,6 +121,14 @@ void File::truncate(u64 size) const {
 
 void File::sync() const {
   if (fsync(descriptor_) != 0 && errno != EINVAL) fail_system("sync", path_);  // EINVAL: nothing to sync
+}
+
+void File::start_writeback([[maybe_unused]] u64 offset, [[maybe_unused]] u64 size) const {
+#ifdef SYNC_FILE_RANGE_WRITE
+  // This does not wait, and so leaves any error for `sync` to report.
+  if (size != 0)
+    sync_file_range(descriptor_, static_cast<off_t>(offset), static_cast<off_t>(size), SYNC_FILE_RANGE_WRITE);
+#endif
 }
 
 bool File::try_lock() const {

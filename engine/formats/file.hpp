@@ -21,6 +21,9 @@ void write_all(int descriptor, std::string_view bytes, const std::string& name);
 // Reads what there is, up to the buffer's size; 0 at the end.
 size_t read_some(int descriptor, std::span<char> buffer, const std::string& name);
 
+// Asks for a larger buffer if the descriptor is a pipe, so that writer and reader wake each other less often.
+void widen_pipe(int descriptor);
+
 // Raises the process's soft limit on open files to its hard one. For programs, not for the library.
 void allow_many_open_files();
 
@@ -43,6 +46,9 @@ class File {
   void write_at(u64 offset, std::string_view bytes) const;
   void truncate(u64 size) const;
   void sync() const;
+
+  // Has the disk begin on bytes that were just written, so that `sync` has less to wait for.
+  void start_writeback(u64 offset, u64 size) const;
 
   // False if another open file holds the lock. It ends with the process, however that ends.
   [[nodiscard]] bool try_lock() const;

@@ -1,5 +1,5 @@
 if(SIEVEKIT_CLI)
-  sievekit_layer(cli ${CMAKE_CURRENT_SOURCE_DIR}/cli USES for_frontends EXCEPT "/main.cpp$")
+  sievekit_layer(cli ${CMAKE_CURRENT_SOURCE_DIR}/cli USES for_frontends EXCEPT "/(main|projected).cpp$")
   target_include_directories(sievekit_cli SYSTEM PRIVATE ${SIEVEKIT_CLI11_INCLUDE} ${SIEVEKIT_JSON_INCLUDE})
   # Slow to compile, and never hot.
   set_source_files_properties(cli/parser.cpp cli/bench/json.cpp PROPERTIES COMPILE_OPTIONS ${SIEVEKIT_LIGHT_OPTIMISATION})
@@ -9,6 +9,11 @@ if(SIEVEKIT_CLI)
   sievekit_configure(sievekit_program)
   target_link_libraries(sievekit_program PRIVATE sievekit_cli)
   set_target_properties(sievekit_program PROPERTIES OUTPUT_NAME sievekit RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+  add_executable(sievekit_projected cli/projected.cpp)
+  sievekit_configure(sievekit_projected)
+  target_link_libraries(sievekit_projected PRIVATE sievekit_cli)
+  set_target_properties(sievekit_projected PROPERTIES OUTPUT_NAME sievekit-projected RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endif()
 
 if(SIEVEKIT_CLI AND SIEVEKIT_MPI)

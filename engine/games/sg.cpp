@@ -44,6 +44,7 @@ void write_sg_table(const Rule& rule, u64 last, const Output& output, const Opti
     Buffer<u32> values{kBlockHeaps};
     Bytes bytes;
     Chunk chunk{};
+    Sink::Write write;
   };
   const RuleData& data = RuleData::of(rule);
   const ValueRows encoder(output, "heap", "value", std::span<u32>());
@@ -64,10 +65,13 @@ void write_sg_table(const Rule& rule, u64 last, const Output& output, const Opti
       job.advance(values.period() ? heaps.size() : 0);
     };
     const Stage writing{"writing", values.workers(), memory, {{"encode", parts.count()}}};
-    execute_in_order<Slot>(job, writing, produce, [&](const Slot& slot) {
-      sink->write(slot.chunk);
-      return true;
-    });
+    execute_in_order<Slot>(
+        job, writing, produce,
+        [&](Slot& slot) {
+          slot.write = sink->reserve(slot.chunk);
+          return true;
+        },
+        sink->writes_later());
   }
   sink->finish({});
 }

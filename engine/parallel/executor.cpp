@@ -1,12 +1,13 @@
-// The calling thread leads: it starts the helpers, does all the consuming, and runs a task whenever the next
-// result is not ready. Helpers only run tasks. When every slot is full they leave instead of blocking, and the
-// leader starts them again, so a slow consumer ties up no thread.
+// The calling thread leads: it starts the helpers, and takes steps as they do. Unless there is a finishing
+// step, it alone consumes. A helper that finds nothing to do leaves instead of blocking, and the leader starts
+// it again, so a slow consumer ties up no thread.
 #include "parallel/executor.hpp"
 
-#include <cassert>
 #include <condition_variable>
 #include <exception>
 #include <mutex>
+
+#include "parallel/projection.hpp"
 
 namespace sievekit::detail {
 namespace {
@@ -14,26 +15,35 @@ namespace {
 // One phase in one round.
 class PhaseRun {
  public:
-  PhaseRun(Job& job, const Stage& stage, u64 round, size_t phase, RunTask run, const ConsumeSlot* consume)
+  PhaseRun(Job& job, const Stage& stage, u64 round, size_t phase, RunTask run, const Consumer* consumer)
       : job_(job),
         phase_(stage.phases[phase]),
-        first_task_{round, phase, 0, 0, 0},
+        round_(round),
+        phase_number_(phase),
+        tasks_(stage.tasks_in(round, phase)),
+        workers_(static_cast<unsigned>(std::clamp<u64>(tasks_, 1, stage.workers))),
         run_(run),
-        consume_(consume),
-        slots_(stage.slots()),
-        ready_(consume != nullptr ? slots_ : 0) {
-    for (u64 worker = std::min<u64>(stage.workers, phase_.tasks); worker-- > 1;)
-      idle_.push_back(static_cast<unsigned>(worker));
+        consumer_(consumer),
+        nodes_(job.topology() != nullptr && phase_.local_tasks != 0 ? job.topology()->nodes() : 1),
+        schedule_(tasks_, phase_.local_tasks, nodes_,
+                  consumer == nullptr ? Order::none
+                  : consumer->finish  ? Order::on_workers
+                                      : Order::on_caller,
+                  stage.slots()) {
+    for (unsigned worker = workers_; worker-- > 1;) idle_.push_back(worker);
   }
 
   bool run() {
-    if (idle_.empty()) {
+    if (Projection* const projection = Projection::active()) {
+      projection->run(phase_, schedule_, workers_,
+                      [&](Step step, unsigned worker) { return perform(step, worker); });
+    } else if (idle_.empty()) {
       lead([](const std::function<void()>& /*helper*/) {});
     } else {
       job_.team().run([&](Team::Spawn spawn) { guarded([&] { lead(spawn); }); });
     }
     if (failure_) std::rethrow_exception(failure_);
-    return !stopped_;
+    return !schedule_.has_ended_early();
   }
 
  private:
@@ -43,92 +53,90 @@ class PhaseRun {
     for (;;) {
       job_.poll();
       Lock lock(mutex_);
-      if (stopped_ || (consume_ != nullptr ? consumed_ : started_) == phase_.tasks) return;
-      for (u64 wanted = startable(); wanted > 0 && !idle_.empty(); --wanted) {
-        spawn([this, worker = idle_.back()] { guarded([&] { help(worker); }); });
-        idle_.pop_back();
-      }
-      if (const unsigned slot = slot_of(consumed_); consume_ != nullptr && ready_[slot]) {
-        lock.unlock();
-        if (!(*consume_)(slot)) return stop(nullptr);
-        lock.lock();
-        ready_[slot] = false;
-        ++consumed_;
-      } else if (startable() > 0) {
-        run_next(lock, 0);
-      } else {  // a running helper has the next result
+      if (failure_ || schedule_.all_taken()) return;
+      const std::optional<Step> step = take(0);
+      const size_t staying = idle_.size() - std::min<u64>(schedule_.steps_for_helpers(), idle_.size());
+      const std::vector<unsigned> called(idle_.begin() + static_cast<i64>(staying), idle_.end());
+      idle_.resize(staying);
+      if (!step && called.empty()) {  // the helpers are at work on all that can be done now
         changed_.wait_for(lock, std::chrono::milliseconds(50));
+        continue;
       }
+      lock.unlock();
+      for (const unsigned worker : called) spawn([this, worker] { guarded([&] { help(worker); }); });
+      if (step) complete(lock, *step, perform(*step, 0));
     }
   }
 
   void help(unsigned worker) {
     Lock lock(mutex_);
-    while (startable() > 0) run_next(lock, worker);
+    while (const std::optional<Step> step = failure_ ? std::nullopt : take(worker)) {
+      lock.unlock();
+      complete(lock, *step, perform(*step, worker));
+    }
     idle_.push_back(worker);
   }
 
-  // How many tasks could be started now.
-  [[nodiscard]] u64 startable() const {
-    const u64 free_slots = consume_ != nullptr ? slots_ - (started_ - consumed_) : kMax64;
-    return stopped_ ? 0 : std::min(phase_.tasks - started_, free_slots);
+  std::optional<Step> take(unsigned worker) {
+    return schedule_.take(worker == 0, nodes_ > 1 ? job_.topology()->current_node() : 0);
   }
 
-  void run_next(Lock& lock, unsigned worker) {
-    const u64 index = started_++;
-    const unsigned slot = slot_of(index);
-    assert(consume_ == nullptr || !ready_[slot]);
-    lock.unlock();
-    run_({first_task_.round, first_task_.phase, index, worker, slot});
-    job_.advance(phase_.work / phase_.tasks + (index < phase_.work % phase_.tasks ? 1 : 0));
+  // Returns false to end the stage early.
+  bool perform(Step step, unsigned worker) {
+    const unsigned slot = schedule_.slot_of(step.index);
+    if (step.kind == Step::Kind::consume) return consumer_->consume(slot);
+    if (step.kind == Step::Kind::finish) {
+      (*consumer_->finish)(slot);
+    } else {
+      run_({round_, phase_number_, step.index, round_ * phase_.tasks + step.index, worker, slot});
+      job_.advance(phase_.work / tasks_ + (step.index < phase_.work % tasks_ ? 1 : 0));
+    }
+    return true;
+  }
+
+  void complete(Lock& lock, Step step, bool go_on) {
     lock.lock();
-    if (consume_ == nullptr) return;
-    ready_[slot] = true;
-    if (index == consumed_) changed_.notify_one();
+    if (!go_on) schedule_.end_early();
+    schedule_.complete(step);
+    if (consumer_ != nullptr) changed_.notify_one();
   }
-
-  [[nodiscard]] unsigned slot_of(u64 index) const { return static_cast<unsigned>(index % slots_); }
 
   template <class Action>
   void guarded(const Action& action) {
     try {
       action();
     } catch (...) {
-      stop(std::current_exception());
+      const Lock lock(mutex_);
+      if (!failure_ && (consumer_ == nullptr || consumer_->finish || !schedule_.has_ended_early()))
+        failure_ = std::current_exception();  // a result that is no longer wanted may fail
+      changed_.notify_one();
     }
-  }
-
-  void stop(const std::exception_ptr& failure) {
-    const Lock lock(mutex_);
-    if (!stopped_) failure_ = failure;
-    stopped_ = true;
-    changed_.notify_one();
   }
 
   Job& job_;
   const Phase& phase_;
-  Task first_task_;
+  u64 round_;
+  size_t phase_number_;
+  u64 tasks_;
+  unsigned workers_;
   RunTask run_;
-  const ConsumeSlot* consume_;  // null if the phase is unordered
-  unsigned slots_;
+  const Consumer* consumer_;  // null if the phase is unordered
+  unsigned nodes_;
 
   std::mutex mutex_;  // guards all that follows
   std::condition_variable changed_;
-  std::vector<bool> ready_;     // by slot
+  Schedule schedule_;
   std::vector<unsigned> idle_;  // workers that have no helper
-  u64 started_ = 0;
-  u64 consumed_ = 0;
-  bool stopped_ = false;
   std::exception_ptr failure_;
 };
 
 }  // namespace
 
-bool execute(Job& job, const Stage& stage, RunTask run, std::optional<ConsumeSlot> consume) {
+bool execute(Job& job, const Stage& stage, RunTask run, const Consumer* consumer) {
   for (u64 round = 0; round < stage.rounds; ++round) {
     for (size_t phase = 0; phase < stage.phases.size(); ++phase) {
-      const bool ordered = consume && phase + 1 == stage.phases.size();
-      if (!PhaseRun(job, stage, round, phase, run, ordered ? &*consume : nullptr).run()) return false;
+      const bool is_last = phase + 1 == stage.phases.size();
+      if (!PhaseRun(job, stage, round, phase, run, is_last ? consumer : nullptr).run()) return false;
     }
   }
   return true;

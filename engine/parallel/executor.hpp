@@ -1,5 +1,5 @@
-// The executor: the one loop that runs every plan (see plan.hpp). It makes no choices. It hands tasks to the
-// workers in order, reports their progress, and stops them all when the job is cancelled or a task throws.
+// The executor: the one loop that runs every plan (see plan.hpp). It hands tasks to the workers as
+// schedule.hpp says, reports their progress, and stops them all when the job is cancelled or a task throws.
 //
 // Workers are numbered, and worker 0 is the calling thread. A number belongs to one thread at a time, so what
 // is kept per worker needs no lock.
@@ -14,26 +14,51 @@ namespace sievekit::detail {
 struct Task {
   u64 round;
   size_t phase;
-  u64 index;  // within the phase
+  u64 index;   // within the phase
+  u64 number;  // the same, counted on through the rounds
   unsigned worker;
   unsigned slot;  // the result buffer to fill, in an ordered phase
 };
 
 using RunTask = FunctionRef<void(const Task& task)>;
-using ConsumeSlot = FunctionRef<bool(unsigned slot)>;
 
-// Runs every task of a stage. If `consume` is given, the last phase is ordered: each task fills a slot, and the
-// calling thread consumes the slots in the order of their tasks. A task that has been handed out always runs.
-// `consume` returns false to stop early, and so then does this.
-bool execute(Job& job, const Stage& stage, RunTask run, std::optional<ConsumeSlot> consume = std::nullopt);
+// Makes the last phase of a stage ordered. Each task fills a slot, and the slots are consumed one at a time in
+// the order of their tasks.
+struct Consumer {
+  // Returns false to stop early. It runs on the calling thread, unless there is a `finish`.
+  FunctionRef<bool(unsigned slot)> consume;
 
-// The same with a Slot object in each slot, which keeps its memory from one task to the next.
+  // What is left to do with a consumed slot and need not wait its turn, such as writing it to its place in a
+  // file. These calls begin in order, on any worker.
+  std::optional<FunctionRef<void(unsigned slot)>> finish{};
+};
+
+// Runs every task of a stage, and returns false if the consumer stopped it. A task that has been handed out
+// always runs.
+bool execute(Job& job, const Stage& stage, RunTask run, const Consumer* consumer = nullptr);
+
+// Calls run(slots, consumer) with a Slot object in each slot, which keeps its memory from one task to the next.
+// With `writes_later`, each slot's write() is its finishing step.
+template <class Slot, class Consume, class Run>
+auto with_slots(unsigned workers, const Consume& consume, bool writes_later, const Run& run) {
+  PerWorker<Slot> slots(slot_count(workers));
+  const auto consume_slot = [&](unsigned slot) { return consume(slots.get(slot)); };
+  const auto finish_slot = [&]([[maybe_unused]] unsigned slot) {
+    if constexpr (requires(Slot & filled) { filled.write(); }) slots.get(slot).write();
+  };
+  Consumer consumer{consume_slot};
+  if (writes_later) consumer.finish = finish_slot;
+  return run(slots, &consumer);
+}
+
+// Calls produce(task, slot) in parallel, and consume(slot) in order.
 template <class Slot, class Produce, class Consume>
-bool execute_in_order(Job& job, const Stage& stage, const Produce& produce, const Consume& consume) {
-  PerWorker<Slot> slots(stage.slots());
-  return execute(
-      job, stage, [&](const Task& task) { produce(task, slots.get(task.slot)); },
-      [&](unsigned slot) { return consume(slots.get(slot)); });
+bool execute_in_order(Job& job, const Stage& stage, const Produce& produce, const Consume& consume,
+                      bool writes_later = false) {
+  return with_slots<Slot>(stage.workers, consume, writes_later, [&](auto& slots, const Consumer* consumer) {
+    return execute(
+        job, stage, [&](const Task& task) { produce(task, slots.get(task.slot)); }, consumer);
+  });
 }
 
 }  // namespace sievekit::detail

@@ -6,6 +6,8 @@
 #include "base/machine.hpp"
 #include "base/math.hpp"
 #include "base/text.hpp"
+#include "parallel/projection.hpp"
+#include "parallel/thread_limit.hpp"
 
 namespace sievekit::detail {
 namespace {
@@ -75,12 +77,14 @@ Resources Job::unlimited_resources() const {
 }
 
 Resources Job::resources(double nanoseconds) {
-  if (!team_ && unlimited_resources().threads > 1) {
+  const bool projected = Projection::active() != nullptr;
+  if (!team_ && !projected && unlimited_resources().threads > 1) {
     const unsigned wanted = worker_count(options_);
-    const u64 threads = std::min<u64>(wanted, 1 + free_address_space() / kAddressSpacePerThread);
+    const u64 threads =
+        startable_threads(std::min<u64>(wanted, 1 + free_address_space() / kAddressSpacePerThread));
     if (threads > 1) team_.emplace(static_cast<unsigned>(threads), options_.threads == 0 && threads == wanted);
   }
-  const unsigned threads = team_ && !forked ? team_->size() : 1;
+  const unsigned threads = projected ? worker_count(options_) : team_ && !forked ? team_->size() : 1;
   if (topology_ == nullptr && nanoseconds / threads > kLongJob + kLongJobPerThread * threads &&
       !Topology::detected().empty()) {
     topology_ = &Topology::detected();
@@ -93,7 +97,8 @@ Resources Job::resources(double nanoseconds) {
   const Processor& processor = *tuning_->processor;
   return {*tuning_, threads, budget(),
           topology_ != nullptr ? topology_->share(threads)[2]
-                               : processor.l3_bytes / std::min(threads, processor.l3_cores)};
+                               : processor.l3_bytes / std::min(threads, processor.l3_cores),
+          topology_ != nullptr && topology_->has_mixed_cores()};
 }
 
 Stage Job::plan(const char* method, Phase phase, Footprint memory, u64 workers) {

@@ -30,8 +30,8 @@ class Job {
   // cannot hold, naming what it needs. A dry run ends here.
   //
   // Asking the system for its cores and free memory takes longer than a small job does. So the planner first
-  // gets an unlimited machine, and plans again for the real one if that plan needs several workers or over 32
-  // MiB.
+  // gets an unlimited machine, and plans again for the real one if that plan needs several workers, over 32 MiB
+  // or over a second.
   template <class Planner>
   auto plan(const Planner& planner) {
     auto plan = planner(unlimited_resources());

@@ -39,7 +39,7 @@ double Stage::likely_nanoseconds() const {
 u64 Stage::tasks() const {
   u64 in_round = 0;
   for (const Phase& phase : phases) in_round = saturating_add(in_round, phase.tasks);
-  return saturating_mul(in_round, rounds);
+  return saturating_mul(in_round, rounds) - spare_tasks;
 }
 
 }  // namespace sievekit::detail

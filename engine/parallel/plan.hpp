@@ -4,7 +4,7 @@
 // phases for one or more rounds. A phase is a number of independent tasks. A task waits for
 //
 //   - every task of the phase before it; and,
-//   - if its result is consumed in order, for the result `slots()` tasks earlier to have been consumed.
+//   - if its result is consumed in order, for the task `slots()` before it to have given up its slot.
 //
 // Planners are pure functions from a request and a `Resources` to a plan. They allocate no working memory and
 // read no hardware, so a test can ask what they would do on any machine.
@@ -42,7 +42,8 @@ struct Resources {
   const Tuning& tuning;
   unsigned threads;
   u64 memory;
-  u64 l3_share = 0;  // the bytes of L3 that each thread has
+  u64 l3_share = 0;          // the bytes of L3 that each thread has
+  bool mixed_cores = false;  // some cores are faster than others
 
   // As many of the wanted workers as there are threads and memory for, but at least one.
   [[nodiscard]] unsigned workers(u64 wanted, Footprint footprint) const;
@@ -52,6 +53,13 @@ struct Phase {
   const char* name;
   u64 tasks;
   u64 work = 0;  // the progress that its tasks make together, in each round
+
+  // The bytes that go to and from memory in each round, by the planner's model. Only a projection uses it.
+  u64 memory_traffic = 0;
+
+  // So many of its last tasks work on consecutive parts of one array. Each NUMA node gets an equal run of them,
+  // and so keeps to the pages that it was the first to touch.
+  u64 local_tasks = 0;
 };
 
 struct Stage {
@@ -61,7 +69,11 @@ struct Stage {
   std::vector<Phase> phases{};
   u64 rounds = 1;
   double nanoseconds = 0;  // over all the workers, if the planner knows
+  u64 spare_tasks = 0;     // the last phase of the last round has so many fewer
 
+  [[nodiscard]] u64 tasks_in(u64 round, size_t phase) const {
+    return phases[phase].tasks - (round + 1 == rounds && phase + 1 == phases.size() ? spare_tasks : 0);
+  }
   [[nodiscard]] unsigned slots() const { return slot_count(workers); }
   [[nodiscard]] u64 memory_bytes() const;
   [[nodiscard]] u64 tasks() const;

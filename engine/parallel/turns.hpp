@@ -5,7 +5,7 @@
 #include <mutex>
 
 #include "base/function_ref.hpp"
-#include "kernels/types.hpp"
+#include "parallel/projection.hpp"
 
 namespace sievekit::detail {
 
@@ -22,7 +22,7 @@ class Turns {
       lock.lock();
       changed_.wait(lock, [&] { return next_ == number || failure_; });
       if (failure_) std::rethrow_exception(failure_);
-      step();
+      Projection::serially(this, step);
       ++next_;
     } catch (...) {
       if (!lock) lock.lock();

@@ -38,8 +38,11 @@ void copy_to_rows(Job& job, const Stage& round, const NumberCursor& next, RowWri
       run.assign(read.begin(), read.end());
       more = !read.empty();
     }
-    execute_in_order<RowWriter::Encoded>(job, round, encode,
-                                         [&](const RowWriter::Encoded& slot) { return writer.write(slot); });
+    execute_in_order<RowWriter::Encoded>(job, round, encode, [&](RowWriter::Encoded& slot) {
+      const bool on = writer.reserve(slot);
+      slot.write();
+      return on;
+    });
   }
 }
 
@@ -65,7 +68,8 @@ void copy_to_blocks(Job& job, const NumberCursor& next, BlockWriter& writer) {
       block.add(run.front());
     }
     writer.encode(block, encoded);
-    writer.write(encoded);
+    writer.reserve(encoded);
+    encoded.write();
     job.poll();
   }
   writer.finish();

@@ -29,13 +29,13 @@ void RowWriter::encode(u64 task, FunctionRef<void(NumbersVisitor)> read, Encoded
   encoded.checksum = sink_.checksum_of(view(encoded.bytes));
 }
 
-bool RowWriter::write(const Encoded& encoded) {
+bool RowWriter::reserve(Encoded& encoded) {
   const u64 room = max_rows_ - sink_.at().rows;
   if (encoded.rows > room) {
     const std::string_view body = encoder_.first_rows(view(encoded.bytes), room);
-    sink_.write({body, sink_.checksum_of(body), encoded.covered, room});
+    encoded.write = sink_.reserve(Chunk{body, sink_.checksum_of(body), encoded.covered, room});
   } else if (encoded.rows != 0) {
-    sink_.write({view(encoded.bytes), encoded.checksum, encoded.covered, encoded.rows});
+    encoded.write = sink_.reserve(Chunk{view(encoded.bytes), encoded.checksum, encoded.covered, encoded.rows});
   }
   return encoded.rows < room;
 }

@@ -11,7 +11,7 @@ namespace sievekit::detail {
 // Sink::open, except that a dry run touches no file and only notes the size.
 std::unique_ptr<Sink> open_output(Job& job, const Output& output, const Layout& layout);
 
-// Tasks encode their rows in parallel, and the calling thread writes them in order.
+// Tasks encode their rows in parallel, and then get their places in order.
 class RowWriter {
  public:
   struct Encoded {
@@ -20,6 +20,7 @@ class RowWriter {
     u64 checksum = 0;
     u64 rows = 0;
     u64 covered = 0;  // the last row's first member
+    Sink::Write write;
   };
 
   RowWriter(const PrimeRows& encoder, size_t columns, Sink& sink, u64 max_rows)
@@ -32,8 +33,8 @@ class RowWriter {
   // Tasks are numbered from 0. `read` visits the task's numbers, in runs of whole rows.
   void encode(u64 task, FunctionRef<void(NumbersVisitor)> read, Encoded& encoded);
 
-  // Returns false once the sink has `max_rows` rows.
-  bool write(const Encoded& encoded);
+  // Leaves encoded.write to be run. Returns false once the sink has `max_rows` rows.
+  bool reserve(Encoded& encoded);
 
  private:
   const PrimeRows& encoder_;

@@ -31,29 +31,23 @@ unsigned SieveRun::workers() const {
   return plan_.empty() ? 1 : std::ranges::max_element(plan_, {}, &Stage::workers)->workers;
 }
 
-void SieveRun::run(FunctionRef<void(const SieveTask&)> visit, std::optional<ConsumeSlot> consume) {
+void SieveRun::run(FunctionRef<void(const SieveTask&)> visit, const Consumer* consumer) {
   u64 tasks_before = 0;
   for (const SieveStage& stage : plan_) {
     const std::unique_ptr<Sieve> sieve = variant_.open(job_, query_, stage);
-    // The last round may have fewer segments than tasks. The spare tasks do nothing, and are not consumed.
-    const u64 tasks = stage.segments.count() * stage.tasks_per_segment;
     const auto run_task = [&](const Task& task) {
       if (task.phase + 1 < stage.phases.size()) return sieve->prepare(task);
-      const u64 index = task.round * stage.phases.back().tasks + task.index;
-      if (index >= tasks) return;
-      visit({{stage.segments[index / stage.tasks_per_segment], index % stage.tasks_per_segment, task.worker},
-             tasks_before + index,
+      const u64 shares = stage.tasks_per_segment;
+      visit({{stage.segments[task.number / shares], task.number % shares, task.worker},
+             tasks_before + task.number,
              task.slot,
              *sieve,
              job_.kernels(),
              stage.thinned,
              stage.filtered ? query_.pattern : nullptr});
     };
-    u64 consumed = 0;
-    const auto consume_task = [&](unsigned slot) { return consumed++ >= tasks || (*consume)(slot); };
-    if (!execute(job_, stage, run_task, consume ? std::optional<ConsumeSlot>(consume_task) : std::nullopt))
-      return;
-    tasks_before += tasks;
+    if (!execute(job_, stage, run_task, consumer)) return;
+    tasks_before += stage.segments.count() * stage.tasks_per_segment;
   }
 }
 

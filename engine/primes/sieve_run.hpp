@@ -29,19 +29,18 @@ class SieveRun {
   [[nodiscard]] unsigned workers() const;
 
   // Visits every task, from many workers at once.
-  void for_each(FunctionRef<void(const SieveTask&)> visit) { run(visit, std::nullopt); }
+  void for_each(FunctionRef<void(const SieveTask&)> visit) { run(visit, nullptr); }
 
-  // Calls produce(task, slot) in parallel. Then calls consume(slot) in order on the calling thread, until it
-  // returns false.
+  // As execute_in_order.
   template <class Slot, class Produce, class Consume>
-  void in_order(const Produce& produce, const Consume& consume) {
-    PerWorker<Slot> slots(slot_count(workers()));
-    run([&](const SieveTask& task) { produce(task, slots.get(task.slot)); },
-        [&](unsigned slot) { return consume(slots.get(slot)); });
+  void in_order(const Produce& produce, const Consume& consume, bool writes_later = false) {
+    with_slots<Slot>(workers(), consume, writes_later, [&](auto& slots, const Consumer* consumer) {
+      run([&](const SieveTask& task) { produce(task, slots.get(task.slot)); }, consumer);
+    });
   }
 
  private:
-  void run(FunctionRef<void(const SieveTask&)> visit, std::optional<ConsumeSlot> consume);
+  void run(FunctionRef<void(const SieveTask&)> visit, const Consumer* consumer);
 
   Job& job_;
   const Variant& variant_;

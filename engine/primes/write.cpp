@@ -60,10 +60,11 @@ void write_blocks(Job& job, const Listing& listing, const Output& output) {
            {.range = writer.rest(), .result_bytes = [](Range part) { return blocks::likely_max_bytes(part); }})
       .in_order<BlockWriter::Encoded>(
           [&](const SieveTask& task, BlockWriter::Encoded& slot) { writer.encode(task.segment(), slot); },
-          [&](const BlockWriter::Encoded& slot) {
-            writer.write(slot);
+          [&](BlockWriter::Encoded& slot) {
+            writer.reserve(slot);
             return true;
-          });
+          },
+          writer.writes_later());
   writer.finish();
 }
 
@@ -98,7 +99,7 @@ void write_listing_rows(Job& job, const Listing& listing, Format format, const O
               writer.encode(
                   task.number, [&](NumbersVisitor visit) { task.read(visit); }, slot);
             },
-            [&](const RowWriter::Encoded& slot) { return writer.write(slot); });
+            [&](RowWriter::Encoded& slot) { return writer.reserve(slot); }, sink->writes_later());
     if (step.last == rest.last) break;
     rest = rest.above(step.last - span);
   }

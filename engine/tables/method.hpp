@@ -57,7 +57,7 @@ class TableMethod {
   TableMethod& operator=(const TableMethod&) = delete;
   virtual ~TableMethod() = default;
 
-  // Runs a task of any phase but the last.
+  // Runs a task of any phase but the last. The rounds take equal numbers of blocks, in order.
   virtual void prepare(const Task& /*task*/) {}
 
   // The index is into the query's functions.

@@ -22,23 +22,24 @@ TableRun::TableRun(Job& job, const TableQuery& query) : job_(job), query_(query)
   });
 }
 
-void TableRun::run(FunctionRef<void(Block&, const Task&)> visit, std::optional<ConsumeSlot> consume) {
+void TableRun::run(FunctionRef<void(Block&, const Task&)> visit, const Consumer* consumer) {
   if (query_.range.empty()) return;
   const std::unique_ptr<TableMethod> method = stage_.open(job_, query_, stage_);
   PerWorker<Block> blocks(stage_.workers);
   const auto run_task = [&](const Task& task) {
     if (task.phase + 1 < stage_.phases.size()) return method->prepare(task);
     Block& block = blocks.get(task.worker, *method);
-    block.range_ = stage_.blocks[task.index];
+    block.range_ = stage_.blocks[task.number];
     visit(block, task);
   };
-  execute(job_, stage_, run_task, consume);
+  execute(job_, stage_, run_task, consumer);
 }
 
 void TableRun::write(Sink& sink, FunctionRef<void(Block&, unsigned, Bytes&)> encode) {
   struct Slot {
     Bytes bytes;
     Chunk chunk{};
+    Sink::Write write;
   };
   const auto produce = [&](Block& block, unsigned worker, Slot& slot) {
     slot.bytes.clear();
@@ -47,7 +48,8 @@ void TableRun::write(Sink& sink, FunctionRef<void(Block&, unsigned, Bytes&)> enc
                   block.range().size()};
   };
   try {
-    in_order<Slot>(produce, [&](const Slot& slot) { sink.write(slot.chunk); });
+    in_order<Slot>(
+        produce, [&](Slot& slot) { slot.write = sink.reserve(slot.chunk); }, sink.writes_later());
   } catch (const Error& error) {
     if (error.kind() == ErrorKind::overflow) sink.abandon();
     throw;

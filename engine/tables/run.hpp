@@ -44,25 +44,26 @@ class TableRun {
   [[nodiscard]] unsigned workers() const { return stage_.workers; }
 
   void for_each(FunctionRef<void(Block&, unsigned worker)> visit) {
-    run([&](Block& block, const Task& task) { visit(block, task.worker); }, std::nullopt);
+    run([&](Block& block, const Task& task) { visit(block, task.worker); }, nullptr);
   }
 
-  // Calls produce(block, worker, slot) in parallel, and consume(slot) in order.
+  // Calls produce(block, worker, slot) in parallel, and consume(slot) in order, as execute_in_order does.
   template <class Slot, class Produce, class Consume>
-  void in_order(const Produce& produce, const Consume& consume) {
-    PerWorker<Slot> slots(stage_.slots());
-    run([&](Block& block, const Task& task) { produce(block, task.worker, slots.get(task.slot)); },
-        [&](unsigned slot) {
-          consume(slots.get(slot));
-          return true;
-        });
+  void in_order(const Produce& produce, const Consume& consume, bool writes_later = false) {
+    const auto consume_all = [&](Slot& slot) {
+      consume(slot);
+      return true;
+    };
+    with_slots<Slot>(stage_.workers, consume_all, writes_later, [&](auto& slots, const Consumer* consumer) {
+      run([&](Block& block, const Task& task) { produce(block, task.worker, slots.get(task.slot)); }, consumer);
+    });
   }
 
   // Encodes in parallel and writes in order.
   void write(Sink& sink, FunctionRef<void(Block&, unsigned worker, Bytes&)> encode);
 
  private:
-  void run(FunctionRef<void(Block&, const Task&)> visit, std::optional<ConsumeSlot> consume);
+  void run(FunctionRef<void(Block&, const Task&)> visit, const Consumer* consumer);
 
   Job& job_;
   TableQuery query_;

@@ -111,6 +111,12 @@ TEST(Cgroup, Version2TakesTheTightestAncestor) {
   root.write("sys/fs/cgroup/jobs/memory.stat", "anon 400\ninactive_file 200\nactive_file 100\n");
   EXPECT_EQ(cgroup_cores(root.path("")), 3U);
   EXPECT_EQ(cgroup_free_memory(root.path("")), 600U);
+  root.write("sys/fs/cgroup/jobs/memory.high", "900\n");
+  EXPECT_EQ(cgroup_free_memory(root.path("")), 500U);
+  root.write("sys/fs/cgroup/jobs/one/pids.max", "max\n");
+  root.write("sys/fs/cgroup/jobs/pids.max", "20\n");
+  root.write("sys/fs/cgroup/jobs/pids.current", "17\n");
+  EXPECT_EQ(cgroup_free_tasks(root.path("")), 3U);
 }
 
 TEST(Cgroup, Version1) {

@@ -37,12 +37,27 @@ __m512i multiply_add_52(__m512i sum, __m512i a, __m512i b) {
   return sum;
 }
 
+// No more exact than the instruction has to be.
+__m512d rough_reciprocal(__m512d x) { return (1 + 0x1p-14) / x; }
+
+// SIMDe's own would round the product.
+template <int kSign>
+__m512d fused(__m512d a, __m512d b, __m512d c) {
+  for (int i = 0; i < 8; ++i) c[i] = __builtin_fma(kSign * a[i], b[i], c[i]);
+  return c;
+}
+
 }  // namespace
 
 #define _mm512_cvtepu8_epi16 zero_extend<std::uint8_t, std::uint16_t>
 #define _mm512_cvtepu16_epi64 zero_extend<std::uint16_t, std::uint64_t>
 #define _mm512_madd52lo_epu64 multiply_add_52<0>
 #define _mm512_madd52hi_epu64 multiply_add_52<52>
+#undef _mm512_fmadd_pd
+#undef _mm512_fnmadd_pd
+#define _mm512_fmadd_pd fused<1>
+#define _mm512_fnmadd_pd fused<-1>
+#define _mm512_rcp14_pd rough_reciprocal
 #define _mm512_mask_compress_epi8 compress_bytes
 #define _mm256_cmpgt_epi32_mask(a, b) static_cast<__mmask8>(~simde_mm256_cmpge_epi32_mask(b, a))
 

@@ -18,12 +18,11 @@ const Kernels& emulated_avx512vbmi2_kernels();
 namespace sievekit::test {
 namespace {
 
-// The CPU's own sets, and then those that it lacks but can emulate.
+// The CPU's own sets, and then those that it can emulate.
 std::vector<const Kernels*> sets_under_test() {
   std::vector<const Kernels*> sets(supported_kernels().begin(), supported_kernels().end());
 #ifdef SIEVEKIT_EMULATED_AVX512
-  if (sets.size() == 2) sets.push_back(&emulated_avx512_kernels());
-  if (sets.size() == 3) sets.push_back(&emulated_avx512vbmi2_kernels());
+  if (sets.size() >= 2) sets.insert(sets.end(), {&emulated_avx512_kernels(), &emulated_avx512vbmi2_kernels()});
 #endif
   return sets;
 }
@@ -46,7 +45,7 @@ class KernelTest : public ::testing::TestWithParam<const Kernels*> {
 };
 
 INSTANTIATE_TEST_SUITE_P(Sets, KernelTest, ::testing::ValuesIn(sets_under_test()),
-                         [](const auto& set) { return set.param->name; });
+                         [](const auto& set) { return set.param->name + ("_" + std::to_string(set.index)); });
 
 TEST_P(KernelTest, PresieveOrsTheBuffers) {
   std::vector<u8> table;

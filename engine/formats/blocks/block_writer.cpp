@@ -34,14 +34,12 @@ void BlockWriter::encode(const Segment& segment, Encoded& encoded) const {
     primes += part.count(kernels_);
     encoded.entries_.push_back(
         {encoded.payloads_.size(), primes, checksum(view(encoded.payloads_).substr(start))});
-    encoded.covered_ = block.last;
   }
-  encoded.checksum_ = sink_->checksum_of(view(encoded.payloads_));
 }
 
-void BlockWriter::write(const Encoded& encoded) {
+void BlockWriter::reserve(Encoded& encoded) {
   join(encoded.head_);
-  write_blocks(encoded);
+  encoded.write = reserve_blocks(encoded);
   join(encoded.tail_);
 }
 
@@ -52,20 +50,27 @@ void BlockWriter::join(const Encoded::Fragment& fragment) {
   for (size_t i = 0; i < fragment.bits.size(); ++i) shared_[at + i] |= fragment.bits[i];
   if (fragment.range.last != block.last) return;
   encode({block, shared_.data()}, joined_);
-  write_blocks(joined_);
+  reserve_blocks(joined_)();
   std::ranges::fill(shared_, 0);
 }
 
-void BlockWriter::write_blocks(const Encoded& encoded) {
-  if (encoded.entries_.empty()) return;
+// Each block is a chunk of its own, so that the checksum in its entry also serves the journal.
+Sink::Write BlockWriter::reserve_blocks(const Encoded& encoded) {
+  if (encoded.entries_.empty()) return {};
   const Checkpoint& at = sink_->at();
   u64 block = at.index_bytes / blocks::kEntryBytes;
-  std::string index;
-  for (const auto& [end, primes, sum] : encoded.entries_) {
-    index += blocks::encode_entry({at.body_bytes + end, at.rows + primes, sum}, range_, block++);
+  std::vector<std::string> entries;
+  entries.reserve(encoded.entries_.size());  // the chunks point into them
+  std::vector<Chunk> chunks;
+  blocks::Entry before;
+  for (const blocks::Entry& own : encoded.entries_) {
+    entries.push_back(
+        blocks::encode_entry({at.body_bytes + own.end, at.rows + own.primes, own.checksum}, range_, block));
+    chunks.push_back({view(encoded.payloads_).substr(before.end, own.end - before.end), own.checksum,
+                      blocks::grid(range_)[block++].last, own.primes - before.primes, entries.back()});
+    before = own;
   }
-  sink_->write(
-      {view(encoded.payloads_), encoded.checksum_, encoded.covered_, encoded.entries_.back().primes, index});
+  return sink_->reserve(chunks);
 }
 
 void BlockWriter::finish() {

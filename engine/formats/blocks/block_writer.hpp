@@ -13,6 +13,9 @@ class BlockWriter {
  public:
   // What a worker makes of one segment.
   class Encoded {
+   public:
+    Sink::Write write;
+
    private:
     friend class BlockWriter;
     struct Fragment {
@@ -22,9 +25,7 @@ class BlockWriter {
 
     Fragment head_;
     Bytes payloads_;
-    u64 checksum_ = 0;
     std::vector<blocks::Entry> entries_;  // counted from the first of these blocks
-    u64 covered_ = 0;
     Fragment tail_;
   };
 
@@ -39,14 +40,15 @@ class BlockWriter {
   // Any worker may call this.
   void encode(const Segment& segment, Encoded& encoded) const;
 
-  // In order, with no numbers left out.
-  void write(const Encoded& encoded);
+  // In order, with no numbers left out. It leaves encoded.write to be run.
+  void reserve(Encoded& encoded);
+  [[nodiscard]] bool writes_later() const { return sink_->writes_later(); }
   void finish();
   void abandon() { sink_->abandon(); }
 
  private:
   void join(const Encoded::Fragment& fragment);
-  void write_blocks(const Encoded& encoded);
+  [[nodiscard]] Sink::Write reserve_blocks(const Encoded& encoded);
   [[nodiscard]] u64 block_of(u64 n) const { return (n - round_down(range_.first, 30)) / blocks::kWidth; }
 
   const Kernels& kernels_;

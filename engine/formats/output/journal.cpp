@@ -45,32 +45,37 @@ std::optional<std::string> Journal::job() const {
 void Journal::start(const std::string& job) {
   file_.truncate(0);
   file_.write_at(0, heading(job));
-  reopen(job);
+  rewind(job);
 }
 
-void Journal::reopen(const std::string& job) {
-  if (const auto found = this->job(); found != job) {
-    fail(ErrorKind::bad_data, "{} belongs to a different job ({}), not to {}", file_.path(),
-         printable(found.value_or("")), job);
-  }
+void Journal::rewind(const std::string& job) {
   seed_ = checksum(job);
   end_ = heading(job).size();
 }
 
-std::optional<Journal::Record> Journal::next() const {
-  return unseal<std::tuple_size_v<Record>>(file_.read_at(end_, kRecordBytes), seed_ + end_);
+bool Journal::take_up(const std::string& job, bool resume, bool force, const std::string& what) {
+  const std::optional<std::string> found = this->job();
+  if (!found || (force && !resume)) return false;
+  if (!resume) throw OutputError(ErrorKind::io, Cause::unfinished, formatted("{} is unfinished", what));
+  if (found != job)
+    fail(ErrorKind::bad_data, "{} belongs to a different job ({}), not to {}", path(), printable(*found), job);
+  rewind(job);
+  return true;
 }
 
-void Journal::accept() { end_ += kRecordBytes; }
+void Journal::replay(FunctionRef<bool(const Record&)> believe) {
+  for (;; end_ += kRecordBytes) {
+    const auto record = unseal<std::tuple_size_v<Record>>(file_.read_at(end_, kRecordBytes), seed_ + end_);
+    if (!record || !believe(*record)) return;
+  }
+}
 
-void Journal::append(const Record& record) {
+void Journal::append(std::span<const Record> records) {
   if (!std::exchange(trimmed_, true)) file_.truncate(end_);
-  file_.write_at(end_, seal(record, seed_ + end_));
-  accept();
-}
-
-void refuse_unfinished(const std::string& path) {
-  throw OutputError(ErrorKind::io, Cause::unfinished, formatted("{} is unfinished", path));
+  std::string bytes;
+  for (const Record& record : records) bytes += seal(record, seed_ + end_ + bytes.size());
+  file_.write_at(end_, bytes);
+  end_ += bytes.size();
 }
 
 void Journal::remove() const {

@@ -2,6 +2,7 @@
 // with a checksum, so that a torn or damaged one ends the journal and is never believed.
 #pragma once
 
+#include "base/function_ref.hpp"
 #include "formats/file.hpp"
 #include "formats/words.hpp"
 
@@ -21,25 +22,26 @@ class Journal {
   // Forgets everything, and begins this job.
   void start(const std::string& job);
 
-  // Refuses another job's journal. Then `next` reads from the first record.
-  void reopen(const std::string& job);
+  // The one rule for unfinished work. With `resume` it is continued, if it is this job's, and the result is
+  // true. With `force` it is to be started over. With neither it is refused, under the name `what`.
+  bool take_up(const std::string& job, bool resume, bool force, const std::string& what);
 
-  // The next record, if it is whole. `accept` keeps it; `append` drops every record not accepted.
-  [[nodiscard]] std::optional<Record> next() const;
-  void accept();
-  void append(const Record& record);
+  // After that, visits the records until one is damaged or `believe` returns false. Appending drops the rest.
+  void replay(FunctionRef<bool(const Record&)> believe);
+
+  void append(std::span<const Record> records);
+  void append(const Record& record) { append(std::span(&record, 1)); }
 
   [[nodiscard]] const std::string& path() const { return file_.path(); }
   void remove() const;
 
  private:
+  void rewind(const std::string& job);
+
   File file_;
   u64 seed_ = 0;
   u64 end_ = 0;
   bool trimmed_ = false;
 };
-
-// For work that a journal shows to be unfinished, when the user has said neither to resume nor to start over.
-[[noreturn]] void refuse_unfinished(const std::string& path);
 
 }  // namespace sievekit::detail

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
@@ -10,12 +11,15 @@
 #include "base/errors.hpp"
 #include "base/math.hpp"
 #include "formats/output/journal.hpp"
+#include "parallel/projection.hpp"
 
 namespace sievekit::detail {
 namespace {
 
 // No chunk comes near this; a journal that says otherwise is not believed.
 constexpr u64 kLargestChunk = 256 * kMiB;
+
+constexpr u64 kWriteback = 16 * kMiB;
 
 // Writing through a link replaces the file that it points to, and leaves the link.
 std::string resolve_links(std::filesystem::path path) {
@@ -39,12 +43,11 @@ class SafeFile final : public Sink {
     const bool unfinished = journal_.job().has_value() && status_of(partial_path_).has_value();
     try {
       check_may_create(output, path_);  // again, now that no other writer can finish first
-      if (status_of(partial_path_) && !output.force && !(unfinished && output.resume)) {
-        if (unfinished && resumable_) refuse_unfinished(partial_path_);
+      if (status_of(partial_path_) && !output.force && !(unfinished && resumable_)) {
         throw OutputError(ErrorKind::io, Cause::unresumable,
                           formatted("{} is in the way, and cannot be resumed", partial_path_));
       }
-      if (unfinished && output.resume) {
+      if (unfinished && journal_.take_up(layout.job, output.resume, output.force, partial_path_)) {
         resume(layout);
       } else {
         begin(layout);
@@ -57,7 +60,7 @@ class SafeFile final : public Sink {
   }
 
   ~SafeFile() override {
-    if (!closed_ && !at().started && !resumed_) discard(true);  // nothing is lost
+    if (!closed_ && !has_work_) discard(true);  // nothing is lost
   }
 
   [[nodiscard]] u64 checksum_of(std::string_view body) const override { return checksum(body); }
@@ -94,30 +97,54 @@ class SafeFile final : public Sink {
   }
 
   void resume(const Layout& layout) {
-    journal_.reopen(layout.job);
     partial_.emplace(partial_path_, O_RDWR | O_NOFOLLOW);
-    resumed_ = true;
+    has_work_ = true;
     check_free_space(path_, saturating_sub(layout.estimate, partial_->size()));
-    for (; const auto record = journal_.next(); journal_.accept()) {
-      const auto [covered, rows, body_end, index_end, sum] = *record;
+    journal_.replay([&](const Journal::Record& record) {
+      const auto [covered, rows, body_end, index_end, sum] = record;
       const u64 body_size = body_end - at().body_bytes;
       const u64 index_size = index_end - at().index_bytes;
-      if (body_size > kLargestChunk || index_size > kLargestChunk) break;
+      if (body_size > kLargestChunk || index_size > kLargestChunk) return false;
       const std::string body = partial_->read_at(body_at_ + at().body_bytes, body_size);
       const std::string index = partial_->read_at(index_at_ + at().index_bytes, index_size);
-      if (checksum(index, checksum(body)) != sum) break;
+      if (checksum(index, checksum(body)) != sum) return false;
       resume_at({covered, rows, body_end, index_end, true});
-    }
+      return true;
+    });
   }
 
-  void put(const Chunk& chunk, const Checkpoint& next) override {
+  // A record may reach the journal before its bytes reach the file. Its checksum then fails, and so a resumed
+  // job starts from the first chunk that is missing.
+  Write place(std::span<const Chunk> chunks) override {
+    std::vector<Journal::Record> records;
+    Checkpoint next = at();
+    for (const Chunk& chunk : chunks) {
+      next = chunk.after(next);
+      records.push_back({next.covered, next.rows, next.body_bytes, next.index_bytes,
+                         checksum(chunk.index, chunk.body_checksum)});
+    }
+    keeping_work([&] { journal_.append(records); });
+    return Write([this, start = at(), body = body_of(chunks), index = index_of(chunks)] {
+      keeping_work([&] {
+        partial_->write_at(body_at_ + start.body_bytes, body);
+        partial_->write_at(index_at_ + start.index_bytes, index);
+      });
+      if (!start.started) has_work_ = true;
+      // Whole stretches of the file go to the disk, a little behind the writers, who may still be in them.
+      const auto stretch = [](u64 offset) {
+        return saturating_sub(round_down(offset, kWriteback), kWriteback);
+      };
+      const u64 from = stretch(start.body_bytes);
+      partial_->start_writeback(from, stretch(start.body_bytes + body.size()) - from);
+    });
+  }
+
+  // The kernel lets one thread at a time write to a file. If a write fails, the error says what can be resumed.
+  void keeping_work(FunctionRef<void()> write) {
     try {
-      partial_->write_at(body_at_ + at().body_bytes, chunk.body);
-      partial_->write_at(index_at_ + at().index_bytes, chunk.index);
-      journal_.append({next.covered, next.rows, next.body_bytes, next.index_bytes,
-                       checksum(chunk.index, chunk.body_checksum)});
+      Projection::serially(this, write);
     } catch (const Error& error) {
-      if (!at().started || !resumable_) throw;
+      if (!has_work_ || !resumable_) throw;
       throw OutputError(error.kind(), Cause::interrupted, error.what(), error.error_number());
     }
   }
@@ -143,7 +170,7 @@ class SafeFile final : public Sink {
   std::optional<File> partial_;
   u64 index_at_;
   u64 body_at_;
-  bool resumed_ = false;
+  std::atomic<bool> has_work_ = false;  // that a resumed job could keep
   bool closed_ = false;
 };
 

@@ -29,9 +29,13 @@ class StreamSink final : public Sink {
   }
 
   void finish(std::string_view /*late_header*/) override { send({}); }
+  [[nodiscard]] bool writes_later() const override { return false; }
 
  private:
-  void put(const Chunk& chunk, const Checkpoint& /*next*/) override { send(chunk.body); }
+  Write place(std::span<const Chunk> chunks) override {
+    send(body_of(chunks));
+    return {};
+  }
 
   // The header waits for the first results, so that a job refused before then has printed nothing.
   void send(std::string_view body) {
@@ -55,9 +59,11 @@ class DeviceSink final : public Sink {
   }
 
  private:
-  void put(const Chunk& chunk, const Checkpoint& /*next*/) override {
-    file_.write_at(body_at_ + at().body_bytes, chunk.body);
-    file_.write_at(index_at_ + at().index_bytes, chunk.index);
+  Write place(std::span<const Chunk> chunks) override {
+    return Write([this, start = at(), body = body_of(chunks), index = index_of(chunks)] {
+      file_.write_at(body_at_ + start.body_bytes, body);
+      file_.write_at(index_at_ + start.index_bytes, index);
+    });
   }
 
   File file_;
@@ -80,6 +86,7 @@ std::unique_ptr<Sink> open_in_place(const Output& output, const Layout& layout) 
   if (layout.late_header && !names_descriptor(output.path) && lseek(file.descriptor(), 0, SEEK_CUR) >= 0) {
     return std::make_unique<DeviceSink>(std::move(file), layout);
   }
+  widen_pipe(file.descriptor());
   const auto writer = [shared = std::make_shared<File>(std::move(file))](std::string_view bytes) {
     write_all(shared->descriptor(), bytes, shared->path());
   };
@@ -87,6 +94,16 @@ std::unique_ptr<Sink> open_in_place(const Output& output, const Layout& layout) 
 }
 
 }  // namespace
+
+std::string_view body_of(std::span<const Chunk> chunks) {
+  return {chunks.front().body.data(), chunks.back().body.data() + chunks.back().body.size()};
+}
+
+std::string index_of(std::span<const Chunk> chunks) {
+  std::string index;
+  for (const Chunk& chunk : chunks) index += chunk.index;
+  return index;
+}
 
 void check_free_space(const std::string& path, u64 bytes) {
   const std::filesystem::path folder = std::filesystem::path(path).parent_path();

@@ -1,10 +1,13 @@
 // Where encoded output goes: a callback, a device, or a file that is safe to interrupt.
 //
 // An output is a header, an index and a body, in that order. The first two have sizes known beforehand, and
-// most formats have neither. Body and index grow a chunk at a time.
+// most formats have neither. Body and index grow a chunk at a time. Only finding a chunk's place has to go in
+// order; in a file, the workers then write their chunks themselves.
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <span>
 #include <string>
 
 #include "base/range.hpp"
@@ -38,6 +41,10 @@ struct Chunk {
   u64 covered;
   u64 rows;
   std::string_view index{};
+
+  [[nodiscard]] Checkpoint after(const Checkpoint& at) const {
+    return {covered, at.rows + rows, at.body_bytes + body.size(), at.index_bytes + index.size(), true};
+  }
 };
 
 class Sink {
@@ -58,12 +65,32 @@ class Sink {
 
   [[nodiscard]] virtual u64 checksum_of(std::string_view /*body*/) const { return 0; }
 
-  void write(const Chunk& chunk) {
-    const Checkpoint next{chunk.covered, at_.rows + chunk.rows, at_.body_bytes + chunk.body.size(),
-                          at_.index_bytes + chunk.index.size(), true};
-    put(chunk, next);
-    at_ = next;
+  // What is left to do once chunks have their place. Calling it a second time does nothing.
+  class Write {
+   public:
+    Write() = default;
+    explicit Write(std::function<void()> action) : action_(std::move(action)) {}
+    void operator()() {
+      if (action_) std::exchange(action_, nullptr)();
+    }
+
+   private:
+    std::function<void()> action_;
+  };
+
+  // If so, any thread may reserve, one at a time, and run the Writes, which must begin in order. If not,
+  // `reserve` does all the writing, and belongs on the calling thread.
+  [[nodiscard]] virtual bool writes_later() const { return true; }
+
+  // Gives the next place to chunks whose bodies lie end to end in memory, and stay there until the Write has
+  // run.
+  [[nodiscard]] Write reserve(std::span<const Chunk> chunks) {
+    Write rest = place(chunks);
+    for (const Chunk& chunk : chunks) at_ = chunk.after(at_);
+    return rest;
   }
+  [[nodiscard]] Write reserve(const Chunk& chunk) { return reserve({&chunk, 1}); }
+  void write(const Chunk& chunk) { reserve(chunk)(); }
 
   virtual void finish(std::string_view late_header) = 0;
 
@@ -71,12 +98,16 @@ class Sink {
   virtual void abandon() {}
 
  protected:
-  virtual void put(const Chunk& chunk, const Checkpoint& next) = 0;
+  virtual Write place(std::span<const Chunk> chunks) = 0;  // at() is still where they begin
   void resume_at(const Checkpoint& checkpoint) { at_ = checkpoint; }
 
  private:
   Checkpoint at_;
 };
+
+// The bodies of chunks that lie end to end, and their parts of the index.
+std::string_view body_of(std::span<const Chunk> chunks);
+std::string index_of(std::span<const Chunk> chunks);
 
 // Whether the path is a device, a FIFO or an open descriptor, beside which no other file belongs.
 bool is_written_in_place(const std::string& path);

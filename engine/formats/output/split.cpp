@@ -62,11 +62,8 @@ void write_numbered_files(const Output& output, const std::string& job, Range ra
   const bool unfinished = journal.job().has_value();
   u64 begun = 0;
   try {
-    if (unfinished && output.resume) {
-      for (journal.reopen(whole_job); journal.next() && begun < parts.size(); journal.accept()) ++begun;
-    } else if (unfinished && !output.force) {
-      refuse_unfinished(output.path);
-    }
+    if (journal.take_up(whole_job, output.resume, output.force, output.path))
+      journal.replay([&](const Journal::Record& /*record*/) { return begun < parts.size() && ++begun != 0; });
     for (u64 index = begun; index < parts.size(); ++index) check_may_create(output, path_of(index));
     if (begun < parts.size()) check_free_space(output.path, likely_max_bytes({parts[begun].first, range.last}));
   } catch (const Error&) {
@@ -82,7 +79,7 @@ void write_numbered_files(const Output& output, const std::string& job, Range ra
     if (index + 1 < begun && status_of(part.path)) continue;
     if (index + 1 == begun && status_of(part.path))
       part.force = true;  // it may be ours, or what --force was to replace
-    if (index >= begun) journal.append({index});
+    if (index >= begun) journal.append(Journal::Record{index});
     write(parts[index], part);
   }
   journal.remove();

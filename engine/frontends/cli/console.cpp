@@ -10,6 +10,7 @@
 #include <cstdio>
 
 #include "base/errors.hpp"
+#include "base/math.hpp"
 #include "base/stopwatch.hpp"
 #include "formats/file.hpp"
 
@@ -74,6 +75,7 @@ void clear_progress() {
 void print(std::string_view bytes) {
   static const bool on_terminal = isatty(STDOUT_FILENO) != 0;
   if (on_terminal) clear_progress();
+  if (!printed && bytes.size() > 64 * kKiB) widen_pipe(STDOUT_FILENO);
   printed = true;
   write_all(STDOUT_FILENO, bytes, "standard output");
 }

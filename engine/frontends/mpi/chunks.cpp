@@ -21,15 +21,9 @@ constexpr u64 kWordsPerRecord = 4;
 
 bool Chunks::keep_journal(const std::string& path, const std::string& job, bool resume, bool force) {
   journal_.emplace(path, path);
-  const bool unfinished = journal_->job().has_value();
-  if (unfinished && resume) {
-    journal_->reopen(job);
-    replay();
-    return true;
-  }
-  if (unfinished && !force) refuse_unfinished(path);
-  journal_->start(job);
-  return false;
+  const bool resumed = journal_->take_up(job, resume, force, path);
+  resumed ? replay() : journal_->start(job);
+  return resumed;
 }
 
 void Chunks::remove_journal() const {
@@ -38,17 +32,17 @@ void Chunks::remove_journal() const {
 
 void Chunks::replay() {
   Words words;
-  for (; const auto record = journal_->next(); journal_->accept()) {
-    if (record->front() == kWordsRecord) {
-      words.insert(words.end(), record->begin() + 1, record->end());
-      continue;
+  journal_->replay([&](const Journal::Record& record) {
+    if (record[0] == kWordsRecord) {
+      words.insert(words.end(), record.begin() + 1, record.end());
+      return true;
     }
-    if (record->front() == kBeginRecord) {
-      begun_.insert((*record)[1]);
-      continue;
+    if (record[0] == kBeginRecord) {
+      begun_.insert(record[1]);
+      return true;
     }
-    const Range chunk{(*record)[1], (*record)[2]};
-    const u64 count = (*record)[3];
+    const Range chunk{record[1], record[2]};
+    const u64 count = record[3];
     const auto after = finished_.upper_bound(chunk.last);
     const bool overlaps = after != finished_.begin() && std::prev(after)->second.last >= chunk.first;
     if (chunk.empty() || !range_.contains(chunk.first) || !range_.contains(chunk.last) || overlaps ||
@@ -57,11 +51,12 @@ void Chunks::replay() {
     const auto own = std::span(words).last(round_up(count, kWordsPerRecord)).first(count);
     finished_[chunk.first] = {chunk.last, {own.begin(), own.end()}};
     words.clear();
-  }
+    return true;
+  });
 }
 
 void Chunks::begin(Range chunk) {
-  if (journal_) journal_->append({kBeginRecord, chunk.first});
+  if (journal_) journal_->append(Journal::Record{kBeginRecord, chunk.first});
 }
 
 void Chunks::add(Range chunk, Words words) {
@@ -71,7 +66,7 @@ void Chunks::add(Range chunk, Words words) {
       std::copy_n(&words[at], std::min(kWordsPerRecord, words.size() - at), &record[1]);
       journal_->append(record);
     }
-    journal_->append({kClosingRecord, chunk.first, chunk.last, words.size()});
+    journal_->append(Journal::Record{kClosingRecord, chunk.first, chunk.last, words.size()});
   }
   finished_[chunk.first] = {chunk.last, std::move(words)};
 }

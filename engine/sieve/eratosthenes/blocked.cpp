@@ -2,12 +2,8 @@
 //
 // Every task gets the bits of some planes, from its own PlaneSieve or from a window, and then does one of three
 // things. It counts them; it transposes the eight planes of the wheel 30 into a bitmap; or it transposes a
-// pattern's planes and lists the matches. A round with a window has these phases:
-//
-//   0          sieve the window's planes, an L3 block for each task
-//   1, 3, ...  fill the buckets
-//   2, 4, ...  empty them
-//   last       read the window's segments
+// pattern's planes and lists the matches. A round with a window first sieves its planes and goes through the
+// passes of the bucket sieve (see WindowPhase), and then reads its segments.
 #include "sieve/eratosthenes/blocked.hpp"
 
 #include <cassert>
@@ -25,7 +21,7 @@ class BlockedSieve final : public Sieve {
     planes_.reserve(blocking_.planes);
     for (u32 shape = 0; shape < shapes.all().size(); ++shape) {
       primes_.at(shape) = SievingPrimes::prepare(job, shapes.all()[shape], blocking_.wheel_primes,
-                                                 blocking_.tiers.presieve, blocking_.tiers.l3);
+                                                 blocking_.tiers.presieve, blocking_.tiers.l3, stage.workers);
       for (const u32 residue : primes_[shape]->planes.residues) planes_.push_back({residue, shape});
     }
     assert(planes_.size() == blocking_.planes || stage.thinned);
@@ -35,20 +31,22 @@ class BlockedSieve final : public Sieve {
   }
 
   void prepare(const Task& task) override {
+    const WindowPhase phase = WindowPhase::of(blocking_, task.phase);
+    const u64 tasks = stage_.phases[task.phase].local_tasks;
+    const u64 fillers = stage_.phases[task.phase].tasks - tasks;
+    if (task.index < fillers) return fill(task, *phase.fill);
     const Window window = window_number(task.round);
-    if (task.phase == 0) {
-      const Partition l3_blocks = cut(window.numbers, blocking_.task_rows);
-      if (task.index / blocking_.planes >= l3_blocks.count()) return;  // the last window may be shorter
-      const Range numbers = l3_blocks[task.index / blocking_.planes];
-      const u64 plane = task.index % blocking_.planes;
-      sieve(task.worker, numbers, plane, window.at(plane, numbers.first / blocking_.wheel));
-    } else if (task.phase % 2 == 1) {
-      buckets_->fill(window, task.phase / 2, static_cast<unsigned>(task.index));
-    } else {
+    const u64 index = task.index - fillers;
+    if (phase.empty) {
       const u64 blocks = BucketSieve::blocks(job_.tuning(), blocking_);
-      const u64 tasks = stage_.phases[task.phase].tasks;
-      buckets_->empty(window, {blocks * task.index / tasks, blocks * (task.index + 1) / tasks - 1});
+      return buckets_->empty(window, *phase.empty, {blocks * index / tasks, blocks * (index + 1) / tasks - 1});
     }
+    const u64 per_plane = tasks / blocking_.planes;
+    const Partition parts = cut(window.numbers, blocking_.task_rows);
+    if (index % per_plane >= parts.count()) return;  // the last window may be shorter
+    const Range numbers = parts[index % per_plane];
+    sieve(task.worker, numbers, index / per_plane,
+          window.at(index / per_plane, numbers.first / blocking_.wheel));
   }
 
   u64 count(const SegmentTask& task) override {
@@ -102,8 +100,15 @@ class BlockedSieve final : public Sieve {
 
   [[nodiscard]] Window window_number(u64 round) const {
     const Range numbers = cut(stage_.range, blocking_.window_rows)[round];
-    return {numbers, rows_of(numbers, blocking_.wheel), window_words_.data(),
+    return {round, numbers, rows_of(numbers, blocking_.wheel), window_words_.data(),
             plane_spacing(blocking_.window_rows)};
+  }
+
+  void fill(const Task& task, u64 pass) {
+    const u64 round = task.round + pass / blocking_.bucket_passes;
+    const bool filled_before = blocking_.bucket_sets == 2 && task.phase == 0 && round != 0;
+    if (!filled_before && round < stage_.rounds)
+      buckets_->fill(window_number(round), pass % blocking_.bucket_passes, task.index, task.worker);
   }
 
   // Where a plane of a segment begins in its window.

@@ -1,6 +1,9 @@
 // What the planner decides for one stage of the blocked sieve. docs/architecture.md draws the terms.
 #pragma once
 
+#include <algorithm>
+#include <optional>
+
 #include "kernels/types.hpp"
 
 namespace sievekit::detail {
@@ -26,6 +29,31 @@ struct Blocking {
   u64 window_rows = 0;    // whole segments; 0 if each segment is sieved by the task that reads it
   u64 task_rows = 0;      // the rows of a plane that one task sieves: from part of an L3 block up to four
   u64 bucket_passes = 0;  // how often the buckets are filled and emptied
+  u64 bucket_sets = 1;    // with two, one is filled while the other is emptied
+};
+
+// What a phase does to a window before its segments are read. Its filling tasks come first, because they are
+// the longest.
+//
+//   one set of buckets   sieve and fill 0; empty 0; fill 1; empty 1; ...
+//   two sets             sieve; fill 1 and empty 0; fill 2 and empty 1; ...
+//
+// With two sets, the pass after a window's last is pass 0 of the next window. Only the first window has its
+// pass 0 filled beside its own sieving.
+struct WindowPhase {
+  std::optional<u64> fill;
+  std::optional<u64> empty;
+
+  static u64 count(const Blocking& blocking) {
+    return blocking.bucket_sets == 2 ? blocking.bucket_passes + 1
+                                     : std::max<u64>(2 * blocking.bucket_passes, 1);
+  }
+
+  static WindowPhase of(const Blocking& blocking, u64 phase) {
+    if (blocking.bucket_passes == 0) return {};
+    if (blocking.bucket_sets == 2) return {phase, phase == 0 ? std::nullopt : std::optional(phase - 1)};
+    return phase % 2 == 0 ? WindowPhase{phase / 2, std::nullopt} : WindowPhase{std::nullopt, phase / 2};
+  }
 };
 
 }  // namespace sievekit::detail

@@ -1,7 +1,8 @@
 #include "sieve/eratosthenes/bucket_sieve.hpp"
 
 #include <cassert>
-#include <numeric>
+
+#include "parallel/executor.hpp"
 
 namespace sievekit::detail {
 namespace {
@@ -9,15 +10,13 @@ namespace {
 // Multiples are listed about this many at a time, so that they are still in L1 when they go to their buckets.
 constexpr u64 kMultiplesBatch = 2048;
 
-// A pass leaves the buckets this full on average. The few multiples that overflow are crossed off at once.
-constexpr double kBucketFill = 0.95;
-
 u32 bucket_capacity(const Tuning& tuning, unsigned workers) {
-  const u32 min_size = std::min(tuning.bucket_size, 1024U);  // shorter buckets overflow too often
+  const u32 min_size = std::min(tuning.bucket_size, 256U);  // shorter buckets would mostly be overhead
   return static_cast<u32>(round_up(std::max(tuning.bucket_size / workers, min_size), kWriteBufferEntries));
 }
 
-u64 store_words(u64 blocks, u32 capacity) { return (blocks + 1) * kWriteBufferSize + blocks * capacity; }
+// How full a pass leaves a bucket on average. Its count varies by about the square root.
+double mean_fill(u32 capacity) { return 0.97 * capacity - std::sqrt(capacity); }
 
 // The multipliers that a window can span, starting anywhere in their wheel.
 u64 multiplier_count(const Blocking& blocking) {
@@ -50,7 +49,7 @@ u64 BucketSieve::passes(const Tuning& tuning, const Blocking& blocking, unsigned
   const u64 fullest_block = std::min<u64>(blocking.window_rows, tuning.block_rows());
   const u64 wheel_planes = std::max<u64>(blocking.planes, 8);
   const double per_block = multiples(blocking, real(fullest_block * blocking.wheel) / real(wheel_planes));
-  return saturating_cast(std::ceil(per_block / (kBucketFill * bucket_capacity(tuning, workers) * workers)));
+  return saturating_cast(std::ceil(per_block / (mean_fill(bucket_capacity(tuning, workers)) * workers)));
 }
 
 u64 BucketSieve::blocks(const Tuning& tuning, const Blocking& blocking) {
@@ -60,75 +59,90 @@ u64 BucketSieve::blocks(const Tuning& tuning, const Blocking& blocking) {
 Footprint BucketSieve::footprint(const Tuning& tuning, const Blocking& blocking, unsigned workers) {
   const u64 count = blocks(tuning, blocking);
   const u64 keys = count / blocking.planes * blocking.wheel / 2;
-  const u64 store = allocated_size(4 * store_words(count, bucket_capacity(tuning, workers)));
-  const u64 bucket_tables = keys * (sizeof(u32) + 2 * sizeof(u32*));
+  const u64 store =
+      allocated_size(4 * count * blocking.bucket_sets * workers * bucket_capacity(tuning, workers));
+  const u64 filler = 4 * (count + 1) * kWriteBufferSize + keys * (sizeof(u32) + 2 * sizeof(u32*));
   const u64 sieve_for_primes = 2 * max_segment_rows(tuning) + 128 * kKiB;
-  return {.shared = 5 * multiplier_count(blocking),  // rank_ and half_
-          .per_worker = store + bucket_tables + multiplier_count(blocking) + sieve_for_primes};
+  return {.shared = store + 5 * multiplier_count(blocking),  // with rank_ and half_
+          .per_worker = blocking.bucket_sets * filler + multiplier_count(blocking) + sieve_for_primes};
 }
 
 BucketSieve::BucketSieve(Job& job, const Planes& planes, const Blocking& blocking, unsigned workers)
     : job_(job),
       planes_(planes),
       blocking_(blocking),
-      workers_(workers),
+      tasks_(workers),
       block_shift_(static_cast<u32>(std::countr_zero(job.tuning().block_rows()))),
+      blocks_per_plane_(ceil_div(blocking.window_rows, job.tuning().block_rows())),
+      capacity_(bucket_capacity(job.tuning(), workers)),
       rank_(multiplier_count(blocking)),
-      fillers_(workers) {
+      store_(blocks_per_plane_ * blocking.planes * blocking.bucket_sets * workers * capacity_),
+      fillers_(static_cast<unsigned>(blocking.bucket_sets) * workers),
+      workers_(workers) {
   assert(blocking.window_rows <= max_rows(job.tuning(), planes.wheel));
   for (u32 m = 0; m < rank_.size(); ++m) {
     rank_[m] = static_cast<u32>(half_.size());
-    if (std::gcd(m, kMultiplierWheel) == 1) half_.push_back(m / 2);
+    if (m % 2 != 0 && m % 3 != 0 && m % 5 != 0 && m % 7 != 0 && m % 11 != 0) half_.push_back(m / 2);
   }
   half_.resize(half_.size() + kOverrun);
+
+  // A page belongs to the NUMA node that touches it first, which must not be left to the fillers.
+  if (workers == 1) return;
+  const Partition parts({0, store_.size() - 1}, 2 * kMiB / sizeof(u32));
+  const Phase placing{"place buckets", parts.count(), 0, 4 * store_.size(), parts.count()};
+  execute(job, {"", workers, {}, {placing}}, [&](const Task& task) {
+    for (u64 word = parts[task.index].first; word <= parts[task.index].last; word += kKiB) store_[word] = 0;
+  });
 }
 
-BucketSieve::Filler::Filler(const BucketSieve& owner)
-    : sieve(PlaneSieve::for_sieving_primes(owner.job_)), multiples(kMultiplesBatch + owner.half_.size()) {
-  const u64 count = blocks(owner.job_.tuning(), owner.blocking_);
-  const u32 capacity = bucket_capacity(owner.job_.tuning(), owner.workers_);
-  u32* write_buffers = store.room(store_words(count, capacity));
-  write_buffers += kWriteBufferSize - buffered(write_buffers);
-  cursors.resize(count / owner.blocking_.planes * (owner.planes_.wheel / 2));
+BucketSieve::Worker::Worker(const BucketSieve& owner)
+    : sieve(owner.job_), multiples(kMultiplesBatch + owner.half_.size()) {}
+
+BucketSieve::Filler::Filler(const BucketSieve& owner, u64 number) {
+  const u64 count = owner.blocks_per_plane_ * owner.blocking_.planes;
+  u32* first_buffer = write_buffers.room((count + 1) * kWriteBufferSize);
+  first_buffer += kWriteBufferSize - buffered(first_buffer);
+  cursors.resize(owner.blocks_per_plane_ * (owner.planes_.wheel / 2));
   counts.resize(cursors.size());
   buckets.resize(cursors.size());
   for (u64 block = 0; block < count; ++block) {
-    cursors[owner.key(block)] = write_buffers + block * kWriteBufferSize;
-    buckets[owner.key(block)] = write_buffers + count * kWriteBufferSize + block * capacity;
+    cursors[owner.key(block)] = first_buffer + block * kWriteBufferSize;
+    buckets[owner.key(block)] =
+        &owner.store_[(block * owner.blocking_.bucket_sets * owner.tasks_ + number) * owner.capacity_];
   }
 }
 
-// Blocks are numbered across the planes first. The kernels find a block by this key (see list_multiples).
+BucketSieve::Filler& BucketSieve::filler(const Window& window, u64 pass, u64 task) {
+  const u64 set = (window.number * blocking_.bucket_passes + pass) % blocking_.bucket_sets;
+  const u64 number = set * tasks_ + task;
+  return fillers_.get(static_cast<unsigned>(number), *this, number);
+}
+
+// The kernels find a block by this key (see list_multiples).
 u64 BucketSieve::key(u64 block) const {
-  return block / blocking_.planes * (planes_.wheel / 2) + planes_.residues[block % blocking_.planes] / 2;
+  return block % blocks_per_plane_ * (planes_.wheel / 2) + planes_.residues[block / blocks_per_plane_] / 2;
 }
 
 std::span<u32> BucketSieve::words_of(const Window& window, u64 block) const {
-  const u64 first_row = std::min(block / blocking_.planes << block_shift_, window.rows.size());
+  const u64 first_row = std::min(block % blocks_per_plane_ << block_shift_, window.rows.size());
   const u64 rows = std::min(u64{1} << block_shift_, window.rows.size() - first_row);
-  return {window.at(block % blocking_.planes, window.rows.first + first_row), plane_words(rows)};
+  return {window.at(block / blocks_per_plane_, window.rows.first + first_row), plane_words(rows)};
 }
 
-void BucketSieve::cross_off_now(const Window& window, const u32* write_buffer) const {
-  const u32 keys = planes_.wheel / 2;
-  for (const u32 multiple : std::span(write_buffer, kWriteBufferEntries)) {
-    const u32 block_key = multiple >> block_shift_;
-    const u64 row = (u64{block_key / keys} << block_shift_) + multiple % (1U << block_shift_);
-    const auto plane = std::ranges::lower_bound(planes_.residues, block_key % keys * 2 + 1);
-    std::atomic_ref(*window.at(plane - planes_.residues.begin(), window.rows.first + row))
-        .fetch_or(1U << (row % 32), std::memory_order_relaxed);
-  }
-}
-
-void BucketSieve::fill(const Window& window, u64 pass, unsigned task) {
+void BucketSieve::fill(const Window& window, u64 pass, u64 task, unsigned worker) {
   const Kernels& kernels = job_.kernels();
-  Filler& filler = fillers_.get(task, *this);
-  const auto overflow = [&](const u32* write_buffer) { cross_off_now(window, write_buffer); };
+  Filler& own = filler(window, pass, task);
+  Worker& means = workers_.get(worker, *this);
+  u32* const multiples = means.multiples.data();
+  own.overflow.clear();
+  const auto overflow = [&](const u32* full) {
+    own.overflow.insert(own.overflow.end(), full, full + kWriteBufferEntries);
+  };
   const Buckets buckets{
-      filler.cursors.data(),
-      filler.counts.data(),
-      filler.buckets.data(),
-      bucket_capacity(job_.tuning(), workers_),
+      own.cursors.data(),
+      own.counts.data(),
+      own.buckets.data(),
+      capacity_,
       block_shift_,
       [](const void* action, const u32* buffer) { (*static_cast<decltype(&overflow)>(action))(buffer); },
       &overflow};
@@ -142,49 +156,53 @@ void BucketSieve::fill(const Window& window, u64 pass, unsigned task) {
     // No run of m multipliers has more than m / 3 + 2 that are coprime to 6.
     const u64 batch = std::max<u64>(kMultiplesBatch / (target.width / primes.front() / 3 + 3), 1);
     for (size_t at = 0; at < primes.size(); at += batch) {
-      size_t count = kernels.list_multiples(target, primes.subspan(at, std::min(batch, primes.size() - at)),
-                                            filler.multiples.data());
+      size_t count =
+          kernels.list_multiples(target, primes.subspan(at, std::min(batch, primes.size() - at)), multiples);
       if (blocking_.planes < planes_.residues.size()) {  // drops the multiples in planes that are left out
-        for (const u32 multiple : std::span(filler.multiples.data(), std::exchange(count, 0))) {
-          filler.multiples[count] = multiple;
-          count += filler.cursors[multiple >> block_shift_] != nullptr ? 1 : 0;
+        for (const u32 multiple : std::span(multiples, std::exchange(count, 0))) {
+          multiples[count] = multiple;
+          count += own.cursors[multiple >> block_shift_] != nullptr ? 1 : 0;
         }
       }
-      kernels.fill_buckets({filler.multiples.data(), count}, buckets);
+      kernels.fill_buckets({multiples, count}, buckets);
     }
   };
 
   // Later slices have more primes for their multiples, so each task takes one from either end of the pass.
-  const u64 slices = u64{2} * workers_;
+  const u64 slices = u64{2} * tasks_;
   const u64 root = std::max(isqrt(window.numbers.last), blocking_.tiers.l3);
-  for (const u64 slice : {u64{task}, slices - 1 - task}) {
-    const Partition segments(
+  for (const u64 slice : {task, slices - 1 - task}) {
+    visit_primes(
+        job_, means.sieve,
         slice_of_primes(blocking_.tiers.l3, root, pass * slices + slice, blocking_.bucket_passes * slices),
-        30 * max_segment_rows(job_.tuning()), 30);
-    for (u64 index = 0; index < segments.count(); ++index) {
-      filler.sieve.segment(segments[index]).visit(kernels, add_multiples);
-      job_.poll();
-    }
+        add_multiples);
   }
+  std::ranges::sort(own.overflow);
 }
 
-void BucketSieve::empty(const Window& window, Range blocks) {
+void BucketSieve::empty(const Window& window, u64 pass, Range blocks) {
+  const Kernels& kernels = job_.kernels();
   const u32 mask = (1U << block_shift_) - 1;
   for (u64 block = blocks.first; block <= blocks.last; ++block) {
     const u64 block_key = key(block);
     u32* const words = words_of(window, block).data();
     // Each bucket fetches its share of the next block as it is emptied.
     std::span<const u32> upcoming = block < blocks.last ? words_of(window, block + 1) : std::span<u32>();
-    const size_t share = ceil_div(upcoming.size(), workers_);
-    fillers_.each([&](Filler& filler) {
-      const u32 count = std::exchange(filler.counts[block_key], 0);
-      const size_t waiting = buffered(filler.cursors[block_key]);
-      filler.cursors[block_key] -= waiting;
+    const size_t share = ceil_div(upcoming.size(), tasks_);
+    for (u64 task = 0; task < tasks_; ++task) {
+      Filler& from = filler(window, pass, task);
+      const u32 count = std::exchange(from.counts[block_key], 0);
+      const size_t waiting = buffered(from.cursors[block_key]);
+      from.cursors[block_key] -= waiting;
       const auto fetched = upcoming.first(std::min(share, upcoming.size()));
       upcoming = upcoming.subspan(fetched.size());
-      job_.kernels().empty_bucket(words, {filler.buckets[block_key], count}, mask, fetched);
-      job_.kernels().empty_bucket(words, {filler.cursors[block_key], waiting}, mask, {});
-    });
+      kernels.empty_bucket(words, {from.buckets[block_key], count}, mask, fetched);
+      kernels.empty_bucket(words, {from.cursors[block_key], waiting}, mask, {});
+      if (count < capacity_) continue;
+      const auto over = std::ranges::equal_range(from.overflow, block_key, {},
+                                                 [&](u32 multiple) -> u64 { return multiple >> block_shift_; });
+      kernels.empty_bucket(words, {over.begin(), over.end()}, mask, {});
+    }
   }
 }
 

@@ -2,10 +2,13 @@
 //
 // These primes are never stored. For each window they are sieved afresh, and the workers share them out, so
 // each is found once however many workers there are. The buckets hold only part of a window's multiples, so the
-// primes are taken in several passes. A pass has two phases, so no locks are needed:
+// primes are taken in several passes. A pass has two steps, in different phases, so no locks are needed:
 //
 //   fill   Each task lists the multiples of its primes, and appends each to its own bucket for that L2 block.
 //   empty  Each L2 block is brought into the cache, and the multiples in all its buckets are crossed off.
+//
+// The buckets of one block lie together, so that they can be on the NUMA node that empties them. They share a
+// fixed capacity, so their memory does not grow with the workers.
 #pragma once
 
 #include "parallel/per_worker.hpp"
@@ -15,6 +18,7 @@ namespace sievekit::detail {
 
 // Some rows of every plane of a wheel, in one array.
 struct Window {
+  u64 number;  // from 0 in its stage
   Range numbers;
   Range rows;
   u32* words;
@@ -38,33 +42,43 @@ class BucketSieve {
 
   BucketSieve(Job& job, const Planes& planes, const Blocking& blocking, unsigned workers);
 
-  // The window lies above the sieving limit. There is one filling task for each worker.
-  void fill(const Window& window, u64 pass, unsigned task);
-  void empty(const Window& window, Range blocks);
+  // The window lies above the sieving limit. There is one filling task for each worker, and filling does not
+  // touch the window's words. Blocks are numbered along each plane in turn.
+  void fill(const Window& window, u64 pass, u64 task, unsigned worker);
+  void empty(const Window& window, u64 pass, Range blocks);
 
  private:
+  // One task's buckets in one set.
   struct Filler {
-    explicit Filler(const BucketSieve& owner);
-    PlaneSieve sieve;
-    Buffer<u32> multiples;
-    Buffer<u32> store;  // the write buffers lie with the buckets, so that they too get huge pages
-    std::vector<u32*> cursors;
+    Filler(const BucketSieve& owner, u64 number);
+    Buffer<u32> write_buffers;
+    std::vector<u32*> cursors;  // these three are the tables of Buckets
     std::vector<u32> counts;
     std::vector<u32*> buckets;
+    std::vector<u32> overflow;  // the multiples for which a bucket had no room, in order
+  };
+  struct Worker {
+    explicit Worker(const BucketSieve& owner);
+    PlaneSieve sieve;
+    Buffer<u32> multiples;
   };
 
   [[nodiscard]] u64 key(u64 block) const;
   [[nodiscard]] std::span<u32> words_of(const Window& window, u64 block) const;
-  void cross_off_now(const Window& window, const u32* write_buffer) const;
+  Filler& filler(const Window& window, u64 pass, u64 task);
 
   Job& job_;
   const Planes& planes_;
   const Blocking& blocking_;
-  unsigned workers_;
+  unsigned tasks_;
   u32 block_shift_;
+  u64 blocks_per_plane_;
+  u32 capacity_;
   std::vector<u32> rank_;  // these two are the tables of MultiplesWindow
   std::vector<u32> half_;
+  Buffer<u32> store_;  // by block, then set, then task
   PerWorker<Filler> fillers_;
+  PerWorker<Worker> workers_;
 };
 
 }  // namespace sievekit::detail

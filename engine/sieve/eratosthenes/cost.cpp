@@ -16,7 +16,7 @@ constexpr double kPreparePlane = 10;
 constexpr double kStartPlane = 200;     // the phases of the pre-sieve buffers, and the calls
 constexpr double kFirstMultiple = 0.8;  // for each prime and segment
 constexpr double kShiftResidue = 0.2;   // for each prime and plane
-constexpr double kFetchPrime = 1.1;     // the same for a prime of the L3 tier, which comes from memory
+constexpr double kFetchPrime = 1.1;     // in place of these two, for a prime of the L3 tier
 constexpr double kVisitPrime = 0.6;     // asking a prime about one more tile or block
 constexpr double kPresieveBit = 0.055;  // with counting or transposing it
 constexpr double kBucketPrime = 6;      // sieving a prime, and finding its multiples in one window
@@ -106,6 +106,17 @@ double gap_testing_cost(const Candidate& candidate) {
 
 }  // namespace
 
+// Tasks never take quite the same time, and a slow core may take the last one.
+double task_times(const Candidate& candidate, u64 tasks) {
+  const double each = real(tasks) / candidate.workers;
+  if (candidate.workers == 1) return each;
+  return candidate.mixed_cores ? each + 2 : std::max(std::ceil(each), each + 0.3);
+}
+
+double task_overhead_rows(const Candidate& candidate) {
+  return real(8 * kPlaneStep) + 2 * primes_up_to(candidate.blocking.tiers.l3);
+}
+
 Cost cost_of(const Candidate& candidate, const Tuning& tuning) {
   const Blocking& blocking = candidate.blocking;
   const Tiers& tiers = blocking.tiers;
@@ -119,15 +130,20 @@ Cost cost_of(const Candidate& candidate, const Tuning& tuning) {
 
   Cost cost{0, 0};
   if (!SievingPrimes::are_shared(shape, blocking.wheel_primes, tiers.presieve, tiers.l3)) {
-    cost.serial =
-        copies * (kPreparePresieve + primes * (kPreparePrime + (shape.modulus > 1 ? kInvertModulus : 0))) +
-        kPreparePlane * real(blocking.planes);
+    const double preparing = copies * primes * (kPreparePrime + (shape.modulus > 1 ? kInvertModulus : 0));
+    const double shared = primes > 10.0 * blocking.wheel ? 0.85 : 0;  // the workers' part of that
+    cost = {copies * kPreparePresieve + kPreparePlane * real(blocking.planes) + (1 - shared) * preparing,
+            shared * preparing};
   }
   const double one_plane = kStartPlane + real(32 * plane_words(rows)) * kPresieveBit * std::min(members, 4.0) +
                            members * crossing_cost(tiers, rows, tuning);
-  cost.parallel = segments * (real(blocking.planes) * one_plane + copies * primes * kFirstMultiple) +
-                  finishing_cost(candidate, bits) + (candidate.filtered ? filtering_cost(candidate) : 0) +
-                  (candidate.is_thinned() ? gap_testing_cost(candidate) : 0);
+  const u64 tasks = ceil_div(blocking.window_rows != 0 ? blocking.window_rows : candidate.rows(), rows) *
+                    (blocking.window_rows != 0 || candidate.counts_planes() ? blocking.planes : 1);
+  const double with_idling = task_times(candidate, tasks) * candidate.workers / real(tasks);
+  const double first_multiples = copies * std::min(primes, primes_up_to(tiers.block)) * kFirstMultiple;
+  cost.parallel += with_idling * segments * (real(blocking.planes) * one_plane + first_multiples) +
+                   finishing_cost(candidate, bits) + (candidate.filtered ? filtering_cost(candidate) : 0) +
+                   (candidate.is_thinned() ? gap_testing_cost(candidate) : 0);
   if (blocking.window_rows != 0) {
     const double kept = candidate.is_thinned() ? 0.35 + 0.65 * real(blocking.planes) / 8 : 1;  // all are listed
     const double windows = real(ceil_div(candidate.rows(), blocking.window_rows));
@@ -154,7 +170,7 @@ Footprint footprint_of(const Candidate& candidate, const Tuning& tuning) {
   const u64 all_primes = 4 * primes;
   const u64 crossing_arrays = prime_array * (shape.is_plain() ? 2 : 4);  // those of SievingPrimes
   const u64 wheel_tables = shapes * 4 * blocking.wheel + 12 * blocking.planes;
-  const u64 first_multiples = prime_array + 4 * block_primes * shape.offsets.size();
+  const u64 first_multiples = 2 * allocated_size(4 * block_primes * shape.offsets.size());
   Footprint memory{.shared = shapes * (all_primes + crossing_arrays) + wheel_tables,
                    .per_worker = shapes * first_multiples,
                    .per_slot = saturating_cast(numbers * candidate.result_density)};

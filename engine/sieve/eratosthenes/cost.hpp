@@ -15,6 +15,7 @@ struct Candidate {
   Range terms;
   u64 root;  // of the largest member
   double result_density;
+  bool mixed_cores;
   Blocking blocking{};
   unsigned workers = 1;
   double nanoseconds = 0;  // over all the workers
@@ -31,6 +32,12 @@ struct Cost {
   double serial;
   double parallel;  // over all workers
 };
+
+// How many times the length of one task it takes the workers to do so many equal ones.
+double task_times(const Candidate& candidate, u64 tasks);
+
+// What it costs to start on a plane, as the rows that could be sieved in that time.
+double task_overhead_rows(const Candidate& candidate);
 
 Cost cost_of(const Candidate& candidate, const Tuning& tuning);
 Footprint footprint_of(const Candidate& candidate, const Tuning& tuning);

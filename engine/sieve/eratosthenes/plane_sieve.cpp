@@ -40,10 +40,11 @@ PlaneSieve::PlaneSieve(Job& job, std::shared_ptr<const SievingPrimes> primes, co
       tiers_(tiers),
       buffers_(primes_->buffers) {}
 
-PlaneSieve PlaneSieve::for_sieving_primes(Job& job) {
-  const Tiers tiers = tiers_for(job.tuning(), 1, kSmallPrimesEnd, kSmallPrimesEnd);
-  return {job, SievingPrimes::prepare(job, {}, 3, tiers.presieve, tiers.l3), tiers};
-}
+PlaneSieve::PlaneSieve(Job& job)
+    : PlaneSieve(job,
+                 SievingPrimes::prepare(job, {}, 3, job.tuning().presieve_limit,
+                                        std::max<u64>(kSmallPrimesEnd, job.tuning().presieve_limit), 1),
+                 tiers_for(job.tuning(), 1, kSmallPrimesEnd, kSmallPrimesEnd)) {}
 
 void PlaneSieve::sieve(Range terms, u32 residue, u32* plane) {
   const Progression& progression = primes_->planes.progression;

@@ -22,7 +22,7 @@ class PlaneSieve {
   PlaneSieve(Job& job, std::shared_ptr<const SievingPrimes> primes, const Tiers& tiers);
 
   // A sieve for segments below 2^32.
-  static PlaneSieve for_sieving_primes(Job& job);
+  explicit PlaneSieve(Job& job);
 
   // Overwrites plane_words(rows) words with the rows of a plane that hold `terms`. A bit is left clear if it is
   // one of the terms, is above the sieving limit, and survives. Unless buckets are to follow, it is then a

@@ -12,6 +12,7 @@
 // It fits each such candidate to the workers and the budget, and keeps the one that cost.cpp prices lowest.
 #include <tuple>
 
+#include "formats/blocks/block_format.hpp"
 #include "sieve/eratosthenes/blocked.hpp"
 #include "sieve/eratosthenes/bucket_sieve.hpp"
 #include "sieve/eratosthenes/cost.hpp"
@@ -32,6 +33,15 @@ constexpr u64 kWidthPerRoot = 16;
 // get smaller tasks, so that the workers finish together.
 constexpr u64 kTaskBits = u64{1} << 22;
 constexpr u64 kTasksPerWorker = 32;
+
+// What the results in all the slots may take together.
+constexpr u64 kSlotsBytes = 160 * kMiB;
+
+// Segments and stages are whole blocks of a .primes file where they can be, so that one worker encodes each.
+constexpr u64 kGridRows = blocks::kBitmapBytes;
+
+// With fewer workers, waiting between filling and emptying costs less than a second set of buckets does.
+constexpr u64 kWorkersForTwoSets = 5;
 
 class StagePlanner {
  public:
@@ -74,10 +84,11 @@ class StagePlanner {
     static constexpr std::array<Progression, 1> kAllPrimes{};
     const double density = query_.result_density(range, machine_);
     best_rank_ = {true, 0, HUGE_VAL};
-    try_wheels({&query_, kAllPrimes, query_.pattern != nullptr, range, isqrt(range.last), density});
+    try_wheels({&query_, kAllPrimes, query_.pattern != nullptr, range, isqrt(range.last), density,
+                machine_.mixed_cores});
     if (own_planes) {
       try_wheels({&query_, shapes_.all(), false, shapes_.all()[0].terms(range),
-                  isqrt(range.last + query_.span()), density});
+                  isqrt(range.last + query_.span()), density, machine_.mixed_cores});
     }
     return best_;
   }
@@ -126,7 +137,8 @@ class StagePlanner {
     if (root > tuning_.tile_limit && candidate.shapes[0].is_plain() &&
         candidate.terms.first > root + kStepRows && (wheel == 30 || wheel == 210 || wheel == 2310) &&
         BucketSieve::max_rows(tuning_, wheel) != 0) {
-      for (const u64 limit : {tuning_.l3_limit, tuning_.block_limit, tuning_.tile_limit})
+      for (const u64 limit : {tuning_.l3_limit, std::max(tuning_.l3_limit / 2, tuning_.block_limit),
+                              tuning_.block_limit, tuning_.tile_limit})
         with_limits(limit, root, true);
       if (candidate.is_thinned() && root <= kMaxL3Limit) with_limits(root, root, true);
     }
@@ -195,6 +207,34 @@ class StagePlanner {
     return tuning_.l3_block_rows() * std::clamp<u64>(l3_blocks, 1, 4);
   }
 
+  // Cuts each plane of so many rows into tasks of at most `max_rows`. Every task pays for all the sieving
+  // primes, but the workers stand idle while the last tasks end, so this seeks the number that is done soonest.
+  [[nodiscard]] static u64 task_rows(const Candidate& candidate, u64 rows, u64 max_rows) {
+    const u64 fewest = ceil_div(rows, max_rows);
+    if (candidate.workers == 1) return ceil_div(rows, fewest);
+    const u64 planes = candidate.blocking.planes;
+    const auto time = [&](u64 parts) {
+      return task_times(candidate, saturating_mul(planes, parts)) *
+             (real(rows) / real(parts) + task_overhead_rows(candidate));
+    };
+    u64 best = fewest;
+    for (u64 parts = fewest + 1; parts <= fewest + 2 + 8 * candidate.workers / planes; ++parts) {
+      if (time(parts) < time(best)) best = parts;
+    }
+    return ceil_div(rows, best);
+  }
+
+  // The rows of a segment whose matches are listed. With many workers it is shorter, so that the results in all
+  // the slots keep to a fixed size.
+  [[nodiscard]] u64 listed_rows(const Candidate& candidate) const {
+    const Progression& shape = candidate.shapes[0];
+    const u64 most =
+        shape.is_plain() ? max_segment_rows(tuning_) : std::min(rows_at_once(candidate), kSegmentBytes);
+    const double row_bytes = candidate.result_density * real(candidate.blocking.wheel) * real(shape.modulus);
+    const u64 affordable = saturating_cast(real(kSlotsBytes) / (slot_count(candidate.workers) * row_bytes + 1));
+    return std::min(most, std::max(round_down(affordable, kGridRows), kGridRows));
+  }
+
   // Sizes the segments, the tasks and any window. `max_rows` limits the window, or else the segments.
   void lay_out(Candidate& candidate, bool windows, u64 max_rows) const {
     Blocking& blocking = candidate.blocking;
@@ -203,28 +243,31 @@ class StagePlanner {
     const auto even = [](u64 total, u64 max_part, u64 min_parts) {
       return ceil_div(total, std::max(ceil_div(total, max_part), min_parts));
     };
-    const u64 bitmap_rows = !candidate.shapes[0].is_plain() ? std::min(rows_at_once(candidate), kSegmentBytes)
-                                                            : max_segment_rows(tuning_);
-    const u64 per_plane = ceil_div(workers, blocking.planes);
     if (windows) {
-      const u64 busy_rows =
-          ceil_div(2 * workers, blocking.planes) * rows_at_once(candidate);  // two tasks for each worker
+      const u64 busy_rows = ceil_div(workers, blocking.planes) * rows_at_once(candidate);
+      const u64 width_per_root = candidate.is_thinned() ? kWidthPerRoot / 2 : kWidthPerRoot;
       const u64 ideal =
           tuning_.window != 0
               ? ceil_div(tuning_.window, blocking.wheel)
-              : std::max(round_up(kWidthPerRoot * candidate.root / blocking.wheel, tuning_.block_rows()),
+              : std::max(round_up(width_per_root * candidate.root / blocking.wheel, tuning_.block_rows()),
                          busy_rows);
       const u64 widest = std::min({ideal, rows, max_rows, BucketSieve::max_rows(tuning_, blocking.wheel)});
-      blocking.segment_rows = std::min(widest, candidate.counts_planes() ? tuning_.block_rows() : bitmap_rows);
+      blocking.segment_rows =
+          std::min(widest, candidate.counts_planes() ? tuning_.block_rows() : listed_rows(candidate));
       // As many windows as that takes, but of one size.
       const u64 even_rows = even(rows, round_down(widest, blocking.segment_rows), 1);
       blocking.window_rows = widest == rows ? rows : round_up(even_rows, blocking.segment_rows);
-      blocking.task_rows = round_up(even(blocking.window_rows, rows_at_once(candidate), per_plane), kStepRows);
+      blocking.task_rows =
+          round_up(task_rows(candidate, blocking.window_rows, rows_at_once(candidate)), kStepRows);
       blocking.bucket_passes = BucketSieve::passes(tuning_, blocking, candidate.workers);
+      blocking.bucket_sets = workers >= kWorkersForTwoSets && blocking.bucket_passes != 0 ? 2 : 1;
     } else if (candidate.counts_planes()) {
-      blocking.segment_rows = even(rows, std::min(rows_at_once(candidate), max_rows), per_plane);
+      blocking.segment_rows = task_rows(candidate, rows, std::min(rows_at_once(candidate), max_rows));
     } else {
-      blocking.segment_rows = even(rows, std::min(bitmap_rows, max_rows), slot_count(candidate.workers));
+      const u64 most = std::min(listed_rows(candidate), max_rows);
+      blocking.segment_rows = even(rows, most, slot_count(candidate.workers));
+      if (blocking.segment_rows > kGridRows && blocking.segment_rows < rows)
+        blocking.segment_rows = round_down(std::min(blocking.segment_rows + kGridRows / 2, most), kGridRows);
     }
     const u64 balanced =
         workers == 1 ? kMax64
@@ -251,19 +294,39 @@ class StagePlanner {
       stage.rounds = ceil_div(candidate.rows(), blocking.window_rows);
       segments = ceil_div(blocking.window_rows, blocking.segment_rows);
       work /= stage.rounds;
-      const u64 pass_work = work / 2 / std::max<u64>(blocking.bucket_passes, 1);
-      const u64 l3_blocks = ceil_div(blocking.window_rows, blocking.task_rows) * blocking.planes;
-      const u64 groups =
-          std::min<u64>(BucketSieve::blocks(tuning_, blocking), stage.workers == 1 ? 1 : 8 * stage.workers);
-      stage.phases.push_back({"sieve planes", l3_blocks, work - pass_work * blocking.bucket_passes});
-      work = 0;  // reading a window takes little time
-      for (u64 pass = 0; pass < blocking.bucket_passes; ++pass) {
-        stage.phases.push_back({"fill buckets", stage.workers, pass_work});
-        stage.phases.push_back({"empty buckets", groups});
-      }
+      stage.spare_tasks = (stage.rounds * segments - stage.segments.count()) * stage.tasks_per_segment;
+      add_window_phases(stage, std::exchange(work, 0));  // reading a window takes little time
     }
-    stage.phases.push_back({"read segments", segments * stage.tasks_per_segment, work});
+    const u64 results = saturating_cast(2 * candidate.result_density * real(range.size() / stage.rounds));
+    stage.phases.push_back({blocking.window_rows != 0 ? "read segments" : "sieve segments",
+                            segments * stage.tasks_per_segment, work,
+                            saturating_add(blocking.window_rows * blocking.planes / 8, results)});
     return stage;
+  }
+
+  void add_window_phases(SieveStage& stage, u64 work) const {
+    const Blocking& blocking = stage.blocking;
+    const u64 passes = std::max<u64>(blocking.bucket_passes, 1);
+    const u64 pass_work = blocking.bucket_passes != 0 ? work / 2 / passes : 0;
+    const u64 window_bytes = blocking.window_rows * blocking.planes / 8;
+    const u64 pass_bytes =
+        saturating_cast(4 * BucketSieve::multiples(blocking, real(blocking.window_rows * blocking.wheel))) /
+        passes;
+    for (u64 number = 0; number < WindowPhase::count(blocking); ++number) {
+      const auto [fill, empty] = WindowPhase::of(blocking, number);
+      Phase phase{"fill buckets", 0};
+      if (number == 0) {
+        phase = {"sieve planes", ceil_div(blocking.window_rows, blocking.task_rows) * blocking.planes,
+                 work - pass_work * passes, window_bytes};
+      } else if (empty) {
+        phase = {
+            fill ? "fill and empty buckets" : "empty buckets",
+            std::min<u64>(BucketSieve::blocks(tuning_, blocking), stage.workers == 1 ? 1 : 8 * stage.workers),
+            pass_work, 2 * (window_bytes + pass_bytes)};
+      }
+      phase.local_tasks = std::exchange(phase.tasks, phase.tasks + (fill ? stage.workers : 0));
+      stage.phases.push_back(phase);
+    }
   }
 
   static const char* method_of(const Candidate& candidate) {
@@ -292,8 +355,10 @@ SievePlan plan_blocked(const Query& query, const Resources& machine) {
   SievePlan stages;
   for (Range rest = query.firsts(); !rest.empty();) {
     // The first stage of a low range ends at `low_end`. Every other ends at kStageGrowth times its start.
-    const Range range =
-        rest.up_to(rest.first <= low_end / 2 ? low_end : saturating_mul(rest.first, kStageGrowth));
+    u64 end = rest.first <= low_end / 2 ? low_end : saturating_mul(rest.first, kStageGrowth);
+    if (const u64 origin = round_down(rest.first, 30); end < rest.last && end - origin >= blocks::kWidth)
+      end = origin + round_down(end - origin, blocks::kWidth) - 1;
+    const Range range = rest.up_to(end);
     planner.plan(range, stages);
     rest = rest.above(range.last);
   }

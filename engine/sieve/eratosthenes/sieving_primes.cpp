@@ -1,6 +1,9 @@
 #include "sieve/eratosthenes/sieving_primes.hpp"
 
+#include <numeric>
+
 #include "base/estimates.hpp"
+#include "parallel/executor.hpp"
 #include "sieve/eratosthenes/plane_sieve.hpp"
 
 namespace sievekit::detail {
@@ -18,9 +21,14 @@ std::span<const T> part_in(const std::vector<T>& ascending, Range range) {
 
 template <u32 kPrimesInWheel>
 std::shared_ptr<const SievingPrimes> shared_primes() {
-  static const SievingPrimes primes({{}, kPrimesInWheel}, {small_primes().begin(), small_primes().end()},
-                                    kPresieveLimit);
-  return {std::shared_ptr<void>(), &primes};
+  static const auto primes = [] {
+    auto made = std::make_unique<SievingPrimes>(Planes({}, kPrimesInWheel),
+                                                std::vector<u32>(small_primes().begin(), small_primes().end()),
+                                                kPresieveLimit);
+    made->fill_crossing(0, made->crossing.size());
+    return made;
+  }();
+  return {std::shared_ptr<void>(), primes.get()};  // uncounted, so that workers share no counter
 }
 
 }  // namespace
@@ -42,21 +50,38 @@ std::span<const u16> small_primes(Range range) {
   return part_in(primes, range);
 }
 
-std::vector<u32> primes_up_to(Job& job, u64 limit) {
-  std::vector<u32> primes;
-  reserve_pages(primes, max_primes({0, limit}));
+// The segments' bitmaps are kept until all are counted, since only then does each know where its primes go.
+std::vector<u32> primes_up_to(Job& job, u64 limit, unsigned workers) {
   const auto small = small_primes({0, limit});
+  if (limit <= kSmallPrimesEnd) return {small.begin(), small.end()};
+  const u64 rows = std::clamp<u64>(limit / 30 / workers + 1, 4 * kKiB, max_segment_rows(job.tuning()));
+  const Partition segments({kSmallPrimesEnd + 1, limit}, 30 * rows, 30);
+  const Buffer<u8> bitmaps(rows * segments.count());
+  std::vector<u64> starts(segments.count() + 1, small.size());
+  PerWorker<PlaneSieve> sieves(workers);
+  execute(job, {"", workers, {}, {{"find sieving primes", segments.count()}}}, [&](const Task& task) {
+    const Segment segment = sieves.get(task.worker, job).segment(segments[task.index]);
+    std::ranges::copy(segment.bits(), &bitmaps[rows * task.index]);
+    starts[task.index + 1] = segment.count(job.kernels());
+  });
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<u32> primes;
+  reserve_pages(primes, starts.back());
   primes.assign(small.begin(), small.end());
-  if (limit <= kSmallPrimesEnd) return primes;
-  PlaneSieve sieve = PlaneSieve::for_sieving_primes(job);
-  const Partition segments({kSmallPrimesEnd + 1, limit}, 30 * max_segment_rows(job.tuning()), 30);
+  primes.resize(starts.back());
+  execute(job, {"", workers, {}, {{"find sieving primes", segments.count()}}}, [&](const Task& task) {
+    Segment(segments[task.index], &bitmaps[rows * task.index])
+        .copy_to(job.kernels(), primes.data() + starts[task.index]);
+  });
+  return primes;
+}
+
+void visit_primes(Job& job, PlaneSieve& sieve, Range range, NumbersVisitor visit) {
+  const Partition segments(range, 30 * max_segment_rows(job.tuning()), 30);
   for (u64 index = 0; index < segments.count(); ++index) {
-    sieve.segment(segments[index]).visit(job.kernels(), [&](std::span<const u64> run) {
-      primes.insert(primes.end(), run.begin(), run.end());
-    });
+    sieve.segment(segments[index]).visit(job.kernels(), visit);
     job.poll();
   }
-  return primes;
 }
 
 bool SievingPrimes::are_shared(const Progression& progression, u32 wheel_primes, u64 presieve_limit,
@@ -66,11 +91,18 @@ bool SievingPrimes::are_shared(const Progression& progression, u32 wheel_primes,
 }
 
 std::shared_ptr<const SievingPrimes> SievingPrimes::prepare(Job& job, const Progression& progression,
-                                                            u32 wheel_primes, u64 presieve_limit, u64 limit) {
+                                                            u32 wheel_primes, u64 presieve_limit, u64 limit,
+                                                            unsigned workers) {
   if (are_shared(progression, wheel_primes, presieve_limit, limit))
     return wheel_primes == 1 ? shared_primes<1>() : shared_primes<3>();
-  return std::make_shared<SievingPrimes>(Planes(progression, wheel_primes), primes_up_to(job, limit),
-                                         presieve_limit);
+  const auto primes = std::make_shared<SievingPrimes>(Planes(progression, wheel_primes),
+                                                      primes_up_to(job, limit, workers), presieve_limit);
+  const u64 count = primes->crossing.size() / progression.offsets.size();
+  const u64 tasks = std::clamp<u64>(count / (2048 + primes->planes.wheel / 8), 1, workers);
+  execute(job, {"", workers, {}, {{"prepare sieving primes", tasks}}}, [&](const Task& task) {
+    primes->fill_crossing(count * task.index / tasks, count * (task.index + 1) / tasks);
+  });
+  return primes;
 }
 
 SievingPrimes::SievingPrimes(Planes for_planes, std::vector<u32> primes, u64 presieve_limit)
@@ -88,7 +120,12 @@ SievingPrimes::SievingPrimes(Planes for_planes, std::vector<u32> primes, u64 pre
     add_buffer(rest.first(size));
     rest = rest.subspan(size);
   }
-  add_crossing(rest);
+  const bool plain = planes.progression.is_plain();
+  const size_t count = rest.size() * planes.progression.offsets.size();
+  crossing = plain ? rest : std::span(repeated_.room(count), count);
+  if (!plain) zero.room(count);
+  step.room(count);
+  ratio.room(count);
 }
 
 std::span<const u32> SievingPrimes::within(Range range) const { return part_in(all, range); }
@@ -115,17 +152,13 @@ void SievingPrimes::add_buffer(std::span<const u32> group) {
       {static_cast<u32>(progression.residue % period * per_unit % period), static_cast<u32>(row_step)});
 }
 
-void SievingPrimes::add_crossing(std::span<const u32> primes) {
+void SievingPrimes::fill_crossing(size_t begin, size_t end) {
   const auto& [modulus, residue, offsets] = planes.progression;
   const bool plain = planes.progression.is_plain();
   const u32 wheel = planes.wheel;
-  const size_t count = primes.size() * offsets.size();
-  crossing = plain ? primes : std::span(repeated_.room(count), count);
-  zero.room(plain ? 0 : count);
-  step.room(count);
-  ratio.room(count);
+  const auto primes = std::span(all).last(crossing.size() / offsets.size()).subspan(begin, end - begin);
   std::vector<u32> inverses(wheel);  // of primes modulo the wheel, found as they are needed
-  size_t at = 0;
+  size_t at = begin * offsets.size();
   for (const u32 prime : primes) {
     u32& inverse = inverses[prime % wheel];
     if (inverse == 0) inverse = wheel == 1 ? 1 : inverse_mod(prime, wheel);

@@ -6,7 +6,7 @@
 
 #include <memory>
 
-#include "base/buffer.hpp"
+#include "base/segment.hpp"
 #include "parallel/job.hpp"
 #include "sieve/eratosthenes/planes.hpp"
 
@@ -17,24 +17,32 @@ inline constexpr u64 kSmallPrimesEnd = 65535;
 std::span<const u16> small_primes(Range range = {0, kSmallPrimesEnd});
 
 // For limits below 2^32.
-std::vector<u32> primes_up_to(Job& job, u64 limit);
+std::vector<u32> primes_up_to(Job& job, u64 limit, unsigned workers);
+
+// Sieves a range below 2^32 afresh, for primes that are too many to store.
+class PlaneSieve;
+void visit_primes(Job& job, PlaneSieve& sieve, Range range, NumbersVisitor visit);
 
 struct SievingPrimes {
   // Prepares the primes up to `limit` at least. Small jobs share what an earlier one has prepared.
   static std::shared_ptr<const SievingPrimes> prepare(Job& job, const Progression& progression,
-                                                      u32 wheel_primes, u64 presieve_limit, u64 limit);
+                                                      u32 wheel_primes, u64 presieve_limit, u64 limit,
+                                                      unsigned workers);
   static bool are_shared(const Progression& progression, u32 wheel_primes, u64 presieve_limit, u64 limit);
 
+  // This leaves the arrays of the crossing primes to `fill_crossing`, which workers may call for different
+  // runs of them at once.
   SievingPrimes(Planes for_planes, std::vector<u32> primes, u64 presieve_limit);
   SievingPrimes(const SievingPrimes&) = delete;
   SievingPrimes& operator=(const SievingPrimes&) = delete;
+
+  void fill_crossing(size_t begin, size_t end);
 
   [[nodiscard]] std::span<const u32> within(Range range) const;
 
   // For the kernels: some of the crossing primes, from number `first` on.
   [[nodiscard]] ResidueSteps steps(size_t first, size_t count) const {
-    return {crossing.subspan(first, count), step.data() + first,
-            first < ratio.size() ? &ratio[first] : nullptr};
+    return {crossing.subspan(first, count), step.data() + first, ratio.data() + first};
   }
   [[nodiscard]] const u32* zeros(size_t first) const { return zero.size() == 0 ? nullptr : &zero[first]; }
 
@@ -58,7 +66,6 @@ struct SievingPrimes {
 
  private:
   void add_buffer(std::span<const u32> group);
-  void add_crossing(std::span<const u32> primes);
 
   Buffer<u32> repeated_;
 };
