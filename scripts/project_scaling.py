@@ -8,7 +8,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-REPEATS = 3  # the fastest of these counts, on both sides
+REPEATS = 5  # the fastest of these counts, on both sides
 
 
 @dataclass

@@ -10,9 +10,12 @@ namespace {
 constexpr u64 kCacheLine = 64;
 constexpr u64 kHugePage = 2 * kMiB;
 
+// Larger blocks get huge pages. Small pages cost a fault each, and one thread has to free them all at the end.
+constexpr u64 kMaxSmallPages = 5 * kHugePage / 8;
+
 // The allocator is several times quicker for small blocks at its own alignment, which small calls feel.
 u64 alignment_for(u64 bytes) {
-  return bytes >= kHugePage ? kHugePage : bytes >= kKiB ? kCacheLine : alignof(std::max_align_t);
+  return bytes > kMaxSmallPages ? kHugePage : bytes >= kKiB ? kCacheLine : alignof(std::max_align_t);
 }
 
 }  // namespace
@@ -25,6 +28,18 @@ void* allocate(size_t bytes) {
   if (memory == nullptr) throw std::bad_alloc();
   advise_huge_pages(memory, size);
   return memory;
+}
+
+void* reallocate(void* memory, size_t kept, size_t& bytes) {
+  if (bytes <= kMaxSmallPages || bytes > 8 * kHugePage) {
+    memory = std::realloc(memory, bytes);  // large blocks are remapped, not copied
+    if (memory == nullptr) throw std::bad_alloc();
+    return memory;
+  }
+  void* const larger = allocate(bytes = allocated_size(bytes));
+  if (kept != 0) std::memcpy(larger, memory, kept);
+  std::free(memory);
+  return larger;
 }
 
 void advise_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] size_t bytes) {

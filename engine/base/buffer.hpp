@@ -18,6 +18,9 @@ namespace sievekit::detail {
 // misses.
 void* allocate(size_t bytes);
 
+// Moves the first `kept` bytes to a block of at least `bytes`, and sets that to its real size.
+void* reallocate(void* memory, size_t kept, size_t& bytes);
+
 // What `allocate` may add to the resident size.
 u64 allocated_size(u64 bytes);
 
@@ -80,12 +83,11 @@ class Appender {
 
  private:
   void grow(size_t least) {
-    const size_t capacity = least + least / 2;
-    void* larger = std::realloc(data_.get(), capacity * sizeof(T));  // large blocks are remapped, not copied
-    if (larger == nullptr) throw std::bad_alloc();
-    static_cast<void>(data_.release());  // NOLINT(bugprone-unused-return-value): realloc has taken it
+    size_t bytes = (least + least / 4) * sizeof(T);
+    void* const larger = reallocate(data_.get(), size_ * sizeof(T), bytes);
+    static_cast<void>(data_.release());  // NOLINT(bugprone-unused-return-value): reallocate has taken it
     data_.reset(static_cast<T*>(larger));
-    capacity_ = capacity;
+    capacity_ = bytes / sizeof(T);
   }
 
   std::unique_ptr<T, Free> data_;

@@ -68,7 +68,7 @@ struct Stage {
   Footprint memory{};
   std::vector<Phase> phases{};
   u64 rounds = 1;
-  double nanoseconds = 0;  // over all the workers, if the planner knows
+  double nanoseconds = 0;  // on one worker, if the planner knows
   u64 spare_tasks = 0;     // the last phase of the last round has so many fewer
 
   [[nodiscard]] u64 tasks_in(u64 round, size_t phase) const {

@@ -33,7 +33,10 @@ class PrimeBuckets {
 
  private:
   struct Slice {
-    Buffer<u32> primes;       // by block
+    Range primes;
+    std::span<u32> room;      // its part of the store, which is a little more than it should need
+    Buffer<u32> larger_room;
+    const u32* sorted = nullptr;  // by block
     std::vector<u32> starts;  // of each block's, and the end
   };
   struct Multiple {
@@ -51,6 +54,7 @@ class PrimeBuckets {
   Job& job_;
   Sizes sizes_;
   std::vector<Slice> slices_;
+  Buffer<u32> store_;
   PerWorker<Worker> workers_;
 };
 

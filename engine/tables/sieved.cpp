@@ -128,7 +128,7 @@ class SievedTable final : public TableMethod {
 
 // Each window sieves the primes afresh, so it is as wide as the budget allows, up to where that hardly counts.
 TableStage plan_with_buckets(const TableQuery& query, const Resources& machine, u64 number_bytes, u64 wanted) {
-  const u64 size = std::max<u64>(cached_block_size(query, machine.tuning) * 2, 128);
+  const u64 size = std::max<u64>(cached_block_size(query, machine.tuning), 128);
   const u64 root = isqrt(query.range.last);
   TableStage stage{
       {"sieving blocks by prime powers, with buckets"}, {query.range, size}, open_table<SievedTable>};

@@ -15,6 +15,10 @@ struct Tiers {
   u64 block;     // ... in each L2 block
   u64 l3;        // ... in each L3 block
   u64 sieving;   // ... through buckets. If this is below the square root, the survivors are tested.
+
+  // Whether the L2 tier's first multiples are found afresh for each block. That takes a few percent longer than
+  // keeping them, which takes megabytes in each worker.
+  bool block_afresh = false;
 };
 
 struct Blocking {

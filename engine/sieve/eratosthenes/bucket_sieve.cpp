@@ -23,6 +23,18 @@ u64 multiplier_count(const Blocking& blocking) {
   return blocking.window_rows * blocking.wheel / blocking.tiers.l3 + kMultiplierWheel + 2;
 }
 
+void prefetch(std::span<const u32> words) {
+  for (size_t word = 0; word < words.size(); word += 16) {
+    __builtin_prefetch(&words[word], 0, 2);
+    asm volatile("");  // or g++ drops the loop, as one that does nothing
+  }
+}
+
+// A processor drops prefetches when too many are waiting, but it cannot drop these.
+void fetch(std::span<const u32> words) {
+  for (size_t word = 0; word < words.size(); word += 16) static_cast<void>(*static_cast<const volatile u32*>(&words[word]));
+}
+
 // By Mertens' theorem, the sum of 1 / p over the primes up to x is ln ln x plus a constant.
 double log_log(u64 x) { return std::log(std::log(real(x))); }
 
@@ -186,11 +198,17 @@ void BucketSieve::empty(const Window& window, u64 pass, Range blocks) {
   for (u64 block = blocks.first; block <= blocks.last; ++block) {
     const u64 block_key = key(block);
     u32* const words = words_of(window, block).data();
+    if (block == blocks.first) fetch(words_of(window, block));
     // Each bucket fetches its share of the next block as it is emptied.
     std::span<const u32> upcoming = block < blocks.last ? words_of(window, block + 1) : std::span<u32>();
     const size_t share = ceil_div(upcoming.size(), tasks_);
     for (u64 task = 0; task < tasks_; ++task) {
       Filler& from = filler(window, pass, task);
+      if (task + 1 < tasks_) {  // with many workers, a bucket is too short for the hardware to see it coming
+        const Filler& next = filler(window, pass, task + 1);
+        prefetch({next.buckets[block_key], std::min(capacity_, 256U)});
+        prefetch({next.cursors[block_key] - buffered(next.cursors[block_key]), kWriteBufferEntries});
+      }
       const u32 count = std::exchange(from.counts[block_key], 0);
       const size_t waiting = buffered(from.cursors[block_key]);
       from.cursors[block_key] -= waiting;

@@ -161,8 +161,8 @@ Footprint footprint_of(const Candidate& candidate, const Tuning& tuning) {
   const u64 shapes = candidate.shapes.size();
   const u64 primes = saturating_cast(primes_up_to(blocking.tiers.l3));
   const u64 prime_array = allocated_size(4 * primes * shape.offsets.size());
-  const u64 block_primes =
-      blocking.tiers.block < blocking.tiers.l3 ? saturating_cast(primes_up_to(blocking.tiers.block)) : primes;
+  const u64 kept_limit = blocking.tiers.block_afresh ? blocking.tiers.tile : blocking.tiers.block;
+  const u64 kept_primes = kept_limit < blocking.tiers.l3 ? saturating_cast(primes_up_to(kept_limit)) : primes;
   const u64 plane_bytes = 4 * plane_words(std::min(blocking.segment_rows, candidate.rows()));
   const double numbers =
       real(std::min(blocking.segment_rows * blocking.wheel, candidate.terms.size())) * real(shape.modulus);
@@ -170,10 +170,10 @@ Footprint footprint_of(const Candidate& candidate, const Tuning& tuning) {
   const u64 all_primes = 4 * primes;
   const u64 crossing_arrays = prime_array * (shape.is_plain() ? 2 : 4);  // those of SievingPrimes
   const u64 wheel_tables = shapes * 4 * blocking.wheel + 12 * blocking.planes;
-  const u64 first_multiples = 2 * allocated_size(4 * block_primes * shape.offsets.size());
+  const u64 first_multiples = 2 * allocated_size(4 * kept_primes * shape.offsets.size());
   Footprint memory{.shared = shapes * (all_primes + crossing_arrays) + wheel_tables,
                    .per_worker = shapes * first_multiples,
-                   .per_slot = saturating_cast(numbers * candidate.result_density)};
+                   .per_slot = allocated_size(saturating_cast(numbers * candidate.result_density))};
   if (blocking.window_rows != 0)
     memory.shared += allocated_size(4 * plane_spacing(blocking.window_rows) * blocking.planes);
   if (blocking.bucket_passes != 0)

@@ -18,7 +18,7 @@ struct Candidate {
   bool mixed_cores;
   Blocking blocking{};
   unsigned workers = 1;
-  double nanoseconds = 0;  // over all the workers
+  double nanoseconds = 0;  // on one worker
 
   [[nodiscard]] u64 rows() const { return rows_of(terms, blocking.wheel).size(); }
   [[nodiscard]] bool is_thinned() const {

@@ -6,8 +6,8 @@
 namespace sievekit::detail {
 namespace {
 
-// The L3 tier's primes cross off only once, so their first multiples are found in batches that stay in L1.
-constexpr size_t kL3TierBatch = 1024;
+// First multiples that are used only once are found in batches that stay in L1.
+constexpr size_t kBatch = 1024;
 
 // The size of as few equal parts as keep within `max_rows`, rounded up as planes are.
 u32 even_part(u32 rows, u32 max_rows) {
@@ -64,7 +64,7 @@ void PlaneSieve::sieve(Range terms, u32 residue, u32* plane) {
   if (tiers_.l3 == tiers_.sieving && tiers_.sieving < root) test_survivors(origin + residue, words);
 }
 
-// Finds the L1 and L2 tiers' first multiples for these rows, which all planes reuse. Primes above the root are
+// Finds the first multiples that are kept, which all planes of these rows reuse. Primes above the root are
 // skipped.
 void PlaneSieve::seek(Range rows, u64 root) {
   const std::span<const u32> primes = primes_->crossing;
@@ -78,9 +78,10 @@ void PlaneSieve::seek(Range rows, u64 root) {
   l3_end_ = count_up_to(tiers_.l3);
   block_end_ = tiers_.block < tiers_.l3 ? count_up_to(tiers_.block) : l3_end_;
   tile_end_ = tiers_.tile < tiers_.block ? count_up_to(tiers_.tile) : block_end_;
-  if (base_.size() < block_end_) base_.room(std::min(primes.size(), block_end_ + block_end_ / 8));
-  next_.room(std::max(block_end_, std::min(l3_end_, kL3TierBatch)));
-  kernels_.first_multiples(primes_->steps(0, block_end_), primes_->zeros(0), 0, rows.first, base_.data());
+  kept_end_ = tiers_.block_afresh ? tile_end_ : block_end_;
+  if (base_.size() < kept_end_) base_.room(std::min(primes.size(), kept_end_ + kept_end_ / 8));
+  next_.room(kept_end_);
+  kernels_.first_multiples(primes_->steps(0, kept_end_), primes_->zeros(0), 0, rows.first, base_.data());
 }
 
 void PlaneSieve::sieve_tiers(u32 residue, u32* plane) {
@@ -93,7 +94,7 @@ void PlaneSieve::sieve_tiers(u32 residue, u32* plane) {
     bit += (0 - bit * period) % 8 * period;
     buffers_[i].phase = bit / 8;
   }
-  kernels_.shift_residue(primes_->steps(0, block_end_), base_.data(), residue, next_.data());
+  kernels_.shift_residue(primes_->steps(0, kept_end_), base_.data(), residue, next_.data());
 
   const std::span<const u32> primes = primes_->crossing;
   const Tuning& tuning = job_.tuning();
@@ -106,14 +107,19 @@ void PlaneSieve::sieve_tiers(u32 residue, u32* plane) {
       kernels_.presieve({plane + tile / 32, plane_words(bits)}, primes_->presieve_table.data(), buffers_);
       kernels_.cross_off(plane + tile / 32, bits, primes.first(tile_end_), next_.data());
     }
-    kernels_.cross_off(plane + block / 32, end - block, primes.subspan(tile_end_, block_end_ - tile_end_),
+    kernels_.cross_off(plane + block / 32, end - block, primes.subspan(tile_end_, kept_end_ - tile_end_),
                        next_.data() + tile_end_);
+    cross_off_afresh(kept_end_, block_end_, residue, {rows_.first + block, rows_.first + end - 1}, plane + block / 32);
   }
-  for (size_t first = block_end_; first < l3_end_; first += kL3TierBatch) {
-    const size_t count = std::min(kL3TierBatch, l3_end_ - first);
-    kernels_.first_multiples(primes_->steps(first, count), primes_->zeros(first), residue, rows_.first,
-                             next_.data());
-    kernels_.cross_off(plane, rows, primes.subspan(first, count), next_.data());
+  cross_off_afresh(block_end_, l3_end_, residue, rows_, plane);
+}
+
+void PlaneSieve::cross_off_afresh(size_t begin, size_t end, u32 residue, Range rows, u32* words) {
+  std::array<u32, kBatch> next;
+  for (size_t first = begin; first < end; first += kBatch) {
+    const ResidueSteps batch = primes_->steps(first, std::min(kBatch, end - first));
+    kernels_.first_multiples(batch, primes_->zeros(first), residue, rows.first, next.data());
+    kernels_.cross_off(words, static_cast<u32>(rows.size()), batch.primes, next.data());
   }
 }
 

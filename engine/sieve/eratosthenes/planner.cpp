@@ -35,13 +35,13 @@ constexpr u64 kTaskBits = u64{1} << 22;
 constexpr u64 kTasksPerWorker = 32;
 
 // What the results in all the slots may take together.
-constexpr u64 kSlotsBytes = 160 * kMiB;
+constexpr u64 kSlotsBytes = 256 * kMiB;
 
 // Segments and stages are whole blocks of a .primes file where they can be, so that one worker encodes each.
 constexpr u64 kGridRows = blocks::kBitmapBytes;
 
-// With fewer workers, waiting between filling and emptying costs less than a second set of buckets does.
-constexpr u64 kWorkersForTwoSets = 5;
+// Up to so many workers, their own memory and their waits between phases hardly count.
+constexpr u64 kFewWorkers = 4;
 
 class StagePlanner {
  public:
@@ -176,7 +176,7 @@ class StagePlanner {
         lay_out(candidate, windows, rows);
       }
       const Cost cost = wanted == 1 && size() == full_size ? alone : cost_of(candidate, tuning_);
-      candidate.nanoseconds = cost.serial + cost.parallel;
+      candidate.nanoseconds = alone.serial + alone.parallel;
       // The wall time, times the workers wanted. The set-up is serial.
       const double time = wanted * (cost.serial + cost.parallel / workers);
       const Rank rank = needed <= machine_.memory ? Rank(false, forced_choices_missed(candidate), time)
@@ -213,12 +213,14 @@ class StagePlanner {
     const u64 fewest = ceil_div(rows, max_rows);
     if (candidate.workers == 1) return ceil_div(rows, fewest);
     const u64 planes = candidate.blocking.planes;
+    const double overhead = task_overhead_rows(candidate);
     const auto time = [&](u64 parts) {
-      return task_times(candidate, saturating_mul(planes, parts)) *
-             (real(rows) / real(parts) + task_overhead_rows(candidate));
+      return task_times(candidate, saturating_mul(planes, parts)) * (real(rows) / real(parts) + overhead);
     };
     u64 best = fewest;
-    for (u64 parts = fewest + 1; parts <= fewest + 2 + 8 * candidate.workers / planes; ++parts) {
+    const u64 least_each = ceil_div(saturating_mul(fewest, planes), candidate.workers);
+    for (u64 each = least_each; each < least_each + 8; ++each) {  // the tasks for each worker
+      const u64 parts = std::max(saturating_mul(each, candidate.workers) / planes, fewest);
       if (time(parts) < time(best)) best = parts;
     }
     return ceil_div(rows, best);
@@ -231,7 +233,8 @@ class StagePlanner {
     const u64 most =
         shape.is_plain() ? max_segment_rows(tuning_) : std::min(rows_at_once(candidate), kSegmentBytes);
     const double row_bytes = candidate.result_density * real(candidate.blocking.wheel) * real(shape.modulus);
-    const u64 affordable = saturating_cast(real(kSlotsBytes) / (slot_count(candidate.workers) * row_bytes + 1));
+    const u64 slot_bytes = std::bit_floor(kSlotsBytes / slot_count(candidate.workers));  // whole huge pages
+    const u64 affordable = saturating_cast(0.85 * real(slot_bytes) / (row_bytes + 1e-9));
     return std::min(most, std::max(round_down(affordable, kGridRows), kGridRows));
   }
 
@@ -240,6 +243,7 @@ class StagePlanner {
     Blocking& blocking = candidate.blocking;
     const u64 workers = candidate.workers;
     const u64 rows = candidate.rows();
+    blocking.tiers.block_afresh = workers > kFewWorkers && (windows || blocking.tiers.l3 > blocking.tiers.block);
     const auto even = [](u64 total, u64 max_part, u64 min_parts) {
       return ceil_div(total, std::max(ceil_div(total, max_part), min_parts));
     };
@@ -260,7 +264,7 @@ class StagePlanner {
       blocking.task_rows =
           round_up(task_rows(candidate, blocking.window_rows, rows_at_once(candidate)), kStepRows);
       blocking.bucket_passes = BucketSieve::passes(tuning_, blocking, candidate.workers);
-      blocking.bucket_sets = workers >= kWorkersForTwoSets && blocking.bucket_passes != 0 ? 2 : 1;
+      blocking.bucket_sets = workers > kFewWorkers && blocking.bucket_passes != 0 ? 2 : 1;
     } else if (candidate.counts_planes()) {
       blocking.segment_rows = task_rows(candidate, rows, std::min(rows_at_once(candidate), max_rows));
     } else {
