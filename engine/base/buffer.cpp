@@ -22,6 +22,8 @@ u64 alignment_for(u64 bytes) {
 
 u64 allocated_size(u64 bytes) { return bytes > kMax64 / 2 ? bytes : round_up(bytes, alignment_for(bytes)); }
 
+u64 appended_size(u64 bytes) { return bytes <= kHugePage ? allocated_size(bytes) : bytes; }
+
 void* allocate(size_t bytes) {
   const u64 size = allocated_size(std::max<u64>(bytes, 1));
   void* memory = size > kMax64 / 2 ? nullptr : std::aligned_alloc(alignment_for(bytes), size);
@@ -31,12 +33,15 @@ void* allocate(size_t bytes) {
 }
 
 void* reallocate(void* memory, size_t kept, size_t& bytes) {
-  if (bytes <= kMaxSmallPages || bytes > 8 * kHugePage) {
+  if (bytes <= kMaxSmallPages || kept > kHugePage) {
     memory = std::realloc(memory, bytes);  // large blocks are remapped, not copied
     if (memory == nullptr) throw std::bad_alloc();
     return memory;
   }
-  void* const larger = allocate(bytes = allocated_size(bytes));
+  // A block gets one huge page at most: more would round its size up too far.
+  void* const larger =
+      bytes <= kHugePage ? allocate(bytes = kHugePage) : std::malloc(bytes = std::max(bytes, 4 * kHugePage));
+  if (larger == nullptr) throw std::bad_alloc();
   if (kept != 0) std::memcpy(larger, memory, kept);
   std::free(memory);
   return larger;

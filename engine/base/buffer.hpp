@@ -24,6 +24,9 @@ void* reallocate(void* memory, size_t kept, size_t& bytes);
 // What `allocate` may add to the resident size.
 u64 allocated_size(u64 bytes);
 
+// The same for an Appender that grows to this size.
+u64 appended_size(u64 bytes);
+
 // Asks for huge pages under memory that has not been written yet.
 void advise_huge_pages(void* memory, size_t bytes);
 

@@ -31,6 +31,7 @@ constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 // With spaces up to the width, and at least one.
 std::string padded(std::string text, size_t width);
 
+std::string lower_case(std::string_view text);  // of ASCII letters only
 std::string_view trim(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 

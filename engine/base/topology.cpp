@@ -8,20 +8,20 @@
 #include "base/math.hpp"
 
 #ifdef SIEVEKIT_HAVE_HWLOC
-#include <dlfcn.h>
 #include <hwloc.h>
+
+#include "base/late_library.hpp"
 #endif
 
 namespace sievekit::detail {
 
 #ifdef SIEVEKIT_HAVE_HWLOC
 
-// Linking hwloc would slow the start of every process, so its functions are looked up by name.
-#define SIEVEKIT_HWLOC(name) reinterpret_cast<decltype(&hwloc_##name)>(dlsym(library, "hwloc_" #name))
+#define SIEVEKIT_HWLOC(name) SIEVEKIT_FROM(library, hwloc_##name)
 
 Topology Topology::load() {
   static_assert(HWLOC_API_VERSION >> 16 == 2, "libhwloc.so.15 is version 2");
-  static void* const library = dlopen("libhwloc.so.15", RTLD_LAZY | RTLD_LOCAL);
+  static void* const library = open_library("libhwloc.so.15");
   hwloc_topology_t machine = nullptr;
   if (library == nullptr || SIEVEKIT_HWLOC(topology_init)(&machine) != 0) return {};
   Topology found;

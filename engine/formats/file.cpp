@@ -6,7 +6,12 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
+#include <atomic>
 #include <cerrno>
+#include <charconv>
+#include <filesystem>
 #include <utility>
 
 #include "base/errors.hpp"
@@ -27,6 +32,26 @@ std::optional<struct stat> status_of(const std::string& path) {
   struct stat status {};
   if (stat(path.c_str(), &status) == 0) return status;
   if (errno != ENOENT) fail_system("reach", path);
+  return std::nullopt;
+}
+
+void make_writable(const std::string& path) {
+  struct stat status {};
+  if (lstat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) && (status.st_mode & S_IWUSR) == 0)
+    chmod(path.c_str(), (status.st_mode & 0777) | S_IWUSR);
+}
+
+std::optional<int> descriptor_named(std::string_view path) {
+  constexpr std::array<std::string_view, 3> kStandard{"/dev/stdin", "/dev/stdout", "/dev/stderr"};
+  if (const auto* const found = std::ranges::find(kStandard, path); found != kStandard.end())
+    return static_cast<int>(found - kStandard.begin());
+  for (const std::string_view folder : {"/dev/fd/", "/proc/self/fd/"}) {
+    int descriptor = 0;
+    if (path.starts_with(folder) && path.size() > folder.size() &&
+        std::from_chars(&path[folder.size()], path.data() + path.size(), descriptor).ptr ==
+            path.data() + path.size())
+      return descriptor;
+  }
   return std::nullopt;
 }
 
@@ -65,8 +90,20 @@ void allow_many_open_files() {
 
 File::File(std::string path, int flags) : path_(std::move(path)) {
   if (path_.find('\0') != std::string::npos) reject("the path {} has a zero byte", quote(path_));
-  descriptor_ = open(path_.c_str(), flags | O_CLOEXEC, 0666);
+  const std::optional<int> open_already = descriptor_named(path_);
+  descriptor_ =
+      open_already ? fcntl(*open_already, F_DUPFD_CLOEXEC, 0) : open(path_.c_str(), flags | O_CLOEXEC, 0666);
   if (descriptor_ < 0) fail_system((flags & O_CREAT) != 0 ? "create" : "open", path_);
+}
+
+File File::temporary() {
+  std::error_code ignored;  // mkostemp names the cause
+  const std::filesystem::path folder = std::filesystem::temp_directory_path(ignored);
+  std::string path = (folder.empty() ? "/tmp" : folder) / "sievekit-XXXXXX";
+  File file(mkostemp(path.data(), O_CLOEXEC), formatted("a temporary file in {} (TMPDIR)", folder.string()));
+  if (file.descriptor_ < 0) fail_system("create", file.path_);
+  unlink(path.c_str());
+  return file;
 }
 
 File::File(File&& other) noexcept
@@ -133,8 +170,15 @@ void File::start_writeback([[maybe_unused]] u64 offset, [[maybe_unused]] u64 siz
 
 bool File::try_lock() const {
   if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return true;
-  if (errno != EWOULDBLOCK) fail_system("lock", path_);
-  return false;
+  if (errno == EWOULDBLOCK) return false;
+  constexpr int kKernelUnsupported = 524;  // ENOTSUPP, which Lustre and NFS let through
+  if (errno != ENOSYS && errno != ENOLCK && errno != EOPNOTSUPP && errno != kKernelUnsupported)
+    fail_system("lock", path_);
+  static std::atomic<bool> warned = false;
+  if (warning_handler != nullptr && !warned.exchange(true))
+    warning_handler(
+        formatted("the file system cannot lock {}, so a second writer would not be noticed", path_));
+  return true;
 }
 
 }  // namespace sievekit::detail

@@ -15,6 +15,12 @@ namespace sievekit::detail {
 // Follows links; nothing if there is no such file.
 std::optional<struct stat> status_of(const std::string& path);
 
+// Lets the owner write to a regular file of theirs, if there is one. Opening it reports any failure.
+void make_writable(const std::string& path);
+
+// The open descriptor that /dev/stdout and its like name, whatever file that is on.
+std::optional<int> descriptor_named(std::string_view path);
+
 // Writes all the bytes to a descriptor, also one that is a full non-blocking pipe.
 void write_all(int descriptor, std::string_view bytes, const std::string& name);
 
@@ -29,8 +35,13 @@ void allow_many_open_files();
 
 class File {
  public:
+  // A name such as /dev/stdout gives the descriptor that is open already, with its position.
   File(std::string path, int flags);
   File(File&& other) noexcept;
+
+  // A file with no name, in the folder for temporary files.
+  static File temporary();
+
   File& operator=(File&& other) = delete;
   ~File();
 
@@ -50,10 +61,13 @@ class File {
   // Has the disk begin on bytes that were just written, so that `sync` has less to wait for.
   void start_writeback(u64 offset, u64 size) const;
 
-  // False if another open file holds the lock. It ends with the process, however that ends.
+  // False if another open file holds the lock. It ends with the process, however that ends. Where the
+  // file system has no locks, this warns and returns true.
   [[nodiscard]] bool try_lock() const;
 
  private:
+  File(int descriptor, std::string path) : path_(std::move(path)), descriptor_(descriptor) {}
+
   std::string path_;
   int descriptor_;
 };

@@ -22,6 +22,9 @@ struct RuleData {
   std::vector<u32> splitting;
   bool unequal_parts = false;  // Grundy's game
 
+  // As Rule's constructor, but a file of moves keeps to the memory budget.
+  static Rule parse(std::string_view text, const Options& options);
+
   static const RuleData& of(const Rule& rule) { return *rule.data_; }
 
   [[nodiscard]] bool is_subtraction() const { return named || !finite.empty(); }

@@ -8,6 +8,7 @@
 #include "formats/input/text_input.hpp"
 #include "formats/words.hpp"
 #include "games/rule.hpp"
+#include "parallel/job.hpp"
 
 namespace sievekit {
 
@@ -48,21 +49,46 @@ RuleData powers(u64 base) {
   return data;
 }
 
+// Sorts the runs, and joins those that touch.
+void join_runs(std::vector<Range>& runs) {
+  std::ranges::sort(runs, {}, &Range::first);
+  size_t kept = 0;
+  for (const Range run : runs) {
+    if (kept == 0 || saturating_sub(run.first, 1) > runs[kept - 1].last) runs[kept++] = run;
+    runs[kept - 1].last = std::max(runs[kept - 1].last, run.last);
+  }
+  runs.resize(kept);
+}
+
 RuleData finite_set(std::vector<Range> runs) {
   if (runs.empty()) reject("the rule has no moves");
-  std::ranges::sort(runs, {}, &Range::first);
+  join_runs(runs);
   if (runs.front().first == 0) reject("a move of 0 would let play go on for ever");
+  constexpr size_t kLongestName = 200;
   RuleData data;
+  RunningChecksum sum;
   for (const Range run : runs) {
-    if (data.finite.empty() || run.first - 1 > data.finite.back().last) data.finite.push_back(run);
-    data.finite.back().last = std::max(data.finite.back().last, run.last);
+    const std::string item = (data.name.empty() ? "" : ",") + std::to_string(run.first) +
+                             (run.size() > 1 ? ".." + std::to_string(run.last) : "");
+    sum.add(item);
+    if (data.name.size() <= kLongestName) data.name += item;
   }
-  for (const Range run : data.finite) {
-    data.name += (data.name.empty() ? "" : ",") + std::to_string(run.first) +
-                 (run.size() > 1 ? ".." + std::to_string(run.last) : "");
-  }
-  if (data.name.size() > 200) data.name = formatted("moves with checksum {}", checksum(data.name));
+  if (data.name.size() > kLongestName) data.name = formatted("moves with checksum {}", sum.value());
+  data.finite = std::move(runs);
   return data;
+}
+
+// Makes room for one more run. While the array grows there are two copies of it.
+void make_room(std::vector<Range>& runs, Job& job, const std::string& path) {
+  if (runs.size() < runs.capacity()) return;
+  join_runs(runs);
+  if (runs.size() < runs.capacity() / 2) return;
+  const size_t capacity = 2 * runs.capacity() + 1024;
+  if (!job.fits(Footprint{capacity * sizeof(Range)}.total(1)))
+    fail(ErrorKind::memory,
+         "{} has over {} separate moves, which is more than the memory budget of {} can hold", path,
+         runs.size(), size_text(job.budget()));
+  runs.reserve(capacity);
 }
 
 Range run_of(std::string_view item) {
@@ -86,7 +112,8 @@ std::vector<Range> runs_in_list(std::string_view text) {
 
 // Moves stand apart by commas, semicolons, white space or lines, perhaps in brackets or quotes. # begins a
 // comment.
-std::vector<Range> runs_in_file(const std::string& path) {
+std::vector<Range> runs_in_file(const std::string& path, const Options& options) {
+  Job job(options);
   const File file(path, O_RDONLY);
   TextInput input(file.descriptor(), path);
   const auto separates = [](char c) {
@@ -96,6 +123,7 @@ std::vector<Range> runs_in_file(const std::string& path) {
   std::string item;
   u64 line = 0;
   const auto finish_item = [&] {
+    if (!item.empty()) make_room(runs, job, path);
     try {
       if (!item.empty()) runs.push_back(run_of(item));
       if (!item.empty() && runs.back().first == 0)
@@ -144,8 +172,8 @@ RuleData octal(std::string_view text) {
   return data;
 }
 
-RuleData parse_rule(std::string_view text) {
-  if (text.starts_with('@')) return finite_set(runs_in_file(std::string(text.substr(1))));
+RuleData parse_rule(std::string_view text, const Options& options) {
+  if (text.starts_with('@')) return finite_set(runs_in_file(std::string(text.substr(1)), options));
   if (text.starts_with("powers:")) return powers(parse_number(text.substr(7)));
   if (text.empty()) reject("the rule is empty");
   if (std::ranges::count(text, '.') == 1 && text.find_first_not_of(".0123456789") == std::string_view::npos)
@@ -164,7 +192,13 @@ RuleData parse_rule(std::string_view text) {
 
 }  // namespace
 
-Rule::Rule(std::string_view text) : data_(std::make_shared<RuleData>(parse_rule(trim(text)))) {}
+Rule::Rule(std::string_view text) : data_(std::make_shared<RuleData>(parse_rule(trim(text), {}))) {}
+
+Rule RuleData::parse(std::string_view text, const Options& options) {
+  Rule rule;
+  rule.data_ = std::make_shared<RuleData>(parse_rule(trim(text), options));
+  return rule;
+}
 
 Rule Rule::subtraction(std::span<const u64> moves) {
   std::vector<Range> runs;

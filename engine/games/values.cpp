@@ -43,8 +43,8 @@ void SgValues::plan_dry_run() {
 
 Footprint SgValues::footprint(u64 last) const {
   const u64 per_heap = builder_->bytes_per_heap(last) + (seeks_period_ ? 2 : 0);
-  return user_ +
-         Footprint{saturating_add(saturating_mul(last, per_heap), saturating_mul(rule_.max_moves(last), 16))};
+  return user_ + Footprint{saturating_add(saturating_mul(last, per_heap),
+                                          saturating_mul(rule_.max_moves(last) + rule_.finite.size(), 16))};
 }
 
 // The plan for extending the table to heap `last`. The builders divide it further as they see the values, and
@@ -52,10 +52,12 @@ Footprint SgValues::footprint(u64 last) const {
 void SgValues::plan(u64 last) {
   const Footprint memory = footprint(last);
   if (last > kLastHeap || !job_.fits(memory.total(1))) {
+    // The need that is named is that of the whole job, since no period may come to end it sooner.
+    const u64 goal = std::max(last, std::min(last_, kLastHeap));
     const std::string what = formatted(
-        "a table of {} up to heap {}{}", rule_.name, last,
+        "a table of {} up to heap {}{}", rule_.name, goal,
         seeks_period_ && table_.size() != 0 ? formatted(" ({} heaps prove no period)", table_.size()) : "");
-    job_.require(memory.total(1), what);
+    job_.require(footprint(goal).total(1), what);
     fail(ErrorKind::memory, "{} is too long: tables end at heap {}", what, kLastHeap);
   }
   const Tuning& tuning = job_.tuning();

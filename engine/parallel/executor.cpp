@@ -40,7 +40,7 @@ class PhaseRun {
     } else if (idle_.empty()) {
       lead([](const std::function<void()>& /*helper*/) {});
     } else {
-      job_.team().run([&](Team::Spawn spawn) { guarded([&] { lead(spawn); }); });
+      job_.run_team([&](Team::Spawn spawn) { guarded([&] { lead(spawn); }); });
     }
     if (failure_) std::rethrow_exception(failure_);
     return !schedule_.has_ended_early();

@@ -59,9 +59,23 @@ Job::Job(const Options& options, u64 work)
   poll();
 }
 
+// The workers' part of what is set aside gets at most half of the budget.
+Resources Job::less_aside(Resources machine) const {
+  if (aside_.per_worker != 0)
+    machine.threads =
+        static_cast<unsigned>(std::clamp<u64>(machine.memory / 2 / aside_.per_worker, 1, machine.threads));
+  machine.memory = saturating_sub(machine.memory, aside_.shared + aside_.per_worker * machine.threads);
+  return machine;
+}
+
+u64 Job::peak_of(const Stage& stage) const {
+  return saturating_add(stage.memory_bytes(), aside_.shared + aside_.per_worker * stage.workers);
+}
+
 void Job::accept(const Stage& stage) {
+  most_workers_ = std::max(most_workers_, stage.workers);
   for (const Phase& phase : stage.phases) expect(saturating_mul(phase.work, stage.rounds));
-  if (tuning_->dry_run) dry_run_.add({{stage.method}, stage.workers, stage.tasks(), stage.memory_bytes(), {}});
+  if (tuning_->dry_run) dry_run_.add({{stage.method}, stage.workers, stage.tasks(), peak_of(stage), {}});
 }
 
 bool Job::is_small(const Stage& stage) {

@@ -34,17 +34,17 @@ class Job {
   // or over a second.
   template <class Planner>
   auto plan(const Planner& planner) {
-    auto plan = planner(unlimited_resources());
+    auto plan = planner(less_aside(unlimited_resources()));
     bool small = true;
     double nanoseconds = 0;
     each_stage(plan, [&](const Stage& stage) {
       small = small && is_small(stage);
       nanoseconds += stage.likely_nanoseconds();
     });
-    if (!small) plan = planner(resources(nanoseconds));
+    if (!small) plan = planner(less_aside(resources(nanoseconds)));
     std::pair<u64, const char*> peak{0, ""};
     each_stage(plan, [&](const Stage& stage) {
-      if (const u64 bytes = stage.memory_bytes(); bytes > peak.first) peak = {bytes, stage.method};
+      if (const u64 bytes = peak_of(stage); bytes > peak.first) peak = {bytes, stage.method};
       accept(stage);
     });
     if (!fits(peak.first)) require(peak.first, formatted("this job ({})", peak.second));
@@ -54,6 +54,9 @@ class Job {
 
   // The plan for work that is one phase, on up to `workers` workers.
   Stage plan(const char* method, Phase phase, Footprint memory, u64 workers);
+
+  // Memory that the job holds beside what its planners know of. Later plans have that much less.
+  void set_aside(Footprint memory) { aside_ = memory; }
 
   // For a dry run, which opens no file: the size that the output would have.
   void expect_file(u64 bytes) { dry_run_.file_bytes = dry_run_.file_bytes.value_or(bytes); }
@@ -79,7 +82,7 @@ class Job {
   [[nodiscard]] const Topology* topology() const { return topology_; }
 
   // The threads of a plan that has several workers.
-  Team& team() { return *team_; }
+  void run_team(FunctionRef<void(Team::Spawn)> leader) { team_->run(most_workers_, leader); }
 
  private:
   template <class Plan, class Visit>
@@ -91,6 +94,8 @@ class Job {
     }
   }
 
+  [[nodiscard]] Resources less_aside(Resources machine) const;
+  [[nodiscard]] u64 peak_of(const Stage& stage) const;
   void accept(const Stage& stage);
   [[nodiscard]] static bool is_small(const Stage& stage);
   [[nodiscard]] Resources unlimited_resources() const;
@@ -103,6 +108,8 @@ class Job {
   const Topology* topology_ = nullptr;
   std::optional<Team> team_;
   std::optional<u64> free_memory_;
+  Footprint aside_;
+  unsigned most_workers_ = 1;
   DryRun dry_run_;
   std::thread::id caller_ = std::this_thread::get_id();
   std::optional<Stopwatch> since_report_;

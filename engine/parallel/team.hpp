@@ -22,12 +22,14 @@ class Team {
   [[nodiscard]] unsigned size() const { return size_; }
 
   // Runs `leader`, which must not throw, on the calling thread, and then waits for its helpers.
-  void run(FunctionRef<void(Spawn)> leader);
+  // Each thread takes memory, so no more are woken than the job has workers.
+  void run(unsigned workers, FunctionRef<void(Spawn)> leader);
 
  private:
   struct Arena;
   std::unique_ptr<Arena> arena_;
   unsigned size_;
+  [[maybe_unused]] bool inherit_ = false;
 };
 
 }  // namespace sievekit::detail

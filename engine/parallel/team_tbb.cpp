@@ -21,17 +21,18 @@ struct Team::Arena : tbb::task_arena {
   using tbb::task_arena::task_arena;
 };
 
-Team::Team(unsigned threads, bool inherit) {
+Team::Team(unsigned threads, bool inherit) : inherit_(inherit) {
   // An arena larger than this would print a warning.
   size_t allowed = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
   if (inherit) allowed = std::min(allowed, static_cast<size_t>(tbb::this_task_arena::max_concurrency()));
   size_ = static_cast<unsigned>(std::min<size_t>(threads, allowed));
-  if (!inherit) arena_ = std::make_unique<Arena>(static_cast<int>(size_));
 }
 
 Team::~Team() = default;
 
-void Team::run(FunctionRef<void(Spawn)> leader) {
+void Team::run(unsigned workers, FunctionRef<void(Spawn)> leader) {
+  if (const auto slots = static_cast<int>(workers); !inherit_ && (!arena_ || arena_->max_concurrency() < slots))
+    arena_ = std::make_unique<Arena>(slots);
   // Isolated twice over: the wait takes none of the caller's tasks, and cancelling the caller's group does not
   // silently drop ours.
   const auto lead = [&] {

@@ -1,123 +1,187 @@
 #include "primes/copy.hpp"
 
 #include "base/errors.hpp"
-#include "formats/blocks/block_writer.hpp"
-#include "parallel/executor.hpp"
-#include "primes/row_writer.hpp"
 #include "primes/write.hpp"
-#include "sievekit/iterator.hpp"
 
 namespace sievekit::detail {
 namespace {
 
-NumberCursor chain(std::span<const CopyPart> parts, Range range, ReadProgress progress) {
-  return [=, next = NumberCursor()]() mutable {
-    for (;; parts = parts.subspan(1)) {
-      if (const auto run = next ? next() : std::span<const u64>(); !run.empty() || parts.empty()) return run;
-      next = parts.front().reader->read(range, progress);
-    }
-  };
-}
+class Copy {
+ public:
+  Copy(Readers readers, Range range, const Output& output, const Options& options, std::optional<u64> sieved_to)
+      : job_(options),
+        readers_(readers),
+        pattern_(readers[0]->origin().pattern),
+        stored_(range),
+        whole_{range.first, sieved_to.value_or(range.last)},
+        extends_(sieved_to.has_value()),
+        output_(output),
+        format_(listing_format(output, pattern_)) {}
 
-// Reading is serial. Each round reads a few runs on the calling thread, for the workers to encode.
-void copy_to_rows(Job& job, const Stage& round, const NumberCursor& next, RowWriter& writer) {
-  std::vector<std::vector<u64>> runs(round.phases[0].tasks);
-  u64 done = 0;
-  const auto encode = [&](const Task& task, RowWriter::Encoded& slot) {
-    const std::vector<u64>& run = runs[task.index];
-    writer.encode(
-        done + task.index,
-        [&](NumbersVisitor visit) {
-          if (!run.empty()) visit(run);
-        },
-        slot);
-  };
-  for (bool more = true; more; done += runs.size()) {
-    for (std::vector<u64>& run : runs) {
-      const std::span<const u64> read = more ? next() : std::span<const u64>();
-      run.assign(read.begin(), read.end());
-      more = !read.empty();
+  void run() { format_ == Format::primes ? to_blocks() : to_rows(); }
+
+ private:
+  // A journal names its inputs by their contents. Release 1 went by their names, sizes and seconds.
+  std::unique_ptr<Sink> open(FunctionRef<Layout(const std::string& job)> layout_of) {
+    const auto name = [&](u64 identity) {
+      return formatted("copy {} {} of files {} as {}", whole_.first, whole_.last, identity, name_of(format_));
+    };
+    u64 identity = checksum(describe_pattern(pattern_));
+    u64 former = 0;
+    for (const PrimeReader* const reader : readers_) {
+      if (output_.path.empty() || is_written_in_place(output_.path)) break;
+      const PrimeReader::Origin& origin = reader->origin();
+      identity = checksum(formatted("{} {} {}", reader->fingerprint(job_), reader->rows(),
+                                    reader->rows() != 0 ? reader->start_of(0) : 0),
+                          identity);
+      former =
+          checksum(formatted("{} {} {}", origin.path, origin.status.st_size, origin.status.st_mtime), former);
     }
-    execute_in_order<RowWriter::Encoded>(job, round, encode, [&](RowWriter::Encoded& slot) {
-      const bool on = writer.reserve(slot);
-      slot.write();
-      return on;
+    Layout layout = layout_of(name(identity));
+    layout.former_job = layout_of(name(former)).job;
+    return open_output(job_, output_, layout);
+  }
+
+  // A fault in the input leaves nothing that could be resumed.
+  static void abandon_on_bad_data(FunctionRef<void()> work, FunctionRef<void()> abandon) {
+    try {
+      work();
+    } catch (const Error& error) {
+      if (error.kind() == ErrorKind::bad_data) abandon();
+      throw;
+    }
+  }
+
+  void to_rows() {
+    const Range firsts = Query{stored_, Query::Use::segments, &pattern_}.firsts();
+    u64 rows = extends_ ? likely_matches(whole_.above(stored_.last), &pattern_) : 0;
+    u64 largest = extends_ ? whole_.last : 0;
+    for (const PrimeReader* const reader : readers_) {
+      const u64 count = reader->count(firsts);
+      if (count != 0)
+        largest = std::max(largest, reader->row(reader->rows_below(firsts.first) + count - 1).back());
+      rows += count;
+    }
+    if (format_ == Format::raw32 && largest > u64{kMax32} + (extends_ ? 15 : 0))  // the next prime is 2^32 + 15
+      reject("the u32 format ends at 4294967295, and these primes go beyond; choose u64");
+    const PrimeRows encoder(job_.kernels(), format_, pattern_.members(),
+                            first_index_in(output_.format).value_or(1));
+    u64 header_bytes = 0;
+    const auto sink = open([&](const std::string& job) {
+      Layout layout = encoder.layout(job, rows, largest);
+      header_bytes = layout.header.size();
+      return layout;
     });
-  }
-}
 
-void copy_to_blocks(Job& job, const NumberCursor& next, BlockWriter& writer) {
-  Buffer<u8> bitmap(blocks::kBitmapBytes);
-  BlockWriter::Encoded encoded;
-  std::span<const u64> run = next();
-  const auto refuse = [&](u64 n, const char* cause) {
-    writer.abandon();
-    fail(ErrorKind::bad_data, "the input {} {}, so it is no list of primes that .primes can hold", cause, n);
-  };
-  const Partition grid = blocks::grid(writer.rest());
-  for (u64 index = 0; index < grid.count(); ++index) {
-    const Segment block = Segment::blank(grid[index], bitmap.data());
-    for (const u64 prime : {2, 3, 5}) {  // these have no bits: the range alone implies them
-      if (!block.range().contains(prime)) continue;
-      if (run.empty() || run.front() > prime) refuse(prime, "lacks");
-      if (run.front() < prime) refuse(run.front(), "has");
-      run = run.size() > 1 ? run.subspan(1) : next();
-    }
-    for (; !run.empty() && run.front() <= block.range().last; run = run.size() > 1 ? run.subspan(1) : next()) {
-      if (kMask30[run.front() % 30] == 0) refuse(run.front(), "has");
-      block.add(run.front());
-    }
-    writer.encode(block, encoded);
-    writer.reserve(encoded);
-    encoded.write();
-    job.poll();
+    const StoredChunks chunks(readers_, sink->rest(firsts));
+    const u64 row_bytes = encoder.row_bytes(largest) / pattern_.members() + (encoder.numbered() ? 9 : 1);
+    const Stage stage = chunks.plan(job_, "copying primes", PrimeReader::kMaxChunkMembers * row_bytes);
+    const bool was_copied = extends_ && sink->at().rows > readers_[0]->rows();
+    PerWorker<LoadedChunk> loaded(stage.workers);
+    RowWriter writer(encoder, pattern_.members(), *sink, kMax64);
+    const auto encode = [&](const Task& task, RowWriter::Encoded& slot) {
+      writer.encode(
+          task.number,
+          [&](NumbersVisitor visit) {
+            const auto members = chunks.load(task.number, loaded.get(task.worker));
+            for (size_t at = 0, step = 2048 * pattern_.members(); at < members.size(); at += step)
+              visit(members.subspan(at, std::min(step, members.size() - at)));
+          },
+          slot);
+    };
+    abandon_on_bad_data(
+        [&] {
+          execute_in_order<RowWriter::Encoded>(
+              job_, stage, encode, [&](RowWriter::Encoded& slot) { return writer.reserve(slot); },
+              sink->writes_later());
+          if (extends_ && !was_copied &&
+              header_bytes + sink->at().body_bytes != readers_[0]->origin().plain_bytes)
+            readers_[0]->refuse(
+                "is not laid out as sievekit writes it, so extending it would lose something; convert it "
+                "first");
+        },
+        [&] { sink->abandon(); });
+    if (extends_) sieve_rows(job_, sink->rest(whole_), pattern_, encoder, *sink, kMax64);
+    sink->finish(encoder.late_header(sink->at().rows));
   }
-  writer.finish();
-}
+
+  // A .primes file promises all the primes of its range. Another such file has made that promise already, and
+  // any other input is held to it by the sieve.
+  void to_blocks() {
+    BlockWriter writer(job_.kernels(),
+                       open([&](const std::string& job) { return BlockWriter::layout(whole_, job); }), whole_);
+    const Range rest = writer.rest();
+    const bool is_trusted = std::ranges::all_of(
+        readers_, [](const PrimeReader* reader) { return reader->origin().stored_range.has_value(); });
+    abandon_on_bad_data(
+        [&] { is_trusted ? copy_blocks(rest & stored_, writer) : compare_blocks(rest, writer); },
+        [&] { writer.abandon(); });
+    if (extends_) sieve_blocks(job_, rest.above(stored_.last), writer);
+    writer.finish();
+  }
+
+  void copy_blocks(Range range, BlockWriter& writer) {
+    constexpr u64 kTaskBytes = 8 * blocks::kBitmapBytes;
+    const Partition parts(range, 30 * kTaskBytes, 30);
+    const Stage stage = job_.plan("copying primes", {"copy blocks", parts.count(), range.size()},
+                                  {0, kLoadedChunkBytes + kTaskBytes, kTaskBytes}, parts.count() / 2);
+    struct Worker {
+      LoadedChunk loaded;
+      Buffer<u8> bitmap{kTaskBytes};
+    };
+    PerWorker<Worker> workers(stage.workers);
+    const auto encode = [&](const Task& task, BlockWriter::Encoded& slot) {
+      Worker& worker = workers.get(task.worker);
+      const Segment segment = Segment::blank(parts[task.index], worker.bitmap.data());
+      const StoredChunks chunks(readers_in(readers_, segment.range()), segment.range());
+      for (u64 number = 0; number < chunks.count(); ++number) {
+        for (const u64 prime : chunks.load(number, worker.loaded)) segment.add(prime);
+      }
+      writer.encode(segment, slot);
+    };
+    execute_in_order<BlockWriter::Encoded>(
+        job_, stage, encode, [&](BlockWriter::Encoded& slot) { return writer.reserve(slot); },
+        writer.writes_later());
+  }
+
+  void compare_blocks(Range range, BlockWriter& writer) {
+    struct Slot : BlockWriter::Encoded, FaultInOrder {};
+    SieveRun sieve(job_, {.range = range, .memory = {0, kLoadedChunkBytes}, .result_bytes = [](Range part) {
+                            return blocks::likely_max_bytes(part);
+                          }});
+    PerWorker<LoadedChunk> loaded(sieve.workers());
+    const auto encode = [&](const SieveTask& task, Slot& slot) {
+      const Segment segment = task.segment();
+      slot.catch_in([&] {
+        compare_rows(readers_, segment.range(), loaded.get(task.worker),
+                     [&](NumbersVisitor visit) { segment.visit(task.kernels, visit); });
+      });
+      writer.encode(segment, slot);
+    };
+    sieve.in_order<Slot>(
+        encode, [&](Slot& slot) { return slot.pass() && writer.reserve(slot); }, writer.writes_later());
+  }
+
+  Job job_;
+  Readers readers_;
+  const Pattern& pattern_;
+  Range stored_;
+  Range whole_;
+  bool extends_;
+  const Output& output_;
+  Format format_;
+};
 
 }  // namespace
 
-std::optional<u64> first_prime_in(Range range) {
-  for (const u64 prime : PrimeRange(range.first, range.last, {.threads = 1})) return prime;
-  return std::nullopt;
-}
-
-void copy_primes(std::span<const CopyPart> parts, Range range, const Output& output, const Options& options) {
-  const Format format = listing_format(output, {});
-  u64 bytes = 0;
-  u64 rows = 0;
-  u64 largest = 0;
-  u64 identity = 0;
-  for (const CopyPart& part : parts) {
-    const struct stat status = part.reader->file().status();
-    bytes += static_cast<u64>(status.st_size);
-    rows += part.count;
-    largest = std::max(largest, part.count == 0 ? 0 : part.largest);
-    identity =
-        checksum(formatted("{} {} {}", part.reader->file().path(), status.st_size, status.st_mtime), identity);
+void copy_rows(Readers readers, Range range, const Output& output, const Options& options,
+               std::optional<u64> sieved_to) {
+  // Finding a chunk relies on the order, which only an array leaves to be checked.
+  for (const PrimeReader* const reader : readers) {
+    const bool is_array = is_binary(reader->origin().format) && !reader->origin().stored_range;
+    if (is_array && reader->count(range) == reader->rows()) check_file(*reader, options);
   }
-  if (format == Format::raw32 && largest > kMax32)
-    reject("the u32 format ends at 4294967295, and these primes go beyond; choose u64");
-  const std::string description =
-      formatted("copy {} {} of files {} as {}", range.first, range.last, identity, name_of(format));
-  Job job(options, bytes);
-  const auto progress = [&](u64 read) { job.advance(read); };
-  if (format == Format::primes) {
-    BlockWriter writer(job.kernels(), Sink::open(output, BlockWriter::layout(range, description)), range);
-    return copy_to_blocks(job, chain(parts, writer.rest(), progress), writer);
-  }
-  const PrimeRows encoder(job.kernels(), format, 1);
-  constexpr u64 kRunsPerWorker = 4;
-  constexpr u64 kMaxRun = 100'000;  // from any reader, unless a block is full of non-primes
-  const Footprint memory{0, 8 * kMaxRun * kRunsPerWorker, kMaxRun * (8 + encoder.row_bytes(largest))};
-  const Stage round = job.plan([&](const Resources& machine) {
-    const unsigned workers = machine.workers(std::min<u64>(rows / kMaxRun, 8), memory);
-    return Stage{"copying primes", workers, memory, {{"encode", kRunsPerWorker * workers}}};
-  });
-  const auto sink = Sink::open(output, encoder.layout(description, rows, largest));
-  RowWriter writer(encoder, 1, *sink, kMax64);
-  copy_to_rows(job, round, chain(parts, sink->rest(range), progress), writer);
-  sink->finish(encoder.late_header(sink->at().rows));
+  Copy(readers, range, output, options, sieved_to).run();
 }
 
 }  // namespace sievekit::detail

@@ -1,20 +1,13 @@
 // From files of primes to an Output, through the same encoders as the sieve's primes.
 #pragma once
 
-#include "formats/input/reader.hpp"
+#include "primes/stored.hpp"
 
 namespace sievekit::detail {
 
-struct CopyPart {
-  const PrimeReader* reader;
-  u64 count;    // of its primes in the range
-  u64 largest;  // none of them is above this
-};
-
-// The parts are in order.
-void copy_primes(std::span<const CopyPart> parts, Range range, const Output& output, const Options& options);
-
-// By sieving, which stops at the first that it finds.
-std::optional<u64> first_prime_in(Range range);
+// Writes the rows that lie in `range`. With `sieved_to`, the one file must be just what we would have written,
+// and the sieve goes on from its end to there.
+void copy_rows(Readers readers, Range range, const Output& output, const Options& options,
+               std::optional<u64> sieved_to = std::nullopt);
 
 }  // namespace sievekit::detail

@@ -38,7 +38,12 @@ void SieveRun::run(FunctionRef<void(const SieveTask&)> visit, const Consumer* co
     const auto run_task = [&](const Task& task) {
       if (task.phase + 1 < stage.phases.size()) return sieve->prepare(task);
       const u64 shares = stage.tasks_per_segment;
-      visit({{stage.segments[task.number / shares], task.number % shares, task.worker},
+      const Range segment = stage.segments[task.number / shares];
+      const bool in_terms = query_.pattern != nullptr && !stage.filtered;
+      const Progression numbers =
+          in_terms ? Progression{query_.pattern->modulus(), query_.pattern->residue()} : Progression{};
+      visit({{segment, task.number % shares, task.worker},
+             {numbers.number(segment.first), numbers.number(segment.last)},
              tasks_before + task.number,
              task.slot,
              *sieve,

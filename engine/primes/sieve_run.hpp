@@ -8,7 +8,8 @@ namespace sievekit::detail {
 
 // A task that reads one segment.
 struct SieveTask : SegmentTask {
-  u64 number;  // from 0 through the whole run, in the order of the segments
+  Range numbers;  // where its matches begin; `range` is in terms, if a residue class has its own planes
+  u64 number;     // from 0 through the whole run, in the order of the segments
   unsigned slot;
   Sieve& sieve;
   const Kernels& kernels;

@@ -56,21 +56,13 @@ void write_blocks(Job& job, const Listing& listing, const Output& output) {
   BlockWriter writer(job.kernels(),
                      open_output(job, output, BlockWriter::layout(range, describe(listing, Format::primes))),
                      range);
-  SieveRun(job,
-           {.range = writer.rest(), .result_bytes = [](Range part) { return blocks::likely_max_bytes(part); }})
-      .in_order<BlockWriter::Encoded>(
-          [&](const SieveTask& task, BlockWriter::Encoded& slot) { writer.encode(task.segment(), slot); },
-          [&](BlockWriter::Encoded& slot) {
-            writer.reserve(slot);
-            return true;
-          },
-          writer.writes_later());
+  sieve_blocks(job, writer.rest(), writer);
   writer.finish();
 }
 
 void write_listing_rows(Job& job, const Listing& listing, Format format, const Output& output) {
   const Pattern& pattern = listing.pattern;
-  const PrimeRows encoder(job.kernels(), format, pattern.members());
+  const PrimeRows encoder(job.kernels(), format, pattern.members(), first_index_in(output.format).value_or(1));
   const Range range{listing.start, listing.stop};
   const u64 wanted = listing.count.value_or(kMax64);
   const u64 largest = listing.count && !range.empty() ? likely_end(range, pattern, wanted) : range.last;
@@ -88,18 +80,7 @@ void write_listing_rows(Job& job, const Listing& listing, Format format, const O
           std::max(saturating_mul(width, 2), likely_end(rest, pattern, wanted - sink->at().rows) - rest.first);
       step = rest.up_to(saturating_add(saturating_add(rest.first, width), span));
     }
-    const auto bytes = [&](Range part) {
-      return saturating_mul(likely_matches(part, &pattern),
-                            encoder.row_bytes(part.last) + (encoder.numbered() ? 8 : 0));
-    };
-    RowWriter writer(encoder, pattern.members(), *sink, wanted);
-    SieveRun(job, {.range = step, .pattern = &pattern, .result_bytes = bytes})
-        .in_order<RowWriter::Encoded>(
-            [&](const SieveTask& task, RowWriter::Encoded& slot) {
-              writer.encode(
-                  task.number, [&](NumbersVisitor visit) { task.read(visit); }, slot);
-            },
-            [&](RowWriter::Encoded& slot) { return writer.reserve(slot); }, sink->writes_later());
+    sieve_rows(job, step, pattern, encoder, *sink, wanted);
     if (step.last == rest.last) break;
     rest = rest.above(step.last - span);
   }
@@ -112,7 +93,8 @@ void write_listing_rows(Job& job, const Listing& listing, Format format, const O
 
 void write_split(Job& job, const Listing& listing, Format format, const Output& output) {
   const u64 span = listing.pattern.span();
-  const PrimeRows encoder(job.kernels(), format, listing.pattern.members());
+  const std::optional<u64> first_index = first_index_in(output.format);
+  const PrimeRows encoder(job.kernels(), format, listing.pattern.members(), first_index.value_or(1));
   const auto part_of = [&](Range firsts) {
     return Listing{firsts.first, std::min(listing.stop, saturating_add(firsts.last, span)), listing.pattern};
   };
@@ -120,13 +102,20 @@ void write_split(Job& job, const Listing& listing, Format format, const Output& 
     if (format == Format::primes) return blocks::likely_max_bytes(firsts);
     return encoder.layout({}, likely_matches(firsts, &listing.pattern), part_of(firsts).stop).estimate;
   };
-  const auto write = [&](Range firsts, const Output& part) {
+  u64 counted_to = listing.start;  // `index` is that of the first match from here on
+  u64 index = first_index.value_or(1);
+  const auto write = [&](Range firsts, Output part) {
+    if (first_index && firsts.first > counted_to) {
+      index +=
+          count_matches(job, {std::exchange(counted_to, firsts.first), firsts.first - 1}, &listing.pattern);
+      part.format = formatted("bfile:{}", index);
+    }
     if (format == Format::primes) return write_blocks(job, part_of(firsts), part);
     write_listing_rows(job, part_of(firsts), format, part);
   };
   const Range range{listing.start, listing.stop};
   if (job.tuning().dry_run) return write(range, output);  // the files together are planned as one
-  write_numbered_files(output, describe(listing, format), range, likely_bytes, write);
+  write_numbered_files(output, encoder.layout(describe(listing, format), 0, 0).job, range, likely_bytes, write);
 }
 
 void check_fits_u32(const Listing& listing, const Options& options) {
@@ -145,6 +134,29 @@ void check_fits_u32(const Listing& listing, const Options& options) {
 }
 
 }  // namespace
+
+void sieve_rows(Job& job, Range range, const Pattern& pattern, const PrimeRows& encoder, Sink& sink,
+                u64 max_rows) {
+  const auto bytes = [&](Range part) {
+    return saturating_mul(likely_matches(part, &pattern),
+                          encoder.row_bytes(part.last) + (encoder.numbered() ? 8 : 0));
+  };
+  RowWriter writer(encoder, pattern.members(), sink, max_rows);
+  SieveRun(job, {.range = range, .pattern = &pattern, .result_bytes = bytes})
+      .in_order<RowWriter::Encoded>(
+          [&](const SieveTask& task, RowWriter::Encoded& slot) {
+            writer.encode(
+                task.number, [&](NumbersVisitor visit) { task.read(visit); }, slot);
+          },
+          [&](RowWriter::Encoded& slot) { return writer.reserve(slot); }, sink.writes_later());
+}
+
+void sieve_blocks(Job& job, Range range, BlockWriter& writer) {
+  SieveRun(job, {.range = range, .result_bytes = [](Range part) { return blocks::likely_max_bytes(part); }})
+      .in_order<BlockWriter::Encoded>(
+          [&](const SieveTask& task, BlockWriter::Encoded& slot) { writer.encode(task.segment(), slot); },
+          [&](BlockWriter::Encoded& slot) { return writer.reserve(slot); }, writer.writes_later());
+}
 
 void check_listing(const Listing& listing, const Output& output, const Options& options) {
   variant_named(options.algorithm);

@@ -1,11 +1,16 @@
-// What is checked before a listing is written.
+// From the sieve to an output, and what is checked before a listing is written.
 #pragma once
 
-#include "formats/format.hpp"
-#include "kernels/types.hpp"
+#include "formats/blocks/block_writer.hpp"
+#include "primes/row_writer.hpp"
 #include "sievekit/files.hpp"
 
 namespace sievekit::detail {
+
+// These append the matches that lie in a range. `sieve_rows` stops once the sink has `max_rows`.
+void sieve_rows(Job& job, Range range, const Pattern& pattern, const PrimeRows& encoder, Sink& sink,
+                u64 max_rows);
+void sieve_blocks(Job& job, Range range, BlockWriter& writer);
 
 // Rejects an unknown algorithm, and a format that cannot hold the listing.
 void check_listing(const Listing& listing, const Output& output, const Options& options);

@@ -31,7 +31,7 @@ u64 block_size(const TableQuery& query, const Tuning& tuning) {
 
 // Beyond this, the cache misses of larger blocks cost more than buckets do.
 bool needs_buckets(const TableQuery& query, const Tuning& tuning) {
-  return block_size(query, tuning) > std::max<u64>(4 * tuning.block_bytes, 4096);
+  return block_size(query, tuning) > std::max<u64>(8 * cached_block_size(query, tuning), 4096);
 }
 
 // The stored primes end at twice the size of a block, and the others go through buckets.
@@ -128,7 +128,9 @@ class SievedTable final : public TableMethod {
 
 // Each window sieves the primes afresh, so it is as wide as the budget allows, up to where that hardly counts.
 TableStage plan_with_buckets(const TableQuery& query, const Resources& machine, u64 number_bytes, u64 wanted) {
-  const u64 size = std::max<u64>(cached_block_size(query, machine.tuning), 128);
+  // Larger blocks leave fewer primes to the buckets, and smaller ones are more tasks in less memory.
+  const u64 size =
+      std::max<u64>(cached_block_size(query, machine.tuning) * (machine.threads <= 16 ? 2 : 1), 128);
   const u64 root = isqrt(query.range.last);
   TableStage stage{
       {"sieving blocks by prime powers, with buckets"}, {query.range, size}, open_table<SievedTable>};

@@ -27,6 +27,8 @@ endif()
 
 # Optional, and opened at run time.
 find_path(SIEVEKIT_HWLOC_INCLUDE hwloc.h)
+find_path(SIEVEKIT_ARCHIVE_INCLUDE archive.h)
+find_path(SIEVEKIT_ZLIB_INCLUDE zlib.h)
 
 if(missing)
   list(JOIN missing " " missing)

@@ -153,53 +153,92 @@ TEST(Files, VerifyNamesTheFirstFault) {
   }
 }
 
-TEST(TextLists, AreReadAsTheyAreFound) {
+TEST(Files, ListsOfMatchesAreReadMergedAndVerified) {
   const Scratch folder;
-  using namespace std::string_view_literals;
-  for (const auto text :
-       {"2\n3\n5\n7\n1009"sv,
-        "  The First 1,000,000 Primes (from 2 to 15,485,863)\r\n\r\n   2   3   5\r\n   7 1009\r\nend.\r\n"sv,
-        "\xEF\xBB\xBFprime;\n2;3;\n\n5\t7,1009,\n"sv, "# b-file\n1 2\n2 3\n\n3 5 # third\n4 7\n5 1009\n"sv,
-        "2 3\n5 7\n1009\n"sv, "n,prime\r1,\"2\"\r2,3.0\r3,5\r4,7\r5,\"1,009\"\r"sv, "[2, 3, 5, 7, 1'009]"sv,
-        "\xFE\xFF\0"
-        "2\0 \0"
-        "3\0\r\0\n\0"
-        "5\0,\0"
-        "7\0 \0"
-        "1\0"
-        "0\0"
-        "0\0"
-        "9"sv}) {
-    std::vector<u64> found;
-    const PrimeFile file(folder.write("list", text));
-    file.for_each_block(2, 1009,
-                        [&](std::span<const u64> run) { found.insert(found.end(), run.begin(), run.end()); });
-    EXPECT_EQ(found, (std::vector<u64>{2, 3, 5, 7, 1009})) << text;
+  Random random(24);
+  for (int round = 0; round < rounds(18); ++round) {
+    const Pattern pattern =
+        random.pick({Pattern::tuplet(2), Pattern::tuplet(3), Pattern::tuplet(4), Pattern({0, 6}),
+                     Pattern().congruent(3, 4), Pattern::tuplet(2).congruent(11, 30)});
+    const std::string format = std::array{"text", "csv", "json", "u32", "u64", "npy"}.at(round % 6);
+    const Listing whole{random.magnitude(1000), 3'000'000, pattern};
+    const Setting setting = random_setting(random);
+    SCOPED_TRACE(format + " " + std::to_string(round) + ", " + setting.describe());
+    std::vector<PrimeFile> parts;
+    for (const u64 index : {2, 3, 1}) {
+      const std::string path = folder.path("part" + std::to_string(index));
+      write_primes(shard(whole, index, 3), {.path = path, .format = format, .force = true});
+      parts.push_back(PrimeFile::open(path, {format, "", pattern}));
+    }
+    const Output merged{.path = folder.path("merged"), .format = format, .force = true};
+    PrimeFile::merge(parts, merged, setting.options);
+    ASSERT_TRUE(folder.read("merged") == written(folder, whole, format));
+    const PrimeFile file = PrimeFile::open(merged.path, {format, "", pattern});
+    file.verify(whole.start, whole.stop, setting.options);
+    const u64 start = random.between(1000, 2'000'000);
+    ASSERT_EQ(file.primes(start, start + 100'000), matches(pattern, start, start + 100'000));
+    EXPECT_TRUE(fails(ErrorKind::bad_data, "is missing",
+                      [&] { file.verify(whole.start, 4'000'000, setting.options); }));
+    EXPECT_TRUE(fails(ErrorKind::bad_data, "gap", [&] { PrimeFile::merge(std::span(parts).last(2), merged); }));
+  }
+  const PrimeFile false_twins =
+      PrimeFile::open(folder.write("p.txt", "(3, 5) (5, 7) (7, 9) (11, 13)"), {.pattern = Pattern::tuplet(2)});
+  EXPECT_TRUE(fails(ErrorKind::bad_data, "7 is extra", [&] { false_twins.verify(0, 15); }));
+}
+
+TEST(Files, OnlyAllThePrimesOfARangeBecomeAPrimesFile) {
+  const Scratch folder;
+  for (const auto& fault : std::vector<std::pair<std::string, std::string>>{
+           {"47 49 53", "49 is extra"}, {"103 109", "107 is missing"}, {"2 5 7", "3 is missing"}}) {
+    const PrimeFile file(folder.write("p.txt", fault.first));
+    EXPECT_TRUE(fails(ErrorKind::bad_data, fault.second, [&] {
+      PrimeFile::merge({&file, 1}, {.path = folder.path("p.primes")});
+    }));
+    EXPECT_EQ(folder.names().size(), 1U);
   }
 }
 
-TEST(TextLists, WhatIsAmbiguousIsRefusedWithItsLine) {
+TEST(Files, ATextThatChangesAfterItIsOpenedIsNotMisread) {
   const Scratch folder;
-  for (const auto& fault : std::vector<std::pair<std::string, std::string>>{
-           {"997\n1,009\n", "line 2"},
-           {"2,003\n", "line 1: '003' follows a comma"},
-           {"997\n1.009\n", "line 2: '1.009' is not a plain"},
-           {"2\n1.00E+18\n", "rounded"},
-           {"primes = 2, 3, 5\n7\n", "line 1: 'primes' stands among"},
-           {"2\n3\noops\n5\n", "line 3: 'oops'"},
-           {"-2\n3\n", "line 1: '-2'"},
-           {"prime\nNaN\n3\n", "line 2: 'NaN'"},
-           {"2\n#DIV/0!\n5\n", "line 2: '#DIV/0!'"},
-           {"prime\n\xEF\xBC\x92\n3\n", "line 2"},
-           {"prime\nabout 2\n3\n", "line 2: 'about'"},
-           {"2 7\n3 11\n5 13\n", "line 3"},
-           {"1 2\n2 3\n3", "no prime"},
-           {"2\n18446744073709551629\n", "above 2^64-1"},
-           {std::string(100'000, '7'), "over 4096"},
-           {"\x1F\x8B\x08", "compressed"}}) {
-    EXPECT_TRUE(fails(ErrorKind::bad_data, fault.second, [&] { PrimeFile(folder.write("list", fault.first)); }))
-        << fault.first.substr(0, 40);
+  const std::string text = written(folder, {0, 2'000'000}, "text");
+  const PrimeFile file(folder.path("out"));
+  folder.write("out", text.substr(0, text.size() / 2));
+  EXPECT_TRUE(fails(ErrorKind::bad_data, "has changed", [&] {
+    PrimeFile::merge({&file, 1}, {.path = folder.path("p.u64")});
+  }));
+  EXPECT_EQ(folder.names().size(), 1U);
+}
+
+TEST(Files, ExtendingGivesTheBytesOfAFreshRun) {
+  const Scratch folder;
+  Random random(25);
+  for (const std::string& format : kFormats) {
+    const u64 start = next_prime(random.magnitude(format == "u32" ? 1'000'000 : u64{1} << 50));
+    const u64 middle = start + random.between(1000, 1'500'000);
+    const u64 stop = middle + random.between(1, 1'500'000);
+    const std::string name = format == "bfile" ? "bfile:26" : format;
+    const std::string path = folder.write("grown", written(folder, {start, middle}, name));
+    PrimeFile(path, format).extend(stop, random_setting(random).options);
+    EXPECT_TRUE(folder.read("grown") == written(folder, {start, stop}, name)) << format;
   }
+  for (const char* text : {"My primes\n2\n3\n5\n", "3\n7\n11\n"}) {
+    EXPECT_EQ(error_of([&] { PrimeFile(folder.write("own.txt", text)).extend(100); }).kind(),
+              ErrorKind::bad_data);
+    EXPECT_EQ(folder.read("own.txt"), text);
+  }
+}
+
+TEST(Files, NeighboursAreAnsweredOnlyWhereTheFileKnows) {
+  const Scratch folder;
+  const PrimeFile file(folder.write("p.txt", "89 97 101 103"));
+  EXPECT_EQ(file.next_prime(83), 89U);
+  EXPECT_EQ(file.next_prime(97), 101U);
+  EXPECT_EQ(file.prev_prime(107), 103U);
+  EXPECT_TRUE(file.is_prime(97) && !file.is_prime(91) && !file.is_prime(105));
+  EXPECT_TRUE(fails(ErrorKind::not_found, "cannot answer", [&] { return file.next_prime(82); }));
+  EXPECT_TRUE(fails(ErrorKind::not_found, "cannot answer", [&] { return file.prev_prime(108); }));
+  EXPECT_TRUE(fails(ErrorKind::not_found, "cannot answer", [&] { return file.is_prime(107); }));
+  EXPECT_TRUE(fails(ErrorKind::not_found, "no prime after", [&] { return file.next_prime(103); }));
 }
 
 }  // namespace

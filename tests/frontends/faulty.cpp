@@ -1,5 +1,5 @@
-// Linked in place of supported_kernels() (ld --wrap): the fastest set, but one count in a thousand is off by
-// one.
+// Linked in place of supported_kernels() (ld --wrap): the fastest set, but one count of a plane in a thousand
+// is off by one.
 #include <array>
 #include <atomic>
 
@@ -15,7 +15,8 @@ std::span<const Kernels* const> faulty_kernels() {
     Kernels kernels = *real_kernels().back();
     kernels.count_ones = [](std::span<const u8> bytes) {
       static std::atomic<u64> calls = 0;
-      return real_kernels().back()->count_ones(bytes) + (++calls % 1000 == 0 ? 1 : 0);
+      return real_kernels().back()->count_ones(bytes) +
+             (bytes.size() % kPlaneStep == 0 && ++calls % 1000 == 0 ? 1 : 0);
     };
     return kernels;
   }();

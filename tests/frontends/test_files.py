@@ -1,5 +1,6 @@
 """Writing files: kills, failed writes, resuming, and what NumPy makes of ours."""
 
+import errno
 import os
 import random
 import resource
@@ -103,6 +104,11 @@ def test_an_existing_file_survives(sievekit):
         ("list 100 --tuplet 2 -o out.primes", 2, "cannot be written"),
         ("list 1e9 -o out.txt --memory 1M", 1, "memory"),
         ("list 100 -o nowhere/out.txt", 1, "No such file"),
+        ("list 100 -o out.parquet", 2, "does not write .parquet"),
+        ("count 100 -o out.XLSX", 2, "does not write .xlsx"),
+        ("list 100 -o out.txt.xz", 2, "only as .gz and .zst"),
+        ("list 100 -o out.primes.gz", 2, "cannot be compressed"),
+        ("list 100 --index-from 5", 2, "bfile"),
         ("list 100 --format npy", 2, "name a file"),
         ("list 100 --shard 0/3 -o out", 2, "from 1"),
     ],
@@ -166,14 +172,14 @@ def test_numpy_loads_our_arrays(sievekit, job, dtype):
     assert array.tolist() == (rows if "tuplet" in job else [row[-1] for row in rows])
 
 
-@pytest.mark.parametrize("dtype", ["uint64", "int64", "int32", "uint16"])
+@pytest.mark.parametrize("dtype", ["uint64", "int64", "int32", "uint16", "float64", "float32"])
 def test_we_load_numpys_arrays(sievekit, dtype):
     np.save("p.npy", np.array([2, 3, 5, 7], dtype))
     assert sievekit("file list p.npy 3 10") == "3\n5\n7\n"
 
 
 @pytest.mark.parametrize(
-    "array", [np.array([2.0, 3.0]), np.array([2, 3], ">u8"), np.array([[3, 5], [5, 7]]), np.array([-2, 3])]
+    "array", [np.array([2.5, 3.0]), np.array([2.0**53]), np.array([2, 3], ">u8"), np.array([[3, 5], [5, 7]]), np.array([-2, 3])]
 )
 def test_other_arrays_are_refused(sievekit, array):
     np.save("p.npy", array)
@@ -183,9 +189,17 @@ def test_other_arrays_are_refused(sievekit, array):
 def test_text_formats(sievekit):
     assert sievekit("list 5 --format bfile") == "1 2\n2 3\n3 5\n"
     assert sievekit("list 7 --tuplet 2 --format csv") == "p1,p2\n3,5\n5,7\n"
+    assert sievekit("gaps 12 --format csv") == "gap,prime\n1,2\n2,3\n4,7\n"
+    assert sievekit("gaps 12 --histogram --format csv") == "gap,count\n1,1\n2,2\n4,1\n"
     assert sievekit("table mu 9 10 --format csv") == "n,mu\n9,0\n10,1\n"
     assert sievekit("table factors 12 12 --format csv") == "n,factors\n12,2 2 3\n"
     assert sievekit("sg table 1 1 --json") == '{"heap":"0","value":0}\n{"heap":"1","value":1}\n'
+
+
+@pytest.mark.parametrize(("command", "answers"), [("factor", b"4: 2 2\n7: 7\n"), ("is-prime", b"false\ntrue\n")])
+def test_a_bad_word_does_not_stop_the_rest(sievekit, command, answers):
+    for result, status in ((sievekit.run(command, b"4 1\x1a3\n" + b"9" * 5000 + b" 7"), 1), (sievekit.run(f"{command} 4 x y 7"), 2)):
+        assert (result.returncode, result.stdout, result.stderr.count(b"sievekit: ")) == (status, answers, 2)
 
 
 def test_file_commands(sievekit):
@@ -205,6 +219,9 @@ def test_file_commands(sievekit):
     assert sievekit("file verify all.u32 --range 0 1000") == "ok: all 168 primes from 0 to 1000\n"
     assert "1009 is missing" in sievekit.refusal("file verify --range 0 2000 all.u32", 1)
     assert "not sieved" in sievekit("file verify all.primes --quick")
+    assert [sievekit(f"file {ask} all.primes 97") for ask in ("prev", "is-prime", "next")] == ["89\n", "true\n", "101\n"]
+    sievekit("file extend all.primes 2000")
+    assert sievekit("file count all.primes 0 2000") == "303\n"
 
 
 def test_the_primes_format_is_compact(sievekit):
@@ -242,6 +259,68 @@ def test_converting_does_not_need_standard_output(sievekit):
 def test_an_empty_value_is_not_dropped(sievekit):
     sievekit("list 100 -o p.txt")
     assert "--range" in sievekit.refusal("file verify p.txt --range '' 100", 2)
+
+
+@pytest.mark.parametrize("job", ["list 3e6 -o p.txt", "list 3e6 -o p.primes", "list 3e6 -o p.csv.gz", "table mu 1e5 -o p.npy"])
+def test_resuming_a_finished_file_checks_it(sievekit, job):
+    sievekit(job)
+    path = Path(job.split()[-1])
+    before = path.stat().st_ino, path.read_bytes()
+    sievekit(f"{job} --resume")
+    assert (path.stat().st_ino, path.read_bytes()) == before and os.listdir() == [path.name]
+    for other in (before[1][:-1], before[1] + b"7", before[1][:-9] + b"?" + before[1][-8:]):
+        path.write_bytes(other)
+        assert "not what this job writes" in sievekit.refusal(f"{job} --resume", 1)
+
+
+def test_leftovers_do_not_block_a_retry(sievekit):
+    job = f"list 2e7 -o p.txt --split 4M {SMALL_CHUNKS}"
+    sievekit.refusal(job, 1, preexec_fn=size_limit(2_000_000))
+    for name in ("p-0001.txt.partial", "p-0001.txt.journal"):
+        os.remove(name)
+    sievekit(job)
+    sievekit(f"{job} --resume")
+    Path("out.partial").touch(0o444)
+    sievekit("list 10 -o out --force")
+    assert os.stat("out").st_mode & 0o200 and not list(Path().glob("*.journal"))
+
+
+@pytest.mark.memory
+@pytest.mark.parametrize("number", [errno.ENOSYS, errno.ENOLCK, 524])
+def test_writing_goes_on_where_there_are_no_locks(sievekit, number):
+    Path("flock.c").write_text(f"#include <errno.h>\nint flock(int file, int how) {{ errno = {number}; return -1; }}")
+    subprocess.run(["cc", "-shared", "-fPIC", "flock.c", "-o", "flock.so"], check=True)
+    result = sievekit.run("list 10 -o out", env={"LD_PRELOAD": "./flock.so"})
+    assert result.returncode == 0 and b"warning" in result.stderr and Path("out").read_text() == "2\n3\n5\n7\n"
+
+
+def test_a_resumed_conversion_notices_any_change_of_its_input(sievekit):
+    sievekit("list 3e6 -o in.txt")
+    sievekit.refusal("file convert in.txt out.u64", 1, preexec_fn=size_limit(1_000_000))
+    status, text = os.stat("in.txt"), Path("in.txt").read_text()
+    Path("in.txt").write_text(text.replace("\n101\n", "\n100\n"))
+    os.utime("in.txt", ns=(status.st_atime_ns, status.st_mtime_ns))
+    assert "different job" in sievekit.refusal("file convert in.txt out.u64 --resume", 1)
+    Path("in.txt").write_text(text)
+    sievekit("file convert in.txt out.u64 --resume")
+    assert "all 216816" in sievekit("file verify out.u64")
+
+
+def test_standard_output_is_written_where_it_stands(sievekit):
+    with open("log", "wb", buffering=0) as log:
+        log.write(b"before\n")
+        sievekit.run("list 3 -o /dev/stdout", stdout=log)
+        log.write(b"after\n")
+    assert Path("log").read_text() == "before\n2\n3\nafter\n"
+
+
+def test_b_files_number_on_through_their_parts(sievekit):
+    job = "list 100 1e5 --format bfile --index-from 26"
+    whole = sievekit(job)
+    assert whole.startswith("26 101\n") and whole.endswith("\n9592 99991\n")
+    assert "".join(sievekit(f"{job} --shard {index}/3") for index in (1, 2, 3)) == whole
+    sievekit(f"{job} --split 40K -o b.txt")
+    assert len(os.listdir()) > 2 and "".join(Path(name).read_text() for name in sorted(os.listdir())) == whole
 
 
 def test_a_version_1_journal_resumes(sievekit):

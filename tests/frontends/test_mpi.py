@@ -16,6 +16,7 @@ SETTINGS = {
     "OMPI_ALLOW_RUN_AS_ROOT": "1",
     "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
     "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    "OMPI_MCA_hwloc_base_binding_policy": "none",
     "OMPI_MCA_pml": "ob1",
     "OMPI_MCA_btl": "self,tcp",
     "OMPI_MCA_btl_tcp_if_include": "lo",
@@ -25,8 +26,8 @@ SETTINGS = {
 }
 
 
-def start(ranks, arguments):
-    command = [os.environ.get("MPIEXEC", "mpirun"), "-n", str(ranks), PROGRAM, *shlex.split(arguments)]
+def start(ranks, arguments, launcher=()):
+    command = [os.environ.get("MPIEXEC", "mpirun"), *launcher, "-n", str(ranks), PROGRAM, *shlex.split(arguments)]
     pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     return subprocess.Popen(command, env={**os.environ, **SETTINGS}, text=True, **pipes)
 
@@ -135,6 +136,30 @@ def test_names_that_would_do_harm(arguments, words):
 def test_a_version_1_journal_resumes(sievekit):
     shutil.copy(ROOT / "tests/fixtures/v1-gaps.chunks", "j")
     assert mpi(2, "gaps 1000 --journal j --resume") == sievekit("gaps 1000")
+
+
+def test_ranks_share_the_cores_and_waste_is_named():
+    cores = len(os.sched_getaffinity(0))
+    assert f"threads  {max(-(-cores // 2), 1)}\n" in mpi(2, "count 1e13 --dry-run")
+    status, output, errors = finish(start(1, "count 100", ["--bind-to", "hwthread"]))
+    assert (status, output, "--bind-to none" in errors) == (0, "25\n", cores > 1)
+
+
+def test_a_file_that_takes_a_shards_name_is_not_replaced():
+    job = start(1, "list 2e9 -o part.primes --shards 50")
+    while not os.path.exists("part-0001.primes"):
+        assert job.poll() is None
+        time.sleep(0.001)
+    Path("part-0050.primes").write_text("mine")
+    assert "part-0050.primes exists" in finish(job)[2] and Path("part-0050.primes").read_text() == "mine"
+
+
+@pytest.mark.parametrize("job", ["count 1e7 -o count.txt", "list 1e7 -o part.primes --shards 3"])
+def test_a_finished_job_can_be_run_again(job):
+    mpi(2, f"{job} --resume")
+    before = {name: os.stat(name).st_ino for name in os.listdir()}
+    mpi(2, f"{job} --resume")
+    assert {name: os.stat(name).st_ino for name in os.listdir()} == before
 
 
 def test_a_fifo_is_opened_once():

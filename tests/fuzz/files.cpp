@@ -8,8 +8,8 @@ namespace sievekit::fuzz {
 namespace {
 
 // Queries must survive any file, and agree with each other on one that passes its check.
-void query(const std::string& path, const std::string& format) {
-  const PrimeFile file(path, format);
+void query(const std::string& path, const std::string& format, const std::string& column = "") {
+  const PrimeFile file = PrimeFile::open(path, {format, column});
   const FileInfo& info = file.info();
   if (info.count == 0) return file.check();
   const u64 middle = file.nth(info.count / 2 + 1);
@@ -45,8 +45,13 @@ std::string sealed_blocks(std::string_view input) {
 
 void lists(std::string_view input) {
   constexpr std::array kFormats{"", "text", "csv", "json", "bfile", "u32", "u64"};
-  const char* format = kFormats[take(input, 1) % kFormats.size()];
-  query(file_of("list", input), format);
+  const u64 choice = take(input, 1);
+  const std::string path = file_of("list", input);
+  const char* format = kFormats[choice % kFormats.size()];
+  if (choice < 192) return query(path, format, choice < 128 ? "" : "2");
+  const PrimeFile twins = PrimeFile::open(path, {format, "", Pattern::tuplet(2)});
+  twins.check();
+  require(twins.primes(twins.info().start, twins.info().stop).size() == 2 * twins.info().count);
 }
 
 void npy(std::string_view input) { query(file_of("list.npy", input), "npy"); }

@@ -29,7 +29,7 @@ void rules(std::string_view input) {
 void judge(std::string_view input) {
   const size_t width = 1 + take(input, 1) % 2;
   const File file(file_of("contest", input), O_RDONLY);
-  TextInput text(file);
+  TextInput text(file.descriptor(), file.path());
   read_contest(text, width, "game", [width](std::span<const u64> item) { require(item.size() == width); });
 }
 

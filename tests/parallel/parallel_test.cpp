@@ -110,6 +110,56 @@ TEST(Ordered, StopsOnRequestAndOnFailure) {
                std::logic_error);
 }
 
+TEST(Ordered, EveryConsumedSlotIsFinishedBeforeItIsFilledAgain) {
+  struct Slot {
+    std::function<void()> write;
+    u64 index = 0;
+  };
+  for (const unsigned threads : {1U, 2U, 7U}) {
+    const Options options{.threads = threads};
+    Job job(options);
+    std::vector<u64> written(3000);
+    u64 consumed = 0;
+    const auto consume = [&](Slot& slot) {
+      slot.write = [&written, &slot, place = consumed++] { written[place] = slot.index; };
+      return consumed < written.size();
+    };
+    const auto produce = [](const Task& task, Slot& slot) { slot.index = task.index; };
+    EXPECT_FALSE(execute_in_order<Slot>(job, on_all_threads(job, kMax64), produce, consume, true));
+    for (u64 place = 0; place < written.size(); ++place) ASSERT_EQ(written[place], place);
+  }
+}
+
+TEST(Schedule, EachNodeKeepsToItsShareUntilThatIsDone) {
+  Schedule schedule(8, 6, 2, Order::none, 1);
+  std::vector<u64> taken;
+  for (const unsigned node : {1, 1, 1, 0, 1, 1, 1, 0}) taken.push_back(schedule.take(false, node)->index);
+  EXPECT_EQ(taken, (std::vector<u64>{0, 1, 5, 2, 6, 7, 4, 3}));
+  EXPECT_TRUE(schedule.all_taken() && !schedule.take(true, 0));
+}
+
+// A busy machine can only make steps longer, so nothing here depends on its speed.
+TEST(Projection, SharesTasksButNotWhatIsSerial) {
+  const auto project = [](bool is_serial) {
+    Projection projection;
+    const Options options{.threads = 16};
+    Job job(options);
+    const auto pause = [] { std::this_thread::sleep_for(std::chrono::milliseconds(1)); };
+    std::set<unsigned> workers;
+    execute(job, on_all_threads(job, 64), [&](const Task& task) {
+      workers.insert(task.worker);
+      is_serial ? Projection::serially(&job, pause) : pause();
+    });
+    EXPECT_EQ(workers.size(), 16U);
+    return projection.totals().back();
+  };
+  const auto shared = project(false);
+  EXPECT_EQ(shared.tasks, 64U);
+  EXPECT_GE(shared.seconds, shared.work / 16);
+  EXPECT_LT(shared.seconds, shared.work - 0.015);
+  EXPECT_GE(project(true).seconds, 0.064);
+}
+
 TEST(Turns, ComeInOrderAndEndAtAFailure) {
   const Options options{.threads = 7};
   Job job(options);

@@ -21,7 +21,7 @@ Team::Team(unsigned threads, bool /*inherit*/) : size_(threads) {}
 
 Team::~Team() = default;
 
-void Team::run(FunctionRef<void(Spawn)> leader) {
+void Team::run(unsigned /*workers*/, FunctionRef<void(Spawn)> leader) {
   std::vector<std::jthread> helpers;
   leader([&](std::function<void()> helper) { helpers.emplace_back(std::move(helper)); });
 }

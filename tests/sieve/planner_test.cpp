@@ -1,4 +1,5 @@
 // The planner is pure, so these ask what it would do on machines that are not at hand.
+#include "base/estimates.hpp"
 #include "sieve/registry.hpp"
 #include "support/support.hpp"
 
@@ -30,6 +31,77 @@ TEST(Planner, KeepsAHundredCoresBusyInEveryPhase) {
     }
   }
 }
+
+TEST(Planner, MemoryIsFlatInThreads) {
+  const auto text = [](Range part) { return 11 * likely_max_primes(part); };
+  EXPECT_LT(last_stage({Range::starting(10'000 * kE10, kE10), Use::count}, 128).memory_bytes(), 384 * kMiB);
+  EXPECT_LT(last_stage({Range::starting(kE18, kE10), Use::count}, 128).memory_bytes(), 640 * kMiB);
+  EXPECT_LT(last_stage({.range = {0, kE10}, .result_bytes = text}, 128).memory_bytes(), 320 * kMiB);
+}
+
+#ifdef SIEVEKIT_HAVE_HWLOC
+
+Topology synthetic(const char* description) {
+  setenv("HWLOC_SYNTHETIC", description, 1);
+  Topology topology = Topology::load();
+  unsetenv("HWLOC_SYNTHETIC");
+  return topology;
+}
+
+SieveStage stage_on(const Topology& topology, unsigned threads, const Query& query) {
+  static Tuning tuning;
+  tuning = Tuning::for_caches(*server().processor, topology.share(threads));
+  return kAuto.plan(query, {tuning, threads, kMax64, topology.share(threads)[2], topology.has_mixed_cores()})
+      .back();
+}
+
+TEST(Planner, FitsTwoSocketsOfSixtyFourCores) {
+  const Topology topology =
+      synthetic("package:2 [numa] l3:8(size=33554432) l2:8(size=1048576) l1d:1(size=32768) core:1 pu:2");
+  EXPECT_EQ(topology.nodes(), 2U);
+  EXPECT_EQ(topology.node_of(127) + 1, topology.node_of(128));
+  EXPECT_EQ(topology.share(128), (Caches{32 * kKiB, kMiB, 4 * kMiB}));
+  EXPECT_EQ(topology.share(256), (Caches{16 * kKiB, kMiB / 2, 2 * kMiB}));
+  EXPECT_FALSE(topology.has_mixed_cores());
+  const SieveStage stage = stage_on(topology, 128, {Range::starting(kE18, 10 * kE10), Use::count});
+  EXPECT_EQ(stage.workers, 128U);
+  EXPECT_EQ(stage.blocking.bucket_sets, 2U);
+  for (const Phase& phase : std::span(stage.phases).first(stage.phases.size() - 1))
+    EXPECT_GE(phase.local_tasks, 128U);
+}
+
+// A synthetic description has only one kind of core, so this machine is XML: 8 cores with an L2 each, and 16
+// that share one in fours.
+TEST(Planner, GivesFastAndSlowCoresTasksEnoughToEndTogether) {
+  const auto object = [](const char* type, u32 cpus, const std::string& more, const std::string& inside) {
+    return formatted(
+        R"(<object type="{0}" cpuset="{1:#x}" complete_cpuset="{1:#x}" nodeset="0x1" complete_nodeset="0x1" {2}>{3}</object>)",
+        type, cpus, more, inside);
+  };
+  std::string cores;
+  for (u32 cpu = 0, sharers = 1; cpu < 24; cpu += sharers, sharers = cpu < 8 ? 1 : 4) {
+    std::string units;
+    for (u32 one = cpu; one < cpu + sharers; ++one)
+      units += object("PU", 1U << one, formatted(R"(os_index="{}")", one), "");
+    cores +=
+        object("L2Cache", ((1U << sharers) - 1) << cpu,
+               formatted(R"(cache_size="{}" depth="2" cache_type="0")", (sharers == 1 ? 2 : 4) * kMiB), units);
+  }
+  const Scratch folder;
+  const std::string machine =
+      object("Machine", 0xFFFFFF, R"(os_index="0" allowed_cpuset="0xffffff" allowed_nodeset="0x1")",
+             object("NUMANode", 0xFFFFFF, R"(os_index="0")", "") + cores);
+  setenv("HWLOC_XMLFILE",
+         folder.write("machine.xml", R"(<topology version="2.0">)" + machine + "</topology>").c_str(), 1);
+  const Topology topology = Topology::load();
+  unsetenv("HWLOC_XMLFILE");
+  EXPECT_TRUE(topology.has_mixed_cores());
+  EXPECT_EQ(topology.share(24)[1], kMiB);
+  for (const u64 start : {u64{0}, 10'000 * kE10})
+    EXPECT_GE(stage_on(topology, 24, {Range::starting(start, kE10), Use::count}).phases.back().tasks, 8U * 24);
+}
+
+#endif
 
 TEST(Planner, SmallJobsStayOnOneThread) {
   for (const Range range : {Range{0, 1'000'000}, Range::starting(kE18, 1000)})

@@ -104,6 +104,20 @@ TEST(Tables, WindowsOfEveryMagnitude) {
   }
 }
 
+TEST(Tables, BucketsServeSeveralWindowsFromAnyStart) {
+  Random random(27);
+  for (int round = 0; round < rounds(8) && !HasFailure(); ++round) {
+    const Setting setting = random_setting(random, "eratosthenes-blocked");
+    setting.tuning->window = random.between(1, 5000);
+    check_window(Range::starting(u64{1} << random.between(29, 40), random.between(4000, 9000)), setting);
+  }
+  Tuning tuning = tiny_tuning();
+  tuning.block_bytes = 512;
+  tuning.window = 3'000'000;
+  const Options small_blocks{.threads = 3, .algorithm = "eratosthenes-blocked", .tuning = &tuning};
+  EXPECT_EQ(to_string(sum_table(Function::mu, 1, 100'000'000, small_blocks)), "1928");
+}
+
 TEST(Tables, AtTheEdgesOfTheWords) {
   const Setting sieved = make_setting("eratosthenes-blocked", 2, "auto", Tuning::detected());
   for (const u64 last : {u64{kMax32} - 1, u64{kMax32}, u64{kMax32} + 1000, u64{65521} * 65521, u64{1} << 48,

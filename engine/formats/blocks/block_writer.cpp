@@ -37,10 +37,11 @@ void BlockWriter::encode(const Segment& segment, Encoded& encoded) const {
   }
 }
 
-void BlockWriter::reserve(Encoded& encoded) {
+bool BlockWriter::reserve(Encoded& encoded) {
   join(encoded.head_);
   encoded.write = reserve_blocks(encoded);
   join(encoded.tail_);
+  return true;
 }
 
 void BlockWriter::join(const Encoded::Fragment& fragment) {

@@ -40,8 +40,8 @@ class BlockWriter {
   // Any worker may call this.
   void encode(const Segment& segment, Encoded& encoded) const;
 
-  // In order, with no numbers left out. It leaves encoded.write to be run.
-  void reserve(Encoded& encoded);
+  // In order, with no numbers left out. It leaves encoded.write to be run, and returns true to go on.
+  bool reserve(Encoded& encoded);
   [[nodiscard]] bool writes_later() const { return sink_->writes_later(); }
   void finish();
   void abandon() { sink_->abandon(); }

@@ -1,5 +1,7 @@
-// The words and numbers of a list of primes, whatever stands between them.
+// The words and numbers of a list of primes, with what stands between them.
 #pragma once
+
+#include <deque>
 
 #include "formats/input/text_input.hpp"
 
@@ -10,25 +12,57 @@ struct Token {
   enum class Kind { number, word, spoiled, line_end, end };
 
   Kind kind;
-  u64 line;
+  u64 line = 0;
   u64 value = 0;
-  std::string text{};   // of a word
-  std::string doubt{};  // why a word that looks like a number was not taken for one
+  std::string text{};           // of a word
+  const char* doubt = nullptr;  // why a word that looks like a number was not taken for one
+
+  size_t cell = 0;             // the commas, semicolons, tabs and bars before it on its line
+  bool after_opening = false;  // a bracket of this kind stands between it and the token before
+  bool after_closing = false;
+  bool may_be_grouped = false;  // it is three digits, straight after a comma
+
+  [[nodiscard]] bool is_number() const { return kind == Kind::number; }
+  [[nodiscard]] bool ends_line() const { return kind >= Kind::line_end; }
+
+  // A word that cannot be a damaged number.
+  [[nodiscard]] bool is_prose() const;
 };
 
+// Separators, comments and the wrappers of programming languages are skipped.
 class ListTokens {
  public:
-  explicit ListTokens(TextInput& input) : input_(input) {}
+  // In a list of matches, a dash may stand between two members.
+  ListTokens(TextInput& input, bool dash_separates) : input_(input), dash_separates_(dash_separates) {}
 
-  // Separators and # comments are skipped.
-  Token next();
+  const Token& ahead(size_t distance);
+  Token take();
+  void drop(size_t count);
+  [[nodiscard]] bool has_read_ahead() const { return !waiting_.empty(); }
+
+  // The tokens from `first` to the end of their line, but no more than kLongestLine.
+  static constexpr size_t kLongestLine = 256;
+  size_t line_size(size_t first);
+
+  // The first token from `first` on that is not the end of a line, looking no further than kLongestLine.
+  size_t skip_empty_lines(size_t first);
+
+  [[noreturn]] void refuse(u64 line, const std::string& cause) const { input_.refuse_at(line, cause); }
+  [[noreturn]] void refuse_word(const Token& token) const;
 
  private:
-  Token classify(std::string_view text, bool after_comma, u64 line);
-  Token quoted(u64 line);
-  Token comment(u64 line);
+  Token read();
+  std::optional<Token> word(bool after_comma);
+  std::optional<Token> quoted();
+  std::optional<Token> comment();
+  void skip_block_comment(std::string_view start);
+  [[nodiscard]] bool separates(char c) const;
 
   TextInput& input_;
+  bool dash_separates_;
+  std::deque<Token> waiting_;
+  size_t cell_ = 0;
+  bool after_number_ = false;
 };
 
 }  // namespace sievekit::detail

@@ -1,7 +1,11 @@
 #include "formats/input/text_input.hpp"
 
+#include <iconv.h>
+
 #include <algorithm>
+#include <cctype>
 #include <charconv>
+#include <tuple>
 #include <utility>
 
 #include "base/errors.hpp"
@@ -12,85 +16,101 @@
 namespace sievekit::detail {
 namespace {
 
-constexpr size_t kPart = size_t{64} << 10;
-constexpr u32 kNoBreakSpace = 0xA0;
-constexpr u32 kByteOrderMark = 0xFEFF;
+constexpr size_t kPart = size_t{256} << 10;
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr char kEndOfFileMark = 0x1A;  // from DOS
 
 }  // namespace
 
 bool TextInput::read_more() {
-  if (descriptor_ < 0) return false;
-  const size_t kept = raw_.size();
-  raw_.resize(kept + kPart);
-  const std::span<char> room(&raw_[kept], kPart);
-  raw_.resize(kept +
-              (file_ != nullptr ? file_->read_at(bytes_read_, room) : read_some(descriptor_, room, name_)));
-  bytes_read_ += raw_.size() - kept;
-  if (raw_.size() == kept) descriptor_ = -1;
-  return raw_.size() > kept;
+  if (!source_) return false;
+  std::string& bytes = converter_ ? utf16_ : raw_;
+  const size_t kept = bytes.size();
+  const size_t room = bytes_read_ == 0 ? 4096 : kPart;  // most inputs are tiny
+  bytes.resize(kept + room);
+  bytes.resize(kept + source_({&bytes[kept], room}));
+  bytes_read_ += bytes.size() - kept;
+  if (bytes.size() == kept) source_ = nullptr;
+  return bytes.size() > kept;
 }
 
 // Without a mark, UTF-16 shows by the zero in its first character.
-void TextInput::detect() {
+void TextInput::detect_utf16() {
   if (raw_.size() == 1) read_more();
   const std::string_view start = std::string_view(raw_).substr(0, 2);
-  encoding_ = Encoding::utf8;
   if (start.size() < 2 || start == std::string_view("\0\0", 2)) return;
-  if (start == "\xFF\xFE" || start[1] == 0) encoding_ = Encoding::utf16_little;
-  if (start == "\xFE\xFF" || start[0] == 0) encoding_ = Encoding::utf16_big;
+  const bool big = start == "\xFE\xFF" || start[0] == 0;
+  if (!big && start != "\xFF\xFE" && start[1] != 0) return;
+  iconv_t converter = iconv_open("UTF-8", big ? "UTF-16BE" : "UTF-16LE");
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) fail_system("decode the UTF-16 of", name_);
+  converter_ = std::shared_ptr<void>(converter, [](void* open) { iconv_close(static_cast<iconv_t>(open)); });
+  utf16_.swap(raw_);
 }
 
-void TextInput::put(u32 code) {
-  const bool after_return = std::exchange(after_return_, code == '\r');
-  if (code == kByteOrderMark || code == kEndOfFileMark || (code == '\n' && after_return)) return;
-  if (code < 0x80) {
-    text_ += code == '\r' ? '\n' : static_cast<char>(code);
-  } else if (code == kNoBreakSpace) {
-    text_ += ' ';
-  } else if (encoding_ == Encoding::utf8) {
-    text_ += static_cast<char>(code);
-  } else {  // only ever shown in messages, so surrogates need no joining
-    text_ += {static_cast<char>(0xE0 | code >> 12), static_cast<char>(0x80 | (code >> 6 & 0x3F)),
-              static_cast<char>(0x80 | (code & 0x3F))};
+// Half of a surrogate pair becomes a question mark, so that it spoils no more than its own word.
+void TextInput::from_utf16(bool at_end) {
+  const size_t kept = raw_.size();
+  raw_.resize(kept + 2 * utf16_.size());
+  char* in = utf16_.data();
+  char* out = raw_.data() + kept;
+  size_t left = utf16_.size();
+  size_t room = 2 * left;
+  while (iconv(static_cast<iconv_t>(converter_.get()), &in, &left, &out, &room) == static_cast<size_t>(-1) &&
+         left >= 2 && (errno == EILSEQ || at_end)) {
+    *out++ = '?';
+    std::tie(in, left, room) = std::tuple(in + 2, left - 2, room - 1);
   }
+  raw_.resize(static_cast<size_t>(out - raw_.data()));
+  utf16_.erase(0, utf16_.size() - left);
+  if (at_end && raw_.empty() && left != 0) refuse("the text ends in the middle of a UTF-16 character");
 }
 
-// Leaves in `raw_` the start of any character that the part cuts in two.
-void TextInput::decode(bool at_end) {
+// Leaves in `raw_` the start of any character that the part cuts in two, and of a line where that is short.
+void TextInput::normalise(bool at_end) {
+  u8 special = 0;
+  for (const char c : raw_)
+    special |= static_cast<u8>(c == '\r' || c == kEndOfFileMark || static_cast<u8>(c) >= 0x80);
+  text_offset_.reset();
+  if (special == 0 && last_ != '\r' && !after_mark_ && !raw_.empty()) {
+    if (!converter_) text_offset_ = bytes_read_ - raw_.size();
+    text_.swap(raw_);
+    const size_t tail = text_.size() - 1 - text_.rfind('\n');
+    raw_.assign(text_, text_.size() - (text_.size() >= kPart && tail < 64 ? tail : 0));
+    text_.resize(text_.size() - raw_.size());
+    last_ = text_.back();
+    return;
+  }
   size_t i = 0;
-  const auto byte = [&](size_t at) -> u32 { return static_cast<u8>(raw_[at]); };
-  if (encoding_ != Encoding::utf8) {
-    const size_t high = encoding_ == Encoding::utf16_big ? 0 : 1;
-    for (; i + 2 <= raw_.size(); i += 2) put(byte(i + high) << 8 | byte(i + 1 - high));
-    if (at_end && text_.empty() && i < raw_.size()) refuse("the text ends in the middle of a UTF-16 character");
-  } else {
-    u8 special = 0;
-    for (const char c : raw_)
-      special |= static_cast<u8>(c == '\r' || c == kEndOfFileMark || static_cast<u8>(c) >= 0x80);
-    if (special == 0 && !after_return_) return text_.swap(raw_);
-    for (; i < raw_.size(); ++i) {
-      const std::string_view rest = std::string_view(raw_).substr(i);
-      if (byte(i) >= 0xC0 && rest.size() < 3 && !at_end && !rest.ends_with('\n')) break;
-      if (rest.starts_with("\xEF\xBB\xBF")) {
-        i += 2;
-      } else if (!rest.starts_with("\xC2\xA0")) {
-        put(byte(i));
-      }
+  for (; i < raw_.size(); ++i) {
+    const std::string_view rest = std::string_view(raw_).substr(i);
+    if (static_cast<u8>(rest[0]) >= 0xC0 && rest.size() < 3 && !at_end && !rest.ends_with('\n')) break;
+    if (rest[0] == kEndOfFileMark || rest.starts_with(kByteOrderMark)) {
+      i += rest[0] == kEndOfFileMark ? 0 : 2;
+      after_mark_ = true;
+    } else if (!rest.starts_with("\xC2\xA0")) {
+      const char c = rest[0] == '\xA0' ? ' ' : rest[0];
+      // Dropping a mark from within a word would join two numbers into one.
+      if (std::exchange(after_mark_, false) && std::isalnum(static_cast<u8>(last_)) != 0 &&
+          std::isalnum(static_cast<u8>(c)) != 0)
+        text_ += kEndOfFileMark;
+      if (std::exchange(last_, c) != '\r' || c != '\n') text_ += c == '\r' ? '\n' : c;
     }
   }
   raw_.erase(0, i);
 }
 
 bool TextInput::refill() {
-  text_.clear();
   at_ = 0;
-  for (bool more = true; text_.empty() && more;) {
+  text_.clear();
+  for (bool more = true; more;) {
+    const bool is_start = bytes_read_ == 0;
     more = read_more();
-    if (encoding_ == Encoding::unknown) detect();
-    decode(!more);
+    if (is_start) detect_utf16();
+    if (converter_) from_utf16(!more);
+    normalise(!more);
+    if (!text_.empty()) return true;
   }
-  return !text_.empty();
+  return false;
 }
 
 std::string_view TextInput::word() {

@@ -2,9 +2,12 @@
 // It is read in parts, so memory does not grow with the input, nor with one endless line.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 
+#include "base/formatted.hpp"
+#include "formats/compression.hpp"
 #include "formats/file.hpp"
 
 namespace sievekit::detail {
@@ -13,11 +16,12 @@ class TextInput {
  public:
   static constexpr int kEnd = -1;
 
-  // Borrows the descriptor. `name` is for messages.
-  TextInput(int descriptor, std::string name) : descriptor_(descriptor), name_(std::move(name)) {}
+  // `name` is for messages.
+  TextInput(ByteSource source, std::string name) : source_(std::move(source)), name_(std::move(name)) {}
 
-  // From the start of a regular file, whose position it leaves alone.
-  explicit TextInput(const File& file) : descriptor_(file.descriptor()), file_(&file), name_(file.path()) {}
+  // Borrows the descriptor.
+  TextInput(int descriptor, const std::string& name)
+      : TextInput([=](std::span<char> buffer) { return read_some(descriptor, buffer, name); }, name) {}
 
   // The next byte, as UTF-8 would have it, or kEnd. Every line ends in '\n', and a no-break space is a space.
   int peek() { return at_ < text_.size() || refill() ? static_cast<u8>(text_[at_]) : kEnd; }
@@ -33,11 +37,10 @@ class TextInput {
       while (at_ < text_.size() && text_[at_] != '\n' && !stops(text_[at_])) ++at_;
       const std::string_view part = std::string_view(text_).substr(start, at_ - start);
       if (at_ < text_.size() && word_.empty() && part.size() <= kLongestWord) return part;
-      if (word_.size() + part.size() > kLongestWord)
-        refuse(formatted("a word has over {} characters", kLongestWord));
-      word_ += part;
-      if (at_ < text_.size()) break;
+      word_ += part.substr(0, kLongestWord + 1 - word_.size());
+      if (at_ < text_.size() || word_.size() > kLongestWord) break;
     }
+    if (word_.size() > kLongestWord) refuse(formatted("a word has over {} characters", kLongestWord));
     return word_;
   }
 
@@ -49,7 +52,18 @@ class TextInput {
   // Whether another word can be had without waiting for input.
   bool word_waiting();
 
-  [[nodiscard]] u64 bytes_read() const { return bytes_read_; }
+  // For readers with a faster way: the text that has been decoded and not yet taken, and where the source has
+  // these very bytes, if it has.
+  [[nodiscard]] std::string_view waiting() const { return std::string_view(text_).substr(at_); }
+  [[nodiscard]] std::optional<u64> source_offset() const {
+    return text_offset_ ? std::optional(*text_offset_ + at_) : std::nullopt;
+  }
+  void skip(size_t bytes, u64 lines) {
+    at_ += bytes;
+    line_ += lines;
+  }
+
+  [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] u64 line() const { return line_; }
 
   // Throws ErrorKind::bad_data: "NAME, line N: cause".
@@ -61,25 +75,26 @@ class TextInput {
 
  private:
   static constexpr size_t kLongestWord = 4096;
-  enum class Encoding { unknown, utf8, utf16_little, utf16_big };
 
   bool refill();
   bool read_more();
-  void detect();
-  void decode(bool at_end);
-  void put(u32 code);
+  void detect_utf16();
+  void from_utf16(bool at_end);
+  void normalise(bool at_end);
 
-  int descriptor_ = -1;
-  const File* file_ = nullptr;
-  u64 bytes_read_ = 0;
+  ByteSource source_;  // null once it has ended
   std::string name_;
-  Encoding encoding_ = Encoding::unknown;
-  std::string raw_;
+  u64 bytes_read_ = 0;
+  std::shared_ptr<void> converter_;  // from iconv, if the text is UTF-16
+  std::string utf16_;
+  std::string raw_;  // UTF-8
+  std::optional<u64> text_offset_;
   std::string text_;
   std::string word_;
   size_t at_ = 0;
   u64 line_ = 1;
-  bool after_return_ = false;
+  char last_ = '\n';  // the last byte of the source that stood for a character
+  bool after_mark_ = false;
 };
 
 }  // namespace sievekit::detail

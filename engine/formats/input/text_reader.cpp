@@ -1,182 +1,162 @@
-// Reads lists of primes as they are found in the wild: titles above, a remark below, and between them numbers
-// in any layout that ascends along the lines, or a b-file's numbered rows. It guesses nothing that could change
-// the list: what could be read two ways is refused, with its line.
-#include <algorithm>
-#include <deque>
+// Text is parsed once, when it is opened, and what is kept lets any chunk be loaded again. A chunk of plain
+// lines in a regular file is kept as its place and its checksum. Any other is kept as its gaps, a byte or so
+// for each number, in memory at first and then in a temporary file.
+#include <cstring>
 
 #include "base/errors.hpp"
-#include "base/text.hpp"
-#include "formats/input/list_tokens.hpp"
+#include "formats/input/list_parser.hpp"
+#include "formats/input/plain_lines.hpp"
 #include "formats/input/reader.hpp"
-#include "kernels/kernels.hpp"
+#include "formats/words.hpp"
 
 namespace sievekit::detail {
 namespace {
 
-using Kind = Token::Kind;
-
-bool is_prime_number(const Token& token) {
-  u64 n = token.value;
-  if (token.kind != Kind::number || n < 11 || n % 2 == 0)
-    return token.kind == Kind::number && (n == 2 || n == 3 || n == 5 || n == 7);
-  return portable_kernels().keep_primes({&n, 1}) == 1;
-}
-
-class ListParser {
+// Bytes that are appended, and later read by any thread.
+class Spool {
  public:
-  ListParser(const File& file, bool numbered) : input_(file), tokens_(input_), numbered_(numbered) {
-    skip_titles();
-    numbered_ = numbered_ || looks_numbered();
+  [[nodiscard]] u64 size() const { return stored_ + tail_.size(); }
+
+  void append(std::string_view bytes) {
+    tail_ += bytes;
+    if (tail_.size() < kMiB / 2) return;
+    if (!file_) file_.emplace(File::temporary());
+    file_->write_at(stored_, tail_);
+    stored_ += std::exchange(tail_, {}).size();
   }
 
-  [[nodiscard]] u64 bytes_read() const { return input_.bytes_read(); }
-
-  std::optional<u64> next() {
-    if (numbered_) {
-      const auto index = number(true);
-      if (!index) return std::nullopt;
-      if (previous_ != 0 && *index != index_ + 1) {
-        input_.refuse_at(line_,
-                         formatted("row {} follows row {}, so one is missing or misplaced", *index, index_));
-      }
-      index_ = *index;
-    }
-    const auto value = number(!numbered_);
-    if (!value) return std::nullopt;
-    if (*value <= previous_ || *value < 2) {
-      input_.refuse_at(line_, formatted("{} (a list ascends along its lines, and its commas separate numbers)",
-                                        order_fault(previous_, *value)));
-    }
-    if (numbered_ && ahead(0).kind != Kind::line_end && ahead(0).kind != Kind::end) {
-      input_.refuse_at(line_, "a numbered row has more than an index and a prime");
-    }
-    return previous_ = *value;
+  // Reads what one call appended.
+  void read(u64 offset, std::span<char> out) const {
+    if (offset >= stored_) return static_cast<void>(tail_.copy(out.data(), out.size(), offset - stored_));
+    if (file_->read_at(offset, out) != out.size()) fail(ErrorKind::io, "{} has been cut short", file_->path());
   }
 
  private:
-  static constexpr size_t kLongestTitle = 64;  // words
-  static constexpr int kMaxTitles = 30;
-
-  const Token& ahead(size_t distance) {
-    while (waiting_.size() <= distance) waiting_.push_back(tokens_.next());
-    return waiting_[distance];
-  }
-
-  Token take() {
-    if (waiting_.empty()) return tokens_.next();
-    Token token = std::move(waiting_.front());
-    waiting_.pop_front();
-    return token;
-  }
-
-  // The tokens from `first` to the end of their line, up to a limit.
-  size_t line_size(size_t first) {
-    size_t size = 0;
-    while (size < kLongestTitle && ahead(first + size).kind < Kind::line_end) ++size;
-    return size;
-  }
-
-  [[noreturn]] void refuse_word(const Token& token) const {
-    input_.refuse_at(token.line, formatted("{} {}", quote(token.text),
-                                           token.doubt.empty() ? "is not a number" : token.doubt));
-  }
-
-  // A title has a word that does not begin with a digit. If it also reads as part of the list, it is refused.
-  void skip_titles() {
-    const auto is_title_word = [](const Token& token) {
-      return token.kind == Kind::word && !is_digit(token.text[0]) &&
-             (token.text.size() < 2 || !is_digit(token.text[1]) || (token.text[0] | ' ') >= 'a');
-    };
-    for (int titles = 0;; ++titles) {
-      while (ahead(0).kind == Kind::line_end) take();
-      const size_t size = line_size(0);
-      const auto end = waiting_.begin() + static_cast<i64>(size);
-      const auto word = std::find_if(waiting_.begin(), end, is_title_word);
-      if (word == end ||
-          std::any_of(waiting_.begin(), end, [](const Token& token) { return token.kind == Kind::spoiled; }))
-        return;
-      size_t primes = 0;
-      for (size_t i = 0; i < size && primes < 3; ++i) primes = is_prime_number(waiting_[i]) ? primes + 1 : 0;
-      if (primes == 3 || is_prime_number(waiting_[0]) || (size == 2 && primes == 1)) {
-        input_.refuse_at(word->line, formatted("{} stands among primes, so this may be a title or part of the "
-                                               "list; if it is a title, put # before it",
-                                               quote(word->text)));
-      }
-      if (titles == kMaxTitles || size == kLongestTitle ||
-          printable(word->text).find("\\x0") != std::string::npos)
-        refuse_word(*word);
-      waiting_.erase(waiting_.begin(), end);
-    }
-  }
-
-  // Two numbers a line, of which the first count up by one. Of primes, only 2 and 3 could do that.
-  bool looks_numbered() {
-    if (line_size(0) != 2 || ahead(0).kind != Kind::number) return false;
-    size_t second = 2;
-    while (second < kLongestTitle && ahead(second).kind == Kind::line_end) ++second;
-    if (ahead(second).kind == Kind::end) return ahead(0).value <= 1;
-    return line_size(second) == 2 && ahead(second).kind == Kind::number &&
-           ahead(second).value == ahead(0).value + 1;
-  }
-
-  // Words with no digits, such as "end.", may close the list.
-  std::optional<u64> number(bool may_change_line) {
-    for (std::optional<Token> remark;;) {
-      Token token = take();
-      if (token.kind == Kind::number && !remark) {
-        line_ = token.line;
-        return token.value;
-      }
-      if (token.kind == Kind::number) refuse_word(remark.value_or(token));
-      if (token.kind == Kind::spoiled) refuse_word(token);
-      if (token.kind == Kind::word) {
-        if (token.line == line_ || printable(token.text).find_first_of("0123456789") != std::string::npos)
-          refuse_word(token);
-        if (!remark) remark = std::move(token);
-      } else if (!may_change_line) {
-        input_.refuse_at(line_, "a numbered row has no prime");
-      } else if (token.kind == Kind::end) {
-        return std::nullopt;
-      }
-    }
-  }
-
-  TextInput input_;
-  ListTokens tokens_;
-  std::deque<Token> waiting_;
-  bool numbered_;
-  u64 line_ = 0;
-  u64 index_ = 0;
-  u64 previous_ = 0;
+  std::optional<File> file_;
+  u64 stored_ = 0;
+  std::string tail_;
 };
 
 class TextReader final : public PrimeReader {
  public:
-  using PrimeReader::PrimeReader;
-
-  [[nodiscard]] NumberCursor read(Range range, ReadProgress progress) const override {
-    constexpr size_t kRun = 16384;
-    return [=, parser = std::make_shared<ListParser>(file(), format() == Format::bfile),
-            numbers = std::vector<u64>(), reported = u64{0}, ended = false]() mutable {
-      numbers.clear();
-      while (numbers.empty() && !ended) {
-        for (size_t i = 0; i < kRun && !ended; ++i) {
-          const auto number = parser->next();
-          ended = !number || *number > range.last;
-          if (!ended && *number >= range.first) numbers.push_back(*number);
+  TextReader(Origin origin, const Input& request, ByteSource source, std::shared_ptr<const File> file)
+      : PrimeReader(std::move(origin)), file_(std::move(file)) {
+    origin_.plain_bytes = 0;
+    TextInput input(
+        [&](std::span<char> buffer) {
+          const size_t size = source(buffer);
+          origin_.plain_bytes += size;
+          sum_.add({buffer.data(), size});
+          return size;
+        },
+        origin_.path);
+    ListParser parser(input, request, origin_.format == Format::bfile);
+    origin_.first_index = parser.first_index();
+    std::vector<u64> members;
+    Appender<u64> plain;
+    do {
+      while (parser.is_at_plain_line() && input.peek() != TextInput::kEnd) {
+        plain.clear();
+        const std::string_view text =
+            input.waiting().substr(0, parse_plain_lines(input.waiting(), parser.previous(), plain));
+        if (text.empty()) break;
+        if (const auto offset = input.source_offset(); file_ && offset && text.size() >= kMinPlainBytes) {
+          keep_gaps(members);
+          add({*offset, text.size(), checksum(text), plain.span().front(), rows_, 1}, plain.size());
+        } else {
+          members.insert(members.end(), plain.span().begin(), plain.span().end());
+          if (members.size() >= kChunkMembers) keep_gaps(members);
         }
-        progress(parser->bytes_read() - reported);
-        reported = parser->bytes_read();
+        parser.resume_after(plain.span().back(), plain.size());
+        input.skip(text.size(), plain.size());
       }
-      return std::span<const u64>(numbers);
-    };
+      if (members.size() >= kChunkMembers) keep_gaps(members);
+    } while (parser.next(members));
+    keep_gaps(members);
   }
+
+  [[nodiscard]] u64 chunks() const override { return index_.size() / sizeof(Entry); }
+  [[nodiscard]] u64 rows_before(u64 chunk) const override {
+    return chunk == chunks() ? rows_ : entry(chunk).rows_before;
+  }
+  [[nodiscard]] u64 start_of(u64 chunk) const override { return entry(chunk).first; }
+
+  // It is that of all the text.
+  [[nodiscard]] u64 fingerprint(Job& /*job*/) const override { return sum_.value(); }
+
+  void load(u64 chunk, LoadedChunk& loaded) const override {
+    const Entry own = entry(chunk);
+    const std::span bytes(loaded.bytes.room(own.size), own.size);
+    const std::string_view text(bytes.data(), bytes.size());
+    loaded.members.clear();
+    if (own.is_plain != 0) {
+      if (file_->read_at(own.offset, bytes) != own.size || checksum(text) != own.checksum)
+        refuse("has changed since it was opened");
+      parse_plain_lines(text, 0, loaded.members);
+      return;
+    }
+    gaps_.read(own.offset, bytes);
+    u64* const first = loaded.members.room(own.size);
+    u64* out = first;
+    for (size_t at = 0; at < text.size(); ++out) {
+      u64 gap = 0;
+      for (u32 shift = 0; shift == 0 || static_cast<u8>(text[at - 1]) >= 0x80; shift += 7)
+        gap |= u64{static_cast<u8>(text[at++]) & 0x7FU} << shift;
+      *out = gap + (static_cast<size_t>(out - first) < columns() ? 0 : *(out - columns()));
+    }
+    loaded.members.keep(out);
+  }
+
+ private:
+  static constexpr size_t kChunkMembers = 32768;
+  static constexpr size_t kMinPlainBytes = 16 * kKiB;
+
+  struct Entry {
+    u64 offset;  // in the file if it is plain, and otherwise in `gaps_`
+    u64 size;
+    u64 checksum;
+    u64 first;
+    u64 rows_before;
+    u64 is_plain;
+  };
+
+  [[nodiscard]] Entry entry(u64 chunk) const {
+    Entry found{};
+    index_.read(chunk * sizeof found, {reinterpret_cast<char*>(&found), sizeof found});
+    return found;
+  }
+
+  void add(const Entry& added, u64 rows) {
+    index_.append({reinterpret_cast<const char*>(&added), sizeof added});
+    rows_ += rows;
+  }
+
+  // Each member less the one above it in its column, seven bits to a byte.
+  void keep_gaps(std::vector<u64>& members) {
+    if (members.empty()) return;
+    std::string bytes;
+    for (size_t i = 0; i < members.size(); ++i) {
+      u64 gap = members[i] - (i < columns() ? 0 : members[i - columns()]);
+      for (; gap >= 0x80; gap >>= 7) bytes += static_cast<char>(gap | 0x80U);
+      bytes += static_cast<char>(gap);
+    }
+    add({gaps_.size(), bytes.size(), 0, members[0], rows_, 0}, members.size() / columns());
+    gaps_.append(bytes);
+    members.clear();
+  }
+
+  std::shared_ptr<const File> file_;
+  Spool index_;
+  Spool gaps_;
+  u64 rows_ = 0;
+  RunningChecksum sum_;
 };
 
 }  // namespace
 
-std::unique_ptr<PrimeReader> open_text_reader(File file, Format format) {
-  return std::make_unique<TextReader>(std::move(file), format);
+std::unique_ptr<PrimeReader> open_text_reader(PrimeReader::Origin origin, const Input& input, ByteSource source,
+                                              std::shared_ptr<const File> file) {
+  return std::make_unique<TextReader>(std::move(origin), input, std::move(source), std::move(file));
 }
 
 }  // namespace sievekit::detail

@@ -17,6 +17,7 @@ constexpr size_t kRecordBytes = sizeof(Journal::Record) + 8;
 std::string heading(const std::string& job) { return formatted("{}{}\n", kJournalMagic, job); }
 
 File open_locked(const std::string& path, const std::string& guarded) {
+  make_writable(path);
   for (;;) {
     File file(path, O_RDWR | O_CREAT | O_NOFOLLOW);
     if (!file.try_lock()) fail(ErrorKind::io, "another process is writing {}", guarded);

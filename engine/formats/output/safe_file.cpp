@@ -35,19 +35,23 @@ class SafeFile final : public Sink {
   SafeFile(const Output& output, const Layout& layout)
       : force_(output.force),
         resumable_(layout.resumable),
+        compressed_(layout.compressed),
         path_(resolve_links(output.path)),
         partial_path_(path_ + ".partial"),
         journal_(path_ + ".journal", path_),
         index_at_(layout.header.size()),
         body_at_(index_at_ + layout.index_bytes) {
-    const bool unfinished = journal_.job().has_value() && status_of(partial_path_).has_value();
+    const std::optional<std::string> found = journal_.job();
+    const bool unfinished = found.has_value() && status_of(partial_path_).has_value();
+    const std::string& job =
+        !layout.former_job.empty() && found == layout.former_job ? layout.former_job : layout.job;
     try {
       check_may_create(output, path_);  // again, now that no other writer can finish first
       if (status_of(partial_path_) && !output.force && !(unfinished && resumable_)) {
         throw OutputError(ErrorKind::io, Cause::unresumable,
                           formatted("{} is in the way, and cannot be resumed", partial_path_));
       }
-      if (unfinished && journal_.take_up(layout.job, output.resume, output.force, partial_path_)) {
+      if (unfinished && journal_.take_up(job, output.resume, output.force, partial_path_)) {
         resume(layout);
       } else {
         begin(layout);
@@ -68,6 +72,7 @@ class SafeFile final : public Sink {
   void finish(std::string_view late_header) override {
     partial_->write_at(0, late_header);
     partial_->truncate(body_at_ + at().body_bytes);
+    take_permissions(0);
     partial_->sync();
     publish();
     closed_ = true;
@@ -88,27 +93,36 @@ class SafeFile final : public Sink {
     unlink(journal_.path().c_str());
   }
 
+  // The new file is no more open to others than the one that it replaces.
+  void take_permissions(mode_t added) const {
+    if (const auto replaced = status_of(path_))
+      fchmod(partial_->descriptor(), (replaced->st_mode & 0777) | added);
+  }
+
   void begin(const Layout& layout) {
     const auto old = status_of(partial_path_);
     check_free_space(path_, saturating_sub(layout.estimate, old ? static_cast<u64>(old->st_blocks) * 512 : 0));
     journal_.start(layout.job);
+    if (old && S_ISREG(old->st_mode)) unlink(partial_path_.c_str());  // it may be read-only
     partial_.emplace(partial_path_, O_RDWR | O_CREAT | O_TRUNC | O_NOFOLLOW);
-    if (const auto replaced = status_of(path_)) fchmod(partial_->descriptor(), replaced->st_mode & 0777);
+    take_permissions(S_IRUSR | S_IWUSR);
   }
 
   void resume(const Layout& layout) {
+    make_writable(partial_path_);
     partial_.emplace(partial_path_, O_RDWR | O_NOFOLLOW);
     has_work_ = true;
     check_free_space(path_, saturating_sub(layout.estimate, partial_->size()));
     journal_.replay([&](const Journal::Record& record) {
-      const auto [covered, rows, body_end, index_end, sum] = record;
+      const auto [covered, rows, body_end, fourth, sum] = record;
+      const u64 index_end = compressed_ ? 0 : fourth;
       const u64 body_size = body_end - at().body_bytes;
       const u64 index_size = index_end - at().index_bytes;
       if (body_size > kLargestChunk || index_size > kLargestChunk) return false;
       const std::string body = partial_->read_at(body_at_ + at().body_bytes, body_size);
       const std::string index = partial_->read_at(index_at_ + at().index_bytes, index_size);
       if (checksum(index, checksum(body)) != sum) return false;
-      resume_at({covered, rows, body_end, index_end, true});
+      resume_at({covered, rows, body_end, index_end, true, at().chunks + 1, compressed_ ? fourth : 0});
       return true;
     });
   }
@@ -120,7 +134,8 @@ class SafeFile final : public Sink {
     Checkpoint next = at();
     for (const Chunk& chunk : chunks) {
       next = chunk.after(next);
-      records.push_back({next.covered, next.rows, next.body_bytes, next.index_bytes,
+      records.push_back({next.covered, next.rows, next.body_bytes,
+                         compressed_ ? next.plain_bytes : next.index_bytes,
                          checksum(chunk.index, chunk.body_checksum)});
     }
     keeping_work([&] { journal_.append(records); });
@@ -164,6 +179,7 @@ class SafeFile final : public Sink {
 
   bool force_;
   bool resumable_;
+  bool compressed_;  // then there is no index, and a record has plain_bytes in place of its size
   std::string path_;
   std::string partial_path_;
   Journal journal_;

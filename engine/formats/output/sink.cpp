@@ -10,6 +10,8 @@
 #include "base/math.hpp"
 #include "base/text.hpp"
 #include "formats/file.hpp"
+#include "formats/output/compressed.hpp"
+#include "formats/output/finished_file.hpp"
 #include "formats/output/safe_file.hpp"
 
 namespace sievekit::detail {
@@ -71,15 +73,11 @@ class DeviceSink final : public Sink {
   u64 body_at_;
 };
 
-// /dev/stdout and its like name an open descriptor, whatever file that is on.
-bool names_descriptor(const std::string& path) {
-  return path == "/dev/stdout" || path == "/dev/stderr" || path.starts_with("/dev/fd/") ||
-         path.starts_with("/proc/self/fd/");
-}
+bool names_descriptor(const std::string& path) { return descriptor_named(path).has_value(); }
 
 std::unique_ptr<Sink> open_in_place(const Output& output, const Layout& layout) {
   if (output.resume) reject("only a regular file can be resumed, and {} is not one", output.path);
-  File file(output.path, O_WRONLY | O_NOCTTY | (names_descriptor(output.path) ? O_APPEND : 0));
+  File file(output.path, O_WRONLY | O_NOCTTY);
   if (is_binary(layout.format) && isatty(file.descriptor()) != 0) {
     reject("binary output is not written to a terminal, and {} is one", output.path);
   }
@@ -130,7 +128,14 @@ std::unique_ptr<Sink> Sink::open(const Output& output, const Layout& layout) {
   }
   const auto status = status_of(output.path);
   if (status && S_ISDIR(status->st_mode)) fail(ErrorKind::io, "{} is a folder; name a file", output.path);
-  return is_written_in_place(output.path) ? open_in_place(output, layout) : open_safe_file(output, layout);
+  const auto open_file = [&](const Layout& stored) {
+    if (is_written_in_place(output.path)) return open_in_place(output, stored);
+    return status && output.resume && !output.force ? open_finished_file(output.path, stored)
+                                                    : open_safe_file(output, stored);
+  };
+  const Compression kind = compression_of_path(output.path);
+  if (kind == Compression::none) return open_file(layout);
+  return open_compressed(open_file(compressed_layout(layout, kind, output.path)), layout, kind);
 }
 
 }  // namespace sievekit::detail

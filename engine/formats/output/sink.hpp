@@ -23,7 +23,9 @@ struct Layout {
   std::string header{};
   bool late_header = false;  // `header` only holds the place until `finish`, so the output cannot be a stream
   u64 index_bytes = 0;
-  bool resumable = true;  // if not, no message suggests it
+  bool resumable = true;     // if not, no message suggests it
+  bool compressed = false;   // the chunks are frames of another output
+  std::string former_job{};  // what release 1 called this job, if that was something else
 };
 
 // How far an output has come.
@@ -33,6 +35,8 @@ struct Checkpoint {
   u64 body_bytes = 0;
   u64 index_bytes = 0;
   bool started = false;
+  u64 chunks = 0;
+  u64 plain_bytes = 0;  // as in Chunk
 };
 
 struct Chunk {
@@ -41,9 +45,11 @@ struct Chunk {
   u64 covered;
   u64 rows;
   std::string_view index{};
+  u64 plain_bytes = 0;  // of a compressed frame: the size of the body up to `covered`, before compression
 
   [[nodiscard]] Checkpoint after(const Checkpoint& at) const {
-    return {covered, at.rows + rows, at.body_bytes + body.size(), at.index_bytes + index.size(), true};
+    return {covered,       at.rows + rows, at.body_bytes + body.size(), at.index_bytes + index.size(), true,
+            at.chunks + 1, plain_bytes};
   }
 };
 

@@ -4,6 +4,7 @@
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
+#include "formats/compression.hpp"
 #include "formats/output/journal.hpp"
 #include "formats/output/safe_file.hpp"
 
@@ -37,7 +38,8 @@ std::vector<Range> cut(Range range, u64 size, FunctionRef<u64(Range)> likely_max
 std::string numbered_path(const std::string& path, u64 number, u64 count) {
   const std::string digits = std::to_string(number);
   const size_t width = std::max<size_t>(std::to_string(count).size(), 4);
-  const std::string extension = std::filesystem::path(path).extension();
+  const std::string_view plain = without_compression(path);
+  const std::string extension = std::filesystem::path(plain).extension().string() + path.substr(plain.size());
   return formatted("{}-{}{}{}", path.substr(0, path.size() - extension.size()),
                    std::string(width - digits.size(), '0'), digits, extension);
 }
@@ -59,13 +61,17 @@ void write_numbered_files(const Output& output, const std::string& job, Range ra
 
   // The journal has a record for each file that has been begun. All but the last of them are finished.
   Journal journal(output.path + ".journal", output.path);
-  const bool unfinished = journal.job().has_value();
+  bool unfinished = false;  // a journal that has outlived all its files is of no account
+  for (u64 index = 0; index < parts.size() && !unfinished; ++index)
+    unfinished = (status_of(path_of(index)) || status_of(path_of(index) + ".partial")) && journal.job();
   u64 begun = 0;
   try {
-    if (journal.take_up(whole_job, output.resume, output.force, output.path))
+    if (unfinished && journal.take_up(whole_job, output.resume, output.force, output.path))
       journal.replay([&](const Journal::Record& /*record*/) { return begun < parts.size() && ++begun != 0; });
-    for (u64 index = begun; index < parts.size(); ++index) check_may_create(output, path_of(index));
-    if (begun < parts.size()) check_free_space(output.path, likely_max_bytes({parts[begun].first, range.last}));
+    for (u64 index = begun; index < parts.size() && !output.resume; ++index)
+      check_may_create(output, path_of(index));
+    if (begun < parts.size() && !(output.resume && status_of(path_of(parts.size() - 1))))
+      check_free_space(output.path, likely_max_bytes({parts[begun].first, range.last}));
   } catch (const Error&) {
     if (!unfinished) journal.remove();
     throw;
@@ -79,8 +85,15 @@ void write_numbered_files(const Output& output, const std::string& job, Range ra
     if (index + 1 < begun && status_of(part.path)) continue;
     if (index + 1 == begun && status_of(part.path))
       part.force = true;  // it may be ours, or what --force was to replace
+    const bool is_checked = output.resume && !part.force && status_of(part.path);
+    try {
+      if (is_checked) write(parts[index], part);  // a file counts as begun only once it is known to be ours
+    } catch (const Error&) {
+      if (index == 0) journal.remove();
+      throw;
+    }
     if (index >= begun) journal.append(Journal::Record{index});
-    write(parts[index], part);
+    if (!is_checked) write(parts[index], part);
   }
   journal.remove();
 }

@@ -17,7 +17,7 @@ std::string npy_header(std::string_view type, u64 rows, size_t columns) {
   return header + '\n';
 }
 
-NpyArray read_npy_header(std::string_view bytes, const std::string& name) {
+NpyArray read_npy_header(std::string_view bytes, const std::string& name, size_t columns) {
   const auto refuse = [&](const std::string& cause) { fail(ErrorKind::bad_data, "{} {}", name, cause); };
   if (!bytes.starts_with(kNpyMagic) || bytes.size() < 12)
     refuse("is not a finished .npy file: it does not begin as one");
@@ -38,17 +38,24 @@ NpyArray read_npy_header(std::string_view bytes, const std::string& name) {
     return header.substr(begin + 1, end - begin - 1);
   };
   const std::string_view type = value("descr", "'\"", "'\"");
-  if (type.size() != 3 || (type[0] != '<' && type[0] != '|') || (type[1] != 'u' && type[1] != 'i') ||
+  if (type.size() != 3 || (type[0] != '<' && type[0] != '|') ||
+      (type[1] != 'u' && type[1] != 'i' && type != "<f4" && type != "<f8") ||
       std::string_view("1248").find(type[2]) == std::string_view::npos) {
-    refuse(formatted("holds {}, not little-endian integers; save it with astype('<u8')", quote(type)));
+    refuse(formatted("holds {}, not little-endian numbers; save it with astype('<u8')", quote(type)));
   }
   const std::string_view shape = value("shape", "(", ")");
   const auto sizes = split(shape, ',');
   const auto count = leading_number(trim(sizes[0]));
-  if (!count || sizes.size() != 2 || !(trim(sizes[1]).empty() || trim(sizes[1]) == "1")) {
-    refuse(formatted("has the shape {}, and a list of primes has one dimension", quote(shape)));
+  if (!count || sizes.size() != 2 ||
+      (trim(sizes[1]).empty() ? "1" : trim(sizes[1])) != std::to_string(columns)) {
+    refuse(columns > 1 ? formatted("has the shape {}, not {} columns", quote(shape), columns)
+                       : formatted("has the shape {}, and a list of primes has one dimension; a list of "
+                                   "matches needs --tuplet or --pattern",
+                                   quote(shape)));
   }
-  return {start + length, count.value_or(0), static_cast<size_t>(type[2] - '0'), type[1] == 'i'};
+  if (columns > 1 && trim(value("fortran_order", ": ", ",}")).ends_with("True"))
+    refuse("is in Fortran order; save it with numpy.ascontiguousarray");
+  return {start + length, count.value_or(0), static_cast<size_t>(type[2] - '0'), type[1]};
 }
 
 }  // namespace sievekit::detail

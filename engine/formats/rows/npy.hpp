@@ -22,16 +22,16 @@ std::string npy_type() {
 std::string npy_header(std::string_view type, u64 rows, size_t columns = 1);
 
 struct NpyArray {
-  u64 offset;
-  u64 count;
-  size_t item_bytes;
-  bool is_signed;
+  u64 offset = 0;
+  u64 rows = 0;
+  size_t item_bytes = 0;
+  char kind = 'u';  // u, i or f, as in NumPy
 };
 
 inline constexpr size_t kMaxNpyHeaderBytes = 4096;
 
-// For a list of little-endian integers, in versions 1 to 3. Throws ErrorKind::bad_data, naming the file, for
-// any other.
-NpyArray read_npy_header(std::string_view bytes, const std::string& name);
+// For rows of so many little-endian numbers, in versions 1 to 3. Throws ErrorKind::bad_data, naming the file,
+// for any other.
+NpyArray read_npy_header(std::string_view bytes, const std::string& name, size_t columns);
 
 }  // namespace sievekit::detail

@@ -24,10 +24,14 @@ u64 PrimeRows::row_bytes(u64 largest) const {
   if (is_binary(format_)) return columns_ * (format_ == Format::raw32 ? 4 : 8);
   const auto [before, between, after] = punctuation(format_, columns_);
   const u64 fields = columns_ + (numbered() ? 1 : 0);
-  return fields * std::to_string(largest).size() + before.size() + (fields - 1) * between.size() + after.size();
+  const u64 index =
+      numbered() ? std::to_string(saturating_add(largest, saturating_sub(first_index_, 1))).size() : 0;
+  return index + columns_ * std::to_string(largest).size() + before.size() + (fields - 1) * between.size() +
+         after.size();
 }
 
 Layout PrimeRows::layout(std::string job, u64 expected_rows, u64 largest) const {
+  if (first_index_ != 1) job += formatted(" from index {}", first_index_);
   Layout layout{format_, std::move(job), saturating_mul(expected_rows, row_bytes(largest))};
   if (format_ == Format::npy) {
     layout.header.resize(kNpyHeaderBytes);  // zeros: a count of 0 would load as a valid, empty array
@@ -49,7 +53,7 @@ char* PrimeRows::text_rows(char* out, std::span<const u64> numbers, u64 rows_bef
   const auto [before, between, after] = punctuation(format_, columns_);
   for (size_t at = 0; at < numbers.size(); at += columns_) {
     out = put(out, before);
-    if (numbered()) out = put(put(out, ++rows_before), between);
+    if (numbered()) out = put(put(out, first_index_ + rows_before++), between);
     for (size_t column = 0; column < columns_; ++column) {
       out = put(put(out, numbers[at + column]), column + 1 < columns_ ? between : after);
     }

@@ -9,8 +9,8 @@ namespace sievekit::detail {
 
 class PrimeRows {
  public:
-  PrimeRows(const Kernels& kernels, Format format, size_t columns)
-      : kernels_(kernels), format_(format), columns_(columns) {}
+  PrimeRows(const Kernels& kernels, Format format, size_t columns, u64 first_index)
+      : kernels_(kernels), format_(format), columns_(columns), first_index_(first_index) {}
 
   // A b-file numbers its rows, so a run cannot be encoded until those before it are counted.
   [[nodiscard]] bool numbered() const { return format_ == Format::bfile; }
@@ -33,6 +33,7 @@ class PrimeRows {
   const Kernels& kernels_;
   Format format_;
   size_t columns_;
+  u64 first_index_;
 };
 
 }  // namespace sievekit::detail

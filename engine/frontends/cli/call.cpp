@@ -92,6 +92,11 @@ void Call::at_most_one(std::initializer_list<std::string_view> flags) const {
   }
 }
 
+void Call::complain(const Error& error) {
+  tell(formatted("sievekit: {}", error.what()));
+  status_ = exit_status(error);
+}
+
 void Call::send_to(const std::string& path) {
   path_ = path;
   options_.progress = progress_reporter(has("--quiet"), path == "-");
@@ -102,6 +107,11 @@ Output Call::output() const {
   const bool json = has("--json") && !is_dry_run();  // in a dry run, --json is for the plan
   Output output{path_,          print,           json ? "json" : text("--format").value_or(""),
                 has("--force"), has("--resume"), size("--split").value_or(0)};
+  if (const auto index = number("--index-from")) {
+    if (output.format.empty() ? format_of_path(output.path) != Format::bfile : output.format != "bfile")
+      reject("--index-from numbers the rows of a b-file; add --format bfile");
+    output.format = formatted("bfile:{}", *index);
+  }
   if (output.path.empty()) reject("the output file needs a name");
   if (output.path == "-") output.path.clear();
   if (output.path.empty() && !is_dry_run() && !output.format.empty() &&

@@ -16,8 +16,12 @@ using detail::u64;
 
 inline constexpr Flag kDistFlag{"-d,--dist", "D", "End at START + D"};
 inline constexpr Flag kResumeFlag{"--resume", nullptr, "Continue an unfinished output file"};
+inline constexpr Flag kIndexFlag{"--index-from", "N",
+                                 "Number a b-file's rows from N, and on through its parts"};
 inline constexpr Flag kDryRunFlag{"--dry-run", nullptr,
                                   "Print the method, threads, tasks and memory; do no work"};
+
+inline int exit_status(const Error& error) { return error.kind() == ErrorKind::invalid_argument ? 2 : 1; }
 
 // Rejects a value that --threads cannot have.
 unsigned checked_threads(u64 threads);
@@ -50,6 +54,10 @@ class Call {
   [[nodiscard]] const Options& options() const { return options_; }
   [[nodiscard]] Output output() const;
 
+  // Reports a fault after which the command goes on. It then ends with that fault's status.
+  void complain(const Error& error);
+  [[nodiscard]] int status() const { return status_; }
+
   // In place of --output; "-" is standard output.
   void send_to(const std::string& path);
 
@@ -70,6 +78,7 @@ class Call {
 
   Arguments arguments_;
   std::string path_;
+  int status_ = 0;
   Options options_;
   detail::Tuning tuning_{};
   std::optional<ThreadLimit> limit_;

@@ -3,11 +3,9 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include <array>
 #include <atomic>
 #include <cerrno>
 #include <csignal>
-#include <cstdio>
 
 #include "base/errors.hpp"
 #include "base/math.hpp"
@@ -23,6 +21,7 @@ constexpr std::string_view kEraseLine = "\r\033[K";
 
 std::atomic<bool> progress_shown = false;
 bool printed = false;
+bool progress_in_lines = false;
 
 // There is nowhere to report that standard error has failed.
 void write_error(std::string_view text) {
@@ -43,15 +42,11 @@ std::string duration_text(double seconds) {
   return formatted("{} days", ceil_div(whole, 86400));
 }
 
-void draw(const Progress& progress, double seconds) {
+std::string progress_text(const Progress& progress, double seconds) {
   const double rate = real(progress.done) / seconds;
   const double share = real(progress.done) / real(std::max<u64>(progress.total, 1));
   const std::string left = rate > 0 ? duration_text(real(progress.total - progress.done) / rate) : "?";
-  std::array<char, 80> line{};
-  static_cast<void>(
-      std::snprintf(line.data(), line.size(), "%5.1f%%  %.3g/s  %s left", 100 * share, rate, left.c_str()));
-  progress_shown = true;
-  write_error(std::string(kEraseLine) + line.data());
+  return formatted("{:5.1f}%  {:.3g}/s  {} left", 100 * share, rate, left);
 }
 
 }  // namespace
@@ -91,11 +86,20 @@ void tell(std::string_view line) {
 
 std::function<void(const Progress&)> progress_reporter(bool quiet, bool watch_output) {
   const bool visible = !quiet && isatty(STDERR_FILENO) != 0;
-  return [visible, watch_output, watch = Stopwatch()](const Progress& progress) {
+  const bool in_lines = !quiet && !visible && progress_in_lines;
+  return [=, watch = Stopwatch(), next_line = 5.0](const Progress& progress) mutable {
     pollfd output{STDOUT_FILENO, 0, 0};
     if (watch_output && poll(&output, 1, 0) == 1 && (output.revents & POLLERR) != 0) clear_and_end(SIGPIPE);
-    if (visible && watch.seconds() >= 1) draw(progress, watch.seconds());
+    if (visible && watch.seconds() >= 1) {
+      progress_shown = true;
+      write_error(std::string(kEraseLine) + progress_text(progress, watch.seconds()));
+    } else if (in_lines && watch.seconds() >= next_line) {
+      tell(progress_text(progress, watch.seconds()));
+      next_line = watch.seconds() + std::clamp(watch.seconds() / 4, 5.0, 60.0);  // a long job's log stays short
+    }
   };
 }
+
+void show_progress_without_terminal() { progress_in_lines = true; }
 
 }  // namespace sievekit::cli

@@ -26,4 +26,7 @@ std::function<void(const Progress&)> progress_reporter(bool quiet, bool watch_ou
 
 void clear_progress();
 
+// From now on, where standard error is no terminal, progress is a plain line every few seconds.
+void show_progress_without_terminal();
+
 }  // namespace sievekit::cli

@@ -2,29 +2,40 @@
 
 #include <unistd.h>
 
+#include "base/number.hpp"
+#include "base/text.hpp"
 #include "formats/input/text_input.hpp"
 
 namespace sievekit::cli {
 
 using namespace detail;
 
-void for_each_input_batch(const Call& call, Report& report,
-                          const std::function<void(std::span<const u64>)>& answer) {
-  std::vector<u64> batch = call.numbers(0, kMax64);
-  if (!batch.empty()) return answer(batch);
+void for_each_input_batch(Call& call, Report& report, const std::function<void(std::span<const u64>)>& answer) {
+  std::vector<u64> batch;
   const auto answer_batch = [&] {
     answer(batch);
     batch.clear();
     report.flush();
   };
-  TextInput input(STDIN_FILENO, "standard input");
-  for (std::string_view word = input.word(); !word.empty(); word = input.word()) {
+  const auto add = [&](const auto& parse) {
     try {
-      batch.push_back(input.number(word));
-    } catch (const Error&) {
-      answer_batch();  // what came before the fault still gets its answers
-      throw;
+      batch.push_back(parse());
+    } catch (const Error& error) {
+      answer_batch();  // so that the message stands in its place among the answers
+      call.complain(error);
     }
+  };
+  const std::vector<std::string>& operands = call.operands(0, kMax64);
+  for (const std::string& word : operands) add([&] { return parse_number(word); });
+  if (!operands.empty()) return answer_batch();
+
+  TextInput input(STDIN_FILENO, "standard input");
+  const auto is_more = [&] {
+    while (input.peek() != TextInput::kEnd && is_space(static_cast<char>(input.peek()))) input.skip();
+    return input.peek() != TextInput::kEnd;
+  };
+  while (is_more()) {
+    add([&] { return input.number(input.word()); });
     if (!input.word_waiting() || batch.size() >= 65536) answer_batch();
   }
   answer_batch();

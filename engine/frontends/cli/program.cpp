@@ -9,14 +9,15 @@
 namespace sievekit::cli {
 namespace {
 
-void run(Arguments arguments) {
-  if (arguments.command == nullptr) return;
+int run(Arguments arguments) {
+  if (arguments.command == nullptr) return 0;
   const detail::Stopwatch watch;
   const Command& command = *arguments.command;
   Call call(std::move(arguments));
   call.is_dry_run() ? print_dry_run(command, call) : command.run(call);
   clear_progress();
   if (call.has("--time")) tell(formatted("time: {:f} s", watch.seconds()));
+  return call.status();
 }
 
 }  // namespace
@@ -25,12 +26,15 @@ int run_program(const Command& program, std::span<const Command> commands, int a
   const auto complain = [&](std::string_view message) { tell(formatted("{}: {}", program.name, message)); };
   try {
     set_up_signals();
-    run(parse(program, commands, argc, argv));
+    detail::warning_handler = [](std::string_view message) {
+      tell(formatted("sievekit: warning: {}", message));
+    };
+    const int status = run(parse(program, commands, argc, argv));
     close_output();
-    return 0;
+    return status;
   } catch (const Error& error) {
     complain(detail::message_of(error, {"--force", "--resume"}));
-    return error.kind() == ErrorKind::invalid_argument ? 2 : 1;
+    return exit_status(error);
   } catch (const std::bad_alloc&) {
     complain("out of memory; try fewer threads, or a cap with --memory");
   } catch (const std::exception& error) {

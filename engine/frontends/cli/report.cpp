@@ -1,6 +1,7 @@
 #include "cli/report.hpp"
 
 #include "base/formatted.hpp"
+#include "formats/file.hpp"
 #include "formats/output/sink.hpp"
 
 namespace sievekit::cli {
@@ -45,7 +46,8 @@ JsonLine& JsonLine::bigs(std::string_view key, std::span<const u64> values) {
 }
 
 Report::Report(const Call& call, Output output, std::initializer_list<Format> formats) {
-  output.resume = false;
+  output.resume = output.resume && !output.force && detail::status_of(output.path) &&
+                  !is_written_in_place(output.path);  // to check it
   format_ = choose_format(output, formats, "this result");
   if (call.is_dry_run()) output = {.writer = [](std::string_view /*bytes*/) {}};
   sink_ = Sink::open(output, {.format = format_, .job = "a report", .estimate = 0, .resumable = false});

@@ -38,6 +38,7 @@ class Report {
   ~Report();
 
   [[nodiscard]] detail::Format format() const { return format_; }
+  [[nodiscard]] char separator() const { return format_ == detail::Format::csv ? ',' : ' '; }
   [[nodiscard]] bool is_json() const { return format_ == detail::Format::json; }
 
   void line(std::string_view text);

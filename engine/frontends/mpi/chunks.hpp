@@ -33,6 +33,8 @@ class Chunks {
   // Whether a chunk that starts here was handed out before the job was resumed.
   [[nodiscard]] bool was_begun(u64 first) const { return begun_.contains(first); }
 
+  [[nodiscard]] bool is_resumed() const { return !begun_.empty() || !finished_.empty(); }
+
   void begin(Range chunk);
   void add(Range chunk, Words words);
 

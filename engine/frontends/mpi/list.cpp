@@ -33,13 +33,17 @@ void shared_list(cli::Call& call) {
 
   if (own_rank() == 0) check_may_number(output.path, count);
 
-  const auto run = [&](Range chunk, const Options& options) {
-    Output part = output;
-    part.path = numbered_path(output.path, chunk.first, count);
-    part.force = true;  // the name was free when it was dealt, but a kill may have come before the journal had
-                        // it finished
-    write_primes(shard(listing, chunk.first, count), part, options);
-    return Words{};
+  // A shard that was begun may have been finished just before a kill, so its file may be replaced. Any other
+  // file that has taken a shard's name since the check is replaced only with --force.
+  const auto writer = [&](bool replaces) {
+    return [&, replaces](Range chunk, const Options& options) {
+      Output part = output;
+      part.path = numbered_path(output.path, chunk.first, count);
+      part.force = output.force || replaces;
+      part.resume = output.resume && (replaces || !output.force);
+      cli::write_shard(listing, chunk.first, count, part, options);
+      return Words{};
+    };
   };
   const auto check = [&](const Chunks& so_far) {
     services::check_listing(listing, output, call.options());
@@ -48,13 +52,15 @@ void shared_list(cli::Call& call) {
       if (so_far.finished().contains(index) && !status_of(path))
         cli::tell(formatted("{} was finished, and is not here; it is not written again", path));
       if (so_far.was_begun(index)) continue;
-      for (const std::string& taken : {path, path + ".partial"}) check_may_create(output, taken);
+      const bool is_checked = output.resume && !so_far.is_resumed();  // the job may have been finished
+      if (!is_checked) check_may_create(output, path);
+      check_may_create(output, path + ".partial");
     }
   };
-  const std::string name =
-      formatted("{}{} as {} in {} shards of {}", named("list", range),
-                services::describe_pattern(listing.pattern), name_of(format), count, checksum(output.path));
-  share(call, {name, {1, count}, {1, 1}, run, check, [](const auto& /*results*/) {}});
+  const std::string name = formatted(
+      "{}{} as {} in {} shards of {}", named("list", range), services::describe_pattern(listing.pattern),
+      output.format.starts_with("bfile:") ? output.format : name_of(format), count, checksum(output.path));
+  share(call, {name, {1, count}, {1, 1}, writer(false), check, [](const auto& /*results*/) {}, writer(true)});
 }
 
 }  // namespace
@@ -66,6 +72,7 @@ void add_list(cli::Commands& commands) {
        "  sievekit file merge all.primes part-*.primes",
        shared_list,
        cli::pattern_flags({{"--shards", "N", "How many files (default: one for each 1e9, up to 4096)"},
+                           cli::kIndexFlag,
                            kJournalFlag,
                            kResumeFlag})});
 }

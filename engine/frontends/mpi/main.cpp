@@ -1,4 +1,5 @@
 #include "base/formatted.hpp"
+#include "cli/console.hpp"
 #include "mpi/commands.hpp"
 #include "mpi/world.hpp"
 
@@ -13,6 +14,7 @@ int main(int argc, char** argv) {
                                "  sievekit-mpi count --help\n\n"
                                "--threads and --memory are for each rank.",
                                nullptr};
+    cli::show_progress_without_terminal();  // mpirun gives its ranks pipes
     cli::Commands commands;
     for (const auto add : {mpi::add_sums, mpi::add_gaps, mpi::add_list}) add(commands);
     std::vector<const char*> words(argv, argv + argc);

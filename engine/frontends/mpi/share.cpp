@@ -5,6 +5,7 @@
 
 #include "base/errors.hpp"
 #include "base/stopwatch.hpp"
+#include "cli/console.hpp"
 #include "formats/output/sink.hpp"
 #include "mpi/dealer.hpp"
 #include "mpi/world.hpp"
@@ -20,16 +21,15 @@ namespace {
 Options rank_options(const cli::Call& call) {
   Options options = call.options();
   options.progress = nullptr;
-  const unsigned ranks = ranks_on_this_machine();
-  if (options.threads == 0)
-    options.threads = std::clamp(std::thread::hardware_concurrency() / ranks, 1U, worker_count());
+  const unsigned ranks = own_host().ranks;
+  if (options.threads == 0) options.threads = own_host().own_cores;
   if (options.memory == 0 && ranks > 1) options.memory = machine().free_memory / 8 * 7 / ranks;
   return options;
 }
 
 void serve(const SharedJob& job, const Options& options) {
   for (Words order = receive(0); order.at(0) <= order.at(1); order = receive(0))
-    send(0, job.run({order[0], order[1]}, options));
+    send(0, job.runner(order.at(2) != 0)({order[0], order[1]}, options));
 }
 
 class Foreman {
@@ -84,13 +84,14 @@ class Foreman {
   // An empty chunk dismisses the rank.
   void give(int rank) {
     const Range chunk = dealer_.deal(rank);
+    const bool again = chunks_.was_begun(chunk.first);
     orders_[rank] = {chunk, {}};
     if (!chunk.empty()) {
       ++busy_;
       chunks_.begin(chunk);
     }
-    if (rank != 0) return send(rank, {chunk.first, chunk.last});
-    if (!chunk.empty()) own_ = std::async(std::launch::async, job_.run, chunk, std::cref(options_));
+    if (rank != 0) return send(rank, {chunk.first, chunk.last, again ? 1U : 0U});
+    if (!chunk.empty()) own_ = std::async(std::launch::async, job_.runner(again), chunk, std::cref(options_));
   }
 
   void take(int rank, Words words) {
@@ -154,6 +155,13 @@ void share(const cli::Call& call, const SharedJob& job) {
   }
   Chunks chunks(job.range);
   open_journal(call, job, chunks);
+  if (const unsigned idle = own_host().idle_cores;
+      idle != 0 && !call.has("--threads") && !call.has("--quiet")) {
+    cli::tell(
+        formatted("sievekit-mpi: warning: the ranks are bound so that {} of this host's cores stay idle; give "
+                  "mpirun --bind-to none",
+                  idle));
+  }
   start_ranks();
   Foreman(job, rank_options(call), chunks, widths).run(call.options().progress);
 

@@ -18,6 +18,11 @@ struct SharedJob {
   // On rank 0: what can be checked before the work, and the report of all the chunks.
   std::function<void(const Chunks& so_far)> check;
   std::function<void(const std::vector<const Words*>& in_order)> report;
+
+  // In place of `run`, for a chunk that was begun before the job was resumed.
+  decltype(run) run_again{};
+
+  [[nodiscard]] const auto& runner(bool again) const { return again && run_again ? run_again : run; }
 };
 
 void share(const cli::Call& call, const SharedJob& job);

@@ -1,26 +1,65 @@
 #include "mpi/world.hpp"
 
 #include <mpi.h>
+#include <sched.h>
 
 #include <climits>
-#include <cstdlib>
+#include <cstring>
+#include <future>
 
 #include "base/errors.hpp"
+#include "base/machine.hpp"
 
 namespace sievekit::mpi {
 namespace {
 
 bool started = false;
-int neighbours = 1;
+Host host;
 
-// Open MPI spends a fifth of a second on loading network drivers, which ranks on one machine do not need.
-void skip_networks_if_alone() {
-  const char* all = std::getenv("OMPI_COMM_WORLD_SIZE");
-  const char* here = std::getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
-  if (all == nullptr || here == nullptr || std::string_view(all) != here ||
-      std::getenv("OMPI_MCA_pml") != nullptr)
-    return;
-  setenv("OMPI_MCA_mtl", "^ofi,psm,psm2", 0);
+constexpr size_t kMaxCpus = 8192;
+
+std::vector<int> own_cpus() {
+  std::array<cpu_set_t, kMaxCpus / CPU_SETSIZE> sets{};
+  sched_getaffinity(0, sizeof sets, sets.data());
+  std::vector<int> allowed(kMaxCpus);
+  for (size_t cpu = 0; cpu < kMaxCpus; ++cpu) allowed[cpu] = CPU_ISSET_S(cpu, sizeof sets, sets.data()) ? 1 : 0;
+  return allowed;
+}
+
+// A thread that asks for every CPU is given those that the job's cpuset allows, whatever the launcher's
+// binding.
+unsigned cpus_without_binding() {
+  return std::async(std::launch::async,
+                    [] {
+                      std::array<cpu_set_t, kMaxCpus / CPU_SETSIZE> sets{};
+                      std::memset(sets.data(), 0xFF, sizeof sets);
+                      sched_setaffinity(0, sizeof sets, sets.data());
+                      return detail::usable_cores();
+                    })
+      .get();
+}
+
+// The ranks that have one CPU in common divide it. The remainder goes to the first ones, so that none is idle.
+Host share_host() {
+  MPI_Comm machine = MPI_COMM_NULL;
+  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
+  int ranks = 1;
+  MPI_Comm_size(machine, &ranks);
+  const std::vector<int> own = own_cpus();
+  std::vector<int> sharers(kMaxCpus);
+  std::vector<int> places(kMaxCpus);  // this rank's among them, from 1
+  MPI_Allreduce(own.data(), sharers.data(), kMaxCpus, MPI_INT, MPI_SUM, machine);
+  MPI_Scan(own.data(), places.data(), kMaxCpus, MPI_INT, MPI_SUM, machine);
+  MPI_Comm_free(&machine);
+  int mine = 0;
+  int seen = 0;
+  for (size_t cpu = 0; cpu < kMaxCpus; ++cpu) {
+    if (own[cpu] != 0) mine += seen++ % sharers[cpu] + 1 == places[cpu] ? 1 : 0;
+  }
+  const auto used = static_cast<unsigned>(std::ranges::count_if(sharers, [](int count) { return count != 0; }));
+  const unsigned usable = cpus_without_binding();  // a quota may allow fewer than are used
+  const unsigned cores = static_cast<unsigned>(mine) * std::min(usable, used) / std::max(used, 1U);
+  return {static_cast<unsigned>(ranks), std::max(cores, 1U), usable - std::min(usable, used)};
 }
 
 bool announce(bool go) {
@@ -32,13 +71,9 @@ bool announce(bool go) {
 }  // namespace
 
 int run_world(int& argc, char**& argv, detail::FunctionRef<int()> program) {
-  skip_networks_if_alone();
   int provided = 0;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
-  MPI_Comm machine = MPI_COMM_NULL;
-  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
-  MPI_Comm_size(machine, &neighbours);
-  MPI_Comm_free(&machine);
+  host = share_host();
 
   if (own_rank() != 0) started = announce(false);
   const int status = own_rank() == 0 || started ? program() : 0;
@@ -62,7 +97,7 @@ int rank_count() {
   return count;
 }
 
-unsigned ranks_on_this_machine() { return static_cast<unsigned>(neighbours); }
+const Host& own_host() { return host; }
 
 void send(int rank, const Words& words) {
   if (words.size() > INT_MAX)

@@ -12,7 +12,13 @@ void start_ranks();
 
 int own_rank();
 int rank_count();
-unsigned ranks_on_this_machine();
+
+struct Host {
+  unsigned ranks = 1;
+  unsigned own_cores = 1;   // this rank's share
+  unsigned idle_cores = 0;  // that the job may use, but to which no rank is bound
+};
+const Host& own_host();
 
 void send(int rank, const Words& words);
 Words receive(int rank);

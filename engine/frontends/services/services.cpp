@@ -35,6 +35,10 @@ void check_listing(const Listing& listing, const Output& output, const Options& 
   detail::check_listing(listing, output, options);
 }
 
+Rule rule_named(std::string_view text, const Options& options) {
+  return detail::RuleData::parse(text, options);
+}
+
 detail::Format listing_format(const Output& output, const Pattern& pattern) {
   return detail::listing_format(output, pattern);
 }

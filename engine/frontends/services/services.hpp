@@ -8,6 +8,7 @@
 #include "base/tuning.hpp"
 #include "formats/format.hpp"
 #include "sievekit/files.hpp"
+#include "sievekit/sg.hpp"
 
 namespace sievekit::services {
 
@@ -29,6 +30,9 @@ std::vector<AlgorithmInfo> sg_builders();
 void check_sieve_algorithm(const Options& options);
 void check_table_range(std::uint64_t start, std::uint64_t stop);
 void check_listing(const Listing& listing, const Output& output, const Options& options);
+
+// A rule whose file of moves, if it has one, is read within the memory budget.
+Rule rule_named(std::string_view text, const Options& options);
 
 // For the heading of a journal: the format that a listing would have, and a pattern in words after a space.
 detail::Format listing_format(const Output& output, const Pattern& pattern);

@@ -15,6 +15,16 @@ namespace detail {
 class PrimeReader;
 }
 
+/// What a file holds, where the file itself cannot tell.
+struct Input {
+  /// As Output::format. If empty, it shows in the file's first bytes or else its extension.
+  std::string format{};
+  /// For a table in which several columns could be the list: the name of one, or its number from 1.
+  std::string column{};
+  /// For a list of matches, or of the primes in a residue class. Counts and numbers are then those of matches.
+  Pattern pattern{};
+};
+
 struct FileInfo {
   std::string format;
   std::uint64_t bytes;
@@ -27,11 +37,13 @@ struct FileInfo {
 };
 
 /// A query that reaches outside the file's range throws ErrorKind::not_found. In formats that store no range it
-/// may reach as far as no prime is missed. A text file is read through for each query; the others are indexed.
+/// may reach as far as no prime is missed. Text, a compressed file or a pipe is read through once, on opening.
 class SIEVEKIT_API PrimeFile {
  public:
   /// The format shows in the file's first bytes or else its extension; `format` overrides that.
   explicit PrimeFile(const std::string& path, const std::string& format = "", const Options& options = {});
+
+  static PrimeFile open(const std::string& path, const Input& input, const Options& options = {});
 
   [[nodiscard]] const FileInfo& info() const { return info_; }
 
@@ -39,6 +51,11 @@ class SIEVEKIT_API PrimeFile {
 
   /// From 1, at the file's first prime.
   [[nodiscard]] std::uint64_t nth(std::uint64_t n, const Options& options = {}) const;
+
+  /// The least prime above n, the greatest below it, and whether n is prime, by the file's own word.
+  [[nodiscard]] std::uint64_t next_prime(std::uint64_t n) const;
+  [[nodiscard]] std::uint64_t prev_prime(std::uint64_t n) const;
+  [[nodiscard]] bool is_prime(std::uint64_t n) const;
 
   [[nodiscard]] std::vector<std::uint64_t> primes(std::uint64_t start, std::uint64_t stop,
                                                   const Options& options = {}) const;
@@ -54,10 +71,16 @@ class SIEVEKIT_API PrimeFile {
   /// check(), and then that the file holds exactly the primes from start to stop, by sieving them again.
   void verify(std::uint64_t start, std::uint64_t stop, const Options& options = {}) const;
 
+  /// Replaces a file that sievekit wrote by the one that it would write up to `stop`, sieving only what is new.
+  /// The old file stays until the new one is whole. An interrupted call goes on when it is repeated.
+  void extend(std::uint64_t stop, const Options& options = {}) const;
+
   /// Joins files, given in any order. Refuses overlaps and gaps.
   static void merge(std::span<const PrimeFile> files, const Output& output, const Options& options = {});
 
  private:
+  explicit PrimeFile(std::shared_ptr<const detail::PrimeReader> reader);
+
   std::shared_ptr<const detail::PrimeReader> reader_;
   FileInfo info_;
 };

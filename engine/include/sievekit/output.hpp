@@ -18,11 +18,13 @@ struct Output {
   /// Used if there is no path: receives the bytes in order, on the calling thread. It may throw to end the job.
   std::function<void(std::string_view bytes)> writer{};
   /// text, csv, json, bfile, u32, u64, npy or primes. If empty, the path's extension decides, or else it is
-  /// text.
+  /// text. For a list of primes, bfile:N numbers the rows from N. A path that ends in .gz or .zst is
+  /// compressed.
   std::string format{};
   /// Replace a file that exists, and start over if an unfinished one does.
   bool force = false;
-  /// Continue an unfinished file of the same job, if there is one.
+  /// Continue an unfinished file of the same job, if there is one. A finished one is checked, and left as it
+  /// is.
   bool resume = false;
   /// If not 0, write numbered files of at most this many bytes. For lists of primes and matches.
   std::uint64_t split = 0;

@@ -173,7 +173,7 @@ Footprint footprint_of(const Candidate& candidate, const Tuning& tuning) {
   const u64 first_multiples = 2 * allocated_size(4 * kept_primes * shape.offsets.size());
   Footprint memory{.shared = shapes * (all_primes + crossing_arrays) + wheel_tables,
                    .per_worker = shapes * first_multiples,
-                   .per_slot = allocated_size(saturating_cast(numbers * candidate.result_density))};
+                   .per_slot = appended_size(saturating_cast(numbers * candidate.result_density))};
   if (blocking.window_rows != 0)
     memory.shared += allocated_size(4 * plane_spacing(blocking.window_rows) * blocking.planes);
   if (blocking.bucket_passes != 0)

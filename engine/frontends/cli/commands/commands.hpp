@@ -30,7 +30,13 @@ Commands all_commands();
 std::vector<Flag> pattern_flags(std::initializer_list<Flag> more = {});
 Pattern pattern_of(const Call& call);
 
+// With a first index, a shard of a b-file counts the primes before it, and numbers on from them.
+void write_shard(const Listing& listing, u64 index, u64 count, Output output, const Options& options);
+
 std::vector<Flag> gap_flags();
+inline constexpr std::initializer_list<detail::Format> kGapFormats{detail::Format::text, detail::Format::csv,
+                                                                   detail::Format::json};
+void report_gap_header(Report& report, bool histogram);
 void report_gap(Report& report, const Gap& gap);
 void report_histogram(Report& report, const std::map<u64, u64>& histogram);
 

@@ -8,10 +8,22 @@
 namespace sievekit::cli {
 namespace {
 
-constexpr Flag kFrom{"--from", "NAME", "The input's format (default: by its first bytes, then its extension)"};
+// Those that say what the input holds, and then `more`.
+std::vector<Flag> input_flags(std::initializer_list<Flag> more = {}) {
+  std::vector<Flag> flags{
+      {"--from", "NAME", "The input's format (default: by its first bytes, then its extension)"},
+      {"--column", "NAME", "The column of a table that has the primes, by name or from 1"},
+      {"--tuplet", "K", "The input lists prime K-tuplets"},
+      {"--pattern", "OFFSETS", "The input lists matches of this pattern"},
+      {"--mod", "Q", "The input lists only those that are A modulo Q"},
+      {"--residue", "A", "Goes with --mod"}};
+  flags.insert(flags.end(), more);
+  return flags;
+}
 
 PrimeFile open(const Call& call, const std::string& path) {
-  return PrimeFile(path, call.text("--from").value_or(""), call.options());
+  const Input input{call.text("--from").value_or(""), call.text("--column").value_or(""), pattern_of(call)};
+  return PrimeFile::open(path == "-" ? "/dev/stdin" : path, input, call.options());
 }
 
 // FILE [START STOP]
@@ -55,9 +67,11 @@ void file_verify(Call& call) {
   const bool sieved = !call.has("--quick");
   sieved ? file.verify(range.first, range.last, call.options()) : file.check(call.options());
   const std::string count = std::to_string(file.info().count);
+  const char* const noun =
+      call.has("--tuplet") || call.has("--pattern") || call.has("--mod") ? "matches" : "primes";
   report.line(!sieved         ? formatted("ok: {} numbers, not sieved again", count)
               : range.empty() ? "ok: no primes"
-                              : formatted("ok: all {} primes from {} to {}", count, range.first, range.last),
+                              : formatted("ok: all {} {} from {} to {}", count, noun, range.first, range.last),
               [&](JsonLine json) {
                 return json.truth("ok", true).big("count", file.info().count).truth("sieved", sieved);
               });
@@ -79,6 +93,32 @@ void file_list(Call& call) {
 void file_nth(Call& call) {
   const u64 n = call.numbers(1, 1, 1)[0];
   report_number(call, "prime", [&] { return open(call, call.operands(2, 2)[0]).nth(n, call.options()); });
+}
+
+template <u64 (PrimeFile::*kNeighbour)(u64) const>
+void file_neighbour(Call& call) {
+  const u64 n = call.numbers(1, 1, 1)[0];
+  report_number(call, "prime", [&] { return (open(call, call.operands(2, 2)[0]).*kNeighbour)(n); });
+}
+
+void file_is_prime(Call& call) {
+  const std::vector<u64> numbers = call.numbers(1, detail::kMax64 - 1, 1);
+  Report report(call);
+  const PrimeFile file = open(call, call.operands(2, detail::kMax64)[0]);
+  for (const u64 n : numbers) {
+    const bool prime = file.is_prime(n);
+    report.line(prime ? "true" : "false",
+                [&](JsonLine json) { return json.big("n", n).truth("prime", prime); });
+  }
+  report.finish();
+}
+
+void file_extend(Call& call) {
+  if (call.has("--output")) detail::reject("a file is extended under its own name, not with --output");
+  const u64 stop = call.numbers(1, 1, 1)[0];
+  const std::string& path = call.operands(2, 2)[0];
+  call.send_to(path);
+  open(call, path).extend(stop, call.options());
 }
 
 void join(Call& call, const std::string& target, std::span<const std::string> sources) {
@@ -105,48 +145,40 @@ void add_file(Commands& commands) {
                       "  sievekit list 1e9 -o p.primes\n"
                       "  sievekit file nth p.primes 1e6",
                       nullptr});
-  commands.push_back({"file info",
-                      "FILE",
-                      "The format, size, count and range",
-                      "  sievekit file info p.primes",
-                      file_info,
-                      {kFrom}});
-  commands.push_back({"file verify",
-                      "FILE",
-                      "Check the structure and checksums, then sieve again and compare",
+  commands.push_back({"file info", "FILE", "The format, size, count and range", "  sievekit file info p.primes",
+                      file_info, input_flags()});
+  commands.push_back({"file verify", "FILE", "Check the structure and checksums, then sieve again and compare",
                       "  sievekit file verify p.primes\n"
                       "  sievekit file verify p.txt --range 0 1e9",
                       file_verify,
-                      {{"--quick", nullptr, "Do not sieve again"},
-                       {"--range", "START STOP", "The range that the file should cover"},
-                       kDryRunFlag,
-                       kFrom}});
-  commands.push_back({"file count",
-                      "FILE [START STOP]",
-                      "Count the file's primes",
-                      "  sievekit file count p.primes 1e6 2e6",
-                      file_count,
-                      {kDistFlag, kFrom}});
-  commands.push_back({"file list",
-                      "FILE [START STOP]",
-                      "List the file's primes",
-                      "  sievekit file list p.primes 100 200",
-                      file_list,
-                      {kDistFlag, kResumeFlag, kFrom}});
+                      input_flags({{"--quick", nullptr, "Do not sieve again"},
+                                   {"--range", "START STOP", "The range that the file should cover"},
+                                   kDryRunFlag})});
+  commands.push_back({"file count", "FILE [START STOP]", "Count the file's primes",
+                      "  sievekit file count p.primes 1e6 2e6", file_count, input_flags({kDistFlag})});
+  commands.push_back({"file list", "FILE [START STOP]", "List the file's primes",
+                      "  sievekit file list p.primes 100 200", file_list,
+                      input_flags({kDistFlag, kResumeFlag, kIndexFlag})});
+  commands.push_back({"file nth", "FILE N", "The file's Nth prime", "  sievekit file nth p.primes 1e6",
+                      file_nth, input_flags()});
+  commands.push_back({"file next", "FILE X", "The file's first prime after X",
+                      "  sievekit file next p.primes 1e6", file_neighbour<&PrimeFile::next_prime>,
+                      input_flags()});
+  commands.push_back({"file prev", "FILE X", "The file's last prime before X",
+                      "  sievekit file prev p.primes 1e6", file_neighbour<&PrimeFile::prev_prime>,
+                      input_flags()});
+  commands.push_back({"file is-prime", "FILE X...", "Say whether the file has each number",
+                      "  sievekit file is-prime p.primes 91 97", file_is_prime, input_flags()});
   commands.push_back(
-      {"file nth", "FILE N", "The file's Nth prime", "  sievekit file nth p.primes 1e6", file_nth, {kFrom}});
-  commands.push_back({"file convert",
-                      "IN OUT",
-                      "Write the same primes in another format",
-                      "  sievekit file convert p.primes p.npy",
-                      file_convert,
-                      {kResumeFlag, kFrom}});
-  commands.push_back({"file merge",
-                      "OUT IN...",
-                      "Join parts, refusing overlaps and gaps",
-                      "  sievekit file merge all.primes part-*.primes",
-                      file_merge,
-                      {kResumeFlag, kFrom}});
+      {"file extend", "FILE STOP", "Grow a file up to STOP, sieving only what is new",
+       "  sievekit file extend p.primes 1.1e9", file_extend,
+       input_flags({{"--resume", nullptr, "Has no effect: an interrupted extension always goes on"}})});
+  commands.push_back({"file convert", "IN OUT", "Write the same primes in another format",
+                      "  sievekit file convert p.primes p.npy", file_convert,
+                      input_flags({kResumeFlag, kIndexFlag})});
+  commands.push_back({"file merge", "OUT IN...", "Join parts, refusing overlaps and gaps",
+                      "  sievekit file merge all.primes part-*.primes", file_merge,
+                      input_flags({kResumeFlag, kIndexFlag})});
 }
 
 }  // namespace sievekit::cli

@@ -12,14 +12,18 @@ std::vector<Flag> gap_flags() {
           {"--histogram", nullptr, "GAP COUNT for each size that occurs"}};
 }
 
+void report_gap_header(Report& report, bool histogram) {
+  if (report.format() == detail::Format::csv) report.line(histogram ? "gap,count" : "gap,prime");
+}
+
 void report_gap(Report& report, const Gap& gap) {
-  report.line(formatted("{} {}", gap.size, gap.prime),
+  report.line(formatted("{}{}{}", gap.size, report.separator(), gap.prime),
               [&](JsonLine json) { return json.small("gap", gap.size).big("prime", gap.prime); });
 }
 
 void report_histogram(Report& report, const std::map<u64, u64>& histogram) {
   for (const auto& entry : histogram) {
-    report.line(formatted("{} {}", entry.first, entry.second),
+    report.line(formatted("{}{}{}", entry.first, report.separator(), entry.second),
                 [&](JsonLine json) { return json.small("gap", entry.first).big("count", entry.second); });
   }
 }
@@ -30,7 +34,8 @@ void gaps(Call& call) {
   call.at_most_one({"--min", "--histogram"});
   const Range range = call.range();
   const auto least = call.number("--min");
-  Report report(call);
+  Report report(call, kGapFormats);
+  report_gap_header(report, call.has("--histogram"));
   Options options = call.options();
   options.progress = [&](const Progress& progress) {  // rare finds are shown as they come
     report.flush();

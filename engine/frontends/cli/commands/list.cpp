@@ -22,12 +22,22 @@ void list(Call& call) {
     listing.start = range.first;
     listing.stop = range.last;
   }
-  if (const auto part = call.parsed("--shard", parse_shard))
-    listing = shard(listing, part->first, part->second);
-  write_primes(listing, call.output(), call.options());
+  const auto part = call.parsed("--shard", parse_shard);
+  if (!part) return write_primes(listing, call.output(), call.options());
+  write_shard(listing, part->first, part->second, call.output(), call.options());
 }
 
 }  // namespace
+
+void write_shard(const Listing& listing, u64 index, u64 count, Output output, const Options& options) {
+  const Listing part = shard(listing, index, count);
+  const auto first_index = detail::first_index_in(output.format);
+  const bool is_dry_run = options.tuning != nullptr && options.tuning->dry_run;
+  if (first_index && listing.start < part.start && part.start <= part.stop && !is_dry_run)
+    output.format = formatted(
+        "bfile:{}", *first_index + count_matches(listing.pattern, listing.start, part.start - 1, options));
+  write_primes(part, output, options);
+}
 
 void add_list(Commands& commands) {
   commands.push_back({"list", "[START] STOP | --first N [START]",
@@ -39,6 +49,7 @@ void add_list(Commands& commands) {
                       list,
                       pattern_flags({{"--first", "N", "The first N from START on"},
                                      kResumeFlag,
+                                     kIndexFlag,
                                      {"--shard", "I/N", "Only part I (from 1) of N equal parts of the range"},
                                      {"--split", "SIZE", "Write numbered files of at most this size"}})});
 }

@@ -2,6 +2,7 @@
 
 #include "base/formatted.hpp"
 #include "cli/commands/commands.hpp"
+#include "services/services.hpp"
 
 namespace sievekit::cli {
 namespace {
@@ -11,7 +12,9 @@ struct Question {
   Rule rule;
 };
 
-Question question_of(const Call& call) { return {call.numbers(1, 1, 1)[0], Rule(call.operands(2, 2)[0])}; }
+Question question_of(const Call& call) {
+  return {call.numbers(1, 1, 1)[0], services::rule_named(call.operands(2, 2)[0], call.options())};
+}
 
 void run_sg_table(Call& call) {
   const auto [last, rule] = question_of(call);

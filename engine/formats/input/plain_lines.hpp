@@ -1,0 +1,12 @@
+// The fast path for text that has one number on each line and nothing else.
+#pragma once
+
+#include "base/buffer.hpp"
+
+namespace sievekit::detail {
+
+// Appends the numbers of whole lines for as long as each is above the one before, starting from `previous`.
+// Returns the bytes that it took.
+size_t parse_plain_lines(std::string_view text, u64 previous, Appender<u64>& numbers);
+
+}  // namespace sievekit::detail
