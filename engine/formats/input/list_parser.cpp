@@ -31,9 +31,9 @@ bool is_label(const Token& token) {
 
 // The number after such a word is a bound, and no member.
 bool names_a_bound(const Token& token) {
-  constexpr std::array<std::string_view, 14> kWords{"above", "after", "beyond", "than",   "from",
-                                                    "over",  ">",     "below",  "before", "under",
-                                                    "to",    "<",     "and",    "between"};
+  constexpr std::array<std::string_view, 15> kWords{"above", "after", "beyond", "than",    "from",
+                                                    "over",  ">",     "below",  "before",  "under",
+                                                    "to",    "<",     "and",    "between", "of"};
   return std::ranges::count(kWords, lower_case(token.text)) != 0;
 }
 
@@ -91,6 +91,7 @@ void ListParser::find_list(const Input& request, bool is_bfile) {
     if (prose != line.end() &&
         (titles == kMaxTitles || printable(prose->text).find("\\x0") != std::string::npos))
       tokens_.refuse_word(*prose);
+    std::erase_if(above_, [](const Suspect& suspect) { return !suspect.stands_out; });
     std::ranges::copy(suspects_in(line.size(), true), std::back_inserter(above_));
     // The header of our own CSV for matches, p1,p2, has digits.
     const auto is_digits = [&](const Token& token) {
@@ -158,7 +159,11 @@ std::vector<ListParser::Suspect> ListParser::suspects_in(size_t size, bool is_ti
     in_a_row = token.is_number() && is_prime_number(value) ? in_a_row + 1 : 0;
     if (!is_prime_number(value) || (at > 0 && names_a_bound(tokens_.ahead(at - 1)))) continue;
     const bool stands_out = at == 0 || size == 2 || in_a_row >= 3;
-    if (stands_out || at + 1 == size || !is_title) suspects.push_back({value, token.line, word, stands_out});
+    // A title's other numbers matter only where the list would go on from them, and a setting's never do.
+    const bool is_setting = at > 0 && is_label(tokens_.ahead(at - 1)) &&
+                            lower_case(tokens_.ahead(at - 1).text).find("prime") == std::string::npos;
+    if (stands_out || !is_title || (at + 1 == size && !is_setting))
+      suspects.push_back({value, token.line, word, stands_out});
   }
   return suspects;
 }

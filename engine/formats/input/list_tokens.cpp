@@ -80,7 +80,9 @@ Token classify(std::string_view text, bool after_comma) {
   } else if (error == std::errc{} && may_be_grouped && rest.empty() && text[0] == '0' && !hex) {
     doubt = "follows a comma that may group digits or separate numbers; write numbers without grouping";
   } else if (error == std::errc{} && (rest.empty() || is_harmless_suffix(rest))) {
-    return {.kind = Token::Kind::number, .value = value, .may_be_grouped = may_be_grouped};
+    return {.kind = Token::Kind::number,
+            .value = value,
+            .may_be_grouped = may_be_grouped || (text.size() == 3 && text[0] == '0')};
   } else if (const std::string digits = ungrouped(text); digits != text) {
     return classify(digits, false);
   } else if (error == std::errc{} && rest.find_first_not_of("0123456789.eE+") == std::string_view::npos) {
@@ -190,20 +192,41 @@ Token ListTokens::read() {
   }
 }
 
-const Token& ListTokens::ahead(size_t distance) {
-  while (waiting_.size() <= distance) waiting_.push_back(read());
-  return waiting_[distance];
+// The commonest tokens take a short way: a line's end, or plain digits after at most one separator.
+bool ListTokens::read_plain(Token& token) {
+  const std::string_view text = input_.waiting();
+  if (text.size() < 2) return false;
+  const size_t start = text[0] == ' ' || text[0] == ',' || text[0] == '\t' ? 1 : 0;
+  const char* end = &text[1];
+  token.value = 0;
+  if (text[0] != '\n') {
+    const auto [stop, error] = std::from_chars(&text[start], text.data() + text.size(), token.value);
+    if (error != std::errc{} || text[start] == '0' || stop == text.data() + text.size() || !separates(*stop))
+      return false;
+    end = stop;
+  }
+  const auto size = static_cast<size_t>(end - text.data());
+  after_number_ = text[0] != '\n';
+  token.kind = after_number_ ? Token::Kind::number : Token::Kind::line_end;
+  token.line = input_.line();
+  token.text.clear();
+  token.cell = cell_ + (text[0] == ',' || text[0] == '\t' ? 1 : 0);
+  token.after_opening = token.after_closing = false;
+  token.may_be_grouped = text[0] == ',' && size == 4;
+  cell_ = after_number_ ? token.cell : 0;
+  input_.skip(size, after_number_ ? 0 : 1);
+  return true;
 }
 
-Token ListTokens::take() {
-  if (waiting_.empty()) return read();
-  Token token = std::move(waiting_.front());
-  waiting_.pop_front();
-  return token;
-}
-
-void ListTokens::drop(size_t count) {
-  while (count-- > 0) take();
+void ListTokens::read_one_more() {
+  if (waiting_ == ring_.size()) {
+    std::ranges::rotate(
+        ring_, ring_.begin() + static_cast<i64>(ring_.empty() ? 0 : std::exchange(first_, 0) % ring_.size()));
+    while (ring_.size() < std::max<size_t>(2 * waiting_, 1)) ring_.push_back(std::make_unique<Token>());
+  }
+  Token& token = *ring_[(first_ + waiting_) & (ring_.size() - 1)];
+  if (!read_plain(token)) token = read();
+  ++waiting_;
 }
 
 size_t ListTokens::line_size(size_t first) {

@@ -1,7 +1,8 @@
 // The words and numbers of a list of primes, with what stands between them.
 #pragma once
 
-#include <deque>
+#include <memory>
+#include <vector>
 
 #include "formats/input/text_input.hpp"
 
@@ -35,10 +36,22 @@ class ListTokens {
   // In a list of matches, a dash may stand between two members.
   ListTokens(TextInput& input, bool dash_separates) : input_(input), dash_separates_(dash_separates) {}
 
-  const Token& ahead(size_t distance);
-  Token take();
-  void drop(size_t count);
-  [[nodiscard]] bool has_read_ahead() const { return !waiting_.empty(); }
+  // A token stays valid until it has been dropped or taken.
+  const Token& ahead(size_t distance) {
+    while (waiting_ <= distance) read_one_more();
+    return *ring_[(first_ + distance) & (ring_.size() - 1)];
+  }
+  void drop(size_t count) {
+    ahead(count - (count != 0 ? 1 : 0));
+    first_ += count;
+    waiting_ -= count;
+  }
+  Token take() {
+    Token token = ahead(0);
+    drop(1);
+    return token;
+  }
+  [[nodiscard]] bool has_read_ahead() const { return waiting_ != 0; }
 
   // The tokens from `first` to the end of their line, but no more than kLongestLine.
   static constexpr size_t kLongestLine = 256;
@@ -51,6 +64,8 @@ class ListTokens {
   [[noreturn]] void refuse_word(const Token& token) const;
 
  private:
+  void read_one_more();
+  bool read_plain(Token& token);
   Token read();
   std::optional<Token> word(bool after_comma);
   std::optional<Token> quoted();
@@ -60,7 +75,9 @@ class ListTokens {
 
   TextInput& input_;
   bool dash_separates_;
-  std::deque<Token> waiting_;
+  std::vector<std::unique_ptr<Token>> ring_;  // its size is a power of two
+  size_t first_ = 0;
+  size_t waiting_ = 0;
   size_t cell_ = 0;
   bool after_number_ = false;
 };

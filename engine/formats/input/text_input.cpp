@@ -82,6 +82,12 @@ void TextInput::normalise(bool at_end) {
   }
   size_t i = 0;
   for (; i < raw_.size(); ++i) {
+    size_t ordinary = i;
+    while (ordinary < raw_.size() && raw_[ordinary] >= ' ' && raw_[ordinary] <= '~') ++ordinary;
+    if (ordinary > i + 1 && !after_mark_) {  // all but the last, which goes the long way and is remembered
+      text_.append(raw_, i, ordinary - 1 - i);
+      i = ordinary - 1;
+    }
     const std::string_view rest = std::string_view(raw_).substr(i);
     if (static_cast<u8>(rest[0]) >= 0xC0 && rest.size() < 3 && !at_end && !rest.ends_with('\n')) break;
     if (rest[0] == kEndOfFileMark || rest.starts_with(kByteOrderMark)) {
