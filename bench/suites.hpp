@@ -23,5 +23,6 @@ u64 power_of_ten(int exponent);
 void add_kernels();
 void add_jobs();
 void add_library();
+void add_numbers();
 
 }  // namespace sievekit::bench

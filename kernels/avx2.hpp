@@ -151,6 +151,23 @@ struct Avx2 {
     return queue;
   }
 
+  SIEVEKIT_AVX2 static u32* keep_products(const u32* entries, size_t count, loops::ProductRule rule,
+                                          u32* queue) {
+    const __m256i below = _mm256_set1_epi32(static_cast<int>(rule.least - 1));
+    for (size_t i = 0; i < count; i += 8) {
+      const __m256i entry = load(entries + i);
+      const auto kept =
+          static_cast<u32>(_mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpgt_epi32(entry, below))));
+      const u32 mask = _bzhi_u32(kept, static_cast<u32>(std::min<size_t>(count - i, 8)));
+      const Vector offsets =
+          ((reinterpret_cast<Vector>(entry) - rule.base) & 0xFFFFU) * rule.prime + rule.start;
+      store(queue, _mm256_permutevar8x32_epi32(reinterpret_cast<__m256i>(offsets),
+                                               _mm256_cvtepu8_epi32(_mm_loadu_si64(&kCompress[mask]))));
+      queue += __builtin_popcount(mask);
+    }
+    return queue;
+  }
+
   static constexpr size_t kWidened = 4;
   SIEVEKIT_AVX2 static void widen(const u16* offsets, u64 origin, u64* out) {
     store(out, _mm256_add_epi64(_mm256_cvtepu16_epi64(_mm_loadu_si64(offsets)),

@@ -117,6 +117,21 @@ struct Vbmi2 : Avx512 {
     loops::first_multiples(steps, zero, residue, row, out, i);
   }
 
+  SIEVEKIT_VBMI2 static u32* keep_products(const u32* entries, size_t count, loops::ProductRule rule,
+                                           u32* queue) {
+    const __m512i least = _mm512_set1_epi32(static_cast<int>(rule.least));
+    for (size_t i = 0; i < count; i += 16) {
+      const __m512i entry = _mm512_loadu_si512(entries + i);
+      const u32 mask =
+          _bzhi_u32(_mm512_cmpge_epi32_mask(entry, least), static_cast<u32>(std::min<size_t>(count - i, 16)));
+      const auto offsets = reinterpret_cast<__m512i>(
+          ((reinterpret_cast<loops::U32x16>(entry) - rule.base) & 0xFFFFU) * rule.prime + rule.start);
+      _mm512_storeu_si512(queue, _mm512_mask_compress_epi32(offsets, static_cast<__mmask16>(mask), offsets));
+      queue += __builtin_popcount(mask);
+    }
+    return queue;
+  }
+
   // One compression gives all the offsets of a word. Above 1000, a word almost never has over 32.
   SIEVEKIT_VBMI2 static u16* unpack_words(std::span<const u8> bytes, u16* out) {
     const __m512i all = _mm512_loadu_si512(kWordOffsets.data());
@@ -222,6 +237,7 @@ const Kernels& avx512vbmi2_kernels() {
     table.extract_offsets = Vbmi2::entry<loops::extract_offsets<Vbmi2>>;
     table.format_lines = Vbmi2::entry<loops::format_lines<Vbmi2>>;
     table.list_multiples = Vbmi2::entry<loops::list_multiples<Avx2::Vector, Avx2::locate>>;
+    table.cross_off_products = Vbmi2::entry<loops::cross_off_products<Vbmi2>>;
     table.or_windows = Vbmi2::entry<loops::or_windows<loops::U32x16>>;
     table.keep_primes = Vbmi2::entry<loops::keep_primes<IfmaLadders>>;
     return table;

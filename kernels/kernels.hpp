@@ -65,19 +65,27 @@ inline size_t buffered(const u32* cursor) {
   return reinterpret_cast<std::uintptr_t>(cursor) % (kWriteBufferSize * sizeof(u32)) / sizeof(u32);
 }
 
-// The products of a cofactor with `count` consecutive primes, after which kOverrun more can be read.
+// A number in the linear sieve's table: its least prime factor, up to kNoLeastFactor, above its own low 16
+// bits.
+inline constexpr u32 kNoLeastFactor = 0x7FFF;  // stands for that or more, and for a prime
+constexpr u32 rough_entry(u64 number, u64 least_factor) {
+  return static_cast<u32>((least_factor < kNoLeastFactor ? least_factor : kNoLeastFactor) << 16 |
+                          (number & 0xFFFFU));
+}
+
+// The products of a cofactor with `count` consecutive items of a table, after which kOverrun more can be read.
 struct ProductRun {
-  const u32* primes;
+  const u32* items;
   u32 count;
   u32 cofactor;
 };
 
-// A word of a mod-30 bitmap of primes, which covers 120 numbers, with the count of the primes before it. They
+// A word of a mod-30 bitmap, which covers 120 numbers, with the count of the set bits before it. They
 // lie together so that finding pi(n) costs one cache line.
 struct RankedWord {
   static constexpr u64 kWidth = 120;
   u32 bits;
-  u32 before;  // with 2, 3 and 5
+  u32 before;  // in a bitmap of primes, with 2, 3 and 5
 };
 
 // A number that the linear sieve multiplies by primes, from its own largest prime factor up.
@@ -153,14 +161,16 @@ struct Kernels {
   // wanted next.
   void (*empty_bucket)(u32* plane, std::span<const u32> multiples, u32 mask, std::span<const u32> upcoming);
 
-  // Finds the cofactors m that have products m * p from `first` to `last`, p being a prime of at least m's
-  // largest factor. Writes the run of primes and the index of each, and returns how many they are. A run may be
-  // empty.
-  size_t (*find_runs)(const RankedWord* words, const u32* primes, std::span<const Cofactor> cofactors,
-                      u64 first, u64 last, ProductRun* runs, u32* indices);
+  // `items` has one item for each set bit of `words`. Finds the cofactors m that have products m * x from
+  // `first` to `last`, x being such a number of at least m's largest factor. Writes the run of items and the
+  // index of each, and returns how many they are. A run may be empty.
+  size_t (*find_runs)(const RankedWord* words, const u32* items, std::span<const Cofactor> cofactors, u64 first,
+                      u64 last, ProductRun* runs, u32* indices);
 
-  // Sets the products' bits in a mod-30 bitmap that begins at `origin`. They are coprime to 30.
-  void (*cross_off_products)(u32* plane, u64 origin, std::span<const ProductRun> runs);
+  // Each run has a prime p and rough entries. For those whose least factor is p or more, this sets the
+  // product's bit in a mod-30 bitmap that begins at `origin`, and returns how many they are. All the products
+  // are coprime to 30 and less than 65000 p above the origin.
+  u64 (*cross_off_products)(u32* plane, u64 origin, std::span<const ProductRun> runs);
 
   // Indexed by kTableIndex<F>, for each function F of tables/functions.hpp.
   const TableKernel* tables;

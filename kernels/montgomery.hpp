@@ -33,6 +33,15 @@ struct Montgomery {
     const u64 quotient = static_cast<u64>(product) * inverse;
     return sub(static_cast<u64>(product >> 64), static_cast<u64>(u128{quotient} * n >> 64));
   }
+
+  // a^2, doubled if the mask is all ones. The doubling goes on beside the reduction, and so adds no latency.
+  [[gnu::always_inline]] u64 square_and_double(u64 a, u64 mask) const {
+    const u128 square = u128{a} * a;
+    const auto high = static_cast<u64>(square >> 64);
+    const u64 quotient = static_cast<u64>(square) * (inverse + (inverse & mask));
+    return sub(add(high, (high + (static_cast<u64>(square) >> 63)) & mask),
+               static_cast<u64>(u128{quotient} * n >> 64));
+  }
 };
 
 }  // namespace sievekit::detail

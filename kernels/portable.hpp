@@ -37,6 +37,15 @@ struct Portable {
     return queue;
   }
 
+  [[gnu::always_inline]] static u32* keep_products(const u32* entries, size_t count, loops::ProductRule rule,
+                                                   u32* queue) {
+    for (const u32 entry : std::span(entries, count)) {
+      *queue = ((entry - rule.base) & 0xFFFFU) * rule.prime + rule.start;
+      queue += entry >= rule.least ? 1 : 0;
+    }
+    return queue;
+  }
+
   static constexpr size_t kWidened = 4;
   [[gnu::always_inline]] static void widen(const u16* offsets, u64 origin, u64* __restrict out) {
     for (size_t i = 0; i < kWidened; ++i) out[i] = origin + offsets[i];

@@ -15,10 +15,14 @@ inline constexpr auto kBitsUpTo = [] {
   return masks;
 }();
 
-[[gnu::always_inline]] inline u32 prime_rank(const RankedWord* words, u64 n) {
-  if (n < 5) return n < 2 ? 0 : n < 3 ? 1 : 2;
+// The set bits up to n.
+[[gnu::always_inline]] inline u32 rank_in(const RankedWord* words, u64 n) {
   const RankedWord word = words[n / RankedWord::kWidth];
   return word.before + static_cast<u32>(__builtin_popcount(word.bits & kBitsUpTo[n % RankedWord::kWidth]));
+}
+
+[[gnu::always_inline]] inline u32 prime_rank(const RankedWord* words, u64 n) {
+  return n >= 5 ? rank_in(words, n) : n < 2 ? 0 : n < 3 ? 1 : 2;
 }
 
 }  // namespace sievekit::detail

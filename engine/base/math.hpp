@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <utility>
 
@@ -28,6 +29,16 @@ inline u64 isqrt(u64 n) {
   while (root * root > n) --root;
   while (root < kMax32 && (root + 1) * (root + 1) <= n) ++root;
   return root;
+}
+
+// For an odd b. Unlike std::gcd, it has no branch that depends on which is the larger.
+constexpr u64 binary_gcd(u64 a, u64 b) {
+  for (int zeros = std::countr_zero(a); a != 0;) {
+    a >>= zeros;
+    zeros = std::countr_zero(a - b);
+    b = std::min(std::exchange(a, std::max(a, b) - std::min(a, b)), b);
+  }
+  return b;
 }
 
 // 1 / a modulo m, for coprime a and m.

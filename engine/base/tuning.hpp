@@ -52,6 +52,10 @@ struct Tuning {
   static Tuning for_sizes(u64 tile_bytes, u64 block_bytes);  // with the caches of this core
   static const Tuning& detected();
 
+  void count_writes(u64 count) const {
+    if (writes != nullptr) *writes += count;
+  }
+
   [[nodiscard]] u32 tile_rows() const { return 8 * tile_bytes; }
   [[nodiscard]] u32 block_rows() const { return 8 * block_bytes; }
   [[nodiscard]] u32 l3_block_rows() const { return 8 * l3_block_bytes; }

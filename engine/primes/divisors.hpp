@@ -16,9 +16,9 @@ struct Divisor {
   [[nodiscard]] constexpr bool divides(u64 n) const { return n * inverse <= largest_quotient; }
 };
 
-// The odd primes below 1000.
+// The odd primes up to 1009.
 inline constexpr auto kDivisors = [] {
-  std::array<Divisor, 167> divisors{};
+  std::array<Divisor, 168> divisors{};
   size_t count = 0;
   for (u64 n = 3; count < divisors.size(); n += 2) {
     bool prime = true;

@@ -16,15 +16,22 @@ namespace {
 
 enum class Verdict { composite, prime, unknown };
 
-// Beyond these, a division is less likely to pay than to delay the test.
-constexpr auto kTried = std::span(kDivisors).first<17>();
-
+// The first divisors are tried without branches, which would be mispredicted more often than not. The others
+// pay only for as long as each is likelier to spare a test than to delay it.
+template <size_t kTried>
 Verdict trial_divide(u64 n) {
-  if (n % 2 == 0 || n == 1) return n == 2 ? Verdict::prime : Verdict::composite;
-  for (const Divisor& divisor : kTried) {
+  constexpr auto kFirst = std::span<const Divisor, 8>(kDivisors.data(), 8);
+  bool has_factor = n % 2 == 0;
+#pragma GCC unroll 8
+  for (const Divisor& divisor : kFirst) has_factor |= divisor.divides(n);
+  if (n <= kFirst.back().prime)
+    return n == 2 || std::ranges::count(kFirst, n, &Divisor::prime) != 0 ? Verdict::prime : Verdict::composite;
+  if (has_factor) return Verdict::composite;
+#pragma GCC unroll 8
+  for (const Divisor& divisor : std::span(kDivisors.data() + 8, kTried - 8)) {
     if (divisor.divides(n)) return n == divisor.prime ? Verdict::prime : Verdict::composite;
   }
-  return n < kTried.back().prime * kTried.back().prime ? Verdict::prime : Verdict::unknown;
+  return n < kDivisors[kTried].prime * kDivisors[kTried].prime ? Verdict::prime : Verdict::unknown;
 }
 
 constexpr size_t kBatch = 2048;
@@ -33,7 +40,7 @@ void test_batch(const Kernels& kernels, std::span<const u64> numbers, bool* out)
   std::array<u64, kBatch> doubtful;
   size_t count = 0;
   for (size_t i = 0; i < numbers.size(); ++i) {
-    const Verdict verdict = trial_divide(numbers[i]);
+    const Verdict verdict = trial_divide<32>(numbers[i]);
     out[i] = verdict == Verdict::prime;
     if (verdict == Verdict::unknown) doubtful[count++] = numbers[i];
   }
@@ -48,7 +55,7 @@ void test_batch(const Kernels& kernels, std::span<const u64> numbers, bool* out)
 }  // namespace
 
 bool is_prime(u64 n) noexcept {
-  const Verdict verdict = trial_divide(n);
+  const Verdict verdict = n <= kMax32 ? trial_divide<32>(n) : trial_divide<80>(n);
   if (verdict != Verdict::unknown) return verdict == Verdict::prime;
   return supported_kernels().back()->keep_primes({&n, 1}) == 1;
 }

@@ -26,6 +26,23 @@ void for_each_factor_block_unordered(u64 start, u64 stop, const FactorVisitor& v
   run.for_each([&](TableRun::Block& block, unsigned worker) { visit(block.factors(lists.get(worker))); });
 }
 
+void detail::for_each_sieve_block(u64 start, u64 stop, const std::function<void(const SieveBlock&)>& sieve,
+                                  const FactorVisitor& factored, const Options& options) {
+  struct Worker {
+    Buffer<u64> scratch;
+    FactorLists lists;
+  };
+  Job job(options);
+  TableRun run(job, {table_range(start, stop), {}, kFactorListBytes});
+  PerWorker<Worker> workers(run.workers());
+  run.for_each([&](TableRun::Block& block, unsigned worker) {
+    const Range range = block.range();
+    const auto primes = block.sieving_primes();
+    if (!primes) return factored(block.factors(workers.get(worker).lists));
+    sieve({range.first, range.size(), *primes, workers.get(worker).scratch.room(range.size())});
+  });
+}
+
 void write_factors(u64 start, u64 stop, const Output& output, const Options& options) {
   const Range range = table_range(start, stop);
   const Format format = choose_format(output, {Format::text, Format::csv, Format::json}, "factorisations");
@@ -47,9 +64,11 @@ LeastFactorTable::LeastFactorTable(u64 limit, const Options& options) : limit_(l
   if (limit > kMax32)
     reject("a least-factor table ends below 2^32; beyond that, use factor() or for_each_factor_block()");
   Job::require_room(limit, "this least-factor table");
-  odd_.resize(limit / 2 + 1);
-  const Function spf = Function::spf;
   Job job(options);
+  reserve_pages(odd_, limit / 2 + 1);
+  for (; odd_.size() <= limit / 2; job.poll())
+    odd_.resize(std::min<u64>(odd_.size() + 4 * kMiB, limit / 2 + 1));
+  const Function spf = Function::spf;
   TableRun(job, {{1, limit}, {&spf, 1}}).for_each([&](TableRun::Block& block, unsigned /*worker*/) {
     const Range range = block.range();
     const auto keep = [&](auto least) {

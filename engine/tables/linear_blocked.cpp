@@ -1,85 +1,26 @@
-// The linear recurrence in blocks: a composite m * P, with P its largest prime factor, is written once, as
-// join(f(m), f(P)). Only the few cofactors m keep their values, so no block needs another's.
-#include "sieve/linear/bands.hpp"
+// Tables by the linear recurrence of linear_recurrence.hpp. Its stored values grow a band at a time: with them
+// known up to L, all parts up to 7 L are independent, and go to the workers.
+#include "sieve/linear/limit.hpp"
 #include "tables/dispatch.hpp"
-#include "tables/method.hpp"
+#include "tables/linear_recurrence.hpp"
 
 namespace sievekit::detail {
 namespace {
 
-constexpr u64 kLimit = (u64{1} << 33) - 1;  // the primes up to half of it are 32-bit
+constexpr u64 kLimit = (u64{1} << 33) - 1;
 
-// A function's values at the cofactors, and from them any block of its values.
-class Recurrence {
- public:
-  Recurrence() = default;
-  Recurrence(const Recurrence&) = delete;
-  Recurrence& operator=(const Recurrence&) = delete;
-  virtual ~Recurrence() = default;
+u64 stored_cells(u64 last) { return cells_below(last / 7 + 1) + 1; }
 
-  virtual void evaluate(size_t first_cofactor, size_t end) = 0;
-  [[nodiscard]] virtual Column column() const = 0;
-};
-
-template <class F>
-class RecurrenceOf final : public Recurrence {
- public:
-  using Word = typename F::Word;
-  using Value = typename F::Value;
-
-  RecurrenceOf(const Job& job, const Products& products)
-      : job_(job), products_(products), known_(products.cofactors().size()) {}
-
-  void evaluate(size_t first_cofactor, size_t end) override {
-    for (size_t index = first_cofactor; index < end; ++index) {
-      const auto [m, largest] = products_.cofactors()[index];
-      Factors factors = factorize(m);
-      known_[index].of_cofactor = value_from<F>(factors);
-      factors.add(largest);
-      known_[index].of_least_product = value_from<F>(factors);
-      known_[index].largest = largest;
-    }
+// Each band of cells, cut into tasks.
+std::vector<Partition> bands_for(u64 last, const Tuning& tuning) {
+  std::vector<Partition> bands;
+  for (Range rest{0, stored_cells(last) - 1}; !rest.empty();) {
+    const Range band = rest.up_to(cells_below(7 * std::max<u64>(number_in(rest.first), 7)) - 1);
+    bands.emplace_back(band, tuning.block_bytes / 16);
+    rest = rest.above(band.last);
   }
-
-  [[nodiscard]] Column column() const override {
-    return [this, values = std::make_shared<Buffer<Value>>()](Range block) {
-      fill(block, values->room(block.size()));
-      return std::span(values->data(), block.size());
-    };
-  }
-
- private:
-  void fill(Range block, Value* values) const {
-    const auto first = static_cast<Word>(block.first);
-    for (Word i = 0, size = static_cast<Word>(block.size()); i < size; ++i)
-      values[i] = F::at(first + i, 1, first + i);  // if it is prime
-    if (first == 1) values[0] = F::kAtOne;
-    products_.for_each_run(job_.kernels(), block, [&](std::span<const ProductRun> runs, const u32* indices) {
-      Value* const out = values;
-      const Word origin = first;
-      for (const auto [primes, count, m] : runs) {
-        const Known known = known_[*indices++];
-        const bool repeats = count != 0 && primes[0] == known.largest;
-        if (repeats) out[Word{m} * primes[0] - origin] = known.of_least_product;
-        for (const Word p : std::span(primes, count).subspan(repeats ? 1 : 0))
-          out[m * p - origin] = F::join(known.of_cofactor, F::at(p, 1, p));
-      }
-      count_writes(job_, runs);
-    });
-  }
-
-  struct Known {
-    Value of_cofactor;
-    Value of_least_product;  // m times its own largest factor, the one product whose parts are not coprime
-    u32 largest;
-  };
-
-  const Job& job_;
-  const Products& products_;
-  std::vector<Known> known_;
-};
-
-u64 table_end(Range range) { return std::max<u64>(range.last / 2, 2); }
+  return bands;
+}
 
 std::span<const Function> tabulated_in_blocks(const TableQuery& query) {
   static constexpr std::array kForFactors{Function::gpf};
@@ -88,34 +29,32 @@ std::span<const Function> tabulated_in_blocks(const TableQuery& query) {
 
 class LinearTable final : public TableMethod {
  public:
-  LinearTable(Job& job, const TableQuery& query, const TableStage& stage)
-      : TableMethod(job, query), stage_(stage), bands_(job, kLinearBits, table_end(range_), stage.workers) {
-    functions_ = tabulated_in_blocks(query);
+  LinearTable(Job& job, const TableQuery& query, const TableStage& /*stage*/)
+      : TableMethod(job, query),
+        bands_(bands_for(range_.last, job.tuning())),
+        primes_(primes_up_to(job, std::max<u64>(isqrt(range_.last), 7), 1)) {
+    for (const u64 prime : {2, 3, 5}) {
+      for (size_t i = 0; i < smooth_.size(); ++i) {
+        if (smooth_[i] * prime <= range_.last) smooth_.push_back(smooth_[i] * prime);
+      }
+    }
+    std::ranges::sort(smooth_);
+    for (const Function function : tabulated_in_blocks(query)) {
+      recurrences_.push_back(
+          with_function(function, range_.last, [&]<class F>(F) -> std::unique_ptr<Recurrence> {
+            return std::make_unique<RecurrenceOf<F>>(job_, std::span(primes_).subspan(3), smooth_,
+                                                     stored_cells(range_.last));
+          }));
+    }
   }
 
-  // The phases are those of the bands, and then the last three of plan_linear_blocked_table.
   void prepare(const Task& task) override {
-    const size_t phases_left = stage_.phases.size() - task.phase;
-    if (phases_left > 3) return bands_.run(task);
-    if (phases_left == 3) {
-      products_.emplace(bands_.table(), 2, range_.last);
-      for (const Function function : functions_) {
-        recurrences_.push_back(
-            with_function(function, range_.last, [&]<class F>(F) -> std::unique_ptr<Recurrence> {
-              return std::make_unique<RecurrenceOf<F>>(job_, *products_);
-            }));
-      }
-      return;
-    }
-    const u64 count = products_->cofactors().size();
-    const u64 tasks = stage_.phases[task.phase].tasks;
-    for (const auto& recurrence : recurrences_)
-      recurrence->evaluate(count * task.index / tasks, count * (task.index + 1) / tasks);
+    for (const auto& recurrence : recurrences_) recurrence->store(bands_[task.phase][task.index]);
   }
 
   Column column(size_t index) override { return recurrences_[index]->column(); }
 
-  // What is left of n without its largest factor is a cofactor: small or smooth.
+  // What is left of n without its largest factor is small or smooth.
   FactorColumn factors() override {
     return [largest = column(0)](Range block, FactorLists& lists) {
       const auto walk = [&](auto gpf) {
@@ -131,9 +70,9 @@ class LinearTable final : public TableMethod {
   }
 
  private:
-  const TableStage& stage_;
-  Bands bands_;
-  std::optional<Products> products_;
+  std::vector<Partition> bands_;
+  std::vector<u32> primes_;
+  std::vector<u64> smooth_{1};
   std::vector<std::unique_ptr<Recurrence>> recurrences_;
 };
 
@@ -143,19 +82,18 @@ TableStage plan_linear_blocked_table(const TableQuery& query, const Resources& m
   const u64 n = query.range.last;
   check_linear_limit("linear-blocked, for tables,", kLimit, n);
   const auto functions = tabulated_in_blocks(query);
-  const u64 cofactors = Products::bytes(2, n) / sizeof(Cofactor) / 2;
   const u64 values = value_bytes(functions, n);
-  const u64 bytes = PrimeTable::bytes(table_end(query.range)) +
-                    cofactors * (2 * sizeof(Cofactor) + 2 * values + 4 * functions.size());
-  // Every block visits every cofactor, so blocks are as large as L3 allows.
+  const u64 bytes =
+      allocated_size(stored_cells(n) * values) + allocated_size(stored_cells(n) * 2) * functions.size();
+  // Every block visits every prime several times, so blocks grow with the primes.
+  const u64 block = std::max<u64>(machine.tuning.block_bytes / 2,
+                                  std::min<u64>(16 * isqrt(n), machine.tuning.l3_block_bytes / 2));
   TableStage stage = fit_table(query, machine,
-                               {"the linear recurrence in blocks", machine.tuning.l3_block_bytes / 4,
-                                1 + n * 32 / machine.tuning.thread_grain, bytes, values},
+                               {"the linear recurrence in blocks", block,
+                                1 + n * 32 / machine.tuning.thread_grain, bytes, values * 4 / 3 + 1},
                                open_table<LinearTable>);
-  std::vector<Phase> phases = Bands::phases(kLinearBits, table_end(query.range), machine.tuning, stage.workers);
-  phases.insert(phases.end(),
-                {{"find cofactors", 1}, {"evaluate the cofactors", 1 + cofactors / 4096}, stage.phases.back()});
-  stage.phases = std::move(phases);
+  for (const Partition& band : bands_for(n, machine.tuning))
+    stage.phases.insert(stage.phases.end() - 1, {"store a band", band.count(), band.count() * band.width()});
   return stage;
 }
 

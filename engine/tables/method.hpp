@@ -64,6 +64,11 @@ class TableMethod {
   virtual Column column(size_t index) = 0;
   virtual FactorColumn factors() = 0;
 
+  // The primes with which a caller can sieve a block itself, if the method has them. They may lie in `room`.
+  virtual std::optional<std::span<const u32>> sieving_primes(Range /*block*/, std::vector<u32>& /*room*/) {
+    return std::nullopt;
+  }
+
  protected:
   TableMethod(Job& job, const TableQuery& query)
       : job_(job), range_(query.range), functions_(query.functions) {}

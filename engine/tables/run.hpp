@@ -31,6 +31,8 @@ class TableRun {
       return lists.block(range_.first);
     }
 
+    std::optional<std::span<const u32>> sieving_primes() { return method_.sieving_primes(range_, primes_); }
+
     explicit Block(TableMethod& method) : method_(method) {}
 
    private:
@@ -39,6 +41,7 @@ class TableRun {
     Range range_{};
     std::vector<Column> columns_;
     FactorColumn factors_;
+    std::vector<u32> primes_;
   };
 
   [[nodiscard]] unsigned workers() const { return stage_.workers; }

@@ -110,6 +110,10 @@ class SievedTable final : public TableMethod {
     };
   }
 
+  std::optional<std::span<const u32>> sieving_primes(Range block, std::vector<u32>& room) override {
+    return primes_for(block, false, room);
+  }
+
  private:
   [[nodiscard]] std::span<const u32> primes_for(Range block, bool has_weights,
                                                 std::vector<u32>& gathered) const {

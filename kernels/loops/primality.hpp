@@ -20,6 +20,13 @@ struct ScalarLadders {
 
   // x = 2^d, for exponents of at most `bits` bits.
   SIEVEKIT_LOOP void power_of_two(const Montgomery* m, const u64* d, int bits, u64* __restrict x) {
+    if constexpr (kBase2 == 1) {  // one chain waits on latency alone, and a division does its first six steps
+      bits = std::max(bits - 6, 0);
+      u64 power = static_cast<u64>((u128{m->one} << (*d >> bits)) % m->n);
+      while (bits-- > 0) power = m->square_and_double(power, 0 - (*d >> bits & 1U));
+      *x = power;
+      return;
+    }
     for (size_t i = 0; i < kBase2; ++i) x[i] = m[i].one;
     while (bits-- > 0) {
 #pragma GCC unroll 4

@@ -1,6 +1,8 @@
-// The linear sieve's writes: one cofactor times a run of primes, eight products to a vector multiply.
+// The linear sieve's writes: one prime times a run of its cofactors, several products to a vector multiply.
 // Offset x of a mod-30 bitmap is bit x * 8 / 30, for every x that has a bit.
 #pragma once
+
+#include <utility>
 
 #include "kernels/loops/cross_off.hpp"
 #include "kernels/prime_rank.hpp"
@@ -26,7 +28,7 @@ SIEVEKIT_LOOP size_t keep_rising(const u32* low, const u32* high, u32* indices, 
 }
 
 // In separate passes, none of which has a branch or a store that waits for a load from the table.
-SIEVEKIT_LOOP size_t find_runs(const RankedWord* words, const u32* primes, std::span<const Cofactor> cofactors,
+SIEVEKIT_LOOP size_t find_runs(const RankedWord* words, const u32* items, std::span<const Cofactor> cofactors,
                                u64 first, u64 last, ProductRun* runs, u32* indices) {
   // The halves keep each quotient clear of a whole number, and so of rounding.
   const double below = static_cast<double>(std::max<u64>(first, 1)) - 0.5;
@@ -44,8 +46,8 @@ SIEVEKIT_LOOP size_t find_runs(const RankedWord* words, const u32* primes, std::
   for (size_t i = 0; i < count; ++i) {
     const u32 at = indices[i];
     const u32 begin = prime_rank(words, low[at]);
-    runs[i] = {primes + begin, prime_rank(words, high[at]) - begin, cofactors[at].m};
-    __builtin_prefetch(primes + begin, 0, 2);  // beyond 1e9 the primes outgrow the caches
+    runs[i] = {items + begin, prime_rank(words, high[at]) - begin, cofactors[at].m};
+    __builtin_prefetch(items + begin, 0, 2);  // beyond 1e9 the table outgrows the caches
   }
   return count;
 }
@@ -55,31 +57,38 @@ SIEVEKIT_LOOP void cross_off_offsets(u32* plane, std::span<u32> offsets) {
   cross_off_list(plane, offsets, kMax32);
 }
 
-template <class Vector>
-SIEVEKIT_LOOP void cross_off_products(u32* plane, u64 origin, std::span<const ProductRun> runs) {
-  constexpr size_t kLanes = sizeof(Vector) / 4;
-  constexpr size_t kQueued = 256;  // short turns let the primes stream in while the products are crossed off
-  std::array<u32, 2 * kQueued + kLanes> queue;
-  size_t queued = 0;
+// An entry gives the offset u16(entry - base) * prime + start, if it is at least `least`.
+struct ProductRule {
+  u32 least;
+  u32 base;
+  u32 prime;
+  u32 start;
+};
+
+// Set::keep_products(entries, count, rule, queue) appends those offsets, and returns the queue's new end. It
+// may read and write up to 16 words more.
+template <class Set>
+SIEVEKIT_LOOP u64 cross_off_products(u32* plane, u64 origin, std::span<const ProductRun> runs) {
+  constexpr size_t kQueued = 512;  // short turns let the entries stream in while the products are crossed off
+  std::array<u32, 2 * kQueued + 16> queue;
+  u32* tail = queue.data();
+  u64 written = 0;
+  const auto first = static_cast<double>(static_cast<i64>(origin));
   for (size_t k = 0; k < runs.size(); ++k) {
-    const ProductRun run = runs[k];
-    __builtin_prefetch(runs[std::min(k + 8, runs.size() - 1)].primes);
-    for (size_t done = 0; done < run.count;) {
-      const size_t count = std::min<size_t>(run.count - done, kQueued);
-      for (size_t i = 0; i < count; i += kLanes) {
-        Vector v;
-        std::memcpy(&v, run.primes + done + i, sizeof v);
-        v = v * run.cofactor - static_cast<u32>(origin);  // wraps, but the offset itself fits
-        std::memcpy(&queue[queued + i], &v, sizeof v);
-      }
-      done += count;
-      queued += count;
-      if (queued < kQueued) continue;
-      cross_off_offsets(plane, {queue.data(), queued});
-      queued = 0;
+    const auto [entries, count, prime] = runs[k];
+    const u32* const upcoming = runs[std::min(k + 4, runs.size() - 1)].items;
+    for (size_t line = 0; line < 4; ++line) __builtin_prefetch(upcoming + 16 * line);
+    const auto base = static_cast<u32>(static_cast<i64>(first / prime));
+    const ProductRule rule{rough_entry(0, prime), base, prime, base * prime - static_cast<u32>(origin)};
+    for (size_t done = 0; done < count; done += kQueued) {
+      tail = Set::keep_products(entries + done, std::min<size_t>(count - done, kQueued), rule, tail);
+      if (tail < queue.data() + kQueued) continue;
+      written += static_cast<u64>(tail - queue.data());
+      cross_off_offsets(plane, {queue.data(), std::exchange(tail, queue.data())});
     }
   }
-  cross_off_offsets(plane, {queue.data(), queued});
+  cross_off_offsets(plane, {queue.data(), tail});
+  return written + static_cast<u64>(tail - queue.data());
 }
 
 }  // namespace sievekit::detail::loops

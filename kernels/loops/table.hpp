@@ -35,7 +35,7 @@ static constexpr Kernels make_table(const char* name) {
       .fill_buckets = Set::fill_buckets,
       .empty_bucket = Set::template entry<empty_bucket>,
       .find_runs = Set::template entry<find_runs>,
-      .cross_off_products = Set::template entry<cross_off_products<Vector>>,
+      .cross_off_products = Set::template entry<cross_off_products<Set>>,
       .tables = kTableKernels<Set, functions::All>.data(),
       .sum_bytes = Set::template entry<sum_bytes>,
       .sum_words = Set::template entry<sum_words>,

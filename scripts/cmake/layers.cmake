@@ -1,7 +1,10 @@
 # How the project's own targets are compiled, and how its layers are kept apart.
 
 # For files that are slow to compile and never hot.
-set(SIEVEKIT_LIGHT_OPTIMISATION $<IF:$<BOOL:${SIEVEKIT_SANITIZE}>,-O0,-O1>)
+set(SIEVEKIT_LIGHT_OPTIMISATION -O1)
+if(SIEVEKIT_SANITIZE)
+  set(SIEVEKIT_LIGHT_OPTIMISATION -O0)
+endif()
 
 function(sievekit_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
@@ -24,7 +27,9 @@ endfunction()
 
 # For code in which the tests spend no time. With sanitizers, optimising it would double its time to compile.
 function(sievekit_cold_code target)
-  target_compile_options(${target} PRIVATE $<$<BOOL:${SIEVEKIT_SANITIZE}>:-O0>)
+  if(SIEVEKIT_SANITIZE)
+    target_compile_options(${target} PRIVATE -O0)
+  endif()
 endfunction()
 
 # Sets `result` to an include folder in which the folder's headers, and no others, are NAME/...

@@ -238,21 +238,29 @@ TEST_P(KernelTest, BucketsLoseNoMultiple) {
   EXPECT_EQ(plane, expected);
 }
 
-TEST_P(KernelTest, ProductsLandOnTheirOwnBits) {
-  const u64 origin = round_down(u64{7} << 32, 30) - 3'000'000;
-  std::vector<u32> factors;
-  for (u64 n = origin / 7 + 1; factors.size() < 3000 + kOverrun; ++n) {
-    if (kMask30[n % 30] != 0) factors.push_back(static_cast<u32>(n));
+TEST_P(KernelTest, ProductsLandOnTheirOwnBitsByEulersRule) {
+  for (const u32 prime : {7U, 211U, 32771U, 1'400'017U}) {
+    const u64 origin = round_down(prime * u64{1'234'567} + below(1000), 30);
+    std::vector<u32> entries;
+    std::vector<u32> plane(70'000);
+    std::vector<u8> expected(4 * plane.size());
+    u64 written = 0;
+    for (u64 m = ceil_div(origin, prime);
+         prime * m - origin < std::min<u64>(30 * expected.size(), u64{64'000} * prime); ++m) {
+      if (kMask30[m % 30] == 0) continue;
+      const u64 least = std::array<u64, 3>{std::min(prime, kNoLeastFactor) - 1, prime, kMax32}.at(below(3));
+      entries.push_back(rough_entry(m, least));
+      if (least >= prime) expected[(prime * m - origin) / 30] |= kMask30[prime * m % 30];
+      written += least >= prime ? 1 : 0;
+    }
+    const auto count = static_cast<u32>(entries.size());
+    entries.resize(count + kOverrun, rough_entry(1, kMax32));
+    const std::vector<ProductRun> runs{
+        {entries.data(), 1, prime}, {&entries[1], 0, prime}, {&entries[1], count - 1, prime}};
+    EXPECT_EQ(kernels().cross_off_products(plane.data(), origin, runs), written);
+    EXPECT_TRUE(std::ranges::equal(std::span(reinterpret_cast<u8*>(plane.data()), expected.size()), expected))
+        << prime;
   }
-  const std::vector<ProductRun> runs{{factors.data(), 3, 7}, {&factors[3], 0, 7}, {&factors[20], 2900, 7}};
-  std::vector<u32> plane(30'000);
-  std::vector<u8> expected(4 * plane.size());
-  for (const ProductRun& run : runs) {
-    for (const u64 factor : std::span(run.primes, run.count))
-      expected[(7 * factor - origin) / 30] |= kMask30[7 * factor % 30];
-  }
-  kernels().cross_off_products(plane.data(), origin, runs);
-  EXPECT_TRUE(std::ranges::equal(std::span(reinterpret_cast<u8*>(plane.data()), expected.size()), expected));
 }
 
 TEST_P(KernelTest, SumsAreExactAtTheirLimits) {

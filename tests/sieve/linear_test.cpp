@@ -1,6 +1,4 @@
 // With as many writes as composites, and every composite found, each is written exactly once.
-#include <numeric>
-
 #include "sievekit/primes.hpp"
 #include "support/support.hpp"
 
@@ -13,8 +11,10 @@ TEST(Linear, WritesEachCompositeOnce) {
     const bool blocked = round % 2 == 0;
     const u64 stop = random.between(0, round < 20 ? 3000 : 2'000'000);
     u64 composites = 0;
+    const std::vector<u64> wheel = oracle_primes({0, blocked ? 200U : 0U});
     for (u64 n = 2; n <= stop; ++n)
-      composites += !oracle_is_prime(n) && (!blocked || std::gcd(n, u64{30}) == 1) ? 1 : 0;
+      composites +=
+          std::ranges::none_of(wheel, [n](u64 prime) { return n % prime == 0; }) && !oracle_is_prime(n) ? 1 : 0;
     std::atomic<u64> writes = 0;
     const Setting setting = random_setting(random, blocked ? "linear-blocked" : "linear-segmented");
     setting.tuning->writes = &writes;
@@ -23,10 +23,29 @@ TEST(Linear, WritesEachCompositeOnce) {
   }
 }
 
+// Beyond 211^3 a cofactor can be composite, and beyond 211^4 one of the table's own can.
+TEST(Linear, CompositeCofactorsAreWrittenOnceToo) {
+  Random random(28);
+  const std::vector<u64> wheel = oracle_primes({0, 200});
+  for (const u64 middle :
+       {u64{211} * 211 * 211, u64{211} * 211 * 223 * 5, u64{211} * 211 * 211 * 211, u64{5'000'000'000}}) {
+    const Range range{middle - random.between(1, 50'000), middle + 50'000};
+    u64 rough = 0;
+    for (u64 n = range.first; n <= range.last; ++n)
+      rough += std::ranges::none_of(wheel, [n](u64 prime) { return n % prime == 0; }) ? 1 : 0;
+    std::atomic<u64> writes = 0;
+    const Setting setting = random_setting(random, "linear-blocked");
+    setting.tuning->writes = &writes;
+    const std::vector<u64> expected = oracle_primes(range);
+    ASSERT_EQ(primes(range.first, range.last, setting.options), expected) << setting.describe();
+    ASSERT_EQ(writes, rough - expected.size()) << setting.describe();
+  }
+}
+
 TEST(Linear, RefusesAtOnceBeyondItsLimit) {
   EXPECT_TRUE(fails(ErrorKind::invalid_argument, "eratosthenes-blocked",
                     [] { count_primes(0, u64{1} << 33, {.algorithm = "linear-segmented"}); }));
-  EXPECT_TRUE(fails(ErrorKind::invalid_argument, "30064771071",
+  EXPECT_TRUE(fails(ErrorKind::invalid_argument, "2199023255552",
                     [] { count_primes(kMax64, kMax64, {.algorithm = "linear-blocked"}); }));
 }
 

@@ -1,6 +1,10 @@
 #include <map>
+#include <mutex>
 #include <numeric>
+#include <set>
 
+#include "kernels/wheel30.hpp"
+#include "primes/ecm.hpp"
 #include "sievekit/factors.hpp"
 #include "sievekit/tables.hpp"
 #include "support/support.hpp"
@@ -151,10 +155,18 @@ TEST(Tables, TheLinearTableWritesEachCompositeOnce) {
   std::atomic<u64> writes = 0;
   const Setting setting = make_setting("linear-blocked", 3, "auto", tiny_tuning());
   setting.tuning->writes = &writes;
-  count_primes(0, kStop / 2, setting.options);  // the table's primes are sieved the same way
-  const u64 for_the_primes = writes.exchange(0);
-  sum_table(Function::phi, 1, kStop, setting.options);
-  EXPECT_EQ(writes - for_the_primes, kStop - 1 - oracle_primes({0, kStop}).size());
+  // First the composites up to a seventh are stored. Then each of these 30 numbers is written once, and
+  // so are the cofactors of 2 to 6 that are not stored.
+  sum_table(Function::phi, kStop - 29, kStop, setting.options);
+  u64 expected = 0;
+  const auto add = [&](Range range, bool coprime_only) {
+    for (u64 n = range.first; n <= range.last; ++n)
+      expected += !oracle_is_prime(n) && (!coprime_only || kMask30[n % 30] != 0) ? 1 : 0;
+  };
+  add({2, 42'859}, true);
+  add({kStop - 29, kStop}, false);
+  for (u64 factor = 2; factor <= 6; ++factor) add({ceil_div(kStop - 29, factor), kStop / factor}, true);
+  EXPECT_EQ(writes, expected);
 }
 
 TEST(Tables, BlocksComeInOrderInTheirOwnTypes) {
@@ -200,10 +212,58 @@ TEST(Tables, AUsersOwnFunctions) {
   }
 }
 
+// The order of the factors shows in this product, and the powers that were asked about in the set.
+TEST(Tables, AUsersFunctionGetsJustItsPrimePowersInOrder) {
+  struct Trace {
+    Trace(u64 from = 0) : value(from) {}
+    Trace operator*(Trace other) const { return value * 31 + other.value; }
+    u64 value;
+  };
+  Random random(29);
+  for (int round = 0; round < rounds(40); ++round) {
+    const u64 start = round % 8 == 0 ? kMax32 - 700 : 1 + random.magnitude(u64{1} << 40);
+    std::vector<Trace> out(1 + random.magnitude(3000));
+    std::mutex mutex;
+    std::set<std::pair<u64, u64>> asked;
+    const auto at = [&](u64 prime, unsigned exponent) {
+      const std::lock_guard lock(mutex);
+      asked.emplace(prime, exponent);
+      return prime * 64 + exponent;
+    };
+    fill_multiplicative(at, start, std::span(out),
+                        random_setting(random, random.pick({"auto", "eratosthenes-blocked"})).options);
+    std::set<std::pair<u64, u64>> occurring;
+    for (size_t i = 0; i < out.size(); ++i) {
+      std::map<u64, u64> powers;
+      for (const u64 prime : checked_factors(start + i)) ++powers[prime];
+      Trace expected(1);
+      for (const auto& [prime, exponent] : powers) expected = expected * (prime * 64 + exponent);
+      occurring.insert(powers.begin(), powers.end());
+      ASSERT_EQ(out[i].value, expected.value) << start + i;
+    }
+    ASSERT_EQ(asked, occurring) << start;
+  }
+}
+
 TEST(Tables, ALeastFactorTableFactors) {
   const LeastFactorTable table(100'001, {.threads = 2});
   for (u64 n = 1; n <= table.limit(); ++n) ASSERT_EQ(table.factor(n), checked_factors(n));
   EXPECT_TRUE(fails(ErrorKind::invalid_argument, "lacks", [&] { static_cast<void>(table.factor(100'002)); }));
+}
+
+// Rho would find the factors even if no curve ever did, so the curves are held to their own rate.
+TEST(Factor, AFewCurvesSplitTwoLargePrimes) {
+  Random random(30);
+  u64 curves = 0;
+  for (int round = 0; round < 200; ++round) {
+    const u64 p = prev_prime(random.between(u64{1} << 31, kMax32));
+    const u64 q = prev_prime(random.between(u64{1} << 31, kMax32));
+    for (u64 curve = 0, found = 1; found != p && found != q; ++curves) {
+      found = try_curve(Montgomery::of(p * q), curve++);
+      ASSERT_TRUE(p * q % found == 0 && curve < 200);
+    }
+  }
+  EXPECT_LT(curves, 200U * 12);
 }
 
 TEST(Factor, HardCases) {

@@ -1,26 +1,88 @@
-// The tuned linear sieve: only numbers coprime to 30, a bit each, in blocks that fit L2.
-#include "sieve/linear/bands.hpp"
+// The tuned linear sieve. A wheel removes the multiples of the small primes. Every composite that it leaves is
+// then written exactly once, by Euler's rule: as its least prime factor times a cofactor from rough_table.hpp.
+// Segments share only that table, so any worker can take any.
+#include "sieve/eratosthenes/sieving_primes.hpp"
+#include "sieve/linear/limit.hpp"
+#include "sieve/linear/rough_table.hpp"
+#include "sieve/registry.hpp"
 
 namespace sievekit::detail {
 namespace {
 
-Segment sieve_bits(const Job& job, const Products& products, Range range, Buffer<u8>& /*scratch*/,
-                   Buffer<u8>& bits) {
-  const size_t words = ceil_div(Segment::bytes_for(range), 4);
-  auto* const plane = reinterpret_cast<u32*>(bits.room(4 * words));
-  std::fill_n(plane, words, 0);
-  products.for_each_run(job.kernels(), range, [&](std::span<const ProductRun> runs, const u32* /*indices*/) {
-    job.kernels().cross_off_products(plane, round_down(range.first, 30), runs);
-    count_writes(job, runs);
-  });
-  for (u32& word : std::span(plane, words)) word = ~word;
-  return {range, bits.data()};
+constexpr u64 kBlockedLimit = u64{1} << 41;
+
+// The wheel grows once that is needed to keep the table's end below 2^31, and so its size below 1 GiB. The
+// kernel needs a segment to be narrower than 65000 times the least rough prime.
+u64 wheel_limit_for(u64 last) { return std::max<u64>(200, last >> 31); }
+static_assert(30 * kSegmentBytes < u64{65000} * 200);
+
+// Primes up to a tile's bytes over this have enough products there to be worth a visit for each tile.
+constexpr u64 kTileBytesPerPrime = 8;
+
+class BlockedLinearSieve final : public Sieve {
+ public:
+  BlockedLinearSieve(Job& job, const Query& /*query*/, const SieveStage& stage)
+      : Sieve(job),
+        wheel_(wheel_limit_for(stage.range.last)),
+        table_(job, wheel_, stage.range.last),
+        planes_(stage.workers) {}
+
+  void prepare(const Task& task) override { table_.build(task); }
+
+  Segment segment(const SegmentTask& task) override {
+    const Kernels& kernels = job_.kernels();
+    const u64 tile_bytes = job_.tuning().tile_bytes;
+    const u64 origin = round_down(task.range.first, 30);
+    const size_t words = round_up(Segment::bytes_for(task.range), kPlaneStep) / 4;
+    u32* const plane = planes_.get(task.worker).room(words);
+    const auto cross_off = [&](std::span<const Cofactor> primes, Range range) {
+      table_.for_each_run(primes, range, [&](std::span<const ProductRun> runs) {
+        job_.tuning().count_writes(kernels.cross_off_products(plane, origin, runs));
+      });
+    };
+    const std::span<const Cofactor> primes = table_.primes();
+    const auto large = std::ranges::upper_bound(primes, tile_bytes / kTileBytesPerPrime, {}, &Cofactor::m);
+    std::vector<PresieveBuffer> state = wheel_.at(origin / 30);
+    const Partition tiles(task.range, 30 * tile_bytes, 30);
+    for (u64 tile = 0; tile < tiles.count(); ++tile) {
+      const size_t first = tile * tile_bytes / 4;
+      wheel_.lay(kernels, state, {plane + first, std::min<size_t>(tile_bytes / 4, words - first)});
+      cross_off({primes.begin(), large}, tiles[tile]);
+    }
+    cross_off({large, primes.end()}, task.range);
+
+    for (u32& word : std::span(plane, words)) word = ~word;
+    const Segment segment(task.range, reinterpret_cast<u8*>(plane));
+    for (const u64 prime : small_primes(task.range.up_to(wheel_.limit()))) segment.add(prime);
+    return segment;
+  }
+
+ private:
+  Wheel wheel_;
+  RoughTable table_;
+  PerWorker<Buffer<u32>> planes_;
+};
+
+SievePlan plan_linear_blocked(const Query& query, const Resources& machine) {
+  const Range range = query.firsts();
+  check_linear_limit("linear-blocked", kBlockedLimit, range.last);
+  const u64 wheel_limit = wheel_limit_for(range.last);
+  const Footprint memory{RoughTable::bytes(wheel_limit, range.last) + kMiB, 8 * u64{machine.tuning.tile_bytes}};
+  const u64 work = range.size() + 16 * RoughTable::end_for(wheel_limit, range.last);
+  const unsigned workers = machine.workers(1 + work / machine.tuning.thread_grain, memory);
+  const u64 share = ceil_div(Segment::bytes_for(range), workers == 1 ? 1 : 32 * workers);
+  const u64 bytes =
+      std::min({round_up(share, machine.tuning.tile_bytes), u64{machine.tuning.block_bytes}, kSegmentBytes});
+  SieveStage stage = plain_stage(query, machine, "a linear sieve with a wheel and a table of cofactors", memory,
+                                 workers, 30 * bytes);
+  const std::vector<Phase> phases = RoughTable::phases(wheel_limit, range.last, machine.tuning);
+  stage.phases.insert(stage.phases.begin(), phases.begin(), phases.end());
+  return {stage};
 }
 
 }  // namespace
 
-const LinearMethod kLinearBits{"linear-blocked", 7, 0, 4, sieve_bits};
-const Variant kLinearBlocked =
-    linear_variant<kLinearBits>("linear-blocked", "the linear sieve with a wheel and L2 blocks, up to 3e10");
+const Variant kLinearBlocked{"linear-blocked", "the linear sieve with a wheel and cache blocks, up to 2^41",
+                             true, plan_linear_blocked, open_sieve<BlockedLinearSieve>};
 
 }  // namespace sievekit::detail

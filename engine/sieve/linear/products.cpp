@@ -51,8 +51,8 @@ void PrimeTable::list(const Kernels& kernels, Range range) {
   copy(range, bits.data()).copy_to(kernels, &primes_[rank(range.first - 1)]);
 }
 
-Products::Products(const PrimeTable& table, u32 least, u64 n) : table_(table) {
-  if (n >= u64{least} * least) add_multiples(1, table.rank(least - 1), n);
+Products::Products(const PrimeTable& table, u64 n) : table_(table) {
+  add_multiples(1, 0, n);
 
   // Nearly ascending is enough to make the runs' lengths predictable and their reads neighbours: one counting
   // pass by the leading bits.
@@ -67,10 +67,8 @@ Products::Products(const PrimeTable& table, u32 least, u64 n) : table_(table) {
   cofactors_ = std::move(ordered);
 }
 
-// Fitted to the counts up to each variant's limit, with room for the copy that orders them.
-u64 Products::bytes(u32 least, u64 n) {
-  return sizeof(Cofactor) * saturating_cast((least == 2 ? 3 : 0.3) * std::pow(real(n), 0.6));
-}
+// Fitted to the counts up to 2^33, with room for the copy that orders them.
+u64 Products::bytes(u64 n) { return sizeof(Cofactor) * saturating_cast(3 * std::pow(real(n), 0.6)); }
 
 void Products::add_multiples(u64 m, size_t first_prime, u64 n) {
   const auto primes = table_.primes();
@@ -81,15 +79,15 @@ void Products::add_multiples(u64 m, size_t first_prime, u64 n) {
 }
 
 void Products::for_each_run(const Kernels& kernels, Range range,
-                            FunctionRef<void(std::span<const ProductRun>, const u32*)> visit) const {
+                            FunctionRef<void(std::span<const ProductRun>)> visit) const {
   std::array<u32, kCofactorBatch> indices;
   std::array<ProductRun, kCofactorBatch> runs;
   for (size_t first = 0; first < cofactors_.size(); first += kCofactorBatch) {
-    const auto batch = cofactors().subspan(first, std::min(kCofactorBatch, cofactors_.size() - first));
+    const auto batch =
+        std::span(cofactors_).subspan(first, std::min(kCofactorBatch, cofactors_.size() - first));
     const size_t count = kernels.find_runs(table_.words_.data(), table_.primes_.data(), batch, range.first,
                                            range.last, runs.data(), indices.data());
-    for (u32& index : std::span(indices).first(count)) index += static_cast<u32>(first);
-    visit({runs.data(), count}, indices.data());
+    visit({runs.data(), count});
   }
 }
 

@@ -1,8 +1,8 @@
-// The linear sieve without its whole-range array.
+// How linear-segmented does without an array for the whole range.
 //
 // Every composite is m * P in exactly one way with P its largest prime factor. Few cofactors m can occur up to
 // n, since m * gpf(m) <= n, and for each of them the P that land in a block are a run of the ordered primes.
-// So any block can be sieved by itself, each composite once, from the primes below n / (the least prime).
+// So any block can be sieved by itself, each composite once, from the primes up to n / 2.
 #pragma once
 
 #include <vector>
@@ -44,16 +44,13 @@ class PrimeTable {
 
 class Products {
  public:
-  // For the composites up to n with no prime factor below `least`. The table must reach the root of n.
-  Products(const PrimeTable& table, u32 least, u64 n);
-  static u64 bytes(u32 least, u64 n);
+  // For the composites up to n. The table must reach the root of n.
+  Products(const PrimeTable& table, u64 n);
+  static u64 bytes(u64 n);
 
-  [[nodiscard]] std::span<const Cofactor> cofactors() const { return cofactors_; }
-
-  // Visits runs that hold each composite of the range once, with the index of each one's cofactor. A run may be
-  // empty. The table must reach range.last / least.
+  // Visits runs that hold each composite of the range once. The table must reach range.last / 2.
   void for_each_run(const Kernels& kernels, Range range,
-                    FunctionRef<void(std::span<const ProductRun>, const u32* indices)> visit) const;
+                    FunctionRef<void(std::span<const ProductRun>)> visit) const;
 
  private:
   void add_multiples(u64 m, size_t first_prime, u64 n);
