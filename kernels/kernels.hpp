@@ -2,6 +2,7 @@
 // Kernels work on the caller's memory: they do not allocate, start threads or do I/O.
 #pragma once
 
+#include <array>
 #include <span>
 
 #include "kernels/types.hpp"
@@ -117,6 +118,15 @@ struct Reached {
   size_t value_groups;
 };
 
+// How far the two stages of an elliptic curve go (see loops/curves.hpp).
+inline constexpr u64 kCurveStride = 60;
+struct CurveBounds {
+  std::span<const u64> multiplier;  // that of stage 1, less its powers of 2, with the lowest word first
+  u32 doublings;
+  std::span<const u8>
+      pairs;  // for each g from 1: bit i is set if g * kCurveStride +- kResidues30[i] has a prime
+};
+
 struct Kernels {
   const char* name;
 
@@ -194,6 +204,10 @@ struct Kernels {
 
   // Moves the primes among odd candidates above 9 to the front, in order, and returns their number.
   size_t (*keep_primes)(std::span<u64> candidates);
+
+  // Runs the curve with (A + 2) / 4 = a24 from the point (x : 1), both in Montgomery form modulo the odd n. For
+  // each stage, returns a number that shares a factor with n if the stage has found one.
+  std::array<u64, 2> (*run_curve)(u64 n, u64 a24, u64 x, const CurveBounds& bounds);
 };
 
 // The sets that this CPU can run, slowest first.

@@ -34,13 +34,25 @@ struct Montgomery {
     return sub(static_cast<u64>(product >> 64), static_cast<u64>(u128{quotient} * n >> 64));
   }
 
+  // a * b - c. The subtraction goes on beside the reduction.
+  [[gnu::always_inline]] u64 mul_sub(u64 a, u64 b, u64 c) const {
+    const u128 product = u128{a} * b;
+    const u64 quotient = static_cast<u64>(product) * inverse;
+    return sub(sub(static_cast<u64>(product >> 64), c), static_cast<u64>(u128{quotient} * n >> 64));
+  }
+
   // a^2, doubled if the mask is all ones. The doubling goes on beside the reduction, and so adds no latency.
   [[gnu::always_inline]] u64 square_and_double(u64 a, u64 mask) const {
     const u128 square = u128{a} * a;
     const auto high = static_cast<u64>(square >> 64);
     const u64 quotient = static_cast<u64>(square) * (inverse + (inverse & mask));
-    return sub(add(high, (high + (static_cast<u64>(square) >> 63)) & mask),
-               static_cast<u64>(u128{quotient} * n >> 64));
+    const u64 doubled = add(high, (high + (static_cast<u64>(square) >> 63)) & mask);
+    u64 raised = doubled + n;  // this too is ready before the last product is
+    asm("" : "+r"(raised));
+    const auto multiple = static_cast<u64>(u128{quotient} * n >> 64);
+    u64 wrapped = raised - multiple;
+    asm("" : "+r"(wrapped));
+    return doubled < multiple ? wrapped : doubled - multiple;
   }
 };
 

@@ -13,7 +13,7 @@ namespace sievekit {
 namespace detail {
 namespace {
 
-constexpr u64 kMinForCurves = u64{1} << 36;
+constexpr u64 kMinForCurves = u64{1} << 40;
 constexpr u64 kMaxCurves = 200;
 
 // A divisor of n above 1, by the walk x -> x^2 + c. It is n itself if the walk closed for all factors at once.

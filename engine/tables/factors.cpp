@@ -28,18 +28,19 @@ void for_each_factor_block_unordered(u64 start, u64 stop, const FactorVisitor& v
 
 void detail::for_each_sieve_block(u64 start, u64 stop, const std::function<void(const SieveBlock&)>& sieve,
                                   const FactorVisitor& factored, const Options& options) {
-  struct Worker {
-    Buffer<u64> scratch;
-    FactorLists lists;
-  };
+  if (options.algorithm.starts_with("linear"))
+    return for_each_factor_block_unordered(start, stop, factored, options);
+  const Function gpf = Function::gpf;
   Job job(options);
-  TableRun run(job, {table_range(start, stop), {}, kFactorListBytes});
-  PerWorker<Worker> workers(run.workers());
+  TableRun run(job, {table_range(start, stop), {&gpf, 1}});
+  PerWorker<FactorLists> lists(run.workers());
   run.for_each([&](TableRun::Block& block, unsigned worker) {
-    const Range range = block.range();
     const auto primes = block.sieving_primes();
-    if (!primes) return factored(block.factors(workers.get(worker).lists));
-    sieve({range.first, range.size(), *primes, workers.get(worker).scratch.room(range.size())});
+    if (!primes) return factored(block.factors(lists.get(worker)));
+    const IntegerSpan largest = block.values(0);
+    const auto* const narrow = std::get_if<std::span<u32>>(&largest);
+    sieve({block.range().first, block.range().size(), *primes, narrow != nullptr ? narrow->data() : nullptr,
+           narrow != nullptr ? nullptr : std::get<std::span<u64>>(largest).data()});
   });
 }
 

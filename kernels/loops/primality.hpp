@@ -51,8 +51,8 @@ struct ScalarLadders {
       for (size_t i = 0; i < kLucas; ++i) {
         const u64 bit_changed = 0 - ((d[i] ^ d[i] >> 1) >> bits & 1U);
         const u64 doubled = even[i] ^ ((even[i] ^ odd[i]) & bit_changed);
-        odd[i] = m[i].sub(m[i].mul(even[i], odd[i]), p[i]);
-        even[i] = m[i].sub(m[i].mul(doubled, doubled), two[i]);
+        odd[i] = m[i].mul_sub(even[i], odd[i], p[i]);
+        even[i] = m[i].mul_sub(doubled, doubled, two[i]);
       }
     }
   }

@@ -7,6 +7,7 @@
 #include "kernels/loops/bitmap.hpp"
 #include "kernels/loops/buckets.hpp"
 #include "kernels/loops/cross_off.hpp"
+#include "kernels/loops/curves.hpp"
 #include "kernels/loops/decimal.hpp"
 #include "kernels/loops/first_multiples.hpp"
 #include "kernels/loops/grundy.hpp"
@@ -44,6 +45,7 @@ static constexpr Kernels make_table(const char* name) {
       .mark_wide_rows = Set::template entry<mark_rows<Vector, u32>>,
       .find_xors = Set::template entry<find_xors<Set>>,
       .keep_primes = Set::template entry<keep_primes<>>,
+      .run_curve = Set::template entry<run_curve>,
   };
 }
 

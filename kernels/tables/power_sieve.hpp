@@ -58,28 +58,21 @@ class PowerSieve {
   PowerSieve(Rule& rule, const Cell* presieved, Cell* scratch, u64 first, size_t size)
       : rule_(rule),
         presieved_(presieved),
-        cells_(scratch),
         saved_(scratch + size + 1),
-        block_{static_cast<Word>(first), size} {}
+        block_{static_cast<Word>(first), size, scratch} {}
 
-  // Applies these primes, which run from 2 to at least 37.
+  // Applies these primes, which run from 2 to at least 37. The small ones go a tile at a time, which stays in
+  // L1.
   std::span<const Cell> run(std::span<const u32> primes) {
     const Block block = block_;
-    const size_t size = block.size;
-    for (size_t done = 0, phase = block.first % kPeriod; done < size; done += kPeriod - phase, phase = 0) {
-      std::copy_n(presieved_ + phase, std::min(size - done, kPeriod - phase), cells_ + done);
+    const auto large = std::upper_bound(primes.begin(), primes.end(), std::max<size_t>(kTileCells / 32, 37));
+    for (size_t done = 0; done < block.size; done += kTileCells) {
+      const Block tile{static_cast<Word>(block.first + done), std::min(kTileCells, block.size - done),
+                       block.cells + done};
+      apply_primes(tile, {primes.begin() + presieve(tile), large});
     }
-    cells_[size] = Rule::kBlank;
-    for (const auto [prime, exponent, power] : kPresievedPowers)
-      apply_from(block, prime, exponent, power, size / power);
-    size_t next = kPresievedPowers.size();
-    if constexpr (Rule::kSubtracts) next += add_extra_primes(block);
-    size_t certain = size;
-    for (const u32 prime : primes.subspan(next)) {
-      if (certain * prime > size) certain = size / prime;
-      apply_from(block, prime, 1, prime, certain);
-    }
-    return {cells_, size};
+    apply_primes(block, {large, primes.end()});
+    return {block.cells, block.size};
   }
 
  private:
@@ -90,6 +83,7 @@ class PowerSieve {
   };
   // The pre-sieve buffer has the powers below these, and leaves out the prime altogether at their multiples.
   static constexpr std::array<Power, 3> kPresievedPowers{{{2, 5, 32}, {3, 3, 27}, {5, 2, 25}}};
+  static constexpr size_t kTileCells = 20480 / sizeof(Cell);
   static constexpr size_t kPeriod = size_t{32} * 27 * 25;
 
   static constexpr std::array<std::array<u32, 3>, 3> kExtraPrimes{{{7, 11, 13}, {17, 19, 23}, {29, 31, 37}}};
@@ -101,14 +95,71 @@ class PowerSieve {
   struct Block {
     Word first;
     size_t size;
+    Cell* cells;  // and one spare
 
     [[nodiscard]] size_t first_multiple(Word n) const { return n - 1 - (first - 1) % n; }
   };
 
+  // Returns how many primes that has dealt with.
+  size_t presieve(const Block& block) {
+    for (size_t done = 0, phase = block.first % kPeriod; done < block.size; done += kPeriod - phase, phase = 0)
+      std::copy_n(presieved_ + phase, std::min(block.size - done, kPeriod - phase), block.cells + done);
+    block.cells[block.size] = Rule::kBlank;
+    for (const auto [prime, exponent, power] : kPresievedPowers)
+      apply_from(block, prime, exponent, power, block.size / power);
+    if constexpr (Rule::kSubtracts) return kPresievedPowers.size() + add_extra_primes(block);
+    return kPresievedPowers.size();
+  }
+
+  // The square of a large prime seldom has a multiple in the block. One division in floating point then stands
+  // in for two slow ones of 64 bits. Its quotients are within one, if they are below 2^50.
+  void apply_primes(const Block& block, std::span<const u32> primes) {
+    const auto below = static_cast<double>(block.first - 1);
+    const auto first_multiple = [&](i64 n, double reciprocal) {
+      auto rest = static_cast<i64>(
+          block.first - 1 - static_cast<u64>(static_cast<i64>(below * reciprocal)) * static_cast<u64>(n));
+      rest += (rest >> 63 & n) - (rest >= n ? n : 0);
+      return static_cast<size_t>(n - 1 - rest);
+    };
+    const u64 least_quick = u64{block.first} >> 50;
+    constexpr u32 kSlowWay = kMax32;
+    size_t certain = block.size;
+
+    // The multiples are found first. A load waits for the address of every store before it, so finding each
+    // one just before its store would put all the divisions end to end.
+    std::array<u32, 128> firsts;
+    for (size_t done = 0; done < primes.size(); done += firsts.size()) {
+      const auto batch = primes.subspan(done, std::min(firsts.size(), primes.size() - done));
+      for (size_t i = 0; i < batch.size(); ++i) {
+        const i64 prime = batch[i];
+        firsts[i] = kSlowWay;
+        if (batch[i] <= least_quick || prime >> 31 != 0) continue;
+        const double reciprocal = 1 / static_cast<double>(prime);
+        if (!Rule::kNeedsExponents || first_multiple(prime * prime, reciprocal * reciprocal) >= block.size)
+          firsts[i] = static_cast<u32>(first_multiple(prime, reciprocal));
+      }
+      for (size_t i = 0; i < batch.size(); ++i) {
+        const Word prime = batch[i];
+        if (certain * prime > block.size) certain = block.size / prime;
+        firsts[i] == kSlowWay ? apply_from(block, prime, 1, prime, certain)
+                              : apply_term(block, firsts[i], prime, certain, rule_.term(prime, 1, prime));
+      }
+    }
+  }
+
+  template <class Term>
+  void apply_term(const Block& block, size_t multiple, size_t step, size_t certain, const Term& term) {
+    Cell* const cells = block.cells;
+#pragma GCC unroll 4
+    for (; certain != 0; --certain, multiple += step) cells[multiple] = rule_.apply(cells[multiple], term);
+    multiple = std::min(multiple, block.size);  // the spare cell takes a miss, so that no branch is needed
+    cells[multiple] = rule_.apply(cells[multiple], term);
+  }
+
   // Where terms add up, a higher power can correct a lower one's, so more primes can come from buffers that
   // know nothing of their squares. Returns how many primes they are.
   size_t add_extra_primes(const Block& block) {
-    Cell* const cells = cells_;
+    Cell* const cells = block.cells;
     const Cell* buffer = presieved_ + kPeriod;
     for (const auto& group : kExtraPrimes) {
       const size_t period = period_of(group);
@@ -142,7 +193,7 @@ class PowerSieve {
     const size_t size = block.size;
     const size_t first = block.first_multiple(power);
     if (first >= size) return;
-    Cell* const cells = cells_;
+    Cell* const cells = block.cells;
 
     Word higher = 0;
     const bool fits = Rule::kNeedsExponents && !__builtin_mul_overflow(power, prime, &higher);
@@ -150,13 +201,7 @@ class PowerSieve {
     const size_t step = std::min<u64>(higher, size);
     for (size_t i = first_higher, slot = 0; i < size; i += step) saved_[slot++] = cells[i];
 
-    const auto term = rule_.term(prime, exponent, power);
-    size_t multiple = first;
-#pragma GCC unroll 4
-    for (size_t left = certain; left != 0; --left, multiple += power)
-      cells[multiple] = rule_.apply(cells[multiple], term);
-    multiple = std::min(multiple, size);  // a spare cell takes a miss, so that no branch is needed
-    cells[multiple] = rule_.apply(cells[multiple], term);
+    apply_term(block, first, power, certain, rule_.term(prime, exponent, power));
 
     // The multiples of each higher power are every `skip`th of the saved cells.
     for (size_t start = first_higher, skip = 1; start < size; skip *= prime) {
@@ -171,7 +216,6 @@ class PowerSieve {
 
   Rule& rule_;
   const Cell* presieved_;
-  Cell* cells_;
   Cell* saved_;
   Block block_;
 };

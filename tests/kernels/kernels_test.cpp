@@ -319,6 +319,28 @@ TEST_P(KernelTest, FindXorsKeepsWhatNoPairGives) {
   }
 }
 
+// A curve modulo 1009 has at most 1074 points. So whatever their number, it divides the multiple of them all.
+TEST_P(KernelTest, ACurveFindsAFactorWhoseGroupOrderIsSmooth) {
+  std::vector<u64> multiplier{1};
+  for (const u64 prime : oracle_primes({3, 1074})) {
+    for (u64 power = prime; power <= 1074; power *= prime) {
+      u128 carry = 0;
+      for (u64& word : multiplier) word = static_cast<u64>(carry = (carry >> 64) + u128{word} * prime);
+      if (carry >> 64 != 0) multiplier.push_back(static_cast<u64>(carry >> 64));
+    }
+  }
+  const std::vector<u8> pairs{0xFF, 0x5A, 0x01};
+  for (int round = 0; round < 20; ++round) {
+    const u64 n = 1009 * (round % 2 == 0 ? u64{4'294'967'291} * 4'000'037
+                                         : u64{4'294'967'291} * 266'009);  // either side of 2^60
+    const u64 a24 = any() % n;
+    const u64 x = any() % n;
+    const auto found = kernels().run_curve(n, a24, x, {multiplier, 10, pairs});
+    EXPECT_TRUE(found[0] % 1009 == 0 && found[0] % n != 0);
+    EXPECT_EQ(found, portable_kernels().run_curve(n, a24, x, {multiplier, 10, pairs}));
+  }
+}
+
 TEST_P(KernelTest, KeepsExactlyThePrimes) {
   // Strong pseudoprimes to base 2 and beyond, extra strong Lucas pseudoprimes, and squares that pass base 2.
   std::vector<u64> candidates{2047,          3277,

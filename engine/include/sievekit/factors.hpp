@@ -2,11 +2,11 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <span>
-#include <type_traits>
 #include <vector>
 
 #include "sievekit/output.hpp"
@@ -46,12 +46,14 @@ namespace detail {
 
 SIEVEKIT_API std::uint64_t last_of(std::uint64_t start, std::size_t count);
 
-/// Some numbers, and in ascending order all the primes up to their square root that divide any of them.
+/// Some numbers, and in ascending order all the primes up to a limit that divide any of them. The limit is at
+/// least their square root.
 struct SieveBlock {
   std::uint64_t first;
   std::size_t size;
   std::span<const std::uint32_t> primes;
-  void* scratch;  ///< Eight bytes for each number.
+  const std::uint32_t* largest32;  ///< One of these two has the largest prime factor of each number.
+  const std::uint64_t* largest64;
 };
 
 /// Visits the blocks in no order, from many threads at once: as SieveBlocks if the algorithm sieves.
@@ -59,36 +61,30 @@ SIEVEKIT_API void for_each_sieve_block(std::uint64_t start, std::uint64_t stop,
                                        const std::function<void(const SieveBlock&)>& sieve,
                                        const FactorVisitor& factored, const Options& options);
 
-/// Applies each prime power to the numbers that it divides exactly, and multiplies them up in `found`.
-template <class Word, class T, class AtPrimePower, class Combine>
-void fold_prime(const SieveBlock& block, Word prime, T* out, Word* found, const AtPrimePower& at,
+/// Applies each power of a prime to the numbers from `first` on that it divides exactly.
+template <class T, class AtPrimePower, class Combine>
+void fold_prime(std::uint64_t first, std::span<T> out, std::uint64_t prime, const AtPrimePower& at,
                 const Combine& combine) {
-  const std::size_t size = block.size;
-  const auto before = static_cast<Word>(block.first - 1);
-  const auto first_multiple = [&](Word n) {
-    return static_cast<std::size_t>(std::min<std::uint64_t>(n - 1 - before % n, size));
-  };
-  std::size_t i = first_multiple(prime);
+  const std::uint64_t size = out.size();
+  const auto first_multiple = [&](std::uint64_t n) { return std::min(n - 1 - (first - 1) % n, size); };
+  std::uint64_t i = first_multiple(prime);
   unsigned exponent = 1;
-  for (Word power = prime, higher = 0; i < size; power = higher, ++exponent) {
-    const std::size_t first_higher =
+  for (std::uint64_t power = prime, higher = 0; i < size; power = higher, ++exponent) {
+    const std::uint64_t first_higher =
         __builtin_mul_overflow(power, prime, &higher) ? size : first_multiple(higher);
-    const auto step = static_cast<std::size_t>(std::min<std::uint64_t>(power, size));
-    const auto gap = static_cast<std::size_t>(std::min<std::uint64_t>(higher, size));
+    const std::uint64_t step = std::min(power, size);
+    const std::uint64_t gap = std::min(higher, size);
     if (i != first_higher || i + step < size) {  // `at` is asked only about powers that occur
-      const auto value = static_cast<T>(at(std::uint64_t{prime}, exponent));
-      const auto apply = [&](std::size_t from, std::size_t end, std::size_t stride) {
-        for (; from < end; from += stride) {
-          out[from] = static_cast<T>(combine(out[from], value));
-          found[from] *= power;
-        }
+      const auto value = static_cast<T>(at(prime, exponent));
+      const auto apply = [&](std::uint64_t from, std::uint64_t end, std::uint64_t stride) {
+        for (; from < end; from += stride) out[from] = static_cast<T>(combine(out[from], value));
         return from;
       };
       if (prime <= 7 && first_higher < size) {  // the runs between the higher powers are too short
-        for (Word column = 0; column < prime; ++column, i += step)
+        for (std::uint64_t column = 0; column < prime; ++column, i += step)
           apply(i == first_higher ? size : i, size, gap);
       } else {
-        for (std::size_t hole = first_higher; i < size; hole += gap)
+        for (std::uint64_t hole = first_higher; i < size; hole += gap)
           i = apply(i, std::min(hole, size), step) + step;
       }
     }
@@ -96,34 +92,31 @@ void fold_prime(const SieveBlock& block, Word prime, T* out, Word* found, const 
   }
 }
 
-/// The primes are applied in ascending order. What they leave of a number is 1 or its last prime.
+/// The primes are applied in ascending order: the small ones a tile at a time, which stays in L1; then the
+/// others; and last each number's largest, if that is beyond them all.
 template <class Word, class T, class AtPrimePower, class Combine>
-void fold_block(const SieveBlock& block, T* out, const AtPrimePower& at, const T& identity,
-                const Combine& combine) {
-  auto* const found = static_cast<Word*>(block.scratch);
-  std::fill_n(out, block.size, identity);
-  std::fill_n(found, block.size, 1);
-  for (const Word prime : block.primes) fold_prime(block, prime, out, found, at, combine);
+void fold_block(const SieveBlock& block, const Word* largest, std::span<T> out, const AtPrimePower& at,
+                const T& identity, const Combine& combine) {
+  constexpr std::size_t kTile = std::clamp<std::size_t>(24576 / sizeof(T), 1024, 8192);
+  const auto small = block.primes.first(std::min<std::size_t>(block.primes.size(), 25));
+  for (std::size_t first = 0; first < out.size(); first += kTile) {
+    const std::span<T> tile = out.subspan(first, std::min(kTile, out.size() - first));
+    std::ranges::fill(tile, identity);
+    for (const std::uint64_t prime : small) fold_prime(block.first + first, tile, prime, at, combine);
+  }
+  for (const std::uint64_t prime : block.primes.subspan(small.size()))
+    fold_prime(block.first, out, prime, at, combine);
 
-  constexpr std::size_t kBatch = 1024;
-  std::uint16_t places[kBatch];  // NOLINT(*-c-arrays)
-  for (std::size_t first = 0; first < block.size; first += kBatch) {
-    const std::size_t size = std::min(kBatch, block.size - first);
-    Word* const rest = found + first;
+  const Word limit = block.primes.back();
+  std::array<std::uint32_t, 1024> places;  // listed first, since a branch on each number could not be predicted
+  for (std::size_t first = 0; first < out.size(); first += places.size()) {
     std::size_t count = 0;
-    for (std::size_t i = 0; i < size; ++i) {
-      const std::uint64_t n = block.first + first + i;
-      if constexpr (std::is_same_v<Word, std::uint32_t>) {  // exact, and quicker than an integer division
-        rest[i] = static_cast<Word>(
-            static_cast<std::int64_t>(static_cast<double>(static_cast<std::int64_t>(n)) / rest[i]));
-      } else {
-        rest[i] = n / rest[i];
-      }
-      places[count] = static_cast<std::uint16_t>(i);
-      count += rest[i] != 1 ? 1 : 0;
+    for (std::size_t i = first, end = std::min(first + places.size(), out.size()); i < end; ++i) {
+      places[count] = static_cast<std::uint32_t>(i);
+      count += largest[i] > limit ? 1 : 0;
     }
-    for (const std::size_t i : std::span(places, count))
-      out[first + i] = static_cast<T>(combine(out[first + i], static_cast<T>(at(std::uint64_t{rest[i]}, 1U))));
+    for (const std::size_t i : std::span(places).first(count))
+      out[i] = static_cast<T>(combine(out[i], static_cast<T>(at(std::uint64_t{largest[i]}, 1U))));
   }
 }
 
@@ -132,10 +125,9 @@ void fill_folded(const AtPrimePower& at, std::uint64_t start, std::span<T> out, 
                  const T& identity, const Combine& combine) {
   if (out.empty()) return;
   const auto sieve = [&](const SieveBlock& block) {
-    T* const values = &out[block.first - start];
-    if (block.first + (block.size - 1) <= UINT32_MAX)
-      return fold_block<std::uint32_t>(block, values, at, identity, combine);
-    fold_block<std::uint64_t>(block, values, at, identity, combine);
+    const std::span<T> values = out.subspan(block.first - start, block.size);
+    if (block.largest32 != nullptr) return fold_block(block, block.largest32, values, at, identity, combine);
+    fold_block(block, block.largest64, values, at, identity, combine);
   };
   const auto visit = [&](const FactorBlock& block) {
     for (std::size_t i = 0; i < block.size(); ++i) {
