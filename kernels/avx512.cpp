@@ -238,6 +238,7 @@ const Kernels& avx512vbmi2_kernels() {
     table.format_lines = Vbmi2::entry<loops::format_lines<Vbmi2>>;
     table.list_multiples = Vbmi2::entry<loops::list_multiples<Avx2::Vector, Avx2::locate>>;
     table.cross_off_products = Vbmi2::entry<loops::cross_off_products<Vbmi2>>;
+    table.tables = loops::kTableKernels<Vbmi2, functions::All>.data();
     table.or_windows = Vbmi2::entry<loops::or_windows<loops::U32x16>>;
     table.keep_primes = Vbmi2::entry<loops::keep_primes<IfmaLadders>>;
     return table;

@@ -13,6 +13,15 @@ constexpr double kRoomToSpare = 1.04;
 // Mertens' theorem gives the multiples that each number has among a range of primes.
 double multiples_per_number(u64 low, u64 high) { return std::log(std::log(real(high)) / std::log(real(low))); }
 
+// Visits copies of a few items at a time. A load waits for the address of every store before it, so it pays to
+// do all the loads first.
+template <class T, class Visit>
+void in_eights(std::span<T> items, const Visit& visit) {
+  for (; items.size() >= 8; items = items.subspan(8))
+    visit(std::array{items[0], items[1], items[2], items[3], items[4], items[5], items[6], items[7]});
+  for (const T item : items) visit(std::array{item});
+}
+
 }  // namespace
 
 double PrimeBuckets::Sizes::multiples() const {
@@ -20,19 +29,21 @@ double PrimeBuckets::Sizes::multiples() const {
 }
 
 u64 PrimeBuckets::Sizes::tasks(unsigned workers) const {
-  return std::max<u64>(u64{8} * workers, std::min<u64>(saturating_cast(multiples() / kTaskMultiples), 1024));
+  return std::max<u64>(u64{8} * workers, std::min<u64>(saturating_cast(multiples() / kTaskMultiples), 512));
 }
 
 Footprint PrimeBuckets::Sizes::footprint(const Tuning& tuning, unsigned workers) const {
   const u64 count = saturating_cast(multiples());
-  return {.shared = allocated_size(saturating_cast(4 * kRoomToSpare * multiples())) + 4 * tasks(workers) * window_blocks,
+  return {.shared = allocated_size(saturating_cast(4 * kRoomToSpare * multiples())) +
+                    4 * tasks(workers) * window_blocks,
           .per_worker = 2 * max_segment_rows(tuning) + 3 * sizeof(Multiple) * count / tasks(workers)};
 }
 
 PrimeBuckets::PrimeBuckets(Job& job, const Sizes& sizes, unsigned workers)
     : job_(job), sizes_(sizes), slices_(sizes.tasks(workers)), workers_(workers) {
   const auto room_for = [&](Range primes) {
-    return saturating_cast(kRoomToSpare * real(sizes.width()) * multiples_per_number(primes.first, primes.last + 1));
+    return saturating_cast(kRoomToSpare * real(sizes.width()) *
+                           multiples_per_number(primes.first, primes.last + 1));
   };
   u32* room = store_.room(room_for(sizes.primes) + slices_.size());
   for (u64 index = 0, start = sizes.primes.first; index < slices_.size(); ++index) {
@@ -80,18 +91,23 @@ void PrimeBuckets::fill(Range window, const Task& task) {
   visit_primes(job_, worker.sieve, slice.primes.up_to(isqrt(window.last)), list_multiples);
 
   // A counting sort, which keeps the primes of each block in order.
-  for (const Multiple multiple : worker.multiples.span()) ++slice.starts[multiple.block + 2];
+  u32* const starts = slice.starts.data();
+  in_eights(worker.multiples.span(), [&](const auto& some) {
+    for (const Multiple multiple : some) ++starts[multiple.block + 2];
+  });
   std::partial_sum(slice.starts.begin(), slice.starts.end(), slice.starts.begin());
   const size_t count = worker.multiples.size();
   u32* const sorted = count <= slice.room.size() ? slice.room.data() : slice.larger_room.room(count);
   slice.sorted = sorted;
-  for (const auto [prime, block] : worker.multiples.span()) sorted[slice.starts[block + 1]++] = prime;
+  in_eights(worker.multiples.span(), [&](auto some) {
+    for (Multiple& multiple : some) multiple.block = starts[multiple.block + 1]++;
+    for (const auto [prime, place] : some) sorted[place] = prime;
+  });
 }
 
 void PrimeBuckets::append_to(std::vector<u32>& primes, u64 block) const {
   for (const Slice& slice : slices_)
-    primes.insert(primes.end(), slice.sorted + slice.starts[block],
-                  slice.sorted + slice.starts[block + 1]);
+    primes.insert(primes.end(), slice.sorted + slice.starts[block], slice.sorted + slice.starts[block + 1]);
 }
 
 }  // namespace sievekit::detail

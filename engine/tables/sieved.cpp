@@ -34,9 +34,9 @@ bool needs_buckets(const TableQuery& query, const Tuning& tuning) {
   return block_size(query, tuning) > std::max<u64>(8 * cached_block_size(query, tuning), 4096);
 }
 
-// The stored primes end at twice the size of a block, and the others go through buckets.
+// The stored primes end at the size of a block, and the others go through buckets.
 PrimeBuckets::Sizes bucket_sizes(Range range, const Stage& stage, u64 block_size) {
-  return {{2 * block_size + 1, isqrt(range.last)},
+  return {{block_size + 1, isqrt(range.last)},
           static_cast<u32>(std::countr_zero(block_size)),
           stage.phases.back().tasks};
 }
@@ -139,8 +139,8 @@ TableStage plan_with_buckets(const TableQuery& query, const Resources& machine, 
   TableStage stage{
       {"sieving blocks by prime powers, with buckets"}, {query.range, size}, open_table<SievedTable>};
   const u64 blocks = stage.blocks.count();
-  const Footprint for_blocks{4 * max_primes({0, 2 * size}) + kMiB,
-                             size * (number_bytes + query.worker_bytes + 4), size * query.slot_bytes};
+  const Footprint for_blocks{4 * max_primes({0, size}) + kMiB, size * (number_bytes + query.worker_bytes + 4),
+                             size * query.slot_bytes};
   stage.workers = Resources{machine.tuning, machine.threads, machine.memory / 2}.workers(wanted, for_blocks);
   const u64 ideal = std::max<u64>(std::clamp<u64>(root / 4, 1 << 24, 1 << 27) / size, u64{8} * stage.workers);
   for (u64 most = machine.tuning.window != 0 ? ceil_div(machine.tuning.window, size)

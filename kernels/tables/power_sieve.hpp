@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <span>
 
 #include "kernels/types.hpp"
@@ -83,6 +84,7 @@ class PowerSieve {
   };
   // The pre-sieve buffer has the powers below these, and leaves out the prime altogether at their multiples.
   static constexpr std::array<Power, 3> kPresievedPowers{{{2, 5, 32}, {3, 3, 27}, {5, 2, 25}}};
+  static constexpr u32 kSlowWay = kMax32;
   static constexpr size_t kTileCells = 20480 / sizeof(Cell);
   static constexpr size_t kPeriod = size_t{32} * 27 * 25;
 
@@ -111,32 +113,37 @@ class PowerSieve {
     return kPresievedPowers.size();
   }
 
-  // The square of a large prime seldom has a multiple in the block. One division in floating point then stands
-  // in for two slow ones of 64 bits. Its quotients are within one, if they are below 2^50.
-  void apply_primes(const Block& block, std::span<const u32> primes) {
-    const auto below = static_cast<double>(block.first - 1);
-    const auto first_multiple = [&](i64 n, double reciprocal) {
-      auto rest = static_cast<i64>(
-          block.first - 1 - static_cast<u64>(static_cast<i64>(below * reciprocal)) * static_cast<u64>(n));
-      rest += (rest >> 63 & n) - (rest >= n ? n : 0);
-      return static_cast<size_t>(n - 1 - rest);
-    };
-    const u64 least_quick = u64{block.first} >> 50;
-    constexpr u32 kSlowWay = kMax32;
-    size_t certain = block.size;
+  // Finds each prime's first multiple, or kSlowWay if its square may have one in the block, which is rare for
+  // large primes. This vectorises, as integer divisions do not. The primes are below 2^30, and the quotients
+  // below 2^48.
+  static void find_multiples(const Block& block, std::span<const u32> primes, u32* __restrict firsts) {
+    constexpr double kRounder = 0x1.8p52;  // adding it rounds to a whole number, which then fills the low bits
+    const auto first = static_cast<double>(block.first);
+    const auto size = static_cast<double>(block.size);
+    const auto low = static_cast<u32>(block.first);
+    for (size_t i = 0; i < primes.size(); ++i) {
+      const auto prime = static_cast<i32>(primes[i]);
+      const double reciprocal = 1.0 / prime;
+      const double nearest = first * reciprocal + kRounder;
+      const auto offset = static_cast<i32>(static_cast<u32>(std::bit_cast<u64>(nearest)) * primes[i] -
+                                           low);  // between -p and p
+      const double quotient = nearest - kRounder;
+      const auto past = static_cast<i32>(quotient - (quotient * reciprocal + kRounder - kRounder) * prime);
+      const i32 to_square = (past > 0 ? prime : 0) - past;  // in multiples of the prime, from `offset`
+      const bool is_slow = Rule::kNeedsExponents && to_square <= static_cast<i32>(size * reciprocal + 2);
+      firsts[i] = static_cast<u32>(offset + (offset >> 31 & prime)) | (is_slow ? kSlowWay : 0);
+    }
+  }
 
-    // The multiples are found first. A load waits for the address of every store before it, so finding each
-    // one just before its store would put all the divisions end to end.
-    std::array<u32, 128> firsts;
+  void apply_primes(const Block& block, std::span<const u32> primes) {
+    size_t certain = block.size;
+    std::array<u32, 256> firsts;
     for (size_t done = 0; done < primes.size(); done += firsts.size()) {
       const auto batch = primes.subspan(done, std::min(firsts.size(), primes.size() - done));
-      for (size_t i = 0; i < batch.size(); ++i) {
-        const i64 prime = batch[i];
-        firsts[i] = kSlowWay;
-        if (batch[i] <= least_quick || prime >> 31 != 0) continue;
-        const double reciprocal = 1 / static_cast<double>(prime);
-        if (!Rule::kNeedsExponents || first_multiple(prime * prime, reciprocal * reciprocal) >= block.size)
-          firsts[i] = static_cast<u32>(first_multiple(prime, reciprocal));
+      if (batch.front() > u64{block.first} >> 48 && batch.back() >> 30 == 0) {
+        find_multiples(block, batch, firsts.data());
+      } else {
+        firsts.fill(kSlowWay);
       }
       for (size_t i = 0; i < batch.size(); ++i) {
         const Word prime = batch[i];
