@@ -36,7 +36,7 @@ class IfmaModulus {
   SIEVEKIT_VBMI2 void leave(const Number& x, u64* out) const {
     const Number scalar = carried(product(x, Number{Lanes{}, Lanes{} + (1U << 12)}, Number()));
     const Lanes word = (scalar.low & kLimb) | scalar.high << 52;
-    const Lanes reduced = (scalar.high >> 12 != 0) | (word >= n_) ? word - n_ : word;
+    const Lanes reduced = ((scalar.high >> 12 != 0) | (word >= n_)) ? word - n_ : word;
     std::memcpy(out, &reduced, sizeof reduced);
   }
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 REPEATS = 5  # the fastest of these counts, on both sides
+SECONDS = 15  # after which no more repeats are begun
 
 
 @dataclass
@@ -61,8 +62,10 @@ def main() -> None:
         sys.exit("usage: scripts/project-scaling CORES ARGS...")
     build, cores, arguments = Path(sys.argv[1]), int(sys.argv[2]), sys.argv[3:]
     output = output_of(arguments)
-    alone, disk, projections = [], [], []
-    for _ in range(REPEATS):
+    alone: list[float] = []
+    disk, projections = [], []
+    start = time.perf_counter()
+    while len(alone) < REPEATS and time.perf_counter() - start < SECONDS:
         alone.append(float(re.findall(r"time: (\S+) s", run(build / "sievekit", arguments, 1, output))[-1]))
         projections.append(phases_in(run(build / "sievekit-projected", arguments, cores, output)))
         if output:

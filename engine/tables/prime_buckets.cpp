@@ -13,15 +13,6 @@ constexpr double kRoomToSpare = 1.04;
 // Mertens' theorem gives the multiples that each number has among a range of primes.
 double multiples_per_number(u64 low, u64 high) { return std::log(std::log(real(high)) / std::log(real(low))); }
 
-// Visits copies of a few items at a time. A load waits for the address of every store before it, so it pays to
-// do all the loads first.
-template <class T, class Visit>
-void in_eights(std::span<T> items, const Visit& visit) {
-  for (; items.size() >= 8; items = items.subspan(8))
-    visit(std::array{items[0], items[1], items[2], items[3], items[4], items[5], items[6], items[7]});
-  for (const T item : items) visit(std::array{item});
-}
-
 }  // namespace
 
 double PrimeBuckets::Sizes::multiples() const {
@@ -91,18 +82,12 @@ void PrimeBuckets::fill(Range window, const Task& task) {
   visit_primes(job_, worker.sieve, slice.primes.up_to(isqrt(window.last)), list_multiples);
 
   // A counting sort, which keeps the primes of each block in order.
-  u32* const starts = slice.starts.data();
-  in_eights(worker.multiples.span(), [&](const auto& some) {
-    for (const Multiple multiple : some) ++starts[multiple.block + 2];
-  });
+  for (const Multiple multiple : worker.multiples.span()) ++slice.starts[multiple.block + 2];
   std::partial_sum(slice.starts.begin(), slice.starts.end(), slice.starts.begin());
   const size_t count = worker.multiples.size();
   u32* const sorted = count <= slice.room.size() ? slice.room.data() : slice.larger_room.room(count);
   slice.sorted = sorted;
-  in_eights(worker.multiples.span(), [&](auto some) {
-    for (Multiple& multiple : some) multiple.block = starts[multiple.block + 1]++;
-    for (const auto [prime, place] : some) sorted[place] = prime;
-  });
+  for (const auto [prime, block] : worker.multiples.span()) sorted[slice.starts[block + 1]++] = prime;
 }
 
 void PrimeBuckets::append_to(std::vector<u32>& primes, u64 block) const {

@@ -21,6 +21,7 @@ SECTIONS: dict[str, Callable[[Rig], str]] = {
     "primesieve": commands.against_primesieve,
     "classic": commands.against_classics,
     "scaling": scaling.threads,
+    "projection": scaling.projections,
     "mpi": scaling.ranks,
     "tiers": kernels.tiers,
     "profile": kernels.profile,

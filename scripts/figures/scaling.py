@@ -2,14 +2,14 @@
 
 import json
 import re
+import sys
 import tempfile
 from pathlib import Path
 from statistics import median
 
+from commands import workloads
 from page import save_chart, table
 from timing import Rig, ratio
-
-PROJECTED = (16, 128)
 
 
 def threads(rig: Rig) -> str:
@@ -19,22 +19,30 @@ def threads(rig: Rig) -> str:
     placed = [f'<g transform="translate({i % 3 * 310} {i // 3 * 235})">{svg}</g>\n' for i, svg in enumerate(charts)]
     chart = save_chart("scaling", "Measured speed-up by threads", 930, 470, "".join(placed))
 
-    cores, measured, projected = run["cores"], [], []
-    for row in (row for row in run["scaling"] if row["threads"] == cores):
-        name, times = f"`{row['workload']}`", zip(row["samples"], row["cpu_samples"], strict=True)
-        speedups = [median(cpu / wall for wall, cpu in times), row["speedup"]]  # by busy cores, and by the clock
-        shares = [max(0, (cores / speedup - 1) / (cores - 1)) for speedup in speedups]
-        measured.append([name, f"`{row['job']}`", row["speedup"], *(f"{share:.1%}" for share in shares)])
-        projected.append([name, *(" or ".join(f"{n / (1 + (n - 1) * s):.0f}" for s in shares) for n in PROJECTED)])
-    return "\n\n".join(
-        [
-            chart,
-            "**Measured.**",
-            table(f"Workload | Job | Speed-up on {cores} threads | Serial, by idle cores | By speed-up", measured),
-            "**Projected, not measured**, from the first share or the second.",
-            table("Workload | " + " | ".join(f"Speed-up on {n} cores" for n in PROJECTED), projected),
-        ]
-    )
+    most = [row for row in run["scaling"] if row["threads"] == run["cores"]]
+    rows = [[f"`{row['workload']}`", f"`{row['job']}`", row["speedup"]] for row in most]
+    return chart + "\n\n" + table(f"Workload | Job | Speed-up on {run['cores']} threads", rows)
+
+
+def projections(rig: Rig) -> str:
+    def projected(cores: int, job: str) -> float:
+        script = Path(__file__).parents[1] / "project_scaling.py"
+        return float(rig.output(f"{sys.executable} {script} {rig.build} {cores} {job}").split()[-1])
+
+    def afresh(command: str) -> float:
+        seconds = rig.seconds(command)
+        for written in Path(folder).glob("p.*"):
+            written.unlink()
+        return seconds
+
+    rows = []
+    with tempfile.TemporaryDirectory(dir=rig.build) as folder:
+        rig.output(f"sievekit list 1e10 -o {folder}/all.primes")
+        for (name,) in workloads("projection"):
+            job = re.sub(r"\S+\.(txt|primes)", lambda file: f"{folder}/{file[0]}", name)
+            one, two = rig.in_turn([f"sievekit {job} -t {threads}" for threads in (1, 2)], afresh)
+            rows.append([f"`{name}`", min(one) / min(two), projected(2, job), projected(64, job)])
+    return table("Job | Measured on 2 cores | Projected for 2 | Projected for 64", rows)
 
 
 def ranks(rig: Rig) -> str:

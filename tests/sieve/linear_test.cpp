@@ -49,6 +49,13 @@ TEST(Linear, RefusesAtOnceBeyondItsLimit) {
                     [] { count_primes(kMax64, kMax64, {.algorithm = "linear-blocked"}); }));
 }
 
+TEST(Slow, TheLinearSievesWheelGrows) {
+  for (const u64 last : {(u64{1} << 34) - 1, u64{1} << 34, u64{401} * 401 * 401 * 401 + 1000}) {
+    const Range range = Range::ending(last, 200'000);
+    EXPECT_EQ(primes(range.first, range.last, {.algorithm = "linear-blocked"}), oracle_primes(range)) << last;
+  }
+}
+
 TEST(Slow, LinearSievesPassTwoToThe32) {
   const Range range{kMax32 - 100'000, u64{kMax32} + 100'000};
   for (const char* name : {"linear-blocked", "linear-segmented"}) {
