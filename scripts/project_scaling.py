@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 REPEATS = 5  # the fastest of these counts, on both sides
@@ -51,7 +52,7 @@ def disk_seconds(output: Path) -> float:
 
 def output_of(arguments: list[str]) -> Path | None:
     """The regular file that the command would create. It is removed between runs, so it must not exist."""
-    named = [Path(name) for flag, name in zip(arguments, arguments[1:], strict=False) if flag in ("-o", "--output")]
+    named = [Path(name) for flag, name in pairwise(arguments) if flag in ("-o", "--output")]
     if named and named[0].is_file():
         sys.exit(f"{named[0]} exists; name an output that can be written and removed again")
     return named[0] if named and str(named[0]) != "-" and not named[0].exists() else None

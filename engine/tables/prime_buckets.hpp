@@ -34,10 +34,10 @@ class PrimeBuckets {
  private:
   struct Slice {
     Range primes;
-    std::span<u32> room;      // its part of the store, which is a little more than it should need
+    std::span<u32> room;  // its part of the store, which is a little more than it should need
     Buffer<u32> larger_room;
     const u32* sorted = nullptr;  // by block
-    std::vector<u32> starts;  // of each block's, and the end
+    std::vector<u32> starts;      // of each block's, and the end
   };
   struct Multiple {
     u32 prime;

@@ -38,8 +38,8 @@ def projections(rig: Rig) -> str:
     rows = []
     with tempfile.TemporaryDirectory(dir=rig.build) as folder:
         rig.output(f"sievekit list 1e10 -o {folder}/all.primes")
-        for (name,) in workloads("projection"):
-            job = re.sub(r"\S+\.(txt|primes)", lambda file: f"{folder}/{file[0]}", name)
+        for name, *_ in workloads("projection"):
+            job = " ".join(f"{folder}/{word}" if "." in word else word for word in name.split())
             one, two = rig.in_turn([f"sievekit {job} -t {threads}" for threads in (1, 2)], afresh)
             rows.append([f"`{name}`", min(one) / min(two), projected(2, job), projected(64, job)])
     return table("Job | Measured on 2 cores | Projected for 2 | Projected for 64", rows)

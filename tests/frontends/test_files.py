@@ -179,7 +179,8 @@ def test_we_load_numpys_arrays(sievekit, dtype):
 
 
 @pytest.mark.parametrize(
-    "array", [np.array([2.5, 3.0]), np.array([2.0**53]), np.array([2, 3], ">u8"), np.array([[3, 5], [5, 7]]), np.array([-2, 3])]
+    "array",
+    [np.array([2.5, 3.0]), np.array([2.0**53]), np.array([2, 3], ">u8"), np.array([[3, 5], [5, 7]]), np.array([-2, 3])],
 )
 def test_other_arrays_are_refused(sievekit, array):
     np.save("p.npy", array)
@@ -198,7 +199,10 @@ def test_text_formats(sievekit):
 
 @pytest.mark.parametrize(("command", "answers"), [("factor", b"4: 2 2\n7: 7\n"), ("is-prime", b"false\ntrue\n")])
 def test_a_bad_word_does_not_stop_the_rest(sievekit, command, answers):
-    for result, status in ((sievekit.run(command, b"4 1\x1a3\n" + b"9" * 5000 + b" 7"), 1), (sievekit.run(f"{command} 4 x y 7"), 2)):
+    for result, status in (
+        (sievekit.run(command, b"4 1\x1a3\n" + b"9" * 5000 + b" 7"), 1),
+        (sievekit.run(f"{command} 4 x y 7"), 2),
+    ):
         assert (result.returncode, result.stdout, result.stderr.count(b"sievekit: ")) == (status, answers, 2)
 
 
@@ -219,7 +223,11 @@ def test_file_commands(sievekit):
     assert sievekit("file verify all.u32 --range 0 1000") == "ok: all 168 primes from 0 to 1000\n"
     assert "1009 is missing" in sievekit.refusal("file verify --range 0 2000 all.u32", 1)
     assert "not sieved" in sievekit("file verify all.primes --quick")
-    assert [sievekit(f"file {ask} all.primes 97") for ask in ("prev", "is-prime", "next")] == ["89\n", "true\n", "101\n"]
+    assert [sievekit(f"file {ask} all.primes 97") for ask in ("prev", "is-prime", "next")] == [
+        "89\n",
+        "true\n",
+        "101\n",
+    ]
     sievekit("file extend all.primes 2000")
     assert sievekit("file count all.primes 0 2000") == "303\n"
 
@@ -261,7 +269,9 @@ def test_an_empty_value_is_not_dropped(sievekit):
     assert "--range" in sievekit.refusal("file verify p.txt --range '' 100", 2)
 
 
-@pytest.mark.parametrize("job", ["list 3e6 -o p.txt", "list 3e6 -o p.primes", "list 3e6 -o p.csv.gz", "table mu 1e5 -o p.npy"])
+@pytest.mark.parametrize(
+    "job", ["list 3e6 -o p.txt", "list 3e6 -o p.primes", "list 3e6 -o p.csv.gz", "table mu 1e5 -o p.npy"]
+)
 def test_resuming_a_finished_file_checks_it(sievekit, job):
     sievekit(job)
     path = Path(job.split()[-1])

@@ -32,7 +32,8 @@ void prefetch(std::span<const u32> words) {
 
 // A processor drops prefetches when too many are waiting, but it cannot drop these.
 void fetch(std::span<const u32> words) {
-  for (size_t word = 0; word < words.size(); word += 16) static_cast<void>(*static_cast<const volatile u32*>(&words[word]));
+  for (size_t word = 0; word < words.size(); word += 16)
+    static_cast<void>(*static_cast<const volatile u32*>(&words[word]));
 }
 
 // By Mertens' theorem, the sum of 1 / p over the primes up to x is ln ln x plus a constant.

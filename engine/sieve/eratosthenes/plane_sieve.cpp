@@ -109,7 +109,8 @@ void PlaneSieve::sieve_tiers(u32 residue, u32* plane) {
     }
     kernels_.cross_off(plane + block / 32, end - block, primes.subspan(tile_end_, kept_end_ - tile_end_),
                        next_.data() + tile_end_);
-    cross_off_afresh(kept_end_, block_end_, residue, {rows_.first + block, rows_.first + end - 1}, plane + block / 32);
+    cross_off_afresh(kept_end_, block_end_, residue, {rows_.first + block, rows_.first + end - 1},
+                     plane + block / 32);
   }
   cross_off_afresh(block_end_, l3_end_, residue, rows_, plane);
 }

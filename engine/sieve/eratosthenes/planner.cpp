@@ -243,7 +243,8 @@ class StagePlanner {
     Blocking& blocking = candidate.blocking;
     const u64 workers = candidate.workers;
     const u64 rows = candidate.rows();
-    blocking.tiers.block_afresh = workers > kFewWorkers && (windows || blocking.tiers.l3 > blocking.tiers.block);
+    blocking.tiers.block_afresh =
+        workers > kFewWorkers && (windows || blocking.tiers.l3 > blocking.tiers.block);
     const auto even = [](u64 total, u64 max_part, u64 min_parts) {
       return ceil_div(total, std::max(ceil_div(total, max_part), min_parts));
     };
