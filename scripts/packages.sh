@@ -2,7 +2,7 @@
 # Sourced by the other scripts: what each job needs, and how to get it.
 
 BUILD_PACKAGES=(g++ cmake ninja-build libtbb-dev libboost-dev libcli11-dev libfmt-dev libhwloc-dev libxxhash-dev nlohmann-json3-dev
-  libarchive-dev zlib1g-dev)
+  libarchive-dev libzstd-dev zlib1g-dev)
 TEST_PACKAGES=(libgtest-dev libsimde-dev python3-pytest python3-numpy time libopenmpi-dev openmpi-bin)
 LINT_PACKAGES=(clang clang-format-14 clang-tidy-14 libbenchmark-dev python3-dev python3-venv)
 SANITIZE_PACKAGES=(clang libclang-rt-dev)

@@ -8,9 +8,11 @@
 #include "base/text.hpp"
 
 #ifdef SIEVEKIT_HAVE_ARCHIVE
+#define ZLIB_CONST
 #include <archive.h>
 #include <archive_entry.h>
 #include <zlib.h>
+#include <zstd.h>
 
 #include "base/late_library.hpp"
 #endif
@@ -68,8 +70,14 @@ void* zlib() {
   return library != nullptr ? library : (refuse_without("zlib"), nullptr);
 }
 
+void* libzstd() {
+  static void* const library = open_library("libzstd.so.1");
+  return library != nullptr ? library : (refuse_without("libzstd"), nullptr);
+}
+
 #define SIEVEKIT_ARCHIVE(name) SIEVEKIT_FROM(libarchive(), archive_##name)
 
+constexpr int kGzipWindow = 16 + MAX_WBITS;  // the 16 asks zlib for gzip's wrapper
 constexpr size_t kPackedBytes = size_t{64} << 10;
 
 std::string cause_in(archive* handle) {
@@ -81,7 +89,6 @@ std::string cause_in(archive* handle) {
 class GzipReader {
  public:
   GzipReader(ByteSource packed, std::string name) : packed_(std::move(packed)), name_(std::move(name)) {
-    constexpr int kGzipWindow = 16 + MAX_WBITS;
     if (SIEVEKIT_FROM(zlib(), inflateInit2_)(&stream_, kGzipWindow, ZLIB_VERSION, sizeof stream_) != Z_OK)
       throw std::bad_alloc();
   }
@@ -200,31 +207,34 @@ ByteSource decompress(Compression kind, ByteSource packed, const std::string& na
   return [reader](std::span<char> out) { return reader->read(out); };
 }
 
+// Both kinds of frame end in a checksum. libarchive could not add that of zstd.
 std::string compress_frame(Compression kind, std::string_view bytes) {
   std::string frame(bytes.size() + bytes.size() / 64 + 1024, '\0');  // enough for bytes that do not shrink
-  size_t size = 0;
-  const std::unique_ptr<archive, int (*)(archive*)> writer(SIEVEKIT_ARCHIVE(write_new)(),
-                                                           SIEVEKIT_ARCHIVE(write_free));
-  const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(SIEVEKIT_ARCHIVE(entry_new)(),
-                                                                       SIEVEKIT_ARCHIVE(entry_free));
-  archive* const handle = writer.get();
-  const auto check = [&](la_ssize_t status) {
-    if (status < ARCHIVE_OK) fail(ErrorKind::io, "cannot compress: {}", cause_in(handle));
-  };
-  if (kind == Compression::gzip) {
-    check(SIEVEKIT_ARCHIVE(write_add_filter_gzip)(handle));
-    check(SIEVEKIT_ARCHIVE(write_set_options)(handle, "gzip:!timestamp,gzip:compression-level=4"));
-  } else {
-    check(SIEVEKIT_ARCHIVE(write_add_filter_zstd)(handle));
+  if (kind == Compression::zstd) {
+    const std::unique_ptr<ZSTD_CCtx, size_t (*)(ZSTD_CCtx*)> context(
+        SIEVEKIT_FROM(libzstd(), ZSTD_createCCtx)(), SIEVEKIT_FROM(libzstd(), ZSTD_freeCCtx));
+    if (!context) throw std::bad_alloc();
+    SIEVEKIT_FROM(libzstd(), ZSTD_CCtx_setParameter)(context.get(), ZSTD_c_checksumFlag, 1);
+    const size_t size = SIEVEKIT_FROM(libzstd(), ZSTD_compress2)(context.get(), frame.data(), frame.size(),
+                                                                 bytes.data(), bytes.size());
+    if (SIEVEKIT_FROM(libzstd(), ZSTD_isError)(size) != 0)
+      fail(ErrorKind::io, "cannot compress: {}", SIEVEKIT_FROM(libzstd(), ZSTD_getErrorName)(size));
+    frame.resize(size);
+    return frame;
   }
-  check(SIEVEKIT_ARCHIVE(write_set_format_raw)(handle));
-  check(SIEVEKIT_ARCHIVE(write_set_bytes_in_last_block)(handle, 1));
-  check(SIEVEKIT_ARCHIVE(write_open_memory)(handle, frame.data(), frame.size(), &size));
-  SIEVEKIT_ARCHIVE(entry_set_filetype)(entry.get(), AE_IFREG);
-  check(SIEVEKIT_ARCHIVE(write_header)(handle, entry.get()));
-  check(SIEVEKIT_ARCHIVE(write_data)(handle, bytes.data(), bytes.size()));
-  check(SIEVEKIT_ARCHIVE(write_close)(handle));
-  frame.resize(size);
+  constexpr int kLevel = 4;  // the default takes far longer on digits, and gains little
+  z_stream stream{};
+  if (SIEVEKIT_FROM(zlib(), deflateInit2_)(&stream, kLevel, Z_DEFLATED, kGzipWindow, 8, Z_DEFAULT_STRATEGY,
+                                           ZLIB_VERSION, sizeof stream) != Z_OK)
+    throw std::bad_alloc();
+  stream.next_in = reinterpret_cast<const Bytef*>(bytes.data());
+  stream.avail_in = static_cast<uInt>(bytes.size());
+  stream.next_out = reinterpret_cast<Bytef*>(frame.data());
+  stream.avail_out = static_cast<uInt>(frame.size());
+  const int status = SIEVEKIT_FROM(zlib(), deflate)(&stream, Z_FINISH);
+  frame.resize(stream.total_out);
+  SIEVEKIT_FROM(zlib(), deflateEnd)(&stream);
+  if (status != Z_STREAM_END) fail(ErrorKind::io, "cannot compress: zlib reports the error {}", status);
   return frame;
 }
 
@@ -232,10 +242,12 @@ std::string compress_frame(Compression kind, std::string_view bytes) {
 
 ByteSource decompress(Compression /*kind*/, ByteSource /*packed*/, const std::string& /*name*/,
                       std::string& /*inner_name*/) {
-  refuse_without("libarchive");
+  refuse_without("libarchive, zlib and libzstd");
 }
 
-std::string compress_frame(Compression /*kind*/, std::string_view /*bytes*/) { refuse_without("libarchive"); }
+std::string compress_frame(Compression /*kind*/, std::string_view /*bytes*/) {
+  refuse_without("libarchive, zlib and libzstd");
+}
 
 #endif
 

@@ -1,4 +1,5 @@
-// Compressed files, through libarchive and zlib. Both are optional, and are opened only when they are needed.
+// Compressed files, through libarchive, zlib and libzstd. They are optional, and are opened only when they are
+// needed.
 #pragma once
 
 #include <functional>

@@ -67,9 +67,11 @@ class Copy {
     const PrimeRows encoder(job_.kernels(), format_, pattern_.members(),
                             first_index_in(output_.format).value_or(1));
     u64 header_bytes = 0;
+    bool has_our_header = false;
     const auto sink = open([&](const std::string& job) {
       Layout layout = encoder.layout(job, rows, largest);
       header_bytes = layout.header.size();
+      has_our_header = layout.late_header || readers_[0]->origin().first_bytes.starts_with(layout.header);
       return layout;
     });
 
@@ -94,8 +96,10 @@ class Copy {
           execute_in_order<RowWriter::Encoded>(
               job_, stage, encode, [&](RowWriter::Encoded& slot) { return writer.reserve(slot); },
               sink->writes_later());
-          if (extends_ && !was_copied &&
-              header_bytes + sink->at().body_bytes != readers_[0]->origin().plain_bytes)
+          // Our rows are as short as rows can be, so a file of their size has no room for anything else.
+          const bool is_ours =
+              has_our_header && header_bytes + sink->at().body_bytes == readers_[0]->origin().plain_bytes;
+          if (extends_ && !was_copied && !is_ours)
             readers_[0]->refuse(
                 "is not laid out as sievekit writes it, so extending it would lose something; convert it "
                 "first");

@@ -139,7 +139,8 @@ TableStage plan_with_buckets(const TableQuery& query, const Resources& machine, 
   TableStage stage{
       {"sieving blocks by prime powers, with buckets"}, {query.range, size}, open_table<SievedTable>};
   const u64 blocks = stage.blocks.count();
-  const Footprint for_blocks{4 * max_primes({0, size}) + kMiB, size * (number_bytes + query.worker_bytes + 4),
+  const Footprint for_blocks{4 * max_primes({0, size}) + kMiB,
+                             allocated_size(size * (number_bytes + query.worker_bytes)) + 8 * size + kMiB,
                              size * query.slot_bytes};
   stage.workers = Resources{machine.tuning, machine.threads, machine.memory / 2}.workers(wanted, for_blocks);
   const u64 ideal = std::max<u64>(std::clamp<u64>(root / 4, 1 << 24, 1 << 27) / size, u64{8} * stage.workers);

@@ -29,6 +29,7 @@ endif()
 find_path(SIEVEKIT_HWLOC_INCLUDE hwloc.h)
 find_path(SIEVEKIT_ARCHIVE_INCLUDE archive.h)
 find_path(SIEVEKIT_ZLIB_INCLUDE zlib.h)
+find_path(SIEVEKIT_ZSTD_INCLUDE zstd.h)
 
 if(missing)
   list(JOIN missing " " missing)

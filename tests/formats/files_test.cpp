@@ -221,6 +221,8 @@ TEST(Files, ExtendingGivesTheBytesOfAFreshRun) {
     PrimeFile(path, format).extend(stop, random_setting(random).options);
     EXPECT_TRUE(folder.read("grown") == written(folder, {start, stop}, name)) << format;
   }
+  EXPECT_TRUE(fails(ErrorKind::bad_data, "not laid out",
+                    [&] { PrimeFile(folder.write("own.csv", "#mine\n2\n3\n")).extend(9); }));
   for (const char* text : {"My primes\n2\n3\n5\n", "3\n7\n11\n"}) {
     EXPECT_EQ(error_of([&] { PrimeFile(folder.write("own.txt", text)).extend(100); }).kind(),
               ErrorKind::bad_data);

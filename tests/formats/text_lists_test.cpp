@@ -24,6 +24,12 @@ TEST(TextLists, AreReadAsTheyAreFound) {
         "int p[5]{2, 3, 5, 7, 1009};"sv,
         "export const p = [2n, 3n, 5n, 7n, 1009n];"sv,
         "%1 = [2, 3, 5, 7, 1009]"sv,
+        "c(2, 3,\n5, 7, 1009)"sv,
+        "{\"count\":2,\"primes\":[2,3,5,7,1009]}"sv,
+        "n p gap\n1 2 -\n2 3 1\n3 5 2\n4 7 2\n5 1009 4\n"sv,
+        "  p gap\n0 2 NaN\n1 3 1.0\n2 5 2.0\n3 7 2.0\n4 1009 4.0\n"sv,
+        "p,gap\n2,\n3,1\n5,2\n7,2\n1009,4\n"sv,
+        ",n\n0,2\n2,3\n4,5\n6,7\n1008,1009\n"sv,
         "c(2L, 3L, 5L,\n7L, 1009L)"sv,
         " [1] 2 3 5\n [4] 7 1009\n"sv,
         "array([   2,    3,    5,    7, 1009], dtype=uint64)"sv,
@@ -74,6 +80,11 @@ TEST(TextLists, WhatIsAmbiguousIsRefusedWithItsLine) {
            {"the prime 2\n3\n5\n", "line 1: 'the' stands beside the prime 2"},
            {"2\n3\nand then 5 came\n", "line 3"},
            {"2\n3\np5\n", "line 3"},
+           {"n,prime\n1,x2\n2,3\n3,5\n4,7\n", "line 2"},
+           {"1 2 even\n2 3\n3 5\n4 7\n", "line 1"},
+           {"p,twin\n1009?,no\n1013,no\n1019,yes\n", "line 2"},
+           {"n,prime\n1,NaN\n2,3\n", "line 2: 'NaN'"},
+           {"[\n 2, 3, 5,\n ... 38 more items\n]", "left out"},
            {"Found: 211\nFound: 223\nFound: 227\n", "line 1: there are digits"},
            {"{\"a\": 211, \"b\": 223}", "line 1"},
            {"<html><h1>404 Not Found</h1></html>", "no list"},
@@ -113,11 +124,18 @@ TEST(TextLists, ANamedColumnIsTaken) {
 
 TEST(TextLists, MatchesAreReadAsTheyAreWritten) {
   const Scratch folder;
-  for (const char* text : {"(3, 5)\n(5, 7)\n(11, 13)\n", "3 - 5\n5-7\n11 - 13",
-                           "twins = [(3, 5), (5, 7),\n (11, 13)]", "Twin primes\n3,5\n5,7\n11,13\n3 pairs"}) {
+  for (const char* text :
+       {"(3, 5)\n(5, 7)\n(11, 13)\n", "3 - 5\n5-7\n11 - 13", "array([[ 3,  5],\n [ 5,  7],\n [11, 13]])",
+        "twins = [(3, 5), (5, 7),\n (11, 13)]", "Twin primes\n3,5\n5,7\n11,13\n3 pairs"}) {
     const PrimeFile file = PrimeFile::open(folder.write("twins", text), {.pattern = Pattern::tuplet(2)});
     EXPECT_EQ(file.primes(0, 15), (std::vector<u64>{3, 5, 5, 7, 11, 13})) << text;
   }
+  EXPECT_EQ(
+      PrimeFile::open(folder.write("sexy", "t = [(5, 11), (7, 13), (11, 17), (13, 19), (17, 23), (23, 29)]"),
+                      {.pattern = Pattern({0, 6})})
+          .info()
+          .count,
+      6U);
   for (const char* text : {"3 5\n5 7\n11\n", "3 5\n5 7\n7 11\n"}) {
     EXPECT_TRUE(fails(ErrorKind::bad_data, "line 3",
                       [&] { PrimeFile::open(folder.write("twins", text), {.pattern = Pattern::tuplet(2)}); }));

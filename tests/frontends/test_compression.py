@@ -67,6 +67,14 @@ def test_compressed_bytes_depend_neither_on_threads_nor_on_resuming(sievekit, na
     assert Path(name).read_bytes() == whole and os.listdir() == [name]
 
 
+def test_damage_in_our_zstd_frames_is_found(sievekit):
+    sievekit("list 1e4 -o p.u64.zst")
+    whole, primes = Path("p.u64.zst").read_bytes(), sievekit("list 1e4").encode()
+    for at in range(20, len(whole), 37):
+        result = sievekit.run("file list - --from u64", whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :])
+        assert result.returncode == 1 or result.stdout == primes
+
+
 def test_split_and_extended_files_stay_compressed(sievekit):
     sievekit("list 1e5 -o p.txt.gz --split 40K")
     assert sorted(os.listdir()) == ["p-0001.txt.gz", "p-0002.txt.gz"]

@@ -70,9 +70,9 @@ def test_resuming_gives_the_bytes_of_an_unbroken_run(sievekit, job):
 
 def test_resuming_keeps_the_work_that_was_done(sievekit):
     sievekit.refusal(f"list 3e7 -o out {SMALL_CHUNKS}", 1, preexec_fn=size_limit(8_000_000))
-    records = size_of("out.journal")
+    records = Path("out.journal").read_bytes()[:600]
     sievekit.refusal("list 3e7 -o out --resume", 1, preexec_fn=size_limit(8_000_000))
-    assert size_of("out.journal") == records > 400
+    assert Path("out.journal").read_bytes()[:600] == records and len(records) == 600
 
 
 def test_an_unfinished_file_is_kept_from_other_jobs(sievekit):

@@ -56,7 +56,7 @@ __m512d fused(__m512d a, __m512d b, __m512d c) {
 #undef _mm512_fmadd_pd
 #undef _mm512_fnmadd_pd
 #define _mm512_fmadd_pd fused<1>
-#define _mm512_fnmadd_pd fused<-1>
+#define _mm512_fnmadd_pd (fused<-1>)
 #define _mm512_rcp14_pd rough_reciprocal
 #define _mm512_mask_compress_epi8 compress_bytes
 #define _mm256_cmpgt_epi32_mask(a, b) static_cast<__mmask8>(~simde_mm256_cmpge_epi32_mask(b, a))

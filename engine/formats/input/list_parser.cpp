@@ -65,17 +65,19 @@ void ListParser::find_list(const Input& request, bool is_bfile) {
     if (is_printed_by_r_) return;
     if (!is_pandas_header && pattern_.members() == 1)
       table_ = ListTable::find(tokens_, header, {request.column, is_bfile});
+    if (table_ && table_->could_be_a_row(header))
+      tokens_.refuse(header[0].line, "this line is like a row of the table below it, but does not fit it");
     if (table_) return;
     const size_t found_at = prose != line.end() ? labelled_start(line.size()) : line.size();
     const bool is_labelled = found_at < line.size();
     const size_t start = is_labelled ? found_at : 0;
     if (is_labelled || (!is_pandas_header &&
                         (prose == line.end() || std::ranges::count(line, Kind::spoiled, &Token::kind) != 0))) {
+      const auto spoiled = std::ranges::find(line, Kind::spoiled, &Token::kind);
+      if (!is_labelled && spoiled != line.end()) tokens_.refuse_word(*spoiled);
       if (!request.column.empty())
         tokens_.refuse(line[0].line, "the list is in no table, so it has no columns");
       if (is_bfile) tokens_.refuse(line[0].line, "a row of a b-file has an index and a prime");
-      if (!is_labelled && prose != line.end())
-        tokens_.refuse_word(*std::ranges::find(line, Kind::spoiled, &Token::kind));
       for (size_t at = 0; at < start; ++at) {  // an array's brackets say where it begins
         if (line[at].is_number() && !line[start].after_opening && (at == 0 || !names_a_bound(line[at - 1])))
           above_.push_back({line[at].value, line[at].line, prose->text, false});
@@ -117,7 +119,15 @@ size_t ListParser::labelled_start(size_t size) {
       continue;
     std::vector<u64> run;
     size_t end = start;
-    for (; end < size && tokens_.ahead(end).is_number(); ++end) run.push_back(tokens_.ahead(end).value);
+    for (; end < size && tokens_.ahead(end).is_number(); ++end) {
+      if (end > start && tokens_.ahead(end).after_opening && !tokens_.ahead(end).after_closing) break;
+      run.push_back(tokens_.ahead(end).value);
+    }
+    if (const size_t members = pattern_.members();
+        members > 1 && run.size() >= members && row_fault(0, std::span(run).first(members), pattern_).empty()) {
+      const Token& next = tokens_.ahead(tokens_.skip_empty_lines(start + members));
+      if (next.is_number() && next.value > run[0] && is_prime_number(run[0])) return start;
+    }
     const auto head = std::span(run).first(std::min<size_t>(run.size(), 3));
     if (!std::ranges::is_sorted(head) ||
         (pattern_.members() == 1 && std::ranges::adjacent_find(head) != head.end()))
@@ -184,6 +194,8 @@ void ListParser::read_remarks() {
     const size_t size = tokens_.line_size(0);
     if (size == 0) return;
     bool has_prose = tokens_.ahead(0).line == first.line && first.after_closing;
+    bool has_number = false;
+    bool says_more = false;
     for (size_t at = 0; at < size; ++at) {
       const Token& token = tokens_.ahead(at);
       const bool is_garbled =
@@ -192,7 +204,11 @@ void ListParser::read_remarks() {
         tokens_.refuse_word(token);
       if (token.kind == Kind::word && !first_word) first_word = token;
       has_prose = has_prose || (token.is_prose() && !is_garbled);
+      has_number = has_number || token.is_number();
+      says_more = says_more || token.text == "..." || token.text == "more" || token.text == "omitted";
     }
+    if (has_number && says_more)
+      tokens_.refuse(tokens_.ahead(0).line, "this line says that part of the list was left out");
     if (table_ && table_->is_at_member(tokens_, largest_))
       tokens_.refuse(first.line, "this line is no row of the table, which goes on after it");
     if (!has_prose) tokens_.refuse_word(first_word.value_or(first));

@@ -84,14 +84,15 @@ std::optional<ListTable> ListTable::find(ListTokens& tokens, const std::vector<T
   const Row first = table.shape_ = row_at(tokens, 0);
   const bool is_named = !request.column.empty();
   table.starts_with_prose_ = tokens.ahead(0).is_prose();
-  if (first.size < (is_named ? 1 : 2) || first.size == ListTokens::kLongestLine) return std::nullopt;
+  if (first.size < (is_named || first.separators != 0 ? 1 : 2) || first.size == ListTokens::kLongestLine)
+    return std::nullopt;
   std::vector<Row> rows;
   bool has_words = false;
   u64 descents = 0;
   u64 last = 0;
   for (Row row = first; rows.size() < kSampleRows && table.fits(row);
        row = row_at(tokens, tokens.skip_empty_lines(row.first + row.size))) {
-    if (!rows.empty() && tokens.ahead(row.first).is_prose() && !tokens.ahead(0).is_prose()) break;  // a remark
+    if (tokens.ahead(row.first).is_prose() != table.starts_with_prose_) break;
     rows.push_back(row);
     for (size_t at = row.first; at < row.first + row.size; ++at) {
       const Token& token = tokens.ahead(at);
@@ -106,6 +107,7 @@ std::optional<ListTable> ListTable::find(ListTokens& tokens, const std::vector<T
   std::vector<Column> numeric;
   std::vector<Column> ascending;
   bool is_doubtful = false;
+  bool has_pandas_index = false;  // whose header is empty
   for (size_t place = 0; place < first.size; ++place) {
     const size_t cell = tokens.ahead(place).cell;
     const Column column{place, cell,
@@ -119,7 +121,9 @@ std::optional<ListTable> ListTable::find(ListTokens& tokens, const std::vector<T
       values.push_back(token->value);
       may_be_grouped = may_be_grouped && token->may_be_grouped;
     }
-    if (values.empty()) continue;
+    const bool is_pandas_index = place == 0 && cell == 0 && !header.empty() && header[0].cell == 1;
+    has_pandas_index = has_pandas_index || is_pandas_index;
+    if (values.empty() || (is_pandas_index && !counts_rows(values))) continue;
     numeric.push_back(column);
     const bool is_index =
         counts_rows(values) || (place == 0 && rows.size() == 1 &&
@@ -129,7 +133,8 @@ std::optional<ListTable> ListTable::find(ListTokens& tokens, const std::vector<T
       table.counter_ = column;
       table.first_index_ = table.next_index_ = values[0];
     } else if (ascends(values) && (values.back() - values[0] >= values.size() || values.size() <= 2) &&
-               (!has_words || (values.size() > 1 && column.alone && is_prime_number(values[0])))) {
+               (!has_words ||
+                (values.size() > 1 && (column.alone || table.counter_) && is_prime_number(values[0])))) {
       ascending.push_back(column);
       is_doubtful = is_doubtful || may_be_grouped || !std::ranges::all_of(values, is_prime_number);
     }
@@ -145,11 +150,24 @@ std::optional<ListTable> ListTable::find(ListTokens& tokens, const std::vector<T
     return table;
   }
   // The numbers of a table fall back at least once in every row. Those of a list in several columns do not.
-  if (ascending.empty() || (!has_words && (rows.size() < 2 || descents + 1 < rows.size()))) return std::nullopt;
+  const bool falls_back =
+      rows.size() > 1 && descents != 0 && descents + (first.size == 1 ? 2 : 1) >= rows.size();
+  if (ascending.empty() || !(has_words || has_pandas_index || falls_back)) return std::nullopt;
   if (ascending.size() > 1) table.named(ascending, tokens, header, "");
   if (is_doubtful && !table.counter_) table.named(numeric, tokens, header, "");
   table.members_ = ascending[0];
   return table;
+}
+
+bool ListTable::could_be_a_row(const std::vector<Token>& line) const {
+  if (line.empty()) return false;
+  if (counter_)
+    return counter_->place == 0 && line[0].is_number() && line[0].cell == counter_->cell &&
+           line[0].value + 1 == first_index_;
+  return shape_.separators != 0 && line.back().cell == shape_.separators &&
+         std::ranges::any_of(line, [&](const Token& token) {
+           return token.cell == members_.cell && !token.is_prose() && !(token.is_number() && token.value < 2);
+         });
 }
 
 bool ListTable::is_at_row(ListTokens& tokens) const {

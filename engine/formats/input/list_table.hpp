@@ -23,6 +23,9 @@ class ListTable {
   // prose and no row.
   std::optional<Token> take_row(ListTokens& tokens);
 
+  // Whether the line above the table is a damaged row, and not its header.
+  [[nodiscard]] bool could_be_a_row(const std::vector<Token>& line) const;
+
   // Whether the line that begins at the next token is a row with a member above this one.
   bool is_at_member(ListTokens& tokens, u64 above) const;
 

@@ -220,8 +220,9 @@ bool ListTokens::read_plain(Token& token) {
 
 void ListTokens::read_one_more() {
   if (waiting_ == ring_.size()) {
-    std::ranges::rotate(
-        ring_, ring_.begin() + static_cast<i64>(ring_.empty() ? 0 : std::exchange(first_, 0) % ring_.size()));
+    std::rotate(ring_.begin(),
+                ring_.begin() + static_cast<i64>(ring_.empty() ? 0 : std::exchange(first_, 0) % ring_.size()),
+                ring_.end());
     while (ring_.size() < std::max<size_t>(2 * waiting_, 1)) ring_.push_back(std::make_unique<Token>());
   }
   Token& token = *ring_[(first_ + waiting_) & (ring_.size() - 1)];

@@ -92,6 +92,7 @@ std::unique_ptr<PrimeReader> open_reader(const std::string& path, const Input& i
 
   PrimeReader::Origin origin{path, status, input.format.empty() ? detect_format(start, name, path) : expected,
                              input.pattern, static_cast<u64>(status.st_size)};
+  origin.first_bytes = start;
   const bool is_in_place = !is_stream && kind == Compression::none;
   if (!is_binary(origin.format)) {
     auto reader = open_text_reader(std::move(origin), input, std::move(source), is_in_place ? file : nullptr);

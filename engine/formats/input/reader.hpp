@@ -31,7 +31,8 @@ class PrimeReader {
     struct stat status;
     Format format;
     Pattern pattern;
-    u64 plain_bytes;  // after any decompression
+    u64 plain_bytes;            // after any decompression
+    std::string first_bytes{};  // of those
     std::optional<Range> stored_range{};
     std::optional<u64> first_index{};  // of a b-file
   };

@@ -8,8 +8,8 @@
 
 namespace sievekit::detail {
 
-// libarchive with the libraries that it loads, and each worker's frames with zstd's own tables.
-inline constexpr Footprint kCompressionMemory{12 * kMiB, 7 * kMiB};
+// The library, and each worker's frames with zstd's own tables.
+inline constexpr Footprint kCompressionMemory{4 * kMiB, 7 * kMiB};
 
 // The layout of the compressed file. Refuses what cannot be written so.
 Layout compressed_layout(const Layout& layout, Compression kind, const std::string& path);

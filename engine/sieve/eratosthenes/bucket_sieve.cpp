@@ -218,9 +218,10 @@ void BucketSieve::empty(const Window& window, u64 pass, Range blocks) {
       kernels.empty_bucket(words, {from.buckets[block_key], count}, mask, fetched);
       kernels.empty_bucket(words, {from.cursors[block_key], waiting}, mask, {});
       if (count < capacity_) continue;
-      const auto over = std::ranges::equal_range(from.overflow, block_key, {},
-                                                 [&](u32 multiple) -> u64 { return multiple >> block_shift_; });
-      kernels.empty_bucket(words, {over.begin(), over.end()}, mask, {});
+      const auto below = [&](u64 end_key) {
+        return std::lower_bound(from.overflow.begin(), from.overflow.end(), end_key << block_shift_);
+      };
+      kernels.empty_bucket(words, {below(block_key), below(block_key + 1)}, mask, {});
     }
   }
 }

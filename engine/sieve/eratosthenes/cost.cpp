@@ -114,7 +114,7 @@ double task_times(const Candidate& candidate, u64 tasks) {
 }
 
 double task_overhead_rows(const Candidate& candidate) {
-  return real(8 * kPlaneStep) + 2 * primes_up_to(candidate.blocking.tiers.l3);
+  return 8.0 * kPlaneStep + 2 * primes_up_to(candidate.blocking.tiers.l3);
 }
 
 Cost cost_of(const Candidate& candidate, const Tuning& tuning) {
