@@ -46,6 +46,7 @@ target_compile_definitions(library_test PRIVATE $<$<BOOL:${SIEVEKIT_PLAIN_THREAD
 # The kernels' tests need no other layer, which makes them quick to build for another CPU.
 add_executable(kernels_test kernels/kernels_test.cpp support/oracle.cpp)
 sievekit_test_code(kernels_test)
+sievekit_cold_code(kernels_test)
 target_include_directories(kernels_test PRIVATE $<TARGET_PROPERTY:sievekit_base,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(kernels_test PRIVATE sievekit_kernels GTest::gtest)
 find_path(SIEVEKIT_SIMDE_INCLUDE simde/x86/avx512.h)

@@ -37,12 +37,12 @@ const Processor& Processor::identify(std::string_view vendor, unsigned family, b
 const Processor& Processor::detected() {
 #if defined(__x86_64__)
   static const Processor& found = []() -> const Processor& {
-    std::array<unsigned, 4> name{};
+    std::array<unsigned, 4> maker{};
     std::array<unsigned, 4> version{};
-    __cpuid(0, name[3], name[0], name[2], name[1]);
+    __cpuid(0, maker[3], maker[0], maker[2], maker[1]);
     __cpuid(1, version[0], version[1], version[2], version[3]);
     const size_t sets = supported_kernels().size();  // portable, avx2, avx512, avx512vbmi2
-    return identify({reinterpret_cast<const char*>(name.data()), 12},
+    return identify({reinterpret_cast<const char*>(maker.data()), 12},
                     (version[0] >> 8 & 15U) + (version[0] >> 20 & 255U), sets >= 3, sets >= 4);
   }();
   return found;

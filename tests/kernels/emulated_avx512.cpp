@@ -59,6 +59,7 @@ __m512d fused(__m512d a, __m512d b, __m512d c) {
 #define _mm512_fnmadd_pd (fused<-1>)
 #define _mm512_rcp14_pd rough_reciprocal
 #define _mm512_mask_compress_epi8 compress_bytes
+#undef _mm256_cmpgt_epi32_mask
 #define _mm256_cmpgt_epi32_mask(a, b) static_cast<__mmask8>(~simde_mm256_cmpge_epi32_mask(b, a))
 
 #define SIEVEKIT_AVX512

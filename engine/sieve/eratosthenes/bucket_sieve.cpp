@@ -75,7 +75,8 @@ Footprint BucketSieve::footprint(const Tuning& tuning, const Blocking& blocking,
   const u64 store =
       allocated_size(4 * count * blocking.bucket_sets * workers * bucket_capacity(tuning, workers));
   const u64 filler = 4 * (count + 1) * kWriteBufferSize + keys * (sizeof(u32) + 2 * sizeof(u32*));
-  const u64 sieve_for_primes = 2 * max_segment_rows(tuning) + 128 * kKiB;
+  const u64 widest_slice = 2 * blocking.tiers.sieving / (blocking.bucket_passes * workers);
+  const u64 sieve_for_primes = 2 * std::min(max_segment_rows(tuning), widest_slice / 30) + 64 * kKiB;
   return {.shared = store + 5 * multiplier_count(blocking),  // with rank_ and half_
           .per_worker = blocking.bucket_sets * filler + multiplier_count(blocking) + sieve_for_primes};
 }
