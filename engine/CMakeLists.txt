@@ -8,7 +8,7 @@ sievekit_layer(tables ${here}/tables USES primes)
 sievekit_layer(games ${here}/games USES primes)
 sievekit_layer(c ${here}/frontends/c USES base)
 sievekit_layer(services ${here}/frontends/services USES tables games)
-foreach(layer c tables primes formats games) # their hot loops are the kernels
+foreach(layer c tables formats) # their hot loops are the kernels
   sievekit_cold_code(sievekit_${layer})
 endforeach()
 set(layers kernels base parallel formats sieve primes tables games c)

@@ -42,7 +42,8 @@ TEST_P(VariantTest, EverySmallRange) {
   for (const Kernels* set : sets.last(std::min<size_t>(sets.size(), rounds(10)))) {
     const Setting setting = make_setting(name(), 1, set->name, tiny_tuning());
     for (u64 first = 0; first <= 62; ++first) {
-      for (u64 last = saturating_sub(first, 1); last <= (first < 3 ? 1000 : 130); ++last) {
+      for (u64 last = saturating_sub(first, 1); last <= (first < 3 ? 1000 : 130);
+           last += ceil_div(10, rounds(10))) {
         ASSERT_TRUE(agrees({first, last}, setting, within(low_primes(), {first, last})));
       }
     }
@@ -114,7 +115,7 @@ TEST(Blocked, WideWindowsAgreeWithTheSegmentedSieve) {
 
 TEST(Blocked, WindowsOfEveryMagnitudeAgreeWithThePrimalityTest) {
   Random random(5);
-  for (u64 bits = 20; bits <= 64; ++bits) {
+  for (u64 bits = 64; bits >= 20; bits -= ceil_div(5, rounds(5))) {
     const u64 top = kMax64 >> (64 - bits);
     const Range range = Range::starting(random.between(top / 2, top), 20'000);
     const std::vector<u64> expected = oracle_primes(range);
