@@ -16,9 +16,9 @@ struct Tiers {
   u64 l3;        // ... in each L3 block
   u64 sieving;   // ... through buckets. If this is below the square root, the survivors are tested.
 
-  // Whether the L2 tier's first multiples are found afresh for each block. That takes a few percent longer than
-  // keeping them, which takes megabytes in each worker.
-  bool block_afresh = false;
+  // Whether the first multiples of the L2 and L3 tiers are found afresh each time. That takes up to a tenth
+  // longer than keeping them, which takes megabytes in each worker.
+  bool keeps_little = false;
 };
 
 struct Blocking {

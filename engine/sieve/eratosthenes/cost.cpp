@@ -16,7 +16,7 @@ constexpr double kPreparePlane = 10;
 constexpr double kStartPlane = 200;     // the phases of the pre-sieve buffers, and the calls
 constexpr double kFirstMultiple = 0.8;  // for each prime and segment
 constexpr double kShiftResidue = 0.2;   // for each prime and plane
-constexpr double kFetchPrime = 1.1;     // in place of these two, for a prime of the L3 tier
+constexpr double kFetchPrime = 1.1;     // the same for a prime of the L3 tier, which comes from memory
 constexpr double kVisitPrime = 0.6;     // asking a prime about one more tile or block
 constexpr double kPresieveBit = 0.055;  // with counting or transposing it
 constexpr double kBucketPrime = 6;      // sieving a prime, and finding its multiples in one window
@@ -140,7 +140,8 @@ Cost cost_of(const Candidate& candidate, const Tuning& tuning) {
   const u64 tasks = ceil_div(blocking.window_rows != 0 ? blocking.window_rows : candidate.rows(), rows) *
                     (blocking.window_rows != 0 || candidate.counts_planes() ? blocking.planes : 1);
   const double with_idling = task_times(candidate, tasks) * candidate.workers / real(tasks);
-  const double first_multiples = copies * std::min(primes, primes_up_to(tiers.block)) * kFirstMultiple;
+  const double first_multiples =
+      copies * (tiers.keeps_little ? primes_up_to(tiers.block) : primes) * kFirstMultiple;
   cost.parallel += with_idling * segments * (real(blocking.planes) * one_plane + first_multiples) +
                    finishing_cost(candidate, bits) + (candidate.filtered ? filtering_cost(candidate) : 0) +
                    (candidate.is_thinned() ? gap_testing_cost(candidate) : 0);
@@ -161,7 +162,7 @@ Footprint footprint_of(const Candidate& candidate, const Tuning& tuning) {
   const u64 shapes = candidate.shapes.size();
   const u64 primes = saturating_cast(primes_up_to(blocking.tiers.l3));
   const u64 prime_array = allocated_size(4 * primes * shape.offsets.size());
-  const u64 kept_limit = blocking.tiers.block_afresh ? blocking.tiers.tile : blocking.tiers.block;
+  const u64 kept_limit = blocking.tiers.keeps_little ? blocking.tiers.tile : blocking.tiers.block;
   const u64 kept_primes = kept_limit < blocking.tiers.l3 ? saturating_cast(primes_up_to(kept_limit)) : primes;
   const u64 plane_bytes = 4 * plane_words(std::min(blocking.segment_rows, candidate.rows()));
   const double numbers =
@@ -170,7 +171,8 @@ Footprint footprint_of(const Candidate& candidate, const Tuning& tuning) {
   const u64 all_primes = 4 * primes;
   const u64 crossing_arrays = prime_array * (shape.is_plain() ? 2 : 4);  // those of SievingPrimes
   const u64 wheel_tables = shapes * 4 * blocking.wheel + 12 * blocking.planes;
-  const u64 first_multiples = 2 * allocated_size(4 * kept_primes * shape.offsets.size());
+  const u64 next_multiples = allocated_size(4 * kept_primes * shape.offsets.size());
+  const u64 first_multiples = (blocking.tiers.keeps_little ? next_multiples : prime_array) + next_multiples;
   Footprint memory{.shared = shapes * (all_primes + crossing_arrays) + wheel_tables,
                    .per_worker = shapes * first_multiples,
                    .per_slot = appended_size(saturating_cast(numbers * candidate.result_density))};

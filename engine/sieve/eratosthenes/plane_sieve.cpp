@@ -78,10 +78,11 @@ void PlaneSieve::seek(Range rows, u64 root) {
   l3_end_ = count_up_to(tiers_.l3);
   block_end_ = tiers_.block < tiers_.l3 ? count_up_to(tiers_.block) : l3_end_;
   tile_end_ = tiers_.tile < tiers_.block ? count_up_to(tiers_.tile) : block_end_;
-  kept_end_ = tiers_.block_afresh ? tile_end_ : block_end_;
-  if (base_.size() < kept_end_) base_.room(std::min(primes.size(), kept_end_ + kept_end_ / 8));
+  kept_end_ = tiers_.keeps_little ? tile_end_ : block_end_;
+  const size_t bases = tiers_.keeps_little ? tile_end_ : l3_end_;
+  if (base_.size() < bases) base_.room(std::min(primes.size(), bases + bases / 8));
   next_.room(kept_end_);
-  kernels_.first_multiples(primes_->steps(0, kept_end_), primes_->zeros(0), 0, rows.first, base_.data());
+  kernels_.first_multiples(primes_->steps(0, bases), primes_->zeros(0), 0, rows.first, base_.data());
 }
 
 void PlaneSieve::sieve_tiers(u32 residue, u32* plane) {
@@ -109,17 +110,21 @@ void PlaneSieve::sieve_tiers(u32 residue, u32* plane) {
     }
     kernels_.cross_off(plane + block / 32, end - block, primes.subspan(tile_end_, kept_end_ - tile_end_),
                        next_.data() + tile_end_);
-    cross_off_afresh(kept_end_, block_end_, residue, {rows_.first + block, rows_.first + end - 1},
-                     plane + block / 32);
+    cross_off_once(kept_end_, block_end_, residue, {rows_.first + block, rows_.first + end - 1},
+                   plane + block / 32);
   }
-  cross_off_afresh(block_end_, l3_end_, residue, rows_, plane);
+  cross_off_once(block_end_, l3_end_, residue, rows_, plane);
 }
 
-void PlaneSieve::cross_off_afresh(size_t begin, size_t end, u32 residue, Range rows, u32* words) {
+void PlaneSieve::cross_off_once(size_t begin, size_t end, u32 residue, Range rows, u32* words) {
   std::array<u32, kBatch> next;
   for (size_t first = begin; first < end; first += kBatch) {
     const ResidueSteps batch = primes_->steps(first, std::min(kBatch, end - first));
-    kernels_.first_multiples(batch, primes_->zeros(first), residue, rows.first, next.data());
+    if (tiers_.keeps_little) {
+      kernels_.first_multiples(batch, primes_->zeros(first), residue, rows.first, next.data());
+    } else {  // only the L3 tier comes here then, with all the rows
+      kernels_.shift_residue(batch, &base_[first], residue, next.data());
+    }
     kernels_.cross_off(words, static_cast<u32>(rows.size()), batch.primes, next.data());
   }
 }

@@ -36,7 +36,7 @@ class PlaneSieve {
  private:
   void seek(Range rows, u64 root);
   void sieve_tiers(u32 residue, u32* plane);
-  void cross_off_afresh(size_t begin, size_t end, u32 residue, Range rows, u32* words);
+  void cross_off_once(size_t begin, size_t end, u32 residue, Range rows, u32* words);
   void test_survivors(u64 first_term, std::span<u32> plane);
 
   Job& job_;
@@ -49,7 +49,7 @@ class PlaneSieve {
   size_t tile_end_ = 0;  // where each tier ends among the crossing primes
   size_t block_end_ = 0;
   size_t l3_end_ = 0;
-  size_t kept_end_ = 0;  // the primes before this have their multiples in `base_` and `next_`
+  size_t kept_end_ = 0;  // the primes before this carry their multiples in `next_`
   std::vector<PresieveBuffer> buffers_;
   Buffer<u32> base_;  // each prime's first multiple from rows_.first on, in plane 0
   Buffer<u32> next_;

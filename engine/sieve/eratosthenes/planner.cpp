@@ -243,14 +243,14 @@ class StagePlanner {
     Blocking& blocking = candidate.blocking;
     const u64 workers = candidate.workers;
     const u64 rows = candidate.rows();
-    blocking.tiers.block_afresh =
+    blocking.tiers.keeps_little =
         workers > kFewWorkers && (windows || blocking.tiers.l3 > blocking.tiers.block);
     const auto even = [](u64 total, u64 max_part, u64 min_parts) {
       return ceil_div(total, std::max(ceil_div(total, max_part), min_parts));
     };
     if (windows) {
       const u64 busy_rows = ceil_div(workers, blocking.planes) * rows_at_once(candidate);
-      const u64 width_per_root = candidate.is_thinned() ? kWidthPerRoot / 2 : kWidthPerRoot;
+      const u64 width_per_root = candidate.is_thinned() ? kWidthPerRoot * 3 / 4 : kWidthPerRoot;
       const u64 ideal =
           tuning_.window != 0
               ? ceil_div(tuning_.window, blocking.wheel)
