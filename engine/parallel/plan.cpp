@@ -4,7 +4,7 @@ namespace sievekit::detail {
 namespace {
 
 // What the code, the stacks and the allocator take. With it, a budget caps the command line's whole process.
-constexpr Footprint kProcess{6 * kMiB, 192 * kKiB};
+constexpr Footprint kProcess{7 * kMiB, 192 * kKiB};
 
 }  // namespace
 
