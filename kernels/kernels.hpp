@@ -107,9 +107,7 @@ struct TableKernel {
 
 // The Sprague-Grundy kernels work on this many neighbouring heaps at once.
 inline constexpr size_t kGroupHeaps = 64;
-
-// `mark_rows` takes values times this, so that an address can scale them to their rows.
-inline constexpr u32 kRowScale = 8;
+inline constexpr u32 kMaxRowValues = 8192;
 
 // The values that some heaps reach: bit v % 8 of bytes[v / 8 * spacing + heap], for v below 8 * value_groups.
 struct Reached {
@@ -189,15 +187,13 @@ struct Kernels {
   i64 (*sum_bytes)(std::span<const i8> values);
   u64 (*sum_words)(std::span<const u32> values);
 
-  // reached[i] |= heaps[i - move], for every move. The span is whole groups.
-  void (*or_windows)(const u8* heaps, std::span<const u32> moves, std::span<u8> reached);
+  // out[i] |= bytes[i - offset], for every offset. The size of `out` is a multiple of 64.
+  void (*or_windows)(const u8* bytes, std::span<const u32> offsets, std::span<u8> out);
 
-  // Adds to `out` the values heaps[i - moves[k]] ^ xors[k] for one group; `xors` may be null. `rows` has a
-  // group's bytes for every value that can occur; those that `out` covers are clear before and after.
+  // Writes to `out` the values heaps[i - moves[k]] ^ xors[k] of one group, which are below kMaxRowValues.
+  // `rows` has a group's bytes for each value that `out` covers, and is clear before and after.
   void (*mark_rows)(const u16* heaps, std::span<const u32> moves, const u16* xors, u8* rows,
                     const Reached& out);
-  void (*mark_wide_rows)(const u32* heaps, std::span<const u32> moves, const u32* xors, u8* rows,
-                         const Reached& out);
 
   // Keeps, in order, the wanted values that are no left[i] ^ right[i], and returns how many they are.
   size_t (*find_xors)(const u16* left, const u16* right, size_t pairs, std::span<u16> wanted);

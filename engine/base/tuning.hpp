@@ -35,10 +35,12 @@ struct Tuning {
   u64 thread_grain = 10'000'000;
 
   // Sprague-Grundy tables: values below this are worked in 16 bits; so many heaps without a rare value make it
-  // worth running ahead; and tests can have work shared that is too small to pay.
+  // worth running ahead; tests can have work shared that is too small to pay, and set the sieve's span.
   u32 narrow_values = 65536;
   u32 quiet_heaps = 1024;
+  u64 plain_heaps = 20;  // for each value: so many heaps have too few splits for a vector search to pay
   bool always_share = false;
+  u32 sg_span_words = 0;
 
   // If set, the linear sieves add the number of their writes to it.
   std::atomic<u64>* writes = nullptr;

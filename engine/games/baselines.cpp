@@ -11,6 +11,18 @@ class Classic : public SgBuilder {
   Classic(Job& job, const RuleData& rule) : job_(job), rule_(rule) {}
 
  protected:
+  std::span<u32> begin(ValueTable& values, size_t done) {
+    const std::span<u32> table = as_words(values, done);
+    moves_ = table_moves(rule_, table.size());
+    for (; seen_ < done; ++seen_) bound_ = std::max(bound_, std::bit_ceil(size_t{table[seen_]} + 1));
+    seen_ = table.size();
+    return table;
+  }
+
+  [[nodiscard]] Footprint with_moves(u64 last, u64 bytes_per_heap) const {
+    return {saturating_add(saturating_mul(last, bytes_per_heap), saturating_mul(rule_.max_moves(last), 16))};
+  }
+
   // The least value that no option has. Every option's value must be in the table.
   u32 solve(const u32* table, size_t heap) {
     marks_.begin(bound_);
@@ -31,19 +43,21 @@ class Classic : public SgBuilder {
   std::vector<u32> moves_;
   Marks marks_;
   size_t bound_ = 1;
+  size_t seen_ = 0;  // the heaps that `bound_` allows for
 };
 
 class Table final : public Classic {
  public:
   using Classic::Classic;
 
-  void extend(std::span<u32> table, size_t done, unsigned /*workers*/) override {
-    moves_ = table_moves(rule_, table.size());
+  void extend(ValueTable& values, size_t done, unsigned /*workers*/) override {
+    const std::span<u32> table = begin(values, done);
     if (!rule_.is_subtraction() || moves_.size() > UINT16_MAX) {
       return for_each_heap(job_, done, table.size(),
                            [&](size_t heap) { table[heap] = solve(table.data(), heap); });
     }
     // No value is above the number of moves, so the classic program's 16 bits will do, and take half the cache.
+    narrow_.insert(narrow_.end(), table.data() + narrow_.size(), table.data() + done);
     narrow_.resize(table.size());
     for_each_heap(job_, done, table.size(), [&](size_t heap) {
       marks_.begin(moves_.size() + 1);
@@ -53,7 +67,9 @@ class Table final : public Classic {
     });
   }
 
-  [[nodiscard]] u64 bytes_per_heap(u64 /*last*/) const override { return rule_.is_subtraction() ? 6 : 4; }
+  [[nodiscard]] Footprint footprint(u64 last) const override {
+    return with_moves(last, rule_.is_subtraction() ? 6 : 4);
+  }
 
  private:
   std::vector<u16> narrow_;
@@ -64,8 +80,8 @@ class Search final : public Classic {
  public:
   using Classic::Classic;
 
-  void extend(std::span<u32> table, size_t done, unsigned /*workers*/) override {
-    moves_ = table_moves(rule_, table.size());
+  void extend(ValueTable& values, size_t done, unsigned /*workers*/) override {
+    const std::span<u32> table = begin(values, done);
     std::ranges::fill(table.subspan(done), kUnknown);
     std::vector<Frame> path;
     path.reserve(table.size() - done);
@@ -74,7 +90,9 @@ class Search final : public Classic {
     }
   }
 
-  [[nodiscard]] u64 bytes_per_heap(u64 /*last*/) const override { return sizeof(u32) + sizeof(Frame); }
+  [[nodiscard]] Footprint footprint(u64 last) const override {
+    return with_moves(last, sizeof(u32) + sizeof(Frame));
+  }
 
  private:
   static constexpr u32 kUnknown = kMax32;

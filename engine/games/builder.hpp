@@ -2,6 +2,7 @@
 #pragma once
 
 #include "games/rule.hpp"
+#include "games/value_table.hpp"
 #include "parallel/executor.hpp"
 
 namespace sievekit::detail {
@@ -14,11 +15,11 @@ class SgBuilder {
   virtual ~SgBuilder() = default;
 
   // Fills the table from `done` on, with up to so many workers, and reports its progress. The values before are
-  // those of its earlier calls.
-  virtual void extend(std::span<u32> table, size_t done, unsigned workers) = 0;
+  // those of its earlier calls, or were stored by an earlier job.
+  virtual void extend(ValueTable& table, size_t done, unsigned workers) = 0;
 
   // The memory for a table up to heap `last`, with the table itself.
-  [[nodiscard]] virtual u64 bytes_per_heap(u64 last) const = 0;
+  [[nodiscard]] virtual Footprint footprint(u64 last) const = 0;
 };
 
 struct SgAlgorithm {
@@ -40,6 +41,12 @@ std::unique_ptr<SgBuilder> open_octal_sg(Job& job, const RuleData& rule);
 
 // A subtraction game's moves that fit a table of this size.
 std::vector<u32> table_moves(const RuleData& rule, size_t size);
+
+// The table as the classic programs hold it.
+inline std::span<u32> as_words(ValueTable& table, size_t known) {
+  table.widen(sizeof(u32), known);
+  return {table.data<u32>(), table.size()};
+}
 
 // The least value that is not marked. Each round of marks has its own stamp, so none is ever cleared.
 class Marks {
@@ -81,7 +88,8 @@ void mark_moves(Marks::Pen pen, const Value* table, size_t heap, std::span<const
 }
 
 // Marks the values after the moves of an octal game that leave at most one heap.
-inline void mark_unsplit(Marks::Pen pen, const RuleData& rule, const u32* table, size_t heap) {
+template <class Value>
+void mark_unsplit(Marks::Pen pen, const RuleData& rule, const Value* table, size_t heap) {
   if (std::ranges::binary_search(rule.emptying, heap)) pen.mark(0);
   for (const u32 take : rule.reducing) {
     if (take < heap) pen.mark(table[heap - take]);
@@ -89,8 +97,9 @@ inline void mark_unsplit(Marks::Pen pen, const RuleData& rule, const u32* table,
 }
 
 // Marks the values after the splits whose smaller part is in the range.
-inline void mark_splits(Marks::Pen pen, const RuleData& rule, const u32* table, size_t heap,
-                        Range parts = {1, kMax64}) {
+template <class Value>
+void mark_splits(Marks::Pen pen, const RuleData& rule, const Value* table, size_t heap,
+                 Range parts = {1, kMax64}) {
   for (const u32 take : rule.splitting) {
     const u64 last = std::min(parts.last, rule.smaller_parts(heap, take));
     for (size_t part = parts.first; part <= last; ++part) pen.mark(table[part] ^ table[heap - take - part]);

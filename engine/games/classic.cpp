@@ -1,5 +1,6 @@
 #include <algorithm>
-#include <optional>
+#include <array>
+#include <set>
 
 #include "base/errors.hpp"
 #include "kernels/types.hpp"
@@ -28,6 +29,12 @@ u128 partner(u64 heap) {
   return smaller_heap(below + 1) == heap ? u128{heap} + below + 1 : below;
 }
 
+MoveVisitor keep_first(Outcome& outcome) {
+  return [&outcome](std::span<const u64> after) {
+    if (!outcome.first_wins) outcome = {true, {after.begin(), after.end()}};
+  };
+}
+
 }  // namespace
 
 Outcome solve_bash(u64 heap, u64 most, Play play) {
@@ -38,36 +45,44 @@ Outcome solve_bash(u64 heap, u64 most, Play play) {
   return take == 0 ? Outcome{false, {}} : Outcome{true, {heap - take}};
 }
 
-Outcome solve_wythoff(u64 a, u64 b) {
-  std::optional<std::pair<u64, u64>> best;
-  const auto offer = [&](u128 x, u128 y) {
-    const std::pair after{static_cast<u64>(x), static_cast<u64>(y)};
-    best = std::min(best.value_or(after), after);
-  };
+void for_each_wythoff_move(u64 a, u64 b, const MoveVisitor& visit) {
+  std::set<std::array<u64, 2>> moves;
+  const auto offer = [&](u128 x, u128 y) { moves.insert({static_cast<u64>(x), static_cast<u64>(y)}); };
   if (partner(b) < a) offer(partner(b), b);
   if (partner(a) < b) offer(a, partner(a));
   const auto [low, high] = std::minmax(a, b);
   if (const u128 target = smaller_heap(high - low); target < low) offer(a - (low - target), b - (low - target));
-  return best ? Outcome{true, {best->first, best->second}} : Outcome{false, {}};
+  for (const auto& after : moves) visit(after);
 }
 
-Outcome solve_nim(std::span<const u64> heaps, Play play) {
+Outcome solve_wythoff(u64 a, u64 b) {
+  Outcome outcome{false, {}};
+  for_each_wythoff_move(a, b, keep_first(outcome));
+  return outcome;
+}
+
+void for_each_nim_move(std::span<const u64> heaps, const MoveVisitor& visit, Play play) {
   u64 total = 0;
   size_t large = 0;
   for (const u64 heap : heaps) {
     total ^= heap;
     large += heap > 1 ? 1 : 0;
   }
+  std::vector<u64> after(heaps.begin(), heaps.end());
   for (size_t i = 0; i < heaps.size(); ++i) {
     // Misere play differs only once no other heap is above 1: then an odd number of ones must be left.
     const bool endgame = play == Play::misere && large == (heaps[i] > 1 ? 1 : 0);
-    const u64 target = total ^ heaps[i] ^ (endgame ? 1 : 0);
-    if (target >= heaps[i]) continue;
-    Outcome outcome{true, {heaps.begin(), heaps.end()}};
-    outcome.after[i] = target;
-    return outcome;
+    after[i] = total ^ heaps[i] ^ (endgame ? 1 : 0);
+    if (after[i] < heaps[i]) visit(after);
+    after[i] = heaps[i];
   }
-  return {play == Play::misere && large == 0 && total == 0, {}};
+}
+
+Outcome solve_nim(std::span<const u64> heaps, Play play) {
+  // In misere play, one who has no move has won.
+  Outcome outcome{play == Play::misere && std::ranges::all_of(heaps, [](u64 heap) { return heap == 0; }), {}};
+  for_each_nim_move(heaps, keep_first(outcome), play);
+  return outcome;
 }
 
 }  // namespace sievekit

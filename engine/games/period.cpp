@@ -9,30 +9,40 @@
 
 namespace sievekit::detail {
 
-std::optional<Period> prove_period(const RuleData& rule, std::span<const u32> table, u64 most_take) {
+namespace {
+
+// The least shift up to `most` at which the last `length` values occur again, or 0. It compares rolling hashes,
+// and so takes linear time and no memory.
+template <class Value>
+size_t least_repeat(std::span<const Value> table, size_t length, size_t most) {
+  constexpr u64 kBase = 0x9E3779B97F4A7C15;
+  const auto end = table.rbegin();
+  u64 wanted = 0;
+  u64 weight = 1;
+  for (size_t i = 0; i < length; ++i, weight *= kBase) wanted = wanted * kBase + end[static_cast<i64>(i)];
+  u64 hash = wanted;
+  for (i64 shift = 1, size = static_cast<i64>(length); shift <= static_cast<i64>(most); ++shift) {
+    hash = hash * kBase + (end[shift + size - 1] - weight * end[shift - 1]);
+    if (hash == wanted && std::equal(end, end + size, end + shift)) return static_cast<size_t>(shift);
+  }
+  return 0;
+}
+
+}  // namespace
+
+std::optional<Period> prove_period(const RuleData& rule, const ValueTable& table, u64 most_take) {
   const size_t size = table.size();
   const u64 take = rule.largest_take(most_take);
-  if (take >= size) return std::nullopt;
-  const auto back = [&](size_t i) { return table[size - 1 - i]; };
-  const size_t most_period = rule.is_subtraction() ? std::min(size - take, size - 1) : size / 2;
-
-  // The Z algorithm on the reversed table: matched[p] is how many values at the end equal those p before them.
-  std::vector<u32> matched(std::min(most_period + 1, size));
-  size_t from = 0;
-  size_t reach = 0;
-  for (size_t p = 1; p < matched.size(); ++p) {
-    size_t length = p < reach ? std::min<size_t>(matched[p - from], reach - p) : 0;
-    while (p + length < size && back(length) == back(p + length)) ++length;
-    matched[p] = static_cast<u32>(length);
-    if (p + length > reach) {
-      from = p;
-      reach = p + length;
-    }
-    const u64 preperiod = size - p - length;
-    if (rule.is_subtraction() ? length >= take : size >= 2 * std::max<u64>(preperiod, 1) + 2 * p + take)
-      return Period{preperiod, p};
-  }
-  return std::nullopt;
+  if (saturating_add(take, rule.is_subtraction() ? 0 : 1) >= size) return std::nullopt;
+  const size_t length = rule.is_subtraction() ? take : ceil_div(size + take, 2);
+  const size_t most = rule.is_subtraction() ? size - std::max<u64>(take, 1) : (size - take - 2) / 2;
+  return table.visit([&]<class T>(const T* values) -> std::optional<Period> {
+    const size_t period = least_repeat(std::span(values, size), length, most);
+    if (period == 0) return std::nullopt;
+    size_t start = size - period - length;
+    while (start > 0 && values[start - 1] == values[start - 1 + period]) --start;
+    return Period{start, period};
+  });
 }
 
 }  // namespace sievekit::detail

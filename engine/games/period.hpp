@@ -1,6 +1,7 @@
 #pragma once
 
 #include "games/rule.hpp"
+#include "games/value_table.hpp"
 
 namespace sievekit::detail {
 
@@ -8,6 +9,6 @@ namespace sievekit::detail {
 inline bool can_prove_period(const RuleData& rule) { return !rule.named && !rule.unequal_parts; }
 
 // The period that the table proves, if any. Moves above `most_take` are taken to be out of play.
-std::optional<Period> prove_period(const RuleData& rule, std::span<const u32> table, u64 most_take);
+std::optional<Period> prove_period(const RuleData& rule, const ValueTable& table, u64 most_take);
 
 }  // namespace sievekit::detail

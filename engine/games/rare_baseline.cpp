@@ -10,12 +10,14 @@ class RareBaseline final : public SgBuilder {
  public:
   RareBaseline(Job& job, const RuleData& rule) : job_(job), rule_(rule), space_(rule) {}
 
-  [[nodiscard]] u64 bytes_per_heap(u64 /*last*/) const override { return sizeof(u32); }
+  [[nodiscard]] Footprint footprint(u64 last) const override { return {saturating_mul(last, sizeof(u32))}; }
 
-  void extend(std::span<u32> table, size_t done, unsigned /*workers*/) override {
+  void extend(ValueTable& values, size_t done, unsigned /*workers*/) override {
+    const std::span<u32> table = as_words(values, done);
+    space_.add_below(table.data(), done);
     for_each_heap(job_, done, table.size(), [&](size_t heap) {
       table[heap] = solve(table.data(), heap);
-      space_.add(table.data(), heap);
+      space_.add_below(table.data(), heap + 1);
     });
   }
 

@@ -14,7 +14,12 @@ std::vector<u64> RuleData::moves_up_to(u64 most) const {
 }
 
 u64 RuleData::max_moves(u64 most) const {
-  u64 count = !named ? 0 : name == "primes" ? max_primes({0, most}) : isqrt(most) + 2;
+  u64 count = 0;
+  if (named)
+    count = name == "primes"    ? max_primes({0, most})
+            : name == "squares" ? isqrt(most)
+            : name == "cubes"   ? saturating_cast(std::cbrt(real(most))) + 1
+                                : moves_up_to(most).size();
   for (const Range run : finite) count += run.up_to(most).size();
   return count;
 }

@@ -20,13 +20,16 @@ struct RuleData {
   std::vector<u32> emptying;
   std::vector<u32> reducing;
   std::vector<u32> splitting;
-  bool unequal_parts = false;  // Grundy's game
+  bool unequal_parts = false;                  // Grundy's game
+  std::shared_ptr<const RuleData> equivalent;  // a finite set with the same values, if one is known
+  std::string checkpoint;
 
   // As Rule's constructor, but a file of moves keeps to the memory budget.
   static Rule parse(std::string_view text, const Options& options);
 
   static const RuleData& of(const Rule& rule) { return *rule.data_; }
 
+  [[nodiscard]] const RuleData& simplest() const { return equivalent ? *equivalent : *this; }
   [[nodiscard]] bool is_subtraction() const { return named || !finite.empty(); }
 
   // For subtraction games: the moves up to `most`, ascending, and a bound on their number.

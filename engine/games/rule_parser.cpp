@@ -37,16 +37,9 @@ NamedSet named_set(std::string_view name) {
     return [](u64 most, std::vector<u64>& moves) { moves = primes(0, most, {.threads = 1}); };
   reject(
       "unknown rule {}; give moves (1,3,4 or 1..100 or @file), an octal code (.77), or one of squares, cubes, "
-      "primes, fibonacci, factorials, powers:BASE and grundy",
+      "primes, fibonacci, factorials, powers:BASE, grundy, kayles, dawson, dawsons-kayles, officers and "
+      "treblecross",
       quote(name));
-}
-
-RuleData powers(u64 base) {
-  if (base < 2) reject("the base of powers must be at least 2");
-  RuleData data;
-  data.name = "powers:" + std::to_string(base);
-  data.named = sequence([base](u128 last, u128, u128) { return last * base; });
-  return data;
 }
 
 // Sorts the runs, and joins those that touch.
@@ -75,6 +68,17 @@ RuleData finite_set(std::vector<Range> runs) {
   }
   if (data.name.size() > kLongestName) data.name = formatted("moves with checksum {}", sum.value());
   data.finite = std::move(runs);
+  return data;
+}
+
+// Every power of B is 1 or B modulo B + 1, and the game with those two moves has the period B + 1 from the
+// start. So the higher powers reach no other values.
+RuleData powers(u64 base) {
+  if (base < 2) reject("the base of powers must be at least 2");
+  RuleData data;
+  data.name = "powers:" + std::to_string(base);
+  data.named = sequence([base](u128 last, u128, u128) { return last * base; });
+  data.equivalent = std::make_shared<RuleData>(finite_set({{1, 1}, {base, base}}));
   return data;
 }
 
@@ -179,6 +183,14 @@ RuleData parse_rule(std::string_view text, const Options& options) {
   if (std::ranges::count(text, '.') == 1 && text.find_first_not_of(".0123456789") == std::string_view::npos)
     return octal(text);
   if ((text[0] | ' ') < 'a' || (text[0] | ' ') > 'z') return finite_set(runs_in_list(text));
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kOctalNames{{{"kayles", ".77"},
+                                                                                      {"dawson", ".137"},
+                                                                                      {"dawsons-kayles", ".07"},
+                                                                                      {"officers", ".6"},
+                                                                                      {"treblecross", ".007"}}};
+  for (const auto& [name, code] : kOctalNames) {
+    if (text == name) return octal(code);
+  }
   RuleData data;
   data.name = text;
   if (text == "grundy") {
@@ -197,6 +209,15 @@ Rule::Rule(std::string_view text) : data_(std::make_shared<RuleData>(parse_rule(
 Rule RuleData::parse(std::string_view text, const Options& options) {
   Rule rule;
   rule.data_ = std::make_shared<RuleData>(parse_rule(trim(text), options));
+  return rule;
+}
+
+Rule Rule::with_checkpoint(std::string path) const {
+  if (path.empty()) reject("the checkpoint needs a name");
+  const auto data = std::make_shared<RuleData>(*data_);
+  data->checkpoint = std::move(path);
+  Rule rule;
+  rule.data_ = data;
   return rule;
 }
 

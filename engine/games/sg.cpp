@@ -1,5 +1,6 @@
 #include "base/errors.hpp"
 #include "formats/rows/value_rows.hpp"
+#include "games/formulas.hpp"
 #include "games/period.hpp"
 #include "games/values.hpp"
 
@@ -16,7 +17,7 @@ constexpr u64 kBlockHeaps = 65536;
 void for_each_sg_block(const Rule& rule, u64 last, const std::function<void(u64, std::span<const u32>)>& visit,
                        const Options& options) {
   Job job(options, saturating_add(last, 1));
-  SgValues values(job, RuleData::of(rule), last);
+  SgValues values(job, RuleData::of(rule), last, SgValues::Goal::stream);
   Buffer<u32> block(kBlockHeaps);
   for (Range known = values.grow(); !known.empty(); known = values.grow()) {
     const Partition parts(known, kBlockHeaps);
@@ -50,9 +51,12 @@ void write_sg_table(const Rule& rule, u64 last, const Output& output, const Opti
   const ValueRows encoder(output, "heap", "value", std::span<u32>());
   Job job(options, saturating_add(last, 1));
   const Footprint memory{0, 0, std::min(last, kBlockHeaps) * (sizeof(u32) + encoder.row_bytes(last, 2))};
-  const Layout layout = encoder.layout(formatted("sg table {} {}", data.name, last), {0, last}, 2);
+  Layout layout = encoder.layout(formatted("sg table {} {}", data.name, last), {0, last}, 2);
   if (!output.path.empty()) job.expect_file(layout.estimate);
-  SgValues values(job, data, last, SgValues::Goal::values, memory, last / kBlockHeaps);
+  SgValues values(job, data, last, SgValues::Goal::stream, memory, last / kBlockHeaps);
+  layout.on_resumed = [&](u64 first_row, std::string_view body) {
+    values.restore(first_row, encoder.read_back(body));
+  };
   const auto sink = Sink::open(output, layout);
   for (Range known = values.grow(); !known.empty(); known = values.grow()) {
     const Partition parts(sink->rest(known), kBlockHeaps);
@@ -76,37 +80,35 @@ void write_sg_table(const Rule& rule, u64 last, const Output& output, const Opti
   sink->finish({});
 }
 
-u32 sg_value(const Rule& rule, u64 heap, const Options& options) {
+u64 detail::wide_sg_value(const Rule& rule, u64 heap, const Options& options) {
   Job job(options, saturating_add(heap, 1));
+  if (const auto value = closed_form(RuleData::of(rule), heap);
+      value && sg_algorithm_named(options.algorithm).uses_periods) {
+    job.plan("a closed form", {"evaluate", 1}, {}, 1);
+    return *value;
+  }
   SgValues values(job, RuleData::of(rule), heap);
   values.finish();
   return values.at(heap);
 }
 
-SgStats sg_stats(const Rule& rule, u64 last, const Options& options) {
-  Job job(options, saturating_add(last, 1));
-  SgValues values(job, RuleData::of(rule), last);
-  values.finish();
-  const auto table = values.table();
-  const auto largest = std::ranges::max_element(table);
-  SgStats stats{*largest, static_cast<u64>(largest - table.begin()), std::vector<u128>(*largest + 1)};
-  for (const u32 value : table) ++stats.counts[value];
-  if (const auto& period = values.period()) {  // each heap of the table's last period stands for those after it
-    for (u64 heap = table.size() - period->period; heap < table.size(); ++heap)
-      stats.counts[table[heap]] += (last - heap) / period->period;
-  }
-  return stats;
+u32 sg_value(const Rule& rule, u64 heap, const Options& options) {
+  const u64 value = wide_sg_value(rule, heap, options);
+  if (value > kMax32)
+    fail(ErrorKind::overflow, "heap {} has the value {}, which does not fit uint32", heap, value);
+  return static_cast<u32>(value);
 }
 
 Period sg_period(const Rule& rule, u64 limit, const Options& options) {
   const RuleData& data = RuleData::of(rule);
   Job job(options, limit);
-  SgValues values(job, data, can_prove_period(data) ? saturating_sub(limit, 1) : 0, SgValues::Goal::period);
-  if (!can_prove_period(data)) {
+  SgValues values(job, data, can_prove_period(data.simplest()) ? saturating_sub(limit, 1) : 0,
+                  SgValues::Goal::period);
+  if (!can_prove_period(data.simplest())) {
     fail(ErrorKind::not_found,
          "no table can prove a period of {}: that takes a finite set of moves or an octal code", data.name);
   }
-  if (limit > data.largest_take(kMax64)) values.finish();
+  if (limit > data.simplest().largest_take(kMax64)) values.finish();
   if (!values.period())
     fail(ErrorKind::not_found, "{} heaps prove no period of {}; a higher limit may", limit, data.name);
   return *values.period();

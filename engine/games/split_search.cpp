@@ -9,24 +9,38 @@ constexpr u64 kMarkedAtOnce = 384;
 
 }  // namespace
 
-SplitSearch::SplitSearch(const Job& job, const RuleData& rule, size_t size, std::span<const u32> known)
-    : kernels_(job.kernels()), rule_(rule), size_(size), forwards_(size), backwards_(size) {
-  for (size_t heap = 0; heap < known.size(); ++heap) record(heap, known[heap]);
+SplitSearch::SplitSearch(const Job& job, const RuleData& rule, const u16* table, size_t size)
+    : kernels_(job.kernels()),
+      rule_(rule),
+      table_(table),
+      backwards_(std::min<size_t>(size / 2 + 1, job.tuning().always_share ? 1000 : kMaxReversed)) {}
+
+// Calls use(smaller, larger, count) with the values of the splits that have these smaller parts.
+template <class Use>
+void SplitSearch::with_pairs(size_t heap, u32 take, Range parts, const Use& use) const {
+  parts = parts.up_to(rule_.smaller_parts(heap, take));
+  if (const Range kept = parts.up_to(reversed_ - 1); !kept.empty())
+    use(&backwards_[backwards_.size() - 1 - kept.last], table_ + heap - take - kept.last, kept.size());
+  std::array<u16, 8 * kMarkedAtOnce> smaller;
+  const Partition rest(parts.above(reversed_ - 1), smaller.size());
+  for (u64 index = 0; index < rest.count(); ++index) {
+    const Range some = rest[index];
+    std::reverse_copy(table_ + some.first, table_ + some.last + 1, smaller.begin());
+    use(smaller.data(), table_ + heap - take - some.last, some.size());
+  }
 }
 
 void SplitSearch::mark(size_t heap, Range parts, Marks::Pen pen) const {
   for (const u32 take : rule_.splitting) {
-    const Range own = parts.up_to(rule_.smaller_parts(heap, take));
-    if (own.empty()) continue;
-    const u16* const left = &forwards_[own.first];
-    const u16* const right = &backwards_[size_ - 1 - (heap - take - own.first)];
-    std::array<u16, kMarkedAtOnce> xors;
-    for (size_t done = 0; done < own.size(); done += kMarkedAtOnce) {
-      const size_t count = std::min(kMarkedAtOnce, own.size() - done);
-      for (size_t i = 0; i < count; ++i) xors[i] = left[done + i] ^ right[done + i];
+    with_pairs(heap, take, parts, [pen](const u16* left, const u16* right, size_t pairs) {
+      std::array<u16, kMarkedAtOnce> xors;
+      for (size_t done = 0; done < pairs; done += kMarkedAtOnce) {
+        const size_t count = std::min<size_t>(kMarkedAtOnce, pairs - done);
+        for (size_t i = 0; i < count; ++i) xors[i] = left[done + i] ^ right[done + i];
 #pragma GCC unroll 8
-      for (size_t i = 0; i < count; ++i) pen.mark(xors[i]);
-    }
+        for (size_t i = 0; i < count; ++i) pen.mark(xors[i]);
+      }
+    });
   }
 }
 
@@ -37,10 +51,9 @@ size_t SplitSearch::search(size_t heap, Range parts, std::span<u16> wanted) cons
   for (u64 width = 8 * kMarkedAtOnce; !parts.empty() && !wanted.empty(); width *= 2) {
     const Range turn = parts.up_to(parts.first + width - 1);
     for (const u32 take : rule_.splitting) {
-      const Range own = turn.up_to(rule_.smaller_parts(heap, take));
-      if (own.empty()) continue;
-      wanted = wanted.first(kernels_.find_xors(
-          &forwards_[own.first], &backwards_[size_ - 1 - (heap - take - own.first)], own.size(), wanted));
+      with_pairs(heap, take, turn, [&](const u16* left, const u16* right, size_t pairs) {
+        wanted = wanted.first(kernels_.find_xors(left, right, pairs, wanted));
+      });
     }
     parts = parts.above(turn.last);
   }

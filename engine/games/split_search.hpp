@@ -1,5 +1,5 @@
-// Which of some values a heap's splits reach, by the vector kernel. It keeps the table as 16-bit values,
-// forwards and backwards, so that both parts of successive splits lie at ascending addresses.
+// Which of some values a heap's splits reach, by the vector kernel. It keeps the start of the table backwards,
+// so that both parts of successive splits lie at ascending addresses.
 #pragma once
 
 #include "base/buffer.hpp"
@@ -9,11 +9,16 @@ namespace sievekit::detail {
 
 class SplitSearch {
  public:
-  // Has room for `size` heaps, and starts with those of `known`.
-  SplitSearch(const Job& job, const RuleData& rule, size_t size, std::span<const u32> known);
+  // Smaller parts beyond this are reversed as they are needed, which is seldom.
+  static constexpr size_t kMaxReversed = 1 << 20;
 
-  void record(size_t heap, u32 value) {
-    forwards_[heap] = backwards_[size_ - 1 - heap] = static_cast<u16>(value);
+  // For a table of `size` heaps.
+  SplitSearch(const Job& job, const RuleData& rule, const u16* table, size_t size);
+
+  // The heaps below `end` have their values.
+  void add_below(size_t end) {
+    for (end = std::min(end, backwards_.size()); reversed_ < end; ++reversed_)
+      backwards_[backwards_.size() - 1 - reversed_] = table_[reversed_];
   }
 
   // A worker's working memory.
@@ -31,14 +36,16 @@ class SplitSearch {
   void list_unreached(size_t heap, u64 least_part, u32 bound, size_t count, Scratch& scratch) const;
 
  private:
+  template <class Use>
+  void with_pairs(size_t heap, u32 take, Range parts, const Use& use) const;
   void mark(size_t heap, Range parts, Marks::Pen pen) const;
   [[nodiscard]] size_t search(size_t heap, Range parts, std::span<u16> wanted) const;
 
   const Kernels& kernels_;
   const RuleData& rule_;
-  size_t size_;
-  Buffer<u16> forwards_;
+  const u16* table_;
   Buffer<u16> backwards_;
+  size_t reversed_ = 0;
 };
 
 }  // namespace sievekit::detail

@@ -1,7 +1,10 @@
-// Subtraction games, parallel over positions. For a chunk of heaps, the moves that land before the chunks still
-// in flight are independent work for any worker. The calling thread then plays the short moves, in order. The
-// method is chosen afresh, from the values seen, each time the table has grown by a part.
-#include "games/history.hpp"
+// Subtraction games. Each step takes the quickest of three methods, by the values that it has seen so far:
+//
+//   the sieve   One value at a time, in parallel (see value_sieve.hpp).
+//   by runs     A run of consecutive moves is a window that slides: one value enters and one leaves.
+//   by masks    With very few moves, a heap's options are the bits of one word.
+#include "games/builder.hpp"
+#include "games/value_sieve.hpp"
 
 namespace sievekit::detail {
 namespace {
@@ -10,171 +13,119 @@ class Subtraction final : public SgBuilder {
  public:
   Subtraction(Job& job, const RuleData& rule) : job_(job), rule_(rule) {}
 
-  void extend(std::span<u32> table, size_t done, unsigned workers) override {
-    max_workers_ = workers;
-    table_ = table.data();
-    moves_ = table_moves(rule_, table.size());
+  void extend(ValueTable& table, size_t done, unsigned workers) override {
+    if (values_ == 0 && done != 0) values_ = values_below(table, done);
     while (done < table.size()) {
-      const size_t end = std::min(table.size(), done + std::max<size_t>(done / 2, 1024));
-      step(done, end);
+      // The first heaps show how many values to expect. Each step starts a new wavefront, so steps are few.
+      size_t end = table.size();
+      while (end > kFirstStep && end / kGrowth > 2 * done) end /= kGrowth;
+      step(table, {done, end - 1}, workers);
       done = end;
     }
   }
 
-  // A game with few moves needs only the table. Others add `is_move_` and a history, whose size depends on the
-  // values. Those tend to stay below a quarter of the number of moves, and masks take a byte for every eight.
-  [[nodiscard]] u64 bytes_per_heap(u64 last) const override {
-    const u64 moves = rule_.max_moves(last) > 65536 ? kMax32 : rule_.moves_up_to(last).size();
-    if (kPlainCost * real(moves) < kHeapCost + 2) return sizeof(u32);
-    return sizeof(u32) + 1 + (moves / 32 <= History::kMaxMaskGroups ? std::max<u64>(moves / 32, 3) : 3);
+  // Games with many moves tend to have fewer values than a sixth of them. A few runs can have as many.
+  [[nodiscard]] Footprint footprint(u64 last) const override {
+    const u64 moves = rule_.max_moves(last);
+    const u64 table = saturating_mul(last, width_for(rule_.name == "primes" ? 1
+                                                     : has_long_runs(last)  ? moves + 1
+                                                                            : moves / 6));
+    if (has_long_runs(last)) return {saturating_add(table, saturating_mul(moves, 5))};
+    return Footprint{table} + Footprint{saturating_mul(moves, 12)} +
+           (moves < kFewMoves ? Footprint{} : value_sieve_footprint(last, moves));
   }
 
  private:
-  static constexpr double kHeapCost = 40;  // cycles to finish a heap of a chunk
-  // In cycles for one heap and one move.
-  static constexpr double kPlainCost = 1.5;
-  static constexpr double kRowCost = 1.1;
-  static constexpr double kMaskCost = 0.04;
-  static constexpr double kRunCost = 12;
+  static constexpr size_t kFirstStep = 4096;
+  static constexpr size_t kGrowth = 32;
+  static constexpr u64 kFewMoves = 12;
+  static constexpr double kMaskCost = 2;  // cycles for a move
+  static constexpr double kRunCost = 8;
 
-  [[nodiscard]] std::span<const u32> moves_in(size_t least, size_t end) const {
-    return {std::ranges::lower_bound(moves_, least), std::ranges::lower_bound(moves_, std::max(least, end))};
+  static u64 values_below(const ValueTable& table, size_t end) {
+    return table.visit([end]<class T>(const T* values) {
+      T largest = 0;
+      for (size_t heap = 0; heap < end; ++heap) largest = std::max(largest, values[heap]);
+      return largest + u64{1};
+    });
   }
 
-  void step(size_t first, size_t end) {
-    const double moves = real(moves_in(0, end).size());
-    if (!rule_.named && kRunCost * real(rule_.finite.size()) + real(counts_.size()) / 64 <
-                            std::min(moves, real(counts_.size()) * 4)) {
-      return by_runs(first, end);
-    }
-    // Rows hold every value, with room to grow. Masks hold the few that nearly all heaps have.
-    auto form = History::Form::rows;
-    size_t value_groups = counts_.size() * 9 / 64 + 2;
-    double cost = kRowCost * moves + real(value_groups) * 4;
-    double above = real(first);
-    for (size_t low = 1; low <= History::kMaxMaskGroups; ++low) {
-      for (size_t value = 8 * low - 8; value < std::min(8 * low, counts_.size()); ++value)
-        above -= real(counts_[value]);
-      const double finishing = 8 * above / real(first + 1) * std::min(above, moves);
-      if (const double mask_cost = kMaskCost * real(low) * moves + finishing; mask_cost < cost) {
-        form = History::Form::masks;
-        value_groups = low;
-        cost = mask_cost;
-      }
-    }
-    if (first == 0 || kPlainCost * moves < cost + kHeapCost) {
-      for_each_heap(job_, first, end, [&](size_t heap) { keep(heap, plain(heap)); });
-    } else {
-      in_chunks(first, end, form, value_groups);
-    }
+  // Then the moves are not even listed.
+  [[nodiscard]] bool has_long_runs(u64 last) const {
+    return !rule_.named && rule_.max_moves(last) > 64 * rule_.finite.size();
   }
 
-  void keep(size_t heap, u32 value) {
-    table_[heap] = value;
-    if (value >= counts_.size()) counts_.resize(value + 1);
-    ++counts_[value];
+  void step(ValueTable& table, Range heaps, unsigned workers) {
+    if (has_long_runs(heaps.last)) return by_runs(table, heaps);
+    const std::vector<u32> moves = table_moves(rule_, heaps.last + 1);
+    if (moves.size() < kFewMoves) return by_masks(table, heaps, moves);
+    const SieveRequest request{heaps, moves.size(), moves.back(),
+                               std::min(expected_values(table, heaps), moves.size() + 1)};
+    const ValueSievePlan plan = plan_value_sieve(request, job_.tuning(), workers);
+    const double sieving = job_.tuning().always_share ? 0 : plan.cycles_per_heap / plan.workers;
+    if (!rule_.named &&
+        kRunCost * real(rule_.finite.size()) < std::min(sieving, kMaskCost * real(moves.size())))
+      return by_runs(table, heaps);
+    if (moves.size() < 64 && kMaskCost * real(moves.size()) < sieving) return by_masks(table, heaps, moves);
+    values_ = sieve_values(job_, request, moves, workers, values_, table);
   }
 
-  Marks::Pen fresh_pen(size_t least_room = 0) {
-    marks_.begin(std::max(counts_.size(), least_room));
-    return marks_.pen();
+  // The number of values is taken to go on growing by the same power of the heap.
+  [[nodiscard]] u64 expected_values(const ValueTable& table, Range heaps) const {
+    if (heaps.first < 64) return 16;
+    const double power = std::log(real(values_) / real(values_below(table, heaps.first / 8))) / std::log(8.0);
+    return saturating_cast(real(values_) *
+                           std::pow(real(heaps.last) / real(heaps.first), std::min(power, 0.5))) +
+           1;
   }
 
-  u32 plain(size_t heap) {
-    const Marks::Pen pen = fresh_pen();
-    mark_moves(pen, table_, heap, moves_);
-    return pen.mex();
+  void by_masks(ValueTable& table, Range heaps, std::span<const u32> moves) {
+    u64 seen = 1;
+    table.visit([&]<class T>(T* values) {
+      size_t count = 0;
+      for_each_heap(job_, heaps.first, heaps.last + 1, [&, values, moves](size_t heap) {
+        while (count < moves.size() && moves[count] <= heap) ++count;
+        u64 reached = 0;
+        for (size_t k = count; k-- > 0;) reached |= u64{1} << values[heap - moves[k]];  // the latest heap last
+        seen |= reached + 1;
+        values[heap] = static_cast<T>(std::countr_one(reached));
+      });
+    });
+    values_ = std::max<u64>(values_, static_cast<u64>(std::bit_width(seen)));
   }
 
-  // A run of consecutive moves is a window that slides: one value enters and one leaves.
-  void by_runs(size_t first, size_t end) {
-    std::vector<u32> times(moves_.size() + 2);
+  void by_runs(ValueTable& table, Range heaps) {
+    const u64 moves = rule_.max_moves(heaps.last);
+    table.widen(width_for(moves + 1), heaps.first);
+    std::vector<u32> times(moves + 2);  // how many moves reach each value
     std::vector<u64> reached(times.size() / 64 + 1);
+    size_t full = 0;  // so many words of `reached` have no gap
     const auto change = [&](u32 value, bool enters) {
       times[value] += enters ? 1 : kMax32;
       reached[value / 64] = (reached[value / 64] & ~(u64{1} << value % 64)) | u64{times[value] != 0}
                                                                                   << value % 64;
+      if (times[value] == 0) full = std::min<size_t>(full, value / 64);
     };
-    for (const u32 move : moves_in(0, first)) change(table_[first - 1 - move], true);
-    for_each_heap(job_, first, end, [&](size_t heap) {
+    table.visit([&]<class T>(T* values) {
       for (const Range run : rule_.finite) {
-        if (run.first <= heap) change(table_[heap - run.first], true);
-        if (run.last < heap) change(table_[heap - 1 - run.last], false);
+        for (u64 move = run.first; move <= run.last && move < heaps.first; ++move)
+          change(values[heaps.first - 1 - move], true);
       }
-      const auto word = std::ranges::find_if(reached, [](u64 bits) { return bits != kMax64; });
-      keep(heap, static_cast<u32>(64 * (word - reached.begin()) + __builtin_ctzll(~*word)));
-    });
-  }
-
-  // For a heap that reaches every value of the history: only the heaps with higher ones can still matter.
-  u32 above_history(size_t heap, u32 values) {
-    if (high_heaps_.size() > moves_.size()) return plain(heap);
-    const Marks::Pen pen = fresh_pen(values);
-    for (const u32 other : high_heaps_) pen.mark(table_[other] * is_move_[heap - other]);
-    return pen.mex(values);
-  }
-
-  void in_chunks(size_t first, size_t end, History::Form form, size_t value_groups) {
-    History history(job_, form, value_groups, end, {table_, first});
-    high_heaps_.clear();
-    for (u32 heap = 0; heap < first; ++heap) {
-      if (table_[heap] >= history.values()) high_heaps_.push_back(heap);
-    }
-    is_move_.assign(end, 0);
-    for (const u32 move : moves_in(0, end)) is_move_[move] = 1;
-
-    const bool masks = form == History::Form::masks;
-    const double move_cost = masks ? kMaskCost * real(value_groups) : kRowCost;
-    const Pipeline pipeline = plan_pipeline(
-        job_.tuning(), max_workers_, end - first, masks ? 512 : kGroupHeaps,
-        [&](size_t lag) { return move_cost * real(moves_in(lag, end).size()); },
-        [&](size_t lag) {
-          return kHeapCost + kPlainCost * real(moves_in(0, kGroupHeaps).size()) +
-                 move_cost * real(moves_in(kGroupHeaps, lag).size());
-        });
-    // Middling moves land before the group of heaps being finished, and can go by the kernels too.
-    const size_t vector_from =
-        masks || moves_in(kGroupHeaps, pipeline.lag()).size() > 8 * value_groups ? kGroupHeaps : pipeline.lag();
-    const auto near = moves_in(0, vector_from);
-    const auto middling = moves_in(vector_from, pipeline.lag());
-
-    PerWorker<std::vector<u8>> rows(pipeline.workers);
-    size_t heap = first;
-    const auto produce = [&](const Task& task, ReachedBits& reached) {
-      reached.clear(value_groups, pipeline.chunk);
-      history.reach(first + task.index * pipeline.chunk, pipeline.chunk, moves_in(pipeline.lag(), end), nullptr,
-                    rows.get(task.worker), reached.from(0));
-    };
-    const auto consume = [&](const ReachedBits& reached) {
-      const size_t count = std::min(pipeline.chunk, end - heap);
-      for (size_t at = 0; at < count; ++at, ++heap) {
-        if (at % kGroupHeaps == 0)
-          history.reach(heap, kGroupHeaps, middling, nullptr, rows.get(0), reached.from(at));
-        const Marks::Pen pen = fresh_pen(history.values());
-        mark_moves(pen, table_, heap, near);
-        u32 value = reached.mex(at, nullptr, [pen](u32 missed) { return !pen.has(missed); });
-        if (value == history.values()) {
-          value = above_history(heap, value);
-          high_heaps_.push_back(static_cast<u32>(heap));
+      for_each_heap(job_, heaps.first, heaps.last + 1, [&](size_t heap) {
+        for (const Range run : rule_.finite) {
+          if (run.first <= heap) change(values[heap - run.first], true);
+          if (run.last < heap) change(values[heap - 1 - run.last], false);
         }
-        keep(heap, value);
-        history.record(heap, value);
-      }
-      job_.advance(count);
-      return true;
-    };
-    execute_in_order<ReachedBits>(job_, pipeline.stage(end - first), produce, consume);
+        while (reached[full] == kMax64) ++full;
+        values[heap] = static_cast<T>(64 * full + static_cast<size_t>(std::countr_one(reached[full])));
+        values_ = std::max(values_, values[heap] + u64{1});
+      });
+    });
   }
 
   Job& job_;
   const RuleData& rule_;
-  unsigned max_workers_ = 1;
-  u32* table_ = nullptr;
-  std::vector<u32> moves_;
-  std::vector<u64> counts_;
-  Marks marks_;
-  std::vector<u32> high_heaps_;
-  std::vector<u8> is_move_;
+  u64 values_ = 0;  // above every value so far
 };
 
 }  // namespace

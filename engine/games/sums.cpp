@@ -7,51 +7,145 @@ using namespace detail;
 
 namespace {
 
-using Parts = std::vector<u64>;
+// The moves of one kind that give a heap a target value. Each leaves `part`, and after a split `rest - part`
+// too.
+struct MoveKind {
+  Range parts;
+  std::optional<u64> rest{};
+};
 
-// What a move can leave of the heap that has the target value: the least of each kind of move.
-std::vector<Parts> moves_to(const RuleData& rule, const SgValues& values, std::span<const u64> takes, u64 heap,
-                            u32 target) {
-  std::vector<Parts> found;
-  for (auto take = std::ranges::upper_bound(takes, heap); take != takes.begin() && found.empty();) {
-    if (values.at(heap - *--take) == target) found.push_back({heap - *take});
+class Sum {
+ public:
+  Sum(const Rule& rule, std::span<const u64> heaps, const Options& options)
+      : rule_(RuleData::of(rule)),
+        heaps_(heaps),
+        largest_(heaps.empty() ? 0 : std::ranges::max(heaps)),
+        job_(options, saturating_add(largest_, 1)),
+        values_(job_, rule_, largest_) {
+    values_.finish();
+    for (const u64 heap : heaps) total_ ^= values_.at(heap);
+    takes_ = rule_.finite;
+    if (!rule_.named) return;
+    for (const u64 move : rule_.moves_up_to(largest_)) takes_.push_back({move, move});
   }
-  if (target == 0 && std::ranges::binary_search(rule.emptying, heap)) found.push_back({0});
-  for (const u32 take : rule.reducing) {
-    if (take < heap && values.at(heap - take) == target) found.push_back({heap - take});
+
+  [[nodiscard]] u32 value(u64 heap) const { return values_.at(heap); }
+  [[nodiscard]] bool first_wins() const { return total_ != 0; }
+
+  // In ascending order, until `visit` returns false. A move in an earlier heap always leaves the lesser list.
+  void each_winning_move(FunctionRef<bool(std::span<const u64>)> visit) {
+    for (size_t index = 0; index < heaps_.size() && first_wins(); ++index) {
+      const u32 target = total_ ^ value(heaps_[index]);
+      std::vector<MoveKind> kinds = kinds_of(heaps_[index]);
+      std::erase_if(kinds, [&](MoveKind& kind) { return !find(kind, target); });
+      const auto later = [&](const MoveKind& a, const MoveKind& b) {
+        return a.parts.first != b.parts.first ? a.parts.first > b.parts.first
+                                              : after(index, a) > after(index, b);
+      };
+      for (std::ranges::make_heap(kinds, later); !kinds.empty(); job_.poll()) {
+        std::ranges::pop_heap(kinds, later);
+        if (!visit(after(index, kinds.back()))) return;
+        kinds.back().parts = kinds.back().parts.above(kinds.back().parts.first);
+        find(kinds.back(), target) ? void(std::ranges::push_heap(kinds, later)) : kinds.pop_back();
+      }
+    }
   }
-  for (const u32 take : rule.splitting) {
-    // With a period, the pairs of values have all come round within the table's length.
-    const u64 last = std::min<u64>(rule.smaller_parts(heap, take), values.table().size());
-    u64 part = 1;
-    while (part <= last && (values.at(part) ^ values.at(heap - take - part)) != target) ++part;
-    if (part <= last) found.push_back({part, heap - take - part});
+
+  [[nodiscard]] u128 count_winning_moves() {
+    u128 count = 0;
+    for (const u64 heap : first_wins() ? heaps_ : heaps_.first(0)) {
+      job_.poll();
+      for (const MoveKind& kind : kinds_of(heap)) {
+        const Range once = before_repeats(kind);
+        for (u64 i = 0; i < once.size(); ++i) {
+          const u64 part = once.first + i;
+          if (value_after(kind, part) != (total_ ^ value(heap))) continue;
+          const auto& period = values_.period();
+          count +=
+              period && once.last - part < period->period ? 1 + (kind.parts.last - part) / period->period : 1;
+        }
+      }
+    }
+    return count;
   }
-  return found;
-}
+
+ private:
+  [[nodiscard]] std::vector<MoveKind> kinds_of(u64 heap) const {
+    std::vector<MoveKind> kinds;
+    for (const Range run : takes_) {
+      if (run.first <= heap) kinds.push_back({{saturating_sub(heap, run.last), heap - run.first}});
+    }
+    if (std::ranges::binary_search(rule_.emptying, heap)) kinds.push_back({{0, 0}});
+    for (const u32 take : rule_.reducing) {
+      if (take < heap) kinds.push_back({{heap - take, heap - take}});
+    }
+    for (const u32 take : rule_.splitting) kinds.push_back({{1, rule_.smaller_parts(heap, take)}, heap - take});
+    return kinds;
+  }
+
+  [[nodiscard]] u32 value_after(const MoveKind& kind, u64 part) const {
+    return value(part) ^ (kind.rest ? value(*kind.rest - part) : 0);
+  }
+
+  // With a period, the values have all come round within the table's length.
+  [[nodiscard]] Range before_repeats(const MoveKind& kind) const {
+    return kind.parts & Range::starting(kind.parts.first, values_.table().size());
+  }
+
+  // Moves the kind's first part up to the next that gives the target.
+  bool find(MoveKind& kind, u32 target) const {
+    for (u64 left = before_repeats(kind).size(); left > 0; --left, ++kind.parts.first) {
+      if (value_after(kind, kind.parts.first) == target) return true;
+    }
+    return false;
+  }
+
+  [[nodiscard]] std::vector<u64> after(size_t index, const MoveKind& kind) const {
+    std::vector<u64> heaps(heaps_.begin(), heaps_.end());
+    heaps[index] = kind.parts.first;
+    if (kind.rest) heaps.insert(heaps.begin() + static_cast<i64>(index) + 1, *kind.rest - kind.parts.first);
+    return heaps;
+  }
+
+  const RuleData& rule_;
+  std::span<const u64> heaps_;
+  u64 largest_;
+  Job job_;
+  SgValues values_;
+  std::vector<Range> takes_;
+  u32 total_ = 0;
+};
 
 }  // namespace
 
 Outcome solve_sum(const Rule& rule, std::span<const u64> heaps, const Options& options) {
-  const RuleData& data = RuleData::of(rule);
-  const u64 largest = heaps.empty() ? 0 : std::ranges::max(heaps);
-  Job job(options, saturating_add(largest, 1));
-  SgValues values(job, data, largest);
-  values.finish();
-  u32 total = 0;
-  for (const u64 heap : heaps) total ^= values.at(heap);
-
-  // A move in an earlier heap always leaves the lesser list.
-  const std::vector<u64> takes = data.moves_up_to(largest);
-  Outcome outcome{total != 0, {}};
-  for (auto heap = heaps.begin(); outcome.first_wins && outcome.after.empty(); ++heap) {
-    for (Parts& after : moves_to(data, values, takes, *heap, total ^ values.at(*heap))) {
-      after.insert(after.begin(), heaps.begin(), heap);
-      after.insert(after.end(), heap + 1, heaps.end());
-      if (outcome.after.empty() || after < outcome.after) outcome.after = std::move(after);
-    }
-  }
+  Sum sum(rule, heaps, options);
+  Outcome outcome{sum.first_wins(), {}};
+  sum.each_winning_move([&](std::span<const u64> after) {
+    outcome.after.assign(after.begin(), after.end());
+    return false;
+  });
   return outcome;
+}
+
+void for_each_sum_move(const Rule& rule, std::span<const u64> heaps, const MoveVisitor& visit,
+                       const Options& options) {
+  Sum(rule, heaps, options).each_winning_move([&](std::span<const u64> after) {
+    visit(after);
+    return true;
+  });
+}
+
+u128 count_sum_moves(const Rule& rule, std::span<const u64> heaps, const Options& options) {
+  return Sum(rule, heaps, options).count_winning_moves();
+}
+
+std::vector<u32> sg_values(const Rule& rule, std::span<const u64> heaps, const Options& options) {
+  const Sum sum(rule, heaps, options);
+  std::vector<u32> values;
+  values.reserve(heaps.size());
+  for (const u64 heap : heaps) values.push_back(sum.value(heap));
+  return values;
 }
 
 }  // namespace sievekit

@@ -1,14 +1,10 @@
 #include "games/values.hpp"
 
 #include "base/errors.hpp"
-#include "games/history.hpp"
 #include "games/period.hpp"
 
 namespace sievekit::detail {
 namespace {
-
-// Heaps are 32-bit in the builders.
-constexpr u64 kLastHeap = kMax32 - 65536;
 
 constexpr u64 kProbedHeaps = 4096;
 
@@ -16,25 +12,29 @@ constexpr u64 kProbedHeaps = 4096;
 
 SgValues::SgValues(Job& job, const RuleData& rule, u64 last, Goal goal, Footprint user, u64 user_workers)
     : job_(job),
-      rule_(rule),
       algorithm_(sg_algorithm_named(job.algorithm())),
+      rule_(algorithm_.uses_periods || goal == Goal::period ? rule.simplest() : rule),
       last_(last),
       goal_(goal),
       user_(user),
       user_workers_(user_workers),
-      seeks_period_(can_prove_period(rule) && (goal == Goal::period || algorithm_.uses_periods)),
-      builder_(algorithm_.open(job, rule)) {
-  if (!seeks_period_ || (goal == Goal::values && rule.largest_take(last) > kDefaultPeriodLimit)) {
+      seeks_period_(can_prove_period(rule_) && (goal == Goal::period || algorithm_.uses_periods)),
+      builder_(algorithm_.open(job, rule_)) {
+  if (!seeks_period_ || (goal != Goal::period && rule_.largest_take(last) > kDefaultPeriodLimit)) {
     plan(last);
   } else if (job.tuning().dry_run) {
     plan_dry_run();
   }
+  if (rule.checkpoint.empty()) return;
+  checkpoint_.emplace(rule.checkpoint, rule.name,
+                      [&](u64 first, std::span<const u32> values) { restore(first, values); });
 }
 
 // Only the values can tell whether a period ends the work early, and most periods show within a few thousand
 // heaps. Otherwise this is the plan for going as far as the job could.
 void SgValues::plan_dry_run() {
-  std::vector<u32> start(std::min<u64>(last_, kProbedHeaps) + 1);
+  ValueTable start;
+  start.grow_to(std::min<u64>(last_, kProbedHeaps) + 1);
   builder_->extend(start, 0, 1);
   if (prove_period(rule_, start, last_)) return plan(start.size() - 1);
   const bool fits = last_ <= kLastHeap && job_.fits(footprint(last_).total(1));
@@ -42,9 +42,7 @@ void SgValues::plan_dry_run() {
 }
 
 Footprint SgValues::footprint(u64 last) const {
-  const u64 per_heap = builder_->bytes_per_heap(last) + (seeks_period_ ? 2 : 0);
-  return user_ + Footprint{saturating_add(saturating_mul(last, per_heap),
-                                          saturating_mul(rule_.max_moves(last) + rule_.finite.size(), 16))};
+  return user_ + builder_->footprint(last) + Footprint{rule_.finite.size() * sizeof(Range)};
 }
 
 // The plan for extending the table to heap `last`. The builders divide it further as they see the values, and
@@ -61,7 +59,7 @@ void SgValues::plan(u64 last) {
     fail(ErrorKind::memory, "{} is too long: tables end at heap {}", what, kLastHeap);
   }
   const Tuning& tuning = job_.tuning();
-  const u64 heaps = last + 1 - table_.size();
+  const u64 heaps = saturating_sub(last + 1, table_.size());
   const u64 moves =
       rule_.is_subtraction() ? rule_.max_moves(last) : rule_.reducing.size() + last * rule_.splitting.size();
   const u64 worthwhile =
@@ -72,28 +70,59 @@ void SgValues::plan(u64 last) {
                    return Stage{method,
                                 machine.workers(wanted, memory),
                                 memory,
-                                {{"solve heaps", ceil_div(heaps, History::kMaxChunk)}}};
+                                {{"solve heaps", ceil_div(heaps, kProbedHeaps)}}};
                  })
                  .workers;
 }
 
+void SgValues::restore(u64 first, std::span<const u32> values) {
+  const Range wanted = Range{table_.size(), last_} & Range{first, first + values.size() - 1};
+  if (period_ || values.empty() || wanted.empty() || wanted.first != table_.size()) return;
+  if (seeks_period_) plan(wanted.last);
+  table_.append(values.subspan(wanted.first - first, wanted.size()));
+  job_.advance(wanted.size());
+  if (table_.size() > 2 * searched_) seek_period();
+}
+
+void SgValues::seek_period() {
+  searched_ = table_.size();
+  if (seeks_period_ && (table_.size() <= last_ || goal_ == Goal::period))
+    period_ = prove_period(rule_, table_, goal_ == Goal::period ? kMax64 : last_);
+}
+
+// Small steps find a period soon after it can be proved, and large ones suit many workers.
+u64 SgValues::next_last() const {
+  const u64 done = table_.size();
+  u64 step = goal_ == Goal::period ? done / 8 : done / 2;
+  if (goal_ != Goal::stream && rule_.is_subtraction() && algorithm_.threaded)
+    step = !seeks_period_ ? kMax64 : std::max(step, saturating_sub(rule_.largest_take(last_), done));
+  if (!seeks_period_ && algorithm_.name == std::string_view("dfs"))
+    step = kMax64;  // it is meant to start at the far end
+  if (checkpoint_) {
+    // A step ends about every ten seconds, but the sieve needs some heaps to make up for setting out.
+    constexpr double kSeconds = 10;
+    const u64 timely = saturating_cast(real(step_) * std::min(2.0, kSeconds / (step_seconds_ + 1e-9)));
+    step = std::min(step, std::max(timely, rule_.is_subtraction() ? done / 256 : 0));
+  }
+  return std::min(last_, saturating_add(done, std::max<u64>(step, 64)));
+}
+
 Range SgValues::grow() {
   const u64 done = table_.size();
-  if (period_ || done > last_) return {1, 0};
-  // Small steps find a period soon after it can be proved. The search goes to the far end at once, as it is
-  // meant to.
-  const bool at_once = !seeks_period_ && algorithm_.name == std::string_view("dfs");
-  const u64 last =
-      at_once ? last_ : std::min(last_, done + std::max<u64>(done / (goal_ == Goal::period ? 8 : 2), 64));
-  // A table that is too large is given up once a period is not to be had cheaply.
-  if (seeks_period_) plan(goal_ == Goal::values && done >= kDefaultPeriodLimit ? last_ : last);
-
-  u32* const end = table_.room(last + 1 - done) + (last + 1 - done);
-  table_.keep(end);
-  builder_->extend(table_.span(), done, workers_);
-  if (seeks_period_ && (last < last_ || goal_ == Goal::period))
-    period_ = prove_period(rule_, table(), goal_ == Goal::period ? kMax64 : last_);
-  return {done, period_ ? last_ : last};
+  if (!period_ && done <= last_ && handed_out_ == done) {
+    const u64 last = next_last();
+    // A table that is too large is given up once a period is not to be had cheaply.
+    if (seeks_period_) plan(goal_ != Goal::period && done >= kDefaultPeriodLimit ? last_ : last);
+    const Stopwatch watch;
+    table_.grow_to(last + 1);
+    builder_->extend(table_, done, workers_);
+    step_ = last + 1 - done;
+    step_seconds_ = watch.seconds();
+  }
+  if (checkpoint_) checkpoint_->save(table_);
+  if (handed_out_ == table_.size()) return {1, 0};
+  if (!period_ && (table_.size() > last_ || table_.size() >= searched_ + searched_ / 8)) seek_period();
+  return {std::exchange(handed_out_, table_.size()), period_ ? last_ : table_.size() - 1};
 }
 
 void SgValues::finish() {
@@ -105,7 +134,7 @@ void SgValues::copy(Range heaps, u32* out) const {
   for (u64 done = 0; done < heaps.size();) {
     const size_t index = index_of(heaps.first + done);
     const size_t count = std::min<u64>(heaps.size() - done, table_.size() - index);
-    std::copy_n(&table()[index], count, out + done);
+    table_.visit([&](const auto* values) { std::copy_n(values + index, count, out + done); });
     done += count;
   }
 }

@@ -2,29 +2,39 @@
 // it.
 #pragma once
 
-#include "base/buffer.hpp"
 #include "games/builder.hpp"
+#include "games/checkpoint.hpp"
 
 namespace sievekit::detail {
 
+// Heaps are 32-bit in the builders.
+inline constexpr u64 kLastHeap = kMax32 - 65536;
+
 class SgValues {
  public:
-  enum class Goal { values, period };
+  enum class Goal {
+    values,  // all at the end
+    stream,  // as they come
+    period,
+  };
 
   // Refuses what cannot fit, as soon as that can be known. `user` is the caller's own memory, for up to
   // `user_workers`.
   SgValues(Job& job, const RuleData& rule, u64 last, Goal goal = Goal::values, Footprint user = {},
            u64 user_workers = 1);
 
+  // Takes values that an earlier job has stored, as far as they continue the table. Call it before `grow`.
+  void restore(u64 first, std::span<const u32> values);
+
   // Takes one more step, and returns the heaps whose values that has made known; none at the end.
   Range grow();
   void finish();
 
   [[nodiscard]] unsigned workers() const { return workers_; }  // of the last step
-  [[nodiscard]] std::span<const u32> table() const { return table_.span(); }
+  [[nodiscard]] const ValueTable& table() const { return table_; }
   [[nodiscard]] const std::optional<Period>& period() const { return period_; }
 
-  [[nodiscard]] u32 at(u64 heap) const { return table()[index_of(heap)]; }
+  [[nodiscard]] u32 at(u64 heap) const { return table_[index_of(heap)]; }
   void copy(Range heaps, u32* out) const;
 
  private:
@@ -34,10 +44,12 @@ class SgValues {
   [[nodiscard]] Footprint footprint(u64 last) const;
   void plan(u64 last);
   void plan_dry_run();
+  [[nodiscard]] u64 next_last() const;
+  void seek_period();
 
   Job& job_;
-  const RuleData& rule_;
   const SgAlgorithm& algorithm_;
+  const RuleData& rule_;
   u64 last_;
   Goal goal_;
   Footprint user_;
@@ -45,7 +57,12 @@ class SgValues {
   unsigned workers_ = 1;
   bool seeks_period_;
   std::unique_ptr<SgBuilder> builder_;
-  Appender<u32> table_;
+  ValueTable table_;
+  u64 handed_out_ = 0;  // the heaps that `grow` has returned
+  u64 searched_ = 0;    // the size of the table when a period was last sought
+  std::optional<SgCheckpoint> checkpoint_;
+  double step_seconds_ = 0;
+  u64 step_ = 0;
   std::optional<Period> period_;
 };
 

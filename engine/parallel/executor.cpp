@@ -29,7 +29,7 @@ class PhaseRun {
                   consumer == nullptr ? Order::none
                   : consumer->finish  ? Order::on_workers
                                       : Order::on_caller,
-                  stage.slots()) {
+                  stage.slots(), phase_.wavefront) {
     for (unsigned worker = workers_; worker-- > 1;) idle_.push_back(worker);
   }
 
@@ -98,7 +98,7 @@ class PhaseRun {
     lock.lock();
     if (!go_on) schedule_.end_early();
     schedule_.complete(step);
-    if (consumer_ != nullptr) changed_.notify_one();
+    if (consumer_ != nullptr || phase_.wavefront.columns != 0) changed_.notify_one();
   }
 
   template <class Action>

@@ -17,7 +17,7 @@ struct Task {
   u64 index;   // within the phase
   u64 number;  // the same, counted on through the rounds
   unsigned worker;
-  unsigned slot;  // the result buffer to fill, in an ordered phase
+  unsigned slot;  // the result buffer to fill in an ordered phase, or the row's own in a wavefront
 };
 
 using RunTask = FunctionRef<void(const Task& task)>;

@@ -1,9 +1,10 @@
 // The form in which all work is stated to the executor.
 //
 // A plan is a list of stages, which run one after another. A stage has its own workers and memory, and runs its
-// phases for one or more rounds. A phase is a number of independent tasks. A task waits for
+// phases for one or more rounds. A phase is a number of tasks. A task waits for
 //
-//   - every task of the phase before it; and,
+//   - every task of the phase before it;
+//   - in a wavefront, for the cells to its left and above it; and,
 //   - if its result is consumed in order, for the task `slots()` before it to have given up its slot.
 //
 // Planners are pure functions from a request and a `Resources` to a plan. They allocate no working memory and
@@ -29,7 +30,7 @@ constexpr unsigned slot_count(unsigned workers) { return workers <= 1 ? 1 : 2 * 
 struct Footprint {
   u64 shared = 0;
   u64 per_worker = 0;
-  u64 per_slot = 0;  // for each result buffer of an ordered stage
+  u64 per_slot = 0;  // for each result buffer of an ordered stage, or row of a wavefront
 
   Footprint operator+(Footprint other) const;
 
@@ -49,6 +50,13 @@ struct Resources {
   [[nodiscard]] unsigned workers(u64 wanted, Footprint footprint) const;
 };
 
+// Tasks as a grid of cells, row by row, each cell having `parts` tasks. A cell waits for the one to its left
+// and, except in the first column, for the one above. A row keeps one of the stage's slots from start to end.
+struct Wavefront {
+  u64 columns = 0;  // at least 2, or 0 for independent tasks
+  unsigned parts = 1;
+};
+
 struct Phase {
   const char* name;
   u64 tasks;
@@ -60,6 +68,8 @@ struct Phase {
   // So many of its last tasks work on consecutive parts of one array. Each NUMA node gets an equal run of them,
   // and so keeps to the pages that it was the first to touch.
   u64 local_tasks = 0;
+
+  Wavefront wavefront{};
 };
 
 struct Stage {

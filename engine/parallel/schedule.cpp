@@ -4,8 +4,9 @@
 
 namespace sievekit::detail {
 
-Schedule::Schedule(u64 tasks, u64 local_tasks, unsigned nodes, Order order, unsigned slots)
+Schedule::Schedule(u64 tasks, u64 local_tasks, unsigned nodes, Order order, unsigned slots, Wavefront wavefront)
     : tasks_(tasks), order_(order), slots_(order == Order::none ? 1 : slots), first_local_(tasks) {
+  if (wavefront.columns != 0) grid_.emplace(wavefront, tasks, slots);
   if (nodes == 1 || local_tasks < nodes || order != Order::none) return;
   first_local_ = tasks - local_tasks;
   for (u64 node = 0; node < nodes; ++node) {
@@ -20,6 +21,7 @@ bool Schedule::can_consume() const {
 }
 
 u64 Schedule::can_run() const {
+  if (grid_) return grid_->ready();
   const u64 free_slots = order_ == Order::none ? kMax64 : slots_.size() - (started_ - freed_);
   return ended_early_ ? 0 : std::min(tasks_ - started_, free_slots);
 }
@@ -36,7 +38,7 @@ bool Schedule::all_taken() const {
 
 // A node that has done its share takes from the far end of the largest one that is left.
 u64 Schedule::next_task(unsigned node) {
-  if (started_++ < first_local_) return started_ - 1;
+  if (started_++ < first_local_) return grid_ ? grid_->take() : started_ - 1;
   if (!shares_[node].empty()) return shares_[node].first++;
   Range& share = *std::ranges::max_element(shares_, {}, &Range::size);
   return share.first == share.last ? share.first++ : share.last--;
@@ -50,12 +52,14 @@ std::optional<Step> Schedule::take(bool is_leader, unsigned node) {
   if (order_ == Order::on_workers && finishing_ < consumed_) return Step{Step::Kind::finish, finishing_++};
   if (can_run() == 0) return std::nullopt;
   const u64 index = next_task(node);
-  assert(order_ == Order::none || slots_[slot_of(index)] == Slot::free);
+  if (order_ == Order::none) return Step{Step::Kind::run, index};
+  assert(slots_[slot_of(index)] == Slot::free);
   slots_[slot_of(index)] = Slot::busy;
   return Step{Step::Kind::run, index};
 }
 
 void Schedule::complete(Step step) {
+  if (grid_) grid_->complete(step.index);
   if (order_ == Order::none) return;
   Slot& slot = slots_[slot_of(step.index)];
   if (step.kind == Step::Kind::run) slot = Slot::ready;

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/range.hpp"
-#include "parallel/plan.hpp"
+#include "parallel/wavefront.hpp"
 
 namespace sievekit::detail {
 
@@ -24,7 +24,7 @@ struct Step {
 
 class Schedule {
  public:
-  Schedule(u64 tasks, u64 local_tasks, unsigned nodes, Order order, unsigned slots);
+  Schedule(u64 tasks, u64 local_tasks, unsigned nodes, Order order, unsigned slots, Wavefront wavefront = {});
 
   // Steps that free a slot come first. `node` is the worker's NUMA node.
   std::optional<Step> take(bool is_leader, unsigned node);
@@ -36,7 +36,9 @@ class Schedule {
 
   [[nodiscard]] u64 steps_for_helpers() const;
   [[nodiscard]] bool all_taken() const;
-  [[nodiscard]] unsigned slot_of(u64 index) const { return static_cast<unsigned>(index % slots_.size()); }
+  [[nodiscard]] unsigned slot_of(u64 index) const {
+    return grid_ ? grid_->slot_of(index) : static_cast<unsigned>(index % slots_.size());
+  }
 
  private:
   enum class Slot : u8 { free, busy, ready };
@@ -49,6 +51,7 @@ class Schedule {
   Order order_;
   std::vector<Slot> slots_;
   std::vector<Range> shares_;  // the local tasks that each node has left
+  std::optional<WavefrontOrder> grid_;
   u64 first_local_;
   u64 started_ = 0;
   u64 consumed_ = 0;

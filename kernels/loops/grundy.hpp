@@ -1,9 +1,10 @@
 // Which Sprague-Grundy values a group of neighbouring heaps can reach. One move takes the whole group to
 // another run of neighbours, so it costs one contiguous read.
 //
-//   or_windows  For few values. Each heap has its value as one bit of a byte; a move is a vector OR.
-//   mark_rows   For many. Each value has a row of flags in L1, one for each heap; a move is a store a heap.
-//   find_xors   For splits: which of a few wanted values are the XOR of a pair of parts, 16 pairs a comparison.
+//   or_windows  For one value. Each heap is a bit; a move is a vector OR.
+//   mark_rows   For all values. Each value has a row of flags in L1, one for each heap; a move is a store a
+//   heap. find_xors   For splits: which of a few wanted values are the XOR of a pair of parts, 16 pairs a
+//   comparison.
 #pragma once
 
 #include <array>
@@ -48,48 +49,40 @@ SIEVEKIT_LOOP void or_windows(const u8* heaps, std::span<const u32> moves, std::
     or_window<Vector, kGroupHeaps>(heaps + at, moves, &reached[at]);
 }
 
-template <class T, bool kXor>
-SIEVEKIT_LOOP void mark_moves(const T* heaps, std::span<const u32> moves, const T* xors, u8* rows) {
-  constexpr size_t kPerWord = 8 / sizeof(T);
-  constexpr u64 kOne = static_cast<T>(kMax64);  // the bits of one heap
-  constexpr size_t kAhead = 6;                  // the moves' targets are scattered over the whole table
+SIEVEKIT_LOOP void mark_moves(const u16* heaps, std::span<const u32> moves, const u16* xors, u8* rows) {
+  constexpr size_t kScale = 8;  // the rest of a row's size is the scale of the address
   for (size_t k = 0; k < moves.size(); ++k) {
-    const T* const ahead = heaps - moves[k + kAhead < moves.size() ? k + kAhead : k];
-    for (size_t j = 0; j <= kGroupHeaps; j += 64 / sizeof(T)) __builtin_prefetch(ahead + j);
-    const T* const from = heaps - moves[k];
-    const u64 flip = kXor ? xors[k] * (kMax64 / kOne) : 0;
+    const u16* const from = heaps - moves[k];
+    const u64 flip = xors[k] * (kMax64 / 0xFFFF);
     // Whole words, loaded before any store: a quarter faster than a load for each heap.
-#pragma GCC unroll 4
-    for (size_t j = 0; j < kGroupHeaps; j += 8 * kPerWord) {
+#pragma GCC unroll 2
+    for (size_t j = 0; j < kGroupHeaps; j += 32) {
       std::array<u64, 8> words;
 #pragma GCC unroll 8
       for (size_t i = 0; i < 8; ++i) {
         u64 word = 0;
-        std::memcpy(&word, from + j + i * kPerWord, sizeof word);
-        words[i] = word ^ flip;
+        std::memcpy(&word, from + j + 4 * i, sizeof word);
+        words[i] = (word ^ flip) * kScale;
         pin(words[i]);
       }
 #pragma GCC unroll 32
-      for (size_t i = 0; i < 8 * kPerWord; ++i) {
-        const size_t part = i % kPerWord;
-        const size_t row = part == 1 && kPerWord == 4 ? static_cast<u32>(words[i / kPerWord]) >> 16
-                                                      : words[i / kPerWord] >> (8 * sizeof(T) * part) & kOne;
-        rows[row * (kGroupHeaps / kRowScale) + j + i] = 1;
+      for (size_t i = 0; i < 32; ++i) {
+        const size_t row =
+            i % 4 == 1 ? static_cast<u32>(words[i / 4]) >> 16 : words[i / 4] >> (i % 4 * 16) & 0xFFFF;
+        rows[row * (kGroupHeaps / kScale) + j + i] = 1;
       }
     }
   }
 }
 
-template <class Vector, class T>
-SIEVEKIT_LOOP void mark_rows(const T* heaps, std::span<const u32> moves, const T* xors, u8* rows,
+template <class Vector>
+SIEVEKIT_LOOP void mark_rows(const u16* heaps, std::span<const u32> moves, const u16* xors, u8* rows,
                              const Reached& out) {
-  xors == nullptr ? mark_moves<T, false>(heaps, moves, xors, rows)
-                  : mark_moves<T, true>(heaps, moves, xors, rows);
+  mark_moves(heaps, moves, xors, rows);
   for (size_t group = 0; group < out.value_groups; ++group) {
     for (size_t at = 0; at < kGroupHeaps; at += sizeof(Vector)) {
       u8* const to = out.bytes + group * out.spacing + at;
-      Vector sum;
-      std::memcpy(&sum, to, sizeof sum);
+      Vector sum{};
 #pragma GCC unroll 8
       for (u32 bit = 0; bit < 8; ++bit) {
         u8* const row = rows + (8 * group + bit) * kGroupHeaps + at;

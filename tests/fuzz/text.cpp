@@ -27,10 +27,12 @@ void rules(std::string_view input) {
 }
 
 void judge(std::string_view input) {
-  const size_t width = 1 + take(input, 1) % 2;
+  const auto choice = take(input, 1);
+  const bool pairs = choice % 2 != 0;
   const File file(file_of("contest", input), O_RDONLY);
   TextInput text(file.descriptor(), file.path());
-  read_contest(text, width, "game", [width](std::span<const u64> item) { require(item.size() == width); });
+  read_contest(text, static_cast<ContestLayout>(choice / 2 % (pairs ? 3 : 4)), pairs,
+               [pairs](std::span<const u64> game) { require(!pairs || game.size() == 2); });
 }
 
 }  // namespace sievekit::fuzz

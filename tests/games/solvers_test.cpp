@@ -25,11 +25,25 @@ class BruteForce {
     return memo_[heaps] = {options.empty() && play_ == Play::misere, {}};
   }
 
+  std::vector<Heaps> winning_moves(const Heaps& heaps) {
+    std::vector<Heaps> winning;
+    for (const Heaps& option : moves_(heaps)) {
+      if (!solve(option).first_wins) winning.push_back(option);
+    }
+    return winning;
+  }
+
  private:
   Moves moves_;
   Play play_;
   std::map<Heaps, Outcome> memo_;
 };
+
+std::vector<Heaps> visited(const std::function<void(const MoveVisitor&)>& search) {
+  std::vector<Heaps> moves;
+  search([&](std::span<const u64> after) { moves.emplace_back(after.begin(), after.end()); });
+  return moves;
+}
 
 // A move in one heap: leave(heap) lists what may be left of it.
 Moves in_one_heap(const std::function<std::vector<Heaps>(u64)>& leave) {
@@ -64,6 +78,8 @@ TEST(Solvers, BashAndNim) {
     for (u64 code = 0; code < u64{6} * 6 * 6 * 6; ++code) {
       const Heaps heaps{code % 6, code / 6 % 6, code / 36 % 6, code / 216};
       ASSERT_EQ(solve_nim(heaps, play), nim.solve(heaps));
+      ASSERT_EQ(visited([&](const auto& visit) { for_each_nim_move(heaps, visit, play); }),
+                nim.winning_moves(heaps));
     }
   }
   EXPECT_EQ(solve_bash(kMax64, kMax64), (Outcome{true, {0}}));
@@ -80,7 +96,11 @@ TEST(Solvers, Wythoff) {
   };
   BruteForce wythoff(moves, Play::normal);
   for (u64 a = 0; a <= 50; ++a) {
-    for (u64 b = 0; b <= 50; ++b) ASSERT_EQ(solve_wythoff(a, b), wythoff.solve({a, b}));
+    for (u64 b = 0; b <= 50; ++b) {
+      ASSERT_EQ(solve_wythoff(a, b), wythoff.solve({a, b}));
+      ASSERT_EQ(visited([&](const auto& visit) { for_each_wythoff_move(a, b, visit); }),
+                wythoff.winning_moves({a, b}));
+    }
   }
 }
 
@@ -145,6 +165,22 @@ TEST(Solvers, SumsOfOctalHeaps) {
       const Heaps heaps{random.between(0, 6), random.between(0, 5)};
       ASSERT_EQ(solve_sum(rule, heaps), sum.solve(heaps))
           << ::testing::PrintToString(digits) << ::testing::PrintToString(heaps);
+      const std::vector<Heaps> winning = sum.winning_moves(heaps);
+      ASSERT_EQ(visited([&](const auto& visit) { for_each_sum_move(rule, heaps, visit); }), winning);
+      ASSERT_TRUE(count_sum_moves(rule, heaps) == winning.size());
+    }
+  }
+}
+
+// Beyond the table, the moves are counted by whole periods.
+TEST(Solvers, MovesAreCountedAsTheyAreListed) {
+  for (const char* text : {"kayles", "dawson", "1,3,4", "1..7", "1..1e18", "powers:4"}) {
+    for (const u64 heap : {5000, 100'001, 100'002}) {
+      const Rule rule(text);
+      const Heaps heaps{heap, 12};
+      const auto moves = visited([&](const auto& visit) { for_each_sum_move(rule, heaps, visit); });
+      ASSERT_TRUE(count_sum_moves(rule, heaps) == moves.size()) << text << " " << heap;
+      ASSERT_TRUE(std::ranges::is_sorted(moves));
     }
   }
 }

@@ -6,6 +6,22 @@ namespace {
 
 const Options kBaseline{.algorithm = "baseline"};
 
+std::vector<u64> zeros_of(const std::vector<u32>& table) {
+  std::vector<u64> heaps;
+  for (u64 heap = 0; heap < table.size(); ++heap) {
+    if (table[heap] == 0) heaps.push_back(heap);
+  }
+  return heaps;
+}
+
+std::vector<u64> cold_heaps(const Rule& rule, u64 last, const Options& options) {
+  std::vector<u64> heaps;
+  for_each_cold_block(
+      rule, last, [&](std::span<const u64> block) { heaps.insert(heaps.end(), block.begin(), block.end()); },
+      options);
+  return heaps;
+}
+
 void check_builders(const std::string& text, u64 last, Random& random) {
   const Rule rule(text);
   const std::vector<u32> expected = sg_table(rule, last, kBaseline);
@@ -14,6 +30,10 @@ void check_builders(const std::string& text, u64 last, Random& random) {
     setting.tuning->always_share = random.between(0, 2) != 0;
     setting.tuning->narrow_values = random.pick({65536U, 65536U, 256U});
     setting.tuning->quiet_heaps = random.pick({1024U, 16U, 2U});
+    setting.tuning->plain_heaps = random.pick({0U, 0U, 20U});
+    setting.tuning->sg_span_words = random.pick({0U, 1U, 9U, 200U});
+    ASSERT_EQ(cold_heaps(rule, last, setting.options), zeros_of(expected)) << text.substr(0, 60);
+    ASSERT_EQ(count_cold_heaps(rule, last, setting.options), zeros_of(expected).size());
     ASSERT_EQ(sg_table(rule, last, setting.options), expected)
         << text.substr(0, 60) << " with " << setting.describe() << ", sharing " << setting.tuning->always_share
         << ", narrow " << setting.tuning->narrow_values << ", quiet " << setting.tuning->quiet_heaps;
@@ -52,7 +72,8 @@ TEST(SgTables, RandomOctalGames) {
     for (u64 digits = random.between(1, 4); digits > 0; --digits) text += std::to_string(random.between(0, 7));
     check_builders(text, random.between(0, 6000), random);
   }
-  for (const char* text : {".6", "grundy", ".16", ".56", ".127", ".354", ".007"})
+  for (const char* text :
+       {".6", "grundy", ".16", ".56", ".127", ".354", ".007", ".104", ".106", ".205", ".142"})
     check_builders(text, 25'000, random);
 }
 
@@ -110,8 +131,91 @@ TEST(SgTables, HugeOnesAreAnsweredFromAPeriodOrRefused) {
   EXPECT_EQ(sg_value(Rule("1..1000"), kMax64), kMax64 % 1001);
   EXPECT_EQ(sg_value(Rule("1,1e15"), 1e14), 0U);
   EXPECT_TRUE(fails(ErrorKind::memory, "squares", [] { sg_value(Rule("squares"), 1e15); }));
-  EXPECT_TRUE(fails(ErrorKind::memory, "heap", [] { sg_value(Rule("1..1e15"), 1e18); }));
-  EXPECT_TRUE(fails(ErrorKind::not_found, "finite", [] { sg_period(Rule("powers:2")); }));
+  EXPECT_TRUE(fails(ErrorKind::memory, "heap", [] { sg_stats(Rule("1..1e15"), 1e18); }));
+  EXPECT_TRUE(fails(ErrorKind::overflow, "uint32", [] { sg_value(Rule("1..1e15"), 1e14); }));
+  EXPECT_TRUE(fails(ErrorKind::not_found, "finite", [] { sg_period(Rule("cubes")); }));
+}
+
+TEST(SgTables, ClosedFormsAndPowersAgreeWithTheTable) {
+  for (u64 a = 1; a <= 9; ++a) {
+    for (u64 b = a + 1; b <= 12; ++b) {
+      for (const std::string& text : {formatted("{}..{}", a, b), formatted("{},{}", a, b),
+                                      formatted("powers:{}", b), formatted("{}..{},50", a, b)}) {
+        const std::vector<u32> table = sg_table(Rule(text), 200, kBaseline);
+        ASSERT_EQ(sg_table(Rule(text), 200), table) << text;
+        for (u64 heap = 0; heap <= 200; ++heap)
+          ASSERT_EQ(sg_value(Rule(text), heap), table[heap]) << text << " at " << heap;
+      }
+    }
+  }
+}
+
+TEST(SgTables, ValuesOutgrowOneByteAndTwo) {
+  Random random(22);
+  std::string text = "1";  // too many runs to slide, and over 256 values
+  for (u64 move = 3; move < 9000; move += random.between(1, 3)) text += formatted(",{}", move);
+  check_builders(text, 12'000, random);
+  const std::vector<u32> table = sg_table(Rule("1..70000"), 70'005);
+  for (u32 heap = 0; heap < table.size(); ++heap) ASSERT_EQ(table[heap], heap % 70'001);
+}
+
+TEST(SgSurvey, RareHeapsAreThoseOfTheMaskAndAsPublished) {
+  for (const auto& [text, last] :
+       {std::pair{".6", 30'000}, {".104", 9000}, {".77", 5001}, {".137", 4000}, {".15", 999}, {".44", 900}}) {
+    const RareHeaps rare = sg_survey(Rule(text), last).rare.value();
+    std::vector<u64> heaps;
+    for (u64 heap = 0; const u32 value : sg_table(Rule(text), last, kBaseline)) {
+      if ((std::popcount(value & rare.mask) + (rare.parity ? heap + *rare.parity : 0)) % 2 == 0)
+        heaps.push_back(heap);
+      ++heap;
+    }
+    EXPECT_EQ(rare.count, heaps.size()) << text;
+    EXPECT_EQ(rare.last, heaps.empty() ? std::nullopt : std::optional(heaps.back())) << text;
+  }
+  const RareHeaps officers = sg_survey(Rule("officers"), 30'000).rare.value();
+  EXPECT_EQ(officers.count, 1584U);
+  EXPECT_EQ(officers.last, 20627U);
+  EXPECT_EQ(sg_survey(Rule(".104"), 100'000).rare.value().count, 20U);
+  EXPECT_FALSE(sg_survey(Rule("squares"), 100).rare);
+}
+
+TEST(SgCheckpoint, IsContinuedFromWhereverItWasCutOrDamaged) {
+  Random random(23);
+  for (const char* text : {"squares", ".6", ".007", "kayles", "1..300,700..720"}) {
+    const Scratch folder;
+    const Rule kept = Rule(text).with_checkpoint(folder.path("kept"));
+    const std::vector<u32> expected = sg_table(Rule(text), 6000, kBaseline);
+    for (int round = 0; round < 8; ++round) {
+      const u64 last = random.between(0, 6000);
+      const Options options{.algorithm = random.pick({"auto", "auto", "baseline", "dfs"})};
+      ASSERT_TRUE(std::ranges::equal(sg_table(kept, last, options), std::span(expected).first(last + 1)))
+          << text;
+      std::string bytes = folder.read("kept");
+      if (round % 2 == 0) bytes[bytes.size() - random.between(1, 40)] ^= 1;
+      if (round % 3 == 0) bytes.resize(random.between(0, bytes.size()));
+      folder.write("kept", bytes);
+    }
+  }
+}
+
+TEST(SgCheckpoint, SparesTheWorkAndRefusesOtherFiles) {
+  const Scratch folder;
+  const std::string path = folder.path("kept");
+  sg_stats(Rule("squares").with_checkpoint(path), 5000);
+  const std::string squares = folder.read("kept");
+  EXPECT_LT(squares.size(), 6000U);
+  EXPECT_TRUE(fails(ErrorKind::bad_data, "'squares', not of 'cubes'",
+                    [&] { sg_stats(Rule("cubes").with_checkpoint(path), 9); }));
+  EXPECT_EQ(folder.read("kept"), squares);
+
+  // Under another name, the stored values show that they are read and not worked out again.
+  folder.write("kept", std::string(squares).replace(squares.find("squares"), 7, "cubes"));
+  EXPECT_EQ(sg_table(Rule("cubes").with_checkpoint(path), 5000), sg_table(Rule("squares"), 5000));
+
+  folder.write("kept", "my notes\n");
+  EXPECT_TRUE(fails(ErrorKind::bad_data, "not a checkpoint",
+                    [&] { sg_stats(Rule("cubes").with_checkpoint(path), 9); }));
+  EXPECT_EQ(folder.read("kept"), "my notes\n");
 }
 
 TEST(Rules, FilesAreReadAsPeopleTypeThem) {

@@ -280,29 +280,27 @@ TEST_P(KernelTest, GrundyKernelsFindWhatMovesReach) {
   constexpr size_t kFirst = 1000;
   constexpr size_t kCount = 9 * kGroupHeaps;
   const std::vector<u32> moves{576, 577, 640, 701, 999};
-  const std::vector<u16> xors{0, 8, 24, 0, 56};
+  const std::vector<u16> xors{0, 1, 3, 0, 7};
   std::vector<u8> masks;
   std::vector<u16> narrow;
   while (masks.size() < kFirst + kGroupHeaps) {
-    narrow.push_back(static_cast<u16>(below(8) * kRowScale));
-    masks.push_back(static_cast<u8>(1U << narrow.back() / kRowScale));
+    narrow.push_back(static_cast<u16>(below(8)));
+    masks.push_back(static_cast<u8>(1U << narrow.back()));
   }
-  const std::vector<u32> wide(narrow.begin(), narrow.end());
   std::vector<u8> by_masks(kCount);
-  std::vector<u8> by_rows(2 * kGroupHeaps);
+  std::vector<u8> by_rows(kGroupHeaps);
   std::vector<u8> rows(8 * kGroupHeaps);
   kernels().or_windows(&masks[kFirst], moves, by_masks);
-  kernels().mark_wide_rows(&wide[kFirst], moves, nullptr, rows.data(), {by_rows.data(), 0, 1});
-  kernels().mark_rows(&narrow[kFirst], moves, xors.data(), rows.data(), {&by_rows[kGroupHeaps], 0, 1});
+  kernels().mark_rows(&narrow[kFirst], moves, xors.data(), rows.data(), {by_rows.data(), 0, 1});
   for (size_t i = 0; i < kCount; ++i) {
     u32 plain = 0;
     u32 flipped = 0;
     for (size_t k = 0; k < moves.size(); ++k) {
       plain |= masks[kFirst + i - moves[k]];
-      flipped |= 1U << (narrow[kFirst + i - moves[k]] ^ xors[k]) / kRowScale;
+      flipped |= 1U << (narrow[kFirst + i - moves[k]] ^ xors[k]);
     }
     ASSERT_EQ(by_masks[i], plain);
-    ASSERT_TRUE(i >= kGroupHeaps || (by_rows[i] == plain && by_rows[kGroupHeaps + i] == flipped));
+    ASSERT_TRUE(i >= kGroupHeaps || by_rows[i] == flipped);
   }
 }
 

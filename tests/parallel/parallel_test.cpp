@@ -38,6 +38,31 @@ TEST(Executor, RunsEachTaskOnceAndPassesOnAFailure) {
   EXPECT_THROW(execute(job, on_all_threads(job, kMax64), fail_midway), std::logic_error);
 }
 
+TEST(Executor, ACellOfAWavefrontFollowsItsNeighboursAndARowKeepsItsSlot) {
+  constexpr u64 kRows = 40;
+  constexpr u64 kColumns = 7;
+  for (const unsigned parts : {1U, 3U}) {
+    const Options options{.threads = 5};
+    Job job(options);
+    Stage stage = on_all_threads(job, kRows * kColumns * parts);
+    stage.phases[0].wavefront = {kColumns, parts};
+    std::vector<std::atomic<unsigned>> done(kRows * kColumns);
+    std::vector<std::atomic<u64>> owners(stage.slots());
+    execute(job, stage, [&](const Task& task) {
+      const u64 cell = task.index / parts;
+      if (cell % kColumns == 0) {
+        owners[task.slot] = cell / kColumns;
+      } else {
+        EXPECT_EQ(owners[task.slot], cell / kColumns);
+        EXPECT_EQ(done[cell - 1], parts);
+        EXPECT_TRUE(cell < kColumns || done[cell - kColumns] == parts);
+      }
+      ++done[cell];
+    });
+    EXPECT_TRUE(std::ranges::all_of(done, [&](const auto& count) { return count == parts; }));
+  }
+}
+
 // The cells are plain memory, so ThreadSanitizer also sees that each phase waits for the one before.
 TEST(Executor, EachPhaseSeesAllOfTheOneBefore) {
   const Options options{.threads = 6};

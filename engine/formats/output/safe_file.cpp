@@ -122,6 +122,7 @@ class SafeFile final : public Sink {
       const std::string body = partial_->read_at(body_at_ + at().body_bytes, body_size);
       const std::string index = partial_->read_at(index_at_ + at().index_bytes, index_size);
       if (checksum(index, checksum(body)) != sum) return false;
+      if (layout.on_resumed && !compressed_) layout.on_resumed(at().rows, body);
       resume_at({covered, rows, body_end, index_end, true, at().chunks + 1, compressed_ ? fourth : 0});
       return true;
     });

@@ -26,6 +26,9 @@ struct Layout {
   bool resumable = true;     // if not, no message suggests it
   bool compressed = false;   // the chunks are frames of another output
   std::string former_job{};  // what release 1 called this job, if that was something else
+
+  // While an uncompressed file is being resumed, this sees each chunk that is kept.
+  std::function<void(u64 first_row, std::string_view body)> on_resumed{};
 };
 
 // How far an output has come.

@@ -112,6 +112,16 @@ Layout ValueRows::layout(const std::string& job, Range range, u64 value_digits) 
   return layout;
 }
 
+std::vector<u32> ValueRows::read_back(std::string_view rows) const {
+  std::vector<u32> values(format_ == Format::npy ? rows.size() / sizeof(u32) : 0);
+  if (!values.empty()) std::memcpy(values.data(), rows.data(), values.size() * sizeof(u32));
+  for (size_t at = 0; format_ != Format::npy && (at = rows.find(between_, at)) != std::string_view::npos;) {
+    at += between_.size();
+    std::from_chars(rows.data() + at, rows.data() + rows.size(), values.emplace_back());
+  }
+  return values;
+}
+
 void ValueRows::append(Bytes& bytes, u64 first, const IntegerSpan& values) const {
   if (format_ == Format::npy) {
     const size_t count = size_of(values);

@@ -44,6 +44,9 @@ class ValueRows {
 
   void append(Bytes& bytes, u64 first, const IntegerSpan& values) const;
 
+  // The values in rows that `append` wrote, for the type u32.
+  [[nodiscard]] std::vector<u32> read_back(std::string_view rows) const;
+
  private:
   Format format_;
   std::string key_;

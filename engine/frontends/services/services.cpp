@@ -1,6 +1,7 @@
 #include "services/services.hpp"
 
 #include "games/builder.hpp"
+#include "games/formulas.hpp"
 #include "primes/write.hpp"
 #include "sieve/registry.hpp"
 #include "tables/run.hpp"
@@ -37,6 +38,10 @@ void check_listing(const Listing& listing, const Output& output, const Options& 
 
 Rule rule_named(std::string_view text, const Options& options) {
   return detail::RuleData::parse(text, options);
+}
+
+std::uint64_t wide_sg_value(const Rule& rule, std::uint64_t heap, const Options& options) {
+  return detail::wide_sg_value(rule, heap, options);
 }
 
 detail::Format listing_format(const Output& output, const Pattern& pattern) {

@@ -34,6 +34,9 @@ void check_listing(const Listing& listing, const Output& output, const Options& 
 // A rule whose file of moves, if it has one, is read within the memory budget.
 Rule rule_named(std::string_view text, const Options& options);
 
+// As sg_value, but also for a value that needs 64 bits.
+std::uint64_t wide_sg_value(const Rule& rule, std::uint64_t heap, const Options& options);
+
 // For the heading of a journal: the format that a listing would have, and a pattern in words after a space.
 detail::Format listing_format(const Output& output, const Pattern& pattern);
 std::string describe_pattern(const Pattern& pattern);

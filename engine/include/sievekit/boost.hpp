@@ -30,10 +30,10 @@ inline boost::dynamic_bitset<> prime_bitset(std::uint64_t start, std::uint64_t s
 inline boost::dynamic_bitset<> losing_bitset(const Rule& rule, std::uint64_t last,
                                              const Options& options = {}) {
   boost::dynamic_bitset<> bits(detail::bitset_size(last));
-  const auto set = [&](std::uint64_t heap, std::span<const std::uint32_t> values) {
-    for (const std::uint32_t value : values) bits.set(heap++, value == 0);
+  const auto set = [&](std::span<const std::uint64_t> heaps) {
+    for (const std::uint64_t heap : heaps) bits.set(heap);
   };
-  for_each_sg_block(rule, last, set, options);
+  for_each_cold_block(rule, last, set, options);
   return bits;
 }
 

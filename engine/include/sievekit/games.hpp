@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -29,5 +30,13 @@ SIEVEKIT_API Outcome solve_wythoff(std::uint64_t a, std::uint64_t b);
 
 /// A move takes any amount from one heap.
 SIEVEKIT_API Outcome solve_nim(std::span<const std::uint64_t> heaps, Play play = Play::normal);
+
+/// Receives the heaps after a winning move, in the form of Outcome::after.
+using MoveVisitor = std::function<void(std::span<const std::uint64_t> after)>;
+
+/// These visit every winning move, the least list first. Bash's game never has more than one.
+SIEVEKIT_API void for_each_wythoff_move(std::uint64_t a, std::uint64_t b, const MoveVisitor& visit);
+SIEVEKIT_API void for_each_nim_move(std::span<const std::uint64_t> heaps, const MoveVisitor& visit,
+                                    Play play = Play::normal);
 
 }  // namespace sievekit

@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -21,11 +23,15 @@ struct RuleData;
 class SIEVEKIT_API Rule {
  public:
   /// A move set ("1,3,4", "1..100", "@file"), a named set (squares, cubes, primes, fibonacci, factorials,
-  /// powers:2), an octal code (".77", "4.07"), or "grundy".
+  /// powers:2), an octal code (".77", "4.07"), or a named game (grundy, kayles, dawson, dawsons-kayles,
+  /// officers, treblecross).
   explicit Rule(std::string_view text);
 
   /// A subtraction game with these moves, in any order; none is 0.
   static Rule subtraction(std::span<const std::uint64_t> moves);
+
+  /// The same game, for jobs that keep their values in this file as they go, and start from those that it has.
+  [[nodiscard]] Rule with_checkpoint(std::string path) const;
 
  private:
   friend struct detail::RuleData;
@@ -47,6 +53,19 @@ struct SgStats {
   std::vector<uint128> counts;  ///< How many heaps have each value from 0 to max.
 };
 
+/// Heap n is rare if popcount(G(n) & mask) is even or, with a parity t, if it has the parity of n - t.
+struct RareHeaps {
+  std::uint32_t mask;  ///< The one that leaves the fewest heaps rare.
+  std::optional<std::uint32_t> parity;
+  uint128 count;  ///< From heap 0.
+  std::optional<std::uint64_t> last;
+};
+
+struct SgSurvey {
+  SgStats stats;
+  std::optional<RareHeaps> rare;  ///< For a game that can split a heap.
+};
+
 inline constexpr std::uint64_t kDefaultPeriodLimit = 2'000'000;
 
 /// The values of heaps 0 to `last`.
@@ -63,8 +82,21 @@ SIEVEKIT_API void for_each_sg_block(
 SIEVEKIT_API void write_sg_table(const Rule& rule, std::uint64_t last, const Output& output,
                                  const Options& options = {});
 
+/// Throws ErrorKind::overflow if the value does not fit.
 SIEVEKIT_API std::uint32_t sg_value(const Rule& rule, std::uint64_t heap, const Options& options = {});
+
+/// The values of several heaps, from one table.
+SIEVEKIT_API std::vector<std::uint32_t> sg_values(const Rule& rule, std::span<const std::uint64_t> heaps,
+                                                  const Options& options = {});
+
 SIEVEKIT_API SgStats sg_stats(const Rule& rule, std::uint64_t last, const Options& options = {});
+SIEVEKIT_API SgSurvey sg_survey(const Rule& rule, std::uint64_t last, const Options& options = {});
+
+/// The cold heaps, those of value 0, up to `last`. Blocks are visited in order on the calling thread.
+SIEVEKIT_API void for_each_cold_block(const Rule& rule, std::uint64_t last,
+                                      const std::function<void(std::span<const std::uint64_t> heaps)>& visit,
+                                      const Options& options = {});
+SIEVEKIT_API uint128 count_cold_heaps(const Rule& rule, std::uint64_t last, const Options& options = {});
 
 /// Proved from at most `limit` heaps. Throws ErrorKind::not_found if they prove nothing.
 SIEVEKIT_API Period sg_period(const Rule& rule, std::uint64_t limit = kDefaultPeriodLimit,
@@ -73,5 +105,11 @@ SIEVEKIT_API Period sg_period(const Rule& rule, std::uint64_t limit = kDefaultPe
 /// Several heaps; a move is made in one of them.
 SIEVEKIT_API Outcome solve_sum(const Rule& rule, std::span<const std::uint64_t> heaps,
                                const Options& options = {});
+
+/// Every winning move in such a sum, the least list first, and their number.
+SIEVEKIT_API void for_each_sum_move(const Rule& rule, std::span<const std::uint64_t> heaps,
+                                    const MoveVisitor& visit, const Options& options = {});
+SIEVEKIT_API uint128 count_sum_moves(const Rule& rule, std::span<const std::uint64_t> heaps,
+                                     const Options& options = {});
 
 }  // namespace sievekit

@@ -1,10 +1,10 @@
 #include <unistd.h>
 
-#include "base/formatted.hpp"
+#include "base/text.hpp"
 #include "cli/commands/commands.hpp"
 #include "formats/input/judge.hpp"
 #include "formats/input/text_input.hpp"
-#include "sievekit/sg.hpp"
+#include "services/services.hpp"
 
 namespace sievekit::cli {
 namespace {
@@ -12,61 +12,120 @@ namespace {
 using namespace detail;
 
 constexpr Flag kMisere{"--misere", nullptr, "The player who moves last loses"};
+constexpr Flag kMoves{"--moves", nullptr, "Print the heaps after every winning move"};
+constexpr Flag kCountMoves{"--count-moves", nullptr, "Print only how many winning moves there are"};
 constexpr Flag kJudge{"--judge", nullptr, "Read a contest's input; print A (first wins) or B for each game"};
+constexpr Flag kLayout{"--layout", "NAME", "How that input is laid out: count (default), eof, zero or cases"};
+constexpr Flag kAnswers{"--answers", "FIRST,SECOND", "Print these words in place of A and B"};
 
-using Solve = std::function<Outcome(std::span<const u64>)>;
+using Heaps = std::span<const u64>;
 
-void report_outcome(const Call& call, const std::vector<u64>& heaps, const Solve& solve) {
+struct Game {
+  bool pairs;
+  std::function<Outcome(Heaps)> solve;
+  std::function<void(Heaps, const MoveVisitor&)> each_move;
+  std::function<uint128(Heaps)> count_moves{};  // if there is a quicker way than to visit them
+  std::optional<Rule> rule{};
+};
+
+void report_outcome(const Call& call, Heaps heaps, const Game& game) {
+  if (call.has("--count-moves")) {
+    return report_number(call, "moves", [&] {
+      uint128 count = game.count_moves ? game.count_moves(heaps) : 0;
+      if (!game.count_moves) game.each_move(heaps, [&](Heaps /*after*/) { ++count; });
+      return count;
+    });
+  }
   Report report(call);
-  const Outcome outcome = solve(heaps);
-  const std::string winner = outcome.first_wins ? "first" : "second";
-  report.line(outcome.after.empty() ? winner : formatted("{}\n{}", winner, spaced(outcome.after).substr(1)),
-              [&](JsonLine json) { return json.text("winner", winner).bigs("after", outcome.after); });
-  report.finish();
-}
-
-// Nothing is printed until all the input has been found good.
-void judge(const Call& call, bool pairs, const Solve& solve) {
-  call.operands(0, 0);
-  Report report(call);
-  TextInput input(STDIN_FILENO, "standard input");
-  std::vector<bool> first_wins;
-  std::vector<u64> heaps;
-  read_contest(input, pairs ? 2 : 1, pairs ? "game" : "heap", [&](std::span<const u64> item) {
-    pairs ? first_wins.push_back(solve(item).first_wins) : heaps.push_back(item[0]);
-  });
-  if (!pairs) first_wins.push_back(solve(heaps).first_wins);
-  for (const bool first : first_wins) {
-    report.line(first ? "A" : "B",
-                [&](JsonLine json) { return json.text("winner", first ? "first" : "second"); });
+  bool has_moved = false;
+  const auto print = [&](bool first_wins, Heaps after) {
+    const std::string winner = first_wins ? "first" : "second";
+    if (!std::exchange(has_moved, true) && !report.is_json()) report.line(winner);
+    if (after.empty() && !report.is_json()) return;
+    report.line(after.empty() ? "" : spaced(after).substr(1),
+                [&](JsonLine json) { return json.text("winner", winner).bigs("after", after); });
+  };
+  if (call.has("--moves")) game.each_move(heaps, [&](Heaps after) { print(true, after); });
+  if (!has_moved) {
+    const Outcome outcome = game.solve(heaps);
+    print(outcome.first_wins, outcome.after);
   }
   report.finish();
 }
 
-void play(const Call& call, bool pairs, const Solve& solve) {
-  if (call.has("--judge")) return judge(call, pairs, solve);
-  report_outcome(call, pairs ? call.numbers(2, 2) : call.numbers(1, kMax64), solve);
+// Whether the first player wins each game of the input. The sums of a rule share one table.
+std::vector<bool> judge_input(const Call& call, const Game& game) {
+  const ContestLayout layout = contest_layout_named(call.text("--layout").value_or("count"), game.pairs);
+  TextInput input(STDIN_FILENO, "standard input");
+  std::vector<bool> first_wins;
+  std::vector<u64> heaps;
+  std::vector<size_t> ends;
+  read_contest(input, layout, game.pairs, [&](Heaps given) {
+    if (!game.rule) return first_wins.push_back(game.solve(given).first_wins);
+    heaps.insert(heaps.end(), given.begin(), given.end());
+    ends.push_back(heaps.size());
+  });
+  if (!game.rule) return first_wins;
+  const std::vector<u32> values = sg_values(*game.rule, heaps, call.options());
+  size_t heap = 0;
+  for (const size_t end : ends) {
+    u32 total = 0;
+    for (; heap < end; ++heap) total ^= values[heap];
+    first_wins.push_back(total != 0);
+  }
+  return first_wins;
+}
+
+// Nothing is printed until all the input has been found good.
+void judge(const Call& call, const Game& game) {
+  const std::string words = call.text("--answers").value_or("A,B");
+  const auto answers = split(words, ',');
+  if (answers.size() != 2 || answers[0].empty() || answers[1].empty())
+    reject("--answers takes two words with a comma between them, as in Yes,No");
+  Report report(call);
+  for (const bool first : judge_input(call, game))
+    report.line(answers[first ? 0 : 1],
+                [&](JsonLine json) { return json.text("winner", first ? "first" : "second"); });
+  report.finish();
+}
+
+void play(const Call& call, const Game& game) {
+  const size_t words = game.rule ? 1 : 0;
+  call.at_most_one({"--judge", "--moves", "--count-moves"});
+  if (call.has("--judge")) {
+    call.operands(words, words);
+    return judge(call, game);
+  }
+  if (call.has("--layout") || call.has("--answers")) reject("--layout and --answers go with --judge");
+  report_outcome(call, game.pairs ? call.numbers(2, 2) : call.numbers(1, kMax64, words), game);
 }
 
 Play play_of(const Call& call) { return call.has("--misere") ? Play::misere : Play::normal; }
 
 void game_bash(Call& call) {
-  play(call, true, [how = play_of(call)](std::span<const u64> n) { return solve_bash(n[0], n[1], how); });
+  const auto solve = [how = play_of(call)](Heaps n) { return solve_bash(n[0], n[1], how); };
+  play(call, {true, solve, [&](Heaps n, const MoveVisitor& visit) {
+                if (const Outcome outcome = solve(n); !outcome.after.empty()) visit(outcome.after);
+              }});
 }
 
 void game_wythoff(Call& call) {
-  play(call, true, [](std::span<const u64> n) { return solve_wythoff(n[0], n[1]); });
+  play(call, {true, [](Heaps n) { return solve_wythoff(n[0], n[1]); },
+              [](Heaps n, const MoveVisitor& visit) { for_each_wythoff_move(n[0], n[1], visit); }});
 }
 
 void game_nim(Call& call) {
-  play(call, false, [how = play_of(call)](std::span<const u64> heaps) { return solve_nim(heaps, how); });
+  const Play how = play_of(call);
+  play(call, {false, [&](Heaps heaps) { return solve_nim(heaps, how); },
+              [&](Heaps heaps, const MoveVisitor& visit) { for_each_nim_move(heaps, visit, how); }});
 }
 
 void game_sum(Call& call) {
-  const std::vector<u64> heaps = call.numbers(1, kMax64, 1);
-  const Rule rule(call.operands(2, kMax64)[0]);
-  report_outcome(call, heaps,
-                 [&](std::span<const u64> given) { return solve_sum(rule, given, call.options()); });
+  const Options& options = call.options();
+  const Rule rule = services::rule_named(call.operands(call.has("--judge") ? 1 : 2, kMax64)[0], options);
+  play(call, {false, [&](Heaps heaps) { return solve_sum(rule, heaps, options); },
+              [&](Heaps heaps, const MoveVisitor& visit) { for_each_sum_move(rule, heaps, visit, options); },
+              [&](Heaps heaps) { return count_sum_moves(rule, heaps, options); }, rule});
 }
 
 }  // namespace
@@ -82,26 +141,26 @@ void add_game(Commands& commands) {
                       "  sievekit game bash 7 3\n"
                       "  echo 2 7 3 8 3 | sievekit game bash --judge",
                       game_bash,
-                      {kMisere, kJudge}});
+                      {kMisere, kMoves, kCountMoves, kJudge, kLayout, kAnswers}});
   commands.push_back({"game wythoff",
                       "A B",
                       "Two heaps; a move takes any amount from one, or the same from both",
                       "  sievekit game wythoff 1e18 2e18",
                       game_wythoff,
-                      {kJudge}});
+                      {kMoves, kCountMoves, kJudge, kLayout, kAnswers}});
   commands.push_back({"game nim",
                       "HEAP...",
                       "A move takes any amount from one heap",
                       "  sievekit game nim 3 4 5\n"
                       "  sievekit game nim 1 1 1 --misere",
                       game_nim,
-                      {kMisere, kJudge}});
+                      {kMisere, kMoves, kCountMoves, kJudge, kLayout, kAnswers}});
   commands.push_back({"game sum",
                       "RULE HEAP...",
                       "A move is made in one of the heaps; see 'sievekit sg --help' for rules",
                       "  sievekit game sum 1,3,4 10 1e18",
                       game_sum,
-                      {kDryRunFlag}});
+                      {kMoves, kCountMoves, kJudge, kLayout, kAnswers, kDryRunFlag}});
 }
 
 }  // namespace sievekit::cli

@@ -12,9 +12,18 @@ struct Question {
   Rule rule;
 };
 
-Question question_of(const Call& call) {
-  return {call.numbers(1, 1, 1)[0], services::rule_named(call.operands(2, 2)[0], call.options())};
+constexpr Flag kCheckpointFlag{"--checkpoint", "FILE",
+                               "Keep the values in this file, and go on from those it has"};
+
+Rule rule_of(const Call& call, size_t operands) {
+  const Rule rule = services::rule_named(call.operands(operands, operands)[0], call.options());
+  const auto checkpoint = call.text("--checkpoint");
+  if (checkpoint && checkpoint == call.text("--output"))
+    detail::reject("the checkpoint and the output must be different files");
+  return checkpoint ? rule.with_checkpoint(*checkpoint) : rule;
 }
+
+Question question_of(const Call& call) { return {call.numbers(1, 1, 1)[0], rule_of(call, 2)}; }
 
 void run_sg_table(Call& call) {
   const auto [last, rule] = question_of(call);
@@ -24,13 +33,15 @@ void run_sg_table(Call& call) {
 void run_sg_at(Call& call) {
   const auto [heap, rule] = question_of(call);
   Report report(call);
-  const u64 value = sg_value(rule, heap, call.options());
-  report.line(std::to_string(value), [&](JsonLine json) { return json.small("value", value); });
+  const u64 value = services::wide_sg_value(rule, heap, call.options());
+  report.line(std::to_string(value), [&](JsonLine json) {
+    return value >> 53 == 0 ? json.small("value", value) : json.big("value", value);
+  });
   report.finish();
 }
 
 void run_sg_period(Call& call) {
-  const Rule rule(call.operands(1, 1)[0]);
+  const Rule rule = rule_of(call, 1);
   const u64 limit = call.number("--limit").value_or(kDefaultPeriodLimit);
   Report report(call);
   const Period found = sg_period(rule, limit, call.options());
@@ -43,7 +54,8 @@ void run_sg_period(Call& call) {
 void run_sg_stats(Call& call) {
   const auto [last, rule] = question_of(call);
   Report report(call);
-  const SgStats found = sg_stats(rule, last, call.options());
+  const SgSurvey survey = sg_survey(rule, last, call.options());
+  const SgStats& found = survey.stats;
   std::string text = formatted("max {} at {}", found.max, found.max_at);
   std::vector<std::string> counts;
   for (const uint128 count : found.counts) {
@@ -51,8 +63,29 @@ void run_sg_stats(Call& call) {
     counts.push_back(to_string(count));
   }
   report.line(text, [&](JsonLine json) {
-    return json.small("max", found.max).big("at", found.max_at).texts("counts", counts);
+    json.small("max", found.max).big("at", found.max_at).texts("counts", counts);
+    if (const auto& rare = survey.rare) {
+      json.small("mask", rare->mask).raw("parity", rare->parity ? std::to_string(*rare->parity) : "null");
+      json.text("rare", to_string(rare->count));
+      rare->last ? json.big("last_rare", *rare->last) : json.raw("last_rare", "null");
+    }
+    return json;
   });
+  report.finish();
+}
+
+void run_sg_cold(Call& call) {
+  const Question asked = question_of(call);
+  if (call.has("--count"))
+    return report_number(call, "count",
+                         [&] { return count_cold_heaps(asked.rule, asked.heap, call.options()); });
+  Report report(call);
+  const auto print = [&](std::span<const u64> heaps) {
+    for (const u64 heap : heaps)
+      report.line(std::to_string(heap), [&](JsonLine json) { return json.big("heap", heap); });
+    report.flush();
+  };
+  for_each_cold_block(asked.rule, asked.heap, print, call.options());
   report.finish();
 }
 
@@ -64,7 +97,8 @@ void add_sg(Commands& commands) {
        "  sievekit sg table 1,3,4 20\n"
        "  sievekit sg period .77\n\n"
        "A RULE is a set of moves (1,3,4 or 1..100 or @file), a named set (squares, cubes, primes,\n"
-       "fibonacci, factorials, powers:2), an octal code (.77, 0.137, 4.07), or grundy.",
+       "fibonacci, factorials, powers:2), an octal code (.77, 0.137, 4.07), or a named game\n"
+       "(grundy, kayles, dawson, dawsons-kayles, officers, treblecross).",
        nullptr});
   commands.push_back({"sg table",
                       "RULE N",
@@ -72,21 +106,29 @@ void add_sg(Commands& commands) {
                       "  sievekit sg table squares 30\n"
                       "  sievekit sg table .6 1e5 -o officers.npy",
                       run_sg_table,
-                      {kResumeFlag, kDryRunFlag}});
+                      {kResumeFlag, kCheckpointFlag, kDryRunFlag}});
   commands.push_back(
       {"sg at", "RULE N", "The value of heap N", "  sievekit sg at 1,3,4 1e18", run_sg_at, {kDryRunFlag}});
-  commands.push_back({"sg period",
-                      "RULE",
-                      "PREPERIOD PERIOD, both least and proved",
-                      "  sievekit sg period .77",
-                      run_sg_period,
-                      {{"--limit", "N", "The most heaps to work out (default: 2e6)"}, kDryRunFlag}});
+  commands.push_back(
+      {"sg period",
+       "RULE",
+       "PREPERIOD PERIOD, both least and proved",
+       "  sievekit sg period .77",
+       run_sg_period,
+       {{"--limit", "N", "The most heaps to work out (default: 2e6)"}, kCheckpointFlag, kDryRunFlag}});
   commands.push_back({"sg stats",
                       "RULE N",
                       "The largest value up to heap N, and how often each occurs",
                       "  sievekit sg stats primes 1e5",
                       run_sg_stats,
-                      {kDryRunFlag}});
+                      {kCheckpointFlag, kDryRunFlag}});
+  commands.push_back({"sg cold",
+                      "RULE N",
+                      "The heaps up to N that have the value 0",
+                      "  sievekit sg cold squares 50\n"
+                      "  sievekit sg cold squares 1e6 --count",
+                      run_sg_cold,
+                      {{"--count", nullptr, "Print only how many they are"}, kDryRunFlag}});
 }
 
 }  // namespace sievekit::cli

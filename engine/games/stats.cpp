@@ -1,0 +1,151 @@
+// What a whole table comes to: how often each value occurs, and which heaps are rare or cold.
+#include "base/errors.hpp"
+#include "games/period.hpp"
+#include "games/shifts.hpp"
+#include "games/sparse_space.hpp"
+#include "games/value_sieve.hpp"
+#include "games/values.hpp"
+
+namespace sievekit {
+
+using namespace detail;
+
+namespace {
+
+constexpr u64 kCountedAtOnce = 65536;
+
+struct Tally {
+  CountsByParity counts;
+  std::vector<u64> first_heaps;
+
+  void make_room(size_t values) {
+    counts.resize(std::max(values, counts.size()));
+    first_heaps.resize(counts.size(), kMax64);
+  }
+};
+
+// For heaps 0 to `last`. Each heap of the table's last period stands for those after it.
+Tally tally_of(Job& job, const SgValues& values, u64 last) {
+  const ValueTable& table = values.table();
+  const Partition parts({0, table.size() - 1}, kCountedAtOnce);
+  const unsigned workers = table.width() > sizeof(u16) ? 1 : values.workers();
+  PerWorker<Tally> tallies(workers);
+  execute(job, {"counting", workers, {}, {{"count the values", parts.count()}}}, [&](const Task& task) {
+    Tally& own = tallies.get(task.worker);
+    const Range heaps = parts[task.index];
+    table.visit([&](const auto* value) {
+      for (u64 heap = heaps.first; heap <= heaps.last; ++heap) {
+        if (value[heap] >= own.counts.size()) own.make_room(value[heap] + size_t{1});
+        if (own.counts[value[heap]][heap % 2]++ == 0)
+          own.first_heaps[value[heap]] = std::min(own.first_heaps[value[heap]], heap);
+      }
+    });
+  });
+  Tally all;
+  tallies.each([&](const Tally& own) {
+    all.make_room(own.counts.size());
+    for (size_t value = 0; value < own.counts.size(); ++value) {
+      for (size_t parity = 0; parity < 2; ++parity) all.counts[value][parity] += own.counts[value][parity];
+      all.first_heaps[value] = std::min(all.first_heaps[value], own.first_heaps[value]);
+    }
+  });
+  const u64 period = values.period() ? values.period()->period : 0;
+  for (u64 heap = table.size() - period; heap < table.size(); ++heap) {
+    const u64 repeats = (last - heap) / period;
+    const u64 same_parity = period % 2 == 0 ? repeats : repeats / 2;
+    all.counts[table[heap]][heap % 2] += same_parity;
+    all.counts[table[heap]][1 - heap % 2] += repeats - same_parity;
+  }
+  return all;
+}
+
+RareHeaps rare_heaps_of(const RuleData& rule, const SgValues& values, const CountsByParity& counts, u64 last) {
+  const RareMask mask = best_mask(rule, counts);
+  RareHeaps rare{mask.bits, mask.parity != 0 ? std::optional(mask.offset) : std::nullopt, 0, std::nullopt};
+  for (u32 value = 0; value < counts.size(); ++value) {
+    for (u64 parity = 0; parity < 2; ++parity)
+      rare.count += mask.is_common(value, parity) ? 0 : counts[value][parity];
+  }
+  // If two periods at the end have no rare heap, no heap after the table has.
+  const u64 size = values.table().size();
+  for (const Range heaps :
+       {Range::ending(last, values.period() ? 2 * values.period()->period : 1), Range{0, size - 1}}) {
+    for (u64 back = 0; back < heaps.size() && !rare.last; ++back) {
+      if (!mask.is_common(values.at(heaps.last - back), heaps.last - back)) rare.last = heaps.last - back;
+    }
+  }
+  return rare;
+}
+
+// Calls `visit` with a bitmap of the cold heaps and returns true, if sieving them alone is the quickest way. It
+// is not if the moves are long runs, or so short that a period is likely.
+bool sieve_cold_alone(Job& job, const RuleData& given, u64 last,
+                      FunctionRef<void(std::span<const u64>)> visit) {
+  const RuleData& rule = given.simplest();
+  const u64 moves = rule.is_subtraction() && last <= kLastHeap ? rule.max_moves(last) : 0;
+  if (!sg_algorithm_named(job.algorithm()).threaded || moves == 0 || last < 2 || !given.checkpoint.empty())
+    return false;
+  if (!rule.named && (moves > 4096 * rule.finite.size() || last / 64 > rule.largest_take(last))) return false;
+  const Footprint sieve = value_sieve_footprint(last, moves);
+  const u64 wanted = job.tuning().always_share
+                         ? kMaxThreads
+                         : saturating_mul(last / 256, moves) / job.tuning().thread_grain + 1;
+  const Stage stage = job.plan("a sieve for the value 0",
+                               {"sieve", ceil_div(last + 1, job.tuning().always_share ? 1 : kSpanHeaps)},
+                               {sieve.shared + sieve.per_slot + 12 * moves}, wanted);
+  sieve_cold_heaps(job, table_moves(rule, last + 1), last, stage.workers, visit);
+  return true;
+}
+
+}  // namespace
+
+SgSurvey sg_survey(const Rule& rule, u64 last, const Options& options) {
+  Job job(options, saturating_add(last, 1));
+  const RuleData& data = RuleData::of(rule);
+  SgValues values(job, data, last);
+  values.finish();
+  const Tally tally = tally_of(job, values, last);
+  SgSurvey survey{{static_cast<u32>(tally.counts.size() - 1), tally.first_heaps.back(), {}}, std::nullopt};
+  for (const auto& [even, odd] : tally.counts) survey.stats.counts.push_back(u128{even} + odd);
+  if (!data.splitting.empty()) survey.rare = rare_heaps_of(data, values, tally.counts, last);
+  return survey;
+}
+
+SgStats sg_stats(const Rule& rule, u64 last, const Options& options) {
+  return sg_survey(rule, last, options).stats;
+}
+
+void for_each_cold_block(const Rule& rule, u64 last, const std::function<void(std::span<const u64>)>& visit,
+                         const Options& options) {
+  std::vector<u64> cold;
+  const auto flush = [&] {
+    if (!cold.empty()) visit(cold);
+    cold.clear();
+  };
+  Job job(options, saturating_add(last, 1));
+  const bool sieved = sieve_cold_alone(job, RuleData::of(rule), last, [&](std::span<const u64> bits) {
+    for_each_set_bit(bits, [&](size_t heap) {
+      cold.push_back(heap);
+      if (cold.size() == kCountedAtOnce) flush();
+    });
+  });
+  if (sieved) return flush();
+  const auto keep_cold = [&](u64 heap, std::span<const u32> values) {
+    for (size_t i = 0; i < values.size(); ++i) {
+      if (values[i] == 0) cold.push_back(heap + i);
+    }
+    flush();
+  };
+  for_each_sg_block(rule, last, keep_cold, options);
+}
+
+u128 count_cold_heaps(const Rule& rule, u64 last, const Options& options) {
+  Job job(options, saturating_add(last, 1));
+  u64 count = 0;
+  const bool sieved = sieve_cold_alone(job, RuleData::of(rule), last, [&](std::span<const u64> bits) {
+    count = job.kernels().count_ones({reinterpret_cast<const u8*>(bits.data()), bits.size_bytes()});
+  });
+  return sieved ? count : sg_stats(rule, last, options).counts[0];
+}
+
+}  // namespace sievekit
