@@ -198,6 +198,29 @@ struct Vbmi2 : Avx512 {
     }
   }
 
+  // The running sum of sixteen counts takes four steps, each adding the lanes twice as far back.
+  SIEVEKIT_VBMI2 static u32 rank_words(std::span<const u64> words, u32* before) {
+    using Lanes = loops::U32x16;
+    constexpr Lanes kLanes{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    Lanes total{};
+    for (size_t i = 0; i < words.size(); i += 16) {
+      const __m512i counts = _mm512_permutex2var_epi32(_mm512_popcnt_epi64(_mm512_loadu_si512(&words[i])),
+                                                       reinterpret_cast<__m512i>(2 * kLanes),
+                                                       _mm512_popcnt_epi64(_mm512_loadu_si512(&words[i + 8])));
+      __m512i sums = counts;
+#pragma GCC unroll 4
+      for (u32 back = 1; back < 16; back *= 2) {
+        sums = _mm512_add_epi32(sums,
+                                _mm512_maskz_permutexvar_epi32(static_cast<__mmask16>(0xFFFFU << back),
+                                                               reinterpret_cast<__m512i>(kLanes - back), sums));
+      }
+      _mm512_storeu_si512(before + i, reinterpret_cast<__m512i>(
+                                          total + reinterpret_cast<Lanes>(_mm512_sub_epi32(sums, counts))));
+      total += reinterpret_cast<Lanes>(_mm512_maskz_permutexvar_epi32(0xFFFF, _mm512_set1_epi32(15), sums));
+    }
+    return total[0];
+  }
+
   template <size_t kStores = 2>
   SIEVEKIT_VBMI2 static void format_with_stores(const u64*& number, const u64* end,
                                                 const std::array<char, 32>& text, size_t line, char*& out) {
@@ -240,6 +263,9 @@ const Kernels& avx512vbmi2_kernels() {
     table.cross_off_products = Vbmi2::entry<loops::cross_off_products<Vbmi2>>;
     table.tables = loops::kTableKernels<Vbmi2, functions::All>.data();
     table.or_windows = Vbmi2::entry<loops::or_windows<loops::U32x16>>;
+    table.rank_words = Vbmi2::rank_words;
+    table.sum_ranks = Vbmi2::entry<loops::sum_ranks>;
+    table.sum_signed_ranks = Vbmi2::entry<loops::sum_signed_ranks>;
     table.keep_primes = Vbmi2::entry<loops::keep_primes<IfmaLadders>>;
     return table;
   }();

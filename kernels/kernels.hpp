@@ -125,6 +125,24 @@ struct CurveBounds {
       pairs;  // for each g from 1: bit i is set if g * kCurveStride +- kResidues30[i] has a prime
 };
 
+// A mod-30 bitmap in words of 240 numbers, with the count of the set bits before each word.
+struct RankedBits {
+  static constexpr u64 kWidth = 240;
+  static constexpr size_t kWordsAtOnce = 16;
+  const u64* words;
+  const u32* before;
+  u64 origin;  // a multiple of 30
+};
+
+// Each reciprocal is the next double above the nearest one. Multiplying by it divides exactly any number below
+// kMaxDividend.
+struct Divisors {
+  static constexpr u64 kMaxDividend = u64{1} << 51;
+  const u32* values;
+  const double* reciprocals;
+  size_t count;
+};
+
 struct Kernels {
   const char* name;
 
@@ -197,6 +215,19 @@ struct Kernels {
 
   // Keeps, in order, the wanted values that are no left[i] ^ right[i], and returns how many they are.
   size_t (*find_xors)(const u16* left, const u16* right, size_t pairs, std::span<u16> wanted);
+
+  // Writes the number of set bits before each word, and returns their total. The words are a multiple of
+  // RankedBits::kWordsAtOnce.
+  u32 (*rank_words)(std::span<const u64> words, u32* before);
+
+  // Adds up the set bits up to n / d for each divisor d. The bitmap holds every such quotient, and
+  // n - origin * d is below kMaxDividend.
+  u64 (*sum_ranks)(const RankedBits& bits, u64 n, Divisors divisors);
+
+  // The same for the divisors with |least[i]| > prime, each with the sign of least[i]. Also returns the sum of
+  // those signs.
+  std::array<i64, 2> (*sum_signed_ranks)(const RankedBits& bits, u64 n, Divisors divisors, const i16* least,
+                                         u32 prime);
 
   // Moves the primes among odd candidates above 9 to the front, in order, and returns their number.
   size_t (*keep_primes)(std::span<u64> candidates);

@@ -42,12 +42,12 @@ u64 likely_max_primes(Range range) {
   return std::min(max_primes(range), saturating_cast(expected + 8 * std::sqrt(expected)) + 16);
 }
 
-u64 likely_max_matches(Range range, std::span<const u64> offsets, u64 modulus) {
-  const double members = real(offsets.size());
+u64 likely_max_matches(Range range, size_t size, u64 modulus, FunctionRef<u64(size_t, u32)> offset) {
+  const double members = real(size);
   double density = 1 / real(modulus);
-  for (const u64 prime : {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61}) {
+  for (const u32 prime : {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61}) {
     u64 crossed = 0;
-    for (const u64 offset : offsets) crossed |= u64{1} << (offset % prime);
+    for (size_t i = 0; i < size; ++i) crossed |= u64{1} << offset(i, prime);
     const double spared = modulus % prime == 0 ? 1 : 1 - std::popcount(crossed) / real(prime);
     density *= spared / std::pow(1 - 1 / real(prime), members);
   }

@@ -1,8 +1,7 @@
 // How many primes to expect. These size buffers and choose between methods; no result comes from them.
 #pragma once
 
-#include <span>
-
+#include "base/function_ref.hpp"
 #include "base/range.hpp"
 
 namespace sievekit::detail {
@@ -16,8 +15,12 @@ u64 max_primes(Range range);
 // Slightly more than the true count in every range seen, but not proved to be.
 u64 likely_max_primes(Range range);
 
-// The matches of a pattern, after Hardy and Littlewood, with the same kind of margin.
-u64 likely_max_matches(Range range, std::span<const u64> offsets, u64 modulus);
+// The matches of a pattern, after Hardy and Littlewood, with the same kind of margin. offset(i, p) is member
+// i's offset modulo the prime p.
+u64 likely_max_matches(Range range, size_t size, u64 modulus, FunctionRef<u64(size_t, u32)> offset);
+
+// About how long the combinatorial count up to x takes on one thread.
+inline double formula_nanoseconds(u64 x) { return 3e5 + 0.05 * std::pow(real(x), 2.0 / 3); }
 
 // The width from `from`, upwards or downwards, in which `count` primes are expected; at least 1.
 u64 expected_width(u64 from, u64 count, bool upwards);

@@ -31,6 +31,12 @@ inline u64 isqrt(u64 n) {
   return root;
 }
 
+inline u64 icbrt(u64 n) {
+  auto root = static_cast<u64>(std::cbrt(real(n))) + 1;
+  while (u128{root} * root * root > n) --root;
+  return root;
+}
+
 // For an odd b. Unlike std::gcd, it has no branch that depends on which is the larger.
 constexpr u64 binary_gcd(u64 a, u64 b) {
   for (int zeros = std::countr_zero(a); a != 0;) {

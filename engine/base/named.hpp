@@ -9,6 +9,9 @@
 
 namespace sievekit::detail {
 
+// The one algorithm that is in no registry, because it gives totals and cannot do what the others all can.
+inline constexpr std::string_view kCombinatorial = "combinatorial";
+
 // Returns the entry that has this name, or rejects the name and lists the known ones.
 template <class Entries>
 const auto& find_named(const Entries& entries, std::string_view name, const char* what) {

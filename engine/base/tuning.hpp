@@ -31,6 +31,8 @@ struct Tuning {
   u64 window = 0;         // the numbers in one window
   u32 sieving_limit = 0;  // how far `auto` sieves before it tests the survivors
 
+  u64 formula_limit = 0;  // y in the prime-counting formula, or K in the sums of arithmetic functions
+
   // Numbers below which one more thread costs more to start than it saves.
   u64 thread_grain = 10'000'000;
 

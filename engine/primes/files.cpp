@@ -62,6 +62,7 @@ PrimeFile::PrimeFile(const std::string& path, const std::string& format, const O
     : PrimeFile(open(path, {format}, options)) {}
 
 PrimeFile PrimeFile::open(const std::string& path, const Input& input, const Options& options) {
+  if (input.pattern.has_forms()) reject("a file of the matches of forms cannot be read");
   return PrimeFile(std::shared_ptr<const PrimeReader>(open_reader(path, input, options)));
 }
 

@@ -69,20 +69,21 @@ void filter_matches(const Kernels& kernels, const Segment& segment, const Patter
                     NumbersVisitor visit) {
   const Buffer<u8> memory(segment.bits().size());
   const Segment firsts = keep_residue_class(segment, {pattern.modulus(), pattern.residue()}, memory.data());
-  if (pattern.members() > 1) keep_shapes(segment, pattern, firsts.bits());
+  if (pattern.span() != 0) keep_shapes(segment, pattern, firsts.bits());
 
+  const std::vector<Progression> shapes = Progression::of(pattern);
   std::vector<u64> members;
   firsts.visit(kernels, [&](std::span<const u64> run) {
     if (pattern.members() == 1 && run.front() > 5) return visit(run);  // 2, 3 and 5 have no bits to clear
     members.clear();
     for (const u64 first : run) {
       if (first <= 5 && first % pattern.modulus() != pattern.residue()) continue;
-      const auto is_member = [&](u64 offset) {
-        return first + offset <= segment.range().last ? segment.has(first + offset) : is_prime(first + offset);
-      };
-      for (const auto& offsets : pattern.shapes()) {
-        if (!std::all_of(offsets.begin() + 1, offsets.end(), is_member)) continue;
-        for (const u64 offset : offsets) members.push_back(first + offset);
+      const auto is_member = [&](u64 n) { return segment.range().contains(n) ? segment.has(n) : is_prime(n); };
+      for (const Progression& shape : shapes) {
+        size_t found = 1;
+        while (found < pattern.members() && is_member(shape.member(found, first))) ++found;
+        for (size_t i = 0; found == pattern.members() && i < found; ++i)
+          members.push_back(shape.member(i, first));
       }
     }
     if (!members.empty()) visit(members);

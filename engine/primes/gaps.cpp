@@ -89,6 +89,27 @@ void for_each_record_gap(u64 start, u64 stop, const GapVisitor& visit, const Opt
   visit_gaps({start, stop}, 1, true, visit, options);
 }
 
+void for_each_first_gap(u64 start, u64 stop, const GapVisitor& visit, const Options& options) {
+  const auto is_new = [](std::vector<u64>& counts, u64 size) {
+    if (size >= counts.size()) counts.resize(size + 1);
+    return counts[size]++ == 0;
+  };
+  const auto summarise = [&](const SieveTask& task, Summary& summary) {
+    read_gaps(task, summary, [&](std::span<const u64> primes) {
+      for (size_t i = 1; i < primes.size(); ++i) {
+        if (is_new(summary.counts, primes[i] - primes[i - 1]))
+          summary.gaps.push_back({primes[i - 1], primes[i] - primes[i - 1]});
+      }
+    });
+  };
+  std::vector<u64> counts;
+  const auto offer = [&](const Gap& gap) {
+    if (is_new(counts, gap.size)) visit(gap);
+  };
+  scan({start, stop}, 0, options, summarise, offer,
+       [&](const Summary& summary) { std::ranges::for_each(summary.gaps, offer); });
+}
+
 std::map<u64, u64> gap_histogram(u64 start, u64 stop, const Options& options) {
   const auto summarise = [](const SieveTask& task, Summary& summary) {
     read_gaps(task, summary, [&](std::span<const u64> primes) {

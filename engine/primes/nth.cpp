@@ -1,6 +1,9 @@
-// The nth prime: count, at the speed of counting, up to where it is expected, and walk the short way left.
+// The nth prime: count up to where it is expected, by the formula if that is quicker, and walk the short way
+// left.
 #include "base/errors.hpp"
 #include "base/estimates.hpp"
+#include "base/named.hpp"
+#include "formulas/formula.hpp"
 #include "primes/sieve_run.hpp"
 #include "sievekit/iterator.hpp"
 #include "sievekit/primes.hpp"
@@ -30,7 +33,10 @@ u64 nth_from(u64 n, u64 x, bool upwards, const Options& options) {
   if (n > kWalk) {
     const u64 width = expected_width(edge, n, upwards);
     const Range range = upwards ? Range::starting(edge, width) : Range::ending(edge, width);
-    counted = count_matches(job, range);
+    const bool jumps =
+        job.algorithm() == kAuto.name && formula_nanoseconds(range.first) + formula_nanoseconds(range.last) <
+                                             kNanosecondsPerNumber * real(range.size()) / 2;
+    counted = jumps ? count_by_formula(job, range) : count_matches(job, range);
     onwards = counted < n;
     if (onwards && range.size() == all.size()) none();
     edge = upwards ? range.last + (onwards ? 1 : 0) : range.first - (onwards ? 1 : 0);
@@ -38,6 +44,7 @@ u64 nth_from(u64 n, u64 x, bool upwards, const Options& options) {
 
   Options quiet = options;
   quiet.progress = nullptr;
+  if (quiet.algorithm == kCombinatorial) quiet.algorithm = kAuto.name;
   PrimeIterator cursor(edge, quiet);
   u64 prime = 0;
   for (u64 steps = onwards ? n - counted : counted - n + 1; steps > 0; --steps) {

@@ -1,5 +1,8 @@
+#include <numeric>
+
 #include "base/errors.hpp"
-#include "base/estimates.hpp"
+#include "base/number.hpp"
+#include "base/text.hpp"
 #include "primes/sieve_run.hpp"
 
 namespace sievekit {
@@ -26,6 +29,42 @@ Pattern Pattern::tuplet(size_t members) {
   if (pattern.shapes_.empty()) {
     reject("a tuplet has 2 to 6 members, not {}{}", members,
            members > 6 ? "; a longer one is a pattern of offsets" : "");
+  }
+  return pattern;
+}
+
+std::vector<LinearForm> parse_forms(std::string_view text) {
+  std::vector<LinearForm> forms;
+  for (const std::string_view typed : split(text, ',')) {
+    std::string form = lower_case(typed);
+    std::erase(form, ' ');
+    const size_t n = form.find('n');
+    if (n == std::string::npos || (n + 1 < form.size() && form[n + 1] != '+' && form[n + 1] != '-'))
+      reject("{} is not of the form an+b or an-b, as in 2n+1", quote(typed));
+    const std::string multiplier = form.substr(0, n != 0 && form[n - 1] == '*' ? n - 1 : n);
+    const std::string addend = n + 1 == form.size() ? "0" : form.substr(n + 2);
+    // In n-2+1 the sign belongs to the 2 alone, which a number's own sum would get wrong.
+    if (addend.find_first_of("+-") != std::string::npos) reject("{} must have one term after n", quote(typed));
+    const u64 size = parse_number(addend);
+    if (size >> 63 != 0) reject("the constant of {} must be below 2^63", quote(typed));
+    forms.push_back(
+        {n == 0 ? 1 : parse_number(multiplier), static_cast<i64>(size) * (form[n + 1] == '-' ? -1 : 1)});
+  }
+  return forms;
+}
+
+Pattern Pattern::with_forms(std::span<const LinearForm> forms) {
+  if (forms.empty() || forms.size() >= kMaxMembers)
+    reject("there must be 1 to {} forms, not {}", kMaxMembers - 1, forms.size());
+  Pattern pattern;
+  pattern.shapes_ = {std::vector<u64>(forms.size() + 1), {1}, {0}};
+  for (const auto [multiplier, addend] : forms) {
+    if (multiplier == 0) reject("a form's multiplier must be at least 1");
+    const auto bits = static_cast<u64>(addend);
+    if (const u64 common = std::gcd(multiplier, addend < 0 ? 0 - bits : bits); common != 1)
+      reject("{}n{:+} is always a multiple of {}", multiplier, addend, common);
+    pattern.shapes_[1].push_back(multiplier);
+    pattern.shapes_[2].push_back(bits);
   }
   return pattern;
 }

@@ -1,4 +1,6 @@
 // The questions that can take segments in any order: counts, sums and the unordered visit.
+#include "base/named.hpp"
+#include "formulas/formula.hpp"
 #include "primes/sieve_run.hpp"
 #include "sievekit/primes.hpp"
 
@@ -11,7 +13,14 @@ u64 count_matches(const Pattern& pattern, u64 start, u64 stop, const Options& op
   return count_matches(job, {start, stop}, &pattern);
 }
 
+u64 prime_pi(u64 x, const Options& options) {
+  Job job(options);
+  return job.algorithm() == kAuto.name ? count_by_formula(job, {0, x}) : count_matches(job, {0, x});
+}
+
 u64 detail::count_matches(Job& job, Range range, const Pattern* pattern) {
+  if (job.algorithm() == kCombinatorial && (pattern == nullptr || is_every_prime(*pattern)))
+    return count_by_formula(job, range);
   SieveRun sieve(job, {range, Query::Use::count, pattern});
   PerWorker<u64> counts(sieve.workers());
   sieve.for_each([&](const SieveTask& task) { counts.get(task.worker) += task.count(); });
@@ -32,12 +41,17 @@ void for_each_prime_block_unordered(u64 start, u64 stop,
   });
 }
 
-uint128 sum_primes(u64 start, u64 stop, const Options& options) {
+uint128 sum_matches(const Pattern& pattern, u64 start, u64 stop, const Options& options) {
   Job job(options);
-  SieveRun sieve(job, {{start, stop}});
+  if (job.algorithm() == kCombinatorial && is_every_prime(pattern)) return sum_by_formula(job, {start, stop});
+  SieveRun sieve(job, {.range = {start, stop}, .pattern = &pattern});
   PerWorker<u128> sums(sieve.workers());
   sieve.for_each([&](const SieveTask& task) {
-    task.read([&sum = sums.get(task.worker)](std::span<const u64> run) {
+    task.read([&, &sum = sums.get(task.worker)](std::span<const u64> run) {
+      if (!is_every_prime(pattern)) {
+        for (size_t i = 0; i < run.size(); i += pattern.members()) sum += run[i];
+        return;
+      }
       u64 above_first = 0;  // a run is short, so this part of its sum is small and exact in wrapping arithmetic
       for (const u64 prime : run) above_first += prime;
       above_first -= run.front() * run.size();
@@ -45,6 +59,10 @@ uint128 sum_primes(u64 start, u64 stop, const Options& options) {
     });
   });
   return sums.sum();
+}
+
+uint128 sum_primes(u64 start, u64 stop, const Options& options) {
+  return sum_matches({}, start, stop, options);
 }
 
 }  // namespace sievekit

@@ -1,5 +1,6 @@
 #include "primes/sieve_run.hpp"
 
+#include "base/errors.hpp"
 #include "base/estimates.hpp"
 #include "primes/filter.hpp"
 #include "sieve/eratosthenes/sieving_primes.hpp"
@@ -21,6 +22,7 @@ void SieveTask::read(NumbersVisitor visit) const {
 SieveRun::SieveRun(Job& job, const Query& query)
     : job_(job), variant_(variant_named(job.algorithm())), query_(query) {
   if (query.pattern != nullptr && is_every_prime(*query.pattern)) query_.pattern = nullptr;
+  if (query_.pattern != nullptr && !query.range.empty()) largest_member(*query_.pattern, query.range.last);
   plan_ = job.plan([&](const Resources& machine) {
     return query_.firsts().empty() ? SievePlan() : variant_.plan(query_, machine);
   });
@@ -73,10 +75,21 @@ void visit_in_order(Job& job, Range range, const Pattern* pattern, NumbersVisito
           });
 }
 
+u64 largest_member(const Pattern& pattern, u64 stop) {
+  if (!pattern.has_forms()) return stop;
+  const Progression forms = Progression::of(pattern)[0];
+  if (stop > forms.last_first())
+    reject("a form would pass 2^64-1; with these forms, n can go up to {}", forms.last_first());
+  return forms.largest_member(stop);
+}
+
 u64 likely_matches(Range range, const Pattern* pattern) {
   if (pattern == nullptr || is_every_prime(*pattern)) return likely_max_primes(range);
   u64 matches = 0;
-  for (const auto& shape : pattern->shapes()) matches += likely_max_matches(range, shape, pattern->modulus());
+  for (const Progression& shape : Progression::of(*pattern)) {
+    matches += likely_max_matches(range, pattern->members(), shape.modulus,
+                                  [&](size_t i, u32 prime) { return shape.offset_modulo(i, prime); });
+  }
   return matches;
 }
 

@@ -53,6 +53,9 @@ class SieveRun {
 u64 count_matches(Job& job, Range range, const Pattern* pattern = nullptr);
 void visit_in_order(Job& job, Range range, const Pattern* pattern, NumbersVisitor visit);
 
+// A bound on the members of the matches in a range that ends at `stop`. Rejects forms that would pass 64 bits.
+u64 largest_member(const Pattern& pattern, u64 stop);
+
 // Slightly more than there are, though that is not proved.
 u64 likely_matches(Range range, const Pattern* pattern);
 

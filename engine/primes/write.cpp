@@ -66,9 +66,10 @@ void write_listing_rows(Job& job, const Listing& listing, Format format, const O
   const Range range{listing.start, listing.stop};
   const u64 wanted = listing.count.value_or(kMax64);
   const u64 largest = listing.count && !range.empty() ? likely_end(range, pattern, wanted) : range.last;
-  const auto sink = open_output(
-      job, output,
-      encoder.layout(describe(listing, format), std::min(wanted, likely_matches(range, &pattern)), largest));
+  const auto sink =
+      open_output(job, output,
+                  encoder.layout(describe(listing, format), std::min(wanted, likely_matches(range, &pattern)),
+                                 largest_member(pattern, largest)));
 
   // With a count to reach, each step goes as far as should be enough, and at least twice as far as the last.
   const u64 span = pattern.span();
@@ -100,7 +101,10 @@ void write_split(Job& job, const Listing& listing, Format format, const Output& 
   };
   const auto likely_bytes = [&](Range firsts) {
     if (format == Format::primes) return blocks::likely_max_bytes(firsts);
-    return encoder.layout({}, likely_matches(firsts, &listing.pattern), part_of(firsts).stop).estimate;
+    return encoder
+        .layout({}, likely_matches(firsts, &listing.pattern),
+                largest_member(listing.pattern, part_of(firsts).stop))
+        .estimate;
   };
   u64 counted_to = listing.start;  // `index` is that of the first match from here on
   u64 index = first_index.value_or(1);
@@ -120,7 +124,9 @@ void write_split(Job& job, const Listing& listing, Format format, const Output& 
 
 void check_fits_u32(const Listing& listing, const Options& options) {
   constexpr u64 kFirstPrimeTooLarge = u64{kMax32} + 16;
-  if (listing.stop < kFirstPrimeTooLarge) return;
+  if (largest_member(listing.pattern, listing.stop) < kFirstPrimeTooLarge) return;
+  if (listing.pattern.has_forms())
+    reject("the u32 format ends at 4294967295, and a form may go beyond; choose u64");
   if (listing.count && *listing.count <= max_primes({listing.start, kMax32})) {
     // Near the limit only counting can tell, which takes under a second.
     if (likely_end({listing.start, kMax64}, listing.pattern, saturating_mul(*listing.count, 4)) < kMax32 &&
@@ -139,7 +145,7 @@ void sieve_rows(Job& job, Range range, const Pattern& pattern, const PrimeRows& 
                 u64 max_rows) {
   const auto bytes = [&](Range part) {
     return saturating_mul(likely_matches(part, &pattern),
-                          encoder.row_bytes(part.last) + (encoder.numbered() ? 8 : 0));
+                          encoder.row_bytes(largest_member(pattern, part.last)) + (encoder.numbered() ? 8 : 0));
   };
   RowWriter writer(encoder, pattern.members(), sink, max_rows);
   SieveRun(job, {.range = range, .pattern = &pattern, .result_bytes = bytes})
@@ -160,13 +166,19 @@ void sieve_blocks(Job& job, Range range, BlockWriter& writer) {
 
 void check_listing(const Listing& listing, const Output& output, const Options& options) {
   variant_named(options.algorithm);
+  if (listing.start <= listing.stop) largest_member(listing.pattern, listing.stop);
   if (listing_format(output, listing.pattern) == Format::raw32) check_fits_u32(listing, options);
 }
 
 std::string describe_pattern(const Pattern& pattern) {
   std::string words;
-  for (const auto& shape : pattern.shapes()) {
-    for (const u64 offset : shape) words += (offset == 0 ? " pattern " : ",") + std::to_string(offset);
+  for (const Progression& shape : Progression::of(pattern)) {
+    for (size_t i = 0; i < pattern.members(); ++i) {
+      words += i == 0 ? " pattern " : ",";
+      words += pattern.has_forms()
+                   ? formatted("{}n{:+}", shape.multipliers[i], static_cast<i64>(shape.offsets[i]))
+                   : std::to_string(shape.offsets[i]);
+    }
   }
   return formatted("{} residue {} mod {}", words, pattern.residue(), pattern.modulus());
 }
@@ -185,6 +197,11 @@ Format listing_format(const Output& output, const Pattern& pattern) {
 using namespace detail;
 
 void write_primes(const Listing& listing, const Output& output, const Options& options) {
+  if (listing.count && listing.pattern.has_forms()) {  // the search ends where the forms do
+    if (const u64 last = Progression::of(listing.pattern)[0].last_first();
+        listing.start <= last && last < listing.stop)
+      return write_primes({listing.start, last, listing.pattern, listing.count}, output, options);
+  }
   const Format format = listing_format(output, listing.pattern);
   Job job(options);
   check_listing(listing, output, options);

@@ -11,6 +11,12 @@ std::span<const Variant> variants() {
   return all;
 }
 
-const Variant& variant_named(std::string_view name) { return find_named(variants(), name, "algorithm"); }
+const Variant& variant_named(std::string_view name) {
+  if (name == kCombinatorial)
+    reject(
+        "the combinatorial algorithm only counts or adds all the primes of a range, and finds the nth; choose "
+        "a sieve");
+  return find_named(variants(), name, "algorithm");
+}
 
 }  // namespace sievekit::detail

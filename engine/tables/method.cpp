@@ -22,6 +22,8 @@ constexpr std::array kAlgorithms{
 std::span<const TableAlgorithm> table_registry() { return kAlgorithms; }
 
 const TableAlgorithm& table_algorithm_named(std::string_view name) {
+  if (name == kCombinatorial)
+    reject("the combinatorial algorithm gives only the sum of a table; choose a sieve");
   return find_named(kAlgorithms, name, "table algorithm");
 }
 

@@ -15,8 +15,9 @@ u64 last_of(u64 start, size_t count) {
   return start + count - 1;
 }
 
-TableRun::TableRun(Job& job, const TableQuery& query) : job_(job), query_(query) {
-  const TableAlgorithm& algorithm = table_algorithm_named(job.algorithm());
+TableRun::TableRun(Job& job, const TableQuery& query, const char* algorithm_name) : job_(job), query_(query) {
+  const TableAlgorithm& algorithm =
+      table_algorithm_named(algorithm_name != nullptr ? algorithm_name : job.algorithm());
   stage_ = job.plan([&](const Resources& machine) {
     return query.range.empty() ? TableStage{} : algorithm.plan(query, machine);
   });

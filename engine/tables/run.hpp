@@ -11,8 +11,8 @@ Range table_range(u64 start, u64 stop);
 
 class TableRun {
  public:
-  // Plans the table, and refuses it if it is too large.
-  TableRun(Job& job, const TableQuery& query);
+  // Plans the table, and refuses it if it is too large. The algorithm is the job's, unless one is named.
+  TableRun(Job& job, const TableQuery& query, const char* algorithm_name = nullptr);
 
   // One worker's view of one block.
   class Block {

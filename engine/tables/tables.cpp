@@ -5,6 +5,7 @@
 #include "primes/row_writer.hpp"
 #include "tables/dispatch.hpp"
 #include "tables/run.hpp"
+#include "tables/summatory.hpp"
 
 namespace sievekit {
 
@@ -51,6 +52,7 @@ Function function_named(std::string_view name) { return find_named(kFunctions, n
 
 int128 sum_table(Function function, u64 start, u64 stop, const Options& options) {
   Job job(options);
+  if (job.algorithm() == kCombinatorial) return sum_table_by_formula(job, function, table_range(start, stop));
   TableRun run(job, {table_range(start, stop), {&function, 1}});
   PerWorker<i128> sums(run.workers());
   run.for_each([&](TableRun::Block& block, unsigned worker) {

@@ -11,6 +11,7 @@
 #include "kernels/loops/decimal.hpp"
 #include "kernels/loops/first_multiples.hpp"
 #include "kernels/loops/grundy.hpp"
+#include "kernels/loops/leaves.hpp"
 #include "kernels/loops/presieve.hpp"
 #include "kernels/loops/primality.hpp"
 #include "kernels/loops/products.hpp"
@@ -43,6 +44,9 @@ static constexpr Kernels make_table(const char* name) {
       .or_windows = Set::template entry<or_windows<Vector>>,
       .mark_rows = Set::template entry<mark_rows<Vector>>,
       .find_xors = Set::template entry<find_xors<Set>>,
+      .rank_words = Set::template entry<rank_words>,
+      .sum_ranks = Set::template entry<sum_ranks>,
+      .sum_signed_ranks = Set::template entry<sum_signed_ranks>,
       .keep_primes = Set::template entry<keep_primes<>>,
       .run_curve = Set::template entry<run_curve>,
   };

@@ -42,7 +42,7 @@ def test_an_option_may_stand_anywhere(sievekit, arguments):
         ("count 5 --tile 100", "multiple of 512"),
         ("count 5 --format npy", "text, json"),
         ("count 1 5 --dist 3", "not both"),
-        ("count 5 --mod 4", "--residue"),
+        ("list 5 --mod 4", "--residue"),
         ("count 5 --tuplet 2 --pattern 0,2", "do not go together"),
         ("nth 5 --after 1 --before 9", "do not go together"),
     ],

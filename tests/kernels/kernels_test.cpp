@@ -317,6 +317,40 @@ TEST_P(KernelTest, FindXorsKeepsWhatNoPairGives) {
   }
 }
 
+// The dividends are one below a multiple of the divisor, or on it, where a reciprocal could round wrongly.
+TEST_P(KernelTest, LeavesAreRanksOfExactQuotients) {
+  std::vector<u64> words(4096);
+  for (u64& word : words) word = any();
+  std::vector<u32> before(words.size());
+  std::vector<u32> ranks(words.size() * RankedBits::kWidth);
+  u32 total = 0;
+  for (size_t n = 0; n < ranks.size(); ++n)
+    ranks[n] = total += (words[n / 240] >> (n % 240 / 30 * 8) & kMask30[n % 30]) != 0 ? 1 : 0;
+  ASSERT_EQ(kernels().rank_words(words, before.data()), total);
+  for (int round = 0; round < 300; ++round) {
+    const auto least_divisor = static_cast<u32>(1'000'000'000 + any() % 1'000'000'000);
+    const RankedBits bits{words.data(), before.data(), any() % 1'000'000 * 30};
+    const u64 n = (bits.origin + 1000 + any() % (ranks.size() - 1000)) * least_divisor - any() % 2;
+    std::vector<u32> divisors(1 + any() % 600);
+    std::vector<double> reciprocals;
+    std::vector<i16> least;
+    u64 sum = 0;
+    std::array<i64, 2> signed_sum{};
+    for (u32& divisor : divisors) {
+      divisor = least_divisor + static_cast<u32>(reciprocals.size());
+      reciprocals.push_back(std::nextafter(1.0 / divisor, 1.0));
+      least.push_back(static_cast<i16>(static_cast<int>(any() % 41) - 20));
+      const i64 rank = ranks.at(n / divisor - bits.origin);
+      const i64 sign = std::abs(least.back()) <= 7 ? 0 : least.back() / std::abs(least.back());
+      sum += static_cast<u64>(rank);
+      signed_sum = {signed_sum[0] + sign * rank, signed_sum[1] + sign};
+    }
+    const Divisors all{divisors.data(), reciprocals.data(), divisors.size()};
+    ASSERT_EQ(kernels().sum_ranks(bits, n, all), sum);
+    ASSERT_EQ(kernels().sum_signed_ranks(bits, n, all, least.data(), 7), signed_sum);
+  }
+}
+
 // A curve modulo 1009 has at most 1074 points. So whatever their number, it divides the multiple of them all.
 TEST_P(KernelTest, ACurveFindsAFactorWhoseGroupOrderIsSmooth) {
   std::vector<u64> multiplier{1};

@@ -1,5 +1,7 @@
 #include "sievekit/patterns.hpp"
 
+#include <map>
+#include <numeric>
 #include <set>
 
 #include "support/support.hpp"
@@ -82,6 +84,92 @@ TEST(Patterns, HugeModuliAndOffsets) {
   EXPECT_EQ(count_matches(Pattern({0, 2, 4}), 0, kMax64), 1U);
   EXPECT_TRUE(agrees(Pattern::tuplet(2), Range::ending(kMax64, 50'000),
                      make_setting("auto", 2, "auto", tiny_tuning())));
+}
+
+TEST(Patterns, RandomForms) {
+  Random random(13);
+  for (int round = 0; round < rounds(600); ++round) {
+    std::vector<LinearForm> forms;
+    u64 last = kMax64;
+    while (forms.size() < 1 + static_cast<size_t>(round % 3)) {
+      const LinearForm form{
+          1 + random.magnitude(round % 5 == 0 ? 100'000 : 12),
+          static_cast<i64>(random.magnitude(round % 7 == 0 ? 100'000 : 30)) * random.pick({1, -1})};
+      if (std::gcd(static_cast<i64>(form.multiplier), form.addend) != 1) continue;
+      forms.push_back(form);
+      last = static_cast<u64>(std::min<i128>(last, (i128{kMax64} - form.addend) / form.multiplier));
+    }
+    const u64 modulus = random.pick({u64{1}, u64{1}, 1 + random.magnitude(100)});
+    const Pattern pattern = Pattern::with_forms(forms).congruent(random.magnitude(modulus), modulus);
+    const bool high = round % 4 == 0;
+    const Range range = high ? Range::ending(random.pick({last, random.magnitude(last)}), 20'000)
+                             : Range::starting(random.magnitude(300'000), 1 + random.between(0, 300'000));
+    std::vector<u64> expected;
+    for (const u64 n : oracle_primes(range)) {
+      std::vector<u64> row{n};
+      for (const auto [multiplier, addend] : forms)
+        row.push_back(static_cast<u64>(std::max<i128>(i128{n} * multiplier + addend, 0)));
+      if (n % modulus == pattern.residue() && std::ranges::all_of(row, oracle_is_prime))
+        expected.insert(expected.end(), row.begin(), row.end());
+    }
+    const Setting setting =
+        random_setting(random, high ? "auto" : random.pick({"auto", "eratosthenes-blocked", "linear-blocked"}));
+    setting.tuning->window = 0;
+    if (round % 8 < 2) setting.tuning->sieving_limit = static_cast<u32>(1 + random.magnitude(3000));
+    ASSERT_EQ(matches(pattern, range.first, range.last, setting.options), expected) << round;
+    ASSERT_EQ(count_matches(pattern, range.first, range.last, setting.options) * pattern.members(),
+              expected.size())
+        << round;
+    if (last != kMax64) {
+      ASSERT_TRUE(
+          fails(ErrorKind::invalid_argument, "would pass", [&] { count_matches(pattern, 0, last + 1); }));
+    }
+  }
+}
+
+TEST(Patterns, FormsAsPeopleTypeThem) {
+  EXPECT_EQ(parse_forms("2n+1, 4 * N - 3,n+2,n"), (std::vector<LinearForm>{{2, 1}, {4, -3}, {1, 2}, {1, 0}}));
+  for (const char* text : {"", "2x+1", "2n1", "n-2+1", "2n+", "-n+1", "n+2^63", "2n+1,"})
+    EXPECT_EQ(error_of([&] { parse_forms(text); }).kind(), ErrorKind::invalid_argument) << text;
+  EXPECT_TRUE(
+      fails(ErrorKind::invalid_argument, "multiple of 2", [] { Pattern::with_forms(parse_forms("4n+2")); }));
+}
+
+TEST(Patterns, CountsByResidueAndByStepAndSums) {
+  using Counts = std::vector<std::pair<u64, u64>>;
+  Random random(14);
+  for (int round = 0; round < rounds(200); ++round) {
+    const Pattern pattern =
+        round % 2 == 0 ? Pattern() : random_pattern(random).congruent(1, random.pick({1, 4, 1000}));
+    const Range range = round % 20 < 2
+                            ? Range::ending(kMax64, 3000)
+                            : Range::starting(random.magnitude(100'000), 1 + random.magnitude(400'000));
+    const u64 size = 1 + random.magnitude(round % 3 == 0 ? kMax64 - 1 : 200'000);
+    const Setting setting = random_setting(random);
+    setting.tuning->window = 0;
+    const std::vector<u64> members = oracle_matches(pattern, range);
+    std::map<u64, u64> by_residue;
+    std::vector<u64> ends;
+    u128 sum = 0;
+    for (size_t i = 0; i < members.size(); i += pattern.members()) {
+      ++by_residue[members[i] % size];
+      ends.push_back(members[i] + pattern.span());
+      sum += members[i];
+    }
+    Counts by_step;
+    for (u128 x = u128{std::max<u64>(ceil_div(range.first, size), 1)} * size; x < range.last; x += size)
+      by_step.emplace_back(static_cast<u64>(x),
+                           std::ranges::upper_bound(ends, static_cast<u64>(x)) - ends.begin());
+    by_step.emplace_back(range.last, ends.size());
+
+    Counts found;
+    const auto keep = [&](u64 key, u64 count) { found.emplace_back(key, count); };
+    count_by_residue(pattern, range.first, range.last, size, keep, setting.options);
+    ASSERT_EQ(std::exchange(found, {}), Counts(by_residue.begin(), by_residue.end())) << round;
+    count_every(pattern, range.first, range.last, size, keep, setting.options);
+    ASSERT_EQ(found, by_step) << round;
+    ASSERT_TRUE(sum_matches(pattern, range.first, range.last, setting.options) == sum) << round;
+  }
 }
 
 TEST(Patterns, KnownCounts) {

@@ -8,6 +8,10 @@ sievekit_status sievekit_count_primes(u64 start, u64 stop, u64* count, const sie
   return answer(count, "count", [&] { return count_primes(start, stop, options_of(options)); });
 }
 
+sievekit_status sievekit_prime_pi(u64 x, u64* count, const sievekit_options* options) {
+  return answer(count, "count", [&] { return prime_pi(x, options_of(options)); });
+}
+
 sievekit_status sievekit_count_tuplets(size_t members, u64 start, u64 stop, u64* count,
                                        const sievekit_options* options) {
   return answer(count, "count",

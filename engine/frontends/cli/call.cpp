@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include "base/estimates.hpp"
+#include "base/named.hpp"
 #include "base/number.hpp"
 #include "base/text.hpp"
 #include "cli/console.hpp"
@@ -102,15 +104,23 @@ void Call::send_to(const std::string& path) {
   options_.progress = progress_reporter(has("--quiet"), path == "-");
 }
 
-Output Call::output() const {
+void Call::suggest_formula(Range range, double cost) {
+  if (options_.algorithm == kCombinatorial) return;
+  const double seconds = cost * (formula_nanoseconds(range.first) + formula_nanoseconds(range.last)) / 1e9;
+  options_.progress = progress_reporter(has("--quiet"), path_ == "-", seconds);
+}
+
+Output Call::output(const std::function<u64()>& true_index) const {
   if (!is_dry_run()) at_most_one({"--json", "--format"});
   const bool json = has("--json") && !is_dry_run();  // in a dry run, --json is for the plan
   Output output{path_,          print,           json ? "json" : text("--format").value_or(""),
                 has("--force"), has("--resume"), size("--split").value_or(0)};
-  if (const auto index = number("--index-from")) {
+  if (has("--index-from")) {
     if (output.format.empty() ? format_of_path(output.path) != Format::bfile : output.format != "bfile")
       reject("--index-from numbers the rows of a b-file; add --format bfile");
-    output.format = formatted("bfile:{}", *index);
+    output.format = formatted("bfile:{}", true_index && text("--index-from") == "true"
+                                              ? true_index()
+                                              : number("--index-from").value_or(1));
   }
   if (output.path.empty()) reject("the output file needs a name");
   if (output.path == "-") output.path.clear();

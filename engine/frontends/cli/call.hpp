@@ -17,7 +17,7 @@ using detail::u64;
 inline constexpr Flag kDistFlag{"-d,--dist", "D", "End at START + D"};
 inline constexpr Flag kResumeFlag{"--resume", nullptr, "Continue an unfinished output file"};
 inline constexpr Flag kIndexFlag{"--index-from", "N",
-                                 "Number a b-file's rows from N, and on through its parts"};
+                                 "Number a b-file's rows from N, or with 'true' by each prime's real index"};
 inline constexpr Flag kDryRunFlag{"--dry-run", nullptr,
                                   "Print the method, threads, tasks and memory; do no work"};
 
@@ -52,7 +52,13 @@ class Call {
 
   [[nodiscard]] bool is_dry_run() const { return tuning_.dry_run; }
   [[nodiscard]] const Options& options() const { return options_; }
-  [[nodiscard]] Output output() const;
+
+  // `true_index` gives the real index of the first row, for --index-from true.
+  [[nodiscard]] Output output(const std::function<u64()>& true_index = {}) const;
+
+  // Has the progress display mention the formula, if this job's sieve proves slow. For the same range, the
+  // formula takes `cost` times as long as it does to count primes.
+  void suggest_formula(Range range, double cost);
 
   // Reports a fault after which the command goes on. It then ends with that fault's status.
   void complain(const Error& error);

@@ -84,12 +84,19 @@ void tell(std::string_view line) {
   write_error(std::string(line) + "\n");
 }
 
-std::function<void(const Progress&)> progress_reporter(bool quiet, bool watch_output) {
+std::function<void(const Progress&)> progress_reporter(bool quiet, bool watch_output, double formula_seconds) {
   const bool visible = !quiet && isatty(STDERR_FILENO) != 0;
   const bool in_lines = !quiet && !visible && progress_in_lines;
   return [=, watch = Stopwatch(), next_line = 5.0](const Progress& progress) mutable {
     pollfd output{STDOUT_FILENO, 0, 0};
     if (watch_output && poll(&output, 1, 0) == 1 && (output.revents & POLLERR) != 0) clear_and_end(SIGPIPE);
+    if ((visible || in_lines) && formula_seconds != 0 && watch.seconds() >= 1 && progress.done != 0) {
+      const double seconds = watch.seconds() * real(progress.total) / real(progress.done);
+      if (seconds > 10 && seconds > 10 * formula_seconds) {
+        tell("sievekit: this visits every number; --algorithm combinatorial gives the same answer far sooner");
+        formula_seconds = 0;
+      }
+    }
     if (visible && watch.seconds() >= 1) {
       progress_shown = true;
       write_error(std::string(kEraseLine) + progress_text(progress, watch.seconds()));

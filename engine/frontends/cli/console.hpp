@@ -21,8 +21,10 @@ void close_output();
 void tell(std::string_view line);
 
 // For Options::progress. With `watch_output` it also ends the process if standard output's reader has gone, so
-// that a long silence between results does not keep `| head` waiting.
-std::function<void(const Progress&)> progress_reporter(bool quiet, bool watch_output);
+// that a long silence between results does not keep `| head` waiting. If the job proves far slower than the
+// formula's time, when there is one, it says so once.
+std::function<void(const Progress&)> progress_reporter(bool quiet, bool watch_output,
+                                                       double formula_seconds = 0);
 
 void clear_progress();
 

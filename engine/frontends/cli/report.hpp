@@ -49,6 +49,15 @@ class Report {
     is_json() ? line(make_json(JsonLine()).str()) : line(text);
   }
 
+  // The same options, with which lines that come seldom are shown as they come.
+  Options flushing(Options options) {
+    options.progress = [this, inner = options.progress](const Progress& progress) {
+      flush();
+      inner(progress);
+    };
+    return options;
+  }
+
   void flush();
   void finish();
 

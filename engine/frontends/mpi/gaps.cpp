@@ -43,10 +43,10 @@ void shared_gaps(cli::Call& call) {
   const auto check = [&](const Chunks& /*so_far*/) {
     services::check_sieve_algorithm(call.options());
     if (least) Job::require_room(likely_gap_bytes(range, *least), "holding these gaps on rank 0");
-    try_report(call, cli::kGapFormats);
+    try_report(call, cli::kRowFormats);
   };
   const auto join = [&](const std::vector<const Words*>& results) {
-    cli::Report report(call, cli::kGapFormats);
+    cli::Report report(call, cli::kRowFormats);
     cli::report_gap_header(report, histogram);
     std::map<u64, u64> counts;
     u64 record = 0;

@@ -25,7 +25,7 @@ u64 default_shards(Range range) {
 void shared_list(cli::Call& call) {
   const Range range = call.range();
   const Listing listing{range.first, range.last, cli::pattern_of(call)};
-  const Output output = call.output();
+  const Output output = cli::list_output(call, listing.pattern, range.first);
   if (output.path.empty()) reject("the ranks write files; name them with -o FILE");
   const Format format = services::listing_format(output, listing.pattern);
   const u64 count = call.number("--shards").value_or(default_shards(range));

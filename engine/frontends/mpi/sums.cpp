@@ -1,5 +1,6 @@
 // The commands whose chunks add up.
 #include "base/errors.hpp"
+#include "base/named.hpp"
 #include "mpi/commands.hpp"
 #include "services/services.hpp"
 #include "sievekit/tables.hpp"
@@ -20,6 +21,8 @@ void share_sum(const cli::Call& call, const char* key, const std::string& name, 
     return Words{static_cast<u64>(value), static_cast<u64>(value >> 64)};
   };
   const auto check = [&](const Chunks& /*so_far*/) {
+    if (call.options().algorithm == kCombinatorial)
+      reject("the combinatorial algorithm cannot be shared among ranks; run sievekit itself");
     term({2, 2}, call.options());  // refuses a wrong algorithm
     try_report(call);
   };
@@ -35,6 +38,7 @@ void share_sum(const cli::Call& call, const char* key, const std::string& name, 
 void shared_count(cli::Call& call) {
   const Range range = call.range();
   const Pattern pattern = cli::pattern_of(call);
+  count_matches(pattern, range.last, range.last);  // refuses forms that would pass 64 bits
   share_sum(call, "count", "count" + services::describe_pattern(pattern), range, sieve_widths(range),
             [&](Range chunk, const Options& options) {
               const u64 last = std::min(range.last, saturating_add(chunk.last, pattern.span()));

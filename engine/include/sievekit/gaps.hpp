@@ -28,6 +28,10 @@ SIEVEKIT_API void for_each_gap(std::uint64_t start, std::uint64_t stop, std::uin
 SIEVEKIT_API void for_each_record_gap(std::uint64_t start, std::uint64_t stop, const GapVisitor& visit,
                                       const Options& options = {});
 
+/// The first gap of each size in the range, in the order of their primes, on the calling thread.
+SIEVEKIT_API void for_each_first_gap(std::uint64_t start, std::uint64_t stop, const GapVisitor& visit,
+                                     const Options& options = {});
+
 /// How often each size occurs.
 SIEVEKIT_API std::map<std::uint64_t, std::uint64_t> gap_histogram(std::uint64_t start, std::uint64_t stop,
                                                                   const Options& options = {});

@@ -3,11 +3,23 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 #include <vector>
 
 #include "sievekit/primes.hpp"
 
 namespace sievekit {
+
+/// The number multiplier * n + addend.
+struct LinearForm {
+  std::uint64_t multiplier;
+  std::int64_t addend;
+
+  bool operator==(const LinearForm&) const = default;
+};
+
+/// Reads forms such as "2n+1,4n-3".
+SIEVEKIT_API std::vector<LinearForm> parse_forms(std::string_view text);
 
 /// Matches n, n + offsets[1], ... where all are prime. A match belongs to a range if all its members do.
 class SIEVEKIT_API Pattern {
@@ -23,17 +35,25 @@ class SIEVEKIT_API Pattern {
   /// The densest admissible patterns of 2 to 6 members. Triplets and quintuplets have two shapes.
   static Pattern tuplet(std::size_t members);
 
+  /// Matches n and each form of it, where all are prime. Such a match belongs to a range if n does. A range in
+  /// which a form would pass 2^64 - 1 is rejected.
+  static Pattern with_forms(std::span<const LinearForm> forms);
+
   /// The same pattern, for first members congruent to `residue` only. It replaces any earlier congruence.
   [[nodiscard]] Pattern congruent(std::uint64_t residue, std::uint64_t modulus) const;
 
   [[nodiscard]] std::size_t members() const { return shapes_.front().size(); }
-  /// From the first member to the last, which is the same in every shape.
+  /// From the first member to the last, which is the same in every shape. It is 0 with forms.
   [[nodiscard]] std::uint64_t span() const { return shapes_.front().back(); }
+  [[nodiscard]] bool has_forms() const { return shapes_.size() == 3; }
+  /// The offsets of each shape, for a pattern without forms.
   [[nodiscard]] const std::vector<std::vector<std::uint64_t>>& shapes() const { return shapes_; }
   [[nodiscard]] std::uint64_t modulus() const { return modulus_; }
   [[nodiscard]] std::uint64_t residue() const { return residue_; }
 
  private:
+  // One or two shapes. The size of this class is part of the ABI, so forms are kept here too, as three rows
+  // with an entry for each member: zeros, the multipliers and the addends.
   std::vector<std::vector<std::uint64_t>> shapes_{{0}};
   std::uint64_t modulus_ = 1;
   std::uint64_t residue_ = 0;
@@ -41,6 +61,22 @@ class SIEVEKIT_API Pattern {
 
 SIEVEKIT_API std::uint64_t count_matches(const Pattern& pattern, std::uint64_t start, std::uint64_t stop,
                                          const Options& options = {});
+
+/// The sum of their first members.
+SIEVEKIT_API uint128 sum_matches(const Pattern& pattern, std::uint64_t start, std::uint64_t stop,
+                                 const Options& options = {});
+
+/// Takes a key and the number of matches for it. Keys come in order, on the calling thread.
+using CountVisitor = std::function<void(std::uint64_t key, std::uint64_t count)>;
+
+/// In one pass, the count for each residue of the first member that has any matches.
+SIEVEKIT_API void count_by_residue(const Pattern& pattern, std::uint64_t start, std::uint64_t stop,
+                                   std::uint64_t modulus, const CountVisitor& visit,
+                                   const Options& options = {});
+
+/// In one pass, the count from `start` to each positive multiple of `step` in the range, and to `stop`.
+SIEVEKIT_API void count_every(const Pattern& pattern, std::uint64_t start, std::uint64_t stop,
+                              std::uint64_t step, const CountVisitor& visit, const Options& options = {});
 
 /// The members of every match, one match after another, in order of their first members.
 SIEVEKIT_API std::vector<std::uint64_t> matches(const Pattern& pattern, std::uint64_t start, std::uint64_t stop,

@@ -20,6 +20,10 @@ using BlockVisitor = std::function<void(std::span<const std::uint64_t> block)>;
 SIEVEKIT_API std::uint64_t count_primes(std::uint64_t start, std::uint64_t stop, const Options& options = {});
 SIEVEKIT_API uint128 sum_primes(std::uint64_t start, std::uint64_t stop, const Options& options = {});
 
+/// The number of primes up to x, by a formula in about x^(2/3) steps. count_primes and sum_primes use it only
+/// if Options::algorithm is "combinatorial".
+SIEVEKIT_API std::uint64_t prime_pi(std::uint64_t x, const Options& options = {});
+
 /// T is std::uint64_t or std::uint32_t. Throws ErrorKind::overflow if a prime of the range does not fit T.
 template <class T = std::uint64_t>
 SIEVEKIT_API std::vector<T> primes(std::uint64_t start, std::uint64_t stop, const Options& options = {});

@@ -69,6 +69,8 @@ SIEVEKIT_API char* sievekit_int128_text(sievekit_int128 value, char text[SIEVEKI
 
 SIEVEKIT_API sievekit_status sievekit_count_primes(uint64_t start, uint64_t stop, uint64_t* count,
                                                    const sievekit_options* options);
+/* The number of primes up to x, by a formula in about x^(2/3) steps. */
+SIEVEKIT_API sievekit_status sievekit_prime_pi(uint64_t x, uint64_t* count, const sievekit_options* options);
 SIEVEKIT_API sievekit_status sievekit_count_tuplets(size_t members, uint64_t start, uint64_t stop,
                                                     uint64_t* count, const sievekit_options* options);
 SIEVEKIT_API sievekit_status sievekit_sum_primes(uint64_t start, uint64_t stop, sievekit_int128* sum,

@@ -145,6 +145,7 @@ class BlockedSieve final : public Sieve {
     }
     const u64 per_row = primes_[0]->planes.progression.modulus * blocking_.wheel;
     const size_t size = primes_[0]->planes.progression.offsets.size();
+    const std::span<const u64> multipliers = primes_[0]->planes.progression.multipliers;
     std::array<u16, 8 * kExtractBytes + kOverrun> places;
     std::array<u64, 2048> members;
     for (size_t row = 0; row < bits.size(); row += kExtractBytes) {
@@ -155,8 +156,9 @@ class BlockedSieve final : public Sieve {
         for (size_t i = 0; i < count; ++i)
           members[i * size] = starts[places[at + i] % 30] + (row + places[at + i] / 30) * per_row;
         for (size_t member = 1; member < size; ++member) {
+          const u64 multiplier = multipliers.empty() ? 1 : multipliers[member];
           for (size_t i = 0; i < count; ++i)
-            members[i * size + member] = members[i * size] + shapes[places[at + i] % 30][member];
+            members[i * size + member] = members[i * size] * multiplier + shapes[places[at + i] % 30][member];
         }
         visit({members.data(), count * size});
       }

@@ -90,8 +90,11 @@ double filtering_cost(const Candidate& candidate) {
   const double numbers = real(candidate.terms.size());
   const double log = 2 * log_of(candidate.root);
   // Members beyond the first one's segment need the primality test.
-  const double beyond = std::min(1.0, real(pattern.span()) / real(30 * candidate.blocking.segment_rows));
-  return numbers / 30 * kFilterByte * real(pattern.members() * pattern.shapes().size()) +
+  const double beyond = pattern.has_forms()
+                            ? 1
+                            : std::min(1.0, real(pattern.span()) / real(30 * candidate.blocking.segment_rows));
+  return numbers / 30 * kFilterByte *
+             real(pattern.has_forms() ? 1 : pattern.members() * pattern.shapes().size()) +
          numbers / log / real(pattern.modulus()) * beyond * kTestPerBit * log / std::numbers::ln2;
 }
 

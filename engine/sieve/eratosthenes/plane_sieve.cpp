@@ -49,7 +49,7 @@ PlaneSieve::PlaneSieve(Job& job)
 void PlaneSieve::sieve(Range terms, u32 residue, u32* plane) {
   const Progression& progression = primes_->planes.progression;
   const u64 wheel = primes_->planes.wheel;
-  const u64 root = isqrt(progression.number(terms.last) + progression.offsets.back());
+  const u64 root = isqrt(progression.largest_member(progression.number(terms.last)));
   seek(rows_of(terms, wheel), root);
   sieve_tiers(residue, plane);
 
@@ -142,15 +142,17 @@ void PlaneSieve::test_survivors(u64 first_term, std::span<u32> plane) {
       for (u32 bits = ~words[i]; bits != 0; bits &= bits - 1)
         numbers[count++] = progression.number(first_term + (32 * i + std::countr_zero(bits)) * wheel);
     }
-    u64 added = 0;
-    for (const u64 offset : progression.offsets) {
-      for (u64& n : std::span(numbers).first(count)) n += offset - added;
-      added = offset;
+    for (size_t member = 0; member < progression.offsets.size(); ++member) {
+      const u64 multiplier = progression.multipliers.empty() ? 1 : progression.multipliers[member];
+      const u64 offset = progression.offsets[member];
+      for (u64& n : std::span(numbers).first(count)) n = n * multiplier + offset;
       count = kernels_.keep_primes({numbers.data(), count});
+      for (u64& n : std::span(numbers).first(count))
+        n = multiplier == 1 ? n - offset : static_cast<u64>((n - progression.addend(member)) / multiplier);
     }
     std::ranges::fill(words, kMax32);
     for (const u64 n : std::span(numbers).first(count)) {
-      const u64 row = ((n - added) / progression.modulus - first_term) / wheel;
+      const u64 row = (n / progression.modulus - first_term) / wheel;
       words[row / 32] ^= 1U << (row % 32);
     }
     job_.poll();

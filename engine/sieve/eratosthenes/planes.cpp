@@ -9,32 +9,68 @@ Range Progression::terms(Range numbers) const {
   return {ceil_div(saturating_sub(numbers.first, residue), modulus), (numbers.last - residue) / modulus};
 }
 
+std::vector<Progression> Progression::of(const Pattern& pattern) {
+  const auto& rows = pattern.shapes();
+  if (pattern.has_forms()) return {{pattern.modulus(), pattern.residue(), rows[2], rows[1]}};
+  std::vector<Progression> shapes;
+  shapes.reserve(rows.size());
+  for (const auto& row : rows) shapes.push_back({pattern.modulus(), pattern.residue(), row});
+  return shapes;
+}
+
+u64 Progression::largest_member(u64 n) const {
+  u64 largest = 0;
+  for (size_t i = 0; i < offsets.size(); ++i) largest = std::max(largest, member(i, n));
+  return largest;
+}
+
+u64 Progression::last_first() const {
+  i128 last = kMax64;
+  for (size_t i = 0; i < offsets.size(); ++i)
+    last = std::min(last, (kMax64 - addend(i)) / (multipliers.empty() ? 1 : multipliers[i]));
+  return static_cast<u64>(last);
+}
+
+u64 Progression::shortfall() const {
+  i128 most = 0;
+  for (size_t i = 0; i < offsets.size(); ++i) most = std::max(most, -addend(i));
+  return static_cast<u64>(most);
+}
+
+u64 Progression::offset_modulo(size_t index, u32 prime) const {
+  if (multipliers.empty()) return offsets[index] < prime ? offsets[index] : offsets[index] % prime;
+  if (multipliers[index] % prime == 0) return 0;
+  const auto rest = static_cast<u64>(static_cast<i64>(offsets[index]) % prime + prime);
+  return rest * inverse_mod(multipliers[index], prime) % prime;
+}
+
 // Solves residue + offset + modulus * t = 0 modulo the prime.
 u64 Progression::crossed_terms(u32 prime) const {
   if (is_plain()) return 1;
   const u64 minus_inverse = prime - inverse_mod(modulus, prime);
   u64 crossed = 0;
-  for (const u64 offset : offsets)
-    crossed |= u64{1} << ((residue % prime + offset % prime) * minus_inverse % prime);
+  for (size_t i = 0; i < offsets.size(); ++i)
+    crossed |= u64{1} << ((residue % prime + offset_modulo(i, prime)) * minus_inverse % prime);
   return crossed;
 }
 
 bool Progression::is_admissible() const {
   static_assert(Pattern::kMaxMembers < 37, "larger primes cannot have all their terms crossed off");
-  const auto shares_a_factor = [&](u64 offset) {
-    return std::gcd(static_cast<u64>((u128{residue} + offset) % modulus), modulus) > 1;
-  };
+  for (size_t i = 0; i < offsets.size(); ++i) {
+    const auto product =
+        static_cast<i128>(u128{residue} * (multipliers.empty() ? 1 : multipliers[i]) % modulus);
+    if (std::gcd(static_cast<u64>((product + addend(i) % modulus + modulus) % modulus), modulus) > 1)
+      return false;
+  }
   const auto crosses_all = [&](u32 prime) {
     return modulus % prime != 0 && crossed_terms(prime) + 1 == u64{1} << prime;
   };
-  return std::ranges::none_of(offsets, shares_a_factor) &&
-         std::ranges::none_of(std::array{2U, 3U, 5U, 7U, 11U, 13U, 17U, 19U, 23U, 29U, 31U}, crosses_all);
+  return std::ranges::none_of(std::array{2U, 3U, 5U, 7U, 11U, 13U, 17U, 19U, 23U, 29U, 31U}, crosses_all);
 }
 
 Shapes::Shapes(const Pattern* pattern) : size_(pattern == nullptr ? 1 : 0) {
   if (pattern == nullptr) return;
-  for (const auto& offsets : pattern->shapes()) {
-    const Progression shape{pattern->modulus(), pattern->residue(), offsets};
+  for (const Progression& shape : Progression::of(*pattern)) {
     if (shape.is_admissible()) shapes_.at(size_++) = shape;
   }
 }

@@ -5,7 +5,8 @@
 // Only the planes that the wheel's primes leave alive are sieved.
 //
 // To sieve all primes, the modulus is 1, so that term t is the number t. A pattern adds offsets: term t is
-// crossed off if a sieving prime divides its number plus any offset.
+// crossed off if a sieving prime divides its number plus any offset. A form a n + b is the offset b / a, modulo
+// each prime.
 #pragma once
 
 #include <array>
@@ -34,10 +35,32 @@ struct Progression {
 
   u64 modulus = 1;
   u64 residue = 0;                            // below the modulus
-  std::span<const u64> offsets = kNoOffsets;  // ascending from 0
+  std::span<const u64> offsets = kNoOffsets;  // ascending from 0; with multipliers, signed and in any order
+  std::span<const u64> multipliers{};         // of n in each member, if the members are forms
+
+  // One for each shape of the pattern.
+  static std::vector<Progression> of(const Pattern& pattern);
 
   [[nodiscard]] bool is_plain() const { return modulus == 1 && offsets.size() == 1; }
   [[nodiscard]] u64 number(u64 term) const { return residue + modulus * term; }
+
+  // A member of the match that begins at n, or 0 if it would be negative. n is at most last_first().
+  [[nodiscard]] u64 member(size_t index, u64 n) const {
+    if (multipliers.empty()) return n + offsets[index];
+    return static_cast<u64>(std::max<i128>(static_cast<i128>(u128{multipliers[index]} * n) + addend(index), 0));
+  }
+  [[nodiscard]] u64 largest_member(u64 n) const;
+  [[nodiscard]] i128 addend(size_t index) const {
+    return multipliers.empty() ? i128{offsets[index]} : static_cast<i64>(offsets[index]);
+  }
+
+  // The largest n whose members all fit 64 bits, and the most by which a member can lie below its n.
+  [[nodiscard]] u64 last_first() const;
+  [[nodiscard]] u64 shortfall() const;
+
+  // The c for which the prime divides the member just when it divides n + c. If it never does, that is 0, as
+  // for the first member.
+  [[nodiscard]] u64 offset_modulo(size_t index, u32 prime) const;
 
   // The terms whose numbers lie in the range.
   [[nodiscard]] Range terms(Range numbers) const;

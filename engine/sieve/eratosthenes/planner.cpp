@@ -63,7 +63,10 @@ class StagePlanner {
     // A pattern's planes cannot show a match with a member that is a sieving prime or divides the modulus. So
     // the head of the range is always filtered.
     const auto add_head = [&](u64 limit) {
-      const Range head = range.up_to(std::max(limit, numbers.residue != 0 ? numbers.residue : numbers.modulus));
+      const bool has_forms = query_.pattern->has_forms();
+      limit = std::max(limit, numbers.residue != 0 && !has_forms ? numbers.residue : numbers.modulus);
+      const Range head =
+          range.up_to(saturating_add(limit, has_forms ? Progression::of(*query_.pattern)[0].shortfall() : 0));
       if (!head.empty()) stages.push_back(stage_of(choose(head, false), head));
       return head.empty() ? range : range.above(head.last);
     };
@@ -88,7 +91,7 @@ class StagePlanner {
                 machine_.mixed_cores});
     if (own_planes) {
       try_wheels({&query_, shapes_.all(), false, shapes_.all()[0].terms(range),
-                  isqrt(range.last + query_.span()), density, machine_.mixed_cores});
+                  isqrt(shapes_.all()[0].largest_member(range.last)), density, machine_.mixed_cores});
     }
     return best_;
   }

@@ -142,8 +142,9 @@ void SievingPrimes::add_buffer(std::span<const u32> group) {
   const u64 row_step = period - inverse_mod(planes.wheel, period);
   const u64 per_unit = row_step * inverse_mod(progression.modulus, period) % period;
   for (const u32 prime : group) {
-    for (const u64 offset : progression.offsets) {
-      for (u64 bit = offset % prime * per_unit % prime; bit < u64{8} * (period + kPlaneStep); bit += prime)
+    for (size_t member = 0; member < progression.offsets.size(); ++member) {
+      for (u64 bit = progression.offset_modulo(member, prime) * per_unit % prime;
+           bit < u64{8} * (period + kPlaneStep); bit += prime)
         bytes[bit / 8] |= static_cast<u8>(1U << (bit % 8));
     }
   }
@@ -153,7 +154,7 @@ void SievingPrimes::add_buffer(std::span<const u32> group) {
 }
 
 void SievingPrimes::fill_crossing(size_t begin, size_t end) {
-  const auto& [modulus, residue, offsets] = planes.progression;
+  const auto& [modulus, residue, offsets, multipliers] = planes.progression;
   const bool plain = planes.progression.is_plain();
   const u32 wheel = planes.wheel;
   const auto primes = std::span(all).last(crossing.size() / offsets.size()).subspan(begin, end - begin);
@@ -164,13 +165,14 @@ void SievingPrimes::fill_crossing(size_t begin, size_t end) {
     if (inverse == 0) inverse = wheel == 1 ? 1 : inverse_mod(prime, wheel);
     const auto row_step = static_cast<u32>((u64{inverse} * prime - 1) / wheel);
     const u64 per_unit = modulus == 1 ? row_step : u64{row_step} * inverse_mod(modulus, prime) % prime;
-    for (const u64 offset : offsets) {
+    for (size_t member = 0; member < offsets.size(); ++member) {
       step[at] = row_step;
       ratio[at] = static_cast<float>(row_step) / static_cast<float>(prime);
       if (!plain) {
         const auto reduced = [prime](u64 n) { return n < prime ? n : n % prime; };
         repeated_[at] = prime;
-        zero[at] = static_cast<u32>(reduced((reduced(residue) + reduced(offset)) * per_unit));
+        zero[at] = static_cast<u32>(
+            reduced((reduced(residue) + planes.progression.offset_modulo(member, prime)) * per_unit));
       }
       ++at;
     }

@@ -3,21 +3,57 @@
 namespace sievekit::cli {
 namespace {
 
+void count_table(Call& call, Range range) {
+  const auto step = call.number("--every");
+  const Pattern pattern = pattern_of(call, !step);
+  const char* const key = step ? "x" : "residue";
+  Report report(call, kRowFormats);
+  if (report.format() == detail::Format::csv) report.line(formatted("{},count", key));
+  const auto print = [&](u64 at, u64 count) {
+    report.line(formatted("{}{}{}", at, report.separator(), count),
+                [&](JsonLine json) { return json.big(key, at).big("count", count); });
+  };
+  const Options options = report.flushing(call.options());
+  if (step) {
+    count_every(pattern, range.first, range.last, *step, print, options);
+  } else {
+    count_by_residue(pattern, range.first, range.last, call.number("--mod").value_or(1), print, options);
+  }
+  report.finish();
+}
+
 void count(Call& call) {
   const Range range = call.range();
+  if (call.has("--every") || (call.has("--mod") && !call.has("--residue"))) return count_table(call, range);
   const Pattern pattern = pattern_of(call);
+  if (pattern.members() == 1 && pattern.modulus() == 1) call.suggest_formula(range, 1);
   report_number(call, "count", [&] { return count_matches(pattern, range.first, range.last, call.options()); });
+}
+
+void pi(Call& call) {
+  const u64 x = call.numbers(1, 1)[0];
+  report_number(call, "count", [&] { return prime_pi(x, call.options()); });
 }
 
 }  // namespace
 
 void add_count(Commands& commands) {
-  commands.push_back({"count", "[START] STOP", "Count the primes, or the matches of a pattern, in a range",
-                      "  sievekit count 1e10\n"
-                      "  sievekit count 1e18 --dist 1e9\n"
-                      "  sievekit count 1e10 --tuplet 2\n"
-                      "  sievekit count 1e9 --mod 4 --residue 3",
-                      count, pattern_flags()});
+  commands.push_back(
+      {"count", "[START] STOP", "Count the primes, or the matches of a pattern, in a range",
+       "  sievekit count 1e10\n"
+       "  sievekit count 1e18 --dist 1e9\n"
+       "  sievekit count 1e10 --tuplet 2\n"
+       "  sievekit count 1e9 --mod 4 --residue 3\n"
+       "  sievekit count 1e9 --mod 10\n"
+       "  sievekit count 1e9 --every 1e8\n"
+       "  sievekit count 1e9 --forms 2n+1",
+       count, pattern_flags({{"--every", "STEP", "Print X COUNT at each multiple of STEP, and at STOP"}})});
+  commands.push_back({"pi",
+                      "X",
+                      "Count the primes up to X by a formula, without visiting them",
+                      "  sievekit pi 1e15",
+                      pi,
+                      {kDryRunFlag}});
 }
 
 }  // namespace sievekit::cli

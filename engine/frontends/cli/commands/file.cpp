@@ -87,7 +87,8 @@ void file_count(Call& call) {
 
 void file_list(Call& call) {
   const auto [file, range] = query_of(call);
-  file.write(range.first, range.last, call.output(), call.options());
+  file.write(range.first, range.last,
+             list_output(call, pattern_of(call), std::max(range.first, file.info().first)), call.options());
 }
 
 void file_nth(Call& call) {
@@ -124,10 +125,15 @@ void file_extend(Call& call) {
 void join(Call& call, const std::string& target, std::span<const std::string> sources) {
   if (call.has("--output")) detail::reject("OUT is named as an argument here, not with --output");
   call.send_to(target);
-  const Output output = call.output();
+  static_cast<void>(call.output([] { return 1; }));  // a wrong flag is refused before the files are read
   std::vector<PrimeFile> files;
-  for (const std::string& path : sources) files.push_back(open(call, path));
-  PrimeFile::merge(files, output, call.options());
+  u64 start = detail::kMax64;
+  for (const std::string& path : sources) {
+    files.push_back(open(call, path));
+    if (files.back().info().count != 0) start = std::min(start, files.back().info().first);
+  }
+  PrimeFile::merge(files, list_output(call, pattern_of(call), start == detail::kMax64 ? 0 : start),
+                   call.options());
 }
 
 void file_convert(Call& call) { join(call, call.operands(2, 2)[1], std::span(call.operands(2, 2)).first(1)); }

@@ -5,20 +5,29 @@
 
 namespace sievekit::cli {
 
-std::vector<Flag> gap_flags() {
-  return {kDistFlag,
-          kDryRunFlag,
-          {"--min", "G", "All gaps of G or more, not only the records"},
-          {"--histogram", nullptr, "GAP COUNT for each size that occurs"}};
+std::vector<Flag> gap_flags(std::initializer_list<Flag> more) {
+  std::vector<Flag> flags{kDistFlag,
+                          kDryRunFlag,
+                          {"--min", "G", "All gaps of G or more, not only the records"},
+                          {"--histogram", nullptr, "GAP COUNT for each size that occurs"}};
+  flags.insert(flags.end(), more);
+  return flags;
 }
 
-void report_gap_header(Report& report, bool histogram) {
-  if (report.format() == detail::Format::csv) report.line(histogram ? "gap,count" : "gap,prime");
+void report_gap_header(Report& report, bool histogram, bool merit) {
+  if (report.format() == detail::Format::csv)
+    report.line(histogram ? "gap,count" : merit ? "gap,prime,merit" : "gap,prime");
 }
 
-void report_gap(Report& report, const Gap& gap) {
-  report.line(formatted("{}{}{}", gap.size, report.separator(), gap.prime),
-              [&](JsonLine json) { return json.small("gap", gap.size).big("prime", gap.prime); });
+void report_gap(Report& report, const Gap& gap, bool merit) {
+  const std::string ratio =
+      merit ? formatted("{:.4f}", detail::real(gap.size) / std::log(detail::real(gap.prime))) : "";
+  report.line(
+      formatted("{}{}{}", gap.size, report.separator(), gap.prime) + (merit ? report.separator() + ratio : ""),
+      [&](JsonLine json) {
+        json.small("gap", gap.size).big("prime", gap.prime);
+        return merit ? json.raw("merit", ratio) : json;
+      });
 }
 
 void report_histogram(Report& report, const std::map<u64, u64>& histogram) {
@@ -31,19 +40,19 @@ void report_histogram(Report& report, const std::map<u64, u64>& histogram) {
 namespace {
 
 void gaps(Call& call) {
-  call.at_most_one({"--min", "--histogram"});
+  call.at_most_one({"--min", "--histogram", "--first"});
+  call.at_most_one({"--merit", "--histogram"});
+  const bool merit = call.has("--merit");
   const Range range = call.range();
   const auto least = call.number("--min");
-  Report report(call, kGapFormats);
-  report_gap_header(report, call.has("--histogram"));
-  Options options = call.options();
-  options.progress = [&](const Progress& progress) {  // rare finds are shown as they come
-    report.flush();
-    call.options().progress(progress);
-  };
-  const auto print = [&](const Gap& gap) { report_gap(report, gap); };
+  Report report(call, kRowFormats);
+  report_gap_header(report, call.has("--histogram"), merit);
+  const Options options = report.flushing(call.options());
+  const auto print = [&](const Gap& gap) { report_gap(report, gap, merit); };
   if (call.has("--histogram")) {
     report_histogram(report, gap_histogram(range.first, range.last, options));
+  } else if (call.has("--first")) {
+    for_each_first_gap(range.first, range.last, print, options);
   } else if (least) {
     for_each_gap(range.first, range.last, *least, print, options);
   } else {
@@ -55,11 +64,14 @@ void gaps(Call& call) {
 }  // namespace
 
 void add_gaps(Commands& commands) {
-  commands.push_back({"gaps", "[START] STOP", "List record gaps between primes, as GAP PRIME",
-                      "  sievekit gaps 1e9\n"
-                      "  sievekit gaps 1e9 --min 250\n"
-                      "  sievekit gaps 1e6 --histogram",
-                      gaps, gap_flags()});
+  commands.push_back(
+      {"gaps", "[START] STOP", "List record gaps between primes, as GAP PRIME",
+       "  sievekit gaps 1e9\n"
+       "  sievekit gaps 1e9 --min 250\n"
+       "  sievekit gaps 1e6 --histogram",
+       gaps,
+       gap_flags({{"--first", nullptr, "The first gap of each size"},
+                  {"--merit", nullptr, "Add a column: the gap divided by the logarithm of its prime"}})});
 }
 
 }  // namespace sievekit::cli

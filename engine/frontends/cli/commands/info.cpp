@@ -63,6 +63,8 @@ void info(Call& call) {
     for (const auto& [name, summary] : family.algorithms)
       report.line(formatted("  {}{}", padded(name, 24), summary));
   }
+  report.line(formatted("\nFor count, sum, nth and table --sum only:\n  {}a formula, in about x^(2/3) steps",
+                        padded("combinatorial", 24)));
   report.finish();
 }
 

@@ -23,11 +23,21 @@ void list(Call& call) {
     listing.stop = range.last;
   }
   const auto part = call.parsed("--shard", parse_shard);
-  if (!part) return write_primes(listing, call.output(), call.options());
-  write_shard(listing, part->first, part->second, call.output(), call.options());
+  const Output output = list_output(call, listing.pattern, listing.start);
+  if (!part) return write_primes(listing, output, call.options());
+  write_shard(listing, part->first, part->second, output, call.options());
 }
 
 }  // namespace
+
+Output list_output(const Call& call, const Pattern& pattern, u64 start) {
+  return call.output([&]() -> u64 {
+    if (start == 0 || call.is_dry_run() || pattern.members() > 1) return 1;
+    Options options = call.options();
+    options.algorithm = pattern.modulus() == 1 ? "combinatorial" : "auto";
+    return count_matches(pattern, 0, start - 1, options) + 1;
+  });
+}
 
 void write_shard(const Listing& listing, u64 index, u64 count, Output output, const Options& options) {
   const Listing part = shard(listing, index, count);

@@ -5,7 +5,9 @@ namespace {
 
 void sum(Call& call) {
   const Range range = call.range();
-  report_number(call, "sum", [&] { return sum_primes(range.first, range.last, call.options()); });
+  const Pattern pattern = pattern_of(call);
+  if (pattern.modulus() == 1) call.suggest_formula(range, 5);
+  report_number(call, "sum", [&] { return sum_matches(pattern, range.first, range.last, call.options()); });
 }
 
 }  // namespace
@@ -17,7 +19,10 @@ void add_sum(Commands& commands) {
                       "  sievekit sum 2e6\n"
                       "  sievekit sum 2^64-1000 2^64-1",
                       sum,
-                      {kDistFlag, kDryRunFlag}});
+                      {kDistFlag,
+                       kDryRunFlag,
+                       {"--mod", "Q", "Only the primes that are A modulo Q"},
+                       {"--residue", "A", "Goes with --mod"}}});
 }
 
 }  // namespace sievekit::cli

@@ -1,0 +1,16 @@
+// Counting and adding the primes in about x^(2/3) steps, after Deleglise and Rivat (1996) and Gourdon (2001).
+//
+// The formula is that of lmo.hpp, which should be read first. Here y is larger, which shortens the sieve, and
+// the special leaves are split into the hard ones (hard_leaves.hpp) and those that need only pi
+// (easy_leaves.hpp).
+#pragma once
+
+#include "base/range.hpp"
+#include "parallel/job.hpp"
+
+namespace sievekit::detail {
+
+u64 count_by_formula(Job& job, Range range);
+u128 sum_by_formula(Job& job, Range range);
+
+}  // namespace sievekit::detail

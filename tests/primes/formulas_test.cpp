@@ -1,0 +1,105 @@
+// The combinatorial formula against the sieve, and against its own plain form.
+#include <numeric>
+
+#include "formulas/lmo.hpp"
+#include "sievekit/primes.hpp"
+#include "support/support.hpp"
+
+namespace sievekit::test {
+namespace {
+
+constexpr u64 kSieved = 30'000'000;
+
+::testing::AssertionResult agrees_with_the_sieve(u64 x, const Setting& setting) {
+  static const std::vector<u64> all = primes(0, kSieved);
+  static const std::vector<u64> sums = [] {
+    std::vector<u64> running(all.size() + 1);
+    std::partial_sum(all.begin(), all.end(), running.begin() + 1);
+    return running;
+  }();
+  const auto count = static_cast<u64>(std::ranges::upper_bound(all, x) - all.begin());
+  if (count_primes(0, x, setting.options) == count && sum_primes(0, x, setting.options) == sums[count])
+    return ::testing::AssertionSuccess();
+  return ::testing::AssertionFailure()
+         << x << " with y " << setting.tuning->formula_limit << ", " << setting.describe();
+}
+
+TEST(Formula, SeededPointsWithEveryY) {
+  Random random(31);
+  for (int round = 0; round < rounds(3000); ++round) {
+    const u64 x = round % 2 == 0 ? random.magnitude(kSieved) : random.between(0, kSieved);
+    const Setting setting = random_setting(random, "combinatorial");
+    setting.tuning->formula_limit = random.pick({u64{0}, u64{1}, random.between(1, isqrt(x) + 1), kMax64});
+    ASSERT_TRUE(agrees_with_the_sieve(x, setting));
+  }
+}
+
+// The classes of leaves change where x, or x over a prime or two, is a square, a cube or a fourth power.
+TEST(Formula, AroundPowersAndTheEdgesOfY) {
+  Random random(32);
+  for (const u64 p : oracle_primes({2, 310})) {
+    const u64 q = next_prime(p);
+    for (const u64 edge :
+         {p * p, p * p * p, p * p * q, p * q * q, p * p * p * p, p * p * p * q, 240 * p * q, u64{1000}}) {
+      for (u64 x = edge - 1; x <= edge + 1 && x <= kSieved; ++x) {
+        const Setting setting = random_setting(random, "combinatorial");
+        setting.tuning->formula_limit = random.pick({p, q, p * p, p * q, 240 * p}) - random.between(0, 1);
+        ASSERT_TRUE(agrees_with_the_sieve(x, setting));
+      }
+    }
+  }
+}
+
+TEST(Formula, ThePlainFormIsRightAndAgreesHigherUp) {
+  for (u64 x = 0; x < 1500; ++x) {
+    ASSERT_TRUE(lagarias_miller_odlyzko(x, false) == count_primes(0, x)) << x;
+    ASSERT_TRUE(lagarias_miller_odlyzko(x, true) == sum_primes(0, x)) << x;
+  }
+  Random random(33);
+  for (int round = 0; round < rounds(3); ++round) {
+    const u64 x = random.between(kSieved, 300 * kSieved);
+    const Setting setting = random_setting(random, "combinatorial");
+    ASSERT_TRUE(lagarias_miller_odlyzko(x, false) == prime_pi(x, setting.options)) << x;
+    ASSERT_TRUE(lagarias_miller_odlyzko(x, true) == sum_primes(0, x, setting.options)) << x;
+  }
+}
+
+// The two ends have different y, so a fault in one does not cancel that in the other.
+TEST(Formula, AWindowHighUp) {
+  Random random(34);
+  for (int round = 0; round < rounds(3); ++round) {
+    const Range window = Range::starting(random.between(100'000'000'000, 2'000'000'000'000), 10'000'000);
+    const Setting other = make_setting("combinatorial", 3, "auto", Tuning::detected());
+    other.tuning->formula_limit = random.between(20'000, 1'000'000);
+    const Options formula{.algorithm = "combinatorial"};
+    EXPECT_EQ(prime_pi(window.last) - prime_pi(window.first - 1, other.options),
+              count_primes(window.first, window.last));
+    EXPECT_TRUE(sum_primes(0, window.last, formula) - sum_primes(0, window.first - 1, other.options) ==
+                sum_primes(window.first, window.last));
+    EXPECT_EQ(count_primes(window.first, window.last, formula), count_primes(window.first, window.last));
+  }
+}
+
+TEST(Formula, FindsTheNthPrimeAsTheSieveDoes) {
+  const Options sieve{.algorithm = "eratosthenes-blocked"};
+  for (const char* algorithm : {"auto", "combinatorial"}) {
+    for (const u64 n : {1, 1001, 3'000'000}) {
+      const Options options{.algorithm = algorithm};
+      EXPECT_EQ(nth_prime(n, options), nth_prime(n, sieve));
+      EXPECT_EQ(nth_prime_after(n, 123'456'789, options), nth_prime_after(n, 123'456'789, sieve));
+      EXPECT_EQ(nth_prime_before(n, 123'456'791, options), nth_prime_before(n, 123'456'791, sieve));
+    }
+  }
+}
+
+TEST(Formula, KeepsToItsBudgetStopsWhenCancelledAndListsNothing) {
+  EXPECT_TRUE(fails(ErrorKind::memory, "combinatorial", [] { prime_pi(kMax64, {.memory = 8 * kMiB}); }));
+  std::atomic<bool> cancel = false;
+  const Options options{.progress = [&](const Progress&) { cancel = true; }, .cancel = &cancel};
+  EXPECT_TRUE(fails(ErrorKind::cancelled, "cancelled", [&] { prime_pi(10'000'000'000'000'000, options); }));
+  EXPECT_TRUE(fails(ErrorKind::invalid_argument, "only counts",
+                    [] { primes(0, 100, {.algorithm = "combinatorial"}); }));
+}
+
+}  // namespace
+}  // namespace sievekit::test
