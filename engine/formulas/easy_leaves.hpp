@@ -109,8 +109,8 @@ class HighLeaves {
              const Tiers& tiers)
       : job_(job), tables_(tables), sieve_(job, primes, tiers), divisor_sieve_(job), tally_(job.kernels()) {}
 
-  void run(Range range, Result& result) {
-    result = {};
+  Result run(Range range) {
+    Result result;
     const Partition segments(range, 30 * max_segment_rows(job_.tuning()), 30);
     for (u64 index = 0; index < segments.count(); ++index) {
       const Segment segment = sieve_.segment(segments[index]);
@@ -126,6 +126,7 @@ class HighLeaves {
       result.primes += tally_.total();
       job_.poll();
     }
+    return result;
   }
 
  private:

@@ -11,8 +11,9 @@ namespace {
 // Below this, y would not reach the primes of the period.
 constexpr u64 kLeastTuned = 1000;
 
-// Its square is below Divisors::kMaxDividend.
-constexpr u64 kMaxY = 47'000'000;
+// This keeps the tables near 150 MiB.
+constexpr u64 kMaxY = u64{1} << 25;
+static_assert((kMaxY + 1) * kMaxY < Divisors::kMaxDividend);
 
 // Leaves crowd at the low end, so each task there is a fixed share of its start. Higher up the tasks are alike.
 std::vector<Range> growing_tasks(Range range, unsigned workers, u64 least, u64 step) {
@@ -33,7 +34,7 @@ struct FormulaStage : Stage {
   std::vector<Range> high{};
   u64 low_tasks = 0;
 
-  // The phases are run one by one, since two of them are ordered.
+  // The phases are run one by one, and the first is ordered.
   [[nodiscard]] Stage only(size_t phase) const { return {method, workers, memory, {phases[phase]}}; }
 };
 
@@ -149,19 +150,17 @@ typename Tally::Value high_leaves(Job& job, const FormulaStage& stage, const Lea
   const Tiers tiers = tiers_for(job.tuning(), 1, root, root);
   const auto primes = SievingPrimes::prepare(job, {}, 3, tiers.presieve, tiers.l3, 1);
   PerWorker<HighLeaves<Tally>> sieves(stage.workers);
+  std::vector<Result> results(stage.high.size());
+  execute(job, stage.only(2), [&](const Task& task) {
+    results[task.index] = sieves.get(task.worker, job, tables, primes, tiers).run(stage.high[task.index]);
+  });
   Result all{.primes = pi_y};
-  execute_in_order<Result>(
-      job, stage.only(2),
-      [&](const Task& task, Result& result) {
-        sieves.get(task.worker, job, tables, primes, tiers).run(stage.high[task.index], result);
-      },
-      [&](const Result& result) {
-        all.terms.total += result.terms.total + result.terms.weight * all.primes;
-        all.primes += result.primes;
-        all.divisors += result.divisors;
-        all.squares += result.squares;
-        return true;
-      });
+  for (const Result& result : results) {
+    all.terms.total += result.terms.total + result.terms.weight * all.primes;
+    all.primes += result.primes;
+    all.divisors += result.divisors;
+    all.squares += result.squares;
+  }
   // The last two terms are the sum of pi(p - 1) over the p of P2.
   return all.terms.total + all.divisors * pi_y + (all.divisors * all.divisors - all.squares) / 2;
 }

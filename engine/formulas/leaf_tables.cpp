@@ -1,5 +1,7 @@
 #include "formulas/leaf_tables.hpp"
 
+#include <numeric>
+
 #include "base/estimates.hpp"
 #include "parallel/executor.hpp"
 #include "sieve/eratosthenes/sieving_primes.hpp"
@@ -7,13 +9,13 @@
 namespace sievekit::detail {
 namespace {
 
-constexpr u64 kBoundGrowth = 4;
-constexpr u64 kFactorBlock = 30 * 1024;
+constexpr u64 kBoundGrowth = 6;
+constexpr u64 kFactorBlock = 30 * 512;
 
-// By Mertens's theorem, a share of about 0.56 / ln(bound) has no factor up to the bound. The primes are taken
+// By Mertens's theorem, a share of about 0.53 / ln(bound) has no factor up to the bound. The primes are taken
 // off.
 u64 likely_composites(u64 y, u64 bound) {
-  return saturating_cast(real(y) * (0.57 / std::log(real(bound)) - 0.85 / std::log(real(y))));
+  return saturating_cast(real(y) * (0.53 / std::log(real(bound)) - 1.03 / std::log(real(y))));
 }
 
 struct Composite {
@@ -25,8 +27,19 @@ struct Composite {
 struct CompositeSieve {
   std::vector<int> products;  // of -p over those factors, or 0 if one is repeated
   std::vector<u16> least;
+  std::vector<Composite> found;
 
-  void run(Range block, std::vector<Composite>& found) {
+  std::span<const Composite> keep_above(u64 bound) {
+    size_t kept = 0;
+    for (const Composite composite : found) {
+      found[kept] = composite;
+      kept += static_cast<u64>(std::abs(composite.least)) > bound ? 1 : 0;
+    }
+    found.resize(kept);
+    return found;
+  }
+
+  void run(Range block) {
     products.assign(block.size(), 1);
     least.resize(block.size());
     const auto primes = small_primes({kLastPeriodicPrime + 1, isqrt(block.last)});
@@ -70,18 +83,8 @@ std::span<const u64> periodic_bits() {
   return words;
 }
 
-void DivisorList::reserve(size_t count) {
-  reserve_pages(values_, count);
-  reserve_pages(reciprocals_, count);
-}
-
-void DivisorList::add(u32 divisor) {
-  values_.push_back(divisor);
-  reciprocals_.push_back(std::bit_cast<double>(std::bit_cast<u64>(1.0 / divisor) + 1));
-}
-
 u64 LeafTables::likely_bytes(u64 y) {
-  u64 bytes = 12 * likely_max_primes({0, y}) + 12 * words_for(y + 1);
+  u64 bytes = 16 * likely_max_primes({0, y}) + 12 * words_for(y + 1);
   for (u64 bound = kLastPeriodicPrime; bound * bound <= y; bound *= kBoundGrowth)
     bytes += 14 * likely_composites(y, bound);
   return bytes;
@@ -89,49 +92,48 @@ u64 LeafTables::likely_bytes(u64 y) {
 
 LeafTables::LeafTables(Job& job, u64 x_limit, u64 y_limit, unsigned workers)
     : x(x_limit), y(y_limit), prime_bits_(words_for(y + 1)), counts_(job.kernels()) {
-  primes_.reserve(likely_max_primes({0, y}));
-  u8* const bytes = reinterpret_cast<u8*>(prime_bits_.data());
-  for (const u32 prime : primes_up_to(job, y, workers)) {
-    primes_.add(prime);
-    bytes[prime / 30] |= kMask30[prime % 30];
-  }
-  counts_.tally(prime_bits_, 0);
-  find_composites(job, workers);
-}
+  const std::vector<u32> primes = primes_up_to(job, y, workers);
+  for (u64 bound = kLastPeriodicPrime; composites_.empty() || bound * bound <= y; bound *= kBoundGrowth)
+    composites_.push_back({bound});
 
-void LeafTables::find_composites(Job& job, unsigned workers) {
-  for (u64 bound = kLastPeriodicPrime; bound * bound <= y; bound *= kBoundGrowth) {
-    Composites& composites = composites_.emplace_back(Composites{bound});
-    composites.list.reserve(likely_composites(y, bound));
-    reserve_pages(composites.least, likely_composites(y, bound));
-  }
-  if (composites_.empty()) composites_.push_back({kLastPeriodicPrime});
+  // Each block is sieved twice, to count its composites and then to put them in their places.
   const Partition blocks({0, y}, kFactorBlock);
   const Stage stage{"",
                     static_cast<unsigned>(std::min<u64>(workers, blocks.count())),
                     {},
                     {{"factor up to y", blocks.count()}}};
   PerWorker<CompositeSieve> sieves(stage.workers);
-  execute_in_order<std::vector<Composite>>(
-      job, stage,
-      [&](const Task& task, std::vector<Composite>& found) {
-        sieves.get(task.worker).run(blocks[task.index], found);
-      },
-      [&](std::vector<Composite>& found) {
-        for (Composites& composites : composites_) {
-          size_t kept = 0;
-          for (const Composite composite : found) {
-            found[kept] = composite;
-            kept += static_cast<u64>(std::abs(composite.least)) > composites.bound ? 1 : 0;
-          }
-          found.resize(kept);
-          for (const auto [m, least] : found) {
-            composites.list.add(m);
-            composites.least.push_back(least);
-          }
-        }
-        return true;
-      });
+  std::vector<std::vector<size_t>> starts(composites_.size(), std::vector<size_t>(blocks.count() + 1));
+  execute(job, stage, [&](const Task& task) {
+    CompositeSieve& sieve = sieves.get(task.worker);
+    sieve.run(blocks[task.index]);
+    for (size_t i = 0; i < composites_.size(); ++i)
+      starts[i][task.index + 1] = sieve.keep_above(composites_[i].bound).size();
+  });
+  for (size_t i = 0; i < composites_.size(); ++i) {
+    std::partial_sum(starts[i].begin(), starts[i].end(), starts[i].begin());
+    composites_[i].list = DivisorList(starts[i].back());
+    composites_[i].least.room(starts[i].back());
+  }
+  primes_ = DivisorList(primes.size());
+  execute(job, stage, [&](const Task& task) {
+    const Range block = blocks[task.index];
+    CompositeSieve& sieve = sieves.get(task.worker);
+    sieve.run(block);
+    for (size_t i = 0; i < composites_.size(); ++i) {
+      size_t at = starts[i][task.index];
+      for (const auto [m, least] : sieve.keep_above(composites_[i].bound)) {
+        composites_[i].list.set(at, m);
+        composites_[i].least[at++] = least;
+      }
+    }
+    for (auto prime = std::ranges::lower_bound(primes, block.first);
+         prime != primes.end() && *prime <= block.last; ++prime) {
+      primes_.set(static_cast<size_t>(prime - primes.begin()), *prime);
+      reinterpret_cast<u8*>(prime_bits_.data())[*prime / 30] |= kMask30[*prime % 30];
+    }
+  });
+  counts_.tally(prime_bits_, 0);
 }
 
 const Composites& LeafTables::composites_above(u64 p) const {

@@ -20,26 +20,31 @@ constexpr size_t words_for(u64 numbers) {
   return round_up(ceil_div(numbers, RankedBits::kWidth), RankedBits::kWordsAtOnce);
 }
 
-// Ascending numbers to divide by.
+// Ascending numbers to divide by. Workers may set different entries at once.
 class DivisorList {
  public:
-  void reserve(size_t count);
-  void add(u32 divisor);
-  [[nodiscard]] std::span<const u32> values() const { return values_; }
+  DivisorList() = default;
+  explicit DivisorList(size_t size) : values_(size), reciprocals_(size) {}
+
+  void set(size_t index, u32 divisor) {
+    values_[index] = divisor;
+    reciprocals_[index] = std::bit_cast<double>(std::bit_cast<u64>(1.0 / divisor) + 1);
+  }
+  [[nodiscard]] std::span<const u32> values() const { return {values_.data(), values_.size()}; }
   [[nodiscard]] Divisors between(size_t begin, size_t end) const {
     return {values_.data() + begin, reciprocals_.data() + begin, end - begin};
   }
 
  private:
-  std::vector<u32> values_;
-  std::vector<double> reciprocals_;
+  Buffer<u32> values_;
+  Buffer<double> reciprocals_;
 };
 
 // The square-free composites whose prime factors are all above some bound.
 struct Composites {
   u64 bound;
   DivisorList list{};
-  std::vector<i16> least{};  // the least prime factor, times mu
+  Buffer<i16> least{};  // the least prime factor, times mu
 };
 
 class LeafTables {
@@ -50,7 +55,6 @@ class LeafTables {
 
   // For 5 <= n <= y.
   [[nodiscard]] size_t pi(u64 n) const { return 3 + counts_.up_to(n); }
-  [[nodiscard]] u64 prime(size_t index) const { return primes_.values()[index]; }
 
   // The primes in a range that lies from 7 to y, unless it is empty.
   [[nodiscard]] Divisors primes_in(Range range) const {
@@ -65,12 +69,10 @@ class LeafTables {
   const u64 y;
 
  private:
-  void find_composites(Job& job, unsigned workers);
-
   DivisorList primes_;
   std::vector<u64> prime_bits_;
   Counts counts_;
-  std::vector<Composites> composites_;  // each bound is four times the one before
+  std::vector<Composites> composites_;  // each bound is six times the one before
 };
 
 }  // namespace sievekit::detail
