@@ -30,7 +30,7 @@ void add_command(const std::string& job) {
 }  // namespace
 
 void add_jobs() {
-  for (const cli::Workload& workload : cli::workloads()) {
+  for (const cli::Workload& workload : cli::workloads(1)) {  // the later one writes a file
     const cli::Trial trial = workload.task(1);
     for (const unsigned threads : thread_counts()) {
       const Options options{.threads = threads, .algorithm = workload.algorithm};

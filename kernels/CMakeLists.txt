@@ -1,5 +1,5 @@
 sievekit_layer(kernels ${CMAKE_CURRENT_SOURCE_DIR} EXCEPT "/(avx2|avx512|neon).cpp$")
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   target_sources(sievekit_kernels PRIVATE avx2.cpp avx512.cpp)
   # g++ 12 warns of the lanes that its own intrinsics leave undefined.
   set_source_files_properties(avx512.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)

@@ -3,11 +3,36 @@
 
 BUILD_PACKAGES=(g++ cmake ninja-build libtbb-dev libboost-dev libcli11-dev libfmt-dev libhwloc-dev libxxhash-dev nlohmann-json3-dev
   libarchive-dev libzstd-dev zlib1g-dev)
-TEST_PACKAGES=(libgtest-dev libsimde-dev python3-pytest python3-numpy time libopenmpi-dev openmpi-bin)
+TEST_PACKAGES=(libgtest-dev libsimde-dev python3-pytest python3-numpy time libopenmpi-dev openmpi-bin
+  chromium fonts-dejavu-core zsh fish groff-base)
 LINT_PACKAGES=(clang clang-format-14 clang-tidy-14 libbenchmark-dev python3-dev python3-venv)
 SANITIZE_PACKAGES=(clang libclang-rt-dev)
 EMULATION_PACKAGES=(g++-aarch64-linux-gnu qemu-user)
 INSTALL_TEST_PACKAGES=(pkg-config python3-dev python3-venv)
+
+# What a build needs under the other package managers.
+BREW_PACKAGES=(cmake ninja tbb boost cli11 fmt hwloc xxhash nlohmann-json libarchive zstd)
+DNF_PACKAGES=(gcc-c++ cmake ninja-build tbb-devel boost-devel cli11-devel fmt-devel hwloc-devel xxhash-devel json-devel
+  libarchive-devel libzstd-devel zlib-devel)
+CONDA_PACKAGES=(cxx-compiler cmake ninja tbb-devel libboost-headers cli11 fmt xxhash nlohmann_json libarchive zstd zlib)
+
+# Installs what a build needs with apt-get, dnf or Homebrew, or else into the active conda environment.
+ensure_build_packages() {
+  local conda=${CONDA_EXE:-${MAMBA_EXE:-}}
+  if command -v apt-get > /dev/null && { [ "$(id -u)" -eq 0 ] || command -v sudo > /dev/null; }; then
+    ensure_packages "${BUILD_PACKAGES[@]}"
+  elif [ -n "${CONDA_PREFIX:-}" ] && [ -n "$conda" ]; then
+    export CMAKE_PREFIX_PATH=$CONDA_PREFIX${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
+    [ -f build/CMakeCache.txt ] || quietly "$conda" install -y -p "$CONDA_PREFIX" -c conda-forge "${CONDA_PACKAGES[@]}"
+  elif command -v dnf > /dev/null; then
+    rpm -q --whatprovides "${DNF_PACKAGES[@]}" > /dev/null ||
+      quietly $([ "$(id -u)" -eq 0 ] || echo sudo) dnf install -y "${DNF_PACKAGES[@]}"
+  elif command -v brew > /dev/null; then
+    brew list --versions "${BREW_PACKAGES[@]}" > /dev/null || quietly brew install "${BREW_PACKAGES[@]}"
+  else
+    ensure_packages "${BUILD_PACKAGES[@]}"
+  fi
+}
 
 # Installs those of the Debian packages that are missing. Elsewhere it names them, and carries on.
 ensure_packages() {
@@ -45,7 +70,7 @@ build() {
     if command -v ninja > /dev/null; then generator=(-G Ninja); fi
   fi
   if [ $# -gt 0 ] || { [ ! -f "$folder/build.ninja" ] && [ ! -f "$folder/Makefile" ]; }; then
-    quietly cmake -B "$folder" "${generator[@]}" "$@"
+    quietly cmake -B "$folder" ${generator[@]+"${generator[@]}"} "$@"
   fi
   quietly cmake --build "$folder" --parallel "$(getconf _NPROCESSORS_ONLN)" --target "$target"
 }

@@ -39,7 +39,7 @@ foreach(layer sieve tables)
 endforeach()
 set_tests_properties(sieve slow_sieve PROPERTIES COST 100) # started first, so that the cores finish together
 target_compile_definitions(formats_test PRIVATE SIEVEKIT_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
-target_link_libraries(library_test PRIVATE ${SIEVEKIT_TBB})
+target_link_libraries(library_test PRIVATE sievekit_c ${SIEVEKIT_TBB})
 target_include_directories(library_test SYSTEM PRIVATE ${SIEVEKIT_BOOST_INCLUDE})
 target_compile_definitions(library_test PRIVATE $<$<BOOL:${SIEVEKIT_PLAIN_THREADS}>:SIEVEKIT_PLAIN_THREADS>)
 
@@ -61,8 +61,9 @@ add_test(NAME kernels COMMAND kernels_test --gtest_brief=1)
 
 # The examples of the docs, against the public target alone.
 include(${PROJECT_SOURCE_DIR}/scripts/cmake/examples.cmake)
-sievekit_examples(${PROJECT_SOURCE_DIR}/docs/cpp.md cpp examples.cpp "")
-sievekit_examples(${PROJECT_SOURCE_DIR}/docs/c.md c examples.c
+set(docs ${PROJECT_SOURCE_DIR}/docs)
+sievekit_examples("${docs}/cpp.md;${docs}/from-primesieve.md" cpp examples.cpp "")
+sievekit_examples("${docs}/c.md;${docs}/from-primesieve.md" c examples.c
                   "#include <sievekit/sievekit.h>\n#include <stdlib.h>\n#include <string.h>\n")
 foreach(language c cpp)
   add_executable(${language}_examples ${CMAKE_CURRENT_BINARY_DIR}/examples.${language})

@@ -4,10 +4,14 @@
 
 #include <dlfcn.h>
 
+#include "base/platform.hpp"
+
 namespace sievekit::detail {
 
 // Null if the system lacks it.
-inline void* open_library(const char* name) { return dlopen(name, RTLD_LAZY | RTLD_LOCAL); }
+inline void* open_library(std::string_view name, int version) {
+  return dlopen(platform::library_file(name, version).c_str(), RTLD_LAZY | RTLD_LOCAL);
+}
 
 }  // namespace sievekit::detail
 

@@ -1,15 +1,11 @@
 #pragma once
 
-#include <string>
-
 #include "base/topology.hpp"
 
 namespace sievekit::detail {
 
 // L1 and L2 of the core that asks. This is quick, unlike the topology, but knows nothing of what is shared.
 Caches core_caches();
-
-std::string cpu_name();
 
 // Cores within this process's affinity and cgroup quota.
 unsigned usable_cores();

@@ -212,13 +212,16 @@ u64 parse_duration(std::string_view text) {
   constexpr std::array kSeconds{1.0, 60.0, 3600.0, 86400.0};
   double total = 0;
   for (std::string_view rest = trim(text); !rest.empty();) {
-    double amount = 0;
-    const auto [end, error] = std::from_chars(rest.begin(), rest.end(), amount);
-    const size_t unit = end != rest.end() ? kUnits.find(*end) : rest == trim(text) ? 0 : kUnits.size();
-    if (error != std::errc() || !is_digit(rest.front()) || unit >= kUnits.size())
+    const std::string digits(rest.substr(0, rest.find_first_not_of("0123456789.eE+")));
+    char* end = nullptr;
+    const double amount = std::strtod(digits.c_str(), &end);
+    const size_t unit = digits.size() < rest.size() ? kUnits.find(rest[digits.size()])
+                        : rest == trim(text)        ? 0
+                                                    : kUnits.size();
+    if (*end != 0 || !is_digit(rest.front()) || unit >= kUnits.size())
       reject("{} is not a time such as 90s, 10m, 1.5h or 1d", quote(text));
     total += amount * kSeconds.at(unit);
-    rest = trim(rest.substr(std::min<size_t>(end - rest.begin() + 1, rest.size())));
+    rest = trim(rest.substr(std::min(digits.size() + 1, rest.size())));
   }
   if (total < 1) reject("{} is less than a second", quote(text));
   return saturating_cast(std::round(total));

@@ -1,11 +1,11 @@
 #include "base/topology.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "base/math.hpp"
+#include "base/platform.hpp"
 
 #ifdef SIEVEKIT_HAVE_HWLOC
 #include <hwloc.h>
@@ -21,7 +21,7 @@ namespace sievekit::detail {
 
 Topology Topology::load() {
   static_assert(HWLOC_API_VERSION >> 16 == 2, "libhwloc.so.15 is version 2");
-  static void* const library = open_library("libhwloc.so.15");
+  static void* const library = open_library("hwloc", 15);
   hwloc_topology_t machine = nullptr;
   if (library == nullptr || SIEVEKIT_HWLOC(topology_init)(&machine) != 0) return {};
   Topology found;
@@ -40,6 +40,9 @@ Topology Topology::load() {
       const int node = SIEVEKIT_HWLOC(bitmap_first)(unit->nodeset);
       Thread thread{unit->os_index, nodes.try_emplace(node, nodes.size()).first->second, {}, {1, 1, 1}};
       for (hwloc_obj_t above = unit; above != nullptr; above = above->parent) {
+        constexpr std::array kGroups{HWLOC_OBJ_CORE, HWLOC_OBJ_L3CACHE, HWLOC_OBJ_PACKAGE};
+        if (const auto* const group = std::ranges::find(kGroups, above->type); group != kGroups.end())
+          thread.groups.at(group - kGroups.begin()) = above->logical_index;
         if (above->type < HWLOC_OBJ_L1CACHE || above->type > HWLOC_OBJ_L3CACHE) continue;
         thread.bytes.at(above->type - HWLOC_OBJ_L1CACHE) = above->attr->cache.size;
         thread.sharers.at(above->type - HWLOC_OBJ_L1CACHE) = SIEVEKIT_HWLOC(bitmap_weight)(above->cpuset);
@@ -88,12 +91,25 @@ unsigned Topology::node_of(unsigned cpu) const {
   return thread != threads_.end() && thread->cpu == cpu ? thread->node : 0;
 }
 
-unsigned Topology::current_node() const {
-#ifdef __linux__
-  return node_of(static_cast<unsigned>(sched_getcpu()));
-#else
-  return 0;
-#endif
+unsigned Topology::current_node() const { return node_of(platform::current_cpu()); }
+
+unsigned Topology::count(Group group) const {
+  std::set<unsigned> numbers;
+  for (const Thread& thread : threads_) numbers.insert(thread.groups.at(static_cast<size_t>(group)));
+  return static_cast<unsigned>(numbers.size());
+}
+
+std::vector<unsigned> Topology::cpus(bool cores_first) const {
+  std::map<unsigned, unsigned> seen;  // threads of each core
+  std::set<std::array<unsigned, 3>> order;
+  for (const Thread& thread : threads_) {
+    const unsigned core = thread.groups[static_cast<size_t>(Group::core)];
+    order.insert({cores_first ? seen[core]++ : 0, core, thread.cpu});
+  }
+  std::vector<unsigned> ordered;
+  ordered.reserve(order.size());
+  for (const auto& entry : order) ordered.push_back(entry[2]);
+  return ordered;
 }
 
 }  // namespace sievekit::detail

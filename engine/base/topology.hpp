@@ -31,6 +31,12 @@ class Topology {
   [[nodiscard]] unsigned node_of(unsigned cpu) const;
   [[nodiscard]] unsigned current_node() const;  // of the calling thread
 
+  enum class Group { core, l3, socket };
+  [[nodiscard]] unsigned count(Group group) const;
+
+  // The hardware threads core by core or, with `cores_first`, one of each core before a second of any.
+  [[nodiscard]] std::vector<unsigned> cpus(bool cores_first) const;
+
   [[nodiscard]] bool has_mixed_cores() const { return mixed_cores_; }
 
  private:
@@ -38,7 +44,8 @@ class Topology {
     unsigned cpu;
     unsigned node;
     Caches bytes;
-    std::array<u64, 3> sharers;  // the threads in use that have each of these caches
+    std::array<u64, 3> sharers;        // the threads in use that have each of these caches
+    std::array<unsigned, 3> groups{};  // the number of its core, L3 cache and socket
   };
 
   std::vector<Thread> threads_;  // by cpu

@@ -44,6 +44,9 @@ struct Tuning {
   bool always_share = false;
   u32 sg_span_words = 0;
 
+  // If there are any, worker i runs on hardware thread i of these, counting round.
+  std::span<const unsigned> pinned_cpus{};
+
   // If set, the linear sieves add the number of their writes to it.
   std::atomic<u64>* writes = nullptr;
 

@@ -61,17 +61,17 @@ std::string_view without_compression(std::string_view path) {
 namespace {
 
 void* libarchive() {
-  static void* const library = open_library("libarchive.so.13");
+  static void* const library = open_library("archive", 13);
   return library != nullptr ? library : (refuse_without("libarchive"), nullptr);
 }
 
 void* zlib() {
-  static void* const library = open_library("libz.so.1");
+  static void* const library = open_library("z", 1);
   return library != nullptr ? library : (refuse_without("zlib"), nullptr);
 }
 
 void* libzstd() {
-  static void* const library = open_library("libzstd.so.1");
+  static void* const library = open_library("zstd", 1);
   return library != nullptr ? library : (refuse_without("libzstd"), nullptr);
 }
 

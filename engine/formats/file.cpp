@@ -15,9 +15,12 @@
 #include <utility>
 
 #include "base/errors.hpp"
+#include "base/platform.hpp"
 
 namespace sievekit::detail {
 namespace {
+
+std::atomic<u64> written_bytes = 0;
 
 // True if the call that just failed is worth repeating.
 bool should_retry(int descriptor, short event) {
@@ -55,7 +58,10 @@ std::optional<int> descriptor_named(std::string_view path) {
   return std::nullopt;
 }
 
+u64 bytes_written() { return written_bytes.load(std::memory_order_relaxed); }
+
 void write_all(int descriptor, std::string_view bytes, const std::string& name) {
+  written_bytes.fetch_add(bytes.size(), std::memory_order_relaxed);
   while (!bytes.empty()) {
     const ssize_t written = write(descriptor, bytes.data(), bytes.size());
     if (written >= 0) {
@@ -72,13 +78,6 @@ size_t read_some(int descriptor, std::span<char> buffer, const std::string& name
     if (got >= 0) return static_cast<size_t>(got);
     if (!should_retry(descriptor, POLLIN)) fail_system("read", name);
   }
-}
-
-void widen_pipe([[maybe_unused]] int descriptor) {
-#ifdef F_SETPIPE_SZ
-  fcntl(descriptor, F_SETPIPE_SZ,
-        1 << 20);  // the most that Linux allows by default; a refusal only costs speed
-#endif
 }
 
 void allow_many_open_files() {
@@ -141,6 +140,7 @@ std::string File::read_at(u64 offset, size_t size) const {
 }
 
 void File::write_at(u64 offset, std::string_view bytes) const {
+  written_bytes.fetch_add(bytes.size(), std::memory_order_relaxed);
   while (!bytes.empty()) {
     const ssize_t written = pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
     if (written >= 0) {
@@ -157,16 +157,11 @@ void File::truncate(u64 size) const {
 }
 
 void File::sync() const {
-  if (fsync(descriptor_) != 0 && errno != EINVAL) fail_system("sync", path_);  // EINVAL: nothing to sync
+  if (platform::sync_to_disk(descriptor_) != 0 && errno != EINVAL)
+    fail_system("sync", path_);  // EINVAL: nothing to sync
 }
 
-void File::start_writeback([[maybe_unused]] u64 offset, [[maybe_unused]] u64 size) const {
-#ifdef SYNC_FILE_RANGE_WRITE
-  // This does not wait, and so leaves any error for `sync` to report.
-  if (size != 0)
-    sync_file_range(descriptor_, static_cast<off_t>(offset), static_cast<off_t>(size), SYNC_FILE_RANGE_WRITE);
-#endif
-}
+void File::start_writeback(u64 offset, u64 size) const { platform::start_writeback(descriptor_, offset, size); }
 
 bool File::try_lock() const {
   if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return true;

@@ -35,6 +35,7 @@ constexpr std::array<std::string_view, 32> kForeignExtensions{
 const char* name_of(Format format) { return kFormats.at(static_cast<size_t>(format)).name; }
 
 Format format_named(std::string_view name) {
+  if (name == kJsonArray) return Format::json;
   return first_index_in(name) ? Format::bfile : find_named(kFormats, name, "format").format;
 }
 

@@ -11,6 +11,9 @@ namespace sievekit::detail {
 
 enum class Format { text, csv, json, bfile, raw32, raw64, npy, primes };
 
+// Format::json is JSON Lines. Under this name, the sink joins those lines into an array.
+inline constexpr std::string_view kJsonArray = "json-array";
+
 const char* name_of(Format format);
 Format format_named(std::string_view name);
 std::optional<Format> format_of_path(std::string_view path);  // under any compression

@@ -1,14 +1,24 @@
 if(SIEVEKIT_CLI)
   sievekit_layer(cli ${CMAKE_CURRENT_SOURCE_DIR}/cli USES for_frontends EXCEPT "/(main|projected).cpp$")
   target_include_directories(sievekit_cli SYSTEM PRIVATE ${SIEVEKIT_CLI11_INCLUDE} ${SIEVEKIT_JSON_INCLUDE})
-  # Slow to compile, and never hot.
-  set_source_files_properties(cli/parser.cpp cli/bench/json.cpp PROPERTIES COMPILE_OPTIONS ${SIEVEKIT_LIGHT_OPTIMISATION})
-  sievekit_cold_code(sievekit_cli)
+  sievekit_light_code(sievekit_cli)
+  set_target_properties(sievekit_cli PROPERTIES UNITY_BUILD_BATCH_SIZE 24)
+  if(NOT SIEVEKIT_SANITIZE) # the sieves that check `bench` and `stress`
+    set_source_files_properties(cli/bench/reference.cpp PROPERTIES COMPILE_OPTIONS -O2)
+  endif()
 
   add_executable(sievekit_program cli/main.cpp)
   sievekit_configure(sievekit_program)
   target_link_libraries(sievekit_program PRIVATE sievekit_cli)
   set_target_properties(sievekit_program PROPERTIES OUTPUT_NAME sievekit RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+  # The man page and the completions, for which the program must run here.
+  if(SIEVEKIT_INSTALL AND NOT CMAKE_CROSSCOMPILING)
+    foreach(kind man bash zsh fish)
+      add_custom_command(TARGET sievekit_program POST_BUILD VERBATIM
+                         COMMAND sievekit_program --generate ${kind} > ${PROJECT_BINARY_DIR}/sievekit.${kind})
+    endforeach()
+  endif()
 
   add_executable(sievekit_projected cli/projected.cpp)
   sievekit_configure(sievekit_projected)
@@ -24,7 +34,7 @@ if(SIEVEKIT_CLI AND SIEVEKIT_MPI AND MPI_CXX_FOUND)
   file(GLOB sources CONFIGURE_DEPENDS mpi/*.cpp)
   add_executable(sievekit_mpi_program ${sources})
   sievekit_configure(sievekit_mpi_program)
-  sievekit_cold_code(sievekit_mpi_program)
+  sievekit_light_code(sievekit_mpi_program)
   sievekit_expose(mpi ${CMAKE_CURRENT_SOURCE_DIR}/mpi headers)
   target_include_directories(sievekit_mpi_program PRIVATE ${headers})
   target_link_libraries(sievekit_mpi_program PRIVATE sievekit_cli MPI::MPI_CXX)

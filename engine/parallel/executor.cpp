@@ -7,10 +7,30 @@
 #include <exception>
 #include <mutex>
 
+#include "base/platform.hpp"
 #include "parallel/projection.hpp"
 
 namespace sievekit::detail {
 namespace {
+
+// Keeps the calling thread on a worker's own hardware thread, if the job has been given any.
+class Pin {
+ public:
+  Pin(const Job& job, unsigned worker) {
+    const std::span<const unsigned> cpus = job.tuning().pinned_cpus;
+    if (cpus.empty()) return;
+    before_ = platform::allowed_cpus();
+    platform::run_on(cpus.subspan(worker % cpus.size(), 1));
+  }
+  Pin(const Pin&) = delete;
+  Pin& operator=(const Pin&) = delete;
+  ~Pin() {
+    if (!before_.empty()) platform::run_on(before_);
+  }
+
+ private:
+  std::vector<unsigned> before_;
+};
 
 // One phase in one round.
 class PhaseRun {
@@ -50,6 +70,7 @@ class PhaseRun {
   using Lock = std::unique_lock<std::mutex>;
 
   void lead(Team::Spawn spawn) {
+    const Pin pin(job_, 0);
     for (;;) {
       job_.poll();
       Lock lock(mutex_);
@@ -69,6 +90,7 @@ class PhaseRun {
   }
 
   void help(unsigned worker) {
+    const Pin pin(job_, worker);
     Lock lock(mutex_);
     while (const std::optional<Step> step = failure_ ? std::nullopt : take(worker)) {
       lock.unlock();

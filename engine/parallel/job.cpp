@@ -105,6 +105,7 @@ Resources Job::resources(double nanoseconds) {
     if (tuning_->follows_caches) {
       fitted_tuning_ = Tuning::for_caches(*tuning_->processor, topology_->share(threads));
       fitted_tuning_->dry_run = tuning_->dry_run;
+      fitted_tuning_->pinned_cpus = tuning_->pinned_cpus;
       tuning_ = &*fitted_tuning_;
     }
   }

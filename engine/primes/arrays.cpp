@@ -41,7 +41,8 @@ template <class T>
 void check_width(Range range) {
   const Range beyond = range.above(std::numeric_limits<T>::max());
   if (!beyond.empty() && beyond.first <= kLargestPrime && next_prime(beyond.first - 1) <= beyond.last) {
-    fail(ErrorKind::overflow, "the primes up to {} do not fit 32 bits", range.last);
+    fail(ErrorKind::overflow, "the primes up to {} do not fit {} bits", range.last,
+         std::numeric_limits<T>::digits);
   }
 }
 
@@ -63,23 +64,46 @@ size_t fill_span(Range range, std::span<T> out, const Options& options) {
 
 template <class T>
 std::vector<T> primes(u64 start, u64 stop, const Options& options) {
+  using Word = std::conditional_t<sizeof(T) <= 4, u32, u64>;  // what the kernels write
   const Range range{start, stop};
-  check_width<T>(range);
-  Job job(options);
-  std::vector<T> found;
+  if constexpr (sizeof(T) <= 8) check_width<T>(range);
   if (range.size() > kMiB)
     Job::require_room(saturating_mul(likely_max_primes(range), sizeof(T)), "the primes of this range");
-  if (!are_small_primes_enough(job, range))
-    reserve_pages(found, prime_count_bound(start, stop));  // the pages beyond the result are never touched
-  fill<T>(job, range, [&](u64 size) {
-    found.resize(size);
-    return found.data();
-  });
-  return found;
+  if constexpr (sizeof(T) != sizeof(Word)) {
+    const std::vector<Word> words = primes<Word>(start, stop, options);
+    return {words.begin(), words.end()};
+  } else {
+    Job job(options);
+    std::vector<T> found;
+    if (!are_small_primes_enough(job, range))
+      reserve_pages(found, prime_count_bound(start, stop));  // the pages beyond the result are never touched
+    fill<Word>(job, range, [&](u64 size) {
+      found.resize(size);
+      return reinterpret_cast<Word*>(found.data());
+    });
+    return found;
+  }
 }
 
-template std::vector<u32> primes<u32>(u64, u64, const Options&);
-template std::vector<u64> primes<u64>(u64, u64, const Options&);
+template std::vector<char> primes(u64, u64, const Options&);
+template std::vector<signed char> primes(u64, u64, const Options&);
+template std::vector<unsigned char> primes(u64, u64, const Options&);
+template std::vector<short> primes(u64, u64, const Options&);
+template std::vector<unsigned short> primes(u64, u64, const Options&);
+template std::vector<int> primes(u64, u64, const Options&);
+template std::vector<unsigned> primes(u64, u64, const Options&);
+template std::vector<long> primes(u64, u64, const Options&);
+template std::vector<unsigned long> primes(u64, u64, const Options&);
+template std::vector<long long> primes(u64, u64, const Options&);
+template std::vector<unsigned long long> primes(u64, u64, const Options&);
+template std::vector<int128> primes(u64, u64, const Options&);
+template std::vector<uint128> primes(u64, u64, const Options&);
+
+std::vector<u64> first_primes(u64 n, u64 start, const Options& options) {
+  if (n == 0) return {};
+  Job::require_room(saturating_mul(n, sizeof(u64)), "so many primes");
+  return primes(start, nth_prime_after(n, saturating_sub(start, 1), options), options);
+}
 
 size_t fill_primes(u64 start, u64 stop, std::span<u64> out, const Options& options) {
   return fill_span({start, stop}, out, options);

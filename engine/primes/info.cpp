@@ -2,6 +2,7 @@
 
 #include "base/machine.hpp"
 #include "base/named.hpp"
+#include "base/platform.hpp"
 #include "sieve/registry.hpp"
 
 namespace sievekit {
@@ -12,7 +13,7 @@ const char* version() noexcept { return SIEVEKIT_VERSION; }
 
 Machine machine() {
   const auto [l1, l2, l3] = Topology::detected().empty() ? core_caches() : Topology::detected().share(1);
-  Machine found{cpu_name(), usable_cores(), l1, l2, l3, free_memory(), {}};
+  Machine found{platform::cpu_name(), usable_cores(), l1, l2, l3, free_memory(), {}};
   for (const Kernels* set : supported_kernels()) found.instruction_sets.emplace_back(set->name);
   return found;
 }

@@ -166,6 +166,7 @@ void sieve_blocks(Job& job, Range range, BlockWriter& writer) {
 
 void check_listing(const Listing& listing, const Output& output, const Options& options) {
   variant_named(options.algorithm);
+  if (output.format == kJsonArray && output.split != 0) reject("a json-array cannot be split; choose json");
   if (listing.start <= listing.stop) largest_member(listing.pattern, listing.stop);
   if (listing_format(output, listing.pattern) == Format::raw32) check_fits_u32(listing, options);
 }

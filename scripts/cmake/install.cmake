@@ -1,4 +1,4 @@
-# What `cmake --install` gives: the library, its headers, a CMake package, sievekit.pc and the programs.
+# What `cmake --install` gives: the library, its headers, a CMake package, sievekit.pc, the programs and their manual.
 # Paths are relative, so the prefix can be chosen at that time, or moved later.
 include(CMakePackageConfigHelpers)
 
@@ -10,6 +10,16 @@ foreach(program sievekit_program sievekit_mpi_program)
     install(TARGETS ${program})
   endif()
 endforeach()
+
+if(TARGET sievekit_program AND NOT CMAKE_CROSSCOMPILING)
+  set(generated ${PROJECT_BINARY_DIR}/sievekit)
+  install(FILES ${generated}.man DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 RENAME sievekit.1)
+  install(FILES ${generated}.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME sievekit)
+  install(FILES ${generated}.zsh DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions RENAME _sievekit)
+  install(FILES ${generated}.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
+endif()
+install(FILES LICENSE TYPE DOC)
+install(DIRECTORY notices TYPE DOC)
 
 get_target_property(library_type sievekit TYPE)
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/sievekit)

@@ -32,6 +32,11 @@ function(sievekit_cold_code target)
   endif()
 endfunction()
 
+# For code that is never hot, which -O1 compiles in half the time.
+function(sievekit_light_code target)
+  target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:${SIEVEKIT_LIGHT_OPTIMISATION}>)
+endfunction()
+
 # Sets `result` to an include folder in which the folder's headers, and no others, are NAME/...
 function(sievekit_expose name folder result)
   set(${result} ${PROJECT_BINARY_DIR}/layers/${name} PARENT_SCOPE)

@@ -1,6 +1,7 @@
 #include "base/cgroup.hpp"
 #include "base/estimates.hpp"
 #include "base/number.hpp"
+#include "base/platform.hpp"
 #include "base/text.hpp"
 #include "support/support.hpp"
 
@@ -128,6 +129,16 @@ TEST(Cgroup, Version1) {
   root.write("sys/fs/cgroup/memory/memory.limit_in_bytes", "4096\n");
   EXPECT_EQ(cgroup_cores(root.path("")), 1U);
   EXPECT_EQ(cgroup_free_memory(root.path("")), 4096U);
+}
+
+TEST(Platform, NamesProcessorsFromTheirCodes) {
+  const auto arm = [](const std::string& part) {
+    return platform::cpu_name_in("processor\t: 0\nCPU implementer\t: 0x41\nCPU part\t: " + part + "\n");
+  };
+  EXPECT_EQ(arm("0xd40"), "Arm Neoverse V1");
+  EXPECT_EQ(arm("0xfff"), "64-bit Arm (implementer 0x41, part 0xfff)");
+  EXPECT_EQ(platform::cpu_name_in("model\t: 17\nmodel name\t: AMD EPYC\n"), "AMD EPYC");
+  EXPECT_EQ(platform::cpu_name_in(""), "unknown");
 }
 
 }  // namespace

@@ -6,6 +6,8 @@ import json
 import math
 import os
 import re
+import subprocess
+import time
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -37,16 +39,74 @@ class Page(HTMLParser):
 
 
 @pytest.mark.slow
-def test_a_whole_run_has_a_score(sievekit):
-    run = json.loads(sievekit("bench --size 0.001 --repeats 1 -t 2 --json"))
-    assert [row["workload"] for row in run["scaling"]] == ["l1", "l2", "memory", "linear", "output", "sg"]
-    mean = math.prod(row["millions_a_second"] for row in run["scaling"]) ** (1 / 6)
-    assert run["scores"][0]["score"] == pytest.approx(mean) and run["noisy"]
+@pytest.mark.parametrize(("version", "more"), [(1, []), (2, ["file"])])
+def test_a_whole_run_has_a_score(sievekit, folder, version, more):
+    job = f"bench --size 0.001 --repeats 1 -t 2 -o run.json --workload-set {version}"
+    result = sievekit.run(job, env={**os.environ, "TMPDIR": str(folder)})
+    run = json.loads(Path("run.json").read_text())
+    assert [row["workload"] for row in run["scaling"]] == ["l1", "l2", "memory", "linear", "output", "sg", *more]
+    mean = math.prod(row["millions_a_second"] for row in run["scaling"]) ** (1 / len(run["scaling"]))
+    assert run["scores"][0]["score"] == pytest.approx(mean) and run["noisy"] and run["workloads_version"] == version
+    assert result.stderr.decode().startswith("The score is") and os.listdir() == ["run.json"]
+
+
+def test_the_host_is_named_only_on_request(sievekit):
+    job = f"{SMALL} --workload l2 -t 1 --json"
+    assert "host" not in json.loads(sievekit(job))
+    assert json.loads(sievekit(f"{job} --host"))["host"] == os.uname().nodename
+
+
+@pytest.mark.parametrize("where", ["cores", "threads"])
+def test_pinning_keeps_a_worker_on_one_hardware_thread(sievekit, where):
+    with sievekit.start(f"bench --workload l2 --size 0.1 --repeats 1000 -t 1 --pin {where}") as child:
+        while child.poll() is None and len(os.sched_getaffinity(child.pid)) != 1:
+            time.sleep(0.01)
+        is_running = child.poll() is None
+        child.kill()
+    assert is_running
+
+
+def test_several_runs_are_drawn_together_and_fit_a_narrow_window(sievekit):
+    """A browser lays the page out in a frame, whose size can be as small as a telephone's."""
+    large = json.loads(SAVED.read_text())
+    first = large["scaling"][0]
+    large["scaling"] = [
+        {**first, "threads": 2**k, "seconds": first["seconds"] / 1.8**k, "millions_a_second": 1e4 * 1.8**k}
+        for k in range(8)
+    ]
+    Path("large.json").write_text(json.dumps(large))
+    rows = json.loads(sievekit(f"bench --compare {SAVED} large.json {SAVED} --json --report page.html"))["rows"]
+    assert {row["run"] for row in rows} == {"B", "C"}
+    assert all(words in Page("page.html").text for words in ["C: count", "threads (log scale)", "ideal scaling", "128"])
+    Path("frame.html").write_text("""<iframe src="page.html" width="360" onload="
+        const page = this.contentDocument;
+        const is_outside = (text) => {
+          const [box, chart] = [text, text.ownerSVGElement].map((part) => part.getBoundingClientRect());
+          return box.left < chart.left - 1 || box.right > chart.right + 1 || box.bottom > chart.bottom + 1;
+        };
+        const labels = [...page.querySelectorAll('text')];
+        const fits = page.documentElement.scrollWidth <= 360;
+        document.title = [labels.length > 30, labels.filter(is_outside).length, fits];
+        "></iframe>""")
+    browser = "chromium --headless --no-sandbox --allow-file-access-from-files --disable-background-networking"
+    command = [*browser.split(), "--user-data-dir=profile", "--dump-dom", Path("frame.html").absolute().as_uri()]
+    assert "<title>true,0,true</title>" in subprocess.run(command, capture_output=True, text=True, timeout=120).stdout
 
 
 def test_the_figures_follow_from_the_samples(sievekit):
     run = json.loads(sievekit(f"{SMALL} --workload l1,l2,linear,output,sg -t 3,1 --json --report page.html"))
-    assert {"cpu", "l1_bytes", "isa", "compiler", "version", "workloads_version"} <= run.keys()
+    assert {
+        "cpu",
+        "l1_bytes",
+        "isa",
+        "compiler",
+        "version",
+        "workloads_version",
+        "date",
+        "system",
+        "topology",
+        "governor",
+    } <= run.keys()
     for one, three in zip(run["scaling"][::2], run["scaling"][1::2], strict=True):
         low, middle, high = sorted(three["samples"])
         assert (one["threads"], three["threads"], three["seconds"]) == (1, 3, middle)
@@ -55,9 +115,9 @@ def test_the_figures_follow_from_the_samples(sievekit):
         assert three["efficiency"] == pytest.approx(three["speedup"] / 3)
     assert run["noisy"] == any(row["spread"] > 0.1 for row in run["scaling"])
     assert run["noisy"] == any("too noisy" in note for note in run["notes"])
-    assert [row["times_classic"] for row in run["classic"] if "baseline" in row["algorithm"]] == [1] * 4
+    assert [row["times_classic"] for row in run["classic"] if "baseline" in row["algorithm"]] == [1] * 12
     page = Page("page.html")
-    assert page.tags.count("svg") == 6 and not {"src", "href"} & page.attributes
+    assert page.tags.count("svg") == 9 and not {"src", "href"} & page.attributes
 
 
 def test_an_algorithm_out_of_its_reach_is_skipped(sievekit):
@@ -67,9 +127,9 @@ def test_an_algorithm_out_of_its_reach_is_skipped(sievekit):
 
 
 def test_csv_is_one_sheet(sievekit):
-    sievekit(f"{SMALL} --workload sg -t 1,2 -o run.csv")
+    sievekit(f"{SMALL} --workload sg -t 1,2 -q -o run.csv")
     rows = list(csv.DictReader(io.StringIO(Path("run.csv").read_text())))
-    assert [row["table"] for row in rows] == ["scaling", "scaling", "classic", "classic"]
+    assert [row["table"] for row in rows] == ["scaling"] * 2 + ["classic"] * 12
     assert all(float(row["seconds"]) > 0 and row["cpu"] for row in rows)
 
 
@@ -96,7 +156,7 @@ def test_text_from_a_file_stays_text(sievekit):
     shown = HOSTILE.replace("\n", r"\x0a").replace("\x1b", r"\x1b")
     assert shown in sievekit("bench --compare a.json a.json --report page.html")
     page = Page("page.html")
-    assert "script" not in page.tags and page.text.count(shown) == 4
+    assert "script" not in page.tags and page.text.count(shown) >= 4
     row = next(csv.DictReader(io.StringIO(sievekit("bench --compare a.json a.json --format csv"))))
     assert row["job"] == "'" + shown and row["machine_a"].startswith("'" + shown)
 
@@ -108,7 +168,7 @@ def test_text_from_a_file_stays_text(sievekit):
         (lambda text: "[" * 100_000 + "]" * 100_000, "'format' is missing"),
         (lambda text: text.replace('"seconds":', '"seconds":-', 1), "'seconds' is out of range"),
         (lambda text: text.replace('"threads":1', '"threads":"1"', 1), "'threads' is missing"),
-        (lambda text: text.replace('"workloads_version":1', '"workloads_version":2'), "different workloads"),
+        (lambda text: text.replace('"workloads_version":1', '"workloads_version":9'), "different workloads"),
         (lambda text: text.replace('"job":"', '"job":"x'), "no job in common"),
     ],
 )
@@ -123,6 +183,8 @@ def test_a_spoiled_run_is_refused(sievekit, spoil, words):
         ("bench --workload l3", "choose from l1"),
         ("bench --workload sg --algorithm linear-blocked", "choose from auto"),
         ("bench -t 1,0", "from 1 to"),
+        ("bench --pin sockets", "choose from cores"),
+        ("bench --workload-set 1 --workload file", "choose from l1"),
         ("bench --size nan", "factor"),
         ("bench --repeats 0", "at least 1"),
         ("bench --compare a.json", "too few"),

@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import re
 import resource
 import select
 import signal
@@ -32,6 +33,13 @@ def test_a_closed_pipe_ends_it_quietly(sievekit, arguments, disposition):
 def test_a_full_device_is_an_error(sievekit, arguments):
     with open("/dev/full", "wb") as full:
         assert "No space left" in sievekit.refusal(arguments, 1, stdout=full)
+
+
+def test_progress_in_a_log_is_plain_lines(sievekit):
+    with sievekit.start("list 1e13 --progress", stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as child:
+        line = child.stderr.readline().decode()
+        child.kill()
+    assert re.fullmatch(r"[\d.]+%, [\d.]+ \w+ numbers/s(, [\d.]+ \w+ written)?, \d+ \w+ left\n", line), line
 
 
 def test_a_slow_count_mentions_the_formula_once(sievekit):

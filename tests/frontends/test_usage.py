@@ -2,6 +2,7 @@
 
 import json
 import re
+import subprocess
 
 import pytest
 
@@ -31,6 +32,13 @@ def test_an_option_may_stand_anywhere(sievekit, arguments):
     [
         ("", "name a command"),
         ("cuont 5", "unknown command 'cuont'"),
+        ("cuont 5", "did you mean 'count'?"),
+        ("sg stat .77 9", "did you mean 'stats'?"),
+        ("frobnicate", "choose from count"),
+        ("count 5 --thraeds 2", "did you mean '--threads'?"),
+        ("count 5 --algo=auto", "did you mean '--algorithm'?"),
+        ("count 5 --progress -q", "do not go together"),
+        ("list 5 --format json-array -o p.json --resume", "cannot be resumed"),
         ("count", "too few"),
         ("count 5 --fast", "unknown option '--fast'"),
         ("count -5", "negative"),
@@ -72,6 +80,50 @@ def test_a_small_budget_names_a_minimum_that_works(sievekit):
 )
 def test_json(sievekit, arguments, objects):
     assert [json.loads(line) for line in sievekit(f"{arguments} --json").splitlines()] == objects
+
+
+@pytest.mark.parametrize("job", ["list 3e6", "list 1", "list 100 --tuplet 3", "table mu 1e5", "gaps 1000", "count 9"])
+def test_a_json_array_holds_the_lines_of_json(sievekit, folder, job):
+    lines = [json.loads(line) for line in sievekit(f"{job} --json").splitlines()]
+    sievekit(f"{job} --format json-array -o array.json -t 3")
+    assert (
+        json.loads(sievekit(f"{job} --format json-array")) == json.loads((folder / "array.json").read_text()) == lines
+    )
+
+
+def test_help_shows_only_the_options_that_apply(sievekit):
+    headings = re.findall(r"^(\w.*):$", sievekit("count --help"), re.MULTILINE)
+    assert headings == ["Options", "Common options", "Tuning options", "Examples"]
+    assert "--threads" not in sievekit("game nim --help") and "--tile" not in sievekit("sg table --help")
+    assert sievekit("game nim 1 1 --threads 2 --tile 1K") == "second\n"
+
+
+def test_the_man_page_has_every_command_and_option(sievekit):
+    source = sievekit("--generate man").encode()
+    page = subprocess.run(["groff", "-man", "-ww", "-Tascii", "-P-cbou"], input=source, capture_output=True, check=True)
+    assert page.stderr == b""
+    for command in commands(sievekit)[1:]:
+        words = re.findall(r"^  (?:-\w, )?(--(?!help)\S+)", sievekit(f"{command} --help"), re.MULTILINE)
+        assert all(word in page.stdout.decode() for word in [command, *words]), command
+
+
+COMPLETERS = {
+    "bash": 'source words; COMP_WORDS=({} ""); COMP_WORDS[-1]={}; COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); _sievekit;'
+    ' printf "%s\\n" "${{COMPREPLY[@]}}"',
+    "zsh": '_describe() {{ print -l -- ${{choices%%:*}} | grep -e "^$PREFIX" }}; words=({} x); PREFIX={}; CURRENT=$#words;'
+    " () {{ source ./words }}",
+    "fish": 'source words; complete -C "{} {}"',
+}
+
+
+@pytest.mark.parametrize("shell", COMPLETERS)
+def test_completions(sievekit, folder, shell):
+    (folder / "words").write_text(sievekit(f"--generate {shell}"))
+    for typed, start, word in [("", "cou", "count"), ("sg", "per", "period"), ("sg table 9", "--che", "--checkpoint")]:
+        offered = subprocess.check_output(
+            [shell, "-c", COMPLETERS[shell].format(f"sievekit {typed}", start)], text=True
+        )
+        assert [line.split()[0] for line in offered.splitlines()] == [word]
 
 
 def test_time_goes_to_standard_error(sievekit):

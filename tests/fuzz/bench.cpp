@@ -6,7 +6,7 @@ namespace sievekit::fuzz {
 
 void saved_runs(std::string_view input) {
   const std::string path = file_of("run.json", input);
-  const cli::Document document = cli::compare_runs(path, path);
+  const cli::Document document = cli::compare_runs(std::array{path, path});
   require(cli::as_text(document).find('\033') == std::string::npos);
   require(static_cast<size_t>(std::ranges::count(cli::as_csv(document), '\n')) ==
           document.tables[0].rows.size());

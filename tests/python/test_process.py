@@ -27,7 +27,7 @@ def output(code):
 
 
 @pytest.mark.parametrize(
-    "call", ["count(1e18)", "sum_table('mu', 1e15)", "nth(1e15)", "sg_table('.007', 1e8)", "primes(1e17, tuplet=6)"]
+    "call", ["count(1e18)", "sum_table('mu', 1e15)", "nth(1e16)", "sg_table('.007', 1e8)", "primes(1e17, tuplet=6)"]
 )
 def test_ctrl_c_ends_a_job_and_other_threads_run_meanwhile(call):
     # The timer's thread can send the signal only if the job has let go of the GIL.
@@ -51,6 +51,19 @@ def test_forking_while_a_job_runs_and_exiting_before_it_ends():
         with multiprocessing.get_context("fork").Pool(4) as pool:
             print(*set(pool.map(sievekit.count, [1e8] * 8)))
         """) == ["5761455"]
+
+
+@pytest.mark.parametrize("hidden", ["", "sys.modules['tqdm'] = None"])
+def test_progress_true_shows_a_bar(hidden):
+    with python(f"import sys\n{hidden}\nsievekit.count(1e15, progress=True)") as process:
+        shown = process.stderr.read(60)
+        process.kill()
+    assert ("[...." if hidden else "%|") in shown
+
+
+def test_the_numpy_example():
+    example = Path(__file__).parents[2] / "examples/goldbach.py"
+    assert output(example.read_text())[-8:] == ["sum:", "True", "1000000", "is", "one", "in", "5402", "ways"]
 
 
 def test_an_array_is_not_copied():

@@ -10,14 +10,19 @@ import numpy as np
 import pytest
 import sievekit
 
+ROOT = Path(__file__).parents[2]
 TOP = 2**64 - 1
 LAST = [TOP - 94, TOP - 82, TOP - 58]
 SMALL = [n for n in range(2, 3000) if all(n % d for d in range(2, int(n**0.5) + 1))]
 
 
 def test_the_examples_of_the_docs_and_docstrings():
-    manual = doctest.testfile(str(Path(__file__).parents[2] / "docs/python.md"), module_relative=False)
-    for result in [manual, *map(doctest.testmod, [sievekit._primes, sievekit._tables, sievekit._games])]:
+    pages = [str(ROOT / name) for name in ["README.md", "docs/python.md", "docs/from-primesieve.md"]]
+    modules = [
+        getattr(sievekit, f"_{name}")
+        for name in ["counts", "factors", "games", "machine", "primes", "streams", "tables"]
+    ]
+    for result in [*(doctest.testfile(page, module_relative=False) for page in pages), *map(doctest.testmod, modules)]:
         assert result.attempted > 0 and result.failed == 0
 
 

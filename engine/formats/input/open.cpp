@@ -2,6 +2,7 @@
 #include <fcntl.h>
 
 #include "base/errors.hpp"
+#include "base/platform.hpp"
 #include "base/text.hpp"
 #include "formats/blocks/block_format.hpp"
 #include "formats/input/reader.hpp"
@@ -97,8 +98,8 @@ std::unique_ptr<PrimeReader> open_reader(const std::string& path, const Input& i
   if (!is_binary(origin.format)) {
     auto reader = open_text_reader(std::move(origin), input, std::move(source), is_in_place ? file : nullptr);
     const struct stat now = file->status();
-    if (!is_stream && (now.st_size != status.st_size || now.st_mtim.tv_sec != status.st_mtim.tv_sec ||
-                       now.st_mtim.tv_nsec != status.st_mtim.tv_nsec))
+    if (!is_stream &&
+        (now.st_size != status.st_size || platform::modified_at(now) != platform::modified_at(status)))
       reader->refuse("changed while it was being read");
     return reader;
   }

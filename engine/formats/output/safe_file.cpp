@@ -10,6 +10,7 @@
 
 #include "base/errors.hpp"
 #include "base/math.hpp"
+#include "base/platform.hpp"
 #include "formats/output/journal.hpp"
 #include "parallel/projection.hpp"
 
@@ -167,9 +168,7 @@ class SafeFile final : public Sink {
 
   // Without `force`, a file that has appeared meanwhile is not replaced.
   void publish() const {
-#ifdef RENAME_NOREPLACE
-    if (renameat2(AT_FDCWD, partial_path_.c_str(), AT_FDCWD, path_.c_str(), RENAME_NOREPLACE) == 0) return;
-#endif
+    if (platform::rename_if_free(partial_path_, path_)) return;
     if (!force_ && status_of(path_)) {
       const std::string fact = formatted("{} appeared while it was being written", path_);
       if (resumable_) throw OutputError(ErrorKind::io, Cause::appeared, fact);

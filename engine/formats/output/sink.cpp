@@ -8,10 +8,12 @@
 
 #include "base/errors.hpp"
 #include "base/math.hpp"
+#include "base/platform.hpp"
 #include "base/text.hpp"
 #include "formats/file.hpp"
 #include "formats/output/compressed.hpp"
 #include "formats/output/finished_file.hpp"
+#include "formats/output/json_array.hpp"
 #include "formats/output/safe_file.hpp"
 
 namespace sievekit::detail {
@@ -84,7 +86,7 @@ std::unique_ptr<Sink> open_in_place(const Output& output, const Layout& layout) 
   if (layout.late_header && !names_descriptor(output.path) && lseek(file.descriptor(), 0, SEEK_CUR) >= 0) {
     return std::make_unique<DeviceSink>(std::move(file), layout);
   }
-  widen_pipe(file.descriptor());
+  platform::widen_pipe(file.descriptor());
   const auto writer = [shared = std::make_shared<File>(std::move(file))](std::string_view bytes) {
     write_all(shared->descriptor(), bytes, shared->path());
   };
@@ -121,6 +123,13 @@ bool is_written_in_place(const std::string& path) {
 
 std::unique_ptr<Sink> Sink::open(const Output& output, const Layout& layout) {
   if (output.split != 0) reject("only a list of primes that goes to a named file can be split");
+  if (output.format == kJsonArray) {
+    if (output.resume) reject("a json-array cannot be resumed; choose json");
+    Layout once = layout;
+    once.job += " in an array";
+    once.resumable = false;
+    return std::make_unique<JsonArraySink>(open({output.path, output.writer, "json", output.force}, once));
+  }
   if (output.path.empty()) {
     if (output.resume) reject("only output to a named file can be resumed");
     if (!output.writer) reject("the output's path is empty");

@@ -38,6 +38,14 @@ sievekit_status sievekit_fill_primes32(u64 start, u64 stop, u32* out, size_t cap
                 [&] { return fill_primes(start, stop, span_of(out, capacity, "out"), options_of(options)); });
 }
 
+sievekit_status sievekit_first_primes(size_t n, u64 start, u64* out, const sievekit_options* options) {
+  return guarded([&] {
+    const std::span<u64> room = span_of(out, n, "out");
+    const Options given = options_of(options);
+    if (n != 0) fill_primes(start, nth_prime_after(n, start == 0 ? 0 : start - 1, given), room, given);
+  });
+}
+
 sievekit_status sievekit_for_each_prime_block(u64 start, u64 stop, sievekit_block_visitor visit, void* context,
                                               const sievekit_options* options) {
   return guarded([&] {

@@ -22,6 +22,7 @@ unsigned checked_threads(u64 threads) {
 Call::Call(Arguments arguments) : arguments_(std::move(arguments)) {
   if (!arguments_.command->lists("--threads")) read_threads();
   if (!arguments_.command->lists("--algorithm")) options_.algorithm = text("--algorithm").value_or("auto");
+  at_most_one({"--quiet", "--progress"});
   options_.isa = text("--isa").value_or("auto");
   for (const char* flag : {"--memory", "--tile", "--block", "--split"}) {
     if (size(flag) == 0) reject("{} must be more than 0 bytes", flag);
@@ -99,15 +100,23 @@ void Call::complain(const Error& error) {
   status_ = exit_status(error);
 }
 
+ProgressStyle Call::progress_style() const {
+  const std::string_view name = arguments_.command->name;
+  const bool by_formula = options_.algorithm == kCombinatorial || name == "pi" || name == "nth";
+  const char* const unit = arguments_.command->work == Work::game ? "heaps" : "numbers";
+  return {has("--quiet"), has("--progress"), path_ == "-", by_formula || name == "bench" ? nullptr : unit};
+}
+
 void Call::send_to(const std::string& path) {
   path_ = path;
-  options_.progress = progress_reporter(has("--quiet"), path == "-");
+  options_.progress = progress_reporter(progress_style());
 }
 
 void Call::suggest_formula(Range range, double cost) {
   if (options_.algorithm == kCombinatorial) return;
-  const double seconds = cost * (formula_nanoseconds(range.first) + formula_nanoseconds(range.last)) / 1e9;
-  options_.progress = progress_reporter(has("--quiet"), path_ == "-", seconds);
+  ProgressStyle style = progress_style();
+  style.formula_seconds = cost * (formula_nanoseconds(range.first) + formula_nanoseconds(range.last)) / 1e9;
+  options_.progress = progress_reporter(style);
 }
 
 Output Call::output(const std::function<u64()>& true_index) const {

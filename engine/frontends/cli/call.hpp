@@ -7,6 +7,7 @@
 #include "base/range.hpp"
 #include "base/tuning.hpp"
 #include "cli/command.hpp"
+#include "cli/console.hpp"
 #include "sievekit/output.hpp"
 
 namespace sievekit::cli {
@@ -81,6 +82,7 @@ class Call {
 
  private:
   void read_threads();
+  [[nodiscard]] ProgressStyle progress_style() const;
 
   Arguments arguments_;
   std::string path_;

@@ -1,6 +1,7 @@
 #include "cli/console.hpp"
 
 #include <poll.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -9,7 +10,9 @@
 
 #include "base/errors.hpp"
 #include "base/math.hpp"
+#include "base/platform.hpp"
 #include "base/stopwatch.hpp"
+#include "base/text.hpp"
 #include "formats/file.hpp"
 
 namespace sievekit::cli {
@@ -36,17 +39,40 @@ void clear_and_end(int signal) {
 
 std::string duration_text(double seconds) {
   const u64 whole = saturating_cast(seconds + 1);
-  if (whole < 100) return formatted("{} s", whole);
-  if (whole < 6000) return formatted("{} min", ceil_div(whole, 60));
-  if (whole < 200'000) return formatted("{} h", ceil_div(whole, 3600));
+  if (whole < 100) return whole == 1 ? "1 second" : formatted("{} seconds", whole);
+  if (whole < 6000) return formatted("{} minutes", ceil_div(whole, 60));
+  if (whole < 200'000) return formatted("{} hours", ceil_div(whole, 3600));
   return formatted("{} days", ceil_div(whole, 86400));
 }
 
-std::string progress_text(const Progress& progress, double seconds) {
-  const double rate = real(progress.done) / seconds;
-  const double share = real(progress.done) / real(std::max<u64>(progress.total, 1));
-  const std::string left = rate > 0 ? duration_text(real(progress.total - progress.done) / rate) : "?";
-  return formatted("{:5.1f}%  {:.3g}/s  {} left", 100 * share, rate, left);
+std::string rate_text(double rate, const char* unit) {
+  constexpr std::array kWords{"", "thousand ", "million ", "billion ", "trillion "};
+  size_t thousands = 0;
+  for (; rate >= 999.5 && thousands + 1 < kWords.size(); ++thousands) rate /= 1000;
+  return formatted("{:.3g} {}{}/s", rate, kWords.at(thousands), unit);
+}
+
+double share_of(const Progress& progress) {
+  return real(progress.done) / real(std::max<u64>(progress.total, 1));
+}
+
+std::string progress_text(const Progress& progress, double seconds, const char* unit) {
+  std::string text = formatted("{:.1f}%", 100 * share_of(progress));
+  if (unit != nullptr) text += ", " + rate_text(real(progress.done) / seconds, unit);
+  if (bytes_written() >= kMiB) text += formatted(", {} written", size_text(bytes_written()));
+  if (progress.done != 0) text += formatted(", {} left", duration_text(seconds / share_of(progress) - seconds));
+  return text;
+}
+
+// A line that wraps could not be erased, so the bar takes only the room that the words leave.
+std::string with_bar(const Progress& progress, const std::string& text) {
+  winsize terminal{};
+  const u64 columns =
+      ioctl(STDERR_FILENO, TIOCGWINSZ, &terminal) == 0 && terminal.ws_col != 0 ? terminal.ws_col : 80;
+  const u64 width = std::min<u64>(saturating_sub(columns, bytes_written() >= kMiB ? 72 : 56), 30);
+  const u64 filled = saturating_cast(share_of(progress) * real(width));
+  const std::string bar = width == 0 ? "" : formatted("[{:#<{}}{:.<{}}] ", "", filled, "", width - filled);
+  return (bar + text).substr(0, columns - 1);
 }
 
 }  // namespace
@@ -70,7 +96,7 @@ void clear_progress() {
 void print(std::string_view bytes) {
   static const bool on_terminal = isatty(STDOUT_FILENO) != 0;
   if (on_terminal) clear_progress();
-  if (!printed && bytes.size() > 64 * kKiB) widen_pipe(STDOUT_FILENO);
+  if (!printed && bytes.size() > 64 * kKiB) platform::widen_pipe(STDOUT_FILENO);
   printed = true;
   write_all(STDOUT_FILENO, bytes, "standard output");
 }
@@ -84,25 +110,26 @@ void tell(std::string_view line) {
   write_error(std::string(line) + "\n");
 }
 
-std::function<void(const Progress&)> progress_reporter(bool quiet, bool watch_output, double formula_seconds) {
-  const bool visible = !quiet && isatty(STDERR_FILENO) != 0;
-  const bool in_lines = !quiet && !visible && progress_in_lines;
-  return [=, watch = Stopwatch(), next_line = 5.0](const Progress& progress) mutable {
+std::function<void(const Progress&)> progress_reporter(ProgressStyle style) {
+  const bool on_terminal = !style.quiet && !style.in_lines && isatty(STDERR_FILENO) != 0;
+  const bool in_lines = !style.quiet && !on_terminal && (style.in_lines || progress_in_lines);
+  return [=, watch = Stopwatch(), next_line = style.in_lines ? 1.0 : 5.0](const Progress& progress) mutable {
     pollfd output{STDOUT_FILENO, 0, 0};
-    if (watch_output && poll(&output, 1, 0) == 1 && (output.revents & POLLERR) != 0) clear_and_end(SIGPIPE);
-    if ((visible || in_lines) && formula_seconds != 0 && watch.seconds() >= 1 && progress.done != 0) {
-      const double seconds = watch.seconds() * real(progress.total) / real(progress.done);
-      if (seconds > 10 && seconds > 10 * formula_seconds) {
-        tell("sievekit: this visits every number; --algorithm combinatorial gives the same answer far sooner");
-        formula_seconds = 0;
-      }
+    if (style.watch_output && poll(&output, 1, 0) == 1 && (output.revents & POLLERR) != 0)
+      clear_and_end(SIGPIPE);
+    const double seconds = watch.seconds();
+    if (seconds < 1 || !(on_terminal || in_lines)) return;
+    if (style.formula_seconds != 0 && progress.done != 0 &&
+        seconds / share_of(progress) > 10 * std::max(style.formula_seconds, 1.0)) {
+      tell("sievekit: this visits every number; --algorithm combinatorial gives the same answer far sooner");
+      style.formula_seconds = 0;
     }
-    if (visible && watch.seconds() >= 1) {
+    if (on_terminal) {
       progress_shown = true;
-      write_error(std::string(kEraseLine) + progress_text(progress, watch.seconds()));
-    } else if (in_lines && watch.seconds() >= next_line) {
-      tell(progress_text(progress, watch.seconds()));
-      next_line = watch.seconds() + std::clamp(watch.seconds() / 4, 5.0, 60.0);  // a long job's log stays short
+      write_error(std::string(kEraseLine) + with_bar(progress, progress_text(progress, seconds, style.unit)));
+    } else if (seconds >= next_line) {
+      tell(progress_text(progress, seconds, style.unit));
+      next_line = seconds + std::clamp(seconds / 4, 5.0, 60.0);  // a long job's log stays short
     }
   };
 }

@@ -20,11 +20,20 @@ void close_output();
 // A line on standard error.
 void tell(std::string_view line);
 
-// For Options::progress. With `watch_output` it also ends the process if standard output's reader has gone, so
-// that a long silence between results does not keep `| head` waiting. If the job proves far slower than the
-// formula's time, when there is one, it says so once.
-std::function<void(const Progress&)> progress_reporter(bool quiet, bool watch_output,
-                                                       double formula_seconds = 0);
+struct ProgressStyle {
+  bool quiet = false;
+  bool in_lines = false;  // plain lines for a log, also on a terminal
+
+  // End the process if standard output's reader has gone, so that a long silence between results does not keep
+  // `| head` waiting.
+  bool watch_output = false;
+
+  const char* unit = nullptr;  // of the work, if its rate means anything
+  double formula_seconds = 0;  // if not 0, a job that proves far slower than this mentions the formula, once
+};
+
+// For Options::progress.
+std::function<void(const Progress&)> progress_reporter(ProgressStyle style);
 
 void clear_progress();
 

@@ -4,10 +4,11 @@
 
 #include <CLI/CLI.hpp>
 
-#include "base/buffer.hpp"
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "cli/console.hpp"
+#include "cli/help.hpp"
+#include "cli/suggestions.hpp"
 #include "sievekit/info.hpp"
 
 namespace sievekit::cli {
@@ -15,55 +16,37 @@ namespace {
 
 using detail::reject;
 
-constexpr std::array kCommonFlags{
-    Flag{"-t,--threads", "N", "Threads to use (default: every core that is allowed)"},
-    Flag{"--algorithm", "NAME", "See 'sievekit info' (default: auto)"},
-    Flag{"--isa", "NAME", "Instruction set, such as portable (default: the fastest)"},
-    Flag{"--memory", "SIZE", "Cap on memory, such as 512M (default: what is free)"},
-    Flag{"--tile", "SIZE", "Bytes sieved at a time in L1 (default: from the CPU)"},
-    Flag{"--block", "SIZE", "Bytes sieved at a time in L2 (default: from the CPU)"},
-    Flag{"-o,--output", "FILE", "Write the results to a file"},
-    Flag{"--force", nullptr, "Replace that file if it exists"},
-    Flag{"--format", "NAME", "Format of the results (default: by FILE's extension, or text)"},
-    Flag{"--json", nullptr, "The same as --format json"},
-    Flag{"--time", nullptr, "Print the time taken to standard error"},
-    Flag{"-q,--quiet", nullptr, "Show no progress"},
-};
-
-// Shows a command's operands in its usage line.
-class Formatter final : public CLI::Formatter {
- public:
-  explicit Formatter(std::string operands) : operands_(std::move(operands)) { column_width(26); }
-
-  std::string make_usage(const CLI::App* /*app*/, std::string name) const override {
-    return formatted("\nUsage: {}{} [OPTIONS]\n", name, operands_.empty() ? "" : formatted(" {}", operands_));
-  }
-  std::string make_positionals(const CLI::App* /*app*/) const override { return {}; }
-
- private:
-  std::string operands_;
-};
-
-void describe(CLI::App& app, const Command& command) {
-  app.formatter(std::make_shared<Formatter>(command.operands));
-  app.footer(std::string("Examples:\n") + command.examples);
-  app.allow_extras();
-}
-
-void add_flags(CLI::App& app, std::span<const Flag> flags, const char* group) {
-  for (const Flag& flag : flags) {
-    CLI::Option* option =
-        flag.value == nullptr
-            ? app.add_flag(flag.names)->disable_flag_override()
-            : app.add_option(flag.names)
-                  ->expected(std::string_view(flag.value).find(' ') == std::string_view::npos ? 1 : 2)
-                  ->type_name(flag.value);
-    option->description(flag.help)->group(group);
+void add_flag(CLI::App& app, const Flag& flag) {
+  if (flag.value == nullptr) {
+    app.add_flag(flag.names)->disable_flag_override();
+  } else {
+    app.add_option(flag.names)
+        ->expected(std::string_view(flag.value).find(' ') == std::string_view::npos ? 1 : 2)
+        ->type_name(flag.value);
   }
 }
 
 bool looks_like_flag(std::string_view word) {
   return word.size() > 1 && word[0] == '-' && !detail::is_digit(word[1]) && word[1] != '.' && word[1] != '(';
+}
+
+// What the program itself, or a family of commands, answers when no member is named.
+std::string answer_of_family(const Command& program, std::span<const Command> commands, const Command& family,
+                             const std::string& prefix, std::span<const std::string> words) {
+  const std::string first = words.empty() ? "" : words[0];
+  if (first == "-h" || first == "--help") return help_text(program, commands, family, prefix);
+  if (first == "--version") return formatted("{} {}\n", program.name, version());
+  if (first == "--generate") return generated(words.size() == 2 ? words[1] : "", program, commands);
+  std::vector<std::string> names;
+  std::string members;
+  for (const Command* member : members_of(commands, prefix))
+    members.append(members.empty() ? "" : ", ").append(names.emplace_back(member->name + prefix.size()));
+  if (words.empty()) reject("name a command: {}; '{} {}--help' says more", members, program.name, prefix);
+  if (const std::string meant = prefix.empty() ? from_primesieve(words) : ""; !meant.empty())
+    reject("a command comes first; did you mean '{} {}'?", program.name, meant);
+  if (looks_like_flag(first)) reject("options come after the command; choose one from {}", members);
+  const std::string hint = did_you_mean(first, names);
+  reject("unknown command {}{}", detail::quote(first), hint.empty() ? "; choose from " + members : hint);
 }
 
 }  // namespace
@@ -86,41 +69,26 @@ Arguments parse(const Command& program, std::span<const Command> commands, int a
     prefix += formatted("{} ", words.front());
     words.erase(words.begin());
   }
-  const std::string name(detail::trim(formatted("{} {}", program.name, prefix)));
-  CLI::App app(command->summary, name);
-  describe(app, *command);
-  app.set_help_flag("-h,--help", "Print this help");
-  std::string members;
-  if (command->run != nullptr) {
-    add_flags(app, command->flags, "Options");
-    for (const Flag& flag : kCommonFlags) {
-      if (!command->lists(flag.names)) add_flags(app, {&flag, 1}, "Common options");
+  if (command->run == nullptr) {
+    print(answer_of_family(program, commands, *command, prefix, words));
+    return {};
+  }
+  const std::string name = formatted("{} {}", program.name, command->name);
+  CLI::App app;
+  app.allow_extras();
+  std::vector<std::string> known{"--help"};
+  for (const FlagGroup& group : flag_groups(*command, true)) {
+    for (const Flag& flag : group.flags) {
+      add_flag(app, flag);
+      known.push_back(names_of(flag).back());
     }
-  } else {
-    app.set_version_flag("--version", formatted("{} {}", program.name, version()), "Print the version");
-    for (const Command& member : commands) {
-      const std::string_view full = member.name;
-      if (!full.starts_with(prefix) || full.find(' ', prefix.size()) != std::string_view::npos) continue;
-      app.add_subcommand(member.name + prefix.size(), member.summary)->group("Commands");
-      members.append(members.empty() ? "" : ", ").append(member.name + prefix.size());
-    }
-    if (words.empty()) reject("name a command: {}; '{} --help' says more", members, name);
-    if (!looks_like_flag(words[0]))
-      reject("unknown command {}; choose from {}", detail::quote(words[0]), members);
-    if (words[0] != "-h" && words[0] != "--help" && words[0] != "--version") {
-      reject("options come after the command; choose one from {}", members);
-    }
-    words.resize(1);
   }
 
   try {
     std::ranges::reverse(words);
     app.parse(words);
-  } catch (const CLI::CallForVersion& request) {
-    print(request.what() + std::string("\n"));
-    return {};
   } catch (const CLI::CallForHelp&) {
-    print(app.help());
+    print(help_text(program, commands, *command, prefix));
     return {};
   } catch (const CLI::ParseError& error) {
     reject("{}; see '{} --help'", error.what(), name);
@@ -130,8 +98,11 @@ Arguments parse(const Command& program, std::span<const Command> commands, int a
   bool literal = false;
   for (const std::string& word : app.remaining()) {
     if (word == "--" && !std::exchange(literal, true)) continue;
-    if (!literal && looks_like_flag(word))
-      reject("unknown option {}; see '{} --help'", detail::quote(word), name);
+    if (!literal && looks_like_flag(word)) {
+      const std::string hint = did_you_mean(word, known);
+      reject("unknown option {}{}", detail::quote(word),
+             hint.empty() ? formatted("; see '{} --help'", name) : hint);
+    }
     arguments.operands.push_back(word);
   }
   for (const CLI::Option* option : app.get_options()) {

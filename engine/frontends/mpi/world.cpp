@@ -1,14 +1,15 @@
 #include "mpi/world.hpp"
 
 #include <mpi.h>
-#include <sched.h>
 
 #include <climits>
 #include <cstring>
 #include <future>
+#include <numeric>
 
 #include "base/errors.hpp"
 #include "base/machine.hpp"
+#include "base/platform.hpp"
 
 namespace sievekit::mpi {
 namespace {
@@ -19,10 +20,8 @@ Host host;
 constexpr size_t kMaxCpus = 8192;
 
 std::vector<int> own_cpus() {
-  std::array<cpu_set_t, kMaxCpus / CPU_SETSIZE> sets{};
-  sched_getaffinity(0, sizeof sets, sets.data());
   std::vector<int> allowed(kMaxCpus);
-  for (size_t cpu = 0; cpu < kMaxCpus; ++cpu) allowed[cpu] = CPU_ISSET_S(cpu, sizeof sets, sets.data()) ? 1 : 0;
+  for (const unsigned cpu : detail::platform::allowed_cpus()) allowed.at(cpu) = 1;
   return allowed;
 }
 
@@ -31,9 +30,9 @@ std::vector<int> own_cpus() {
 unsigned cpus_without_binding() {
   return std::async(std::launch::async,
                     [] {
-                      std::array<cpu_set_t, kMaxCpus / CPU_SETSIZE> sets{};
-                      std::memset(sets.data(), 0xFF, sizeof sets);
-                      sched_setaffinity(0, sizeof sets, sets.data());
+                      std::vector<unsigned> all(kMaxCpus);
+                      std::iota(all.begin(), all.end(), 0U);
+                      detail::platform::run_on(all);
                       return detail::usable_cores();
                     })
       .get();

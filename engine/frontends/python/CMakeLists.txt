@@ -1,15 +1,18 @@
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARIABLE nanobind_ROOT
                 OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-nanobind_add_module(sievekit_python NB_STATIC NB_SUPPRESS_WARNINGS NB_DOMAIN sievekit ${sources})
+# The stable ABI takes effect from Python 3.12. Without FREE_THREADED, the module declares that it needs the GIL.
+nanobind_add_module(sievekit_python STABLE_ABI NB_STATIC NB_SUPPRESS_WARNINGS NB_DOMAIN sievekit ${sources})
 sievekit_configure(sievekit_python)
 sievekit_expose(python ${CMAKE_CURRENT_SOURCE_DIR} headers)
 target_include_directories(sievekit_python PRIVATE ${headers})
 target_link_libraries(sievekit_python PRIVATE sievekit_for_frontends)
-target_link_options(sievekit_python PRIVATE LINKER:--exclude-libs,ALL) # another copy may be in the process
+if(NOT APPLE)
+  target_link_options(sievekit_python PRIVATE LINKER:--exclude-libs,ALL) # another copy may be in the process
+endif()
 set_target_properties(sievekit_python PROPERTIES OUTPUT_NAME _core)
 
 if(SKBUILD)
@@ -17,7 +20,4 @@ if(SKBUILD)
   set_target_properties(sievekit_python sievekit_program PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS sievekit_python DESTINATION sievekit)
   install(TARGETS sievekit_program DESTINATION ${SKBUILD_SCRIPTS_DIR})
-  if(SIEVEKIT_NOTICES)
-    install(FILES ${SIEVEKIT_NOTICES} DESTINATION sievekit)
-  endif()
 endif()

@@ -3,12 +3,14 @@
 
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
 #include "kernels/types.hpp"
+#include "sievekit/output.hpp"
 
 namespace sievekit::python {
 
@@ -17,6 +19,7 @@ using detail::u32;
 using detail::u64;
 
 void bind_primes(nb::module_& module);
+void bind_gaps(nb::module_& module);
 void bind_tables(nb::module_& module);
 void bind_files(nb::module_& module);
 void bind_games(nb::module_& module);
@@ -60,6 +63,17 @@ nb::ndarray<nb::numpy, T> adopt(std::vector<T> values) {
                           [](void* vector) noexcept { delete static_cast<std::vector<T>*>(vector); });
   std::vector<T>& kept = *owned.release();
   return {kept.data(), {kept.size()}, owner};
+}
+
+// Appends to a result whose size is not known beforehand, unless memory has no room for it to grow.
+void append(std::vector<u64>& result, std::span<const u64> more);
+
+// Calls search(keep) without the GIL, and returns the pairs that it passes to keep(a, b), one after another.
+template <class Search>
+auto pairs_from(const Search& search) {
+  std::vector<u64> pairs;
+  unlocked([&] { search([&](u64 a, u64 b) { append(pairs, std::array{a, b}); }); });
+  return adopt(std::move(pairs));
 }
 
 nb::object to_int(int128 value);

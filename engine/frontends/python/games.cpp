@@ -1,4 +1,6 @@
+#include "parallel/job.hpp"
 #include "python/bridge.hpp"
+#include "services/services.hpp"
 #include "sievekit/sg.hpp"
 
 namespace sievekit::python {
@@ -6,6 +8,29 @@ namespace {
 
 std::pair<bool, std::vector<u64>> pair_of(Outcome outcome) {
   return {outcome.first_wins, std::move(outcome.after)};
+}
+
+// Calls search(visit) without the GIL, and returns the moves that it visits.
+template <class Search>
+std::vector<std::vector<u64>> moves_from(const Search& search) {
+  std::vector<std::vector<u64>> moves;
+  const auto keep = [&](std::span<const u64> after) {
+    if (moves.size() == moves.capacity())
+      detail::Job::require_room(moves.size() * 128 * (after.size() + 2), "these moves");
+    moves.emplace_back(after.begin(), after.end());
+  };
+  unlocked([&] { search(keep); });
+  return moves;
+}
+
+auto survey(const Rule& rule, u64 last, const Options& options) {
+  const auto [stats, rare] = unlocked([&] { return sg_survey(rule, last, options); });
+  nb::list counts;
+  for (const uint128 count : stats.counts) counts.append(to_int(static_cast<int128>(count)));
+  const nb::object heaps =
+      rare ? nb::make_tuple(rare->mask, rare->parity, to_int(static_cast<int128>(rare->count)), rare->last)
+           : nb::object(nb::none());
+  return nb::make_tuple(stats.max, stats.max_at, counts, heaps);
 }
 
 Play play_of(bool misere) { return misere ? Play::misere : Play::normal; }
@@ -24,12 +49,39 @@ void bind_games(nb::module_& module) {
       .def_static(
           "parse",
           [](const nb::bytes& text) { return unlocked([rule = string_of(text)] { return Rule(rule); }); })
+      .def("with_checkpoint",
+           [](const Rule& rule, const nb::bytes& path) { return rule.with_checkpoint(string_of(path)); })
       .def_static("subtraction", [](const std::vector<u64>& moves) { return Rule::subtraction(moves); });
   module.attr("default_period_limit") = kDefaultPeriodLimit;
   module.def("sg_table", [](const Rule& rule, u64 last, const Options& options) {
     return adopt(unlocked([&] { return sg_table(rule, last, options); }));
   });
-  module.def("sg_value", &sg_value, kUnlocked);
+  module.def("sg_value", &services::wide_sg_value, kUnlocked);
+  module.def("write_sg_table", &write_sg_table, kUnlocked);
+  module.def("sg_stats", &survey);
+  module.def("cold_heaps", [](const Rule& rule, u64 last, const Options& options) {
+    std::vector<u64> heaps;
+    unlocked([&] {
+      for_each_cold_block(
+          rule, last, [&](std::span<const u64> block) { append(heaps, block); }, options);
+    });
+    return adopt(std::move(heaps));
+  });
+  module.def("count_cold_heaps", [](const Rule& rule, u64 last, const Options& options) {
+    return to_int(static_cast<int128>(unlocked([&] { return count_cold_heaps(rule, last, options); })));
+  });
+  module.def("wythoff_moves", [](u64 a, u64 b) {
+    return moves_from([&](const auto& keep) { for_each_wythoff_move(a, b, keep); });
+  });
+  module.def("nim_moves", [](const std::vector<u64>& heaps, bool misere) {
+    return moves_from([&](const auto& keep) { for_each_nim_move(heaps, keep, play_of(misere)); });
+  });
+  module.def("sum_moves", [](const Rule& rule, const std::vector<u64>& heaps, const Options& options) {
+    return moves_from([&](const auto& keep) { for_each_sum_move(rule, heaps, keep, options); });
+  });
+  module.def("count_sum_moves", [](const Rule& rule, const std::vector<u64>& heaps, const Options& options) {
+    return to_int(static_cast<int128>(unlocked([&] { return count_sum_moves(rule, heaps, options); })));
+  });
   module.def("sg_period", [](const Rule& rule, u64 limit, const Options& options) {
     const Period found = unlocked([&] { return sg_period(rule, limit, options); });
     return std::pair(found.preperiod, found.period);

@@ -55,6 +55,12 @@ Unlocked::~Unlocked() {
   take_gil([this] { PyEval_RestoreThread(state_); });
 }
 
+void append(std::vector<u64>& result, std::span<const u64> more) {
+  if (result.size() + more.size() > result.capacity())
+    detail::Job::require_room(2 * result.size() * sizeof(u64), "the results");
+  result.insert(result.end(), more.begin(), more.end());
+}
+
 nb::object to_int(int128 value) { return nb::int_(nb::str(to_string(value).c_str())); }
 
 }  // namespace sievekit::python
@@ -75,8 +81,18 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
   nb::class_<Options>(module, "Options")
       .def("__init__", make_options, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
            nb::keep_alive<1, 6>());
+  nb::class_<Output>(module, "Output")
+      .def("__init__",
+           [](Output* place, const nb::bytes& path, std::string format, bool force, bool resume, u64 split) {
+             new (place) Output{string_of(path), {}, std::move(format), force, resume, split};
+           });
+  module.def("machine", [] {
+    const Machine here = machine();
+    return std::tuple(here.cpu, here.threads, here.l1_bytes, here.l2_bytes, here.l3_bytes, here.free_memory,
+                      here.instruction_sets);
+  });
   module.def("parse_size", [](const std::string& text) { return detail::parse_size(text); });
   module.def("require_room",
              [](u64 bytes, const std::string& what) { detail::Job::require_room(bytes, what); });
-  for (const auto bind : {bind_primes, bind_tables, bind_files, bind_games}) bind(module);
+  for (const auto bind : {bind_primes, bind_gaps, bind_tables, bind_files, bind_games}) bind(module);
 }

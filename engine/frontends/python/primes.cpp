@@ -1,5 +1,6 @@
 #include "base/estimates.hpp"
 #include "python/bridge.hpp"
+#include "services/services.hpp"
 #include "sievekit/iterator.hpp"
 
 namespace sievekit::python {
@@ -17,7 +18,29 @@ void bind_primes(nb::module_& module) {
       .def(nb::init<std::vector<u64>>())
       .def_static("tuplet", &Pattern::tuplet)
       .def("congruent", &Pattern::congruent)
+      .def_static("with_forms",
+                  [](const std::vector<std::pair<u64, std::int64_t>>& pairs) {
+                    std::vector<LinearForm> forms;
+                    forms.reserve(pairs.size());
+                    for (const auto& [multiplier, addend] : pairs) forms.push_back({multiplier, addend});
+                    return Pattern::with_forms(forms);
+                  })
+      .def("span", &Pattern::span)
       .def("members", &Pattern::members);
+  module.def("parse_forms", [](const std::string& text) {
+    std::vector<std::pair<u64, std::int64_t>> pairs;
+    for (const auto [multiplier, addend] : parse_forms(text)) pairs.emplace_back(multiplier, addend);
+    return pairs;
+  });
+  module.def("prime_pi", &prime_pi, kUnlocked);
+  module.def("count_by_residue",
+             [](const Pattern& pattern, u64 start, u64 stop, u64 modulus, const Options& options) {
+               return pairs_from(
+                   [&](const auto& keep) { count_by_residue(pattern, start, stop, modulus, keep, options); });
+             });
+  module.def("count_every", [](const Pattern& pattern, u64 start, u64 stop, u64 step, const Options& options) {
+    return pairs_from([&](const auto& keep) { count_every(pattern, start, stop, step, keep, options); });
+  });
   module.def("count_matches", &count_matches, kUnlocked);
   module.def("matches", [](const Pattern& pattern, u64 start, u64 stop, const Options& options) {
     return adopt(unlocked([&] { return matches(pattern, start, stop, options); }));
@@ -29,8 +52,8 @@ void bind_primes(nb::module_& module) {
   module.def("prime_count_bound", &prime_count_bound);
   module.def("fill_primes", &fill_array<u64>, nb::arg(), nb::arg(), nb::arg().noconvert(), nb::arg());
   module.def("fill_primes", &fill_array<u32>, nb::arg(), nb::arg(), nb::arg().noconvert(), nb::arg());
-  module.def("sum_primes", [](u64 start, u64 stop, const Options& options) {
-    return to_int(static_cast<int128>(unlocked([&] { return sum_primes(start, stop, options); })));
+  module.def("sum_matches", [](const Pattern& pattern, u64 start, u64 stop, const Options& options) {
+    return to_int(static_cast<int128>(unlocked([&] { return sum_matches(pattern, start, stop, options); })));
   });
   module.def("nth_prime_after", &nth_prime_after, kUnlocked);
   module.def("nth_prime_before", &nth_prime_before, kUnlocked);
@@ -41,6 +64,10 @@ void bind_primes(nb::module_& module) {
   module.def("is_prime", [](u64 n) { return is_prime(n); });
 
   module.def("factor", [](u64 n) { return adopt(unlocked([n] { return factor(n); })); });
+  module.def("factor_each", [](const Array<const u64>& numbers, const Options& options) {
+    auto [offsets, factors] = unlocked([&] { return services::factor_each(span_of(numbers), options); });
+    return std::pair(adopt(std::move(offsets)), adopt(std::move(factors)));
+  });
   const auto test_array = [](const Array<const u64>& numbers, const Array<bool>& out, const Options& options) {
     unlocked([&] { is_prime(span_of(numbers), span_of(out), options); });
   };
@@ -51,6 +78,8 @@ void bind_primes(nb::module_& module) {
   };
   nb::class_<PrimeIterator>(module, "PrimeIterator")
       .def(nb::init<u64, const Options&>(), nb::keep_alive<1, 3>())
+      .def("next", &PrimeIterator::next)
+      .def("prev", &PrimeIterator::prev)
       .def("jump_to", &PrimeIterator::jump_to)
       .def("fill", fill_next, nb::arg().noconvert());
 }

@@ -1,28 +1,65 @@
 #include "sievekit/tables.hpp"
 
 #include "python/bridge.hpp"
+#include "sievekit/factors.hpp"
 
 namespace sievekit::python {
 namespace {
 
-template <class T>
-void fill_column(const std::string& name, u64 start, const Array<T>& out, const Options& options) {
-  unlocked([&] { fill_table(function_named(name), start, span_of(out), options); });
+using AnyArray = nb::ndarray<nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+
+template <class T, class... Others>
+IntegerSpan integers_of(const AnyArray& array) {
+  if (array.dtype() == nb::dtype<T>()) return std::span(static_cast<T*>(array.data()), array.size());
+  if constexpr (sizeof...(Others) != 0) return integers_of<Others...>(array);
+  throw nb::type_error("a table needs an array of integers");
 }
 
-template <class... Types>
-void bind_columns(nb::module_& module) {
-  (module.def("fill_table", &fill_column<Types>, nb::arg(), nb::arg(), nb::arg().noconvert(), nb::arg()), ...);
+void fill_columns(const std::vector<std::string>& names, u64 start, const std::vector<AnyArray>& out,
+                  const Options& options) {
+  std::vector<Function> functions;
+  std::vector<IntegerSpan> spans;
+  for (size_t i = 0; i < names.size(); ++i) {
+    functions.push_back(function_named(names[i]));
+    spans.push_back(integers_of<u64, u32, std::uint16_t, std::uint8_t, std::int64_t, std::int32_t, std::int16_t,
+                                std::int8_t>(out.at(i)));
+  }
+  unlocked([&] { fill_tables(functions, start, spans, options); });
+}
+
+auto factor_range(u64 start, u64 stop, const Options& options) {
+  std::vector<u64> offsets{0};
+  std::vector<u64> factors;
+  const auto keep = [&](const FactorBlock& block) {
+    for (const u32 end : block.ends) offsets.push_back(factors.size() + end);
+    append(factors, block.primes);
+  };
+  unlocked([&] { for_each_factor_block(start, stop, keep, options); });
+  return std::pair(adopt(std::move(offsets)), adopt(std::move(factors)));
 }
 
 }  // namespace
 
 void bind_tables(nb::module_& module) {
-  bind_columns<u64, u32, std::uint16_t, std::uint8_t, std::int64_t, std::int32_t, std::int16_t, std::int8_t>(
-      module);
+  module.def("fill_tables", &fill_columns, nb::arg(), nb::arg(), nb::arg().noconvert(), nb::arg());
   module.def("sum_table", [](const std::string& name, u64 start, u64 stop, const Options& options) {
     return to_int(unlocked([&] { return sum_table(function_named(name), start, stop, options); }));
   });
+  module.def(
+      "write_table",
+      [](const std::string& name, u64 start, u64 stop, const Output& output, const Options& options) {
+        if (name == "factors") return write_factors(start, stop, output, options);
+        write_table(function_named(name), start, stop, output, options);
+      },
+      kUnlocked);
+  module.def("factor_range", &factor_range);
+  nb::class_<LeastFactorTable>(module, "LeastFactorTable")
+      .def("__init__",
+           [](LeastFactorTable* place, u64 limit, const Options& options) {
+             unlocked([&] { new (place) LeastFactorTable(limit, options); });
+           })
+      .def("least_factor", &LeastFactorTable::least_factor)
+      .def("factor", &LeastFactorTable::factor);
 }
 
 }  // namespace sievekit::python

@@ -7,6 +7,9 @@
 #include "tables/run.hpp"
 
 namespace sievekit::services {
+
+using namespace detail;
+
 namespace {
 
 template <class Registry>
@@ -34,6 +37,28 @@ void check_table_range(std::uint64_t start, std::uint64_t stop) { detail::table_
 
 void check_listing(const Listing& listing, const Output& output, const Options& options) {
   detail::check_listing(listing, output, options);
+}
+
+Factorisations factor_each(std::span<const u64> numbers, const Options& options) {
+  Factorisations all{{0}, {}};
+  if (numbers.empty()) return all;
+  Job::require_room(saturating_mul(numbers.size(), 2 * kFactorListBytes), "these factors");
+  Job job(options);
+  const Partition parts({0, numbers.size() - 1}, 1024);
+  execute_in_order<FactorLists>(
+      job, job.plan("factoring each number", {"factor", parts.count(), numbers.size()}, {}, parts.count()),
+      [&](const Task& task, FactorLists& lists) {
+        lists.clear();
+        for (const u64 n : numbers.subspan(parts[task.index].first, parts[task.index].size()))
+          lists.add(factorize(n));
+      },
+      [&](const FactorLists& lists) {
+        const FactorBlock block = lists.block(0);
+        for (const u32 end : block.ends) all.first.push_back(all.second.size() + end);
+        all.second.insert(all.second.end(), block.primes.begin(), block.primes.end());
+        return true;
+      });
+  return all;
 }
 
 Rule rule_named(std::string_view text, const Options& options) {

@@ -31,6 +31,10 @@ void check_sieve_algorithm(const Options& options);
 void check_table_range(std::uint64_t start, std::uint64_t stop);
 void check_listing(const Listing& listing, const Output& output, const Options& options);
 
+// Factors in parallel. The factors of number i are those from offset i up to offset i + 1.
+using Factorisations = std::pair<std::vector<std::uint64_t>, std::vector<std::uint64_t>>;
+Factorisations factor_each(std::span<const std::uint64_t> numbers, const Options& options);
+
 // A rule whose file of moves, if it has one, is read within the memory budget.
 Rule rule_named(std::string_view text, const Options& options);
 

@@ -24,9 +24,13 @@ SIEVEKIT_API uint128 sum_primes(std::uint64_t start, std::uint64_t stop, const O
 /// if Options::algorithm is "combinatorial".
 SIEVEKIT_API std::uint64_t prime_pi(std::uint64_t x, const Options& options = {});
 
-/// T is std::uint64_t or std::uint32_t. Throws ErrorKind::overflow if a prime of the range does not fit T.
+/// T is any integer type. Throws ErrorKind::overflow if a prime of the range does not fit T.
 template <class T = std::uint64_t>
 SIEVEKIT_API std::vector<T> primes(std::uint64_t start, std::uint64_t stop, const Options& options = {});
+
+/// The first n primes that are `start` or more. Throws ErrorKind::not_found if there are fewer below 2^64.
+SIEVEKIT_API std::vector<std::uint64_t> first_primes(std::uint64_t n, std::uint64_t start = 0,
+                                                     const Options& options = {});
 
 /// Writes the primes into `out` and returns their number. Throws ErrorKind::overflow if they do not fit.
 SIEVEKIT_API std::size_t fill_primes(std::uint64_t start, std::uint64_t stop, std::span<std::uint64_t> out,

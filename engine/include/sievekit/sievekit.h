@@ -93,6 +93,10 @@ SIEVEKIT_API sievekit_status sievekit_for_each_prime_block(uint64_t start, uint6
                                                            const sievekit_options* options);
 
 /* n counts from 1; "after" and "before" are strict. */
+/* Writes the first n primes that are `start` or more. */
+SIEVEKIT_API sievekit_status sievekit_first_primes(size_t n, uint64_t start, uint64_t* out,
+                                                   const sievekit_options* options);
+
 SIEVEKIT_API sievekit_status sievekit_nth_prime(uint64_t n, uint64_t* prime, const sievekit_options* options);
 SIEVEKIT_API sievekit_status sievekit_nth_prime_after(uint64_t n, uint64_t x, uint64_t* prime,
                                                       const sievekit_options* options);

@@ -1,64 +1,101 @@
-// bench --compare: two saved runs, side by side.
+// bench --compare: saved runs side by side. They are called A, B, C and so on, and each is set against A.
+#include <map>
+
 #include "base/errors.hpp"
+#include "base/text.hpp"
 #include "cli/bench/modes.hpp"
 #include "cli/bench/saved.hpp"
-#include "parallel/job.hpp"
 
 namespace sievekit::cli {
+namespace {
 
-using detail::formatted;
+// A, ..., Z, AA, AB, ...
+std::string letter_of(size_t run) {
+  return (run < 26 ? "" : letter_of(run / 26 - 1)) + static_cast<char>('A' + run % 26);
+}
 
-Document compare_runs(const std::string& path_a, const std::string& path_b) {
-  const SavedRun a = read_saved_run(path_a);
-  const SavedRun b = read_saved_run(path_b);
-  if (a.workloads_version != b.workloads_version) {
-    detail::fail(ErrorKind::bad_data, "the runs have different workloads, of versions {} and {}",
-                 a.workloads_version, b.workloads_version);
+// Rates compare even where the sizes differ, as they do between a small machine and a large one.
+Gallery rates_by_threads(std::span<const SavedRun> runs) {
+  Gallery gallery{"Speed by threads",
+                  "The ideal line starts from the first run's speed on its fewest threads."};
+  std::map<std::string, size_t> places;
+  for (size_t run = 0; run < runs.size(); ++run) {
+    for (const SavedRun::Row& row : runs[run].rows) {
+      if (row.rate == 0 || row.key.threads == 0) continue;
+      const std::string title = formatted("{}, {}", row.key.workload, row.key.algorithm);
+      if (places.try_emplace(title, places.size()).second)
+        gallery.charts.push_back({title, "threads", "millions a second", {}, true});
+      std::vector<LineChart::Line>& lines = gallery.charts[places[title]].lines;
+      if (lines.empty() || lines.back().colour != run)
+        lines.push_back({formatted("{}: {}", letter_of(run), row.key.job), {}, false, run});
+      lines.back().points.emplace_back(detail::real(row.key.threads), row.rate);
+    }
   }
-  Document document{"sievekit bench --compare",
-                    {{{"file_a", "A"}, path_a},
-                     {{"machine_a", "Machine A"}, a.machine},
-                     {{"file_b", "B"}, path_b},
-                     {{"machine_b", "Machine B"}, b.machine}}};
-  document.ratios.title = "B, times as fast as A";
-  Table table{"rows",
-              "Side by side",
-              {{"workload", nullptr},
-               {"job", "Job"},
-               {"algorithm", "Algorithm"},
-               {"threads", "Threads"},
-               {"seconds_a", "A, s"},
-               {"seconds_b", "B, s"},
-               {"ratio", "A / B"},
-               {"noise", "Noise", Field::percent},
-               {"verdict", "Verdict"}}};
+  return gallery;
+}
+
+// Adds a row for each job that both runs have.
+void set_against(Document& document, Table& table, const SavedRun& a, const SavedRun& b,
+                 const std::string& letter) {
+  u64 shared = 0;
   u64 different = 0;
-  for (const auto& [key, seconds, spread] : a.rows) {
+  for (const auto& [key, seconds, spread, rate] : a.rows) {
     const auto other = std::ranges::find(b.rows, key, &SavedRun::Row::key);
     if (other == b.rows.end()) continue;
     const double ratio = seconds / other->seconds;
     const double noise = spread + other->spread;
     const bool same = within_noise(ratio, noise);
+    ++shared;
     different += same ? 0 : 1;
-    table.rows.push_back({key.workload, key.job, key.algorithm, key.threads, seconds, other->seconds, ratio,
-                          noise,
-                          same        ? "within noise"
-                          : ratio > 1 ? "B is faster"
-                                      : "A is faster"});
-    document.ratios.bars.emplace_back(formatted("{}, {}, -t {}", key.job, key.algorithm, key.threads), ratio);
+    table.rows.push_back({key.workload, key.job, key.algorithm, key.threads, letter, seconds, other->seconds,
+                          ratio, noise,
+                          same ? "within noise" : formatted("{} is faster", ratio > 1 ? letter : "A")});
+    if (rate != 0)
+      document.ratios.bars.emplace_back(
+          formatted("{}: {}, {}, -t {}", letter, key.job, key.algorithm, key.threads), ratio);
   }
-  const u64 shared = table.rows.size();
-  if (shared == 0)
-    detail::fail(ErrorKind::not_found, "the runs have no job in common; give both the same --size");
-  document.tables.push_back(table);
-  document.notes.push_back(
-      formatted("{} of {} results differ by more than the noise, which is their two spreads together.",
+  document.summary.push_back(
+      formatted("{} differs from A by more than the noise in {} of the {} results that they share.", letter,
                 different, shared));
-  for (const auto& [name, run] : {std::pair{std::string("A"), &a}, {"B", &b}}) {
-    if (run->noisy) document.notes.push_back(formatted("Run {} was too noisy to be repeatable.", name));
-    if (run->rows.size() > shared)
-      document.notes.push_back(formatted("{} results are only in {}.", run->rows.size() - shared, name));
+}
+
+}  // namespace
+
+Document compare_runs(std::span<const std::string> paths) {
+  Document document{"sievekit bench --compare"};
+  std::vector<SavedRun> runs;
+  for (const std::string& path : paths) {
+    const std::string letter = letter_of(runs.size());
+    const SavedRun& run = runs.emplace_back(read_saved_run(path));
+    if (run.workloads_version > kWorkloadsVersion)
+      detail::fail(ErrorKind::bad_data, "{} has different workloads, of version {}", path,
+                   run.workloads_version);
+    document.facts.push_back({{"file_" + detail::lower_case(letter), letter}, path});
+    document.facts.push_back({{"machine_" + detail::lower_case(letter), "Machine " + letter}, run.machine});
+    if (run.noisy) document.notes.push_back(formatted("Run {} was too noisy to be repeatable.", letter));
   }
+  document.galleries = {rates_by_threads(runs)};
+  document.ratios.title = "Against run A";
+  Table table{"rows",
+              "Side by side",
+              {{"workload", ""},
+               {"job", "Job"},
+               {"algorithm", "Algorithm"},
+               {"threads", "Threads"},
+               {"run", "Run"},
+               {"seconds_a", "A's seconds"},
+               {"seconds_b", "Its seconds"},
+               {"ratio", "Times A"},
+               {"noise", "Noise", Field::percent},
+               {"verdict", "Verdict"}}};
+  for (size_t run = 1; run < runs.size(); ++run)
+    set_against(document, table, runs[0], runs[run], letter_of(run));
+  if (!table.rows.empty()) {
+    document.tables.push_back(table);
+  } else if (runs.size() > 1) {
+    detail::fail(ErrorKind::not_found, "the runs have no job in common; give them the same --size");
+  }
+  document.notes.emplace_back("The noise of two results is their two spreads together.");
   return document;
 }
 

@@ -15,8 +15,8 @@ using Value = std::variant<std::monostate, std::string, bool, detail::u64, doubl
 struct Field {
   enum Style { plain, percent, bytes };
 
-  const char* key;    // in JSON and CSV
-  const char* title;  // for people; null if they are not shown it
+  std::string key;    // in JSON and CSV
+  std::string title;  // for people; empty if they are not shown it
   Style style = plain;
 };
 
@@ -33,10 +33,26 @@ struct Table {
   std::vector<std::string> legend{};
 };
 
-// Speed-up by threads, against the diagonal.
-struct ScalingChart {
+// Both axes are logarithmic.
+struct LineChart {
+  struct Line {
+    std::string name;
+    std::vector<std::pair<double, double>> points;  // by ascending x
+    bool is_dashed = false;
+    size_t colour = 0;
+  };
+
   std::string title;
-  std::vector<std::pair<double, double>> points;
+  const char* x_axis;
+  const char* y_axis;
+  std::vector<Line> lines{};
+  bool has_ideal = false;  // the line through the first point on which y grows as x does
+};
+
+struct Gallery {
+  std::string title;
+  std::string caption;
+  std::vector<LineChart> charts{};
 };
 
 // Ratios, on a logarithmic scale about 1.
@@ -50,8 +66,9 @@ struct Document {
   std::vector<Fact> facts{};
   std::vector<Table> tables{};
   std::vector<std::string> notes{};
-  std::vector<ScalingChart> scaling{};
+  std::vector<Gallery> galleries{};
   RatioChart ratios{};
+  std::vector<std::string> summary{};  // the answer, which comes first
 };
 
 // For people: three or four digits, with the style's unit.
@@ -60,13 +77,17 @@ std::string shown(const Value& value, Field::Style style = Field::plain);
 // For markup: an element's text, or an attribute's in double quotes.
 std::string escaped(std::string_view text);
 
+// A round number as 20, 0.5 or 1e9.
+std::string brief(double number);
+
 // Each without its last line's end.
+std::string as_summary(const Document& document);
 std::string as_text(const Document& document);
 std::string as_csv(const Document& document);
 std::string as_json(const Document& document);
 std::string as_page(const Document& document);
 
-std::string as_svg(const ScalingChart& chart);
+std::string as_svg(const LineChart& chart);
 std::string as_svg(const RatioChart& chart);
 
 }  // namespace sievekit::cli

@@ -63,7 +63,8 @@ class SavedReader {
         saved.rows.push_back(
             {{text(row, "workload"), text(row, "job"), text(row, "algorithm"), count(row, "threads")},
              measure(row, "seconds"),
-             measure(row, "spread")});
+             measure(row, "spread"),
+             table == std::string_view("scaling") ? measure(row, "millions_a_second") : 0});
       }
     }
     if (saved.rows.empty() || saved.rows.size() > kMaxSavedRows)
@@ -110,6 +111,7 @@ std::string as_json(const Document& document) {
       for (size_t i = 0; i < row.size(); ++i) object[table.columns[i].key] = json_of(row[i]);
     }
   }
+  json["summary"] = document.summary;
   json["notes"] = document.notes;
   return json.dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
 }

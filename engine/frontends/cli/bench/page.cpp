@@ -13,9 +13,11 @@ constexpr std::string_view kPageHead = R"(<!DOCTYPE html>
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <style>
 body { font: 15px/1.45 system-ui, sans-serif; color: #1c2430; background: #fff; max-width: 980px; margin: 2em auto; padding: 0 1em }
-dl { display: grid; grid-template-columns: repeat(auto-fill, minmax(220px, 1fr)); gap: .5em 1em }
+dl { display: grid; grid-template-columns: repeat(auto-fill, minmax(150px, 1fr)); gap: .5em 1em }
 dt, .legend { color: #5b6675; font-size: 13px } dd { margin: 0; overflow-wrap: anywhere }
-.notes { background: #f1f5fa; border-left: 4px solid #2563b0; padding: .1em 1em }
+.gallery { display: flex; flex-wrap: wrap; gap: 1em .5em; align-items: flex-start }
+.summary p:first-child { font-size: 1.3em; font-weight: 600 }
+.summary { overflow-wrap: anywhere; background: #f1f5fa; border-left: 4px solid #2563b0; padding: .1em 1em }
 .wide { overflow-x: auto } svg { max-width: 100%; height: auto }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: .2em .7em; text-align: right; border-bottom: 1px solid #dfe4ea; white-space: nowrap } .words { text-align: left }
@@ -31,7 +33,7 @@ std::string table_markup(const Table& table) {
   std::vector<std::string> rows(table.rows.size() + 1);
   for (size_t column = 0; column < table.columns.size(); ++column) {
     const Field& field = table.columns[column];
-    if (field.title == nullptr) continue;
+    if (field.title.empty()) continue;
     const std::string kind = std::holds_alternative<std::string>(table.rows.front()[column]) ? "words" : "";
     rows[0] += element("th", field.title, kind);
     for (size_t row = 0; row < table.rows.size(); ++row)
@@ -57,17 +59,23 @@ std::string escaped(std::string_view text) {
 
 std::string as_page(const Document& document) {
   std::string page = formatted("{}{}</head><body>\n", kPageHead, element("title", document.title));
-  page += element("h1", document.title) + "\n<dl>\n";
+  page += element("h1", document.title) + "\n<div class=\"summary\">\n";
+  for (const std::string& line : document.summary) page += element("p", line) + "\n";
+  page += "</div>\n<dl>\n";
   for (const auto& [field, value] : document.facts) {
-    if (field.title != nullptr)
+    if (!field.title.empty())
       page +=
           formatted("<div>{}{}</div>\n", element("dt", field.title), element("dd", shown(value, field.style)));
   }
-  page += "</dl>\n<div class=\"notes\">\n";
-  for (const std::string& note : document.notes) page += element("p", note) + "\n";
-  page += "</div>\n";
-  if (!document.scaling.empty()) page += element("h2", "Speed-up by threads") + "\n";
-  for (const ScalingChart& chart : document.scaling) page += as_svg(chart);
+  page += "</dl>\n";
+  for (const std::string& note : document.notes) page += element("p", note, "legend") + "\n";
+  for (const auto& [title, caption, charts] : document.galleries) {
+    if (charts.empty()) continue;
+    page +=
+        formatted("{}\n{}\n<div class=\"gallery\">\n", element("h2", title), element("p", caption, "legend"));
+    for (const LineChart& chart : charts) page += as_svg(chart);
+    page += "</div>\n";
+  }
   if (!document.ratios.bars.empty())
     page += formatted("{}\n{}", element("h2", document.ratios.title), as_svg(document.ratios));
   for (const Table& table : document.tables) page += table_markup(table);

@@ -24,6 +24,7 @@ struct SavedRun {
     Key key;
     double seconds;
     double spread;
+    double rate;  // in millions a second; 0 for a row against a classic program
   };
 
   std::string machine;  // the CPU, kernels, compiler and version

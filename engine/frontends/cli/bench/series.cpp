@@ -22,9 +22,10 @@ constexpr u64 kMaxRounds = 25;
 void time_once(Series& series, u64 expected) {
   const std::clock_t cpu = std::clock();
   const Stopwatch watch;
-  const u64 found = series.task.run(series.options);
+  u64 found = series.task.run(series.options);
   series.seconds.push_back(watch.seconds());
   series.cpu_seconds.push_back(static_cast<double>(std::clock() - cpu) / CLOCKS_PER_SEC);
+  if (series.task.read_back) found = series.task.read_back();
   if (found == expected) return;
   fail(ErrorKind::bad_data,
        "wrong result: '{} --algorithm {} -t {}' gave {}, but an independent method gives {}",

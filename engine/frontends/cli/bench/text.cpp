@@ -1,5 +1,4 @@
 // A document as aligned text, and as CSV.
-#include <array>
 #include <map>
 
 #include "base/errors.hpp"
@@ -12,16 +11,11 @@ using namespace detail;
 
 namespace {
 
-std::string decimal(double value, std::chars_format format, int precision) {
-  std::array<char, 400> digits{};
-  return {digits.data(), std::to_chars(digits.begin(), digits.end(), value, format, precision).ptr};
-}
-
 std::string aligned(const Table& table) {
   std::vector<std::string> lines(table.rows.size() + 1);
   for (size_t column = 0; column < table.columns.size(); ++column) {
     const Field& field = table.columns[column];
-    if (field.title == nullptr) continue;
+    if (field.title.empty()) continue;
     std::vector<std::string> cells{field.title};
     for (const auto& row : table.rows) cells.push_back(printable(shown(row[column], field.style)));
     const size_t width = std::ranges::max(cells, {}, &std::string::size).size();
@@ -40,7 +34,7 @@ std::string aligned(const Table& table) {
 
 // A spreadsheet would take text that starts with one of these for a formula.
 std::string csv_cell(const Value& value) {
-  if (const auto* number = std::get_if<double>(&value)) return decimal(*number, std::chars_format::general, 6);
+  if (const auto* number = std::get_if<double>(&value)) return formatted("{:.6g}", *number);
   const auto* text = std::get_if<std::string>(&value);
   if (text == nullptr) return shown(value);
   const std::string plain = printable(*text);
@@ -58,19 +52,31 @@ std::string shown(const Value& value, Field::Style style) {
     return style != Field::bytes ? std::to_string(*count) : *count == 0 ? "unknown" : size_text(*count);
   const auto* number = std::get_if<double>(&value);
   if (number == nullptr) return {};
-  if (style == Field::percent) return decimal(100 * *number, std::chars_format::fixed, 1) + "%";
-  return decimal(*number, std::chars_format::fixed,
-                 *number < 0.1   ? 4
-                 : *number < 1   ? 3
-                 : *number < 10  ? 2
-                 : *number < 100 ? 1
-                                 : 0);
+  if (style == Field::percent) return formatted("{:.1f}%", 100 * *number);
+  return formatted("{:.{}f}", *number,
+                   *number < 0.1   ? 4
+                   : *number < 1   ? 3
+                   : *number < 10  ? 2
+                   : *number < 100 ? 1
+                                   : 0);
+}
+
+std::string brief(double number) {
+  const std::string text = formatted("{:.{}g}", number, number < 1e4 ? 4 : 3);
+  const size_t e = text.find("e+");
+  return e == std::string::npos ? text : formatted("{}e{}", text.substr(0, e), std::stoi(text.substr(e + 2)));
+}
+
+std::string as_summary(const Document& document) {
+  std::string text;
+  for (const std::string& line : document.summary) text += (text.empty() ? "" : "\n") + printable(line);
+  return text;
 }
 
 std::string as_text(const Document& document) {
-  std::string text = document.title + "\n";
+  std::string text = formatted("{}\n\n{}\n", document.title, as_summary(document));
   for (const auto& [field, value] : document.facts) {
-    if (field.title == nullptr) continue;
+    if (field.title.empty()) continue;
     text += formatted("\n{}{}", padded(field.title, 14), printable(shown(value, field.style)));
   }
   for (const Table& table : document.tables) text += aligned(table);

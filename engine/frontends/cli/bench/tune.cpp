@@ -32,7 +32,9 @@ std::string size_flag(u64 bytes) {
 }  // namespace
 
 Document tune_blocking(const BenchPlan& plan) {
-  const std::vector<Tuning> tunings = candidates(services::setup_of(plan.options).tuning);
+  const Tuning current = services::setup_of(plan.options).tuning;
+  std::vector<Tuning> tunings = candidates(current);
+  for (Tuning& tuning : tunings) tuning.pinned_cpus = current.pinned_cpus;
   std::vector<Series> all;
   for (const Tuning& tuning : tunings) {
     BenchPlan tried = plan;
@@ -73,9 +75,9 @@ Document tune_blocking(const BenchPlan& plan) {
   }
   document.tables.push_back(table);
   document.facts.push_back({{"threads", "Threads"}, u64{plan.threads.back()}});
-  document.facts.push_back({{"best", nullptr}, flags(best)});
+  document.facts.push_back({{"best", ""}, flags(best)});
   const bool unsure = within_noise(gain(best), spread(totals[0]) + spread(totals[best]));
-  document.notes.push_back(
+  document.summary.push_back(
       formatted("Best: {}{}", flags(best),
                 best == 0 ? ", the sizes in use."
                           : formatted(", {} times as fast as the sizes in use{}", shown(gain(best)),

@@ -1,6 +1,12 @@
 #include "cli/bench/workloads.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <filesystem>
+
 #include "base/errors.hpp"
+#include "formats/file.hpp"
 #include "formats/words.hpp"
 #include "parallel/job.hpp"
 #include "services/services.hpp"
@@ -69,6 +75,26 @@ Trial output_task(double size) {
           in_job([=](Job& job) { return checksum_of_lines(job, stop); })};
 }
 
+// The size stops growing near 1.5 GB, which a temporary folder should have.
+Trial file_task(double size) {
+  const u64 stop = scaled(3e8, std::min(size, 10.0));
+  const std::string path =
+      std::filesystem::temp_directory_path() / formatted("sievekit-bench-{}.txt", getpid());
+  const auto run = [=](const Options& options) {
+    write_primes({0, stop}, {.path = path}, options);
+    return u64{0};
+  };
+  const auto read_back = [=] {
+    const File file(path, O_RDONLY);
+    std::filesystem::remove(path);
+    RunningChecksum sum;
+    for (u64 at = 0; at < file.size(); at += kMiB) sum.add(file.read_at(at, kMiB));
+    return sum.value();
+  };
+  return {formatted("list {} -o FILE", short_number(stop)), stop, run,
+          in_job([=](Job& job) { return checksum_of_lines(job, stop); }), read_back};
+}
+
 Trial sg_task(double size) {
   const u64 last = scaled(1e6, std::cbrt(size * size));  // the work grows as last^1.5
   const auto digest = [](const std::vector<u32>& table) {
@@ -100,7 +126,7 @@ std::vector<std::string> sieve_family(const std::string& family) {
 
 }  // namespace
 
-const std::vector<Workload>& workloads() {
+std::span<const Workload> workloads(u64 version) {
   constexpr const char* kBlocked = "eratosthenes-blocked";
   static const std::vector<Workload> all{
       {"l1", "sieving within L1", kBlocked, l1_task, sieves, sieve_family("eratosthenes"), 1.0 / 60},
@@ -114,9 +140,16 @@ const std::vector<Workload>& workloads() {
        sieves,
        {"eratosthenes-baseline", kBlocked},
        0.05},
-      {"sg", "values that depend on earlier ones", "auto", sg_task, sg_builders, {"baseline", "auto"}, 0.125},
+      {"sg",
+       "values that depend on earlier ones",
+       "auto",
+       sg_task,
+       sg_builders,
+       {"baseline", "dfs", "auto"},
+       0.125},
+      {"file", "a text file in the temporary folder, synced to the disk", kBlocked, file_task, sieves},
   };
-  return all;
+  return std::span(all).first(all.size() - (version == 1 ? 1 : 0));
 }
 
 }  // namespace sievekit::cli

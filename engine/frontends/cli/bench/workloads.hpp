@@ -6,7 +6,7 @@
 
 namespace sievekit::cli {
 
-inline constexpr u64 kWorkloadsVersion = 1;
+inline constexpr u64 kWorkloadsVersion = 2;  // version 1 lacks the workload "file", and does not size itself
 
 // A workload at one size.
 struct Trial {
@@ -14,6 +14,7 @@ struct Trial {
   u64 items;                               // numbers or heaps
   std::function<u64(const Options&)> run;  // returns a count or a checksum
   std::function<u64(const Options&)> reference;
+  std::function<u64()> read_back{};  // if set, this gives the result in place of `run`, outside the timing
 };
 
 using Contender = services::AlgorithmInfo;
@@ -25,12 +26,11 @@ struct Workload {
   Trial (*task)(double size);
   std::vector<Contender> (*known)();  // the algorithms that can be asked to do it
 
-  // The classic program first, then those to set against it; on a task small enough for it. None if it has
-  // none.
+  // The classic program first, then those to set against it, and a size that is small enough for it.
   std::vector<std::string> rivals{};
   double classic_size = 0;
 };
 
-const std::vector<Workload>& workloads();
+std::span<const Workload> workloads(u64 version = kWorkloadsVersion);
 
 }  // namespace sievekit::cli

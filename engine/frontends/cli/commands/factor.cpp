@@ -27,10 +27,14 @@ void factor_all(Call& call) {
 }  // namespace
 
 void add_factor(Commands& commands) {
-  commands.push_back({"factor", "[X...]", "Factor each number; without any, read standard input",
+  commands.push_back({"factor",
+                      "[X...]",
+                      "Factor each number; without any, read standard input",
                       "  sievekit factor 360 2^64-1\n"
                       "  seq 10 | sievekit factor",
-                      factor_all});
+                      factor_all,
+                      {},
+                      Work::none});
 }
 
 }  // namespace sievekit::cli

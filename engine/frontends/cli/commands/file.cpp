@@ -152,7 +152,7 @@ void add_file(Commands& commands) {
                       "  sievekit file nth p.primes 1e6",
                       nullptr});
   commands.push_back({"file info", "FILE", "The format, size, count and range", "  sievekit file info p.primes",
-                      file_info, input_flags()});
+                      file_info, input_flags(), Work::parallel});
   commands.push_back({"file verify", "FILE", "Check the structure and checksums, then sieve again and compare",
                       "  sievekit file verify p.primes\n"
                       "  sievekit file verify p.txt --range 0 1e9",
@@ -161,30 +161,31 @@ void add_file(Commands& commands) {
                                    {"--range", "START STOP", "The range that the file should cover"},
                                    kDryRunFlag})});
   commands.push_back({"file count", "FILE [START STOP]", "Count the file's primes",
-                      "  sievekit file count p.primes 1e6 2e6", file_count, input_flags({kDistFlag})});
+                      "  sievekit file count p.primes 1e6 2e6", file_count, input_flags({kDistFlag}),
+                      Work::parallel});
   commands.push_back({"file list", "FILE [START STOP]", "List the file's primes",
                       "  sievekit file list p.primes 100 200", file_list,
-                      input_flags({kDistFlag, kResumeFlag, kIndexFlag})});
+                      input_flags({kDistFlag, kResumeFlag, kIndexFlag}), Work::parallel});
   commands.push_back({"file nth", "FILE N", "The file's Nth prime", "  sievekit file nth p.primes 1e6",
-                      file_nth, input_flags()});
+                      file_nth, input_flags(), Work::parallel});
   commands.push_back({"file next", "FILE X", "The file's first prime after X",
                       "  sievekit file next p.primes 1e6", file_neighbour<&PrimeFile::next_prime>,
-                      input_flags()});
+                      input_flags(), Work::parallel});
   commands.push_back({"file prev", "FILE X", "The file's last prime before X",
                       "  sievekit file prev p.primes 1e6", file_neighbour<&PrimeFile::prev_prime>,
-                      input_flags()});
+                      input_flags(), Work::parallel});
   commands.push_back({"file is-prime", "FILE X...", "Say whether the file has each number",
-                      "  sievekit file is-prime p.primes 91 97", file_is_prime, input_flags()});
+                      "  sievekit file is-prime p.primes 91 97", file_is_prime, input_flags(), Work::parallel});
   commands.push_back(
       {"file extend", "FILE STOP", "Grow a file up to STOP, sieving only what is new",
        "  sievekit file extend p.primes 1.1e9", file_extend,
        input_flags({{"--resume", nullptr, "Has no effect: an interrupted extension always goes on"}})});
   commands.push_back({"file convert", "IN OUT", "Write the same primes in another format",
                       "  sievekit file convert p.primes p.npy", file_convert,
-                      input_flags({kResumeFlag, kIndexFlag})});
+                      input_flags({kResumeFlag, kIndexFlag}), Work::parallel});
   commands.push_back({"file merge", "OUT IN...", "Join parts, refusing overlaps and gaps",
                       "  sievekit file merge all.primes part-*.primes", file_merge,
-                      input_flags({kResumeFlag, kIndexFlag})});
+                      input_flags({kResumeFlag, kIndexFlag}), Work::parallel});
 }
 
 }  // namespace sievekit::cli

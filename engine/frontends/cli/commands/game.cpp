@@ -141,26 +141,30 @@ void add_game(Commands& commands) {
                       "  sievekit game bash 7 3\n"
                       "  echo 2 7 3 8 3 | sievekit game bash --judge",
                       game_bash,
-                      {kMisere, kMoves, kCountMoves, kJudge, kLayout, kAnswers}});
+                      {kMisere, kMoves, kCountMoves, kJudge, kLayout, kAnswers},
+                      Work::none});
   commands.push_back({"game wythoff",
                       "A B",
                       "Two heaps; a move takes any amount from one, or the same from both",
                       "  sievekit game wythoff 1e18 2e18",
                       game_wythoff,
-                      {kMoves, kCountMoves, kJudge, kLayout, kAnswers}});
+                      {kMoves, kCountMoves, kJudge, kLayout, kAnswers},
+                      Work::none});
   commands.push_back({"game nim",
                       "HEAP...",
                       "A move takes any amount from one heap",
                       "  sievekit game nim 3 4 5\n"
                       "  sievekit game nim 1 1 1 --misere",
                       game_nim,
-                      {kMisere, kMoves, kCountMoves, kJudge, kLayout, kAnswers}});
+                      {kMisere, kMoves, kCountMoves, kJudge, kLayout, kAnswers},
+                      Work::none});
   commands.push_back({"game sum",
                       "RULE HEAP...",
                       "A move is made in one of the heaps; see 'sievekit sg --help' for rules",
                       "  sievekit game sum 1,3,4 10 1e18",
                       game_sum,
-                      {kMoves, kCountMoves, kJudge, kLayout, kAnswers, kDryRunFlag}});
+                      {kMoves, kCountMoves, kJudge, kLayout, kAnswers, kDryRunFlag},
+                      Work::game});
 }
 
 }  // namespace sievekit::cli

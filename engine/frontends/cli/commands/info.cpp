@@ -71,10 +71,14 @@ void info(Call& call) {
 }  // namespace
 
 void add_info(Commands& commands) {
-  commands.push_back({"info", "", "Describe the CPU, its caches, the kernels and the algorithms",
+  commands.push_back({"info",
+                      "",
+                      "Describe the CPU, its caches, the kernels and the algorithms",
                       "  sievekit info\n"
                       "  sievekit info --json",
-                      info});
+                      info,
+                      {},
+                      Work::none});
 }
 
 }  // namespace sievekit::cli

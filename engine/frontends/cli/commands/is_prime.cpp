@@ -20,11 +20,14 @@ void test(Call& call) {
 }  // namespace
 
 void add_is_prime(Commands& commands) {
-  commands.push_back({"is-prime", "[X...]",
+  commands.push_back({"is-prime",
+                      "[X...]",
                       "Say whether each number is prime; without any, read standard input",
                       "  sievekit is-prime 97 2^61-1\n"
                       "  seq 10 | sievekit is-prime",
-                      test});
+                      test,
+                      {},
+                      Work::none});
 }
 
 }  // namespace sievekit::cli

@@ -37,13 +37,15 @@ void add_nth(Commands& commands) {
                       "Find the least prime above X",
                       "  sievekit next 1e18",
                       neighbour<nth_prime_after>,
-                      {kDryRunFlag}});
+                      {kDryRunFlag},
+                      Work::none});
   commands.push_back({"prev",
                       "X",
                       "Find the greatest prime below X",
                       "  sievekit prev 2^64-1",
                       neighbour<nth_prime_before>,
-                      {kDryRunFlag}});
+                      {kDryRunFlag},
+                      Work::none});
 }
 
 }  // namespace sievekit::cli

@@ -106,29 +106,38 @@ void add_sg(Commands& commands) {
                       "  sievekit sg table squares 30\n"
                       "  sievekit sg table .6 1e5 -o officers.npy",
                       run_sg_table,
-                      {kResumeFlag, kCheckpointFlag, kDryRunFlag}});
-  commands.push_back(
-      {"sg at", "RULE N", "The value of heap N", "  sievekit sg at 1,3,4 1e18", run_sg_at, {kDryRunFlag}});
+                      {kResumeFlag, kCheckpointFlag, kDryRunFlag},
+                      Work::game});
+  commands.push_back({"sg at",
+                      "RULE N",
+                      "The value of heap N",
+                      "  sievekit sg at 1,3,4 1e18",
+                      run_sg_at,
+                      {kDryRunFlag},
+                      Work::game});
   commands.push_back(
       {"sg period",
        "RULE",
        "PREPERIOD PERIOD, both least and proved",
        "  sievekit sg period .77",
        run_sg_period,
-       {{"--limit", "N", "The most heaps to work out (default: 2e6)"}, kCheckpointFlag, kDryRunFlag}});
+       {{"--limit", "N", "The most heaps to work out (default: 2e6)"}, kCheckpointFlag, kDryRunFlag},
+       Work::game});
   commands.push_back({"sg stats",
                       "RULE N",
                       "The largest value up to heap N, and how often each occurs",
                       "  sievekit sg stats primes 1e5",
                       run_sg_stats,
-                      {kCheckpointFlag, kDryRunFlag}});
+                      {kCheckpointFlag, kDryRunFlag},
+                      Work::game});
   commands.push_back({"sg cold",
                       "RULE N",
                       "The heaps up to N that have the value 0",
                       "  sievekit sg cold squares 50\n"
                       "  sievekit sg cold squares 1e6 --count",
                       run_sg_cold,
-                      {{"--count", nullptr, "Print only how many they are"}, kDryRunFlag}});
+                      {{"--count", nullptr, "Print only how many they are"}, kDryRunFlag},
+                      Work::game});
 }
 
 }  // namespace sievekit::cli

@@ -8,34 +8,90 @@ Long jobs release the GIL and stop on Ctrl-C. They take the keyword arguments th
 
 from ._arguments import Options
 from ._core import version as __version__
-from ._files import PrimeFile, write_primes
-from ._games import Outcome, Period, sg_period, sg_table, sg_value, solve_bash, solve_nim, solve_sum, solve_wythoff
-from ._primes import blocks, count, factor, is_prime, next_prime, nth, prev_prime, primes, sum_primes
-from ._tables import sum_table, table
+from ._counts import Counts, Gaps, count, count_by_residue, count_every, gap_histogram, gaps, prime_pi, sum_primes
+from ._factors import Factors, LeastFactorTable, factor, factor_list, factor_range
+from ._files import PrimeFile, merge_files, write_primes
+from ._games import (
+    Outcome,
+    Period,
+    RareHeaps,
+    SgStats,
+    cold_heaps,
+    count_cold_heaps,
+    count_sum_moves,
+    nim_moves,
+    sg_period,
+    sg_stats,
+    sg_table,
+    sg_value,
+    solve_bash,
+    solve_nim,
+    solve_sum,
+    solve_wythoff,
+    sum_moves,
+    write_sg_table,
+    wythoff_moves,
+)
+from ._machine import Machine, machine
+from ._primes import is_prime, next_prime, nth, prev_prime, primes
+from ._selection import Selection
+from ._streams import PrimeIterator, blocks, first_primes
+from ._tables import indexed_table, sum_table, table, table_blocks, tables, write_table
 
 __all__ = [
+    "Counts",
+    "Factors",
+    "Gaps",
+    "LeastFactorTable",
+    "Machine",
     "Options",
     "Outcome",
     "Period",
     "PrimeFile",
+    "PrimeIterator",
+    "RareHeaps",
+    "Selection",
+    "SgStats",
     "__version__",
     "blocks",
+    "cold_heaps",
     "count",
+    "count_by_residue",
+    "count_cold_heaps",
+    "count_every",
+    "count_sum_moves",
     "factor",
+    "factor_list",
+    "factor_range",
+    "first_primes",
+    "gap_histogram",
+    "gaps",
+    "indexed_table",
     "is_prime",
+    "machine",
+    "merge_files",
     "next_prime",
+    "nim_moves",
     "nth",
     "prev_prime",
+    "prime_pi",
     "primes",
     "sg_period",
+    "sg_stats",
     "sg_table",
     "sg_value",
     "solve_bash",
     "solve_nim",
     "solve_sum",
     "solve_wythoff",
+    "sum_moves",
     "sum_primes",
     "sum_table",
     "table",
+    "table_blocks",
+    "tables",
     "write_primes",
+    "write_sg_table",
+    "write_table",
+    "wythoff_moves",
 ]

@@ -2,6 +2,7 @@
 
 import functools
 import operator
+import os
 from collections.abc import Callable, Iterator, Set
 from decimal import Decimal
 from typing import Any, ParamSpec, SupportsIndex, TypeAlias, TypedDict, TypeVar
@@ -10,8 +11,11 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _core
+from ._progress import Bar
 
 Number: TypeAlias = SupportsIndex | float | np.floating[Any]
+
+Path: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 
 TOP = 2**64 - 1
 
@@ -25,14 +29,15 @@ class Options(TypedDict, total=False):
     threads: the most threads to use. The default is every core that the process may use.
     algorithm, isa: names that `sievekit info` lists. The default is "auto".
     memory: the most working memory, in bytes or as text such as "512M". Results are not counted.
-    progress: called as progress(done, total) up to ten times a second. It may raise to end the job.
+    progress: True shows a bar. A function is called as progress(done, total) up to ten times a second, and may
+        raise to end the job.
     """
 
     threads: Number | None
     algorithm: str
     isa: str
     memory: Number | str | None
-    progress: Callable[[int, int], object] | None
+    progress: Callable[[int, int], object] | bool | None
 
 
 def _whole(value: float | np.floating[Any], name: str, alone: bool) -> int:
@@ -109,18 +114,41 @@ def text(value: str, name: str) -> str:
     return value
 
 
+def byte_count(value: Number | str | None, name: str) -> int:
+    return 0 if value is None else _core.parse_size(value) if isinstance(value, str) else number(value, name)
+
+
+def positive(value: Number, name: str) -> int:
+    if (exact := number(value, name)) == 0:
+        raise ValueError(f"{name} must be at least 1")
+    return exact
+
+
+def reporter(progress: Callable[[int, int], object] | bool | None) -> Callable[[int, int], object] | None:
+    if isinstance(progress, bool):
+        return Bar() if progress else None
+    if progress is not None and not callable(progress):
+        raise TypeError("progress must be callable, or True")
+    return progress
+
+
+def output(
+    path: Path, format: str | None, force: bool, resume: bool, split: Number | str | None = None
+) -> _core.Output:
+    name = "" if format is None else text(format, "format")
+    return _core.Output(os.fsencode(path), name, bool(force), bool(resume), byte_count(split, "split"))
+
+
 def native(options: Options) -> _core.Options:
     for name in options.keys() - Options.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {name!r}; the options are {', '.join(Options.__annotations__)}")
-    threads, memory, progress = options.get("threads"), options.get("memory"), options.get("progress")
-    if progress is not None and not callable(progress):
-        raise TypeError("progress must be callable")
+    threads, memory = options.get("threads"), options.get("memory")
     return _core.Options(
         0 if threads is None else min(number(threads, "threads"), 2**32 - 1),
         text(options.get("algorithm", "auto"), "algorithm"),
         text(options.get("isa", "auto"), "isa"),
-        0 if memory is None else _core.parse_size(memory) if isinstance(memory, str) else number(memory, "memory"),
-        progress,
+        byte_count(memory, "memory"),
+        reporter(options.get("progress")),
     )
 
 

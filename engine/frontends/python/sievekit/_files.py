@@ -1,21 +1,17 @@
 """Files of primes."""
 
 import functools
+import operator
 import os
-from collections.abc import Callable
-from typing import TypeAlias, Unpack
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, SupportsIndex, Unpack, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._arguments import Number, Options, native, number, span, text
-
-Path: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
-
-
-def _format(name: str | None) -> str:
-    return "" if name is None else text(name, "format")
+from ._arguments import Number, Options, Path, native, number, output, positive, span, text
+from ._selection import Selection, choose
 
 
 def write_primes(
@@ -26,37 +22,84 @@ def write_primes(
     format: str | None = None,
     force: bool = False,
     resume: bool = False,
-    **options: Unpack[Options],
+    split: Number | str | None = None,
+    shard: tuple[Number, Number] = (1, 1),
+    **options: Unpack[Selection],
 ) -> None:
-    """Writes the primes from start to stop, both included, to a file that gets its name only when it is whole.
+    """Writes the primes, or matches of a Selection, from start to stop, both included, to a file.
 
-    format is "text", "csv", "json", "bfile", "u32", "u64", "npy" or "primes"; by default the extension decides.
-    force replaces a file that exists. resume continues a job that was interrupted.
+    The file gets its name only when it is whole. format is "text", "csv", "json", "json-array", "bfile", "u32", "u64",
+    "npy" or "primes"; by default the extension decides. force replaces a file that exists, and resume continues a job
+    that was interrupted. split writes numbered files of at most that size. shard=(i, n) writes part i of n, from 1.
     """
-    _core.write_primes(
-        *span(start, stop), os.fsencode(path), _format(format), bool(force), bool(resume), native(options)
-    )
+    chosen, part = choose(options), (number(shard[0], "a shard"), number(shard[1], "a count of shards"))
+    target = output(path, format, force, resume, split)
+    _core.write_primes(*span(start, stop), chosen.pattern, part, target, native(chosen.options))
 
 
 class PrimeFile:
     """A file of primes in any format that write_primes has, or a list that another program wrote.
 
     `start` and `stop` are its range: stored in a .primes file, and otherwise the first prime to the last.
-    len() is its number of primes. Damage, and a query that the file cannot answer, raise ValueError.
+    It has len(), `in`, indexing, slicing and iteration, as a sorted list does. Damage raises ValueError, and so
+    does a query that the file cannot answer, such as `in` for a number outside its range.
     """
 
     format: str
     start: int
     stop: int
 
-    def __init__(self, path: Path, *, format: str | None = None, **options: Unpack[Options]) -> None:
+    def __init__(
+        self, path: Path, *, format: str | None = None, column: str | int | None = None, **options: Unpack[Selection]
+    ) -> None:
+        """column names a table's column, or numbers it from 1. A Selection says that the file lists its matches."""
+        if (offsets := options.get("pattern")) is not None:
+            options["pattern"] = list(offsets)  # it is used again
         self._path = os.path.abspath(os.fsdecode(path))
-        self._file = _core.PrimeFile(os.fsencode(path), _format(format), native(options))
+        self._chosen = choose(options)
+        self._given: dict[str, Any] = {key: value for key, value in options.items() if key not in self._chosen.options}
+        self._given["column"] = column
+        self._file = _core.PrimeFile(
+            os.fsencode(path),
+            "" if format is None else text(format, "format"),
+            "" if column is None else str(column),
+            self._chosen.pattern,
+            native(self._chosen.options),
+        )
         self.format, self._count, self.start, self.stop = self._file.info()
 
     def __reduce__(self) -> tuple[Callable[[str], "PrimeFile"], tuple[str]]:
         """A pickle holds the file's name, and opens it again."""
-        return functools.partial(PrimeFile, format=self.format), (self._path,)
+        return functools.partial(PrimeFile, format=self.format, **self._given), (self._path,)
+
+    def __contains__(self, n: Number) -> bool:
+        return self._file.is_prime(number(n, "n"))
+
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> int: ...
+    @overload
+    def __getitem__(self, index: slice) -> NDArray[np.uint64]: ...
+    def __getitem__(self, index: SupportsIndex | slice) -> int | NDArray[np.uint64]:
+        """As for a list, from 0. A slice reads all the primes between its ends. Of matches, these are first members."""
+        if not isinstance(index, slice):
+            if not -self._count <= operator.index(index) < self._count:
+                raise IndexError(f"the file has {self._count} primes, so there is none at index {index}")
+            return self.nth(operator.index(index) % self._count + 1)
+        places = range(self._count)[index]
+        if not places:
+            return np.empty(0, np.uint64)
+        low, high = sorted((places[0], places[-1]))
+        found = self._file.primes(self[low], self[high] + self._chosen.pattern.span(), native({}))
+        return found[:: self._chosen.pattern.members()][:: places.step]
+
+    def __iter__(self) -> Iterator[int]:
+        for block in self.blocks(size=2**16):
+            yield from block.tolist()
+
+    def blocks(self, *, size: Number = 2**20) -> Iterator[NDArray[np.uint64]]:
+        """All its primes, in arrays of `size`."""
+        most = positive(size, "size")
+        return (self[first : first + most] for first in range(0, self._count, most))
 
     def __len__(self) -> int:
         return self._count
@@ -79,7 +122,8 @@ class PrimeFile:
         self, start: Number | None = None, stop: Number | None = None, **options: Unpack[Options]
     ) -> NDArray[np.uint64]:
         """Its primes from start to stop, both included; by default, all."""
-        return self._file.primes(*self._span(start, stop), native(options))
+        found = self._file.primes(*self._span(start, stop), native(options))
+        return found.reshape(-1, self._chosen.pattern.members()) if self._chosen.has_rows else found
 
     def nth(self, n: Number, **options: Unpack[Options]) -> int:
         """Its nth prime, counted from 1."""
@@ -89,3 +133,48 @@ class PrimeFile:
         """Raises ValueError unless it holds exactly the primes from start to stop, both included; by default, of
         its own range. It sieves them again."""
         self._file.verify(*self._span(start, stop), native(options))
+
+    def check(self, **options: Unpack[Options]) -> None:
+        """Raises ValueError if its structure, order or checksums are wrong. It does not sieve."""
+        self._file.check(native(options))
+
+    def next_prime(self, x: Number) -> int:
+        """Its least prime above x."""
+        return self._file.next_prime(number(x, "x"))
+
+    def prev_prime(self, x: Number) -> int:
+        """Its greatest prime below x."""
+        return self._file.prev_prime(number(x, "x"))
+
+    def write(
+        self,
+        path: Path,
+        start: Number | None = None,
+        stop: Number | None = None,
+        *,
+        format: str | None = None,
+        force: bool = False,
+        resume: bool = False,
+        **options: Unpack[Options],
+    ) -> None:
+        """Converts it, or its part from start to stop, both included, as write_primes() writes."""
+        self._file.write(*self._span(start, stop), output(path, format, force, resume), native(options))
+
+    def extend(self, stop: Number, **options: Unpack[Options]) -> "PrimeFile":
+        """Sieves on to `stop`, and replaces the file by the longer one, which it returns."""
+        self._file.extend(number(stop, "stop"), native(options))
+        return PrimeFile(self._path, format=self.format, **self._given)
+
+
+def merge_files(
+    files: Iterable[PrimeFile | Path],
+    path: Path,
+    *,
+    format: str | None = None,
+    force: bool = False,
+    resume: bool = False,
+    **options: Unpack[Options],
+) -> None:
+    """Joins files, given in any order, as write_primes() writes. ValueError if they overlap or leave a gap."""
+    opened = [file if isinstance(file, PrimeFile) else PrimeFile(file, **options) for file in files]
+    _core.merge([file._file for file in opened], output(path, format, force, resume), native(options))

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._arguments import Number, Options, native, number
+from ._arguments import Number, Options, Path, native, number, output
 
 
 class Outcome(NamedTuple):
@@ -31,7 +31,27 @@ class Period(NamedTuple):
     period: int
 
 
-def _rule(rule: str | Iterable[Number]) -> _core.Rule:
+class RareHeaps(NamedTuple):
+    """Heap n is rare if G(n) & mask has an even number of bits or, with a parity t, a number of the parity of n - t."""
+
+    mask: int
+    parity: int | None
+    heaps: int
+    last: int | None
+
+
+class SgStats(NamedTuple):
+    """The largest value, its first heap, how many heaps have each value, and for a game with splits its rare heaps."""
+
+    max: int
+    max_at: int
+    counts: list[int]
+    rare: RareHeaps | None
+
+
+def _rule(rule: str | Iterable[Number], checkpoint: Path | None = None) -> _core.Rule:
+    if checkpoint is not None:
+        return _rule(rule).with_checkpoint(os.fsencode(checkpoint))
     if isinstance(rule, str | bytes):
         return _core.Rule.parse(os.fsencode(rule))
     if not isinstance(rule, Iterable):
@@ -67,13 +87,17 @@ def solve_sum(rule: str | Iterable[Number], heaps: Iterable[Number], **options: 
     return Outcome(*_core.solve_sum(_rule(rule), _heaps(heaps), native(options)))
 
 
-def sg_table(rule: str | Iterable[Number], last: Number, **options: Unpack[Options]) -> NDArray[np.uint32]:
+def sg_table(
+    rule: str | Iterable[Number], last: Number, *, checkpoint: Path | None = None, **options: Unpack[Options]
+) -> NDArray[np.uint32]:
     """The Sprague-Grundy values of heaps 0 to last, both included.
+
+    A checkpoint is a file that keeps the values as they are found, and from which a later call goes on.
 
     >>> sg_table([1, 3, 4], 7)
     array([0, 1, 0, 1, 2, 3, 2, 0], dtype=uint32)
     """
-    return _core.sg_table(_rule(rule), number(last, "last"), native(options))
+    return _core.sg_table(_rule(rule, checkpoint), number(last, "last"), native(options))
 
 
 def sg_value(rule: str | Iterable[Number], heap: Number, **options: Unpack[Options]) -> int:
@@ -82,11 +106,91 @@ def sg_value(rule: str | Iterable[Number], heap: Number, **options: Unpack[Optio
 
 
 def sg_period(
-    rule: str | Iterable[Number], limit: Number = _core.default_period_limit, **options: Unpack[Options]
+    rule: str | Iterable[Number],
+    limit: Number = _core.default_period_limit,
+    *,
+    checkpoint: Path | None = None,
+    **options: Unpack[Options],
 ) -> Period:
     """The game's period, proved from at most `limit` heaps. ValueError if they prove nothing.
 
     >>> sg_period(".77")
     Period(preperiod=71, period=12)
     """
-    return Period(*_core.sg_period(_rule(rule), number(limit, "limit"), native(options)))
+    return Period(*_core.sg_period(_rule(rule, checkpoint), number(limit, "limit"), native(options)))
+
+
+def sg_stats(
+    rule: str | Iterable[Number], last: Number, *, checkpoint: Path | None = None, **options: Unpack[Options]
+) -> SgStats:
+    """The statistics of sg_table(rule, last).
+
+    >>> sg_stats([1, 3, 4], 6)
+    SgStats(max=3, max_at=5, counts=[2, 2, 2, 1], rare=None)
+    """
+    largest, at, counts, rare = _core.sg_stats(_rule(rule, checkpoint), number(last, "last"), native(options))
+    return SgStats(largest, at, counts, None if rare is None else RareHeaps(*rare))
+
+
+def cold_heaps(rule: str | Iterable[Number], last: Number, **options: Unpack[Options]) -> NDArray[np.uint64]:
+    """The heaps of value 0 up to last, included. The first player loses on them.
+
+    >>> cold_heaps("squares", 12).tolist()
+    [0, 2, 5, 7, 10, 12]
+    """
+    return _core.cold_heaps(_rule(rule), number(last, "last"), native(options))
+
+
+def count_cold_heaps(rule: str | Iterable[Number], last: Number, **options: Unpack[Options]) -> int:
+    """The length of cold_heaps(rule, last).
+
+    >>> count_cold_heaps("squares", 1e6)
+    13952
+    """
+    return _core.count_cold_heaps(_rule(rule), number(last, "last"), native(options))
+
+
+def write_sg_table(
+    rule: str | Iterable[Number],
+    last: Number,
+    path: Path,
+    *,
+    format: str | None = None,
+    force: bool = False,
+    resume: bool = False,
+    **options: Unpack[Options],
+) -> None:
+    """Writes sg_table(rule, last) as write_primes() writes."""
+    _core.write_sg_table(_rule(rule), number(last, "last"), output(path, format, force, resume), native(options))
+
+
+def wythoff_moves(a: Number, b: Number) -> list[list[int]]:
+    """The heaps after each winning move, the least first.
+
+    >>> wythoff_moves(2, 2)
+    [[0, 0], [1, 2], [2, 1]]
+    """
+    return _core.wythoff_moves(number(a, "a"), number(b, "b"))
+
+
+def nim_moves(heaps: Iterable[Number], *, misere: bool = False) -> list[list[int]]:
+    """The heaps after each winning move, the least first.
+
+    >>> nim_moves([5, 6, 7])
+    [[1, 6, 7], [5, 2, 7], [5, 6, 3]]
+    """
+    return _core.nim_moves(_heaps(heaps), bool(misere))
+
+
+def sum_moves(rule: str | Iterable[Number], heaps: Iterable[Number], **options: Unpack[Options]) -> list[list[int]]:
+    """The heaps after each winning move, the least first.
+
+    >>> sum_moves("kayles", [3]), count_sum_moves("kayles", [3])
+    ([[1, 1]], 1)
+    """
+    return _core.sum_moves(_rule(rule), _heaps(heaps), native(options))
+
+
+def count_sum_moves(rule: str | Iterable[Number], heaps: Iterable[Number], **options: Unpack[Options]) -> int:
+    """The length of sum_moves(rule, heaps), which may be far too long to list."""
+    return _core.count_sum_moves(_rule(rule), _heaps(heaps), native(options))

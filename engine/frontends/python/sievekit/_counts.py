@@ -1,0 +1,119 @@
+"""Counts and sums of primes, and the gaps between them."""
+
+from typing import NamedTuple, Unpack
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._arguments import Number, Options, native, number, ranged, span
+from ._selection import Selection, choose
+
+
+class Counts(NamedTuple):
+    """counts[i] belongs to keys[i], and the keys ascend."""
+
+    keys: NDArray[np.uint64]
+    counts: NDArray[np.int64]
+
+
+class Gaps(NamedTuple):
+    """The gap of sizes[i] begins at primes[i]."""
+
+    primes: NDArray[np.uint64]
+    sizes: NDArray[np.int64]
+
+    @property
+    def merits(self) -> NDArray[np.float64]:
+        """Each gap divided by the natural logarithm of its prime."""
+        merits: NDArray[np.float64] = self.sizes / np.log(self.primes)
+        return merits
+
+
+def _columns(pairs: NDArray[np.uint64]) -> tuple[NDArray[np.uint64], NDArray[np.int64]]:
+    return pairs[0::2].copy(), pairs[1::2].astype(np.int64)
+
+
+@ranged
+def count(start: Number, stop: Number | None = None, **options: Unpack[Selection]) -> int:
+    """How many primes, or matches of a Selection, there are from start to stop, both included; count(stop) starts at 0.
+
+    >>> count(1e9), count(100, tuplet=2), count(3, 7, mod=4, residue=3), count(100, forms="2n+1")
+    (50847534, 8, 2, 10)
+    """
+    chosen = choose(options)
+    return _core.count_matches(chosen.pattern, *span(start, stop), native(chosen.options))
+
+
+def prime_pi(x: Number, **options: Unpack[Options]) -> int:
+    """The number of primes up to x, by a formula in about x**(2/3) steps.
+
+    >>> prime_pi(1e12)
+    37607912018
+    """
+    return _core.prime_pi(number(x, "x"), native(options))
+
+
+@ranged
+def sum_primes(start: Number, stop: Number | None = None, **options: Unpack[Selection]) -> int:
+    """The exact sum of the primes, or of the first members of matches, from start to stop, both included.
+
+    >>> sum_primes(2e6), sum_primes(20, mod=4, residue=1)
+    (142913828922, 35)
+    """
+    chosen = choose(options)
+    return _core.sum_matches(chosen.pattern, *span(start, stop), native(chosen.options))
+
+
+@ranged
+def count_by_residue(
+    start: Number, stop: Number | None = None, *, modulus: Number, **options: Unpack[Selection]
+) -> Counts:
+    """count() for every residue class that has any, in one pass.
+
+    >>> [column.tolist() for column in count_by_residue(100, modulus=4)]
+    [[1, 2, 3], [11, 1, 13]]
+    """
+    chosen, size = choose(options), number(modulus, "modulus")
+    return Counts(*_columns(_core.count_by_residue(chosen.pattern, *span(start, stop), size, native(chosen.options))))
+
+
+@ranged
+def count_every(start: Number, stop: Number | None = None, *, step: Number, **options: Unpack[Selection]) -> Counts:
+    """count() from start to each positive multiple of step in the range, and to stop, in one pass.
+
+    >>> [column.tolist() for column in count_every(2500, step=1000)]
+    [[1000, 2000, 2500], [168, 303, 367]]
+    """
+    chosen, size = choose(options), number(step, "step")
+    return Counts(*_columns(_core.count_every(chosen.pattern, *span(start, stop), size, native(chosen.options))))
+
+
+@ranged
+def gaps(
+    start: Number,
+    stop: Number | None = None,
+    *,
+    least: Number | None = None,
+    first: bool = False,
+    **options: Unpack[Options],
+) -> Gaps:
+    """The record gaps from start to stop, both included; or all of `least` or more; or the `first` of each size.
+
+    >>> [column.tolist() for column in gaps(100)]
+    [[2, 3, 7, 23, 89], [1, 2, 4, 6, 8]]
+    """
+    if least is not None and first:
+        raise ValueError("give least or first, not both")
+    size = None if least is None else number(least, "least")
+    return Gaps(*_columns(_core.gaps(*span(start, stop), size, bool(first), native(options))))
+
+
+@ranged
+def gap_histogram(start: Number, stop: Number | None = None, **options: Unpack[Options]) -> Counts:
+    """How often each size of gap occurs from start to stop, both included.
+
+    >>> [column.tolist() for column in gap_histogram(100)]
+    [[1, 2, 4, 6, 8], [1, 8, 7, 7, 1]]
+    """
+    return Counts(*_columns(_core.gap_histogram(*span(start, stop), native(options))))

@@ -1,0 +1,60 @@
+"""The keyword arguments that choose among the primes."""
+
+import operator
+from collections.abc import Iterable
+from typing import NamedTuple, cast
+
+from . import _core
+from ._arguments import TOP, Number, Options, number
+
+
+class Selection(Options, total=False):
+    """The keyword arguments of Options, and those that select matches in place of all the primes.
+
+    tuplet: prime k-tuplets, for k from 2 to 6.
+    pattern: primes at these offsets, such as [0, 2, 6]. A match is in a range if all its members are.
+    forms: primes n for which each form is prime too, as "2n+1,4n+3" or [(2, 1), (4, 3)]. Only n need be in the range.
+    mod, residue: only primes, or first members, that are congruent to the residue.
+    """
+
+    tuplet: Number | None
+    pattern: Iterable[Number] | None
+    forms: str | Iterable[tuple[int, int]] | None
+    mod: Number | None
+    residue: Number | None
+
+
+class Chosen(NamedTuple):
+    pattern: _core.Pattern
+    options: Options  # the other keywords
+    is_all: bool
+    has_rows: bool
+    last: int  # above this, a form would pass 64 bits
+
+
+def choose(keywords: Selection) -> Chosen:
+    tuplet, offsets, forms = keywords.get("tuplet"), keywords.get("pattern"), keywords.get("forms")
+    mod, residue = keywords.get("mod"), keywords.get("residue")
+    given = sum(choice is not None for choice in (tuplet, offsets, forms))
+    if given > 1:
+        raise ValueError("give one of tuplet, pattern and forms, not both")
+    last = TOP
+    if forms is not None:
+        pairs = (
+            _core.parse_forms(forms)
+            if isinstance(forms, str)
+            else [(number(a, "a multiplier"), operator.index(b)) for a, b in forms]
+        )
+        pattern = _core.Pattern.with_forms(pairs)
+        last = min(TOP, *((TOP - b) // a for a, b in pairs))
+    elif tuplet is not None:
+        pattern = _core.Pattern.tuplet(number(tuplet, "tuplet"))
+    else:
+        pattern = _core.Pattern([0] if offsets is None else [number(offset, "an offset") for offset in offsets])
+    if mod is not None and residue is not None:
+        pattern = pattern.congruent(number(residue, "residue"), number(mod, "mod"))
+    elif mod is not None or residue is not None:
+        raise ValueError("mod and residue go together, as in mod=4, residue=1")
+    own = Selection.__annotations__.keys() - Options.__annotations__.keys()
+    options = cast(Options, {name: value for name, value in keywords.items() if name not in own})
+    return Chosen(pattern, options, given == 0 and mod is None, given != 0, last)

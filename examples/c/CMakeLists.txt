@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.21)
+project(first_primes C)
+find_package(sievekit 1.1 REQUIRED)
+add_executable(first_primes first_primes.c)
+target_link_libraries(first_primes PRIVATE sievekit::sievekit)
