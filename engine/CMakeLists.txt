@@ -21,6 +21,9 @@ if(SIEVEKIT_PLAIN_THREADS)
   target_sources(sievekit_parallel PRIVATE ${PROJECT_SOURCE_DIR}/tests/plain_threads/team.cpp)
 else()
   target_sources(sievekit_parallel PRIVATE parallel/team_tbb.cpp)
+  if(TBB_VERSION VERSION_LESS 2021.6) # there, a task group with a context of its own is a preview feature
+    target_compile_definitions(sievekit_parallel PRIVATE TBB_PREVIEW_TASK_GROUP_EXTENSIONS=1)
+  endif()
 endif()
 target_include_directories(sievekit_base PUBLIC include)
 target_include_directories(sievekit_base SYSTEM PUBLIC ${SIEVEKIT_FMT_INCLUDE})
@@ -33,7 +36,7 @@ if(SIEVEKIT_ARCHIVE_INCLUDE AND SIEVEKIT_ZLIB_INCLUDE AND SIEVEKIT_ZSTD_INCLUDE 
   target_include_directories(sievekit_formats SYSTEM PRIVATE ${SIEVEKIT_ARCHIVE_INCLUDE} ${SIEVEKIT_ZLIB_INCLUDE}
                                                              ${SIEVEKIT_ZSTD_INCLUDE})
 endif()
-target_link_libraries(sievekit_base PUBLIC ${CMAKE_DL_LIBS})
+target_link_libraries(sievekit_base PUBLIC ${CMAKE_DL_LIBS} ${SIEVEKIT_ICONV})
 set_source_files_properties(base/formatted.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS ${SIEVEKIT_LIGHT_OPTIMISATION})
 target_link_libraries(sievekit_parallel PRIVATE ${SIEVEKIT_TBB})
 target_include_directories(sievekit_formats SYSTEM PRIVATE ${SIEVEKIT_XXHASH_INCLUDE})
@@ -64,7 +67,7 @@ foreach(layer ${layers} sievekit_c)
 endforeach()
 target_include_directories(sievekit PUBLIC $<BUILD_INTERFACE:${here}/include>
                                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(sievekit PRIVATE ${SIEVEKIT_TBB} Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(sievekit PRIVATE ${SIEVEKIT_TBB} Threads::Threads ${CMAKE_DL_LIBS} ${SIEVEKIT_ICONV})
 set_target_properties(sievekit PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 if(BUILD_SHARED_LIBS AND NOT APPLE)
   # nodelete: oneTBB's threads and our fork handler outlive a dlclose.

@@ -62,9 +62,15 @@ struct Portable {
       for (size_t k = 0; k < 4; ++k) {
         const Bytes a = in[k];
         const Bytes b = in[k + 4];
+#ifdef __clang__
         v[2 * k] = __builtin_shufflevector(a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
         v[2 * k + 1] =
             __builtin_shufflevector(a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
+#else
+        constexpr Bytes kLow{0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23};
+        v[2 * k] = __builtin_shuffle(a, b, kLow);
+        v[2 * k + 1] = __builtin_shuffle(a, b, kLow + 8);
+#endif
       }
     }
     std::memcpy(out, v.data(), sizeof v);

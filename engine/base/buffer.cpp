@@ -39,8 +39,8 @@ void* reallocate(void* memory, size_t kept, size_t& bytes) {
     return memory;
   }
   // A block gets one huge page at most: more would round its size up too far.
-  void* const larger =
-      bytes <= kHugePage ? allocate(bytes = kHugePage) : std::malloc(bytes = std::max(bytes, 4 * kHugePage));
+  void* const larger = bytes <= kHugePage ? allocate(bytes = kHugePage)
+                                          : std::malloc(bytes = std::max<u64>(bytes, 4 * kHugePage));
   if (larger == nullptr) throw std::bad_alloc();
   if (kept != 0) std::memcpy(larger, memory, kept);
   std::free(memory);

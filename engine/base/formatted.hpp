@@ -14,7 +14,11 @@ std::string format_arguments(fmt::string_view format, fmt::format_args arguments
 
 template <class... Arguments>
 std::string formatted(fmt::format_string<const Arguments&...> format, const Arguments&... arguments) {
+#if FMT_VERSION >= 100000
+  return format_arguments(format.get(), fmt::make_format_args(arguments...));
+#else
   return format_arguments(format, fmt::make_format_args(arguments...));
+#endif
 }
 
 }  // namespace sievekit::detail

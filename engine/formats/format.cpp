@@ -36,7 +36,7 @@ const char* name_of(Format format) { return kFormats.at(static_cast<size_t>(form
 
 Format format_named(std::string_view name) {
   if (name == kJsonArray) return Format::json;
-  return first_index_in(name) ? Format::bfile : find_named(kFormats, name, "format").format;
+  return first_index_in(name) ? Format::bfile : find_named(kFormats, name, "format", ", json-array").format;
 }
 
 std::optional<u64> first_index_in(std::string_view name) {
@@ -68,7 +68,8 @@ Format choose_format(const Output& output, std::initializer_list<Format> allowed
     reject("the rows of {} have their own numbers; only a list of primes takes a first index", what);
   if (std::ranges::count(allowed, format) != 0) return format;
   std::string known;
-  for (const Format other : allowed) known.append(known.empty() ? "" : ", ").append(name_of(other));
+  for (const Format other : allowed)
+    known.append(known.empty() ? "" : ", ").append(other == Format::json ? "json, json-array" : name_of(other));
   reject("{} cannot be written in the {} format; choose from {}", what, name_of(format), known);
 }
 

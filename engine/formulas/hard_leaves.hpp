@@ -72,7 +72,7 @@ class HardLeaves {
     const std::span bytes(reinterpret_cast<u8*>(words.data()), segment.size() / 30);
     std::ranges::fill(words, 0);
     for (size_t done = 0, from = segment.first % kPhiPeriod / 30; done < bytes.size(); from = 0) {
-      const size_t count = std::min(bytes.size() - done, kPhiPeriod / 30 - from);
+      const size_t count = std::min<u64>(bytes.size() - done, kPhiPeriod / 30 - from);
       std::memcpy(&bytes[done], reinterpret_cast<const u8*>(periodic_bits().data()) + from, count);
       done += count;
     }

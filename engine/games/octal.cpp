@@ -127,7 +127,7 @@ class Octal final : public SgBuilder {
     using Lists = std::vector<std::vector<u16>>;
     PerWorker<SplitSearch::Scratch> scratch(pipeline.workers);
     const auto produce = [&](const Task& task, Lists& lists) {
-      lists.resize(std::min(pipeline.chunk, end - first - task.index * pipeline.chunk));
+      lists.resize(std::min<u64>(pipeline.chunk, end - first - task.index * pipeline.chunk));
       for (size_t at = 0; at < lists.size(); ++at) {
         search_->list_unreached(first + task.index * pipeline.chunk + at, pipeline.lag(), bound,
                                 pipeline.workers == 1 ? 2 : kListed, scratch.get(task.worker));

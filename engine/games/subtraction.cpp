@@ -60,7 +60,7 @@ class Subtraction final : public SgBuilder {
     const std::vector<u32> moves = table_moves(rule_, heaps.last + 1);
     if (moves.size() < kFewMoves) return by_masks(table, heaps, moves);
     const SieveRequest request{heaps, moves.size(), moves.back(),
-                               std::min(expected_values(table, heaps), moves.size() + 1)};
+                               std::min<u64>(expected_values(table, heaps), moves.size() + 1)};
     const ValueSievePlan plan = plan_value_sieve(request, job_.tuning(), workers);
     const double sieving = job_.tuning().always_share ? 0 : plan.cycles_per_heap / plan.workers;
     if (!rule_.named &&

@@ -150,7 +150,7 @@ class ValueSieve {
 
 Footprint value_sieve_footprint(u64 last, u64 moves) {
   const u64 bitmap = allocated_size(last / 8);
-  return {2 * bitmap + 12 * moves, 0, bitmap + 8 * std::min(last, max_listed(last, moves))};
+  return {2 * bitmap + 12 * moves, 0, bitmap + 8 * std::min<u64>(last, max_listed(last, moves))};
 }
 
 ValueSievePlan plan_value_sieve(const SieveRequest& request, const Tuning& tuning, unsigned max_workers) {

@@ -43,8 +43,9 @@ std::vector<LinearForm> parse_forms(std::string_view text) {
       reject("{} is not of the form an+b or an-b, as in 2n+1", quote(typed));
     const std::string multiplier = form.substr(0, n != 0 && form[n - 1] == '*' ? n - 1 : n);
     const std::string addend = n + 1 == form.size() ? "0" : form.substr(n + 2);
-    // In n-2+1 the sign belongs to the 2 alone, which a number's own sum would get wrong.
-    if (addend.find_first_of("+-") != std::string::npos) reject("{} must have one term after n", quote(typed));
+    // Reading 1+2 or 2+1 as one number would get 1+2n and n-2+1 wrong.
+    if ((multiplier + addend).find_first_of("+-<") != std::string::npos)
+      reject("{} must be one term in n and then one constant, as in 2n+1", quote(typed));
     const u64 size = parse_number(addend);
     if (size >> 63 != 0) reject("the constant of {} must be below 2^63", quote(typed));
     forms.push_back(

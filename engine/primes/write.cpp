@@ -34,8 +34,9 @@ u64 likely_end(Range range, const Pattern& pattern, u64 count) {
 }
 
 [[noreturn]] void too_few(u64 found, const Listing& listing) {
-  fail(ErrorKind::not_found, "there are only {} from {} {}, not {}", found, listing.start,
-       listing.stop == kMax64 ? "below 2^64" : formatted("to {}", listing.stop), listing.count.value_or(0));
+  fail(ErrorKind::not_found, "there {} only {} from {} {}, not {}", found == 1 ? "is" : "are", found,
+       listing.start, listing.stop == kMax64 ? "to 2^64-1" : formatted("to {}", listing.stop),
+       listing.count.value_or(0));
 }
 
 // The same listing, with the stop at which its count is reached.

@@ -16,7 +16,7 @@ const Variant& variant_named(std::string_view name) {
     reject(
         "the combinatorial algorithm only counts or adds all the primes of a range, and finds the nth; choose "
         "a sieve");
-  return find_named(variants(), name, "algorithm");
+  return find_named(variants(), name, "algorithm", ", or for a total combinatorial");
 }
 
 }  // namespace sievekit::detail

@@ -24,7 +24,7 @@ std::span<const TableAlgorithm> table_registry() { return kAlgorithms; }
 const TableAlgorithm& table_algorithm_named(std::string_view name) {
   if (name == kCombinatorial)
     reject("the combinatorial algorithm gives only the sum of a table; choose a sieve");
-  return find_named(kAlgorithms, name, "table algorithm");
+  return find_named(kAlgorithms, name, "table algorithm", ", or for a sum combinatorial");
 }
 
 TableStage fit_table(const TableQuery& query, const Resources& machine, const TableNeeds& needs,

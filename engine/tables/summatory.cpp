@@ -67,7 +67,6 @@ class Summatory {
             std::clamp<u64>(job.tuning().formula_limit != 0 ? job.tuning().formula_limit : icbrt(x) / 2, 1, x)),
         sieved_(x / (limit_ + 1)),
         kept_(std::min({sieved_, kMaxKept, 64 * u64{job.tuning().tile_bytes}})),
-        // The longest run is planned first, so that it is the one that a dry run describes.
         high_(job, {{kept_ + 1, sieved_}, {&function_, 1}, sizeof(Prefix)}, kSieve) {}
 
   u128 sum() {
@@ -169,7 +168,18 @@ class Summatory {
 
 template <class Prefix>
 i128 sum_between(Job& job, Function function, Range range) {
-  job.set_aside({std::min(range.last, kMaxKept) * sizeof(Prefix) + icbrt(range.last)});
+  const u64 kept_bytes = std::min(range.last, kMaxKept) * sizeof(Prefix) + icbrt(range.last);
+  job.set_aside({kept_bytes});
+  if (job.tuning().dry_run) {  // it ends at the first plan, that of the longest sieve
+    try {
+      static_cast<void>(Summatory<Prefix>(job, function, range.last));
+    } catch (DryRun& plan) {
+      plan.methods = {"the combinatorial formula"};
+      plan.tasks = std::max<u64>(plan.tasks, 1);
+      throw;
+    }
+  }
+  job.require(Footprint{kept_bytes}.total(1), "this job (the combinatorial formula)");
   const auto up_to = [&](u64 x) { return x == 0 ? 0 : Summatory<Prefix>(job, function, x).sum(); };
   const u128 all = up_to(range.last);
   return static_cast<i128>(all - up_to(range.first - 1));

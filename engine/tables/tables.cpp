@@ -48,7 +48,9 @@ i128 sum_of(const Kernels& kernels, std::span<T> values) {
 
 }  // namespace
 
-Function function_named(std::string_view name) { return find_named(kFunctions, name, "function").function; }
+Function function_named(std::string_view name) {
+  return find_named(kFunctions, name, "function", ", or for writing out factors").function;
+}
 
 int128 sum_table(Function function, u64 start, u64 stop, const Options& options) {
   Job job(options);

@@ -25,6 +25,12 @@ if(SIEVEKIT_CLI)
   sievekit_find_header(SIEVEKIT_JSON_INCLUDE nlohmann/json.hpp nlohmann-json3-dev)
 endif()
 
+# iconv is part of most C libraries. It has its own on macOS, and in a prefix such as conda's, whose header comes first.
+find_library(SIEVEKIT_ICONV_LIBRARY iconv)
+if(SIEVEKIT_ICONV_LIBRARY)
+  set(SIEVEKIT_ICONV ${SIEVEKIT_ICONV_LIBRARY})
+endif()
+
 # Optional, and opened at run time.
 find_path(SIEVEKIT_HWLOC_INCLUDE hwloc.h)
 find_path(SIEVEKIT_ARCHIVE_INCLUDE archive.h)

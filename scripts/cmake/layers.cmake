@@ -18,6 +18,9 @@ function(sievekit_configure target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${SIEVEKIT_UNITY} UNITY_BUILD_BATCH_SIZE 20)
   # g++ 12 sees overlaps in std::string concatenation that cannot happen, and takes joined files for headers.
   target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict -Wno-subobject-linkage>)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12)
+    target_compile_options(${target} PRIVATE -Wno-attributes) # it does not know [[maybe_unused]] on members
+  endif()
   if(SIEVEKIT_SANITIZE)
     target_compile_options(${target} PRIVATE -fsanitize=${SIEVEKIT_SANITIZE} -fno-sanitize-recover=all)
     target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)

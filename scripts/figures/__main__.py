@@ -1,7 +1,8 @@
 """Measures the figures of docs/benchmarks.md again, and rewrites its tables and charts. Run nothing else meanwhile.
 
-It needs the programs in build/ (cmake --preset bench), GNU time, and for their sections primesieve, mpirun, perf,
-and a Python that has the sievekit package. A section whose program is missing is left as it is, and named.
+It needs the programs in build/ (cmake --preset bench), GNU time, and for their sections primesieve, primecount,
+mpirun, perf, and a Python that has the sievekit package.
+A section whose program is missing is left as it is, and named.
 """
 
 import argparse
@@ -19,6 +20,7 @@ import kernels
 SECTIONS: dict[str, Callable[[Rig], str]] = {
     "machine": commands.machine,
     "primesieve": commands.against_primesieve,
+    "primecount": commands.against_primecount,
     "classic": commands.against_classics,
     "scaling": scaling.threads,
     "projection": scaling.projections,

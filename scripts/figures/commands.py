@@ -29,12 +29,20 @@ def against_primesieve(rig: Rig) -> str:
     rows, bars = [], {}
     for job, arguments in workloads("primesieve"):
         pair = [f"sievekit {job}", f"primesieve {arguments} -q"]
-        peaks = ", ".join(str(rig.peak_mib(command)) for command in pair)
+        peaks = [rig.peak_mib(command) for command in pair]
         ours, theirs = rig.in_turn(pair)
         bars[job] = ratio(theirs, ours)
-        rows.append([f"`{job}`", median(ours), median(theirs), bars[job], peaks])
+        rows.append([f"`{job}`", median(ours), median(theirs), bars[job], *peaks])
     chart = bar_chart("primesieve", "Times as fast as primesieve", bars)
-    return chart + "\n\n" + table("Job | sievekit, s | primesieve, s | Ratio | Peak MiB, ours and theirs", rows)
+    return chart + "\n\n" + table("Job | sievekit, s | primesieve, s | Ratio | Our peak, MiB | Its peak, MiB", rows)
+
+
+def against_primecount(rig: Rig) -> str:
+    rows = []
+    for job, arguments in workloads("primecount"):
+        ours, theirs = rig.in_turn([f"sievekit {job}", f"primecount {arguments}"])
+        rows.append([f"`{job}`", median(ours), median(theirs), ratio(theirs, ours)])
+    return table("Job | sievekit, s | primecount, s | Ratio", rows)
 
 
 def against_classics(rig: Rig) -> str:
@@ -79,6 +87,8 @@ def files(rig: Rig) -> str:
 def others(rig: Rig) -> str:
     jobs = ["count 1e18 --dist 1e10 -t 8", "count 1e18 --dist 1e10 --memory 128M", "list 2e10"]
     jobs += ["sg period .354 --limit 3e7", "file nth p.primes 3e8", "game wythoff --judge < million-pairs.txt"]
+    jobs += [f"{job} --algorithm combinatorial" for job in ["sum 1e14", "table mu 1e12 --sum"]]
+    jobs += ["sg stats .6 4e6", "sg stats .104 5e5", "sg cold squares 1e8 --count", "count 1e10 --forms 2n+1"]
     with tempfile.TemporaryDirectory() as folder:
         rig.output(f"sievekit list 1e10 -o {folder}/p.primes")
         bits = Random(1).getrandbits

@@ -1,27 +1,21 @@
 """More threads, and more ranks."""
 
 import json
-import re
 import sys
 import tempfile
 from pathlib import Path
 from statistics import median
 
 from commands import workloads
-from page import save_chart, table
+from page import table
 from timing import Rig, ratio
 
 
 def threads(rig: Rig) -> str:
-    with tempfile.TemporaryDirectory() as folder:
-        run = json.loads(rig.output(f"sievekit bench --repeats {5 * rig.rounds} --json --report {folder}/page.html"))
-        charts = re.findall(r"<svg.*?</svg>", Path(folder, "page.html").read_text(), re.S)[:6]
-    placed = [f'<g transform="translate({i % 3 * 310} {i // 3 * 235})">{svg}</g>\n' for i, svg in enumerate(charts)]
-    chart = save_chart("scaling", "Measured speed-up by threads", 930, 470, "".join(placed))
-
+    run = json.loads(rig.output(f"sievekit bench --repeats {3 * rig.rounds} --json"))
     most = [row for row in run["scaling"] if row["threads"] == run["cores"]]
     rows = [[f"`{row['workload']}`", f"`{row['job']}`", row["speedup"]] for row in most]
-    return chart + "\n\n" + table(f"Workload | Job | Speed-up on {run['cores']} threads", rows)
+    return table(f"Workload | Job | Speed-up on {run['cores']} threads", rows)
 
 
 def projections(rig: Rig) -> str:
@@ -39,7 +33,7 @@ def projections(rig: Rig) -> str:
     with tempfile.TemporaryDirectory(dir=rig.build) as folder:
         rig.output(f"sievekit list 1e10 -o {folder}/all.primes")
         for name, *_ in workloads("projection"):
-            job = " ".join(f"{folder}/{word}" if "." in word else word for word in name.split())
+            job = " ".join(f"{folder}/{word}" if ".p" in word or ".t" in word else word for word in name.split())
             one, two = rig.in_turn([f"sievekit {job} -t {threads}" for threads in (1, 2)], afresh)
             rows.append([f"`{name}`", min(one) / min(two), projected(2, job), projected(64, job)])
     return table("Job | Measured on 2 cores | Projected for 2 | Projected for 64", rows)

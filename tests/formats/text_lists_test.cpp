@@ -107,11 +107,13 @@ TEST(TextLists, WhatIsAmbiguousIsRefusedWithItsLine) {
            {"2 3 /* 5\n", "never ends"},
            {std::string("\2\0\0\0\3\0\0\0", 8), "--from u32"},
            {"2\n18446744073709551629\n", "above 2^64-1"},
-           {std::string(100'000, '7'), "over 4096"},
-           {"\x1F\x8B\x08", "compressed"}}) {
+           {std::string(100'000, '7'), "over 4096"}}) {
     EXPECT_TRUE(fails(ErrorKind::bad_data, fault.second, [&] { PrimeFile(folder.write("list", fault.first)); }))
         << fault.first.substr(0, 40);
   }
+  // Its kind depends on whether this build can unpack at all.
+  const Error packed = error_of([&] { PrimeFile(folder.write("list", "\x1F\x8B\x08")); });
+  EXPECT_NE(std::string(packed.what()).find("compressed"), std::string::npos);
 }
 
 TEST(TextLists, ANamedColumnIsTaken) {

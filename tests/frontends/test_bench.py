@@ -147,6 +147,9 @@ def test_comparing_tells_differences_from_noise(sievekit):
     Path("b.json").write_text(json.dumps(run, indent=1), "utf-16")
     rows = json.loads(sievekit(f"bench --compare {SAVED} b.json --json"))["rows"]
     assert [row["verdict"] for row in rows] == ["A is faster", "B is faster"] + ["within noise"] * (len(rows) - 2)
+    Path("c.json").write_text(json.dumps({**run, "rounds": 1}))
+    rows = json.loads(sievekit(f"bench --compare {SAVED} c.json --json"))["rows"]
+    assert {row["verdict"] for row in rows} == {"cannot tell"}
 
 
 def test_text_from_a_file_stays_text(sievekit):

@@ -34,6 +34,8 @@ def test_an_option_may_stand_anywhere(sievekit, arguments):
         ("cuont 5", "unknown command 'cuont'"),
         ("cuont 5", "did you mean 'count'?"),
         ("sg stat .77 9", "did you mean 'stats'?"),
+        ("1e9 -R", "as in 'sievekit count 1e9'"),
+        ("count 9 --algorithm combinatoral", "combinatorial"),
         ("frobnicate", "choose from count"),
         ("count 5 --thraeds 2", "did you mean '--threads'?"),
         ("count 5 --algo=auto", "did you mean '--algorithm'?"),
@@ -110,8 +112,8 @@ def test_the_man_page_has_every_command_and_option(sievekit):
 COMPLETERS = {
     "bash": 'source words; COMP_WORDS=({} ""); COMP_WORDS[-1]={}; COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); _sievekit;'
     ' printf "%s\\n" "${{COMPREPLY[@]}}"',
-    "zsh": '_describe() {{ print -l -- ${{choices%%:*}} | grep -e "^$PREFIX" }}; words=({} x); PREFIX={}; CURRENT=$#words;'
-    " () {{ source ./words }}",
+    "zsh": '_describe() {{ print -l -- ${{choices%%:*}} | grep -e "^$PREFIX" }}; words=({} x); PREFIX={};'
+    " CURRENT=$#words; () {{ source ./words }}",
     "fish": 'source words; complete -C "{} {}"',
 }
 

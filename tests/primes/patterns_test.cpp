@@ -129,7 +129,8 @@ TEST(Patterns, RandomForms) {
 
 TEST(Patterns, FormsAsPeopleTypeThem) {
   EXPECT_EQ(parse_forms("2n+1, 4 * N - 3,n+2,n"), (std::vector<LinearForm>{{2, 1}, {4, -3}, {1, 2}, {1, 0}}));
-  for (const char* text : {"", "2x+1", "2n1", "n-2+1", "2n+", "-n+1", "n+2^63", "2n+1,"})
+  for (const char* text :
+       {"", "2x+1", "2n1", "n-2+1", "1+2n", "4+3n+2", "n+1<<2", "2n+", "-n+1", "n+2^63", "2n+1,"})
     EXPECT_EQ(error_of([&] { parse_forms(text); }).kind(), ErrorKind::invalid_argument) << text;
   EXPECT_TRUE(
       fails(ErrorKind::invalid_argument, "multiple of 2", [] { Pattern::with_forms(parse_forms("4n+2")); }));

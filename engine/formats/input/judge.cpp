@@ -43,7 +43,8 @@ class ContestGames {
     if (one_game) games.push_back(numbers_.subspan(1, count));
     while (!one_game && !fault && games.size() < count)
       take_game(formatted(" of {}", count), layout == ContestLayout::cases);
-    require_end(formatted("the {} {}s that were announced", count, one_game ? "heap" : "game"));
+    require_end(formatted("the {} {}{} announced", count, one_game ? "heap" : "game",
+                          count == 1 ? " that was" : "s that were"));
   }
 
   void until_zero() {

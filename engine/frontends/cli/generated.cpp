@@ -133,7 +133,7 @@ std::string generated(std::string_view kind, const Command& program, std::span<c
   static constexpr std::array kGenerators{Generator{"man", man_page}, Generator{"bash", bash_completions},
                                           Generator{"zsh", zsh_completions},
                                           Generator{"fish", fish_completions}};
-  return detail::find_named(kGenerators, kind, "kind of file").write(program, commands);
+  return detail::find_named(kGenerators, kind, "KIND for --generate").write(program, commands);
 }
 
 }  // namespace sievekit::cli

@@ -44,6 +44,9 @@ std::string answer_of_family(const Command& program, std::span<const Command> co
   if (words.empty()) reject("name a command: {}; '{} {}--help' says more", members, program.name, prefix);
   if (const std::string meant = prefix.empty() ? from_primesieve(words) : ""; !meant.empty())
     reject("a command comes first; did you mean '{} {}'?", program.name, meant);
+  if (prefix.empty() && !first.empty() && detail::is_digit(first[0]))
+    reject("a command comes first, as in '{} count {}'; choose one from {}", program.name,
+           detail::printable(first), members);
   if (looks_like_flag(first)) reject("options come after the command; choose one from {}", members);
   const std::string hint = did_you_mean(first, names);
   reject("unknown command {}{}", detail::quote(first), hint.empty() ? "; choose from " + members : hint);

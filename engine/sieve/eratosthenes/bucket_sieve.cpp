@@ -170,8 +170,8 @@ void BucketSieve::fill(const Window& window, u64 pass, u64 task, unsigned worker
     // No run of m multipliers has more than m / 3 + 2 that are coprime to 6.
     const u64 batch = std::max<u64>(kMultiplesBatch / (target.width / primes.front() / 3 + 3), 1);
     for (size_t at = 0; at < primes.size(); at += batch) {
-      size_t count =
-          kernels.list_multiples(target, primes.subspan(at, std::min(batch, primes.size() - at)), multiples);
+      size_t count = kernels.list_multiples(
+          target, primes.subspan(at, std::min<u64>(batch, primes.size() - at)), multiples);
       if (blocking_.planes < planes_.residues.size()) {  // drops the multiples in planes that are left out
         for (const u32 multiple : std::span(multiples, std::exchange(count, 0))) {
           multiples[count] = multiple;

@@ -12,7 +12,7 @@ void plan_classics(const BenchPlan& plan, const Workload& workload, std::vector<
   small.threads = {1};
   if (plan.version != 1 && plan.threads.back() != 1) small.threads.push_back(plan.threads.back());
   if (plan.version == 1 && plan.algorithms.empty()) std::erase(small.algorithms, "dfs");
-  for (const double factor : plan.version == 1 ? std::vector{1.0} : std::vector{0.02, 0.2, 2.0}) {
+  for (const double factor : plan.version == 1 ? std::vector{1.0} : std::vector{0.01, 0.1, 1.0}) {
     small.size = std::min(plan.size, 1.0) * workload.classic_size * factor;
     for (Series& series : small.series_of(workload)) {
       series.against_classic = true;

@@ -39,6 +39,7 @@ void set_against(Document& document, Table& table, const SavedRun& a, const Save
                  const std::string& letter) {
   u64 shared = 0;
   u64 different = 0;
+  const bool can_tell = std::min(a.rounds, b.rounds) >= 3;  // fewer do not show the noise
   for (const auto& [key, seconds, spread, rate] : a.rows) {
     const auto other = std::ranges::find(b.rows, key, &SavedRun::Row::key);
     if (other == b.rows.end()) continue;
@@ -49,11 +50,16 @@ void set_against(Document& document, Table& table, const SavedRun& a, const Save
     different += same ? 0 : 1;
     table.rows.push_back({key.workload, key.job, key.algorithm, key.threads, letter, seconds, other->seconds,
                           ratio, noise,
-                          same ? "within noise" : formatted("{} is faster", ratio > 1 ? letter : "A")});
+                          !can_tell ? "cannot tell"
+                          : same    ? "within noise"
+                                    : formatted("{} is faster", ratio > 1 ? letter : "A")});
     if (rate != 0)
       document.ratios.bars.emplace_back(
           formatted("{}: {}, {}, -t {}", letter, key.job, key.algorithm, key.threads), ratio);
   }
+  if (!can_tell)
+    return document.summary.push_back(
+        formatted("There are too few rounds to tell whether {} differs from A.", letter));
   document.summary.push_back(
       formatted("{} differs from A by more than the noise in {} of the {} results that they share.", letter,
                 different, shared));

@@ -56,7 +56,10 @@ class SavedReader {
                              text(run, "compiler"), text(run, "version")),
                    count(run, "workloads_version"),
                    member(run, "noisy", &Json::is_boolean).get<bool>(),
+                   count(run, "rounds"),
                    {}};
+    if (run.contains("pinning") && text(run, "pinning") != "none")
+      saved.machine += ", pinned to " + text(run, "pinning");
     for (const char* table : {"scaling", "classic"}) {
       if (!run.contains(table)) continue;
       for (const Json& row : member(run, table, &Json::is_array)) {

@@ -1,4 +1,6 @@
 // A document as one HTML page, which loads nothing and runs nothing.
+#include <algorithm>
+
 #include "base/errors.hpp"
 #include "cli/bench/document.hpp"
 
@@ -68,7 +70,9 @@ std::string as_page(const Document& document) {
           formatted("<div>{}{}</div>\n", element("dt", field.title), element("dd", shown(value, field.style)));
   }
   page += "</dl>\n";
-  for (const std::string& note : document.notes) page += element("p", note, "legend") + "\n";
+  for (const std::string& note : document.notes) {
+    if (std::ranges::count(document.summary, note) == 0) page += element("p", note, "legend") + "\n";
+  }
   for (const auto& [title, caption, charts] : document.galleries) {
     if (charts.empty()) continue;
     page +=

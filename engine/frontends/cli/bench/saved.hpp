@@ -30,6 +30,7 @@ struct SavedRun {
   std::string machine;  // the CPU, kernels, compiler and version
   detail::u64 workloads_version;
   bool noisy;
+  detail::u64 rounds;
   std::vector<Row> rows;
 };
 

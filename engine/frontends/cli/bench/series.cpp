@@ -20,6 +20,10 @@ constexpr u64 kMinRounds = 3;
 constexpr u64 kMaxRounds = 25;
 
 void time_once(Series& series, u64 expected) {
+  if (series.task.read_back) {  // the first of two files in a row can be several times slower to get its pages
+    series.task.run(series.options);
+    series.task.read_back();
+  }
   const std::clock_t cpu = std::clock();
   const Stopwatch watch;
   u64 found = series.task.run(series.options);

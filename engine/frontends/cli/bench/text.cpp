@@ -81,7 +81,9 @@ std::string as_text(const Document& document) {
   }
   for (const Table& table : document.tables) text += aligned(table);
   if (!document.notes.empty()) text += "\n";
-  for (const std::string& note : document.notes) text += "\n" + printable(note);
+  for (const std::string& note : document.notes) {
+    if (std::ranges::count(document.summary, note) == 0) text += "\n" + printable(note);
+  }
   return text;
 }
 

@@ -102,6 +102,8 @@ std::function<Document()> bench_mode(const Call& call) {
 
 void bench(Call& call) {
   const auto run = bench_mode(call);
+  if (call.has("--report") && call.text("--report") == call.text("--output"))
+    reject("--report and --output must be different files");
   Report report(call, {Format::text, Format::json, Format::csv});
   std::optional<Report> page;
   if (const auto path = call.text("--report")) {

@@ -5,6 +5,8 @@ namespace {
 
 void count_table(Call& call, Range range) {
   const auto step = call.number("--every");
+  if (step && call.has("--mod") && !call.has("--residue"))
+    detail::reject("--every counts one class at a time; add --residue");
   const Pattern pattern = pattern_of(call, !step);
   const char* const key = step ? "x" : "residue";
   Report report(call, kRowFormats);

@@ -79,10 +79,15 @@ void run_sg_cold(Call& call) {
   if (call.has("--count"))
     return report_number(call, "count",
                          [&] { return count_cold_heaps(asked.rule, asked.heap, call.options()); });
-  Report report(call);
+  using enum detail::Format;
+  Report report(call, {text, csv, json, bfile});
+  if (report.format() == csv) report.line("heap");
+  u64 index = 0;
   const auto print = [&](std::span<const u64> heaps) {
-    for (const u64 heap : heaps)
-      report.line(std::to_string(heap), [&](JsonLine json) { return json.big("heap", heap); });
+    for (const u64 heap : heaps) {
+      report.line(report.format() == bfile ? formatted("{} {}", ++index, heap) : std::to_string(heap),
+                  [&](JsonLine line) { return line.big("heap", heap); });
+    }
     report.flush();
   };
   for_each_cold_block(asked.rule, asked.heap, print, call.options());
