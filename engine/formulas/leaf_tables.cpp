@@ -10,7 +10,7 @@ namespace sievekit::detail {
 namespace {
 
 constexpr u64 kBoundGrowth = 6;
-constexpr u64 kFactorBlock = 30 * 512;
+constexpr u64 kFactorBlock = u64{30} * 512;
 
 // By Mertens's theorem, a share of about 0.53 / ln(bound) has no factor up to the bound. The primes are taken
 // off.

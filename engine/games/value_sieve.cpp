@@ -181,7 +181,7 @@ ValueSievePlan plan_value_sieve(const SieveRequest& request, const Tuning& tunin
   const u64 room =
       tuning.always_share ? 3 : std::min(spans, request.largest / 64 / plan.span_words) / 24 / spans_in_task;
   const auto parts = static_cast<unsigned>(
-      std::clamp<u64>(ceil_div(2 * (plan.workers - 1), request.rows), 1, std::max<u64>(room, 1)));
+      std::clamp<u64>(ceil_div(u64{2} * (plan.workers - 1), request.rows), 1, std::max<u64>(room, 1)));
   plan.part_words = std::min(spans_in_task, spans) * plan.span_words;
   const u64 columns = 1 + ceil_div(words, parts * plan.part_words);  // the first sets the row up
   plan.workers =

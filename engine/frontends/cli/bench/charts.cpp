@@ -36,7 +36,7 @@ struct Axis {
 
   // Widens the scale to whole powers of 2, or of 10 if that would make too many, and returns those.
   std::vector<double> ticks() {
-    const double base = most / least > 300 || least > 4096 ? 10 : 2;
+    const double base = most / least > 300 || most > 4096 ? 10 : 2;
     const auto low = static_cast<int>(std::floor(std::log(least) / std::log(base) + 1e-9));
     const int high = std::max(static_cast<int>(std::ceil(std::log(most) / std::log(base) - 1e-9)), low + 1);
     std::vector<double> all;

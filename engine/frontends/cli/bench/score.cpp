@@ -14,7 +14,7 @@ namespace {
 constexpr double kNoisySpread = 0.1;
 
 // In less time than this, starting the threads is much of what is measured.
-constexpr double kShortRun = 0.05;
+constexpr double kShortRun = 0.015;
 
 void add_scaling(Document& document, const std::vector<Series>& all) {
   Table table = timings("scaling", "By threads", false,

@@ -41,8 +41,8 @@ double parse_scale(const std::string& text) {
   return size;
 }
 
-// Eight threads take a tenth of a second at size 1, and more threads get more work in proportion.
-double size_for(unsigned threads) { return real(std::bit_ceil(ceil_div(threads, 8))); }
+// Size 1 keeps four threads busy for long enough, and more threads get more work in proportion.
+double size_for(unsigned threads) { return real(std::bit_ceil(ceil_div(threads, 4))); }
 
 BenchPlan bench_plan(const Call& call) {
   const u64 version = call.number("--workload-set").value_or(kWorkloadsVersion);
