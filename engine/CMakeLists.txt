@@ -11,7 +11,7 @@ sievekit_layer(c ${here}/frontends/c USES base)
 sievekit_layer(services ${here}/frontends/services USES tables games)
 sievekit_light_code(sievekit_c)
 sievekit_light_code(sievekit_services)
-foreach(layer tables formats) # their hot loops are the kernels
+foreach(layer primes tables formats) # their hot loops are the kernels
   sievekit_cold_code(sievekit_${layer})
 endforeach()
 set(layers kernels base parallel formats sieve formulas primes tables games)

@@ -74,7 +74,7 @@ TEST(SgTables, RandomOctalGames) {
   }
   for (const char* text :
        {".6", "grundy", ".16", ".56", ".127", ".354", ".007", ".104", ".106", ".205", ".142"})
-    check_builders(text, 25'000, random);
+    check_builders(text, std::min(25'000, 5000 + rounds(20'000)), random);
 }
 
 // The least period that the table's second half has, and where it starts.

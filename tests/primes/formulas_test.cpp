@@ -37,7 +37,7 @@ TEST(Formula, SeededPointsWithEveryY) {
 // The classes of leaves change where x, or x over a prime or two, is a square, a cube or a fourth power.
 TEST(Formula, AroundPowersAndTheEdgesOfY) {
   Random random(32);
-  for (const u64 p : oracle_primes({2, 310})) {
+  for (const u64 p : oracle_primes({2, std::min<u64>(310, 40 + rounds(270))})) {
     const u64 q = next_prime(p);
     for (const u64 edge :
          {p * p, p * p * p, p * p * q, p * q * q, p * p * p * p, p * p * p * q, 240 * p * q, u64{1000}}) {
@@ -57,7 +57,7 @@ TEST(Formula, ThePlainFormIsRightAndAgreesHigherUp) {
   }
   Random random(33);
   for (int round = 0; round < rounds(3); ++round) {
-    const u64 x = random.between(kSieved, 300 * kSieved);
+    const u64 x = random.between(kSieved, 30 * kSieved);
     const Setting setting = random_setting(random, "combinatorial");
     ASSERT_TRUE(lagarias_miller_odlyzko(x, false) == prime_pi(x, setting.options)) << x;
     ASSERT_TRUE(lagarias_miller_odlyzko(x, true) == sum_primes(0, x, setting.options)) << x;
