@@ -41,8 +41,8 @@ class ContestGames {
     }
     at_ = one_game ? 1 + count : 1;
     if (one_game) games.push_back(numbers_.subspan(1, count));
-    while (!one_game && !fault && games.size() < count)
-      take_game(formatted(" of {}", count), layout == ContestLayout::cases);
+    const std::string of_count = formatted(" of {}", count);
+    while (!one_game && !fault && games.size() < count) take_game(of_count, layout == ContestLayout::cases);
     require_end(formatted("the {} {}{} announced", count, one_game ? "heap" : "game",
                           count == 1 ? " that was" : "s that were"));
   }

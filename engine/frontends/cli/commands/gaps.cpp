@@ -1,6 +1,7 @@
 #include "sievekit/gaps.hpp"
 
 #include "base/formatted.hpp"
+#include "base/text.hpp"
 #include "cli/commands/commands.hpp"
 
 namespace sievekit::cli {
@@ -20,14 +21,19 @@ void report_gap_header(Report& report, bool histogram, bool merit) {
 }
 
 void report_gap(Report& report, const Gap& gap, bool merit) {
-  const std::string ratio =
-      merit ? formatted("{:.4f}", detail::real(gap.size) / std::log(detail::real(gap.prime))) : "";
-  report.line(
-      formatted("{}{}{}", gap.size, report.separator(), gap.prime) + (merit ? report.separator() + ratio : ""),
-      [&](JsonLine json) {
-        json.small("gap", gap.size).big("prime", gap.prime);
-        return merit ? json.raw("merit", ratio) : json;
-      });
+  const auto ratio = [&] {
+    return formatted("{:.4f}", detail::real(gap.size) / std::log(detail::real(gap.prime)));
+  };
+  if (report.is_json()) {
+    JsonLine json;
+    json.small("gap", gap.size).big("prime", gap.prime);
+    return report.line((merit ? json.raw("merit", ratio()) : json).str());
+  }
+  std::array<char, 2 * detail::kMaxDigits> digits;  // there may be millions of lines
+  char* const separator = detail::put(digits.data(), gap.size);
+  *separator = report.separator();
+  const std::string_view line(digits.data(), detail::put(separator + 1, gap.prime));
+  merit ? report.line(formatted("{}{}{}", line, report.separator(), ratio())) : report.line(line);
 }
 
 void report_histogram(Report& report, const std::map<u64, u64>& histogram) {
