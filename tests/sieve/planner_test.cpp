@@ -21,6 +21,14 @@ SieveStage last_stage(const Query& query, unsigned threads = 1, u64 memory = kMa
   return variant.plan(query, {server(), threads, memory, 256 * kMiB / threads}).back();
 }
 
+TEST(Planner, FillsALargeL1OnXeonsButNotOnZen) {
+  const auto tile = [](const Processor& processor) {
+    return Tuning::for_caches(processor, {48 * kKiB, 2 * kMiB}).tile_bytes;
+  };
+  EXPECT_EQ(tile(Processor::identify("GenuineIntel", 6, true, true)), 48 * kKiB);
+  EXPECT_EQ(tile(Processor::identify("AuthenticAMD", 0x1A, true, true)), 32 * kKiB);
+}
+
 TEST(Planner, KeepsAHundredCoresBusyInEveryPhase) {
   for (const u64 start : {u64{0}, 10'000 * kE10, kE18}) {
     for (const Use use : {Use::count, Use::segments}) {
