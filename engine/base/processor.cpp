@@ -19,12 +19,12 @@ constexpr Processor kZen5{"Zen 5", 32 * kKiB, 32 * kMiB, 8, {0.43, 0.9, 1.3}, 3.
 
 // A multiple in L3 moves a cache line in and another out, and one core of a Xeon gets about a third of the L3
 // bandwidth that one of an EPYC does. So Xeons turn to buckets sooner, and count on no more L3 than one core's
-// part. Ice Lake's prices were checked on whole jobs: a lower price for L3 gains 13% at 1e14, but loses up to
-// 18% at 1e15 and 1e16. A tile that fills its L1 is about 7% faster at 1e10 than one of 32 KiB.
+// part. These prices were checked on whole jobs on both kinds: a lower price for L3 loses up to 18% at 1e16. On
+// Ice Lake a tile that fills its L1 is about 7% faster at 1e10 than one of 32 KiB.
 constexpr Processor kIceLake{"Ice Lake or later", 48 * kKiB, 2 * kMiB, 1, {0.43, 1.0, 4.0}, 4.0};
+constexpr Processor kSkylake{"Skylake", 32 * kKiB, 2 * kMiB, 1, {0.55, 1.2, 4.0}, 4.5};
 
 // These are estimates, not measurements.
-constexpr Processor kSkylake{"Skylake", 32 * kKiB, 2 * kMiB, 1, {0.55, 1.2, 4.0}, 4.5};
 constexpr Processor kUnknown{"unknown", 64 * kKiB, 2 * kMiB, 1, {0.43, 1.0, 2.5}, 4.0};
 
 }  // namespace

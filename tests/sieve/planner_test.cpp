@@ -29,6 +29,17 @@ TEST(Planner, FillsALargeL1OnXeonsButNotOnZen) {
   EXPECT_EQ(tile(Processor::identify("AuthenticAMD", 0x1A, true, true)), 32 * kKiB);
 }
 
+// With the wheel 2310 a plane is 3% longer than the block, so it hardly pays a Xeon's high price for L3.
+TEST(Planner, PricesAPlaneThatNearlyFitsL2AsL2) {
+  const Tuning xeon =
+      Tuning::for_caches(Processor::identify("GenuineIntel", 6, true, false), {32 * kKiB, kMiB});
+  const Query query{Range::starting(10'000 * kE10, kE10), Use::count};
+  const Blocking blocking = kAuto.plan(query, {xeon, 1, kMax64, 2 * kMiB}).back().blocking;
+  EXPECT_EQ(blocking.wheel, 2310U);
+  EXPECT_GT(blocking.segment_rows, xeon.block_rows());
+  EXPECT_EQ(blocking.bucket_passes, 0U);
+}
+
 TEST(Planner, KeepsAHundredCoresBusyInEveryPhase) {
   for (const u64 start : {u64{0}, 10'000 * kE10, kE18}) {
     for (const Use use : {Use::count, Use::segments}) {

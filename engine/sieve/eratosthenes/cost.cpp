@@ -39,12 +39,23 @@ u64 sieved_rows(const Candidate& candidate) {
   return std::min(blocking.window_rows != 0 ? blocking.task_rows : blocking.segment_rows, candidate.rows());
 }
 
+// Crossing off one multiple in each tier, in a plane of so many rows. A short plane stays in a nearer cache. Of
+// a plane that is longer than a block, only the excess misses L2, and the price of L3 is that of an L3 block.
+std::array<double, 3> multiple_prices(u64 rows, const Tuning& tuning) {
+  const auto [l1, l2, l3] = tuning.processor->cross_off;
+  if (rows <= tuning.tile_rows()) return {l1, l1, l1};
+  if (rows <= tuning.block_rows()) return {l1, l2, l2};
+  if (rows >= tuning.l3_block_rows()) return {l1, l2, l3};
+  const auto misses = [&](u64 length) { return 1 - real(tuning.block_rows()) / real(length); };
+  return {l1, l2, std::lerp(l2, l3, misses(rows) / misses(tuning.l3_block_rows()))};
+}
+
 // Sieving one plane of so many rows, for each member of a pattern. The primes between a and b have
 // ln ln b - ln ln a multiples for each bit (Mertens).
 double crossing_cost(const Tiers& tiers, u64 rows, const Tuning& tuning) {
   const std::array<u64, 3> limits{tiers.tile, tiers.block, tiers.l3};
   const std::array<u64, 3> sizes{tuning.tile_rows(), tuning.block_rows(), rows};
-  const size_t cache = rows <= sizes[0] ? 0 : rows <= sizes[1] ? 1 : 2;
+  const std::array<double, 3> prices = multiple_prices(rows, tuning);
   double cost = 0;
   u64 low = std::max<u64>(tiers.presieve, kWheelPrimes.back());
   double low_log = log_of(low);
@@ -54,8 +65,7 @@ double crossing_cost(const Tiers& tiers, u64 rows, const Tuning& tuning) {
     const double visits =
         real(ceil_div(rows, sizes[tier])) * kVisitPrime + (tier == 2 ? kFetchPrime : kShiftResidue);
     cost += visits * (primes_up_to(limits[tier], log) - primes_up_to(low, low_log)) +
-            real(rows) * std::log(static_cast<float>(log / low_log)) *
-                tuning.processor->cross_off[std::min(tier, cache)];
+            real(rows) * std::log(static_cast<float>(log / low_log)) * prices[tier];
     low = limits[tier];
     low_log = log;
   }
