@@ -8,6 +8,8 @@
 #include "kernels/avx2.hpp"
 
 namespace sievekit::detail {
+// The tests link a second copy that is built on emulated instructions, and the linker must not merge the two.
+namespace {
 
 class IfmaModulus {
  public:
@@ -159,4 +161,5 @@ struct IfmaLadders {
   }
 };
 
+}  // namespace
 }  // namespace sievekit::detail
