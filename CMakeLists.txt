@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.21)
 project(
   sievekit
-  VERSION 1.1.0
+  VERSION 2.0.0
   DESCRIPTION "A parallel sieve engine for primes, arithmetic functions and impartial games"
   LANGUAGES CXX)
 
@@ -11,6 +11,7 @@ endif()
 
 option(SIEVEKIT_CLI "Build the command line" ${PROJECT_IS_TOP_LEVEL})
 option(SIEVEKIT_MPI "With it, build sievekit-mpi where MPI is found" ON)
+option(SIEVEKIT_WITH_COMPRESSION "Read and write compressed files" ON)
 option(SIEVEKIT_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(SIEVEKIT_PYTHON "Build the Python extension, as pip does" OFF)
 option(SIEVEKIT_TESTS "Build the tests" OFF)

@@ -14,7 +14,7 @@ namespace {
 
 struct Ours {
   static constexpr const char* kName = "sievekit";
-  static u64 count(u64 start, u64 stop) { return count_primes(start, stop); }
+  static u64 count(u64 start, u64 stop) { return count_primes(start, stop, {.algorithm = "sieve"}); }
   static u64 vector(u64 start, u64 stop) { return primes(start, stop).size(); }
   static void fill(u64 start, std::vector<u64>& out) { PrimeIterator(start).fill(out); }
   static u64 iterate(u64 stop) {

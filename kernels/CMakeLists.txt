@@ -18,7 +18,7 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
 endif()
 set_target_properties(sievekit_kernels PROPERTIES UNITY_BUILD OFF) # each instruction set has its own copies
 
-# The kernels rely on the vectoriser, also inside a project that builds with -O2 or with no build type.
+# The kernels rely on the vectoriser, also inside a project that builds with -O2.
 if(NOT SIEVEKIT_SANITIZE)
   target_compile_options(sievekit_kernels PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
 endif()

@@ -2,7 +2,7 @@
 # Sourced by the other scripts: what each job needs, and how to get it.
 
 BUILD_PACKAGES=(g++ cmake ninja-build libtbb-dev libboost-dev libcli11-dev libfmt-dev libhwloc-dev libxxhash-dev nlohmann-json3-dev
-  libarchive-dev libzstd-dev zlib1g-dev)
+  zlib1g-dev libzstd-dev liblzma-dev libbz2-dev libminizip-dev)
 TEST_PACKAGES=(libgtest-dev libsimde-dev python3-pytest python3-numpy time libopenmpi-dev openmpi-bin
   chromium fonts-dejavu-core zsh fish groff-base)
 LINT_PACKAGES=(clang clang-format-14 clang-tidy-14 libbenchmark-dev python3-dev python3-venv)
@@ -11,10 +11,11 @@ EMULATION_PACKAGES=(g++-aarch64-linux-gnu qemu-user)
 INSTALL_TEST_PACKAGES=(pkg-config python3-dev python3-venv)
 
 # What a build needs under the other package managers.
-BREW_PACKAGES=(cmake ninja tbb boost cli11 fmt hwloc xxhash nlohmann-json libarchive zstd)
+BREW_PACKAGES=(cmake ninja tbb boost cli11 fmt hwloc xxhash nlohmann-json zstd xz minizip)
 DNF_PACKAGES=(gcc-c++ cmake ninja-build tbb-devel boost-devel cli11-devel fmt-devel hwloc-devel xxhash-devel json-devel
-  libarchive-devel libzstd-devel zlib-devel)
-CONDA_PACKAGES=(cxx-compiler cmake ninja tbb-devel libboost-headers cli11 fmt xxhash nlohmann_json libarchive zstd zlib)
+  zlib-devel libzstd-devel xz-devel bzip2-devel minizip-ng-compat-devel)
+CONDA_PACKAGES=(cxx-compiler cmake ninja tbb-devel libboost-headers cli11 fmt xxhash nlohmann_json zlib zstd
+  liblzma-devel bzip2 minizip)
 
 # Installs what a build needs with apt-get, dnf or Homebrew, or else into the active conda environment.
 ensure_build_packages() {

@@ -72,7 +72,7 @@ def reaching(stop: int, limits: dict[str, float]) -> list[str]:
 def sieves(stop: int) -> list[str]:
     classic = dict.fromkeys(["eratosthenes-baseline", "eratosthenes-bitset", "linear-baseline"], 2e6)
     tuned = {"linear-segmented": 1e7, "linear-blocked": 1e8, "eratosthenes-segmented": 1e12}
-    return reaching(stop, {**classic, **tuned, "eratosthenes-blocked": 1e14, "auto": math.inf})
+    return reaching(stop, {**classic, **tuned, "eratosthenes-blocked": 1e14, "sieve": math.inf, "auto": math.inf})
 
 
 def match_jobs(random: Random, span: str, primes: list[int], algorithms: list[str]) -> Iterator[Job]:
@@ -135,7 +135,7 @@ def table_jobs(random: Random) -> Iterator[Job]:
     start, stop = (max(end, 1) for end in place(random, 1000, 8))
     factors = {n: oracles.factor(n) for n in range(start, stop + 1)}
     limits = {"linear-baseline": 1e6, "linear-blocked": 1e7, "eratosthenes-blocked": 1e13}
-    algorithms, span = ["auto", "factor", *reaching(stop, limits)], f"{start} {stop}"
+    algorithms, span = ["auto", "sieve", "factor", *reaching(stop, limits)], f"{start} {stop}"
     yield Job(f"table factors {span}", ["auto", "factor"], lines([f"{n}:", *found] for n, found in factors.items()))
     for name in random.sample(sorted(oracles.FUNCTIONS), 5):
         values = {n: oracles.FUNCTIONS[name](Counter(found)) for n, found in factors.items()}

@@ -61,9 +61,6 @@ class OutputError : public Error {
 // Any error's message, with the remedy in a front end's own names.
 std::string message_of(const Error& error, OutputOptionNames names);
 
-// For what users should know, but need not stop for. Only a program sets the handler; the library is silent.
-inline void (*warning_handler)(std::string_view message) = nullptr;
-
 // Text from outside, with every byte that is not printable ASCII escaped.
 std::string printable(std::string_view text);
 

@@ -19,9 +19,6 @@ u64 likely_max_primes(Range range);
 // i's offset modulo the prime p.
 u64 likely_max_matches(Range range, size_t size, u64 modulus, FunctionRef<u64(size_t, u32)> offset);
 
-// About how long the combinatorial count up to x takes on one thread.
-inline double formula_nanoseconds(u64 x) { return 3e5 + 0.05 * std::pow(real(x), 2.0 / 3); }
-
 // The width from `from`, upwards or downwards, in which `count` primes are expected; at least 1.
 u64 expected_width(u64 from, u64 count, bool upwards);
 

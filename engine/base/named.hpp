@@ -9,9 +9,6 @@
 
 namespace sievekit::detail {
 
-// The one algorithm that is in no registry, because it gives totals and cannot do what the others all can.
-inline constexpr std::string_view kCombinatorial = "combinatorial";
-
 // Returns the entry that has this name, or rejects the name and lists the known ones. `others` are names that
 // the caller has dealt with already.
 template <class Entries>
@@ -25,11 +22,13 @@ const auto& find_named(const Entries& entries, std::string_view name, const char
   reject("unknown {} {}; choose from {}{}", what, quote(name), known, others);
 }
 
-template <class Entries>
-std::vector<Algorithm> describe(const Entries& entries) {
+// The public descriptions of the entries that pass a test.
+template <class Entries, class Test>
+std::vector<Algorithm> describe(const Entries& entries, const Test& test) {
   std::vector<Algorithm> algorithms;
-  algorithms.reserve(entries.size());
-  for (const auto& entry : entries) algorithms.push_back({entry.name, entry.summary});
+  for (const auto& entry : entries) {
+    if (test(entry)) algorithms.push_back({entry.name, entry.summary, entry.threaded});
+  }
   return algorithms;
 }
 

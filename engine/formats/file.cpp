@@ -16,6 +16,7 @@
 
 #include "base/errors.hpp"
 #include "base/platform.hpp"
+#include "formats/lock_folder.hpp"
 
 namespace sievekit::detail {
 namespace {
@@ -36,6 +37,15 @@ std::optional<struct stat> status_of(const std::string& path) {
   if (stat(path.c_str(), &status) == 0) return status;
   if (errno != ENOENT) fail_system("reach", path);
   return std::nullopt;
+}
+
+std::string resolve_links(const std::string& path) {
+  constexpr int kMaxHops = 40;  // as in Linux
+  std::filesystem::path target = path;
+  std::error_code error;
+  for (int hops = 0; hops < kMaxHops && std::filesystem::is_symlink(target, error); ++hops)
+    target = target.parent_path() / std::filesystem::read_symlink(target, error);
+  return target;
 }
 
 void make_writable(const std::string& path) {
@@ -106,7 +116,9 @@ File File::temporary() {
 }
 
 File::File(File&& other) noexcept
-    : path_(std::move(other.path_)), descriptor_(std::exchange(other.descriptor_, -1)) {}
+    : path_(std::move(other.path_)),
+      descriptor_(std::exchange(other.descriptor_, -1)),
+      lock_folder_(std::move(other.lock_folder_)) {}
 
 File::~File() {
   if (descriptor_ >= 0) close(descriptor_);  // sync() has reported whatever close could
@@ -163,17 +175,19 @@ void File::sync() const {
 
 void File::start_writeback(u64 offset, u64 size) const { platform::start_writeback(descriptor_, offset, size); }
 
-bool File::try_lock() const {
-  if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return true;
-  if (errno == EWOULDBLOCK) return false;
+void File::lock(const std::string& busy) {
+  if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return;
+  if (errno == EWOULDBLOCK) fail(ErrorKind::io, busy);
   constexpr int kKernelUnsupported = 524;  // ENOTSUPP, which Lustre and NFS let through
   if (errno != ENOSYS && errno != ENOLCK && errno != EOPNOTSUPP && errno != kKernelUnsupported)
     fail_system("lock", path_);
-  static std::atomic<bool> warned = false;
-  if (warning_handler != nullptr && !warned.exchange(true))
-    warning_handler(
-        formatted("the file system cannot lock {}, so a second writer would not be noticed", path_));
-  return true;
+  lock_folder_ = std::make_shared<LockFolder>(resolve_links(path_), busy);
+}
+
+bool File::is_at_its_path() const {
+  struct stat named {};
+  struct stat own {};
+  return stat(path_.c_str(), &named) == 0 && fstat(descriptor_, &own) == 0 && named.st_ino == own.st_ino;
 }
 
 }  // namespace sievekit::detail

@@ -3,6 +3,7 @@
 
 #include <sys/stat.h>
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -14,6 +15,9 @@ namespace sievekit::detail {
 
 // Follows links; nothing if there is no such file.
 std::optional<struct stat> status_of(const std::string& path);
+
+// Where a path leads if it is a link, whether or not a file is there.
+std::string resolve_links(const std::string& path);
 
 // Lets the owner write to a regular file of theirs, if there is one. Opening it reports any failure.
 void make_writable(const std::string& path);
@@ -32,6 +36,8 @@ u64 bytes_written();
 
 // Raises the process's soft limit on open files to its hard one. For programs, not for the library.
 void allow_many_open_files();
+
+class LockFolder;
 
 class File {
  public:
@@ -56,20 +62,27 @@ class File {
 
   void write_at(u64 offset, std::string_view bytes) const;
   void truncate(u64 size) const;
+
+  // If this fails, Linux marks the unwritten pages clean. They then read back as they should, and a second sync
+  // succeeds without writing them. Only writing them again helps.
   void sync() const;
 
   // Has the disk begin on bytes that were just written, so that `sync` has less to wait for.
   void start_writeback(u64 offset, u64 size) const;
 
-  // False if another open file holds the lock. It ends with the process, however that ends. Where the
-  // file system has no locks, this warns and returns true.
-  [[nodiscard]] bool try_lock() const;
+  // Keeps other writers out for as long as the file is open, also where the file system has no locks.
+  // If another has it, this throws ErrorKind::io with the message `busy`.
+  void lock(const std::string& busy);
+
+  // Whether the path still leads to this very file.
+  [[nodiscard]] bool is_at_its_path() const;
 
  private:
   File(int descriptor, std::string path) : path_(std::move(path)), descriptor_(descriptor) {}
 
   std::string path_;
   int descriptor_;
+  std::shared_ptr<LockFolder> lock_folder_;
 };
 
 }  // namespace sievekit::detail

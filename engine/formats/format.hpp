@@ -9,21 +9,21 @@
 
 namespace sievekit::detail {
 
-enum class Format { text, csv, json, bfile, raw32, raw64, npy, primes };
+// Rows are encoded alike for json and jsonl. For json, the sink then joins them into an array.
+enum class Format { text, csv, json, jsonl, bfile, raw32, raw64, npy, primes };
 
-// Format::json is JSON Lines. Under this name, the sink joins those lines into an array.
-inline constexpr std::string_view kJsonArray = "json-array";
+constexpr bool is_json(Format format) { return format == Format::json || format == Format::jsonl; }
+constexpr bool is_binary(Format format) { return format >= Format::raw32; }
 
 const char* name_of(Format format);
 Format format_named(std::string_view name);
 std::optional<Format> format_of_path(std::string_view path);  // under any compression
 
-// The N of the name "bfile:N".
-std::optional<u64> first_index_in(std::string_view name);
+// Its name in the heading of a journal, after " as ". This is part of the journal's format.
+const char* journal_name_of(Format format);
 
-// The output's format. Rejects one that is not among those `allowed` for `what`.
+// The output's format. Rejects one that is not among those `allowed` for `what`. A file that is resumed keeps
+// the format in which it was begun.
 Format choose_format(const Output& output, std::initializer_list<Format> allowed, std::string_view what);
-
-constexpr bool is_binary(Format format) { return format >= Format::raw32; }
 
 }  // namespace sievekit::detail

@@ -65,7 +65,7 @@ FormulaStage plan_formula(u64 x, bool subtracted, const Resources& machine) {
   stage.memory = {LeafTables::likely_bytes(y) + Tally::kBytesPerWord * words_for(y) + 16 * sieving_primes,
                   segment_bytes * (5 * 8 + Tally::kBytesPerWord) / 8 + 8 * sieving_primes + 256 * kKiB,
                   2 * sizeof(typename Tally::Value) * hard_primes};
-  stage.nanoseconds = formula_nanoseconds(x);
+  stage.nanoseconds = formula_nanoseconds(std::is_same_v<Tally, Sums> ? Total::sum : Total::count, x);
   stage.workers = machine.workers(
       1 + saturating_cast(stage.nanoseconds / kNanosecondsPerNumber / real(tuning.thread_grain)), stage.memory);
   constexpr u64 kStep = RankedBits::kWidth;
@@ -191,6 +191,13 @@ typename Tally::Value evaluate(Job& job, Range range) {
 }
 
 }  // namespace
+
+// Measured on Zen 3 at 1e13. A sum works in 128 bits.
+double formula_nanoseconds(Total total, u64 x) {
+  constexpr double kSetUp = 3e5;
+  const double per_step = total == Total::count ? 0.08 : 0.4;
+  return x == 0 ? 0 : kSetUp + per_step * std::pow(real(x), 2.0 / 3);
+}
 
 u64 count_by_formula(Job& job, Range range) { return evaluate<Counts>(job, range); }
 

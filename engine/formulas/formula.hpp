@@ -10,6 +10,11 @@
 
 namespace sievekit::detail {
 
+enum class Total { count, sum };
+
+// About how long the total up to x takes on one thread.
+double formula_nanoseconds(Total total, u64 x);
+
 u64 count_by_formula(Job& job, Range range);
 u128 sum_by_formula(Job& job, Range range);
 

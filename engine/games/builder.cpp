@@ -35,6 +35,8 @@ std::vector<u32> table_moves(const RuleData& rule, size_t size) {
 
 }  // namespace detail
 
-std::vector<Algorithm> sg_algorithms() { return detail::describe(detail::sg_registry()); }
+std::vector<Algorithm> sg_algorithms() {
+  return detail::describe(detail::sg_registry(), [](const auto& /*any*/) { return true; });
+}
 
 }  // namespace sievekit

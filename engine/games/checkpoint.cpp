@@ -18,7 +18,7 @@ SgCheckpoint::SgCheckpoint(const std::string& path, const std::string& rule,
                            FunctionRef<void(u64, std::span<const u32>)> visit)
     : file_(path, O_RDWR | O_CREAT) {
   if (!S_ISREG(file_.status().st_mode)) fail(ErrorKind::io, "the checkpoint {} must be a regular file", path);
-  if (!file_.try_lock()) fail(ErrorKind::io, "another job is using the checkpoint {}", path);
+  file_.lock(formatted("another job is using the checkpoint {}", path));
   const std::string heading = formatted("{}{}\n", kHeading, rule);
   const std::string start = file_.read_at(0, heading.size() + 256);
   if (heading.starts_with(start)) {
@@ -42,6 +42,21 @@ SgCheckpoint::SgCheckpoint(const std::string& path, const std::string& rule,
     heaps_ += count;
     bytes_ += kBlockHead + bytes.size();
   }
+  if (file_.size() != bytes_) write_again();
+}
+
+// A save has not ended, perhaps because its sync failed.
+void SgCheckpoint::write_again() {
+  for (u64 offset = 0; offset < bytes_; offset += kMiB)
+    file_.write_at(offset, file_.read_at(offset, std::min(kMiB, bytes_ - offset)));
+  sync();
+}
+
+// The file has a byte after its last block until the sync has succeeded.
+void SgCheckpoint::sync() {
+  file_.truncate(bytes_ + 1);
+  file_.sync();
+  file_.truncate(bytes_);
 }
 
 void SgCheckpoint::save(const ValueTable& table) {
@@ -58,7 +73,7 @@ void SgCheckpoint::save(const ValueTable& table) {
     heaps_ += count;
     bytes_ += kBlockHead + bytes.size();
   }
-  file_.sync();
+  sync();
 }
 
 }  // namespace sievekit::detail

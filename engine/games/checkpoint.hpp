@@ -3,7 +3,7 @@
 // It is the line "sievekit sg checkpoint 1", a line with the rule, and then blocks. A block has four
 // little-endian 64-bit words: its first heap, its number of heaps, the bytes of each value and the XXH3 of the
 // values. Then come the XXH3 of those words, and the values. Blocks are only appended, so a kill can damage
-// only the last.
+// only the last. Any bytes after the last whole block show that the file may not have reached the disk.
 #pragma once
 
 #include "base/function_ref.hpp"
@@ -22,6 +22,9 @@ class SgCheckpoint {
   void save(const ValueTable& table);
 
  private:
+  void write_again();
+  void sync();
+
   File file_;
   u64 bytes_ = 0;
   u64 heaps_ = 0;

@@ -1,6 +1,5 @@
 #include "base/errors.hpp"
 #include "formats/rows/value_rows.hpp"
-#include "games/formulas.hpp"
 #include "games/period.hpp"
 #include "games/values.hpp"
 
@@ -24,7 +23,7 @@ void for_each_sg_block(const Rule& rule, u64 last, const std::function<void(u64,
     for (u64 index = 0; index < parts.count(); ++index) {
       values.copy(parts[index], block.data());
       visit(parts[index].first, {block.data(), parts[index].size()});
-      job.advance(values.period() ? parts[index].size() : 0);
+      job.advance(values.repeats() ? parts[index].size() : 0);
     }
   }
 }
@@ -66,7 +65,7 @@ void write_sg_table(const Rule& rule, u64 last, const Output& output, const Opti
       slot.bytes.clear();
       encoder.append(slot.bytes, heaps.first, std::span(slot.values.data(), heaps.size()));
       slot.chunk = {view(slot.bytes), sink->checksum_of(view(slot.bytes)), heaps.last, heaps.size()};
-      job.advance(values.period() ? heaps.size() : 0);
+      job.advance(values.repeats() ? heaps.size() : 0);
     };
     const Stage writing{"writing", values.workers(), memory, {{"encode", parts.count()}}};
     execute_in_order<Slot>(
@@ -80,23 +79,26 @@ void write_sg_table(const Rule& rule, u64 last, const Output& output, const Opti
   sink->finish({});
 }
 
-u64 detail::wide_sg_value(const Rule& rule, u64 heap, const Options& options) {
-  Job job(options, saturating_add(heap, 1));
-  if (const auto value = closed_form(RuleData::of(rule), heap);
-      value && sg_algorithm_named(options.algorithm).uses_periods) {
-    job.plan("a closed form", {"evaluate", 1}, {}, 1);
-    return *value;
-  }
-  SgValues values(job, RuleData::of(rule), heap);
+std::vector<u64> wide_sg_values(const Rule& rule, std::span<const u64> heaps, const Options& options) {
+  const u64 largest = heaps.empty() ? 0 : std::ranges::max(heaps);
+  Job job(options, saturating_add(largest, 1));
+  SgValues values(job, RuleData::of(rule), largest);
   values.finish();
-  return values.at(heap);
+  std::vector<u64> found;
+  found.reserve(heaps.size());
+  for (const u64 heap : heaps) found.push_back(values.at(heap));
+  return found;
+}
+
+std::vector<u32> sg_values(const Rule& rule, std::span<const u64> heaps, const Options& options) {
+  const std::vector<u64> wide = wide_sg_values(rule, heaps, options);
+  std::vector<u32> narrow(wide.size());
+  std::ranges::transform(wide, heaps, narrow.begin(), narrow_value);
+  return narrow;
 }
 
 u32 sg_value(const Rule& rule, u64 heap, const Options& options) {
-  const u64 value = wide_sg_value(rule, heap, options);
-  if (value > kMax32)
-    fail(ErrorKind::overflow, "heap {} has the value {}, which does not fit uint32", heap, value);
-  return static_cast<u32>(value);
+  return sg_values(rule, {&heap, 1}, options)[0];
 }
 
 Period sg_period(const Rule& rule, u64 limit, const Options& options) {
@@ -107,6 +109,12 @@ Period sg_period(const Rule& rule, u64 limit, const Options& options) {
   if (!can_prove_period(data.simplest())) {
     fail(ErrorKind::not_found,
          "no table can prove a period of {}: that takes a finite set of moves or an octal code", data.name);
+  }
+  if (const auto& form = values.closed_form()) {
+    if (form->period() > kMax64)
+      fail(ErrorKind::overflow, "{} has the period {}, which does not fit uint64", data.name,
+           to_string(form->period()));
+    return {0, static_cast<u64>(form->period())};
   }
   if (limit > data.simplest().largest_take(kMax64)) values.finish();
   if (!values.period())

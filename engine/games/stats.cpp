@@ -71,7 +71,8 @@ RareHeaps rare_heaps_of(const RuleData& rule, const SgValues& values, const Coun
   for (const Range heaps :
        {Range::ending(last, values.period() ? 2 * values.period()->period : 1), Range{0, size - 1}}) {
     for (u64 back = 0; back < heaps.size() && !rare.last; ++back) {
-      if (!mask.is_common(values.at(heaps.last - back), heaps.last - back)) rare.last = heaps.last - back;
+      if (!mask.is_common(static_cast<u32>(values.at(heaps.last - back)), heaps.last - back))
+        rare.last = heaps.last - back;
     }
   }
   return rare;
@@ -83,7 +84,8 @@ bool sieve_cold_alone(Job& job, const RuleData& given, u64 last,
                       FunctionRef<void(std::span<const u64>)> visit) {
   const RuleData& rule = given.simplest();
   const u64 moves = rule.is_subtraction() && last <= kLastHeap ? rule.max_moves(last) : 0;
-  if (!sg_algorithm_named(job.algorithm()).threaded || moves == 0 || last < 2 || !given.checkpoint.empty())
+  if (!sg_algorithm_named(job.algorithm()).threaded || moves == 0 || last < 2 || !given.checkpoint.empty() ||
+      ClosedForm::of(rule, last))
     return false;
   if (!rule.named && (moves > 4096 * rule.finite.size() || last / 64 > rule.largest_take(last))) return false;
   const Footprint sieve = value_sieve_footprint(last, moves);
@@ -97,12 +99,63 @@ bool sieve_cold_alone(Job& job, const RuleData& given, u64 last,
   return true;
 }
 
+SgStats closed_form_stats(Job& job, const ClosedForm& form, u64 last) {
+  const u64 largest = form.largest_value(last);
+  const u64 largest_at = form.first_in({0, last}, largest).value_or(0);
+  SgStats stats{narrow_value(largest, largest_at), largest_at, {}};
+  job.require(Footprint{(largest + 1) * sizeof(u128)}.total(1),
+              formatted("a count for each of {} values", largest + 1));
+  stats.counts.reserve(largest + 1);
+  for (u64 value = 0; value <= largest; ++value) {
+    stats.counts.push_back(form.count_in({0, last}, value));
+    if (value % kCountedAtOnce == 0) job.poll();
+  }
+  return stats;
+}
+
+// Collects cold heaps, and passes them on in blocks.
+class ColdBlocks {
+ public:
+  ColdBlocks(Job& job, const BlockVisitor& visit) : job_(job), visit_(visit) {}
+
+  void add(u64 heap) {
+    heaps_.push_back(heap);
+    if (heaps_.size() == kCountedAtOnce) flush();
+  }
+
+  void flush() {
+    if (!heaps_.empty()) visit_(heaps_);
+    heaps_.clear();
+    job_.poll();
+  }
+
+ private:
+  Job& job_;
+  const BlockVisitor& visit_;
+  std::vector<u64> heaps_;
+};
+
+// After the table's end, the cold heaps of its last period come round again, if there are any.
+void add_repeated_cold_heaps(const ValueTable& table, u64 period, u64 last, ColdBlocks& cold) {
+  std::vector<u32> models;
+  for (u64 heap = table.size() - period; heap < table.size(); ++heap) {
+    if (table[heap] == 0) models.push_back(static_cast<u32>(heap));
+  }
+  for (u128 shift = period; !models.empty(); shift += period) {
+    for (const u64 model : models) {
+      if (model + shift > last) return;
+      cold.add(static_cast<u64>(model + shift));
+    }
+  }
+}
+
 }  // namespace
 
 SgSurvey sg_survey(const Rule& rule, u64 last, const Options& options) {
   Job job(options, saturating_add(last, 1));
   const RuleData& data = RuleData::of(rule);
   SgValues values(job, data, last);
+  if (const auto& form = values.closed_form()) return {closed_form_stats(job, *form, last), std::nullopt};
   values.finish();
   const Tally tally = tally_of(job, values, last);
   SgSurvey survey{{static_cast<u32>(tally.counts.size() - 1), tally.first_heaps.back(), {}}, std::nullopt};
@@ -117,26 +170,28 @@ SgStats sg_stats(const Rule& rule, u64 last, const Options& options) {
 
 void for_each_cold_block(const Rule& rule, u64 last, const std::function<void(std::span<const u64>)>& visit,
                          const Options& options) {
-  std::vector<u64> cold;
-  const auto flush = [&] {
-    if (!cold.empty()) visit(cold);
-    cold.clear();
-  };
   Job job(options, saturating_add(last, 1));
+  ColdBlocks cold(job, visit);
   const bool sieved = sieve_cold_alone(job, RuleData::of(rule), last, [&](std::span<const u64> bits) {
-    for_each_set_bit(bits, [&](size_t heap) {
-      cold.push_back(heap);
-      if (cold.size() == kCountedAtOnce) flush();
-    });
+    for_each_set_bit(bits, [&](size_t heap) { cold.add(heap); });
   });
-  if (sieved) return flush();
-  const auto keep_cold = [&](u64 heap, std::span<const u32> values) {
-    for (size_t i = 0; i < values.size(); ++i) {
-      if (values[i] == 0) cold.push_back(heap + i);
+  if (sieved) return cold.flush();
+
+  SgValues values(job, RuleData::of(rule), last, SgValues::Goal::stream);
+  if (const auto& form = values.closed_form()) {
+    const u128 count = form->count_in({0, last}, 0);
+    for (u128 before = 0; before < count; ++before) cold.add(static_cast<u64>(form->heap_after(before, 0)));
+    return cold.flush();
+  }
+  const ValueTable& table = values.table();
+  for (Range known = values.grow(); !known.empty(); known = values.grow()) {
+    for (u64 heap = known.first; heap < table.size(); ++heap) {
+      if (table[heap] == 0) cold.add(heap);
     }
-    flush();
-  };
-  for_each_sg_block(rule, last, keep_cold, options);
+    cold.flush();
+  }
+  if (values.period()) add_repeated_cold_heaps(table, values.period()->period, last, cold);
+  cold.flush();
 }
 
 u128 count_cold_heaps(const Rule& rule, u64 last, const Options& options) {
@@ -145,7 +200,12 @@ u128 count_cold_heaps(const Rule& rule, u64 last, const Options& options) {
   const bool sieved = sieve_cold_alone(job, RuleData::of(rule), last, [&](std::span<const u64> bits) {
     count = job.kernels().count_ones({reinterpret_cast<const u8*>(bits.data()), bits.size_bytes()});
   });
-  return sieved ? count : sg_stats(rule, last, options).counts[0];
+  if (sieved) return count;
+  SgValues values(job, RuleData::of(rule), last);
+  if (const auto& form = values.closed_form()) return form->count_in({0, last}, 0);
+  values.finish();
+  const auto [even, odd] = tally_of(job, values, last).counts[0];
+  return u128{even} + odd;
 }
 
 }  // namespace sievekit

@@ -29,13 +29,13 @@ class Sum {
     for (const u64 move : rule_.moves_up_to(largest_)) takes_.push_back({move, move});
   }
 
-  [[nodiscard]] u32 value(u64 heap) const { return values_.at(heap); }
+  [[nodiscard]] u64 value(u64 heap) const { return values_.at(heap); }
   [[nodiscard]] bool first_wins() const { return total_ != 0; }
 
   // In ascending order, until `visit` returns false. A move in an earlier heap always leaves the lesser list.
   void each_winning_move(FunctionRef<bool(std::span<const u64>)> visit) {
     for (size_t index = 0; index < heaps_.size() && first_wins(); ++index) {
-      const u32 target = total_ ^ value(heaps_[index]);
+      const u64 target = total_ ^ value(heaps_[index]);
       std::vector<MoveKind> kinds = kinds_of(heaps_[index]);
       std::erase_if(kinds, [&](MoveKind& kind) { return !find(kind, target); });
       const auto later = [&](const MoveKind& a, const MoveKind& b) {
@@ -55,16 +55,7 @@ class Sum {
     u128 count = 0;
     for (const u64 heap : first_wins() ? heaps_ : heaps_.first(0)) {
       job_.poll();
-      for (const MoveKind& kind : kinds_of(heap)) {
-        const Range once = before_repeats(kind);
-        for (u64 i = 0; i < once.size(); ++i) {
-          const u64 part = once.first + i;
-          if (value_after(kind, part) != (total_ ^ value(heap))) continue;
-          const auto& period = values_.period();
-          count +=
-              period && once.last - part < period->period ? 1 + (kind.parts.last - part) / period->period : 1;
-        }
-      }
+      for (const MoveKind& kind : kinds_of(heap)) count += count_moves(kind, total_ ^ value(heap));
     }
     return count;
   }
@@ -83,7 +74,7 @@ class Sum {
     return kinds;
   }
 
-  [[nodiscard]] u32 value_after(const MoveKind& kind, u64 part) const {
+  [[nodiscard]] u64 value_after(const MoveKind& kind, u64 part) const {
     return value(part) ^ (kind.rest ? value(*kind.rest - part) : 0);
   }
 
@@ -92,8 +83,27 @@ class Sum {
     return kind.parts & Range::starting(kind.parts.first, values_.table().size());
   }
 
+  // Each part in the last period of those that are looked at stands for its repeats.
+  [[nodiscard]] u128 count_moves(const MoveKind& kind, u64 target) const {
+    if (const auto& form = values_.closed_form()) return form->count_in(kind.parts, target);
+    const u64 period = values_.period() ? values_.period()->period : 0;
+    const Range once = before_repeats(kind);
+    u128 count = 0;
+    for (u64 i = 0; i < once.size(); ++i) {
+      const u64 part = once.first + i;
+      if (value_after(kind, part) != target) continue;
+      count += once.last - part < period ? 1 + (kind.parts.last - part) / period : 1;
+    }
+    return count;
+  }
+
   // Moves the kind's first part up to the next that gives the target.
-  bool find(MoveKind& kind, u32 target) const {
+  bool find(MoveKind& kind, u64 target) const {
+    if (const auto& form = values_.closed_form()) {
+      const std::optional<u64> part = form->first_in(kind.parts, target);
+      if (part) kind.parts.first = *part;
+      return part.has_value();
+    }
     for (u64 left = before_repeats(kind).size(); left > 0; --left, ++kind.parts.first) {
       if (value_after(kind, kind.parts.first) == target) return true;
     }
@@ -113,7 +123,7 @@ class Sum {
   Job job_;
   SgValues values_;
   std::vector<Range> takes_;
-  u32 total_ = 0;
+  u64 total_ = 0;
 };
 
 }  // namespace
@@ -138,14 +148,6 @@ void for_each_sum_move(const Rule& rule, std::span<const u64> heaps, const MoveV
 
 u128 count_sum_moves(const Rule& rule, std::span<const u64> heaps, const Options& options) {
   return Sum(rule, heaps, options).count_winning_moves();
-}
-
-std::vector<u32> sg_values(const Rule& rule, std::span<const u64> heaps, const Options& options) {
-  const Sum sum(rule, heaps, options);
-  std::vector<u32> values;
-  values.reserve(heaps.size());
-  for (const u64 heap : heaps) values.push_back(sum.value(heap));
-  return values;
 }
 
 }  // namespace sievekit

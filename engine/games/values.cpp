@@ -20,6 +20,14 @@ SgValues::SgValues(Job& job, const RuleData& rule, u64 last, Goal goal, Footprin
       user_workers_(user_workers),
       seeks_period_(can_prove_period(rule_) && (goal == Goal::period || algorithm_.uses_periods)),
       builder_(algorithm_.open(job, rule_)) {
+  // Whoever names a checkpoint wants a table in it.
+  if (algorithm_.uses_periods && rule.checkpoint.empty())
+    closed_form_ = ClosedForm::of(rule, goal == Goal::period ? kMax64 : last);
+  if (closed_form_) {
+    workers_ =
+        job.plan("a closed form", {"evaluate", std::max<u64>(user_workers, 1)}, user, user_workers).workers;
+    return;
+  }
   if (!seeks_period_ || (goal != Goal::period && rule_.largest_take(last) > kDefaultPeriodLimit)) {
     plan(last);
   } else if (job.tuning().dry_run) {
@@ -77,7 +85,7 @@ void SgValues::plan(u64 last) {
 
 void SgValues::restore(u64 first, std::span<const u32> values) {
   const Range wanted = Range{table_.size(), last_} & Range{first, first + values.size() - 1};
-  if (period_ || values.empty() || wanted.empty() || wanted.first != table_.size()) return;
+  if (repeats() || values.empty() || wanted.empty() || wanted.first != table_.size()) return;
   if (seeks_period_) plan(wanted.last);
   table_.append(values.subspan(wanted.first - first, wanted.size()));
   job_.advance(wanted.size());
@@ -108,6 +116,11 @@ u64 SgValues::next_last() const {
 }
 
 Range SgValues::grow() {
+  if (closed_form_) {
+    const Range rest = handed_out_ == 0 ? Range{0, last_} : Range{1, 0};
+    handed_out_ = kMax64;
+    return rest;
+  }
   const u64 done = table_.size();
   if (!period_ && done <= last_ && handed_out_ == done) {
     const u64 last = next_last();
@@ -131,6 +144,7 @@ void SgValues::finish() {
 }
 
 void SgValues::copy(Range heaps, u32* out) const {
+  if (closed_form_) return closed_form_->copy(heaps, out);
   for (u64 done = 0; done < heaps.size();) {
     const size_t index = index_of(heaps.first + done);
     const size_t count = std::min<u64>(heaps.size() - done, table_.size() - index);

@@ -1,9 +1,10 @@
 // The values of heaps 0 to `last`, built in growing steps. Once a step proves a period, the rest follow from
-// it.
+// it. A game with a closed form takes no steps and has no table.
 #pragma once
 
 #include "games/builder.hpp"
 #include "games/checkpoint.hpp"
+#include "games/closed_form.hpp"
 
 namespace sievekit::detail {
 
@@ -34,7 +35,14 @@ class SgValues {
   [[nodiscard]] const ValueTable& table() const { return table_; }
   [[nodiscard]] const std::optional<Period>& period() const { return period_; }
 
-  [[nodiscard]] u32 at(u64 heap) const { return table_[index_of(heap)]; }
+  [[nodiscard]] const std::optional<ClosedForm>& closed_form() const { return closed_form_; }
+
+  // Whether the values that are known now cost no more work than to hand them out.
+  [[nodiscard]] bool repeats() const { return period_ || closed_form_; }
+
+  [[nodiscard]] u64 at(u64 heap) const {
+    return closed_form_ ? closed_form_->value(heap) : table_[index_of(heap)];
+  }
   void copy(Range heaps, u32* out) const;
 
  private:
@@ -64,6 +72,7 @@ class SgValues {
   double step_seconds_ = 0;
   u64 step_ = 0;
   std::optional<Period> period_;
+  std::optional<ClosedForm> closed_form_;
 };
 
 }  // namespace sievekit::detail

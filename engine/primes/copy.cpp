@@ -24,7 +24,8 @@ class Copy {
   // A journal names its inputs by their contents. Release 1 went by their names, sizes and seconds.
   std::unique_ptr<Sink> open(FunctionRef<Layout(const std::string& job)> layout_of) {
     const auto name = [&](u64 identity) {
-      return formatted("copy {} {} of files {} as {}", whole_.first, whole_.last, identity, name_of(format_));
+      return formatted("copy {} {} of files {} as {}", whole_.first, whole_.last, identity,
+                       journal_name_of(format_));
     };
     u64 identity = checksum(describe_pattern(pattern_));
     u64 former = 0;
@@ -64,8 +65,7 @@ class Copy {
     }
     if (format_ == Format::raw32 && largest > u64{kMax32} + (extends_ ? 15 : 0))  // the next prime is 2^32 + 15
       reject("the u32 format ends at 4294967295, and these primes go beyond; choose u64");
-    const PrimeRows encoder(job_.kernels(), format_, pattern_.members(),
-                            first_index_in(output_.format).value_or(1));
+    const PrimeRows encoder(job_.kernels(), format_, pattern_.members(), output_.first_index.value_or(1));
     u64 header_bytes = 0;
     bool has_our_header = false;
     const auto sink = open([&](const std::string& job) {
@@ -98,7 +98,7 @@ class Copy {
               sink->writes_later());
           // Our rows are as short as rows can be, so a file of their size has no room for anything else.
           const bool is_ours =
-              has_our_header && header_bytes + sink->at().body_bytes == readers_[0]->origin().plain_bytes;
+              has_our_header && header_bytes + sink->finished_body_bytes() == readers_[0]->origin().plain_bytes;
           if (extends_ && !was_copied && !is_ours)
             readers_[0]->refuse(
                 "is not laid out as sievekit writes it, so extending it would lose something; convert it "

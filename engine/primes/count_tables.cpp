@@ -48,6 +48,14 @@ void count_every(const Pattern& pattern, u64 start, u64 stop, u64 step, const Co
     return std::min(stop, saturating_mul(ceil_div(std::max<u64>(n, 1), step), step));
   };
 
+  Job job(options);
+  if (takes_formula(job, Total::count, {start, stop}, &pattern, stop / step - start / step + 1)) {
+    const u64 all = count_by_formula(job, {start, stop});  // the largest first, so that a refusal comes at once
+    for (u64 mark = mark_from(start); mark < stop; mark = mark_from(mark + 1))
+      visit(mark, count_by_formula(job, {start, mark}));
+    return visit(stop, all);
+  }
+
   // A task gives the numbers at which its matches end only if a mark lies among them.
   struct Slot {
     u64 first = 0;
@@ -67,7 +75,6 @@ void count_every(const Pattern& pattern, u64 start, u64 stop, u64 step, const Co
     });
   };
 
-  Job job(options);
   u64 mark = mark_from(start);
   u64 total = 0;
   const auto pass_marks_below = [&](u64 n, u64 count) {

@@ -74,8 +74,15 @@ PrimeFile::PrimeFile(std::shared_ptr<const PrimeReader> reader) : reader_(std::m
   const Range range = origin.stored_range.value_or(rows == 0 ? Range{1, 0} : held);
   const u64 bytes =
       S_ISREG(origin.status.st_mode) ? static_cast<u64>(origin.status.st_size) : origin.plain_bytes;
-  info_ = {name_of(origin.format),         bytes, rows, held.first, held.last, range.first, range.last,
-           origin.stored_range.has_value()};
+  info_ = {name_of(origin.format),
+           bytes,
+           rows,
+           held.first,
+           held.last,
+           range.first,
+           range.last,
+           origin.stored_range.has_value(),
+           origin.lines_passed_over};
 }
 
 u64 PrimeFile::count(u64 start, u64 stop, const Options& options) const {
@@ -172,13 +179,11 @@ void PrimeFile::extend(u64 stop, const Options& options) const {
   LoadedChunk loaded;
   compare_rows(readers, firsts_of(*reader_, tested), loaded, [&](NumbersVisitor visit) { visit(sieved); });
 
-  const bool is_numbered =
-      origin.first_index && (origin.format == Format::text || origin.format == Format::bfile);
-  const Output output{
-      .path = origin.path,
-      .format = is_numbered ? formatted("bfile:{}", *origin.first_index) : name_of(origin.format),
-      .force = true,
-      .resume = true};
+  const Output output{.path = origin.path,
+                      .format = name_of(origin.format),
+                      .force = true,
+                      .resume = true,
+                      .first_index = origin.first_index};
   copy_rows(readers, {info_.start, info_.stop}, output, options, stop);
 }
 

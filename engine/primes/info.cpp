@@ -3,7 +3,7 @@
 #include "base/machine.hpp"
 #include "base/named.hpp"
 #include "base/platform.hpp"
-#include "sieve/registry.hpp"
+#include "primes/methods.hpp"
 
 namespace sievekit {
 
@@ -18,6 +18,12 @@ Machine machine() {
   return found;
 }
 
-std::vector<Algorithm> sieve_algorithms() { return describe(variants()); }
+std::vector<Algorithm> sieve_algorithms() {
+  return describe(prime_methods(), [](const PrimeMethod& method) { return method.sieve != nullptr; });
+}
+
+std::vector<Algorithm> formula_algorithms() {
+  return describe(prime_methods(), [](const PrimeMethod& method) { return method.has_formula; });
+}
 
 }  // namespace sievekit

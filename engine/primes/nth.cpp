@@ -2,9 +2,8 @@
 // left.
 #include "base/errors.hpp"
 #include "base/estimates.hpp"
-#include "base/named.hpp"
-#include "formulas/formula.hpp"
 #include "primes/sieve_run.hpp"
+#include "sieve/registry.hpp"
 #include "sievekit/iterator.hpp"
 #include "sievekit/primes.hpp"
 
@@ -33,10 +32,7 @@ u64 nth_from(u64 n, u64 x, bool upwards, const Options& options) {
   if (n > kWalk) {
     const u64 width = expected_width(edge, n, upwards);
     const Range range = upwards ? Range::starting(edge, width) : Range::ending(edge, width);
-    const bool jumps =
-        job.algorithm() == kAuto.name && formula_nanoseconds(range.first) + formula_nanoseconds(range.last) <
-                                             kNanosecondsPerNumber * real(range.size()) / 2;
-    counted = jumps ? count_by_formula(job, range) : count_matches(job, range);
+    counted = count_matches(job, range);
     onwards = counted < n;
     if (onwards && range.size() == all.size()) none();
     edge = upwards ? range.last + (onwards ? 1 : 0) : range.first - (onwards ? 1 : 0);
@@ -44,7 +40,7 @@ u64 nth_from(u64 n, u64 x, bool upwards, const Options& options) {
 
   Options quiet = options;
   quiet.progress = nullptr;
-  if (quiet.algorithm == kCombinatorial) quiet.algorithm = kAuto.name;
+  if (prime_method_named(quiet.algorithm).sieve == nullptr) quiet.algorithm = kCheapestSieve.name;
   PrimeIterator cursor(edge, quiet);
   u64 prime = 0;
   for (u64 steps = onwards ? n - counted : counted - n + 1; steps > 0; --steps) {

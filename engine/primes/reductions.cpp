@@ -1,5 +1,4 @@
 // The questions that can take segments in any order: counts, sums and the unordered visit.
-#include "base/named.hpp"
 #include "formulas/formula.hpp"
 #include "primes/sieve_run.hpp"
 #include "sievekit/primes.hpp"
@@ -13,14 +12,10 @@ u64 count_matches(const Pattern& pattern, u64 start, u64 stop, const Options& op
   return count_matches(job, {start, stop}, &pattern);
 }
 
-u64 prime_pi(u64 x, const Options& options) {
-  Job job(options);
-  return job.algorithm() == kAuto.name ? count_by_formula(job, {0, x}) : count_matches(job, {0, x});
-}
+u64 prime_pi(u64 x, const Options& options) { return count_primes(0, x, options); }
 
 u64 detail::count_matches(Job& job, Range range, const Pattern* pattern) {
-  if (job.algorithm() == kCombinatorial && (pattern == nullptr || is_every_prime(*pattern)))
-    return count_by_formula(job, range);
+  if (takes_formula(job, Total::count, range, pattern)) return count_by_formula(job, range);
   SieveRun sieve(job, {range, Query::Use::count, pattern});
   PerWorker<u64> counts(sieve.workers());
   sieve.for_each([&](const SieveTask& task) { counts.get(task.worker) += task.count(); });
@@ -43,7 +38,7 @@ void for_each_prime_block_unordered(u64 start, u64 stop,
 
 uint128 sum_matches(const Pattern& pattern, u64 start, u64 stop, const Options& options) {
   Job job(options);
-  if (job.algorithm() == kCombinatorial && is_every_prime(pattern)) return sum_by_formula(job, {start, stop});
+  if (takes_formula(job, Total::sum, {start, stop}, &pattern)) return sum_by_formula(job, {start, stop});
   SieveRun sieve(job, {.range = {start, stop}, .pattern = &pattern});
   PerWorker<u128> sums(sieve.workers());
   sieve.for_each([&](const SieveTask& task) {

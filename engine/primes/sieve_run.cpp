@@ -4,6 +4,7 @@
 #include "base/estimates.hpp"
 #include "primes/filter.hpp"
 #include "sieve/eratosthenes/sieving_primes.hpp"
+#include "sieve/registry.hpp"
 
 namespace sievekit::detail {
 
@@ -94,7 +95,7 @@ u64 likely_matches(Range range, const Pattern* pattern) {
 }
 
 bool are_small_primes_enough(const Job& job, Range range) {
-  return range.last <= kSmallPrimesEnd && job.algorithm() == kAuto.name;
+  return range.last <= kSmallPrimesEnd && variant_named(job.algorithm()).plan == kCheapestSieve.plan;
 }
 
 }  // namespace sievekit::detail

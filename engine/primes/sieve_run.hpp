@@ -2,7 +2,7 @@
 // plan's stages to the executor. The questions differ only in what they do with each task.
 #pragma once
 
-#include "sieve/registry.hpp"
+#include "primes/methods.hpp"
 
 namespace sievekit::detail {
 
@@ -59,7 +59,7 @@ u64 largest_member(const Pattern& pattern, u64 stop);
 // Slightly more than there are, though that is not proved.
 u64 likely_matches(Range range, const Pattern* pattern);
 
-// Whether the job may copy its primes from small_primes(), as `auto` may if they are all there.
+// Whether the job may copy its primes from small_primes(), as the cheapest sieve may if they are all there.
 bool are_small_primes_enough(const Job& job, Range range);
 
 }  // namespace sievekit::detail

@@ -6,6 +6,7 @@
 #include "formats/output/split.hpp"
 #include "primes/row_writer.hpp"
 #include "primes/sieve_run.hpp"
+#include "sieve/eratosthenes/planes.hpp"
 
 namespace sievekit {
 namespace detail {
@@ -14,7 +15,7 @@ namespace {
 std::string describe(const Listing& listing, Format format) {
   std::string job = formatted("list {} {}", listing.start, listing.stop);
   if (listing.count) job += formatted(" first {}", *listing.count);
-  return formatted("{}{} as {}", job, describe_pattern(listing.pattern), name_of(format));
+  return formatted("{}{} as {}", job, describe_pattern(listing.pattern), journal_name_of(format));
 }
 
 // Where the first `count` matches of a range will probably have been found, give or take a tenth for patterns.
@@ -61,16 +62,27 @@ void write_blocks(Job& job, const Listing& listing, const Output& output) {
   writer.finish();
 }
 
+// The index that a b-file gives the listing's first row.
+u64 first_index_of(Job& job, const Listing& listing, Format format, const Output& output) {
+  const u64 whole_start = listing.whole_start.value_or(listing.start);
+  const bool has_rows_before = format == Format::bfile && whole_start < listing.start && !job.tuning().dry_run;
+  const u64 rows_before =
+      has_rows_before ? count_matches(job, {whole_start, listing.start - 1}, &listing.pattern) : 0;
+  return output.first_index.value_or(1) + rows_before;
+}
+
 void write_listing_rows(Job& job, const Listing& listing, Format format, const Output& output) {
   const Pattern& pattern = listing.pattern;
-  const PrimeRows encoder(job.kernels(), format, pattern.members(), first_index_in(output.format).value_or(1));
+  const u64 first_index = first_index_of(job, listing, format, output);
+  const PrimeRows encoder(job.kernels(), format, pattern.members(), first_index);
   const Range range{listing.start, listing.stop};
   const u64 wanted = listing.count.value_or(kMax64);
   const u64 largest = listing.count && !range.empty() ? likely_end(range, pattern, wanted) : range.last;
-  const auto sink =
-      open_output(job, output,
-                  encoder.layout(describe(listing, format), std::min(wanted, likely_matches(range, &pattern)),
-                                 largest_member(pattern, largest)));
+  Layout layout = encoder.layout(describe(listing, format), std::min(wanted, likely_matches(range, &pattern)),
+                                 largest_member(pattern, largest));
+  if (first_index != 1 && !output.first_index)
+    layout.outdated_job = describe(listing, format);  // a shard from 1
+  const auto sink = open_output(job, output, layout);
 
   // With a count to reach, each step goes as far as should be enough, and at least twice as far as the last.
   const u64 span = pattern.span();
@@ -95,8 +107,8 @@ void write_listing_rows(Job& job, const Listing& listing, Format format, const O
 
 void write_split(Job& job, const Listing& listing, Format format, const Output& output) {
   const u64 span = listing.pattern.span();
-  const std::optional<u64> first_index = first_index_in(output.format);
-  const PrimeRows encoder(job.kernels(), format, listing.pattern.members(), first_index.value_or(1));
+  const u64 first_index = first_index_of(job, listing, format, output);
+  const PrimeRows encoder(job.kernels(), format, listing.pattern.members(), first_index);
   const auto part_of = [&](Range firsts) {
     return Listing{firsts.first, std::min(listing.stop, saturating_add(firsts.last, span)), listing.pattern};
   };
@@ -108,19 +120,26 @@ void write_split(Job& job, const Listing& listing, Format format, const Output& 
         .estimate;
   };
   u64 counted_to = listing.start;  // `index` is that of the first match from here on
-  u64 index = first_index.value_or(1);
+  u64 index = first_index;
   const auto write = [&](Range firsts, Output part) {
-    if (first_index && firsts.first > counted_to) {
-      index +=
-          count_matches(job, {std::exchange(counted_to, firsts.first), firsts.first - 1}, &listing.pattern);
-      part.format = formatted("bfile:{}", index);
+    part.format = name_of(format);
+    if (format == Format::bfile) {
+      if (firsts.first > counted_to)
+        index += count_matches(job, {counted_to, firsts.first - 1}, &listing.pattern);
+      counted_to = firsts.first;
+      part.first_index = index;
     }
     if (format == Format::primes) return write_blocks(job, part_of(firsts), part);
     write_listing_rows(job, part_of(firsts), format, part);
   };
   const Range range{listing.start, listing.stop};
   if (job.tuning().dry_run) return write(range, output);  // the files together are planned as one
-  write_numbered_files(output, encoder.layout(describe(listing, format), 0, 0).job, range, likely_bytes, write);
+  Layout whole = encoder.layout(describe(listing, format), 0, 0);
+  if (format == Format::bfile && !output.first_index) {
+    whole.outdated_job = describe(listing, format);  // its files each began at 1
+    whole.job += " numbered on";
+  }
+  write_numbered_files(output, whole, range, likely_bytes, write);
 }
 
 void check_fits_u32(const Listing& listing, const Options& options) {
@@ -167,7 +186,7 @@ void sieve_blocks(Job& job, Range range, BlockWriter& writer) {
 
 void check_listing(const Listing& listing, const Output& output, const Options& options) {
   variant_named(options.algorithm);
-  if (output.format == kJsonArray && output.split != 0) reject("a json-array cannot be split; choose json");
+
   if (listing.start <= listing.stop) largest_member(listing.pattern, listing.stop);
   if (listing_format(output, listing.pattern) == Format::raw32) check_fits_u32(listing, options);
 }
@@ -188,10 +207,10 @@ std::string describe_pattern(const Pattern& pattern) {
 Format listing_format(const Output& output, const Pattern& pattern) {
   using enum Format;
   if (pattern.members() > 1)
-    return choose_format(output, {text, csv, json, raw32, raw64, npy}, "matches of a pattern");
+    return choose_format(output, {text, csv, json, jsonl, raw32, raw64, npy}, "matches of a pattern");
   if (pattern.modulus() > 1)
-    return choose_format(output, {text, csv, json, bfile, raw32, raw64, npy}, "a residue class");
-  return choose_format(output, {text, csv, json, bfile, raw32, raw64, npy, primes}, "primes");
+    return choose_format(output, {text, csv, json, jsonl, bfile, raw32, raw64, npy}, "a residue class");
+  return choose_format(output, {text, csv, json, jsonl, bfile, raw32, raw64, npy, primes}, "primes");
 }
 
 }  // namespace detail
@@ -202,7 +221,8 @@ void write_primes(const Listing& listing, const Output& output, const Options& o
   if (listing.count && listing.pattern.has_forms()) {  // the search ends where the forms do
     if (const u64 last = Progression::of(listing.pattern)[0].last_first();
         listing.start <= last && last < listing.stop)
-      return write_primes({listing.start, last, listing.pattern, listing.count}, output, options);
+      return write_primes({listing.start, last, listing.pattern, listing.count, listing.whole_start}, output,
+                          options);
   }
   const Format format = listing_format(output, listing.pattern);
   Job job(options);
@@ -225,7 +245,8 @@ Listing shard(const Listing& listing, u64 index, u64 count) {
   const u128 end = size * index / count;
   if (begin == end) return {1, 0, listing.pattern};
   const u64 last = saturating_add(listing.start + static_cast<u64>(end - 1), listing.pattern.span());
-  return {listing.start + static_cast<u64>(begin), std::min(last, listing.stop), listing.pattern};
+  return {listing.start + static_cast<u64>(begin), std::min(last, listing.stop), listing.pattern, std::nullopt,
+          listing.whole_start.value_or(listing.start)};
 }
 
 }  // namespace sievekit

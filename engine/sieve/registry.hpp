@@ -5,12 +5,9 @@
 
 namespace sievekit::detail {
 
-extern const Variant kAuto, kEratosthenesBaseline, kEratosthenesBitset, kEratosthenesSegmented,
+extern const Variant kCheapestSieve, kEratosthenesBaseline, kEratosthenesBitset, kEratosthenesSegmented,
     kEratosthenesBlocked, kLinearBaseline, kLinearSegmented, kLinearBlocked;
 
 std::span<const Variant> variants();
-
-// Rejects an unknown name.
-const Variant& variant_named(std::string_view name);
 
 }  // namespace sievekit::detail

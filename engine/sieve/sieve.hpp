@@ -24,7 +24,7 @@ struct Query {
   Use use = Use::segments;
   const Pattern* pattern = nullptr;  // null for every prime
 
-  // If not 0, only gaps of this size are sought. A few of the primes can rule out most of those, so `auto` may
+  // If not 0, only gaps of this size are sought. A few of the primes can rule out most of those, so `sieve` may
   // leave the others out.
   u64 min_gap = 0;
 
@@ -48,7 +48,7 @@ struct SieveStage : Stage {
   u64 tasks_per_segment = 1;      // a count may share out a segment's planes
   bool filtered = false;          // the sieve gives all primes, from which a pattern's matches must be picked
   bool thinned = false;           // the segments lack some primes, as Query::min_gap allows
-  Blocking blocking{};            // for eratosthenes-blocked and auto
+  Blocking blocking{};            // for eratosthenes-blocked and sieve
 };
 
 using SievePlan = std::vector<SieveStage>;

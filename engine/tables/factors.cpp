@@ -46,9 +46,10 @@ void detail::for_each_sieve_block(u64 start, u64 stop, const std::function<void(
 
 void write_factors(u64 start, u64 stop, const Output& output, const Options& options) {
   const Range range = table_range(start, stop);
-  const Format format = choose_format(output, {Format::text, Format::csv, Format::json}, "factorisations");
-  const u64 row_bytes = 2 * std::to_string(stop).size() + (format == Format::json ? 40 : 8);  // on average
-  const std::string description = formatted("table factors {} {} as {}", start, stop, name_of(format));
+  const Format format =
+      choose_format(output, {Format::text, Format::csv, Format::json, Format::jsonl}, "factorisations");
+  const u64 row_bytes = 2 * std::to_string(stop).size() + (is_json(format) ? 40 : 8);  // on average
+  const std::string description = formatted("table factors {} {} as {}", start, stop, journal_name_of(format));
   Job job(options);
   const auto sink = open_output(job, output,
                                 {format, description, saturating_mul(range.size(), row_bytes),

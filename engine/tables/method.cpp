@@ -7,7 +7,8 @@ namespace detail {
 namespace {
 
 constexpr std::array kAlgorithms{
-    TableAlgorithm{"auto", "eratosthenes-blocked, or factor for a narrow window high up", plan_auto_table,
+    TableAlgorithm{"auto", "the cheapest method, a formula included", plan_cheapest_table, true, true},
+    TableAlgorithm{"sieve", "eratosthenes-blocked, or factor for a narrow window high up", plan_cheapest_table,
                    true},
     TableAlgorithm{"eratosthenes-blocked", "sieves each block by prime powers", plan_sieved_table, true},
     TableAlgorithm{"factor", "factors each number by itself", plan_factored_table, true},
@@ -15,6 +16,7 @@ constexpr std::array kAlgorithms{
                    plan_linear_baseline_table, false},
     TableAlgorithm{"linear-blocked", "the recurrence in blocks, each composite written once",
                    plan_linear_blocked_table, true},
+    TableAlgorithm{"combinatorial", "a formula, in about x^(2/3) steps", nullptr, true, true},
 };
 
 }  // namespace
@@ -22,9 +24,7 @@ constexpr std::array kAlgorithms{
 std::span<const TableAlgorithm> table_registry() { return kAlgorithms; }
 
 const TableAlgorithm& table_algorithm_named(std::string_view name) {
-  if (name == kCombinatorial)
-    reject("the combinatorial algorithm gives only the sum of a table; choose a sieve");
-  return find_named(kAlgorithms, name, "table algorithm", ", or for a sum combinatorial");
+  return find_named(kAlgorithms, name, "table algorithm");
 }
 
 TableStage fit_table(const TableQuery& query, const Resources& machine, const TableNeeds& needs,
@@ -49,6 +49,8 @@ TableStage fit_table(const TableQuery& query, const Resources& machine, const Ta
 
 }  // namespace detail
 
-std::vector<Algorithm> table_algorithms() { return detail::describe(detail::table_registry()); }
+std::vector<Algorithm> table_algorithms() {
+  return detail::describe(detail::table_registry(), [](const auto& method) { return method.plan != nullptr; });
+}
 
 }  // namespace sievekit

@@ -104,14 +104,16 @@ TableStage fit_table(const TableQuery& query, const Resources& machine, const Ta
 struct TableAlgorithm {
   const char* name;
   const char* summary;
-  TableStage (*plan)(const TableQuery& query, const Resources& machine);  // the range is not empty
+  // Null for a method that makes no tables. The range is not empty.
+  TableStage (*plan)(const TableQuery& query, const Resources& machine);
   bool threaded;
+  bool has_formula = false;  // for the sums of some functions
 };
 
 std::span<const TableAlgorithm> table_registry();
 const TableAlgorithm& table_algorithm_named(std::string_view name);
 
-TableStage plan_auto_table(const TableQuery& query, const Resources& machine);
+TableStage plan_cheapest_table(const TableQuery& query, const Resources& machine);
 TableStage plan_sieved_table(const TableQuery& query, const Resources& machine);
 TableStage plan_factored_table(const TableQuery& query, const Resources& machine);
 TableStage plan_linear_baseline_table(const TableQuery& query, const Resources& machine);

@@ -18,6 +18,8 @@ u64 last_of(u64 start, size_t count) {
 TableRun::TableRun(Job& job, const TableQuery& query, const char* algorithm_name) : job_(job), query_(query) {
   const TableAlgorithm& algorithm =
       table_algorithm_named(algorithm_name != nullptr ? algorithm_name : job.algorithm());
+  if (algorithm.plan == nullptr)
+    reject("the {} algorithm gives only the sum of a table; choose a sieve", algorithm.name);
   stage_ = job.plan([&](const Resources& machine) {
     return query.range.empty() ? TableStage{} : algorithm.plan(query, machine);
   });

@@ -177,7 +177,7 @@ TableStage plan_sieved_table(const TableQuery& query, const Resources& machine) 
                    open_table<SievedTable>);
 }
 
-TableStage plan_auto_table(const TableQuery& query, const Resources& machine) {
+TableStage plan_cheapest_table(const TableQuery& query, const Resources& machine) {
   // In nanoseconds, measured as the sieves' cost model is.
   TableStage sieved = plan_sieved_table(query, machine);
   const double numbers = real(query.range.size());

@@ -166,9 +166,21 @@ class Summatory {
   std::vector<i8> mu_;
 };
 
+bool has_summatory_formula(Function function) {
+  return function == Function::mu || function == Function::phi || function == Function::liouville;
+}
+
+// What the formula keeps while it sieves: the low running sums, and mu.
+u64 kept_bytes_for(Function function, u64 x) {
+  return std::min(x, kMaxKept) * (function == Function::phi ? sizeof(i128) : sizeof(i32)) + icbrt(x);
+}
+
+// The formula up to x takes as long as a table of so many numbers, as measured on Zen 3 from 1e6 to 1e12.
+double equivalent_numbers(u64 x) { return 8 * std::pow(real(x), 2.0 / 3); }
+
 template <class Prefix>
 i128 sum_between(Job& job, Function function, Range range) {
-  const u64 kept_bytes = std::min(range.last, kMaxKept) * sizeof(Prefix) + icbrt(range.last);
+  const u64 kept_bytes = kept_bytes_for(function, range.last);
   job.set_aside({kept_bytes});
   if (job.tuning().dry_run) {  // it ends at the first plan, that of the longest sieve
     try {
@@ -187,8 +199,17 @@ i128 sum_between(Job& job, Function function, Range range) {
 
 }  // namespace
 
+bool sums_by_formula(Job& job, Function function, Range range) {
+  const TableAlgorithm& method = table_algorithm_named(job.algorithm());
+  if (method.plan == nullptr) return true;
+  if (!method.has_formula || !has_summatory_formula(function)) return false;
+  constexpr u64 kSieveBytes = 4 * kMiB;  // for the formula's own tables, in their smallest blocks
+  return equivalent_numbers(range.first - 1) + equivalent_numbers(range.last) < real(range.size()) &&
+         job.fits(Footprint{kept_bytes_for(function, range.last) + kSieveBytes}.total(1));
+}
+
 i128 sum_table_by_formula(Job& job, Function function, Range range) {
-  if (function != Function::mu && function != Function::phi && function != Function::liouville)
+  if (!has_summatory_formula(function))
     reject("the combinatorial algorithm can add up only mu, phi and liouville");
   if (range.empty()) return 0;
   return function == Function::phi ? sum_between<i128>(job, function, range)

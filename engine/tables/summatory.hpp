@@ -13,6 +13,10 @@
 
 namespace sievekit::detail {
 
+// Whether the job's method takes the formula: because it makes no tables, or because the formula is cheaper and
+// fits the budget.
+bool sums_by_formula(Job& job, Function function, Range range);
+
 i128 sum_table_by_formula(Job& job, Function function, Range range);
 
 }  // namespace sievekit::detail

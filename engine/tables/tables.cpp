@@ -54,8 +54,9 @@ Function function_named(std::string_view name) {
 
 int128 sum_table(Function function, u64 start, u64 stop, const Options& options) {
   Job job(options);
-  if (job.algorithm() == kCombinatorial) return sum_table_by_formula(job, function, table_range(start, stop));
-  TableRun run(job, {table_range(start, stop), {&function, 1}});
+  const Range range = table_range(start, stop);
+  if (sums_by_formula(job, function, range)) return sum_table_by_formula(job, function, range);
+  TableRun run(job, {range, {&function, 1}});
   PerWorker<i128> sums(run.workers());
   run.for_each([&](TableRun::Block& block, unsigned worker) {
     sums.get(worker) += std::visit([&](auto values) { return sum_of(job.kernels(), values); }, block.values(0));

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
 project(first_primes C)
-find_package(sievekit 1.1 REQUIRED)
+find_package(sievekit 2 REQUIRED)
 add_executable(first_primes first_primes.c)
 target_link_libraries(first_primes PRIVATE sievekit::sievekit)

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
 project(twins CXX)
-find_package(sievekit 1.1 REQUIRED)
+find_package(sievekit 2 REQUIRED)
 add_executable(twins twins.cpp)
 target_link_libraries(twins PRIVATE sievekit::sievekit)

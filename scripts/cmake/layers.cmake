@@ -13,6 +13,10 @@ function(sievekit_configure target)
                          POSITION_INDEPENDENT_CODE ON)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
                                            $<$<BOOL:${SIEVEKIT_WERROR}>:-Werror>)
+  # A project that embeds sievekit and sets no build type still gets it as fast as a Release build.
+  if(NOT SIEVEKIT_SANITIZE)
+    target_compile_options(${target} PRIVATE "$<$<CONFIG:>:-O3;-DNDEBUG>")
+  endif()
   target_compile_options(${target} PRIVATE $<$<BOOL:${SIEVEKIT_ASSERTIONS}>:-UNDEBUG>)
   # A few large translation units halve the build: most of a small file's time goes on the standard headers.
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${SIEVEKIT_UNITY} UNITY_BUILD_BATCH_SIZE 20)

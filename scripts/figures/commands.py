@@ -87,7 +87,7 @@ def files(rig: Rig) -> str:
 def others(rig: Rig) -> str:
     jobs = ["count 1e18 --dist 1e10 -t 8", "count 1e18 --dist 1e10 --memory 128M", "list 2e10"]
     jobs += ["sg period .354 --limit 3e7", "file nth p.primes 3e8", "game wythoff --judge < million-pairs.txt"]
-    jobs += [f"{job} --algorithm combinatorial" for job in ["sum 1e14", "table mu 1e12 --sum"]]
+    jobs += ["sum 1e14", "table mu 1e12 --sum"]
     jobs += ["sg stats .6 4e6", "sg stats .104 5e5", "sg cold squares 1e8 --count", "count 1e10 --forms 2n+1"]
     with tempfile.TemporaryDirectory() as folder:
         rig.output(f"sievekit list 1e10 -o {folder}/p.primes")

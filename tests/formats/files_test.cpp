@@ -27,7 +27,7 @@ TEST(Files, EveryFormatRoundTripsWithTheSameBytesForAnyOptions) {
             : random.pick({blocks::kGapsFrom - 1'000'000, u64{1693182318746000}, kMax64 - 200'000});
     const Range range = Range::starting(start, 1 + random.between(0, format == "primes" ? 2'500'000 : 300'000));
     const Setting setting =
-        random_setting(random, low ? random.pick({"auto", "linear-blocked", "eratosthenes-bitset"}) : "auto");
+        random_setting(random, low ? random.pick({"sieve", "linear-blocked", "eratosthenes-bitset"}) : "sieve");
     SCOPED_TRACE(format + " " + std::to_string(range.first) + " to " + std::to_string(range.last) + ", " +
                  setting.describe());
     const std::string bytes = written(folder, {range.first, range.last}, format);
@@ -189,7 +189,7 @@ TEST(Files, ListsOfMatchesAreReadMergedAndVerified) {
 TEST(Files, OnlyAllThePrimesOfARangeBecomeAPrimesFile) {
   const Scratch folder;
   for (const auto& fault : std::vector<std::pair<std::string, std::string>>{
-           {"47 49 53", "49 is extra"}, {"103 109", "107 is missing"}, {"2 5 7", "3 is missing"}}) {
+           {"47 49 53", "49 is extra"}, {"103 109", "107 is missing"}, {"2 5 7 11", "3 is missing"}}) {
     const PrimeFile file(folder.write("p.txt", fault.first));
     EXPECT_TRUE(fails(ErrorKind::bad_data, fault.second, [&] {
       PrimeFile::merge({&file, 1}, {.path = folder.path("p.primes")});
@@ -216,10 +216,13 @@ TEST(Files, ExtendingGivesTheBytesOfAFreshRun) {
     const u64 start = next_prime(random.magnitude(format == "u32" ? 1'000'000 : u64{1} << 50));
     const u64 middle = start + random.between(1000, 1'500'000);
     const u64 stop = middle + random.between(1, 1'500'000);
-    const std::string name = format == "bfile" ? "bfile:26" : format;
-    const std::string path = folder.write("grown", written(folder, {start, middle}, name));
+    const auto first_index = format == "bfile" ? std::optional<u64>(26) : std::nullopt;
+    const std::string path = folder.path("grown");
+    write_primes({start, middle}, {.path = path, .format = format, .force = true, .first_index = first_index});
+    write_primes({start, stop},
+                 {.path = folder.path("fresh"), .format = format, .force = true, .first_index = first_index});
     PrimeFile(path, format).extend(stop, random_setting(random).options);
-    EXPECT_TRUE(folder.read("grown") == written(folder, {start, stop}, name)) << format;
+    EXPECT_TRUE(folder.read("grown") == folder.read("fresh")) << format;
   }
   EXPECT_TRUE(fails(ErrorKind::bad_data, "not laid out",
                     [&] { PrimeFile(folder.write("own.csv", "#mine\n2\n3\n")).extend(9); }));

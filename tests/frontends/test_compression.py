@@ -6,6 +6,7 @@ import io
 import lzma
 import os
 import random
+import re
 import zipfile
 from pathlib import Path
 
@@ -16,7 +17,8 @@ from test_files import size_limit
 def zipped(*contents):
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("folder/", "")
+        for name in ("folder/", "folder/.DS_Store", "__MACOSX/folder/._0.txt"):  # as macOS adds them
+            archive.writestr(name, "" if name.endswith("/") else "\0\1")
         for number, data in enumerate(contents):
             archive.writestr(f"folder/{number}.txt", data)
     return buffer.getvalue()
@@ -33,7 +35,37 @@ def test_compressed_lists_are_read_and_damage_is_found(sievekit, kind):
     assert sievekit("file list p") == sievekit("file list -", packed) == text
     sum_at = {"gz": -6, "zip": packed.find(b"folder/0.txt") - 15}.get(kind, len(packed) // 2)
     for damaged in (packed[: len(packed) // 2], packed[:sum_at] + bytes([packed[sum_at] ^ 1]) + packed[sum_at + 1 :]):
-        sievekit.refusal("file count -", 1, damaged)
+        assert re.search("is compressed, and|, line ", sievekit.refusal("file count -", 1, damaged))
+
+
+def zstd_frames(sievekit, *jobs):
+    frames = []
+    for job in jobs:
+        sievekit(f"{job} -o frame.zst --force")
+        frames.append(Path("frame.zst").read_bytes())
+    return frames
+
+
+@pytest.mark.parametrize("kind", ["gz", "xz", "bz2", "zst"])
+def test_every_byte_of_several_streams_is_accounted_for(sievekit, kind):
+    jobs = ("list 10", "list 11 20")
+    streams = zstd_frames(sievekit, *jobs) if kind == "zst" else [PACKERS[kind](sievekit(job).encode()) for job in jobs]
+    first, second = streams
+    assert sievekit("file count -", first + second) == "8\n"
+    for tail in [*(second[:size] for size in range(1, len(second))), b"?" + second[1:], second + b"?", b"\0" + second]:
+        assert "is compressed, and damaged" in sievekit.refusal("file count -", 1, first + tail)
+
+
+def test_padding_that_the_codecs_tools_accept_is_read(sievekit):
+    skippable_frame = b"\x50\x2a\x4d\x18\x04\0\0\0size"  # as pzstd writes before each frame
+    padded = [
+        gzip.compress(b"2 3 5 7") + bytes(100_001),
+        lzma.compress(b"2 3 ") + bytes(8) + lzma.compress(b"5 7") + bytes(4),
+        b"".join(skippable_frame + frame for frame in zstd_frames(sievekit, "list 3", "list 4 7")),
+    ]
+    assert [sievekit("file count -", packed) for packed in padded] == ["4\n"] * 3
+    Path("p.gz").touch()
+    assert "cut short" in sievekit.refusal("file count p.gz", 1)
 
 
 def test_binary_lists_come_compressed_or_through_a_pipe(sievekit):
@@ -42,6 +74,9 @@ def test_binary_lists_come_compressed_or_through_a_pipe(sievekit):
     assert sievekit("file count -", gzip.compress(Path("p.primes").read_bytes())) == "78498\n"
     assert sievekit("file nth p.u32.zst 78498") == "999983\n"
     assert sievekit("file count - --from u32", b"\2\0\0\0\3\0\0\0") == "2\n"
+    assert sievekit("file count - --from u32", Path("p.u32.zst").read_bytes()) == "78498\n"
+    raw_like_gzip = (0x188B1F).to_bytes(4, "little")
+    assert sievekit("file list - --from u32", raw_like_gzip) == "1608479\n"
     assert "more than one file" in sievekit.refusal("file count -", 1, zipped("2 3", "5 7"))
 
 
@@ -51,13 +86,13 @@ def test_we_write_gzip(sievekit, job):
     assert gzip.decompress(Path("out.gz").read_bytes()).decode() == sievekit(job)
 
 
-@pytest.mark.parametrize("name", ["out.csv.gz", "out.bfile.zst"])
+@pytest.mark.parametrize("name", ["out.csv.gz", "out.bfile.zst", "out.json.gz"])
 def test_compressed_bytes_depend_neither_on_threads_nor_on_resuming(sievekit, name):
     chance = random.Random(name)
     job = f"list 2e7 -o {name}"
     sievekit(f"{job} -t 1")
     whole = Path(name).read_bytes()
-    assert "all 1270607" in sievekit(f"file verify {name}")
+    assert "all 1270607" in sievekit(f"file verify {name} --range 0 2e7")
     os.remove(name)
     for point in [*sorted(chance.randrange(1000, len(whole)) for _ in range(4)), len(whole) - 1]:
         tuning = chance.choice(["--tile 1K", "--tile 4K", ""])
@@ -69,6 +104,7 @@ def test_compressed_bytes_depend_neither_on_threads_nor_on_resuming(sievekit, na
 
 def test_damage_in_our_zstd_frames_is_found(sievekit):
     sievekit("list 1e4 -o p.u64.zst")
+    assert sievekit("file count - --from u64", Path("p.u64.zst").read_bytes()) == "1229\n"
     whole, primes = Path("p.u64.zst").read_bytes(), sievekit("list 1e4").encode()
     for at in range(20, len(whole), 37):
         result = sievekit.run("file list - --from u64", whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :])

@@ -1,6 +1,6 @@
 """Writing files: kills, failed writes, resuming, and what NumPy makes of ours."""
 
-import errno
+import json
 import os
 import random
 import resource
@@ -17,7 +17,7 @@ from conftest import ROOT
 
 SMALL_CHUNKS = "--tile 4K --block 8K"
 JOBS = [
-    *[f"list 3e7 --format {name}" for name in ("text", "csv", "bfile", "u32", "u64", "npy")],
+    *[f"list 3e7 --format {name}" for name in ("text", "csv", "json", "jsonl", "bfile", "u32", "u64", "npy")],
     "list 1e8 --format primes",
     "list 1e14 --dist 5e7 --format primes",
     "list 1e8 --tuplet 2 --format npy",
@@ -25,6 +25,7 @@ JOBS = [
     "table phi 3e5 --format npy",
     "table factors 1e5",
     "sg table 1,3,4 1e6",
+    "sg table .77 3e5 --format json",
 ]
 
 
@@ -106,6 +107,7 @@ def test_an_existing_file_survives(sievekit):
         ("list 100 -o nowhere/out.txt", 1, "No such file"),
         ("list 100 -o out.parquet", 2, "does not write .parquet"),
         ("count 100 -o out.XLSX", 2, "does not write .xlsx"),
+        *[(f"list 100 -o out.{name}", 2, "give --format") for name in ("bin", "DAT", "u16", "raw.gz")],
         ("list 100 -o out.txt.xz", 2, "only as .gz and .zst"),
         ("list 100 -o out.primes.gz", 2, "cannot be compressed"),
         ("list 100 --index-from 5", 2, "bfile"),
@@ -200,10 +202,26 @@ def test_text_formats(sievekit):
 @pytest.mark.parametrize(("command", "answers"), [("factor", b"4: 2 2\n7: 7\n"), ("is-prime", b"false\ntrue\n")])
 def test_a_bad_word_does_not_stop_the_rest(sievekit, command, answers):
     for result, status in (
-        (sievekit.run(command, b"4 1\x1a3\n" + b"9" * 5000 + b" 7"), 1),
+        (sievekit.run(command, b"4 3\x005\x00\n" + b"0" * 300_000 + b"11 7"), 1),
         (sievekit.run(f"{command} 4 x y 7"), 2),
     ):
         assert (result.returncode, result.stdout, result.stderr.count(b"sievekit: ")) == (status, answers, 2)
+
+
+def test_utf16_needs_its_mark(sievekit):
+    assert sievekit("factor", "35 6".encode("utf-16")) == "35: 5 7\n6: 2 3\n"
+    assert "byte order mark" in sievekit.refusal("factor", 1, "35".encode("utf-16-le"))
+
+
+def test_a_verdict_says_what_it_has_not_checked(sievekit):
+    Path("p.txt").write_text("Small primes\n2\n3\n5\n")
+    unchecked = "ok: 3 primes from 2 to 5; the ends are unchecked without --range; 1 line passed over\n"
+    assert sievekit("file verify p.txt") == unchecked
+    assert sievekit("file verify p.txt --range 0 6") == "ok: all 3 primes from 0 to 6; 1 line passed over\n"
+    verdict = json.loads(sievekit("file verify p.txt --json"))
+    assert (verdict["ends_checked"], verdict["lines_passed_over"]) == (False, 1)
+    sievekit("list 6 -o p.primes")
+    assert sievekit("file verify p.primes") == "ok: all 3 primes from 0 to 6\n"
 
 
 def test_file_commands(sievekit):
@@ -295,15 +313,6 @@ def test_leftovers_do_not_block_a_retry(sievekit):
     assert os.stat("out").st_mode & 0o200 and not list(Path().glob("*.journal"))
 
 
-@pytest.mark.memory
-@pytest.mark.parametrize("number", [errno.ENOSYS, errno.ENOLCK, 524])
-def test_writing_goes_on_where_there_are_no_locks(sievekit, number):
-    Path("flock.c").write_text(f"#include <errno.h>\nint flock(int file, int how) {{ errno = {number}; return -1; }}")
-    subprocess.run(["cc", "-shared", "-fPIC", "flock.c", "-o", "flock.so"], check=True)
-    result = sievekit.run("list 10 -o out", env={"LD_PRELOAD": "./flock.so"})
-    assert result.returncode == 0 and b"warning" in result.stderr and Path("out").read_text() == "2\n3\n5\n7\n"
-
-
 def test_a_resumed_conversion_notices_any_change_of_its_input(sievekit):
     sievekit("list 3e6 -o in.txt")
     sievekit.refusal("file convert in.txt out.u64", 1, preexec_fn=size_limit(1_000_000))
@@ -313,7 +322,7 @@ def test_a_resumed_conversion_notices_any_change_of_its_input(sievekit):
     assert "different job" in sievekit.refusal("file convert in.txt out.u64 --resume", 1)
     Path("in.txt").write_text(text)
     sievekit("file convert in.txt out.u64 --resume")
-    assert "all 216816" in sievekit("file verify out.u64")
+    assert "all 216816" in sievekit("file verify out.u64 --range 0 3e6")
 
 
 def test_standard_output_is_written_where_it_stands(sievekit):
@@ -324,18 +333,39 @@ def test_standard_output_is_written_where_it_stands(sievekit):
     assert Path("log").read_text() == "before\n2\n3\nafter\n"
 
 
-def test_b_files_number_on_through_their_parts(sievekit):
-    job = "list 100 1e5 --format bfile --index-from 26"
+@pytest.mark.parametrize(("option", "first"), [("", 1), ("--index-from 26", 26), ("--index-from true", 26)])
+def test_b_files_number_on_through_their_parts(sievekit, option, first):
+    job = f"list 100 1e5 --format bfile {option}"
     whole = sievekit(job)
-    assert whole.startswith("26 101\n") and whole.endswith("\n9592 99991\n")
+    assert whole.startswith(f"{first} 101\n") and whole.endswith(f"\n{first + 9566} 99991\n")
     assert "".join(sievekit(f"{job} --shard {index}/3") for index in (1, 2, 3)) == whole
     sievekit(f"{job} --split 40K -o b.txt")
     assert len(os.listdir()) > 2 and "".join(Path(name).read_text() for name in sorted(os.listdir())) == whole
 
 
-def test_a_version_1_journal_resumes(sievekit):
-    for name in ["v1-list.txt.partial", "v1-list.txt.journal"]:
-        shutil.copy(ROOT / "tests/fixtures" / name, name)
-    job = "list 1e6 --mod 1000 --residue 1"
-    sievekit(f"{job} -o v1-list.txt --resume")
-    assert os.listdir() == ["v1-list.txt"] and Path("v1-list.txt").read_text() == sievekit(job)
+@pytest.mark.parametrize(
+    ("name", "job", "kept_format"),
+    [
+        ("v1-list.txt", "list 1e6 --mod 1000 --residue 1", "text"),
+        ("v1-lines.json", "list 3e6 --mod 3000 --residue 1", "jsonl"),
+        ("v1-shard.bfile", "list 8e6 --mod 4000 --residue 1 --shard 2/2", "bfile"),  # it was begun from the index 1
+    ],
+)
+def test_a_version_1_journal_resumes(sievekit, name, job, kept_format):
+    for ending in (".partial", ".journal"):
+        shutil.copy(ROOT / "tests/fixtures" / (name + ending), name + ending)
+    for _ in ("unfinished", "finished"):
+        sievekit(f"{job} -o {name} --resume")
+        assert os.listdir() == [name] and Path(name).read_text() == sievekit(f"{job} --format {kept_format}")
+
+
+def test_resuming_keeps_the_format_that_a_file_was_begun_in(sievekit):
+    sievekit.refusal(f"list 1e7 -o p.bin --format u32 {SMALL_CHUNKS}", 1, preexec_fn=size_limit(2_000_000))
+    sievekit("list 1e7 -o p.bin --resume")
+    assert "all 664579" in sievekit("file verify p.bin --from u32 --range 0 1e7")
+
+
+def test_json_lines_under_the_name_json_open_and_stay_lines(sievekit):
+    sievekit("list 100 -o p.json --format jsonl")
+    sievekit("file extend p.json 200")
+    assert Path("p.json").read_text() == sievekit("list 200 --json")

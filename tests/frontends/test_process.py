@@ -42,17 +42,6 @@ def test_progress_in_a_log_is_plain_lines(sievekit):
     assert re.fullmatch(r"[\d.]+%, [\d.]+ \w+ numbers/s(, [\d.]+ \w+ written)?, \d+ \w+ left\n", line), line
 
 
-def test_a_slow_count_mentions_the_formula_once(sievekit):
-    screen, terminal = pty.openpty()
-    with sievekit.start("count 1e15", stderr=terminal) as child:
-        shown = b""
-        while shown.count(b"%") < 8:
-            assert select.select([screen], [], [], 60)[0]
-            shown += os.read(screen, 4096)
-        child.kill()
-    assert shown.count(b"--algorithm combinatorial") == 1
-
-
 def test_progress_shows_on_a_terminal_and_ctrl_c_clears_it(sievekit):
     screen, terminal = pty.openpty()
     with sievekit.start("count 1e15", stderr=terminal, preexec_fn=default_interrupt) as child:

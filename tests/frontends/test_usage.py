@@ -40,7 +40,8 @@ def test_an_option_may_stand_anywhere(sievekit, arguments):
         ("count 5 --thraeds 2", "did you mean '--threads'?"),
         ("count 5 --algo=auto", "did you mean '--algorithm'?"),
         ("count 5 --progress -q", "do not go together"),
-        ("list 5 --format json-array -o p.json --resume", "cannot be resumed"),
+        ("list 5 --format json-array", "choose from text, csv, json, jsonl"),
+        ("stress --algorithm auto", "stress loads the sieves"),
         ("count", "too few"),
         ("count 5 --fast", "unknown option '--fast'"),
         ("count -5", "negative"),
@@ -84,13 +85,47 @@ def test_json(sievekit, arguments, objects):
     assert [json.loads(line) for line in sievekit(f"{arguments} --json").splitlines()] == objects
 
 
-@pytest.mark.parametrize("job", ["list 3e6", "list 1", "list 100 --tuplet 3", "table mu 1e5", "gaps 1000", "count 9"])
-def test_a_json_array_holds_the_lines_of_json(sievekit, folder, job):
-    lines = [json.loads(line) for line in sievekit(f"{job} --json").splitlines()]
-    sievekit(f"{job} --format json-array -o array.json -t 3")
-    assert (
-        json.loads(sievekit(f"{job} --format json-array")) == json.loads((folder / "array.json").read_text()) == lines
-    )
+@pytest.mark.parametrize("job", ["list 3e6", "list 1", "list 100 --tuplet 3", "table mu 1e5", "gaps 1000", "factor 6"])
+def test_json_is_one_array_of_the_rows_of_jsonl(sievekit, folder, job):
+    sievekit(f"{job} -o rows.jsonl")
+    sievekit(f"{job} -o rows.json -t 3")
+    assert (folder / "rows.jsonl").read_text() == sievekit(f"{job} --json")
+    rows = [json.loads(line) for line in (folder / "rows.jsonl").read_text().splitlines()]
+    assert json.loads(sievekit(f"{job} --format json")) == json.loads((folder / "rows.json").read_text()) == rows
+
+
+def test_a_single_result_is_one_object(sievekit, folder):
+    sievekit("count 100 -o count.json")
+    assert json.loads((folder / "count.json").read_text()) == {"count": "25"}
+
+
+def test_factor_prints_exponents(sievekit):
+    assert sievekit("factor --exponents 720 97 1 2^63") == "720: 2^4 3^2 5\n97: 97\n1:\n9223372036854775808: 2^63\n"
+    assert json.loads(sievekit("factor --exponents 12 --json")) == {
+        "n": "12",
+        "factors": ["2", "3"],
+        "exponents": [2, 1],
+    }
+
+
+@pytest.mark.parametrize(
+    ("job", "takes_formula"),
+    [
+        ("sum 1e13", True),
+        ("pi 1e13", True),
+        ("table mu 1e11 --sum", True),
+        ("count 1e13 --algorithm auto", True),
+        ("count 1e13 --every 1e12 --algorithm auto", True),
+        ("count 1e13", False),
+        ("sum 1e13 --algorithm sieve", False),
+        ("sum 1e18 --dist 1e9", False),
+        ("table mu 1e11 --sum --algorithm sieve", False),
+        ("table mu 1e17 --dist 1e6 --sum", False),
+        ("table tau 1e11 --sum", False),
+    ],
+)
+def test_auto_takes_the_cheapest_method_and_count_sieves(sievekit, job, takes_formula):
+    assert ("formula" in sievekit(f"{job} --dry-run")) == takes_formula
 
 
 def test_help_shows_only_the_options_that_apply(sievekit):

@@ -41,17 +41,27 @@ std::string sealed_blocks(std::string_view input) {
   return encode_header({range, entry.primes, payloads_at(range) + body.size()}) + index + body;
 }
 
-}  // namespace
-
-void lists(std::string_view input) {
-  constexpr std::array kFormats{"", "text", "csv", "json", "bfile", "u32", "u64"};
-  const u64 choice = take(input, 1);
+// The first byte says what is asked of the reader.
+void query_list(std::string_view input, const char* format) {
+  constexpr std::array kColumns{"", "2", "p"};
+  const u64 choice = take(input, 1) % (kColumns.size() + 1);
   const std::string path = file_of("list", input);
-  const char* format = kFormats[choice % kFormats.size()];
-  if (choice < 192) return query(path, format, choice < 128 ? "" : "2");
+  if (choice < kColumns.size()) return query(path, format, kColumns.at(choice));
   const PrimeFile twins = PrimeFile::open(path, {format, "", Pattern::tuplet(2)});
   twins.check();
   require(twins.primes(twins.info().start, twins.info().stop).size() == 2 * twins.info().count);
+}
+
+}  // namespace
+
+void plain_lists(std::string_view input) { query_list(input, ""); }
+void table_lists(std::string_view input) { query_list(input, "csv"); }
+void json_lists(std::string_view input) { query_list(input, "json"); }
+
+void named_lists(std::string_view input) {
+  constexpr std::array kFormats{"text", "bfile", "u32", "u64"};
+  const u64 choice = take(input, 1);
+  query_list(input, kFormats.at(choice % kFormats.size()));
 }
 
 void npy(std::string_view input) { query(file_of("list.npy", input), "npy"); }

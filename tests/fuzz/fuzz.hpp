@@ -15,7 +15,11 @@ using namespace detail;
 void numbers(std::string_view input);
 void rules(std::string_view input);
 void judge(std::string_view input);
-void lists(std::string_view input);
+void plain_lists(std::string_view input);
+void table_lists(std::string_view input);
+void json_lists(std::string_view input);
+void named_lists(std::string_view input);
+
 void npy(std::string_view input);
 void blocks(std::string_view input);
 void journals(std::string_view input);

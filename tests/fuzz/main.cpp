@@ -14,10 +14,11 @@ struct Target {
   void (*run)(std::string_view input);
 };
 
-constexpr std::array kTargets{Target{"numbers", numbers},   Target{"rules", rules},
-                              Target{"judge", judge},       Target{"lists", lists},
-                              Target{"npy", npy},           Target{"primes", blocks},
-                              Target{"journals", journals}, Target{"bench", saved_runs}};
+constexpr std::array kTargets{
+    Target{"numbers", numbers},   Target{"rules", rules},       Target{"judge", judge},
+    Target{"plain", plain_lists}, Target{"table", table_lists}, Target{"json", json_lists},
+    Target{"named", named_lists}, Target{"npy", npy},           Target{"primes", blocks},
+    Target{"journals", journals}, Target{"bench", saved_runs}};
 
 std::string setting(const char* name) {
   const char* value = std::getenv(name);

@@ -131,7 +131,7 @@ TEST(SgTables, HugeOnesAreAnsweredFromAPeriodOrRefused) {
   EXPECT_EQ(sg_value(Rule("1..1000"), kMax64), kMax64 % 1001);
   EXPECT_EQ(sg_value(Rule("1,1e15"), 1e14), 0U);
   EXPECT_TRUE(fails(ErrorKind::memory, "squares", [] { sg_value(Rule("squares"), 1e15); }));
-  EXPECT_TRUE(fails(ErrorKind::memory, "heap", [] { sg_stats(Rule("1..1e15"), 1e18); }));
+  EXPECT_TRUE(fails(ErrorKind::memory, "heap", [] { sg_stats(Rule("1,3..1e15"), 1e18); }));
   EXPECT_TRUE(fails(ErrorKind::overflow, "uint32", [] { sg_value(Rule("1..1e15"), 1e14); }));
   EXPECT_TRUE(fails(ErrorKind::not_found, "finite", [] { sg_period(Rule("cubes")); }));
 }

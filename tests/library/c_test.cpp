@@ -79,6 +79,7 @@ TEST(C, OptionsCanGrow) {
 TEST(C, CallbacksCancelAndNoExceptionCrosses) {
   sievekit_options options = SIEVEKIT_OPTIONS_INIT;
   u64 seen = 0;
+  options.algorithm = "sieve";
   options.context = &seen;
   options.progress = [](u64, u64 total, void* context) {
     return (*static_cast<u64*>(context) = total) != 0 ? 1 : 0;

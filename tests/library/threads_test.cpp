@@ -21,9 +21,10 @@ void run_jobs(unsigned threads) {
   static const auto values = sg_table(shared_rule, 30'000, {.algorithm = "baseline"});
   const auto caller = std::this_thread::get_id();
   const Options options{.threads = threads};
-  EXPECT_EQ(count_primes(0, 100'000'000, options), 5'761'455U);
+  EXPECT_EQ(count_primes(0, 100'000'000, {.threads = threads, .algorithm = "sieve"}), 5'761'455U);
   EXPECT_EQ(count_matches(Pattern::tuplet(2), 0, 100'000'000, options), 440'312U);
-  EXPECT_EQ(sum_table(Function::mu, 1, 10'000'000, options), 1037);
+  EXPECT_EQ(sum_table(Function::mu, 1, 10'000'000, {.threads = threads, .algorithm = "sieve"}), 1037);
+  EXPECT_EQ(count_primes(0, 1'000'000'000'000, options), 37'607'912'018U);
   EXPECT_EQ(sg_table(shared_rule, 30'000, options), values);
   u64 last = 0;
   const auto follow = [&](std::span<const u64> block) {
@@ -42,12 +43,14 @@ TEST(Threads, ManyCallAtOnce) {
 
 TEST(Threads, ACallbackMayCallAgain) {
   std::atomic<u64> count = 0;
-  for_each_prime_block_unordered(
-      0, 50'000'000,
-      [&](std::span<const u64> block, unsigned) {
-        count += block.front() == 2 ? count_primes(0, 100'000'000) - 5'761'455 + block.size() : block.size();
-      },
-      {.threads = 3});
+  for_each_prime_block_unordered(0, 50'000'000,
+                                 [&](std::span<const u64> block, unsigned) {
+                                   count += block.front() == 2
+                                                ? count_primes(0, 100'000'000, {.algorithm = "sieve"}) -
+                                                      5'761'455 + block.size()
+                                                : block.size();
+                                 },
+                                 {.threads = 3});
   EXPECT_EQ(count, 3'001'134U);
 }
 

@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "formulas/lmo.hpp"
+#include "sievekit/patterns.hpp"
 #include "sievekit/primes.hpp"
 #include "support/support.hpp"
 
@@ -52,8 +53,8 @@ TEST(Formula, AroundPowersAndTheEdgesOfY) {
 
 TEST(Formula, ThePlainFormIsRightAndAgreesHigherUp) {
   for (u64 x = 0; x < 1500; ++x) {
-    ASSERT_TRUE(lagarias_miller_odlyzko(x, false) == count_primes(0, x)) << x;
-    ASSERT_TRUE(lagarias_miller_odlyzko(x, true) == sum_primes(0, x)) << x;
+    ASSERT_TRUE(lagarias_miller_odlyzko(x, false) == count_primes(0, x, {.algorithm = "sieve"})) << x;
+    ASSERT_TRUE(lagarias_miller_odlyzko(x, true) == sum_primes(0, x, {.algorithm = "sieve"})) << x;
   }
   Random random(33);
   for (int round = 0; round < rounds(3); ++round) {
@@ -90,6 +91,17 @@ TEST(Formula, FindsTheNthPrimeAsTheSieveDoes) {
       EXPECT_EQ(nth_prime_before(n, 123'456'791, options), nth_prime_before(n, 123'456'791, sieve));
     }
   }
+}
+
+TEST(Formula, CountsAtWideStepsAsTheSieveDoes) {
+  const auto counts = [](const char* algorithm) {
+    std::vector<std::pair<u64, u64>> found;
+    count_every({}, 12'345, 250'000'000, 100'000'000, [&](u64 x, u64 count) { found.emplace_back(x, count); },
+                {.algorithm = algorithm});
+    return found;
+  };
+  EXPECT_EQ(counts("combinatorial"), counts("sieve"));
+  EXPECT_EQ(counts("auto"), counts("sieve"));
 }
 
 TEST(Formula, KeepsToItsBudgetStopsWhenCancelledAndListsNothing) {

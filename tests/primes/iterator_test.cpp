@@ -13,7 +13,7 @@ TEST(Iterator, RandomWalksFollowTheList) {
   Random random(10);
   for (int round = 0; round < rounds(40); ++round) {
     const Setting setting =
-        random_setting(random, random.pick({"auto", "eratosthenes-blocked", "eratosthenes-segmented"}));
+        random_setting(random, random.pick({"sieve", "eratosthenes-blocked", "eratosthenes-segmented"}));
     PrimeIterator cursor(0, setting.options);
     for (int jump = 0; jump < 3; ++jump) {
       const u64 x = random.magnitude(1'500'000);

@@ -54,14 +54,14 @@ TEST(Patterns, RandomPatternsAndResidues) {
     const Range range = Range::starting(random.magnitude(high ? kMax64 : 500'000),
                                         1 + random.between(0, high ? 20'000 : 500'000));
     const Setting setting = random_setting(
-        random, high ? "auto" : random.pick({"auto", "eratosthenes-blocked", "eratosthenes-segmented"}));
+        random, high ? "sieve" : random.pick({"sieve", "eratosthenes-blocked", "eratosthenes-segmented"}));
     if (round % 8 < 2) setting.tuning->sieving_limit = static_cast<u32>(1 + random.magnitude(3000));
     ASSERT_TRUE(agrees(pattern, range, setting));
   }
 }
 
 TEST(Patterns, MembersThatAreSmallPrimesOrFactorsOfTheModulus) {
-  const Setting setting = make_setting("auto", 1, "auto", tiny_tuning());
+  const Setting setting = make_setting("sieve", 1, "auto", tiny_tuning());
   for (const Pattern& pattern : {Pattern(), Pattern({0, 1}), Pattern({0, 2, 4}), Pattern({0, 8}),
                                  Pattern::tuplet(3), Pattern::tuplet(5)}) {
     for (const u64 modulus : {1, 2, 4, 6, 7, 30, 43, 101, 107, 202}) {
@@ -83,7 +83,7 @@ TEST(Patterns, HugeModuliAndOffsets) {
   EXPECT_EQ(count_matches(Pattern().congruent(0, kLargestPrime), 0, kMax64), 1U);
   EXPECT_EQ(count_matches(Pattern({0, 2, 4}), 0, kMax64), 1U);
   EXPECT_TRUE(agrees(Pattern::tuplet(2), Range::ending(kMax64, 50'000),
-                     make_setting("auto", 2, "auto", tiny_tuning())));
+                     make_setting("sieve", 2, "auto", tiny_tuning())));
 }
 
 TEST(Patterns, RandomForms) {
@@ -112,8 +112,8 @@ TEST(Patterns, RandomForms) {
       if (n % modulus == pattern.residue() && std::ranges::all_of(row, oracle_is_prime))
         expected.insert(expected.end(), row.begin(), row.end());
     }
-    const Setting setting =
-        random_setting(random, high ? "auto" : random.pick({"auto", "eratosthenes-blocked", "linear-blocked"}));
+    const Setting setting = random_setting(
+        random, high ? "sieve" : random.pick({"sieve", "eratosthenes-blocked", "linear-blocked"}));
     setting.tuning->window = 0;
     if (round % 8 < 2) setting.tuning->sieving_limit = static_cast<u32>(1 + random.magnitude(3000));
     ASSERT_EQ(matches(pattern, range.first, range.last, setting.options), expected) << round;

@@ -69,7 +69,7 @@ TEST(Queries, LargeGapsAreFoundAmongFewPrimes) {
     const Setting setting = random_setting(random);
     if (high) setting.tuning->window = 0;
     const std::vector<u64> all =
-        primes(range.first, range.last, {.algorithm = high ? "auto" : "eratosthenes-segmented"});
+        primes(range.first, range.last, {.algorithm = high ? "sieve" : "eratosthenes-segmented"});
     std::vector<Gap> expected;
     for (size_t i = 1; i < all.size(); ++i) {
       if (all[i] - all[i - 1] >= min_size) expected.push_back({all[i - 1], all[i] - all[i - 1]});
@@ -80,7 +80,9 @@ TEST(Queries, LargeGapsAreFoundAmongFewPrimes) {
     ASSERT_EQ(found, expected) << range.first << " to " << range.last << ", " << min_size << ", "
                                << setting.describe();
     thinned +=
-        kAuto.plan({.range = range, .min_gap = min_size}, {*setting.tuning, 1, kMax64}).back().thinned ? 1 : 0;
+        kCheapestSieve.plan({.range = range, .min_gap = min_size}, {*setting.tuning, 1, kMax64}).back().thinned
+            ? 1
+            : 0;
     gaps += found.size();
   }
   EXPECT_GT(thinned, rounds(150) / 5);
@@ -161,7 +163,8 @@ TEST(Queries, ProgressComesOnTheCallingThreadAndCanEndTheJob) {
     EXPECT_LE(progress.done, progress.total);
     if (progress.done > 0) throw std::logic_error("enough");
   };
-  EXPECT_THROW(count_primes(0, kMax64, {.threads = 3, .progress = stop}), std::logic_error);
+  EXPECT_THROW(count_primes(0, kMax64, {.threads = 3, .algorithm = "sieve", .progress = stop}),
+               std::logic_error);
 }
 
 template <class... Types>

@@ -17,7 +17,7 @@ const Tuning& server() {
 }
 
 SieveStage last_stage(const Query& query, unsigned threads = 1, u64 memory = kMax64,
-                      const Variant& variant = kAuto) {
+                      const Variant& variant = kCheapestSieve) {
   return variant.plan(query, {server(), threads, memory, 256 * kMiB / threads}).back();
 }
 
@@ -34,7 +34,7 @@ TEST(Planner, PricesAPlaneThatNearlyFitsL2AsL2) {
   const Tuning xeon =
       Tuning::for_caches(Processor::identify("GenuineIntel", 6, true, false), {32 * kKiB, kMiB});
   const Query query{Range::starting(10'000 * kE10, kE10), Use::count};
-  const Blocking blocking = kAuto.plan(query, {xeon, 1, kMax64, 2 * kMiB}).back().blocking;
+  const Blocking blocking = kCheapestSieve.plan(query, {xeon, 1, kMax64, 2 * kMiB}).back().blocking;
   EXPECT_EQ(blocking.wheel, 2310U);
   EXPECT_GT(blocking.segment_rows, xeon.block_rows());
   EXPECT_EQ(blocking.bucket_passes, 0U);
@@ -70,7 +70,8 @@ Topology synthetic(const char* description) {
 SieveStage stage_on(const Topology& topology, unsigned threads, const Query& query) {
   static Tuning tuning;
   tuning = Tuning::for_caches(*server().processor, topology.share(threads));
-  return kAuto.plan(query, {tuning, threads, kMax64, topology.share(threads)[2], topology.has_mixed_cores()})
+  return kCheapestSieve
+      .plan(query, {tuning, threads, kMax64, topology.share(threads)[2], topology.has_mixed_cores()})
       .back();
 }
 
@@ -130,7 +131,7 @@ TEST(Planner, SmallJobsStayOnOneThread) {
 TEST(Planner, SixteenMebibytesAreEnoughAtAnyHeight) {
   for (const u64 last : {kE10, 10'000 * kE10, kE18, kMax64}) {
     for (const Use use : {Use::count, Use::segments}) {
-      for (const Variant* variant : {&kAuto, &kEratosthenesBlocked})
+      for (const Variant* variant : {&kCheapestSieve, &kEratosthenesBlocked})
         EXPECT_LE(last_stage({Range::ending(last, kE10), use}, 128, 16 * kMiB, *variant).memory_bytes(),
                   16 * kMiB);
     }
@@ -173,7 +174,7 @@ TEST(Planner, EveryPlanCoversItsRangeWithinItsMeans) {
     const Range range = Range::starting(random.magnitude(kMax64), 1 + random.magnitude(kMax64 - 1));
     const Resources machine{server(), static_cast<unsigned>(1 + random.magnitude(255)),
                             16 * kMiB + random.magnitude(u64{1} << 36), 32 * kMiB};
-    const SievePlan plan = random.pick({&kAuto, &kEratosthenesBlocked})
+    const SievePlan plan = random.pick({&kCheapestSieve, &kEratosthenesBlocked})
                                ->plan({range, random.pick({Use::count, Use::segments})}, machine);
     SCOPED_TRACE(
         formatted("{} to {}, {} threads, {} bytes", range.first, range.last, machine.threads, machine.memory));

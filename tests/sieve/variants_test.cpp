@@ -122,7 +122,7 @@ TEST(Blocked, WindowsOfEveryMagnitudeAgreeWithThePrimalityTest) {
     const Setting setting = random_setting(random);
     if (bits > 44) setting.tuning->window = 0;  // which would make `auto` sieve to the root
     ASSERT_TRUE(agrees(range, setting, expected));
-    ASSERT_TRUE(agrees(range, make_setting("auto", 2, "auto", Tuning::detected()), expected));
+    ASSERT_TRUE(agrees(range, make_setting("sieve", 2, "auto", Tuning::detected()), expected));
     if (bits <= 54) {
       ASSERT_TRUE(agrees(range, random_setting(random, "eratosthenes-blocked"), expected));
       ASSERT_TRUE(agrees(range, random_setting(random, "eratosthenes-segmented"), expected));

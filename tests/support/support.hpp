@@ -52,7 +52,7 @@ Setting make_setting(const std::string& algorithm, unsigned threads, const std::
                      const Tuning& tuning);
 
 // Random threads, instruction set and small tuning.
-Setting random_setting(Random& random, const std::string& algorithm = "auto");
+Setting random_setting(Random& random, const std::string& algorithm = "sieve");
 
 // The error that `action` throws; a failure of the test if it throws none.
 Error error_of(const std::function<void()>& action);

@@ -88,7 +88,7 @@ void check_window(Range range, const Setting& setting) {
 
 TEST(Tables, EveryAlgorithmOnLowWindows) {
   Random random(14);
-  for (const TableAlgorithm& algorithm : table_registry()) {
+  for (const Algorithm& algorithm : table_algorithms()) {
     for (u64 last = 1; last <= 50; last += last / 4 + 1)
       check_window({1, last}, random_setting(random, algorithm.name));
     check_window({1, 45'000}, make_setting(algorithm.name, 2, "auto", Tuning::detected()));
@@ -129,7 +129,7 @@ TEST(Tables, AtTheEdgesOfTheWords) {
     check_window(Range::ending(last, 2000), sieved);
   }
   for (const u64 last : {u64{1} << 61, u64{1} << 63, kMax64})
-    check_window(Range::ending(last, 300), make_setting("auto", 2, "auto", Tuning::detected()));
+    check_window(Range::ending(last, 300), make_setting("sieve", 2, "auto", Tuning::detected()));
 }
 
 // The product of the first 15 primes loses the most to rounding; 2^63 has the highest exponent.
@@ -179,7 +179,7 @@ TEST(Tables, BlocksComeInOrderInTheirOwnTypes) {
                   block.values<u32>(2)[i] == expected[4]);
     }
   };
-  const Setting setting = make_setting("auto", 3, "auto", tiny_tuning());
+  const Setting setting = make_setting("sieve", 3, "auto", tiny_tuning());
   for_each_table_block(std::array{Function::phi, Function::mu, Function::tau}, 5, 9000, check, setting.options);
   EXPECT_EQ(next, 9001U);
 }
@@ -200,7 +200,7 @@ TEST(Tables, ValuesThatDoNotFitAreErrors) {
 TEST(Tables, AUsersOwnFunctions) {
   std::vector<u64> radical(5000);
   std::vector<double> logarithm(5000);
-  const Setting setting = make_setting("auto", 3, "auto", tiny_tuning());
+  const Setting setting = make_setting("sieve", 3, "auto", tiny_tuning());
   fill_multiplicative([](u64 p, unsigned) { return p; }, 1, std::span(radical), setting.options);
   fill_additive([](u64 p, unsigned k) { return k * std::log(real(p)); }, 1, std::span(logarithm),
                 setting.options);
@@ -231,7 +231,7 @@ TEST(Tables, AUsersFunctionGetsJustItsPrimePowersInOrder) {
       return prime * 64 + exponent;
     };
     fill_multiplicative(at, start, std::span(out),
-                        random_setting(random, random.pick({"auto", "eratosthenes-blocked"})).options);
+                        random_setting(random, random.pick({"sieve", "eratosthenes-blocked"})).options);
     std::set<std::pair<u64, u64>> occurring;
     for (size_t i = 0; i < out.size(); ++i) {
       std::map<u64, u64> powers;

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "base/segment.hpp"
-#include "formats/compression.hpp"
+#include "formats/byte_source.hpp"
 #include "formats/file.hpp"
 #include "formats/format.hpp"
 #include "parallel/job.hpp"
@@ -35,6 +35,7 @@ class PrimeReader {
     std::string first_bytes{};  // of those
     std::optional<Range> stored_range{};
     std::optional<u64> first_index{};  // of a b-file
+    u64 lines_passed_over = 0;         // of text
   };
 
   explicit PrimeReader(Origin origin) : origin_(std::move(origin)) {}
@@ -84,7 +85,7 @@ std::unique_ptr<PrimeReader> open_block_reader(PrimeReader::Origin origin, File 
 std::unique_ptr<PrimeReader> open_array_reader(PrimeReader::Origin origin, File file);
 
 // `file` is there if the source's bytes can be read from it again.
-std::unique_ptr<PrimeReader> open_text_reader(PrimeReader::Origin origin, const Input& input, ByteSource source,
-                                              std::shared_ptr<const File> file);
+std::unique_ptr<PrimeReader> open_text_reader(PrimeReader::Origin origin, const Input& input,
+                                              const ByteSource& source, std::shared_ptr<const File> file);
 
 }  // namespace sievekit::detail

@@ -1,151 +1,157 @@
 #include "formats/input/text_input.hpp"
 
-#include <iconv.h>
-
 #include <algorithm>
-#include <cctype>
+#include <array>
 #include <charconv>
-#include <tuple>
-#include <utility>
 
 #include "base/errors.hpp"
 #include "base/number.hpp"
 #include "base/text.hpp"
-#include "formats/file.hpp"
+#include "formats/input/utf16.hpp"
 
 namespace sievekit::detail {
 namespace {
 
-constexpr size_t kPart = size_t{256} << 10;
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-constexpr char kEndOfFileMark = 0x1A;  // from DOS
+constexpr size_t kFirstPartBytes = size_t{4} << 10;  // most inputs are tiny
+constexpr size_t kPartBytes = size_t{128} << 10;
+
+constexpr std::string_view kUtf16Hint = "UTF-16 is read only if it begins with its byte order mark";
+
+// In UTF-8: the no-break space, the narrow one, the byte order mark, and the end-of-file mark of DOS.
+constexpr std::array<std::string_view, 4> kOtherSpaces{"\xC2\xA0", "\xE2\x80\xAF", "\xEF\xBB\xBF", "\x1A"};
+
+// False for ASCII whose lines end in LF or CRLF, which is nearly all text. The loop has no branch, so that it
+// is vectorised.
+bool may_need_normalising(std::string_view text) {
+  const auto is_unusual = [](char c, char next) {
+    return static_cast<u8>(static_cast<u8>(static_cast<signed char>(c) <= 0) | static_cast<u8>(c == '\x1A') |
+                           (static_cast<u8>(c == '\r') & static_cast<u8>(next != '\n')));
+  };
+  if (text.empty()) return false;
+  u8 found = is_unusual(text.back(), '\0');
+  for (size_t i = 0; i + 1 < text.size(); ++i) found |= is_unusual(text[i], text[i + 1]);
+  return found != 0;
+}
 
 }  // namespace
 
-bool TextInput::read_more() {
-  if (!source_) return false;
-  std::string& bytes = converter_ ? utf16_ : raw_;
-  const size_t kept = bytes.size();
-  const size_t room = bytes_read_ == 0 ? 4096 : kPart;  // most inputs are tiny
-  bytes.resize(kept + room);
-  bytes.resize(kept + source_({&bytes[kept], room}));
-  bytes_read_ += bytes.size() - kept;
-  if (bytes.size() == kept) source_ = nullptr;
-  return bytes.size() > kept;
-}
+TextInput::TextInput(ByteSource source, const std::string& name)
+    : source_(without_utf16(std::move(source), name)), name_(name) {}
 
-// Without a mark, UTF-16 shows by the zero in its first character.
-void TextInput::detect_utf16() {
-  if (raw_.size() == 1) read_more();
-  const std::string_view start = std::string_view(raw_).substr(0, 2);
-  if (start.size() < 2 || start == std::string_view("\0\0", 2)) return;
-  const bool big = start == "\xFE\xFF" || start[0] == 0;
-  if (!big && start != "\xFF\xFE" && start[1] != 0) return;
-  iconv_t converter = iconv_open("UTF-8", big ? "UTF-16BE" : "UTF-16LE");
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) fail_system("decode the UTF-16 of", name_);
-  converter_ = std::shared_ptr<void>(converter, [](void* open) { iconv_close(static_cast<iconv_t>(open)); });
-  utf16_.swap(raw_);
-}
-
-// Half of a surrogate pair becomes a question mark, so that it spoils no more than its own word.
-void TextInput::from_utf16(bool at_end) {
-  const size_t kept = raw_.size();
-  raw_.resize(kept + 2 * utf16_.size());
-  char* in = utf16_.data();
-  char* out = raw_.data() + kept;
-  size_t left = utf16_.size();
-  size_t room = 2 * left;
-  while (iconv(static_cast<iconv_t>(converter_.get()), &in, &left, &out, &room) == static_cast<size_t>(-1) &&
-         left >= 2 && (errno == EILSEQ || at_end)) {
-    *out++ = '?';
-    std::tie(in, left, room) = std::tuple(in + 2, left - 2, room - 1);
-  }
-  raw_.resize(static_cast<size_t>(out - raw_.data()));
-  utf16_.erase(0, utf16_.size() - left);
-  if (at_end && raw_.empty() && left != 0) refuse("the text ends in the middle of a UTF-16 character");
-}
-
-// Leaves in `raw_` the start of any character that the part cuts in two, and of a line where that is short.
-void TextInput::normalise(bool at_end) {
-  u8 special = 0;
-  for (const char c : raw_)
-    special |= static_cast<u8>(c == '\r' || c == kEndOfFileMark || static_cast<u8>(c) >= 0x80);
-  text_offset_.reset();
-  if (special == 0 && last_ != '\r' && !after_mark_ && !raw_.empty()) {
-    if (!converter_) text_offset_ = bytes_read_ - raw_.size();
-    text_.swap(raw_);
-    const size_t tail = text_.size() - 1 - text_.rfind('\n');
-    raw_.assign(text_, text_.size() - (text_.size() >= kPart && tail < 64 ? tail : 0));
-    text_.resize(text_.size() - raw_.size());
-    last_ = text_.back();
-    return;
-  }
-  size_t i = 0;
-  for (; i < raw_.size(); ++i) {
-    size_t ordinary = i;
-    while (ordinary < raw_.size() && raw_[ordinary] >= ' ' && raw_[ordinary] <= '~') ++ordinary;
-    if (ordinary > i + 1 && !after_mark_) {  // all but the last, which goes the long way and is remembered
-      text_.append(raw_, i, ordinary - 1 - i);
-      i = ordinary - 1;
-    }
-    const std::string_view rest = std::string_view(raw_).substr(i);
-    if (static_cast<u8>(rest[0]) >= 0xC0 && rest.size() < 3 && !at_end && !rest.ends_with('\n')) break;
-    if (rest[0] == kEndOfFileMark || rest.starts_with(kByteOrderMark)) {
-      i += rest[0] == kEndOfFileMark ? 0 : 2;
-      after_mark_ = true;
-    } else if (!rest.starts_with("\xC2\xA0")) {
-      const char c = rest[0] == '\xA0' ? ' ' : rest[0];
-      // Dropping a mark from within a word would join two numbers into one.
-      if (std::exchange(after_mark_, false) && std::isalnum(static_cast<u8>(last_)) != 0 &&
-          std::isalnum(static_cast<u8>(c)) != 0)
-        text_ += kEndOfFileMark;
-      if (std::exchange(last_, c) != '\r' || c != '\n') text_ += c == '\r' ? '\n' : c;
+// A full part ends with its last whole line where it can, which suits the readers' fast paths. No part ends
+// inside one of the other spaces.
+size_t TextInput::bytes_to_hold_back(bool is_full) const {
+  constexpr size_t kMaxHeldLine = 64;
+  const std::string_view fresh(&buffer_[end_], filled_ - end_);
+  const std::string_view tail = fresh.substr(fresh.size() - std::min(fresh.size(), kMaxHeldLine));
+  if (const size_t line_end = tail.rfind('\n'); is_full && line_end != std::string_view::npos)
+    return tail.size() - line_end - 1;
+  for (const std::string_view space : kOtherSpaces) {
+    for (size_t begun = 1; begun < space.size(); ++begun) {
+      if (tail.ends_with(space.substr(0, begun))) return begun;
     }
   }
-  raw_.erase(0, i);
+  return 0;
 }
 
-bool TextInput::refill() {
+// Every replacement keeps the length, so an offset in the text is also one in the source.
+void TextInput::normalise(size_t from) {
+  const auto replace = [&](size_t at, size_t count, char c) {
+    std::fill_n(&buffer_[at], count, c);
+    altered_until_ = buffer_offset_ + at + count;
+  };
+  if (from == end_) return;
+  if (ended_in_return_ && buffer_[from] == '\n') replace(from, 1, ' ');
+  ended_in_return_ = buffer_[end_ - 1] == '\r';
+  if (!may_need_normalising({&buffer_[from], end_ - from})) return;
+
+  for (size_t at = from; at < end_; ++at) {
+    const std::string_view rest(&buffer_[at], end_ - at);
+    if (rest[0] >= ' ' && rest[0] <= '~') continue;
+    if (rest[0] == '\r' && !rest.starts_with("\r\n")) replace(at, 1, '\n');
+    for (const std::string_view space : kOtherSpaces) {
+      if (rest.starts_with(space)) replace(at, space.size(), ' ');
+    }
+    if (rest[0] == '\0' && forbids_nul_) {
+      const u64 line = line_ + std::count(&buffer_[at_], &buffer_[at], '\n');
+      refuse_at(
+          line,
+          formatted("there is a NUL, so this is not text; raw integers need --from u32 or --from u64, and {}",
+                    kUtf16Hint));
+    }
+  }
+}
+
+// Drops the text that has been taken, and reads once.
+void TextInput::read_part() {
+  std::copy(&buffer_[at_], &buffer_[filled_], buffer_.data());
+  buffer_offset_ += at_;
+  end_ -= at_;
+  filled_ -= at_;
   at_ = 0;
-  text_.clear();
-  for (bool more = true; more;) {
-    const bool is_start = bytes_read_ == 0;
-    more = read_more();
-    if (is_start) detect_utf16();
-    if (converter_) from_utf16(!more);
-    normalise(!more);
-    if (!text_.empty()) return true;
-  }
-  return false;
+
+  const size_t room = buffer_offset_ + filled_ < kFirstPartBytes ? kFirstPartBytes : kPartBytes;
+  if (buffer_.size() < filled_ + room) buffer_.resize(filled_ + room);
+  const size_t got = source_({&buffer_[filled_], room});
+  filled_ += got;
+  if (got == 0) source_ = nullptr;
+
+  const size_t fresh = end_;
+  end_ = filled_ - (got == 0 ? 0 : bytes_to_hold_back(got == room));
+  normalise(fresh);
 }
 
-std::string_view TextInput::word() {
-  while (peek() != kEnd && is_space(text_[at_])) skip();
-  return take_until(is_space);
-}
+bool TextInput::refill() { return !look_ahead(1).empty(); }
 
-bool TextInput::word_waiting() {
-  while (at_ < text_.size() && is_space(text_[at_])) skip();
-  return at_ < text_.size();
+std::string_view TextInput::look_ahead(size_t bytes) {
+  while (end_ - at_ < bytes && source_) read_part();
+  return waiting();
 }
 
 void TextInput::skip_line() {
   while (peek() != kEnd && peek() != '\n') skip();
 }
 
-void TextInput::refuse_at(u64 line, const std::string& cause) const {
-  fail(ErrorKind::bad_data, "{}, line {}: {}", name_, line, cause);
+bool TextInput::has_word_waiting() {
+  for (; at_ < end_; skip()) {
+    if (is_space(buffer_[at_])) {
+      in_long_word_ = false;
+    } else if (!in_long_word_) {
+      return true;
+    }
+  }
+  return false;
 }
+
+bool TextInput::has_word() {
+  while (!has_word_waiting()) {
+    if (!refill()) return false;
+  }
+  return true;
+}
+
+std::string_view TextInput::word() { return has_word() ? take_until(is_space) : std::string_view(); }
 
 u64 TextInput::number(std::string_view word) const {
   u64 value = 0;
   const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
   if (error == std::errc{} && end == word.data() + word.size()) return value;
+  if (word.find('\0') != std::string_view::npos)
+    refuse(formatted("{} has a NUL in it; {}", quote(word), kUtf16Hint));
   try {
     return parse_number(word);
   } catch (const Error& cause) {
     refuse(cause.what());
   }
+}
+
+void TextInput::refuse_long_word() {
+  in_long_word_ = true;
+  refuse(formatted("a word has over {} characters", kMaxWordBytes));
+}
+
+void TextInput::refuse_at(u64 line, const std::string& cause) const {
+  fail(ErrorKind::bad_data, "{}, line {}: {}", name_, line, cause);
 }
 
 }  // namespace sievekit::detail

@@ -3,6 +3,7 @@
 #include "formats/output/compressed.hpp"
 
 #include "base/errors.hpp"
+#include "formats/compression/codecs.hpp"
 #include "parallel/turns.hpp"
 
 namespace sievekit::detail {
@@ -23,9 +24,7 @@ class CompressedSink final : public Sink {
   }
 
   void finish(std::string_view /*late_header*/) override {
-    // The last frame may be short, so a resumed job must make it again: its record is given a wrong checksum.
-    const std::string frame = compress_frame(kind_, open_frame_);
-    if (!open_frame_.empty() || frames_ == 0) packed_->write({frame, ~packed_->checksum_of(frame), 0, 0});
+    if (!open_frame_.empty() || frames_ == 0) packed_->write_ending(compress_frame(kind_, open_frame_));
     packed_->finish({});
   }
 
@@ -82,13 +81,17 @@ Layout compressed_layout(const Layout& layout, Compression kind, const std::stri
     reject(
         "this output cannot be compressed in the {} format, whose header is written last; choose u64 or text",
         name_of(layout.format));
-  compress_frame(kind, {});  // fails now if the library is missing
+  compress_frame(kind, {});  // fails now in a build without compression
+  const auto in_frames = [kind](const std::string& job) {
+    return job.empty() ? job : formatted("{} in {} frames", job, kind == Compression::gzip ? "gzip" : "zstd");
+  };
   // Nothing that we write shrinks much below a tenth, and free space is checked against the least.
   return {.format = layout.format,
-          .job = formatted("{} in {} frames", layout.job, kind == Compression::gzip ? "gzip" : "zstd"),
+          .job = in_frames(layout.job),
           .estimate = layout.estimate / 10,
           .resumable = layout.resumable,
-          .compressed = true};
+          .compressed = true,
+          .outdated_job = in_frames(layout.outdated_job)};
 }
 
 std::unique_ptr<Sink> open_compressed(std::unique_ptr<Sink> packed, const Layout& layout, Compression kind) {

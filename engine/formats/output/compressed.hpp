@@ -2,7 +2,7 @@
 // is the same for any threads. A frame is compressed by the worker whose chunk completes it.
 #pragma once
 
-#include "formats/compression.hpp"
+#include "formats/compression/kinds.hpp"
 #include "formats/output/sink.hpp"
 #include "parallel/plan.hpp"
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/errors.hpp"
+#include "base/math.hpp"
 
 namespace sievekit::detail {
 namespace {
@@ -20,21 +21,31 @@ File open_locked(const std::string& path, const std::string& guarded) {
   make_writable(path);
   for (;;) {
     File file(path, O_RDWR | O_CREAT | O_NOFOLLOW);
-    if (!file.try_lock()) fail(ErrorKind::io, "another process is writing {}", guarded);
-    // The last holder may have removed the file between our opening and our locking it.
-    if (const auto named = status_of(path); named && named->st_ino == file.status().st_ino) return file;
+    file.lock(formatted("another process is writing {}", guarded));
+    if (file.is_at_its_path()) return file;  // the last holder may have removed it before we had the lock
   }
 }
 
+std::optional<std::string> job_in(std::string_view text) {
+  const size_t end = text.find('\n');
+  if (!text.starts_with(kJournalMagic) || end == std::string_view::npos) return std::nullopt;
+  return std::string(text.substr(kJournalMagic.size(), end - kJournalMagic.size()));
+}
+
 }  // namespace
+
+std::optional<std::string> unfinished_job(const std::string& output_path) {
+  const std::string path = resolve_links(output_path) + ".journal";
+  const auto status = status_of(path);
+  if (!status || !S_ISREG(status->st_mode)) return std::nullopt;
+  return job_in(File(path, O_RDONLY).read_at(0, kLongestHeading));
+}
 
 Journal::Journal(const std::string& path, const std::string& guarded) : file_(open_locked(path, guarded)) {}
 
 std::optional<std::string> Journal::job() const {
   const std::string text = file_.read_at(0, kLongestHeading);
-  const size_t end = text.find('\n');
-  if (text.starts_with(kJournalMagic) && end != std::string::npos)
-    return text.substr(kJournalMagic.size(), end - kJournalMagic.size());
+  if (auto found = job_in(text)) return found;
   // A crash can leave part of the heading, or zeros where it was to go.
   if (text.starts_with(kJournalMagic) || kJournalMagic.starts_with(text) ||
       text.find_first_not_of('\0') == std::string::npos) {
@@ -69,6 +80,13 @@ void Journal::replay(FunctionRef<bool(const Record&)> believe) {
     const auto record = unseal<std::tuple_size_v<Record>>(file_.read_at(end_, kRecordBytes), seed_ + end_);
     if (!record || !believe(*record)) return;
   }
+}
+
+std::optional<Journal::Record> Journal::last_record() const {
+  const u64 records = saturating_sub(file_.size(), end_) / kRecordBytes;
+  if (records == 0) return std::nullopt;
+  const u64 offset = end_ + (records - 1) * kRecordBytes;
+  return unseal<std::tuple_size_v<Record>>(file_.read_at(offset, kRecordBytes), seed_ + offset);
 }
 
 void Journal::append(std::span<const Record> records) {

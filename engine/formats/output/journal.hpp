@@ -8,6 +8,9 @@
 
 namespace sievekit::detail {
 
+// The job in the journal beside this output, if there is one. It takes no lock.
+std::optional<std::string> unfinished_job(const std::string& output_path);
+
 class Journal {
  public:
   using Record = std::array<u64, 5>;
@@ -28,6 +31,9 @@ class Journal {
 
   // After that, visits the records until one is damaged or `believe` returns false. Appending drops the rest.
   void replay(FunctionRef<bool(const Record&)> believe);
+
+  // After take_up, the record that was appended last, if it is whole.
+  [[nodiscard]] std::optional<Record> last_record() const;
 
   void append(std::span<const Record> records);
   void append(const Record& record) { append(std::span(&record, 1)); }

@@ -22,14 +22,9 @@ constexpr u64 kLargestChunk = 256 * kMiB;
 
 constexpr u64 kWriteback = 16 * kMiB;
 
-// Writing through a link replaces the file that it points to, and leaves the link.
-std::string resolve_links(std::filesystem::path path) {
-  std::error_code error;
-  for (int hops = 0; hops < 40 && std::filesystem::is_symlink(path, error); ++hops) {
-    path = path.parent_path() / std::filesystem::read_symlink(path, error);
-  }
-  return path;
-}
+// The journal gets this record before the file is synced. If it is the last one, that sync may have failed.
+// No chunk is so large, so it ends a replay.
+constexpr Journal::Record kSyncBegun{0, 0, kMax64, 0, 0};
 
 class SafeFile final : public Sink {
  public:
@@ -37,7 +32,8 @@ class SafeFile final : public Sink {
       : force_(output.force),
         resumable_(layout.resumable),
         compressed_(layout.compressed),
-        path_(resolve_links(output.path)),
+        path_(resolve_links(output.path)),  // the link stays, and its target is replaced
+
         partial_path_(path_ + ".partial"),
         journal_(path_ + ".journal", path_),
         index_at_(layout.header.size()),
@@ -52,7 +48,8 @@ class SafeFile final : public Sink {
         throw OutputError(ErrorKind::io, Cause::unresumable,
                           formatted("{} is in the way, and cannot be resumed", partial_path_));
       }
-      if (unfinished && journal_.take_up(job, output.resume, output.force, partial_path_)) {
+      const bool starts_over = output.resume && found == layout.outdated_job;
+      if (unfinished && !starts_over && journal_.take_up(job, output.resume, output.force, partial_path_)) {
         resume(layout);
       } else {
         begin(layout);
@@ -65,7 +62,7 @@ class SafeFile final : public Sink {
   }
 
   ~SafeFile() override {
-    if (!closed_ && !has_work_) discard(true);  // nothing is lost
+    if (!closed_ && !has_work_ && partial_->is_at_its_path()) discard(true);  // nothing is lost
   }
 
   [[nodiscard]] u64 checksum_of(std::string_view body) const override { return checksum(body); }
@@ -74,7 +71,10 @@ class SafeFile final : public Sink {
     partial_->write_at(0, late_header);
     partial_->truncate(body_at_ + at().body_bytes);
     take_permissions(0);
-    partial_->sync();
+    keeping_work([&] {
+      journal_.append(kSyncBegun);
+      partial_->sync();
+    });
     publish();
     closed_ = true;
     const std::filesystem::path folder = std::filesystem::path(path_).parent_path();
@@ -85,7 +85,7 @@ class SafeFile final : public Sink {
 
   void abandon() override {
     closed_ = true;
-    discard(true);
+    if (partial_->is_at_its_path()) discard(true);
   }
 
  private:
@@ -104,8 +104,8 @@ class SafeFile final : public Sink {
     const auto old = status_of(partial_path_);
     check_free_space(path_, saturating_sub(layout.estimate, old ? static_cast<u64>(old->st_blocks) * 512 : 0));
     journal_.start(layout.job);
-    if (old && S_ISREG(old->st_mode)) unlink(partial_path_.c_str());  // it may be read-only
-    partial_.emplace(partial_path_, O_RDWR | O_CREAT | O_TRUNC | O_NOFOLLOW);
+    if (old && S_ISREG(old->st_mode)) unlink(partial_path_.c_str());  // another writer may still have it open
+    partial_.emplace(partial_path_, O_RDWR | O_CREAT | O_EXCL);
     take_permissions(S_IRUSR | S_IWUSR);
   }
 
@@ -114,6 +114,7 @@ class SafeFile final : public Sink {
     partial_.emplace(partial_path_, O_RDWR | O_NOFOLLOW);
     has_work_ = true;
     check_free_space(path_, saturating_sub(layout.estimate, partial_->size()));
+    const bool must_write_again = journal_.last_record() == kSyncBegun;
     journal_.replay([&](const Journal::Record& record) {
       const auto [covered, rows, body_end, fourth, sum] = record;
       const u64 index_end = compressed_ ? 0 : fourth;
@@ -123,6 +124,10 @@ class SafeFile final : public Sink {
       const std::string body = partial_->read_at(body_at_ + at().body_bytes, body_size);
       const std::string index = partial_->read_at(index_at_ + at().index_bytes, index_size);
       if (checksum(index, checksum(body)) != sum) return false;
+      if (must_write_again) {
+        partial_->write_at(body_at_ + at().body_bytes, body);
+        partial_->write_at(index_at_ + at().index_bytes, index);
+      }
       if (layout.on_resumed && !compressed_) layout.on_resumed(at().rows, body);
       resume_at({covered, rows, body_end, index_end, true, at().chunks + 1, compressed_ ? fourth : 0});
       return true;
@@ -168,6 +173,8 @@ class SafeFile final : public Sink {
 
   // Without `force`, a file that has appeared meanwhile is not replaced.
   void publish() const {
+    // Some network file systems grant a lock on each host. A writer on another has then made a file of its own.
+    if (!partial_->is_at_its_path()) fail(ErrorKind::io, "another process has taken over {}", path_);
     if (platform::rename_if_free(partial_path_, path_)) return;
     if (!force_ && status_of(path_)) {
       const std::string fact = formatted("{} appeared while it was being written", path_);

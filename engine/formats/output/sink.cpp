@@ -93,6 +93,24 @@ std::unique_ptr<Sink> open_in_place(const Output& output, const Layout& layout) 
   return std::make_unique<StreamSink>(writer, layout);
 }
 
+std::unique_ptr<Sink> open_destination(const Output& output, const Layout& layout) {
+  if (output.path.empty()) {
+    if (output.resume) reject("only output to a named file can be resumed");
+    if (!output.writer) reject("the output's path is empty");
+    return std::make_unique<StreamSink>(output.writer, layout);
+  }
+  const auto status = status_of(output.path);
+  if (status && S_ISDIR(status->st_mode)) fail(ErrorKind::io, "{} is a folder; name a file", output.path);
+  const auto open_file = [&](const Layout& stored) {
+    if (is_written_in_place(output.path)) return open_in_place(output, stored);
+    return status && output.resume && !output.force ? open_finished_file(output.path, stored)
+                                                    : open_safe_file(output, stored);
+  };
+  const Compression kind = compression_of_path(output.path);
+  if (kind == Compression::none) return open_file(layout);
+  return open_compressed(open_file(compressed_layout(layout, kind, output.path)), layout, kind);
+}
+
 }  // namespace
 
 std::string_view body_of(std::span<const Chunk> chunks) {
@@ -123,28 +141,9 @@ bool is_written_in_place(const std::string& path) {
 
 std::unique_ptr<Sink> Sink::open(const Output& output, const Layout& layout) {
   if (output.split != 0) reject("only a list of primes that goes to a named file can be split");
-  if (output.format == kJsonArray) {
-    if (output.resume) reject("a json-array cannot be resumed; choose json");
-    Layout once = layout;
-    once.job += " in an array";
-    once.resumable = false;
-    return std::make_unique<JsonArraySink>(open({output.path, output.writer, "json", output.force}, once));
-  }
-  if (output.path.empty()) {
-    if (output.resume) reject("only output to a named file can be resumed");
-    if (!output.writer) reject("the output's path is empty");
-    return std::make_unique<StreamSink>(output.writer, layout);
-  }
-  const auto status = status_of(output.path);
-  if (status && S_ISDIR(status->st_mode)) fail(ErrorKind::io, "{} is a folder; name a file", output.path);
-  const auto open_file = [&](const Layout& stored) {
-    if (is_written_in_place(output.path)) return open_in_place(output, stored);
-    return status && output.resume && !output.force ? open_finished_file(output.path, stored)
-                                                    : open_safe_file(output, stored);
-  };
-  const Compression kind = compression_of_path(output.path);
-  if (kind == Compression::none) return open_file(layout);
-  return open_compressed(open_file(compressed_layout(layout, kind, output.path)), layout, kind);
+  std::unique_ptr<Sink> sink = open_destination(output, layout);
+  if (layout.format == Format::json) return std::make_unique<JsonArraySink>(std::move(sink));
+  return sink;
 }
 
 }  // namespace sievekit::detail

@@ -23,9 +23,13 @@ struct Layout {
   std::string header{};
   bool late_header = false;  // `header` only holds the place until `finish`, so the output cannot be a stream
   u64 index_bytes = 0;
-  bool resumable = true;     // if not, no message suggests it
-  bool compressed = false;   // the chunks are frames of another output
-  std::string former_job{};  // what release 1 called this job, if that was something else
+  bool resumable = true;    // if not, no message suggests it
+  bool compressed = false;  // the chunks are frames of another output
+
+  // Other headings that a stored journal can have for this job. Under the first it is continued. Under the
+  // second it had other bytes, and so it starts over.
+  std::string former_job{};
+  std::string outdated_job{};
 
   // While an uncompressed file is being resumed, this sees each chunk that is kept.
   std::function<void(u64 first_row, std::string_view body)> on_resumed{};
@@ -100,6 +104,12 @@ class Sink {
   }
   [[nodiscard]] Write reserve(const Chunk& chunk) { return reserve({&chunk, 1}); }
   void write(const Chunk& chunk) { reserve(chunk)(); }
+
+  // Writes bytes that no more may follow. They get a wrong checksum, so that a resumed job writes them again.
+  void write_ending(std::string_view bytes) { write({bytes, ~checksum_of(bytes), 0, 0}); }
+
+  // The size of the body, before any compression, if the output were finished now.
+  [[nodiscard]] virtual u64 finished_body_bytes() const { return at_.body_bytes; }
 
   virtual void finish(std::string_view late_header) = 0;
 

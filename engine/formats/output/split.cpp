@@ -4,7 +4,7 @@
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
-#include "formats/compression.hpp"
+#include "formats/compression/kinds.hpp"
 #include "formats/output/journal.hpp"
 #include "formats/output/safe_file.hpp"
 
@@ -51,13 +51,20 @@ void check_may_number(const std::string& path, u64 count) {
     fail(ErrorKind::io, "{} is left from a job with more files; remove those, or choose another name", next);
 }
 
-void write_numbered_files(const Output& output, const std::string& job, Range range,
+void write_numbered_files(const Output& output, const Layout& whole, Range range,
                           FunctionRef<u64(Range)> likely_max_bytes,
                           FunctionRef<void(Range, const Output&)> write) {
   const std::vector<Range> parts = cut(range, output.split, likely_max_bytes);
   check_may_number(output.path, parts.size());
   const auto path_of = [&](u64 index) { return numbered_path(output.path, index + 1, parts.size()); };
-  const std::string whole_job = formatted("{} split {}", job, output.split);
+  const std::string whole_job = formatted("{} split {}", whole.job, output.split);
+  if (output.resume &&
+      unfinished_job(output.path) == formatted("{} split {}", whole.outdated_job, output.split)) {
+    Output afresh = output;
+    afresh.resume = false;
+    afresh.force = true;
+    return write_numbered_files(afresh, whole, range, likely_max_bytes, write);
+  }
 
   // The journal has a record for each file that has been begun. All but the last of them are finished.
   Journal journal(output.path + ".journal", output.path);

@@ -4,7 +4,7 @@
 
 #include "base/function_ref.hpp"
 #include "base/range.hpp"
-#include "sievekit/output.hpp"
+#include "formats/output/sink.hpp"
 
 namespace sievekit::detail {
 
@@ -14,7 +14,8 @@ std::string numbered_path(const std::string& path, u64 number, u64 count);
 // Refuses a path that is no regular file's, or that an earlier job has numbered beyond `count`.
 void check_may_number(const std::string& path, u64 count);
 
-void write_numbered_files(const Output& output, const std::string& job, Range range,
+// Of the layout, only the names of the job are used.
+void write_numbered_files(const Output& output, const Layout& whole, Range range,
                           FunctionRef<u64(Range)> likely_max_bytes,
                           FunctionRef<void(Range, const Output&)> write);
 

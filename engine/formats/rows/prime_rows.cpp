@@ -1,24 +1,23 @@
 #include "formats/rows/prime_rows.hpp"
 
+#include "base/formatted.hpp"
 #include "base/text.hpp"
 #include "formats/rows/npy.hpp"
 
 namespace sievekit::detail {
-namespace {
-
-struct Punctuation {
-  std::string_view before;
-  std::string_view between;
-  std::string_view after;
-};
 
 Punctuation punctuation(Format format, size_t columns) {
-  if (format != Format::json) return {"", format == Format::csv ? "," : " ", "\n"};
+  if (!is_json(format)) return {"", format == Format::csv ? "," : " ", "\n"};
   if (columns == 1) return {R"({"prime":")", "", "\"}\n"};
   return {R"({"primes":[")", R"(",")", "\"]}\n"};
 }
 
-}  // namespace
+std::vector<std::string> column_names(size_t columns) {
+  if (columns == 1) return {"prime"};
+  std::vector<std::string> names;
+  for (size_t column = 1; column <= columns; ++column) names.push_back(formatted("p{}", column));
+  return names;
+}
 
 u64 PrimeRows::row_bytes(u64 largest) const {
   if (is_binary(format_)) return columns_ * (format_ == Format::raw32 ? 4 : 8);
@@ -26,8 +25,9 @@ u64 PrimeRows::row_bytes(u64 largest) const {
   const u64 fields = columns_ + (numbered() ? 1 : 0);
   const u64 index =
       numbered() ? std::to_string(saturating_add(largest, saturating_sub(first_index_, 1))).size() : 0;
+  const u64 array_comma = format_ == Format::json ? 1 : 0;
   return index + columns_ * std::to_string(largest).size() + before.size() + (fields - 1) * between.size() +
-         after.size();
+         after.size() + array_comma;
 }
 
 Layout PrimeRows::layout(std::string job, u64 expected_rows, u64 largest) const {
@@ -37,9 +37,9 @@ Layout PrimeRows::layout(std::string job, u64 expected_rows, u64 largest) const 
     layout.header.resize(kNpyHeaderBytes);  // zeros: a count of 0 would load as a valid, empty array
     layout.late_header = true;
   }
-  for (size_t column = 1; format_ == Format::csv && column <= columns_; ++column) {
-    layout.header +=
-        (columns_ == 1 ? "prime" : "p" + std::to_string(column)) + (column < columns_ ? "," : "\n");
+  if (format_ == Format::csv) {
+    for (const std::string& name : column_names(columns_)) layout.header += name + ",";
+    layout.header.back() = '\n';
   }
   layout.estimate = saturating_add(layout.estimate, layout.header.size());
   return layout;

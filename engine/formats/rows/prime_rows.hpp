@@ -7,6 +7,18 @@
 
 namespace sievekit::detail {
 
+// What stands before a row's first member, between two members, and after the last.
+struct Punctuation {
+  std::string_view before;
+  std::string_view between;
+  std::string_view after;
+};
+
+Punctuation punctuation(Format format, size_t columns);
+
+// Those of the header of a CSV.
+std::vector<std::string> column_names(size_t columns);
+
 class PrimeRows {
  public:
   PrimeRows(const Kernels& kernels, Format format, size_t columns, u64 first_index)

@@ -81,14 +81,15 @@ char* DecimalCounter::write(char* out) {
 }
 
 ValueRows::ValueRows(const Output& output, const char* key, std::string name, IntegerSpan type)
-    : format_(choose_format(output, {Format::text, Format::csv, Format::json, Format::bfile, Format::npy},
-                            "a table")),
+    : format_(choose_format(
+          output, {Format::text, Format::csv, Format::json, Format::jsonl, Format::bfile, Format::npy},
+          "a table")),
       key_(key),
       name_(std::move(name)),
       type_(type),
       between_(format_ == Format::csv ? "," : " "),
       after_("\n") {
-  if (format_ != Format::json) return;
+  if (!is_json(format_)) return;
   const std::string quote = element_size(type_) >= 8 ? "\"" : "";  // it can pass 2^53
   before_ = formatted("{{\"{}\":\"", key_);
   between_ = formatted("\",\"{}\":{}", name_, quote);
@@ -101,7 +102,7 @@ u64 ValueRows::row_bytes(u64 last, u64 value_digits) const {
 }
 
 Layout ValueRows::layout(const std::string& job, Range range, u64 value_digits) const {
-  Layout layout{format_, formatted("{} as {}", job, name_of(format_)),
+  Layout layout{format_, formatted("{} as {}", job, journal_name_of(format_)),
                 saturating_mul(range.size(), row_bytes(range.last, value_digits))};
   if (format_ == Format::csv) layout.header = formatted("{},{}\n", key_, name_);
   if (format_ == Format::npy) {

@@ -2,13 +2,12 @@
 
 #include <unistd.h>
 
-#include "base/estimates.hpp"
-#include "base/named.hpp"
 #include "base/number.hpp"
 #include "base/text.hpp"
 #include "cli/console.hpp"
 #include "parallel/plan.hpp"
 #include "services/services.hpp"
+#include "sievekit/info.hpp"
 
 namespace sievekit::cli {
 
@@ -21,7 +20,8 @@ unsigned checked_threads(u64 threads) {
 
 Call::Call(Arguments arguments) : arguments_(std::move(arguments)) {
   if (!arguments_.command->lists("--threads")) read_threads();
-  if (!arguments_.command->lists("--algorithm")) options_.algorithm = text("--algorithm").value_or("auto");
+  if (!arguments_.command->lists("--algorithm"))
+    options_.algorithm = text("--algorithm").value_or(arguments_.command->algorithm);
   at_most_one({"--quiet", "--progress"});
   options_.isa = text("--isa").value_or("auto");
   for (const char* flag : {"--memory", "--tile", "--block", "--split"}) {
@@ -101,10 +101,8 @@ void Call::complain(const Error& error) {
 }
 
 ProgressStyle Call::progress_style() const {
-  const std::string_view name = arguments_.command->name;
-  const bool by_formula = options_.algorithm == kCombinatorial || name == "pi" || name == "nth";
   const char* const unit = arguments_.command->work == Work::game ? "heaps" : "numbers";
-  return {has("--quiet"), has("--progress"), path_ == "-", by_formula || name == "bench" ? nullptr : unit};
+  return {has("--quiet"), has("--progress"), path_ == "-", shows_rate_ ? unit : nullptr};
 }
 
 void Call::send_to(const std::string& path) {
@@ -112,24 +110,25 @@ void Call::send_to(const std::string& path) {
   options_.progress = progress_reporter(progress_style());
 }
 
-void Call::suggest_formula(Range range, double cost) {
-  if (options_.algorithm == kCombinatorial) return;
-  ProgressStyle style = progress_style();
-  style.formula_seconds = cost * (formula_nanoseconds(range.first) + formula_nanoseconds(range.last)) / 1e9;
-  options_.progress = progress_reporter(style);
+void Call::hide_rate() {
+  shows_rate_ = false;
+  options_.progress = progress_reporter(progress_style());
+}
+
+bool Call::may_take_formula() const {
+  const auto is_chosen = [&](const Algorithm& formula) { return formula.name == options_.algorithm; };
+  return std::ranges::any_of(formula_algorithms(), is_chosen);
 }
 
 Output Call::output(const std::function<u64()>& true_index) const {
   if (!is_dry_run()) at_most_one({"--json", "--format"});
   const bool json = has("--json") && !is_dry_run();  // in a dry run, --json is for the plan
-  Output output{path_,          print,           json ? "json" : text("--format").value_or(""),
+  Output output{path_,          print,           json ? "jsonl" : text("--format").value_or(""),
                 has("--force"), has("--resume"), size("--split").value_or(0)};
   if (has("--index-from")) {
     if (output.format.empty() ? format_of_path(output.path) != Format::bfile : output.format != "bfile")
       reject("--index-from numbers the rows of a b-file; add --format bfile");
-    output.format = formatted("bfile:{}", true_index && text("--index-from") == "true"
-                                              ? true_index()
-                                              : number("--index-from").value_or(1));
+    output.first_index = true_index && text("--index-from") == "true" ? true_index() : number("--index-from");
   }
   if (output.path.empty()) reject("the output file needs a name");
   if (output.path == "-") output.path.clear();

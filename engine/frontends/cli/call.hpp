@@ -57,9 +57,10 @@ class Call {
   // `true_index` gives the real index of the first row, for --index-from true.
   [[nodiscard]] Output output(const std::function<u64()>& true_index = {}) const;
 
-  // Has the progress display mention the formula, if this job's sieve proves slow. For the same range, the
-  // formula takes `cost` times as long as it does to count primes.
-  void suggest_formula(Range range, double cost);
+  [[nodiscard]] bool may_take_formula() const;
+
+  // For work that is not counted in numbers or heaps.
+  void hide_rate();
 
   // Reports a fault after which the command goes on. It then ends with that fault's status.
   void complain(const Error& error);
@@ -87,6 +88,7 @@ class Call {
   Arguments arguments_;
   std::string path_;
   int status_ = 0;
+  bool shows_rate_ = true;
   Options options_;
   detail::Tuning tuning_{};
   std::optional<ThreadLimit> limit_;

@@ -33,6 +33,7 @@ struct Command {
   void (*run)(Call& call);  // null for a family
   std::vector<Flag> flags{};
   Work work = Work::sieve;
+  const char* algorithm = "auto";  // the default
 
   // A command that lists a common flag gives it a meaning of its own.
   [[nodiscard]] bool lists(std::string_view ending) const {

@@ -119,11 +119,7 @@ std::function<void(const Progress&)> progress_reporter(ProgressStyle style) {
       clear_and_end(SIGPIPE);
     const double seconds = watch.seconds();
     if (seconds < 1 || !(on_terminal || in_lines)) return;
-    if (style.formula_seconds != 0 && progress.done != 0 &&
-        seconds / share_of(progress) > 10 * std::max(style.formula_seconds, 1.0)) {
-      tell("sievekit: this visits every number; --algorithm combinatorial gives the same answer far sooner");
-      style.formula_seconds = 0;
-    }
+
     if (on_terminal) {
       progress_shown = true;
       write_error(std::string(kEraseLine) + with_bar(progress, progress_text(progress, seconds, style.unit)));

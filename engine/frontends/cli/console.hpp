@@ -29,7 +29,6 @@ struct ProgressStyle {
   bool watch_output = false;
 
   const char* unit = nullptr;  // of the work, if its rate means anything
-  double formula_seconds = 0;  // if not 0, a job that proves far slower than this mentions the formula, once
 };
 
 // For Options::progress.

@@ -9,7 +9,7 @@ constexpr std::array kCommonFlags{
     Flag{"-o,--output", "FILE", "Write the results to a file"},
     Flag{"--force", nullptr, "Replace that file if it exists"},
     Flag{"--format", "NAME", "Format of the results (default: by FILE's extension, or text)"},
-    Flag{"--json", nullptr, "Write JSON, one object a line; --format json-array gives one array"},
+    Flag{"--json", nullptr, "Write JSON Lines; --format json gives one JSON document"},
     Flag{"-t,--threads", "N", "Threads to use (default: every core that is allowed)", Work::parallel},
     Flag{"--time", nullptr, "Print the time taken to standard error"},
     Flag{"--progress", nullptr, "Print a line of progress every few seconds, also into a log", Work::parallel},
@@ -18,7 +18,8 @@ constexpr std::array kCommonFlags{
 
 constexpr std::array kTuningFlags{
     Flag{"--memory", "SIZE", "Cap on memory, such as 512M (default: what is free)", Work::parallel},
-    Flag{"--algorithm", "NAME", "One that 'sievekit info' lists (default: auto)", Work::game},
+    Flag{"--algorithm", "NAME", "One that 'sievekit info' lists (default: auto; count and stress take a sieve)",
+         Work::game},
     Flag{"--isa", "NAME", "Instruction set, such as portable (default: the fastest)", Work::game},
     Flag{"--tile", "SIZE", "Bytes sieved at a time in L1 (default: from the CPU)", Work::sieve},
     Flag{"--block", "SIZE", "Bytes sieved at a time in L2 (default: from the CPU)", Work::sieve},

@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include "base/number.hpp"
-#include "base/text.hpp"
 #include "formats/input/text_input.hpp"
 
 namespace sievekit::cli {
@@ -30,13 +29,9 @@ void for_each_input_batch(Call& call, Report& report, const std::function<void(s
   if (!operands.empty()) return answer_batch();
 
   TextInput input(STDIN_FILENO, "standard input");
-  const auto is_more = [&] {
-    while (input.peek() != TextInput::kEnd && is_space(static_cast<char>(input.peek()))) input.skip();
-    return input.peek() != TextInput::kEnd;
-  };
-  while (is_more()) {
+  while (input.has_word()) {
     add([&] { return input.number(input.word()); });
-    if (!input.word_waiting() || batch.size() >= 65536) answer_batch();
+    if (!input.has_word_waiting() || batch.size() >= 65536) answer_batch();
   }
   answer_batch();
 }

@@ -26,9 +26,7 @@ int run_program(const Command& program, std::span<const Command> commands, int a
   const auto complain = [&](std::string_view message) { tell(formatted("{}: {}", program.name, message)); };
   try {
     set_up_signals();
-    detail::warning_handler = [](std::string_view message) {
-      tell(formatted("sievekit: warning: {}", message));
-    };
+
     const int status = run(parse(program, commands, argc, argv));
     close_output();
     return status;

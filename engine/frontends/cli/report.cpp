@@ -45,10 +45,11 @@ JsonLine& JsonLine::bigs(std::string_view key, std::span<const u64> values) {
   return texts(key, digits);
 }
 
-Report::Report(const Call& call, Output output, std::initializer_list<Format> formats) {
+Report::Report(const Call& call, Output output, Results results, Formats formats) {
   output.resume = output.resume && !output.force && detail::status_of(output.path) &&
                   !is_written_in_place(output.path);  // to check it
   format_ = choose_format(output, formats, "this result");
+  if (format_ == Format::json && results == Results::one) format_ = Format::jsonl;  // one line is a document
   if (call.is_dry_run()) output = {.writer = [](std::string_view /*bytes*/) {}};
   sink_ = Sink::open(output, {.format = format_, .job = "a report", .estimate = 0, .resumable = false});
 }

@@ -26,20 +26,28 @@ class JsonLine {
   std::string fields_;
 };
 
+using Formats = std::initializer_list<detail::Format>;
+
+inline constexpr Formats kReportFormats{detail::Format::text, detail::Format::json, detail::Format::jsonl};
+inline constexpr Formats kRowFormats{detail::Format::text, detail::Format::csv, detail::Format::json,
+                                     detail::Format::jsonl};
+
+// As one JSON document, a single result is an object, and any number of rows are an array.
+enum class Results { one, rows };
+
 class Report {
  public:
   // Opens the output at once, so that a file in the way is refused before the work. A dry run writes nothing.
-  explicit Report(const Call& call,
-                  std::initializer_list<detail::Format> formats = {detail::Format::text, detail::Format::json})
-      : Report(call, call.output(), formats) {}
-  Report(const Call& call, Output output, std::initializer_list<detail::Format> formats);
+  explicit Report(const Call& call, Results results = Results::one, Formats formats = kReportFormats)
+      : Report(call, call.output(), results, formats) {}
+  Report(const Call& call, Output output, Results results, Formats formats);
   Report(const Report&) = delete;
   Report& operator=(const Report&) = delete;
   ~Report();
 
   [[nodiscard]] detail::Format format() const { return format_; }
   [[nodiscard]] char separator() const { return format_ == detail::Format::csv ? ',' : ' '; }
-  [[nodiscard]] bool is_json() const { return format_ == detail::Format::json; }
+  [[nodiscard]] bool is_json() const { return detail::is_json(format_); }
 
   void line(std::string_view text);
 

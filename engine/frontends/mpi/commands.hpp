@@ -36,9 +36,9 @@ inline Range sieve_widths(Range range) {
 
 // A report is opened only at the end, so that a kill leaves nothing of it. This tries it beforehand, unless it
 // is a FIFO, whose reader would take that for the end.
-inline void try_report(const cli::Call& call, std::initializer_list<detail::Format> formats = {
-                                                  detail::Format::text, detail::Format::json}) {
-  if (!detail::is_written_in_place(call.output().path)) static_cast<void>(cli::Report(call, formats));
+inline void try_report(const cli::Call& call, cli::Formats formats = cli::kReportFormats) {
+  if (!detail::is_written_in_place(call.output().path))
+    static_cast<void>(cli::Report(call, cli::Results::one, formats));
 }
 
 }  // namespace sievekit::mpi

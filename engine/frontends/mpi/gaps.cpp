@@ -46,7 +46,7 @@ void shared_gaps(cli::Call& call) {
     try_report(call, cli::kRowFormats);
   };
   const auto join = [&](const std::vector<const Words*>& results) {
-    cli::Report report(call, cli::kRowFormats);
+    cli::Report report(call, cli::Results::rows, cli::kRowFormats);
     cli::report_gap_header(report, histogram);
     std::map<u64, u64> counts;
     u64 record = 0;

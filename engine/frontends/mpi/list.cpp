@@ -39,9 +39,10 @@ void shared_list(cli::Call& call) {
     return [&, replaces](Range chunk, const Options& options) {
       Output part = output;
       part.path = numbered_path(output.path, chunk.first, count);
+      part.format = name_of(format);
       part.force = output.force || replaces;
       part.resume = output.resume && (replaces || !output.force);
-      cli::write_shard(listing, chunk.first, count, part, options);
+      write_primes(shard(listing, chunk.first, count), part, options);
       return Words{};
     };
   };
@@ -59,7 +60,8 @@ void shared_list(cli::Call& call) {
   };
   const std::string name = formatted(
       "{}{} as {} in {} shards of {}", named("list", range), services::describe_pattern(listing.pattern),
-      output.format.starts_with("bfile:") ? output.format : name_of(format), count, checksum(output.path));
+      format == Format::bfile ? formatted("bfile:{}", output.first_index.value_or(1)) : journal_name_of(format),
+      count, checksum(output.path));
   share(call, {name, {1, count}, {1, 1}, writer(false), check, [](const auto& /*results*/) {}, writer(true)});
 }
 

@@ -1,8 +1,8 @@
 // The commands whose chunks add up.
 #include "base/errors.hpp"
-#include "base/named.hpp"
 #include "mpi/commands.hpp"
 #include "services/services.hpp"
+#include "sievekit/info.hpp"
 #include "sievekit/tables.hpp"
 
 namespace sievekit::mpi {
@@ -13,17 +13,24 @@ namespace {
 
 using Term = std::function<u128(Range chunk, const Options& options)>;
 
+// The ranks share out a range, so they visit its numbers even where a formula would be cheaper.
+Options with_sieve(Options options) {
+  if (options.algorithm == Options().algorithm) options.algorithm = "sieve";
+  const auto is_chosen = [&](const Algorithm& formula) { return formula.name == options.algorithm; };
+  if (std::ranges::any_of(formula_algorithms(), is_chosen))
+    reject("the {} algorithm cannot be shared among ranks; run sievekit itself", options.algorithm);
+  return options;
+}
+
 // A signed term wraps, and so does the total, to the right value.
 void share_sum(const cli::Call& call, const char* key, const std::string& name, Range range, Range widths,
                const Term& term) {
   const auto run = [&](Range chunk, const Options& options) {
-    const u128 value = term(chunk, options);
+    const u128 value = term(chunk, with_sieve(options));
     return Words{static_cast<u64>(value), static_cast<u64>(value >> 64)};
   };
   const auto check = [&](const Chunks& /*so_far*/) {
-    if (call.options().algorithm == kCombinatorial)
-      reject("the combinatorial algorithm cannot be shared among ranks; run sievekit itself");
-    term({2, 2}, call.options());  // refuses a wrong algorithm
+    term({2, 2}, with_sieve(call.options()));  // refuses a wrong algorithm
     try_report(call);
   };
   const auto report = [&](const std::vector<const Words*>& results) {

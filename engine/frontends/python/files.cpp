@@ -36,7 +36,7 @@ void bind_files(nb::module_& module) {
       .def("info",
            [](const PrimeFile& file) {
              const FileInfo& info = file.info();
-             return std::tuple(info.format, info.count, info.start, info.stop);
+             return std::tuple(info.format, info.count, info.start, info.stop, info.lines_passed_over);
            })
       .def("count", &PrimeFile::count, kUnlocked)
       .def("nth", &PrimeFile::nth, kUnlocked)

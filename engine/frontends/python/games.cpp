@@ -1,6 +1,5 @@
 #include "parallel/job.hpp"
 #include "python/bridge.hpp"
-#include "services/services.hpp"
 #include "sievekit/sg.hpp"
 
 namespace sievekit::python {
@@ -56,7 +55,12 @@ void bind_games(nb::module_& module) {
   module.def("sg_table", [](const Rule& rule, u64 last, const Options& options) {
     return adopt(unlocked([&] { return sg_table(rule, last, options); }));
   });
-  module.def("sg_value", &services::wide_sg_value, kUnlocked);
+  module.def(
+      "sg_value",
+      [](const Rule& rule, u64 heap, const Options& options) {
+        return wide_sg_values(rule, {&heap, 1}, options)[0];
+      },
+      kUnlocked);
   module.def("write_sg_table", &write_sg_table, kUnlocked);
   module.def("sg_stats", &survey);
   module.def("cold_heaps", [](const Rule& rule, u64 last, const Options& options) {

@@ -82,10 +82,13 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
       .def("__init__", make_options, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
            nb::keep_alive<1, 6>());
   nb::class_<Output>(module, "Output")
-      .def("__init__",
-           [](Output* place, const nb::bytes& path, std::string format, bool force, bool resume, u64 split) {
-             new (place) Output{string_of(path), {}, std::move(format), force, resume, split};
-           });
+      .def(
+          "__init__",
+          [](Output* place, const nb::bytes& path, std::string format, bool force, bool resume, u64 split,
+             std::optional<u64> first_index) {
+            new (place) Output{string_of(path), {}, std::move(format), force, resume, split, first_index};
+          },
+          nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
   module.def("machine", [] {
     const Machine here = machine();
     return std::tuple(here.cpu, here.threads, here.l1_bytes, here.l2_bytes, here.l3_bytes, here.free_memory,

@@ -63,7 +63,7 @@ void bind_primes(nb::module_& module) {
   module.def("prev_prime", &prev_prime);
   module.def("is_prime", [](u64 n) { return is_prime(n); });
 
-  module.def("factor", [](u64 n) { return adopt(unlocked([n] { return factor(n); })); });
+  module.def("factor", [](u64 n) { return unlocked([n] { return factor(n); }); });
   module.def("factor_each", [](const Array<const u64>& numbers, const Options& options) {
     auto [offsets, factors] = unlocked([&] { return services::factor_each(span_of(numbers), options); });
     return std::pair(adopt(std::move(offsets)), adopt(std::move(factors)));

@@ -1,35 +1,18 @@
 #include "services/services.hpp"
 
 #include "games/builder.hpp"
-#include "games/formulas.hpp"
+#include "primes/methods.hpp"
 #include "primes/write.hpp"
-#include "sieve/registry.hpp"
 #include "tables/run.hpp"
 
 namespace sievekit::services {
 
 using namespace detail;
 
-namespace {
-
-template <class Registry>
-std::vector<AlgorithmInfo> info_of(const Registry& registry) {
-  std::vector<AlgorithmInfo> all;
-  all.reserve(registry.size());
-  for (const auto& entry : registry) all.push_back({entry.name, entry.threaded});
-  return all;
-}
-
-}  // namespace
-
 Setup setup_of(const Options& options) {
   const detail::Job job(options);
   return {job.kernels().name, job.tuning()};
 }
-
-std::vector<AlgorithmInfo> sieves() { return info_of(detail::variants()); }
-
-std::vector<AlgorithmInfo> sg_builders() { return info_of(detail::sg_registry()); }
 
 void check_sieve_algorithm(const Options& options) { detail::variant_named(options.algorithm); }
 
@@ -63,10 +46,6 @@ Factorisations factor_each(std::span<const u64> numbers, const Options& options)
 
 Rule rule_named(std::string_view text, const Options& options) {
   return detail::RuleData::parse(text, options);
-}
-
-std::uint64_t wide_sg_value(const Rule& rule, std::uint64_t heap, const Options& options) {
-  return detail::wide_sg_value(rule, heap, options);
 }
 
 detail::Format listing_format(const Output& output, const Pattern& pattern) {

@@ -19,13 +19,6 @@ struct Setup {
 };
 Setup setup_of(const Options& options);
 
-struct AlgorithmInfo {
-  std::string name;
-  bool threaded;
-};
-std::vector<AlgorithmInfo> sieves();
-std::vector<AlgorithmInfo> sg_builders();
-
 // These reject now what a later call would, for front ends that must know before they share out the work.
 void check_sieve_algorithm(const Options& options);
 void check_table_range(std::uint64_t start, std::uint64_t stop);
@@ -37,9 +30,6 @@ Factorisations factor_each(std::span<const std::uint64_t> numbers, const Options
 
 // A rule whose file of moves, if it has one, is read within the memory budget.
 Rule rule_named(std::string_view text, const Options& options);
-
-// As sg_value, but also for a value that needs 64 bits.
-std::uint64_t wide_sg_value(const Rule& rule, std::uint64_t heap, const Options& options);
 
 // For the heading of a journal: the format that a listing would have, and a pattern in words after a space.
 detail::Format listing_format(const Output& output, const Pattern& pattern);

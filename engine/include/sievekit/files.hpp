@@ -19,7 +19,8 @@ class PrimeReader;
 struct Input {
   /// As Output::format. If empty, it shows in the file's first bytes or else its extension.
   std::string format{};
-  /// For a table in which several columns could be the list: the name of one, or its number from 1.
+  /// For a table in which several columns could be the list: the name of one, or its number from 1. In JSON, a
+  /// key.
   std::string column{};
   /// For a list of matches, or of the primes in a residue class. Counts and numbers are then those of matches.
   Pattern pattern{};
@@ -34,6 +35,7 @@ struct FileInfo {
   std::uint64_t start;  ///< The range: stored in a .primes file, and otherwise first to last.
   std::uint64_t stop;
   bool range_is_stored;
+  std::uint64_t lines_passed_over;  ///< In text: titles, remarks and comments.
 };
 
 /// A query that reaches outside the file's range throws ErrorKind::not_found. In formats that store no range it

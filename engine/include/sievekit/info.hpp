@@ -22,6 +22,7 @@ struct Machine {
 struct Algorithm {
   std::string name;
   std::string summary;
+  bool threaded;  ///< If not, it ignores Options::threads.
 };
 
 SIEVEKIT_API const char* version() noexcept;
@@ -32,5 +33,8 @@ SIEVEKIT_API Machine machine();
 SIEVEKIT_API std::vector<Algorithm> sieve_algorithms();
 SIEVEKIT_API std::vector<Algorithm> table_algorithms();
 SIEVEKIT_API std::vector<Algorithm> sg_algorithms();
+
+/// Those that can count or add primes, find the nth, or add up mu, phi or liouville, by a formula.
+SIEVEKIT_API std::vector<Algorithm> formula_algorithms();
 
 }  // namespace sievekit

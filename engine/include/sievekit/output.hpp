@@ -17,9 +17,8 @@ struct Output {
   std::string path{};
   /// Used if there is no path: receives the bytes in order, on the calling thread. It may throw to end the job.
   std::function<void(std::string_view bytes)> writer{};
-  /// text, csv, json, bfile, u32, u64, npy or primes. If empty, the path's extension decides, or else it is
-  /// text. For a list of primes, bfile:N numbers the rows from N. A path that ends in .gz or .zst is
-  /// compressed.
+  /// text, csv, json, jsonl, bfile, u32, u64, npy or primes. If empty, the path's extension decides, or else it
+  /// is text. A path that ends in .gz or .zst is compressed.
   std::string format{};
   /// Replace a file that exists, and start over if an unfinished one does.
   bool force = false;
@@ -28,6 +27,8 @@ struct Output {
   bool resume = false;
   /// If not 0, write numbered files of at most this many bytes. For lists of primes and matches.
   std::uint64_t split = 0;
+  /// For a list of primes as a b-file: the index of its first row, if that is not 1.
+  std::optional<std::uint64_t> first_index{};
 };
 
 /// Which primes, or matches of a pattern, to write.
@@ -37,6 +38,8 @@ struct Listing {
   Pattern pattern{};
   /// Only the first so many. Throws ErrorKind::not_found if the range has fewer.
   std::optional<std::uint64_t> count{};
+  /// Set by shard(): where the whole listing starts. The rows of a b-file are numbered from there.
+  std::optional<std::uint64_t> whole_start{};
 };
 
 /// Sieves and encodes in parallel, and writes in order, in memory that does not grow with the output.

@@ -17,11 +17,11 @@ inline constexpr std::uint64_t kLargestPrime = 18446744073709551557U;
 /// Takes a run of ascending numbers, which is never empty and is valid only during the call.
 using BlockVisitor = std::function<void(std::span<const std::uint64_t> block)>;
 
+/// Over a wide range these take a formula of about x^(2/3) steps. The algorithm "sieve" visits every number.
 SIEVEKIT_API std::uint64_t count_primes(std::uint64_t start, std::uint64_t stop, const Options& options = {});
 SIEVEKIT_API uint128 sum_primes(std::uint64_t start, std::uint64_t stop, const Options& options = {});
 
-/// The number of primes up to x, by a formula in about x^(2/3) steps. count_primes and sum_primes use it only
-/// if Options::algorithm is "combinatorial".
+/// count_primes(0, x).
 SIEVEKIT_API std::uint64_t prime_pi(std::uint64_t x, const Options& options = {});
 
 /// T is any integer type. Throws ErrorKind::overflow if a prime of the range does not fit T.

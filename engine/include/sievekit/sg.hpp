@@ -78,7 +78,7 @@ SIEVEKIT_API void for_each_sg_block(
     const std::function<void(std::uint64_t first, std::span<const std::uint32_t> values)>& visit,
     const Options& options = {});
 
-/// As text ("HEAP VALUE"), csv, json, bfile or npy.
+/// As text ("HEAP VALUE"), csv, json, jsonl, bfile or npy.
 SIEVEKIT_API void write_sg_table(const Rule& rule, std::uint64_t last, const Output& output,
                                  const Options& options = {});
 
@@ -89,6 +89,10 @@ SIEVEKIT_API std::uint32_t sg_value(const Rule& rule, std::uint64_t heap, const 
 SIEVEKIT_API std::vector<std::uint32_t> sg_values(const Rule& rule, std::span<const std::uint64_t> heaps,
                                                   const Options& options = {});
 
+/// The same for games such as 1..1e10, whose values can pass 32 bits.
+SIEVEKIT_API std::vector<std::uint64_t> wide_sg_values(const Rule& rule, std::span<const std::uint64_t> heaps,
+                                                       const Options& options = {});
+
 SIEVEKIT_API SgStats sg_stats(const Rule& rule, std::uint64_t last, const Options& options = {});
 SIEVEKIT_API SgSurvey sg_survey(const Rule& rule, std::uint64_t last, const Options& options = {});
 
@@ -98,7 +102,7 @@ SIEVEKIT_API void for_each_cold_block(const Rule& rule, std::uint64_t last,
                                       const Options& options = {});
 SIEVEKIT_API uint128 count_cold_heaps(const Rule& rule, std::uint64_t last, const Options& options = {});
 
-/// Proved from at most `limit` heaps. Throws ErrorKind::not_found if they prove nothing.
+/// From a closed form, or proved from at most `limit` heaps. Throws ErrorKind::not_found if they prove nothing.
 SIEVEKIT_API Period sg_period(const Rule& rule, std::uint64_t limit = kDefaultPeriodLimit,
                               const Options& options = {});
 

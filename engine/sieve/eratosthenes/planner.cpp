@@ -1,4 +1,4 @@
-// The planner of `auto` and `eratosthenes-blocked`, which differ in that only `auto` may test primality.
+// The planner of `sieve` and `eratosthenes-blocked`, which differ in that only `sieve` may test primality.
 //
 // A range is cut into stages, each of which is planned for its own square root. So a vast range starts at once
 // and in little memory. For each stage the planner tries these choices:
@@ -375,7 +375,8 @@ SievePlan plan_blocked(const Query& query, const Resources& machine) {
 
 }  // namespace
 
-const Variant kAuto{"auto", "the fastest method for the job", true, plan_blocked<true>, open_blocked};
+const Variant kCheapestSieve{"sieve", "the cheapest method that visits every number", true, plan_blocked<true>,
+                             open_blocked};
 const Variant kEratosthenesBlocked{"eratosthenes-blocked", "wheel planes, L1 and L2 blocking, vector kernels",
                                    true, plan_blocked<false>, open_blocked};
 

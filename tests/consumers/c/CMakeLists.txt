@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
 project(consumer C)
-find_package(sievekit 1.0 REQUIRED)
+find_package(sievekit 2 REQUIRED)
 add_executable(app ../examples.c)
 target_link_libraries(app PRIVATE sievekit::sievekit)

@@ -34,7 +34,7 @@ std::string topology_text() {
 
 std::vector<Series> BenchPlan::series_of(const Workload& workload) const {
   std::vector<Series> all;
-  for (const auto& [name, threaded] : workload.known()) {
+  for (const auto& [name, summary, threaded] : workload.known()) {
     if (algorithms.empty() ? name != workload.algorithm : std::ranges::count(algorithms, name) == 0) continue;
     for (const unsigned count : threaded ? threads : std::vector{1U}) {
       all.push_back({&workload, workload.task(size), {count, name, options.isa, options.memory}});

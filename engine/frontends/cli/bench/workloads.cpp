@@ -112,8 +112,13 @@ Trial sg_task(double size) {
           [=](const Options& options) { return digest(sg_table(Rule("squares"), last, options)); }, reference};
 }
 
-using services::sg_builders;
-using services::sieves;
+// A score is of sieving, so `auto`, which may take a formula, is not among these.
+std::vector<Contender> sieves() {
+  std::vector<Contender> all = sieve_algorithms();
+  for (const Algorithm& formula : formula_algorithms())
+    std::erase_if(all, [&](const Contender& sieve) { return sieve.name == formula.name; });
+  return all;
+}
 
 // FAMILY-baseline, and then the family's other sieves.
 std::vector<std::string> sieve_family(const std::string& family) {
@@ -144,7 +149,7 @@ std::span<const Workload> workloads(u64 version) {
        "values that depend on earlier ones",
        "auto",
        sg_task,
-       sg_builders,
+       sg_algorithms,
        {"baseline", "dfs", "auto"},
        0.125},
       {"file", "a text file in the temporary folder, synced to the disk", kBlocked, file_task, sieves},

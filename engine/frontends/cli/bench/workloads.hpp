@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/bench/reference.hpp"
-#include "services/services.hpp"
+#include "sievekit/info.hpp"
 
 namespace sievekit::cli {
 
@@ -17,7 +17,7 @@ struct Trial {
   std::function<u64()> read_back{};  // if set, this gives the result in place of `run`, outside the timing
 };
 
-using Contender = services::AlgorithmInfo;
+using Contender = Algorithm;
 
 struct Workload {
   const char* name;

@@ -101,15 +101,16 @@ std::function<Document()> bench_mode(const Call& call) {
 }
 
 void bench(Call& call) {
+  call.hide_rate();
   const auto run = bench_mode(call);
   if (call.has("--report") && call.text("--report") == call.text("--output"))
     reject("--report and --output must be different files");
-  Report report(call, {Format::text, Format::json, Format::csv});
+  Report report(call, Results::one, kRowFormats);
   std::optional<Report> page;
   if (const auto path = call.text("--report")) {
     if (path->empty() || path == "-") reject("--report needs a file's name");
-    page.emplace(call, Output{.path = *path, .format = "text", .force = call.has("--force")},
-                 std::initializer_list<Format>{Format::text});
+    page.emplace(call, Output{.path = *path, .format = "text", .force = call.has("--force")}, Results::one,
+                 Formats{Format::text});
   }
   const Document document = run();
   report.line(report.is_json()                 ? as_json(document)

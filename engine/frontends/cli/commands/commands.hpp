@@ -33,12 +33,8 @@ Pattern pattern_of(const Call& call, bool all_classes = false);  // the latter i
 // The output of a list from `start`. Here --index-from can be "true".
 Output list_output(const Call& call, const Pattern& pattern, u64 start);
 
-// With a first index, a shard of a b-file counts the primes before it, and numbers on from them.
-void write_shard(const Listing& listing, u64 index, u64 count, Output output, const Options& options);
-
 std::vector<Flag> gap_flags(std::initializer_list<Flag> more = {});
-inline constexpr std::initializer_list<detail::Format> kRowFormats{detail::Format::text, detail::Format::csv,
-                                                                   detail::Format::json};
+
 void report_gap_header(Report& report, bool histogram, bool merit = false);
 void report_gap(Report& report, const Gap& gap, bool merit = false);
 void report_histogram(Report& report, const std::map<u64, u64>& histogram);

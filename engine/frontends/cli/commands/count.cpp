@@ -9,7 +9,7 @@ void count_table(Call& call, Range range) {
     detail::reject("--every counts one class at a time; add --residue");
   const Pattern pattern = pattern_of(call, !step);
   const char* const key = step ? "x" : "residue";
-  Report report(call, kRowFormats);
+  Report report(call, Results::rows, kRowFormats);
   if (report.format() == detail::Format::csv) report.line(formatted("{},count", key));
   const auto print = [&](u64 at, u64 count) {
     report.line(formatted("{}{}{}", at, report.separator(), count),
@@ -26,14 +26,16 @@ void count_table(Call& call, Range range) {
 
 void count(Call& call) {
   const Range range = call.range();
+  if (call.may_take_formula()) call.hide_rate();
   if (call.has("--every") || (call.has("--mod") && !call.has("--residue"))) return count_table(call, range);
   const Pattern pattern = pattern_of(call);
-  if (pattern.members() == 1 && pattern.modulus() == 1) call.suggest_formula(range, 1);
+
   report_number(call, "count", [&] { return count_matches(pattern, range.first, range.last, call.options()); });
 }
 
 void pi(Call& call) {
   const u64 x = call.numbers(1, 1)[0];
+  if (call.may_take_formula()) call.hide_rate();
   report_number(call, "count", [&] { return prime_pi(x, call.options()); });
 }
 
@@ -49,10 +51,11 @@ void add_count(Commands& commands) {
        "  sievekit count 1e9 --mod 10\n"
        "  sievekit count 1e9 --every 1e8\n"
        "  sievekit count 1e9 --forms 2n+1",
-       count, pattern_flags({{"--every", "STEP", "Print X COUNT at each multiple of STEP, and at STOP"}})});
+       count, pattern_flags({{"--every", "STEP", "Print X COUNT at each multiple of STEP, and at STOP"}}),
+       Work::sieve, "sieve"});
   commands.push_back({"pi",
                       "X",
-                      "Count the primes up to X by a formula, without visiting them",
+                      "Count the primes up to X by the fastest method, a formula",
                       "  sievekit pi 1e15",
                       pi,
                       {kDryRunFlag}});

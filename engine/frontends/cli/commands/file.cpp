@@ -12,7 +12,7 @@ namespace {
 std::vector<Flag> input_flags(std::initializer_list<Flag> more = {}) {
   std::vector<Flag> flags{
       {"--from", "NAME", "The input's format (default: by its first bytes, then its extension)"},
-      {"--column", "NAME", "The column of a table that has the primes, by name or from 1"},
+      {"--column", "NAME", "A table's column of primes, by name or from 1, or their key in JSON"},
       {"--tuplet", "K", "The input lists prime K-tuplets"},
       {"--pattern", "OFFSETS", "The input lists matches of this pattern"},
       {"--mod", "Q", "The input lists only those that are A modulo Q"},
@@ -52,6 +52,26 @@ void file_info(Call& call) {
   report.finish();
 }
 
+// Says what has been checked, and what a file of this format cannot show.
+std::string verdict(const Call& call, const FileInfo& info, Range range, bool ends_are_checked) {
+  const bool has_pattern = call.has("--tuplet") || call.has("--pattern") || call.has("--mod");
+  const char* const noun = has_pattern ? "matches" : "primes";
+  std::string text;
+  if (call.has("--quick")) {
+    text = formatted("ok: {} numbers, not sieved again", info.count);
+  } else if (range.empty()) {
+    text = formatted("ok: no {}", noun);
+  } else {
+    text = formatted("ok: {}{} {} from {} to {}", ends_are_checked ? "all " : "", info.count, noun, range.first,
+                     range.last);
+  }
+  if (!ends_are_checked) text += "; the ends are unchecked without --range";
+  if (!detail::is_binary(detail::format_named(info.format)))
+    text +=
+        formatted("; {} line{} passed over", info.lines_passed_over, info.lines_passed_over == 1 ? "" : "s");
+  return text;
+}
+
 void file_verify(Call& call) {
   call.at_most_one({"--quick", "--range"});
   call.at_most_one({"--quick", "--dry-run"});
@@ -66,15 +86,12 @@ void file_verify(Call& call) {
   const Range range = given.value_or(Range{file.info().start, file.info().stop});
   const bool sieved = !call.has("--quick");
   sieved ? file.verify(range.first, range.last, call.options()) : file.check(call.options());
-  const std::string count = std::to_string(file.info().count);
-  const char* const noun =
-      call.has("--tuplet") || call.has("--pattern") || call.has("--mod") ? "matches" : "primes";
-  report.line(!sieved         ? formatted("ok: {} numbers, not sieved again", count)
-              : range.empty() ? "ok: no primes"
-                              : formatted("ok: all {} {} from {} to {}", count, noun, range.first, range.last),
-              [&](JsonLine json) {
-                return json.truth("ok", true).big("count", file.info().count).truth("sieved", sieved);
-              });
+  const bool ends_are_checked = given || file.info().range_is_stored;
+  report.line(verdict(call, file.info(), range, ends_are_checked), [&](JsonLine json) {
+    json.truth("ok", true).big("count", file.info().count).truth("sieved", sieved);
+    return json.truth("ends_checked", ends_are_checked)
+        .small("lines_passed_over", file.info().lines_passed_over);
+  });
   report.finish();
 }
 
@@ -104,7 +121,7 @@ void file_neighbour(Call& call) {
 
 void file_is_prime(Call& call) {
   const std::vector<u64> numbers = call.numbers(1, detail::kMax64 - 1, 1);
-  Report report(call);
+  Report report(call, Results::rows);
   const PrimeFile file = open(call, call.operands(2, detail::kMax64)[0]);
   for (const u64 n : numbers) {
     const bool prime = file.is_prime(n);

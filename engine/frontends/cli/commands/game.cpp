@@ -36,7 +36,7 @@ void report_outcome(const Call& call, Heaps heaps, const Game& game) {
       return count;
     });
   }
-  Report report(call);
+  Report report(call, call.has("--moves") ? Results::rows : Results::one);
   bool has_moved = false;
   const auto print = [&](bool first_wins, Heaps after) {
     const std::string winner = first_wins ? "first" : "second";
@@ -66,10 +66,10 @@ std::vector<bool> judge_input(const Call& call, const Game& game) {
     ends.push_back(heaps.size());
   });
   if (!game.rule) return first_wins;
-  const std::vector<u32> values = sg_values(*game.rule, heaps, call.options());
+  const std::vector<u64> values = wide_sg_values(*game.rule, heaps, call.options());
   size_t heap = 0;
   for (const size_t end : ends) {
-    u32 total = 0;
+    u64 total = 0;
     for (; heap < end; ++heap) total ^= values[heap];
     first_wins.push_back(total != 0);
   }
@@ -82,7 +82,7 @@ void judge(const Call& call, const Game& game) {
   const auto answers = split(words, ',');
   if (answers.size() != 2 || answers[0].empty() || answers[1].empty())
     reject("--answers takes two words with a comma between them, as in Yes,No");
-  Report report(call);
+  Report report(call, Results::rows);
   for (const bool first : judge_input(call, game))
     report.line(answers[first ? 0 : 1],
                 [&](JsonLine json) { return json.text("winner", first ? "first" : "second"); });

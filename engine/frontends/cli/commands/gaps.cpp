@@ -51,7 +51,7 @@ void gaps(Call& call) {
   const bool merit = call.has("--merit");
   const Range range = call.range();
   const auto least = call.number("--min");
-  Report report(call, kRowFormats);
+  Report report(call, Results::rows, kRowFormats);
   report_gap_header(report, call.has("--histogram"), merit);
   const Options options = report.flushing(call.options());
   const auto print = [&](const Gap& gap) { report_gap(report, gap, merit); };

@@ -23,9 +23,11 @@ void info(Call& call) {
     const char* title;
     std::vector<Algorithm> algorithms;
   };
-  const std::vector<Family> families{{"algorithms", "primes", sieve_algorithms()},
-                                     {"table_algorithms", "tables", table_algorithms()},
-                                     {"sg_algorithms", "Sprague-Grundy values", sg_algorithms()}};
+  const std::vector<Family> families{
+      {"algorithms", "primes", sieve_algorithms()},
+      {"table_algorithms", "tables", table_algorithms()},
+      {"formula_algorithms", "count, sum, nth and table --sum that can take a formula", formula_algorithms()},
+      {"sg_algorithms", "Sprague-Grundy values", sg_algorithms()}};
 
   if (report.is_json()) {
     JsonLine json;
@@ -60,11 +62,10 @@ void info(Call& call) {
   field("Kernels", formatted("{} (available: {})", isa, sets));
   for (const Family& family : families) {
     report.line(formatted("\nAlgorithms for {}:", family.title));
-    for (const auto& [name, summary] : family.algorithms)
+    for (const auto& [name, summary, threaded] : family.algorithms)
       report.line(formatted("  {}{}", padded(name, 24), summary));
   }
-  report.line(formatted("\nFor count, sum, nth and table --sum only:\n  {}a formula, in about x^(2/3) steps",
-                        padded("combinatorial", 24)));
+
   report.finish();
 }
 

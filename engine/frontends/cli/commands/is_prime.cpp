@@ -5,7 +5,7 @@ namespace sievekit::cli {
 namespace {
 
 void test(Call& call) {
-  Report report(call);
+  Report report(call, Results::rows);
   detail::Buffer<bool> prime;
   for_each_input_batch(call, report, [&](std::span<const u64> numbers) {
     is_prime(numbers, {prime.room(numbers.size()), numbers.size()}, call.options());

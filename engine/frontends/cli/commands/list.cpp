@@ -24,8 +24,7 @@ void list(Call& call) {
   }
   const auto part = call.parsed("--shard", parse_shard);
   const Output output = list_output(call, listing.pattern, listing.start);
-  if (!part) return write_primes(listing, output, call.options());
-  write_shard(listing, part->first, part->second, output, call.options());
+  write_primes(part ? shard(listing, part->first, part->second) : listing, output, call.options());
 }
 
 }  // namespace
@@ -34,24 +33,14 @@ Output list_output(const Call& call, const Pattern& pattern, u64 start) {
   return call.output([&]() -> u64 {
     if (start == 0 || call.is_dry_run() || pattern.members() > 1) return 1;
     Options options = call.options();
-    options.algorithm = pattern.modulus() == 1 ? "combinatorial" : "auto";
+    options.algorithm = "auto";
     return count_matches(pattern, 0, start - 1, options) + 1;
   });
 }
 
-void write_shard(const Listing& listing, u64 index, u64 count, Output output, const Options& options) {
-  const Listing part = shard(listing, index, count);
-  const auto first_index = detail::first_index_in(output.format);
-  const bool is_dry_run = options.tuning != nullptr && options.tuning->dry_run;
-  if (first_index && listing.start < part.start && part.start <= part.stop && !is_dry_run)
-    output.format = formatted(
-        "bfile:{}", *first_index + count_matches(listing.pattern, listing.start, part.start - 1, options));
-  write_primes(part, output, options);
-}
-
 void add_list(Commands& commands) {
   commands.push_back({"list", "[START] STOP | --first N [START]",
-                      "List primes or matches, as text, csv, json, bfile, u32, u64, npy or primes",
+                      "List primes or matches, as text, csv, json, jsonl, bfile, u32, u64, npy or primes",
                       "  sievekit list 100\n"
                       "  sievekit list --first 10 1e18\n"
                       "  sievekit list 1000 --pattern 0,2,6\n"

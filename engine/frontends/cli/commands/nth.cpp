@@ -5,6 +5,7 @@ namespace sievekit::cli {
 namespace {
 
 void nth(Call& call) {
+  if (call.may_take_formula()) call.hide_rate();
   call.at_most_one({"--after", "--before"});
   const u64 n = call.numbers(1, 1)[0];
   const auto before = call.number("--before");

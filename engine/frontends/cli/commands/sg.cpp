@@ -33,7 +33,7 @@ void run_sg_table(Call& call) {
 void run_sg_at(Call& call) {
   const auto [heap, rule] = question_of(call);
   Report report(call);
-  const u64 value = services::wide_sg_value(rule, heap, call.options());
+  const u64 value = wide_sg_values(rule, std::array{heap}, call.options())[0];
   report.line(std::to_string(value), [&](JsonLine json) {
     return value >> 53 == 0 ? json.small("value", value) : json.big("value", value);
   });
@@ -46,7 +46,8 @@ void run_sg_period(Call& call) {
   Report report(call);
   const Period found = sg_period(rule, limit, call.options());
   report.line(formatted("{} {}", found.preperiod, found.period), [&](JsonLine json) {
-    return json.small("preperiod", found.preperiod).small("period", found.period);
+    json.small("preperiod", found.preperiod);
+    return found.period >> 53 == 0 ? json.small("period", found.period) : json.big("period", found.period);
   });
   report.finish();
 }
@@ -80,7 +81,7 @@ void run_sg_cold(Call& call) {
     return report_number(call, "count",
                          [&] { return count_cold_heaps(asked.rule, asked.heap, call.options()); });
   using enum detail::Format;
-  Report report(call, {text, csv, json, bfile});
+  Report report(call, Results::rows, {text, csv, json, jsonl, bfile});
   if (report.format() == csv) report.line("heap");
   u64 index = 0;
   const auto print = [&](std::span<const u64> heaps) {

@@ -67,13 +67,7 @@ class Stress {
   [[nodiscard]] u64 last() const { return mode_.starts.last + mode_.width; }
 
   void work(u64 seed, unsigned worker) {
-    const Options alone{1,
-                        options_.algorithm == "auto" ? "eratosthenes-blocked" : options_.algorithm,
-                        options_.isa,
-                        mode_.sieve_bytes,
-                        {},
-                        nullptr,
-                        options_.tuning};
+    const Options alone{1, options_.algorithm, options_.isa, mode_.sieve_bytes, {}, nullptr, options_.tuning};
     bool checked = false;  // each thread checks something, however short the time
     double reported = 0;
     const auto poll = [&] {
@@ -126,6 +120,8 @@ void stress(Call& call) {
   const StressMode& mode = find_named(kStressModes, name, "mode");
   const u64 seconds = call.parsed("--duration", parse_duration).value_or(60);
   services::check_sieve_algorithm(call.options());
+  if (call.may_take_formula())
+    reject("stress loads the sieves; name one, such as sieve or eratosthenes-blocked");
   Report report(call);
   Stress load(call.options(), mode, real(seconds));
   if (load.threads() < worker_count(call.options()))
@@ -155,7 +151,9 @@ void add_stress(Commands& commands) {
                       stress,
                       {{"--duration", "TIME", "Such as 90s, 10m, 2h or 1d (default: 1m)"},
                        {"--mode", "NAME", "cpu, within the caches, or memory (default: cpu)"},
-                       kDryRunFlag}});
+                       kDryRunFlag},
+                      Work::sieve,
+                      "eratosthenes-blocked"});
 }
 
 }  // namespace sievekit::cli

@@ -17,8 +17,7 @@ void table(Call& call) {
   const Function function = function_named(name);
   const Range range = call.range(1, 1);
   if (!call.has("--sum")) return write_table(function, range.first, range.last, call.output(), call.options());
-  if (function == Function::mu || function == Function::phi || function == Function::liouville)
-    call.suggest_formula(range, 100);
+  if (call.may_take_formula()) call.hide_rate();
   report_number(call, "sum", [&] { return sum_table(function, range.first, range.last, call.options()); });
 }
 

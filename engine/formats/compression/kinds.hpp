@@ -1,0 +1,16 @@
+// The kinds of compression, and how a name or a file's first bytes show them.
+#pragma once
+
+#include <string_view>
+
+namespace sievekit::detail {
+
+enum class Compression { none, gzip, zstd, xz, bzip2, zip };
+
+Compression compression_of_path(std::string_view path);
+Compression compression_of_bytes(std::string_view start);  // six bytes are enough
+
+// "p.txt.gz" becomes "p.txt".
+std::string_view without_compression(std::string_view path);
+
+}  // namespace sievekit::detail
