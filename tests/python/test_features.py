@@ -28,14 +28,14 @@ list                 blocks                  for_each_prime_block   for_each_pri
 list --first         first_primes            first_primes           first_primes
 list --shard         write_primes            shard                  -
 list --split         write_primes            write_primes           -
-list --index-from    write_primes            write_primes           write_primes
+list --index-from    write_primes            write_primes           -
 sum                  sum_primes              sum_primes             sum_primes
 nth --after          nth                     nth_prime_after        nth_prime_after
 nth --before         nth                     nth_prime_before       nth_prime_before
 next                 next_prime              next_prime             next_prime
 prev                 prev_prime              prev_prime             prev_prime
 is-prime             is_prime                is_prime               is_prime
-factor               factor                  factor                 factor
+factor --exponents   factor                  factor                 factor
 gaps --min           gaps                    for_each_gap           -
 gaps --first         gaps                    for_each_first_gap     -
 gaps --merit         Gaps.merits             Gap                    -
@@ -133,7 +133,7 @@ def test_tables_and_factors_agree():
     listed, sieved = sievekit.factor(np.arange(1, 5001), threads=3), sievekit.factor_range(5000)
     assert listed.offsets.tolist() == sieved.offsets.tolist() and listed.factors.tolist() == sieved.factors.tolist()
     for n in range(2, 5001):
-        assert spf[n] == table[n] == sievekit.factor_list(n)[0] == listed.factors[listed.offsets[n - 1]]
+        assert spf[n] == table[n] == sievekit.factor(n)[0] == listed.factors[listed.offsets[n - 1]]
     assert [part.tolist() for part in sievekit.factor([])] == [[0], []]
     parts = [block["phi"] for _, block in sievekit.table_blocks(["phi", "mu"], 7, 5000, size=999)]
     sievekit.write_table("phi", 7, 5000, "phi.npy")

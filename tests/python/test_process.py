@@ -27,7 +27,8 @@ def output(code):
 
 
 @pytest.mark.parametrize(
-    "call", ["count(1e18)", "sum_table('mu', 1e15)", "nth(1e16)", "sg_table('.007', 1e8)", "primes(1e17, tuplet=6)"]
+    "call",
+    ["count(10**18)", "sum_table('mu', 1e15)", "nth(10**16)", "sg_table('.007', 1e8)", "primes(10**17, tuplet=6)"],
 )
 def test_ctrl_c_ends_a_job_and_other_threads_run_meanwhile(call):
     # The timer's thread can send the signal only if the job has let go of the GIL.
@@ -45,7 +46,7 @@ def test_ctrl_c_ends_a_job_and_other_threads_run_meanwhile(call):
 def test_forking_while_a_job_runs_and_exiting_before_it_ends():
     assert output("""
         import multiprocessing, threading, time
-        threading.Thread(target=sievekit.count, args=[1e15], daemon=True).start()
+        threading.Thread(target=sievekit.count, args=[10**18], daemon=True).start()
         threading.Thread(target=lambda: any(sievekit.count(1e5) == 0 for _ in range(10**9)), daemon=True).start()
         time.sleep(0.1)
         with multiprocessing.get_context("fork").Pool(4) as pool:
@@ -55,7 +56,7 @@ def test_forking_while_a_job_runs_and_exiting_before_it_ends():
 
 @pytest.mark.parametrize("hidden", ["", "sys.modules['tqdm'] = None"])
 def test_progress_true_shows_a_bar(hidden):
-    with python(f"import sys\n{hidden}\nsievekit.count(1e15, progress=True)") as process:
+    with python(f"import sys\n{hidden}\nsievekit.count(10**18, progress=True)") as process:
         shown = process.stderr.read(60)
         process.kill()
     assert ("[...." if hidden else "%|") in shown

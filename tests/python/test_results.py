@@ -44,7 +44,7 @@ def test_primes_of_each_type(dtype):
 
 
 def test_empty_and_selected_ranges():
-    assert sievekit.primes(10, 5).shape == sievekit.primes(24, 28).shape == sievekit.factor(1).shape == (0,)
+    assert sievekit.primes(10, 5).shape == sievekit.primes(24, 28).shape == (0,) and sievekit.factor(1) == []
     assert sievekit.primes(4, tuplet=3).shape == (0, 3)
     assert sievekit.primes(2999, mod=4, residue=1).tolist() == [p for p in SMALL if p % 4 == 1]
     assert sievekit.sum_primes(TOP - 100, TOP) == sum(LAST)
@@ -79,14 +79,58 @@ def test_numbers_of_every_kind():
     for hundred in [np.int8(100), np.uint64(100), 1e2, np.float32(100), np.array(100)]:
         assert sievekit.count(hundred) == 25
     assert sievekit.count(start=3, stop=7) == 3 and sievekit.is_prime(n for n in [2, 3]).all()
-    assert sievekit.next_prime(1e18) == 10**18 + 3 and sievekit.next_prime(2.0**60) == 2**60 + 33
+    assert sievekit.next_prime(1e15) == 10**15 + 37 and sievekit.next_prime(2.0**53) == 2**53 + 5
+
+
+def test_plain_numpy_is_right_on_default_arrays():
+    mu, phi = sievekit.table("mu", 1, 1000), sievekit.table("phi", 1, 1000)
+    assert mu @ mu == 608 and (phi * mu).dtype == np.int64
+    assert np.diff(sievekit.primes(13), 2).tolist() == [1, 0, 2, -2]
+
+
+def test_arrays_are_int64_unless_a_value_can_reach_2_to_the_63():
+    for top, kind in [(2**63 - 1, np.int64), (2**63 + 99, np.uint64)]:
+        low = top - 999
+        sievekit.write_primes(low, top, "p.primes", force=True)
+        file = sievekit.PrimeFile("p.primes")
+        arrays = [
+            sievekit.primes(low, top),
+            sievekit.primes(low, top, tuplet=2),
+            *sievekit.blocks(low, top, size=9),
+            sievekit.gaps(low, top).primes,
+            sievekit.count_every(low, top, step=500).keys,
+            sievekit.table("phi", low, top),
+            *(block["gpf"] for _, block in sievekit.table_blocks(["gpf"], low, top, size=600)),
+            sievekit.factor([top]).factors,
+            sievekit.factor_range(top - 1, top).factors,
+            sievekit.cold_heaps(f"1..{2**62}", top),
+            file.primes(),
+            file[:2],
+            file[:0],
+        ]
+        assert [array.dtype for array in arrays] == [kind] * len(arrays)
+        assert sievekit.table("tau", low, top).dtype == sievekit.gap_histogram(low, top).keys.dtype == np.int64
+    assert sievekit.first_primes(3).dtype == sievekit.sg_table("kayles", 9).dtype == np.int64
+    assert sievekit.primes(2**62, 2**62 + 10**4, forms="2n+1").dtype == np.uint64
+    assert sievekit.table("sigma", 2**62, 2**62).tolist() == [2**63 - 1]
+    assert sievekit.sg_table("kayles", 9, dtype="uint8").dtype == np.uint8
+
+
+def test_the_factors_of_one_number_are_ints():
+    for factors in (sievekit.factor(TOP), sievekit.factor(np.uint64(TOP), threads=1)):
+        assert type(factors) is list and factors[-1] ** 3 == 300819160885241411713
+
+
+def test_a_b_file_takes_a_first_index_and_its_shards_number_on(folder):
+    sievekit.write_primes(100, 110, "b.bfile", first_index=26, shard=(2, 2))
+    assert (folder / "b.bfile").read_text() == "28 107\n29 109\n"
 
 
 @pytest.mark.parametrize("name", ["spf", "gpf", "phi", "mu", "tau", "sigma", "omega", "bigomega", "liouville"])
 def test_tables_equal_the_commands(name):
     subprocess.run(["sievekit", "table", name, "5", "5000", "-o", "t.npy"], check=True)
     found, expected = sievekit.table(name, 5, 5000), np.load("t.npy")
-    assert found.dtype == expected.dtype and np.array_equal(found, expected)
+    assert found.dtype == np.int64 and np.array_equal(found, expected)
     assert sievekit.sum_table(name, 5, 5000) == sum(expected.tolist())
 
 
@@ -106,7 +150,7 @@ def test_files(name, folder):
 def test_games():
     assert not sievekit.solve_wythoff(3, 5) and sievekit.solve_bash(10, 3, misere=True).after == [9]
     assert sievekit.solve_sum(".77", np.array([5])) == (True, [2, 2])
-    assert sievekit.sg_value(range(1, 4), 1e18 + 1e9) == 0 and sievekit.sg_value({1, 3, 4}, 5) == 3
+    assert sievekit.sg_value(range(1, 4), 10**18 + 10**9) == 0 and sievekit.sg_value({1, 3, 4}, 5) == 3
 
 
 @pytest.mark.parametrize(
@@ -116,30 +160,36 @@ def test_games():
         (ValueError, "negative", lambda: sievekit.is_prime(np.array([3, -3]))),
         (ValueError, "whole", lambda: sievekit.count(2.5)),
         (ValueError, "whole", lambda: sievekit.is_prime(np.array([np.nan]))),
-        (ValueError, "rounded to 1000000000000001024", lambda: sievekit.count(1e18, 1e18 + 1000)),
-        (ValueError, "rounded", lambda: sievekit.is_prime(sievekit.primes(10**16, 10**16 + 99) + np.zeros(1, "int64"))),
+        (ValueError, "such as 10000000000000000000$", lambda: sievekit.count(1e19, 1e19 + 1000)),
+        (ValueError, "such as 1000000000000000000$", lambda: sievekit.is_prime(1e18 + 9)),
+        (ValueError, "rounded", lambda: sievekit.primes(2.0**60, 2**60 + 50)),
+        (ValueError, r"above 2\*\*24", lambda: sievekit.is_prime(np.float32(10**8))),
+        (TypeError, "indexed_table", lambda: sievekit.table("phi", 9)),
+        (TypeError, "indexed_table", lambda: sievekit.tables(["phi"], 9)),
+        (TypeError, "not dict", lambda: sievekit.sg_value({1: [2, 3], 2: [3], 3: []}, 3)),
+        (TypeError, "not dict", lambda: sievekit.solve_nim({3: 2, 5: 1})),
         (ValueError, "rounded", lambda: sievekit.is_prime(np.array([1e16, 7]))),
         (ValueError, "rounded", lambda: sievekit.next_prime(float(10**16 + 61))),
         (TypeError, "no stop", lambda: sievekit.primes(start=10)),
         (TypeError, "mask", lambda: sievekit.is_prime(np.ma.array([2, 3], mask=[0, 1]))),
         (OverflowError, r"2\*\*64", lambda: sievekit.count(2**64)),
         (OverflowError, r"2\*\*64", lambda: sievekit.is_prime([3, 2**64])),
-        (OverflowError, "phi", lambda: sievekit.table("phi", 300, dtype="uint8")),
+        (OverflowError, "phi", lambda: sievekit.table("phi", 1, 300, dtype="uint8")),
         (TypeError, "integer", lambda: sievekit.count("100")),
         (TypeError, "'thread'", lambda: sievekit.count(100, thread=2)),
         (TypeError, "rule", lambda: sievekit.sg_period(0.77)),
-        (ValueError, "choose from", lambda: sievekit.table("psi", 9)),
+        (ValueError, "choose from", lambda: sievekit.table("psi", 1, 9)),
         (ValueError, "choose from", lambda: sievekit.blocks(9, algorithm="quick")),
         (ValueError, "1", lambda: sievekit.table("phi", 0, 9)),
         (ValueError, "go together", lambda: sievekit.count(9, mod=4)),
         (ValueError, "no prime", lambda: sievekit.next_prime(TOP)),
         (ValueError, "zero byte", lambda: sievekit.write_primes(0, 9, "a\0b")),
         (MemoryError, "is free", lambda: sievekit.primes(TOP)),
-        (MemoryError, "is free", lambda: sievekit.table("mu", TOP)),
+        (MemoryError, "is free", lambda: sievekit.table("mu", 1, TOP)),
         (MemoryError, "is free", lambda: sievekit.sg_table("1", TOP)),
         (MemoryError, "budget", lambda: sievekit.count(1e9, memory="1M")),
         (FileNotFoundError, "none.primes", lambda: sievekit.PrimeFile("none.primes")),
-        (ZeroDivisionError, "division", lambda: sievekit.count(1e14, progress=lambda done, total: 1 / 0)),
+        (ZeroDivisionError, "division", lambda: sievekit.count(10**18, progress=lambda done, total: 1 / 0)),
     ],
 )
 def test_refusals(error, words, call):

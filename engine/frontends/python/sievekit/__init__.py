@@ -1,7 +1,8 @@
 """Primes, arithmetic functions and impartial games, by parallel sieves.
 
 Ranges include both ends, unlike Python's `range`, and are empty if start > stop. A number is an int, a NumPy
-integer or an exactly integral float such as 1e9, from 0 to 2**64 - 1.
+integer or a whole float up to 2**53 such as 1e9, from 0 to 2**64 - 1. Arrays are int64, or uint64 from a call whose
+values can reach 2**63.
 
 Long jobs release the GIL and stop on Ctrl-C. They take the keyword arguments that `Options` lists.
 """
@@ -9,7 +10,7 @@ Long jobs release the GIL and stop on Ctrl-C. They take the keyword arguments th
 from ._arguments import Options
 from ._core import version as __version__
 from ._counts import Counts, Gaps, count, count_by_residue, count_every, gap_histogram, gaps, prime_pi, sum_primes
-from ._factors import Factors, LeastFactorTable, factor, factor_list, factor_range
+from ._factors import Factors, LeastFactorTable, factor, factor_range
 from ._files import PrimeFile, merge_files, write_primes
 from ._games import (
     Outcome,
@@ -61,7 +62,6 @@ __all__ = [
     "count_every",
     "count_sum_moves",
     "factor",
-    "factor_list",
     "factor_range",
     "first_primes",
     "gap_histogram",

@@ -40,24 +40,25 @@ class Options(TypedDict, total=False):
     progress: Callable[[int, int], object] | bool | None
 
 
-def _whole(value: float | np.floating[Any], name: str, alone: bool) -> int:
+def _whole(value: float | np.floating[Any], name: str) -> int:
     if not np.isfinite(value) or value != np.floor(value):
         raise ValueError(f"{name} must be a whole number, not {value}")
+    # Beyond this, floats skip integers: 1e18 + 9 is 1e18, and nothing shows that the 9 was lost.
+    bits = np.finfo(type(value)).nmant + 1
     exact = int(value)
-    if 2 ** (np.finfo(type(value)).nmant + 1) < exact <= TOP:
-        # It may not be the number that was meant: 1e18 + 1000 is 1000000000000001024, and NumPy rounds a uint64
-        # that meets an int64. What a person typed is short, and is no NumPy float.
-        short = exact.bit_count() == 1 or (Decimal(str(value)) == exact and len(str(exact).rstrip("0")) <= 15)
-        if not short or (isinstance(value, np.floating) and (exact > 2**53 or not alone)):
-            raise ValueError(f"{name} is the float {value}, which may have been rounded to {exact}; pass an integer")
+    if 2**bits < exact <= TOP:
+        raise ValueError(
+            f"{name} is the float {value}, which is above 2**{bits} and may have been rounded; "
+            f"write an int, such as {int(Decimal(str(value)))}"
+        )
     return exact
 
 
-def number(value: Number, name: str, alone: bool = True) -> int:
+def number(value: Number, name: str) -> int:
     if isinstance(value, np.ndarray) and value.ndim == 0:
         value = value[()]
     if isinstance(value, float | np.floating):
-        exact = _whole(value if isinstance(value, np.floating) else float(value), name, alone)
+        exact = _whole(value if isinstance(value, np.floating) else float(value), name)
     else:
         try:
             exact = operator.index(value)
@@ -84,7 +85,7 @@ def numbers(values: ArrayLike, name: str) -> NDArray[np.uint64]:
     elif array.dtype.kind == "f" and isinstance(values, np.ndarray):
         plain = (array >= 0) & (array <= 2 ** (np.finfo(array.dtype).nmant + 1)) & (array == np.floor(array))
         for value in array[~plain]:
-            number(value, name, alone=False)
+            number(value, name)
     else:  # NumPy would round a list that mixes large integers with floats
         items = np.asarray(values, dtype=object)
         array = np.array([number(value, name) for value in items.flat], dtype=np.uint64).reshape(items.shape)
@@ -133,10 +134,16 @@ def reporter(progress: Callable[[int, int], object] | bool | None) -> Callable[[
 
 
 def output(
-    path: Path, format: str | None, force: bool, resume: bool, split: Number | str | None = None
+    path: Path,
+    format: str | None,
+    force: bool,
+    resume: bool,
+    split: Number | str | None = None,
+    first_index: Number | None = None,
 ) -> _core.Output:
     name = "" if format is None else text(format, "format")
-    return _core.Output(os.fsencode(path), name, bool(force), bool(resume), byte_count(split, "split"))
+    index = None if first_index is None else number(first_index, "first_index")
+    return _core.Output(os.fsencode(path), name, bool(force), bool(resume), byte_count(split, "split"), index)
 
 
 def native(options: Options) -> _core.Options:

@@ -7,20 +7,21 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._arguments import Number, Options, native, number, ranged, span
+from ._arrays import Integers, typed
 from ._selection import Selection, choose
 
 
 class Counts(NamedTuple):
     """counts[i] belongs to keys[i], and the keys ascend."""
 
-    keys: NDArray[np.uint64]
+    keys: Integers
     counts: NDArray[np.int64]
 
 
 class Gaps(NamedTuple):
     """The gap of sizes[i] begins at primes[i]."""
 
-    primes: NDArray[np.uint64]
+    primes: Integers
     sizes: NDArray[np.int64]
 
     @property
@@ -30,13 +31,15 @@ class Gaps(NamedTuple):
         return merits
 
 
-def _columns(pairs: NDArray[np.uint64]) -> tuple[NDArray[np.uint64], NDArray[np.int64]]:
-    return pairs[0::2].copy(), pairs[1::2].astype(np.int64)
+def _columns(pairs: NDArray[np.uint64], largest_key: int) -> tuple[Integers, NDArray[np.int64]]:
+    return typed(pairs[0::2].copy(), largest_key), pairs[1::2].astype(np.int64)
 
 
 @ranged
 def count(start: Number, stop: Number | None = None, **options: Unpack[Selection]) -> int:
     """How many primes, or matches of a Selection, there are from start to stop, both included; count(stop) starts at 0.
+
+    A wide range of all primes is counted by a formula. algorithm="sieve" visits every number.
 
     >>> count(1e9), count(100, tuplet=2), count(3, 7, mod=4, residue=3), count(100, forms="2n+1")
     (50847534, 8, 2, 10)
@@ -46,7 +49,7 @@ def count(start: Number, stop: Number | None = None, **options: Unpack[Selection
 
 
 def prime_pi(x: Number, **options: Unpack[Options]) -> int:
-    """The number of primes up to x, by a formula in about x**(2/3) steps.
+    """count(x): the number of primes up to x, in about x**(2/3) steps.
 
     >>> prime_pi(1e12)
     37607912018
@@ -75,7 +78,9 @@ def count_by_residue(
     [[1, 2, 3], [11, 1, 13]]
     """
     chosen, size = choose(options), number(modulus, "modulus")
-    return Counts(*_columns(_core.count_by_residue(chosen.pattern, *span(start, stop), size, native(chosen.options))))
+    start, stop = span(start, stop)
+    pairs = _core.count_by_residue(chosen.pattern, start, stop, size, native(chosen.options))
+    return Counts(*_columns(pairs, min(stop, size - 1)))
 
 
 @ranged
@@ -86,7 +91,8 @@ def count_every(start: Number, stop: Number | None = None, *, step: Number, **op
     [[1000, 2000, 2500], [168, 303, 367]]
     """
     chosen, size = choose(options), number(step, "step")
-    return Counts(*_columns(_core.count_every(chosen.pattern, *span(start, stop), size, native(chosen.options))))
+    start, stop = span(start, stop)
+    return Counts(*_columns(_core.count_every(chosen.pattern, start, stop, size, native(chosen.options)), stop))
 
 
 @ranged
@@ -106,7 +112,8 @@ def gaps(
     if least is not None and first:
         raise ValueError("give least or first, not both")
     size = None if least is None else number(least, "least")
-    return Gaps(*_columns(_core.gaps(*span(start, stop), size, bool(first), native(options))))
+    start, stop = span(start, stop)
+    return Gaps(*_columns(_core.gaps(start, stop, size, bool(first), native(options)), stop))
 
 
 @ranged
@@ -116,4 +123,5 @@ def gap_histogram(start: Number, stop: Number | None = None, **options: Unpack[O
     >>> [column.tolist() for column in gap_histogram(100)]
     [[1, 2, 4, 6, 8], [1, 8, 7, 7, 1]]
     """
-    return Counts(*_columns(_core.gap_histogram(*span(start, stop), native(options))))
+    pairs = _core.gap_histogram(*span(start, stop), native(options))
+    return Counts(*_columns(pairs, int(pairs.max(initial=0))))

@@ -8,40 +8,35 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._arguments import TOP, Number, Options, native, number, numbers, ranged, span
+from ._arrays import Integers, typed
 
 
 class Factors(NamedTuple):
     """The factors of number i are factors[offsets[i]:offsets[i + 1]], ascending and with repeats."""
 
     offsets: NDArray[np.int64]
-    factors: NDArray[np.uint64]
+    factors: Integers
 
 
 @overload
 def factor(n: NDArray[Any] | Sequence[Any], **options: Unpack[Options]) -> Factors: ...  # type: ignore[overload-overlap]
 @overload
-def factor(n: Number, **options: Unpack[Options]) -> NDArray[np.uint64]: ...
-def factor(n: Any, **options: Unpack[Options]) -> NDArray[np.uint64] | Factors:
-    """The prime factors, ascending and with repeats; none for 0 and 1. An array or a sequence gives Factors.
+def factor(n: Number, **options: Unpack[Options]) -> list[int]: ...
+def factor(n: Any, **options: Unpack[Options]) -> list[int] | Factors:
+    """The prime factors as ints, ascending and with repeats; none for 0 and 1. An array or a sequence gives Factors.
 
     >>> factor(360)
-    array([2, 2, 2, 3, 3, 5], dtype=uint64)
+    [2, 2, 2, 3, 3, 5]
     >>> [part.tolist() for part in factor([12, 1, 35])]
     [[0, 3, 3, 5], [2, 2, 3, 5, 7]]
     """
-    if not options and np.ndim(n) == 0:
-        return _core.factor(number(n, "n"))
-    offsets, factors = _core.factor_each(numbers(n, "n").reshape(-1), native(options))
-    return factors if np.ndim(n) == 0 else Factors(offsets.view(np.int64), factors)
-
-
-def factor_list(n: Number) -> list[int]:
-    """The factors of one number as Python ints, whose arithmetic is exact.
-
-    >>> factor_list(2**64 - 1)[-1] ** 3
-    300819160885241411713
-    """
-    return [int(prime) for prime in _core.factor(number(n, "n"))]
+    if not options and isinstance(n, int | float | np.number):
+        return _core.factor(number(n, "n"))  # type: ignore[arg-type]
+    given = numbers(n, "n")
+    offsets, factors = _core.factor_each(given.reshape(-1), native(options))
+    if given.ndim == 0:
+        return [int(prime) for prime in factors]
+    return Factors(offsets.view(np.int64), typed(factors, int(given.max(initial=0))))
 
 
 @ranged
@@ -54,7 +49,7 @@ def factor_range(start: Number, stop: Number | None = None, **options: Unpack[Op
     first, last = span(start, stop, 1)
     _core.require_room(min(40 * max(last - first + 1, 0), TOP), "the factors of this range")
     offsets, factors = _core.factor_range(first, last, native(options))
-    return Factors(offsets.view(np.int64), factors)
+    return Factors(offsets.view(np.int64), typed(factors, last))
 
 
 class LeastFactorTable:

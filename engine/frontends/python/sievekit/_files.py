@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, SupportsIndex, Unpack, overload
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike
 
 from . import _core
 from ._arguments import Number, Options, Path, native, number, output, positive, span, text
+from ._arrays import Integers, typed
 from ._selection import Selection, choose
 
 
@@ -24,16 +25,18 @@ def write_primes(
     resume: bool = False,
     split: Number | str | None = None,
     shard: tuple[Number, Number] = (1, 1),
+    first_index: Number | None = None,
     **options: Unpack[Selection],
 ) -> None:
     """Writes the primes, or matches of a Selection, from start to stop, both included, to a file.
 
-    The file gets its name only when it is whole. format is "text", "csv", "json", "json-array", "bfile", "u32", "u64",
+    The file gets its name only when it is whole. format is "text", "csv", "json", "jsonl", "bfile", "u32", "u64",
     "npy" or "primes"; by default the extension decides. force replaces a file that exists, and resume continues a job
     that was interrupted. split writes numbered files of at most that size. shard=(i, n) writes part i of n, from 1.
+    first_index numbers the rows of a b-file, if not from 1.
     """
     chosen, part = choose(options), (number(shard[0], "a shard"), number(shard[1], "a count of shards"))
-    target = output(path, format, force, resume, split)
+    target = output(path, format, force, resume, split, first_index)
     _core.write_primes(*span(start, stop), chosen.pattern, part, target, native(chosen.options))
 
 
@@ -48,6 +51,7 @@ class PrimeFile:
     format: str
     start: int
     stop: int
+    lines_passed_over: int  # in text: titles, remarks and comments
 
     def __init__(
         self, path: Path, *, format: str | None = None, column: str | int | None = None, **options: Unpack[Selection]
@@ -66,7 +70,7 @@ class PrimeFile:
             self._chosen.pattern,
             native(self._chosen.options),
         )
-        self.format, self._count, self.start, self.stop = self._file.info()
+        self.format, self._count, self.start, self.stop, self.lines_passed_over = self._file.info()
 
     def __reduce__(self) -> tuple[Callable[[str], "PrimeFile"], tuple[str]]:
         """A pickle holds the file's name, and opens it again."""
@@ -78,8 +82,8 @@ class PrimeFile:
     @overload
     def __getitem__(self, index: SupportsIndex) -> int: ...
     @overload
-    def __getitem__(self, index: slice) -> NDArray[np.uint64]: ...
-    def __getitem__(self, index: SupportsIndex | slice) -> int | NDArray[np.uint64]:
+    def __getitem__(self, index: slice) -> Integers: ...
+    def __getitem__(self, index: SupportsIndex | slice) -> int | Integers:
         """As for a list, from 0. A slice reads all the primes between its ends. Of matches, these are first members."""
         if not isinstance(index, slice):
             if not -self._count <= operator.index(index) < self._count:
@@ -87,16 +91,16 @@ class PrimeFile:
             return self.nth(operator.index(index) % self._count + 1)
         places = range(self._count)[index]
         if not places:
-            return np.empty(0, np.uint64)
+            return typed(np.empty(0, np.uint64), self.stop)
         low, high = sorted((places[0], places[-1]))
         found = self._file.primes(self[low], self[high] + self._chosen.pattern.span(), native({}))
-        return found[:: self._chosen.pattern.members()][:: places.step]
+        return typed(found, self.stop)[:: self._chosen.pattern.members()][:: places.step]
 
     def __iter__(self) -> Iterator[int]:
         for block in self.blocks(size=2**16):
             yield from block.tolist()
 
-    def blocks(self, *, size: Number = 2**20) -> Iterator[NDArray[np.uint64]]:
+    def blocks(self, *, size: Number = 2**20) -> Iterator[Integers]:
         """All its primes, in arrays of `size`."""
         most = positive(size, "size")
         return (self[first : first + most] for first in range(0, self._count, most))
@@ -119,10 +123,16 @@ class PrimeFile:
         return self._file.count(*self._span(start, stop), native(options))
 
     def primes(
-        self, start: Number | None = None, stop: Number | None = None, **options: Unpack[Options]
-    ) -> NDArray[np.uint64]:
+        self,
+        start: Number | None = None,
+        stop: Number | None = None,
+        *,
+        dtype: DTypeLike | None = None,
+        **options: Unpack[Options],
+    ) -> Integers:
         """Its primes from start to stop, both included; by default, all."""
-        found = self._file.primes(*self._span(start, stop), native(options))
+        first, last = self._span(start, stop)
+        found = typed(self._file.primes(first, last, native(options)), min(last, self.stop), dtype)
         return found.reshape(-1, self._chosen.pattern.members()) if self._chosen.has_rows else found
 
     def nth(self, n: Number, **options: Unpack[Options]) -> int:
@@ -155,10 +165,12 @@ class PrimeFile:
         format: str | None = None,
         force: bool = False,
         resume: bool = False,
+        first_index: Number | None = None,
         **options: Unpack[Options],
     ) -> None:
         """Converts it, or its part from start to stop, both included, as write_primes() writes."""
-        self._file.write(*self._span(start, stop), output(path, format, force, resume), native(options))
+        target = output(path, format, force, resume, first_index=first_index)
+        self._file.write(*self._span(start, stop), target, native(options))
 
     def extend(self, stop: Number, **options: Unpack[Options]) -> "PrimeFile":
         """Sieves on to `stop`, and replaces the file by the longer one, which it returns."""
@@ -173,8 +185,10 @@ def merge_files(
     format: str | None = None,
     force: bool = False,
     resume: bool = False,
+    first_index: Number | None = None,
     **options: Unpack[Options],
 ) -> None:
     """Joins files, given in any order, as write_primes() writes. ValueError if they overlap or leave a gap."""
     opened = [file if isinstance(file, PrimeFile) else PrimeFile(file, **options) for file in files]
-    _core.merge([file._file for file in opened], output(path, format, force, resume), native(options))
+    target = output(path, format, force, resume, first_index=first_index)
+    _core.merge([file._file for file in opened], target, native(options))

@@ -1,14 +1,14 @@
 """Impartial games. A rule is text such as "1,3,4", "squares", ".77" or "grundy", or a collection of moves."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple, Unpack
 
-import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike
 
 from . import _core
-from ._arguments import Number, Options, Path, native, number, output
+from ._arguments import TOP, Number, Options, Path, native, number, output
+from ._arrays import Integers, integer_type, typed
 
 
 class Outcome(NamedTuple):
@@ -54,12 +54,14 @@ def _rule(rule: str | Iterable[Number], checkpoint: Path | None = None) -> _core
         return _rule(rule).with_checkpoint(os.fsencode(checkpoint))
     if isinstance(rule, str | bytes):
         return _core.Rule.parse(os.fsencode(rule))
-    if not isinstance(rule, Iterable):
+    if not isinstance(rule, Iterable) or isinstance(rule, Mapping):
         raise TypeError(f'a rule is text such as ".77", or a collection of moves, not {type(rule).__name__}')
     return _core.Rule.subtraction([number(move, "a move") for move in rule])
 
 
 def _heaps(heaps: Iterable[Number]) -> list[int]:
+    if isinstance(heaps, Mapping | bytes):  # these would be read as their keys, or as character codes
+        raise TypeError(f"heaps must be a collection of numbers, not {type(heaps).__name__}")
     return [number(heap, "a heap") for heap in heaps]
 
 
@@ -88,16 +90,24 @@ def solve_sum(rule: str | Iterable[Number], heaps: Iterable[Number], **options: 
 
 
 def sg_table(
-    rule: str | Iterable[Number], last: Number, *, checkpoint: Path | None = None, **options: Unpack[Options]
-) -> NDArray[np.uint32]:
+    rule: str | Iterable[Number],
+    last: Number,
+    *,
+    checkpoint: Path | None = None,
+    dtype: DTypeLike | None = None,
+    **options: Unpack[Options],
+) -> Integers:
     """The Sprague-Grundy values of heaps 0 to last, both included.
 
     A checkpoint is a file that keeps the values as they are found, and from which a later call goes on.
 
     >>> sg_table([1, 3, 4], 7)
-    array([0, 1, 0, 1, 2, 3, 2, 0], dtype=uint32)
+    array([0, 1, 0, 1, 2, 3, 2, 0])
     """
-    return _core.sg_table(_rule(rule, checkpoint), number(last, "last"), native(options))
+    heap = number(last, "last")  # no heap's value is above the heap
+    kind = integer_type(dtype, heap)
+    _core.require_room(min(heap * (4 + kind.itemsize), TOP), "this table")
+    return typed(_core.sg_table(_rule(rule, checkpoint), heap, native(options)), heap, kind)
 
 
 def sg_value(rule: str | Iterable[Number], heap: Number, **options: Unpack[Options]) -> int:
@@ -112,7 +122,7 @@ def sg_period(
     checkpoint: Path | None = None,
     **options: Unpack[Options],
 ) -> Period:
-    """The game's period, proved from at most `limit` heaps. ValueError if they prove nothing.
+    """The game's period, from a closed form or proved from at most `limit` heaps. ValueError if they prove nothing.
 
     >>> sg_period(".77")
     Period(preperiod=71, period=12)
@@ -132,13 +142,14 @@ def sg_stats(
     return SgStats(largest, at, counts, None if rare is None else RareHeaps(*rare))
 
 
-def cold_heaps(rule: str | Iterable[Number], last: Number, **options: Unpack[Options]) -> NDArray[np.uint64]:
+def cold_heaps(rule: str | Iterable[Number], last: Number, **options: Unpack[Options]) -> Integers:
     """The heaps of value 0 up to last, included. The first player loses on them.
 
     >>> cold_heaps("squares", 12).tolist()
     [0, 2, 5, 7, 10, 12]
     """
-    return _core.cold_heaps(_rule(rule), number(last, "last"), native(options))
+    heap = number(last, "last")
+    return typed(_core.cold_heaps(_rule(rule), heap, native(options)), heap)
 
 
 def count_cold_heaps(rule: str | Iterable[Number], last: Number, **options: Unpack[Options]) -> int:

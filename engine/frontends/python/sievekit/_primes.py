@@ -8,45 +8,40 @@ from numpy.typing import DTypeLike, NDArray
 
 from . import _core
 from ._arguments import Number, Options, native, number, numbers, ranged, room, span
+from ._arrays import Integers, integer_type, typed
 from ._selection import Selection, choose
 
 
-def narrowed(found: NDArray[np.uint64], dtype: DTypeLike | None) -> NDArray[np.integer[Any]]:
-    kind = prime_type(dtype)
-    if int(found.max(initial=0)) > np.iinfo(kind).max:
-        raise OverflowError(f"the primes up to {found.max()} do not fit {kind}")
-    return found.astype(f"u{kind.itemsize}", copy=False).view(kind) if kind != found.dtype else found
-
-
-def prime_type(dtype: DTypeLike | None) -> np.dtype[Any]:
-    kind = np.dtype(np.uint64 if dtype is None else dtype)
-    if kind not in (np.uint64, np.int64, np.uint32, np.int32):
-        raise ValueError(f"dtype must be uint64, int64, uint32 or int32, not {kind}")
+def prime_type(dtype: DTypeLike | None, largest: int) -> np.dtype[Any]:
+    kind = integer_type(dtype, largest)
+    if kind.itemsize < 4:
+        raise ValueError(f"dtype must be int64, uint64, int32 or uint32, not {kind}")
     return kind
 
 
 @ranged
 def primes(
     start: Number, stop: Number | None = None, *, dtype: DTypeLike | None = None, **options: Unpack[Selection]
-) -> NDArray[np.integer[Any]]:
+) -> Integers:
     """The primes from start to stop, both included; primes(stop) starts at 0.
 
-    dtype is uint64 (the default), int64, uint32 or int32; OverflowError if a prime of the range does not fit it.
-    For arithmetic choose int64: uint64 wraps below 0, and becomes a float where it meets a signed array.
+    The array is int64, or uint64 if a prime can reach 2**63. dtype may ask for either, or for int32 or uint32;
+    OverflowError if a prime of the range does not fit it.
     tuplet, pattern, forms, mod and residue are those of Selection. The first three give a row for each match.
 
     >>> primes(2, 11)
-    array([ 2,  3,  5,  7, 11], dtype=uint64)
+    array([ 2,  3,  5,  7, 11])
     >>> primes(13, tuplet=2).tolist()
     [[3, 5], [5, 7], [11, 13]]
     """
     start, stop = span(start, stop)
-    kind, chosen = prime_type(dtype), choose(options)
+    chosen = choose(options)
+    kind = prime_type(dtype, chosen.largest(stop))
     first_unfit = max(start, np.iinfo(kind).max + 1)
     if any(map(_core.is_prime, range(first_unfit, stop + 1))):
         raise OverflowError(f"the primes up to {stop} do not fit {kind}")
     if not chosen.is_all:
-        members = narrowed(_core.matches(chosen.pattern, start, stop, native(chosen.options)), kind)
+        members = typed(_core.matches(chosen.pattern, start, stop, native(chosen.options)), chosen.largest(stop), kind)
         return members.reshape(-1, chosen.pattern.members()) if chosen.has_rows else members
     bound, likely = _core.prime_count_bound(start, stop), _core.likely_most_primes(start, stop)
     found = room(bound, f"u{kind.itemsize}", "the primes of this range", likely)

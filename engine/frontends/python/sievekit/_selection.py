@@ -1,7 +1,7 @@
 """The keyword arguments that choose among the primes."""
 
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple, cast
 
 from . import _core
@@ -29,16 +29,27 @@ class Chosen(NamedTuple):
     options: Options  # the other keywords
     is_all: bool
     has_rows: bool
-    last: int  # above this, a form would pass 64 bits
+    forms: list[tuple[int, int]]  # the multiplier and addend of each
+
+    @property
+    def last(self) -> int:
+        """Above this, a form would pass 64 bits."""
+        return min([TOP, *((TOP - addend) // multiplier for multiplier, addend in self.forms)])
+
+    def largest(self, stop: int) -> int:
+        """A bound on the members of the matches up to stop."""
+        return max([stop, *(multiplier * stop + addend for multiplier, addend in self.forms)])
 
 
 def choose(keywords: Selection) -> Chosen:
     tuplet, offsets, forms = keywords.get("tuplet"), keywords.get("pattern"), keywords.get("forms")
     mod, residue = keywords.get("mod"), keywords.get("residue")
+    if isinstance(offsets, Mapping) or isinstance(forms, Mapping):
+        raise TypeError("a pattern and forms are sequences, not mappings")
     given = sum(choice is not None for choice in (tuplet, offsets, forms))
     if given > 1:
         raise ValueError("give one of tuplet, pattern and forms, not both")
-    last = TOP
+    pairs: list[tuple[int, int]] = []
     if forms is not None:
         pairs = (
             _core.parse_forms(forms)
@@ -46,7 +57,6 @@ def choose(keywords: Selection) -> Chosen:
             else [(number(a, "a multiplier"), operator.index(b)) for a, b in forms]
         )
         pattern = _core.Pattern.with_forms(pairs)
-        last = min(TOP, *((TOP - b) // a for a, b in pairs))
     elif tuplet is not None:
         pattern = _core.Pattern.tuplet(number(tuplet, "tuplet"))
     else:
@@ -57,4 +67,4 @@ def choose(keywords: Selection) -> Chosen:
         raise ValueError("mod and residue go together, as in mod=4, residue=1")
     own = Selection.__annotations__.keys() - Options.__annotations__.keys()
     options = cast(Options, {name: value for name, value in keywords.items() if name not in own})
-    return Chosen(pattern, options, given == 0 and mod is None, given != 0, last)
+    return Chosen(pattern, options, given == 0 and mod is None, given != 0, pairs)

@@ -2,14 +2,15 @@
 
 import threading
 from collections.abc import Iterator
-from typing import Any, Self, Unpack
+from typing import Self, Unpack
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from . import _core
 from ._arguments import TOP, Number, Options, native, number, positive, ranged, reporter, room, span
-from ._primes import narrowed, nth, prime_type, primes
+from ._arrays import Integers, typed
+from ._primes import nth, prime_type, primes
 from ._selection import Chosen, Selection, choose
 
 # Python sees a signal between two fills of this many primes.
@@ -59,8 +60,13 @@ def _match_blocks(first: int, last: int, most: int, chosen: Chosen) -> Iterator[
 
 @ranged
 def blocks(
-    start: Number, stop: Number | None = None, *, size: Number = 2**20, **options: Unpack[Selection]
-) -> Iterator[NDArray[np.uint64]]:
+    start: Number,
+    stop: Number | None = None,
+    *,
+    size: Number = 2**20,
+    dtype: DTypeLike | None = None,
+    **options: Unpack[Selection],
+) -> Iterator[Integers]:
     """primes(start, stop), both ends included, in arrays of `size`; the last may be shorter, and none is empty.
 
     The range may be of any width: it is sieved as the blocks are taken. Each array is the caller's to keep.
@@ -75,7 +81,9 @@ def blocks(
     if first <= last and last > chosen.last:
         raise ValueError(f"a form would pass 2**64 - 1; with these forms, n can go up to {chosen.last}")
 
-    def generate() -> Iterator[NDArray[np.uint64]]:
+    kind = prime_type(dtype, chosen.largest(last))
+
+    def generate() -> Iterator[Integers]:
         for block in (
             _prime_blocks(first, last, most, chosen.options)
             if chosen.is_all
@@ -83,21 +91,23 @@ def blocks(
         ):
             if progress is not None:
                 progress((int(block[-1:].flat[0]) if len(block) == most else last) + 1 - first, last + 1 - first)
-            yield block
+            yield typed(block, chosen.largest(last), kind)
 
     return generate()
 
 
 def first_primes(
     n: Number, start: Number = 0, *, dtype: DTypeLike | None = None, **options: Unpack[Selection]
-) -> NDArray[np.integer[Any]]:
+) -> Integers:
     """The first n primes, or matches of a Selection, from start on. ValueError if there are fewer below 2**64.
 
     >>> first_primes(3, 11).tolist(), first_primes(2, tuplet=2).tolist()
     ([11, 13, 17], [[3, 5], [5, 7]])
     """
     wanted, first, chosen = number(n, "n"), number(start, "start"), choose(options)
-    _core.require_room(min(wanted * chosen.pattern.members() * prime_type(dtype).itemsize, TOP), "so many primes")
+    _core.require_room(
+        min(wanted * chosen.pattern.members() * prime_type(dtype, first).itemsize, TOP), "so many primes"
+    )
     if wanted == 0:
         return primes(1, 0, dtype=dtype, **options)
     if chosen.is_all:
@@ -105,7 +115,7 @@ def first_primes(
     found = next(_match_blocks(first, chosen.last, wanted, chosen), np.empty(0, np.uint64))
     if len(found) < wanted:
         raise ValueError(f"there are only {len(found)} from {first} on, not {wanted}")
-    return narrowed(found, dtype)
+    return typed(found, int(found.max()), dtype)
 
 
 class PrimeIterator:
