@@ -3,8 +3,8 @@
 #include <fstream>
 
 #include "base/text.hpp"
+#include "cli/bench/commands.hpp"
 #include "cli/bench/workloads.hpp"
-#include "cli/commands/commands.hpp"
 #include "cli/parser.hpp"
 #include "suites.hpp"
 

@@ -1,8 +1,7 @@
 #include "base/buffer.hpp"
 
+#include <sys/mman.h>
 #include <new>
-
-#include "base/platform.hpp"
 
 namespace sievekit::detail {
 namespace {
@@ -47,9 +46,12 @@ void* reallocate(void* memory, size_t kept, size_t& bytes) {
   return larger;
 }
 
-void advise_huge_pages(void* memory, size_t bytes) {
+// A refusal only costs speed.
+void advise_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] size_t bytes) {
+#ifdef MADV_HUGEPAGE
   if (std::align(kHugePage, kHugePage, memory, bytes) != nullptr)
-    platform::advise_huge_pages(memory, round_down(bytes, kHugePage));
+    madvise(memory, round_down(bytes, kHugePage), MADV_HUGEPAGE);
+#endif
 }
 
 }  // namespace sievekit::detail

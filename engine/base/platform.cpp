@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <sched.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -115,12 +114,12 @@ std::array<u64, 2> cache_sizes() {
 
 std::string cpu_name() { return cpu_name_in(read_system_file("/proc/cpuinfo")); }
 
-// A refusal of any of these three only costs speed.
-void advise_huge_pages(void* memory, size_t bytes) { madvise(memory, bytes, MADV_HUGEPAGE); }
+// A refusal of either of these two only costs speed.
 
 void widen_pipe(int descriptor) {
-  fcntl(descriptor, F_SETPIPE_SZ, 1 << 20);
-}  // the most that is allowed by default
+  constexpr int kMaxPipeBytes = 1 << 20;  // the most that is allowed by default
+  fcntl(descriptor, F_SETPIPE_SZ, kMaxPipeBytes);
+}
 
 void start_writeback(int descriptor, u64 offset, u64 size) {
   if (size != 0)
@@ -156,7 +155,6 @@ std::string cpu_name() {
   return "unknown";
 }
 
-void advise_huge_pages(void* /*memory*/, size_t /*bytes*/) {}
 void widen_pipe(int /*descriptor*/) {}
 void start_writeback(int /*descriptor*/, u64 /*offset*/, u64 /*size*/) {}
 

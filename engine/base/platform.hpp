@@ -35,9 +35,6 @@ std::string cpu_name_in(std::string_view cpuinfo);
 // The bytes that can be taken without swapping or, if the system does not say, all that it has.
 u64 available_memory();
 
-// For whole huge pages that have not been written yet.
-void advise_huge_pages(void* memory, size_t bytes);
-
 // Asks for a larger buffer if the descriptor is a pipe, so that writer and reader wake each other less often.
 void widen_pipe(int descriptor);
 

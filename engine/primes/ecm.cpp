@@ -5,7 +5,10 @@
 #include <bit>
 #include <vector>
 
-#include "sieve/eratosthenes/sieving_primes.hpp"
+#include "base/range.hpp"
+#include "kernels/kernels.hpp"
+#include "kernels/wheel30.hpp"
+#include "sievekit/primes.hpp"
 
 namespace sievekit::detail {
 namespace {
@@ -13,6 +16,14 @@ namespace {
 // B1 for each curve in turn; the last serves all later ones.
 constexpr std::array<u64, 7> kFirstBounds{23, 43, 71, 103, 131, 163, 199};
 constexpr u64 kSecondBoundRatio = 27;
+
+std::vector<u64> primes_by_testing(Range range) {
+  std::vector<u64> primes;
+  for (u64 n = range.first | 1U; n <= range.last; n += 2) {
+    if (is_prime(n)) primes.push_back(n);
+  }
+  return primes;
+}
 
 // What a CurveBounds points to.
 struct Bounds {
@@ -24,14 +35,15 @@ struct Bounds {
       : multiplier{1},
         doublings(static_cast<u32>(std::bit_width(first))),
         pairs(first * kSecondBoundRatio / kCurveStride + 1) {
-    for (const u64 prime : small_primes({3, first})) {
+    for (const u64 prime : primes_by_testing({3, first})) {
       u64 power = prime;
       while (power * prime <= first * (prime == 3 ? 3 : 1)) power *= prime;
       u128 carry = 0;
       for (u64& word : multiplier) word = static_cast<u64>(carry = (carry >> 64) + u128{word} * power);
       if (carry >> 64 != 0) multiplier.push_back(static_cast<u64>(carry >> 64));
     }
-    for (const u64 prime : small_primes({std::max(first, kCurveStride / 2) + 1, pairs.size() * kCurveStride})) {
+    for (const u64 prime :
+         primes_by_testing({std::max(first, kCurveStride / 2) + 1, pairs.size() * kCurveStride})) {
       const u64 giant = (prime + kCurveStride / 2) / kCurveStride;
       const u64 baby =
           prime > giant * kCurveStride ? prime - giant * kCurveStride : giant * kCurveStride - prime;

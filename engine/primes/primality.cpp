@@ -5,7 +5,6 @@
 #include "base/range.hpp"
 #include "parallel/executor.hpp"
 #include "primes/divisors.hpp"
-#include "sieve/registry.hpp"
 #include "sievekit/primes.hpp"
 
 namespace sievekit {
@@ -63,7 +62,7 @@ bool is_prime(u64 n) noexcept {
 void is_prime(std::span<const u64> numbers, std::span<bool> out, const Options& options) {
   if (numbers.size() != out.size()) reject("is_prime needs as many results as numbers");
   Job job(options);
-  variant_named(job.algorithm());  // no sieve runs, but a wrong name is still wrong
+
   if (numbers.empty()) return;
   const Partition batches({0, numbers.size() - 1}, kBatch);
   const Stage stage =

@@ -1,15 +1,6 @@
 #include "primes/row_writer.hpp"
 
-#include "formats/output/compressed.hpp"
-
 namespace sievekit::detail {
-
-std::unique_ptr<Sink> open_output(Job& job, const Output& output, const Layout& layout) {
-  if (compression_of_path(output.path) != Compression::none) job.set_aside(kCompressionMemory);
-  if (!job.tuning().dry_run) return Sink::open(output, layout);
-  if (!output.path.empty()) job.expect_file(layout.estimate);
-  return Sink::open({.writer = [](std::string_view /*bytes*/) {}}, {layout.format, layout.job, 0});
-}
 
 void RowWriter::encode(u64 task, FunctionRef<void(NumbersVisitor)> read, Encoded& encoded) {
   encoded.held.clear();

@@ -8,9 +8,6 @@
 
 namespace sievekit::detail {
 
-// Sink::open, except that a dry run touches no file and only notes the size.
-std::unique_ptr<Sink> open_output(Job& job, const Output& output, const Layout& layout);
-
 // Tasks encode their rows in parallel, and then get their places in order.
 class RowWriter {
  public:

@@ -1,6 +1,5 @@
 #include "base/errors.hpp"
 #include "formats/rows/factor_rows.hpp"
-#include "primes/row_writer.hpp"
 #include "tables/run.hpp"
 
 namespace sievekit {

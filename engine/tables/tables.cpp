@@ -2,7 +2,6 @@
 
 #include "base/named.hpp"
 #include "formats/rows/value_rows.hpp"
-#include "primes/row_writer.hpp"
 #include "tables/dispatch.hpp"
 #include "tables/run.hpp"
 #include "tables/summatory.hpp"

@@ -134,6 +134,13 @@ void check_free_space(const std::string& path, u64 bytes) {
   }
 }
 
+std::unique_ptr<Sink> open_output(Job& job, const Output& output, const Layout& layout) {
+  if (compression_of_path(output.path) != Compression::none) job.set_aside(kCompressionMemory);
+  if (!job.tuning().dry_run) return Sink::open(output, layout);
+  if (!output.path.empty()) job.expect_file(layout.estimate);
+  return Sink::open({.writer = [](std::string_view /*bytes*/) {}}, {layout.format, layout.job, 0});
+}
+
 bool is_written_in_place(const std::string& path) {
   const auto status = status_of(path);
   return status && (!S_ISREG(status->st_mode) || names_descriptor(path));

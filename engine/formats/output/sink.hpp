@@ -13,6 +13,7 @@
 #include "base/range.hpp"
 #include "formats/format.hpp"
 #include "formats/words.hpp"
+#include "parallel/job.hpp"
 
 namespace sievekit::detail {
 
@@ -123,6 +124,9 @@ class Sink {
  private:
   Checkpoint at_;
 };
+
+// Sink::open, except that a dry run touches no file and only notes the size.
+std::unique_ptr<Sink> open_output(Job& job, const Output& output, const Layout& layout);
 
 // The bodies of chunks that lie end to end, and their parts of the index.
 std::string_view body_of(std::span<const Chunk> chunks);

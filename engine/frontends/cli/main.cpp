@@ -1,4 +1,4 @@
-#include "cli/commands/commands.hpp"
+#include "cli/bench/commands.hpp"
 
 int main(int argc, char** argv) {
   using namespace sievekit::cli;

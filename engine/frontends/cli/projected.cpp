@@ -1,6 +1,6 @@
 // sievekit under a Projection, for scripts/project-scaling. It is not installed. It prints a line for each
 // phase on standard error: the name, tasks, seconds of work, projected seconds and bytes of memory traffic.
-#include "cli/commands/commands.hpp"
+#include "cli/bench/commands.hpp"
 #include "cli/console.hpp"
 #include "parallel/projection.hpp"
 

@@ -5,8 +5,8 @@
 #include "base/number.hpp"
 #include "base/platform.hpp"
 #include "base/text.hpp"
+#include "cli/bench/commands.hpp"
 #include "cli/bench/modes.hpp"
-#include "cli/commands/commands.hpp"
 
 namespace sievekit::cli {
 

@@ -2,10 +2,10 @@
 
 namespace sievekit::cli {
 
-Commands all_commands() {
+Commands basic_commands() {
   Commands commands;
   for (const auto add : {add_count, add_list, add_sum, add_nth, add_is_prime, add_factor, add_gaps, add_table,
-                         add_file, add_game, add_sg, add_bench, add_stress, add_info})
+                         add_file, add_game, add_sg, add_info})
     add(commands);
   return commands;
 }

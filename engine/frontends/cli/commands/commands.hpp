@@ -19,12 +19,11 @@ void add_table(Commands& commands);
 void add_file(Commands& commands);
 void add_game(Commands& commands);
 void add_sg(Commands& commands);
-void add_bench(Commands& commands);
-void add_stress(Commands& commands);
+
 void add_info(Commands& commands);
 
-// Those of the program sievekit.
-Commands all_commands();
+// All of those.
+Commands basic_commands();
 
 // --dist, --dry-run, --tuplet, --pattern, --forms, --mod and --residue, then `more`.
 std::vector<Flag> pattern_flags(std::initializer_list<Flag> more = {});
