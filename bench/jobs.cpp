@@ -3,9 +3,9 @@
 #include <fstream>
 
 #include "base/text.hpp"
-#include "cli/bench/commands.hpp"
-#include "cli/bench/workloads.hpp"
 #include "cli/parser.hpp"
+#include "machine_bench/commands.hpp"
+#include "machine_bench/workloads.hpp"
 #include "suites.hpp"
 
 namespace sievekit::bench {

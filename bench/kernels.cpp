@@ -1,8 +1,8 @@
 // Each kernel alone, on each instruction set. An item is a multiple, a prime or a byte, as the name says.
 #include <numeric>
 
-#include "base/segment.hpp"
-#include "base/tuning.hpp"
+#include "machine/tuning.hpp"
+#include "sieve/segment.hpp"
 #include "sievekit/primes.hpp"
 #include "suites.hpp"
 

@@ -1,15 +1,19 @@
 if(SIEVEKIT_CLI)
-  sievekit_layer(cli ${CMAKE_CURRENT_SOURCE_DIR}/cli USES for_frontends EXCEPT "/(main|projected).cpp$")
-  target_include_directories(sievekit_cli SYSTEM PRIVATE ${SIEVEKIT_CLI11_INCLUDE} ${SIEVEKIT_JSON_INCLUDE})
+  sievekit_layer(cli ${CMAKE_CURRENT_SOURCE_DIR}/cli USES for_frontends)
+  target_include_directories(sievekit_cli SYSTEM PRIVATE ${SIEVEKIT_CLI11_INCLUDE})
   sievekit_light_code(sievekit_cli)
-  set_target_properties(sievekit_cli PROPERTIES UNITY_BUILD_BATCH_SIZE 24)
+  set_target_properties(sievekit_cli PROPERTIES UNITY_BUILD_BATCH_SIZE 30)
+
+  sievekit_layer(machine_bench ${CMAKE_CURRENT_SOURCE_DIR}/machine_bench USES cli)
+  target_include_directories(sievekit_machine_bench SYSTEM PRIVATE ${SIEVEKIT_JSON_INCLUDE})
+  sievekit_light_code(sievekit_machine_bench)
   if(NOT SIEVEKIT_SANITIZE) # the sieves that check `bench` and `stress`
-    set_source_files_properties(cli/bench/reference.cpp PROPERTIES COMPILE_OPTIONS -O2)
+    set_source_files_properties(machine_bench/reference.cpp PROPERTIES COMPILE_OPTIONS -O2)
   endif()
 
-  add_executable(sievekit_program cli/main.cpp)
+  add_executable(sievekit_program main.cpp)
   sievekit_configure(sievekit_program)
-  target_link_libraries(sievekit_program PRIVATE sievekit_cli)
+  target_link_libraries(sievekit_program PRIVATE sievekit_cli sievekit_machine_bench)
   set_target_properties(sievekit_program PROPERTIES OUTPUT_NAME sievekit RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
   # The man page and the completions, for which the program must run here.
@@ -20,9 +24,9 @@ if(SIEVEKIT_CLI)
     endforeach()
   endif()
 
-  add_executable(sievekit_projected cli/projected.cpp)
+  add_executable(sievekit_projected projected.cpp)
   sievekit_configure(sievekit_projected)
-  target_link_libraries(sievekit_projected PRIVATE sievekit_cli)
+  target_link_libraries(sievekit_projected PRIVATE sievekit_cli sievekit_machine_bench)
   set_target_properties(sievekit_projected PROPERTIES OUTPUT_NAME sievekit-projected RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endif()
 

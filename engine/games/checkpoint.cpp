@@ -3,7 +3,7 @@
 #include <fcntl.h>
 
 #include "base/errors.hpp"
-#include "formats/words.hpp"
+#include "io/words.hpp"
 
 namespace sievekit::detail {
 namespace {

@@ -7,8 +7,8 @@
 #pragma once
 
 #include "base/function_ref.hpp"
-#include "formats/file.hpp"
 #include "games/value_table.hpp"
+#include "io/file.hpp"
 
 namespace sievekit::detail {
 

@@ -4,10 +4,10 @@
 #include "base/errors.hpp"
 #include "base/number.hpp"
 #include "base/text.hpp"
-#include "formats/file.hpp"
-#include "formats/input/text_input.hpp"
-#include "formats/words.hpp"
 #include "games/rule.hpp"
+#include "io/file.hpp"
+#include "io/text/text_input.hpp"
+#include "io/words.hpp"
 #include "parallel/job.hpp"
 
 namespace sievekit {

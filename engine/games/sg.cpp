@@ -1,7 +1,7 @@
 #include "base/errors.hpp"
-#include "formats/rows/value_rows.hpp"
 #include "games/period.hpp"
 #include "games/values.hpp"
+#include "io/rows/value_rows.hpp"
 
 namespace sievekit {
 

@@ -1,9 +1,9 @@
 // What a whole table comes to: how often each value occurs, and which heaps are rare or cold.
 #include "base/errors.hpp"
+#include "games/octal/sparse_space.hpp"
 #include "games/period.hpp"
 #include "games/shifts.hpp"
-#include "games/sparse_space.hpp"
-#include "games/value_sieve.hpp"
+#include "games/subtraction/value_sieve.hpp"
 #include "games/values.hpp"
 
 namespace sievekit {

@@ -7,7 +7,7 @@
 #include <exception>
 #include <mutex>
 
-#include "base/platform.hpp"
+#include "machine/platform.hpp"
 #include "parallel/projection.hpp"
 
 namespace sievekit::detail {

@@ -3,9 +3,9 @@
 #include <pthread.h>
 
 #include "base/errors.hpp"
-#include "base/machine.hpp"
 #include "base/math.hpp"
 #include "base/text.hpp"
+#include "machine/machine.hpp"
 #include "parallel/projection.hpp"
 #include "parallel/thread_limit.hpp"
 

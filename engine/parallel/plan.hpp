@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "base/math.hpp"
-#include "base/tuning.hpp"
+#include "machine/tuning.hpp"
 
 namespace sievekit::detail {
 

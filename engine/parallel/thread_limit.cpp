@@ -7,9 +7,9 @@
 #include <thread>
 #include <vector>
 
-#include "base/cgroup.hpp"
 #include "base/math.hpp"
-#include "base/system_files.hpp"
+#include "machine/cgroup.hpp"
+#include "machine/system_files.hpp"
 
 namespace sievekit::detail {
 namespace {

@@ -1,7 +1,7 @@
 // Picking a pattern's matches out of all the primes.
 #pragma once
 
-#include "base/segment.hpp"
+#include "sieve/segment.hpp"
 #include "sievekit/patterns.hpp"
 
 namespace sievekit::detail {

@@ -1,8 +1,8 @@
 #include "sievekit/info.hpp"
 
-#include "base/machine.hpp"
 #include "base/named.hpp"
-#include "base/platform.hpp"
+#include "machine/machine.hpp"
+#include "machine/platform.hpp"
 #include "primes/methods.hpp"
 
 namespace sievekit {

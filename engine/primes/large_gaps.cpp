@@ -3,7 +3,7 @@
 // that a thinned bitmap seems to have.
 #include "primes/large_gaps.hpp"
 
-#include "primes/divisors.hpp"
+#include "arithmetic/divisors.hpp"
 #include "sievekit/primes.hpp"
 
 namespace sievekit::detail {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "base/segment.hpp"
+#include "sieve/segment.hpp"
 #include "sievekit/gaps.hpp"
 
 namespace sievekit::detail {

@@ -1,7 +1,7 @@
 // The registry for questions about primes: the sieves, the formula, and `auto`, which takes the cheaper.
 #pragma once
 
-#include "formulas/formula.hpp"
+#include "primes/formula/formula.hpp"
 #include "sieve/sieve.hpp"
 
 namespace sievekit::detail {

@@ -1,5 +1,5 @@
 // The questions that can take segments in any order: counts, sums and the unordered visit.
-#include "formulas/formula.hpp"
+#include "primes/formula/formula.hpp"
 #include "primes/sieve_run.hpp"
 #include "sievekit/primes.hpp"
 

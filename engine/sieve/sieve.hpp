@@ -7,9 +7,9 @@
 #include <memory>
 #include <optional>
 
-#include "base/segment.hpp"
 #include "parallel/executor.hpp"
 #include "sieve/eratosthenes/blocking.hpp"
+#include "sieve/segment.hpp"
 #include "sievekit/patterns.hpp"
 
 namespace sievekit::detail {

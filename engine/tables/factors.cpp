@@ -1,5 +1,5 @@
 #include "base/errors.hpp"
-#include "formats/rows/factor_rows.hpp"
+#include "io/rows/factor_rows.hpp"
 #include "tables/run.hpp"
 
 namespace sievekit {

@@ -6,7 +6,7 @@
 // range's end, which is as far as a cofactor can go. Those above are made again where they are needed.
 #pragma once
 
-#include "kernels/wheel30.hpp"
+#include "kernels/sieve/wheel30.hpp"
 #include "sieve/eratosthenes/sieving_primes.hpp"
 #include "tables/method.hpp"
 

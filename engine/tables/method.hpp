@@ -4,10 +4,10 @@
 
 #include <vector>
 
+#include "arithmetic/factor.hpp"
 #include "base/buffer.hpp"
 #include "base/range.hpp"
 #include "parallel/executor.hpp"
-#include "primes/factor.hpp"
 #include "sievekit/factors.hpp"
 #include "sievekit/info.hpp"
 #include "sievekit/tables.hpp"

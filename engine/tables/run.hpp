@@ -1,7 +1,7 @@
 // Running a table's blocks through its method, in order or not.
 #pragma once
 
-#include "formats/output/sink.hpp"
+#include "io/output/sink.hpp"
 #include "tables/method.hpp"
 
 namespace sievekit::detail {

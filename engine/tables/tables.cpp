@@ -1,10 +1,10 @@
 #include <numeric>
 
 #include "base/named.hpp"
-#include "formats/rows/value_rows.hpp"
+#include "io/rows/value_rows.hpp"
 #include "tables/dispatch.hpp"
+#include "tables/formula/summatory.hpp"
 #include "tables/run.hpp"
-#include "tables/summatory.hpp"
 
 namespace sievekit {
 

@@ -1,7 +1,7 @@
 // The table kernels: one pair of entry points for each function and word size.
 #pragma once
 
-#include "kernels/loops/common.hpp"
+#include "kernels/common.hpp"
 #include "kernels/tables/power_sieve.hpp"
 #include "kernels/tables/rules.hpp"
 

@@ -12,7 +12,7 @@
 #include <limits>
 #include <span>
 
-#include "kernels/montgomery.hpp"
+#include "kernels/primality/montgomery.hpp"
 #include "kernels/tables/functions.hpp"
 
 namespace sievekit::detail {

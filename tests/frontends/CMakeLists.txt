@@ -27,7 +27,7 @@ add_test(NAME dealer COMMAND dealer_test --gtest_brief=1)
 # The program with a kernel that miscounts now and then, to show that bench and stress notice.
 add_executable(faulty_sievekit faulty.cpp $<TARGET_OBJECTS:sievekit_program>)
 sievekit_test_code(faulty_sievekit)
-target_link_libraries(faulty_sievekit PRIVATE sievekit_cli)
+target_link_libraries(faulty_sievekit PRIVATE sievekit_cli sievekit_machine_bench)
 target_link_options(faulty_sievekit PRIVATE LINKER:--wrap=_ZN8sievekit6detail17supported_kernelsEv)
 set(programs SIEVEKIT=$<TARGET_FILE:sievekit_program> SIEVEKIT_FAULTY=$<TARGET_FILE:faulty_sievekit>)
 

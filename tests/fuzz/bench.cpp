@@ -1,6 +1,6 @@
 // A saved run of `bench`, compared with itself and shown in every form.
-#include "cli/bench/modes.hpp"
 #include "fuzz/fuzz.hpp"
+#include "machine_bench/modes.hpp"
 
 namespace sievekit::fuzz {
 

@@ -1,8 +1,8 @@
 // Files of primes. No fuzzer can guess a checksum, so some inputs say only what goes under one.
 #include "sievekit/files.hpp"
 
-#include "formats/blocks/block_format.hpp"
 #include "fuzz/fuzz.hpp"
+#include "prime_files/blocks/block_format.hpp"
 
 namespace sievekit::fuzz {
 namespace {

@@ -3,9 +3,9 @@
 
 #include "base/number.hpp"
 #include "base/text.hpp"
-#include "formats/input/judge.hpp"
 #include "fuzz/fuzz.hpp"
 #include "games/rule.hpp"
+#include "io/text/contest.hpp"
 
 namespace sievekit::fuzz {
 

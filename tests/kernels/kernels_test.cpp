@@ -7,7 +7,7 @@
 #include <numeric>
 #include <random>
 
-#include "kernels/wheel30.hpp"
+#include "kernels/sieve/wheel30.hpp"
 #include "support/oracle.hpp"
 
 namespace sievekit::detail {

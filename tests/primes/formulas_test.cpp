@@ -1,7 +1,7 @@
 // The combinatorial formula against the sieve, and against its own plain form.
 #include <numeric>
 
-#include "formulas/lmo.hpp"
+#include "primes/formula/lmo.hpp"
 #include "sievekit/patterns.hpp"
 #include "sievekit/primes.hpp"
 #include "support/support.hpp"

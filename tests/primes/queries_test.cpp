@@ -142,20 +142,6 @@ TEST(Queries, TheEndsOfThePrimes) {
   EXPECT_TRUE(fails(ErrorKind::invalid_argument, "from 1", [] { nth_prime(0); }));
 }
 
-TEST(Queries, PrimalityOneByOneAndInBulk) {
-  constexpr size_t kCount = 80'000;
-  Random random(9);
-  std::vector<u64> numbers{3825123056546413051, 35198908481059601, 1000003, 1000003, 4, 1000003};
-  for (u64 n = 0; n < 5000; ++n) numbers.push_back(n);
-  while (numbers.size() < kCount) numbers.push_back(random.magnitude(kMax64));
-  const auto verdicts = std::make_unique<std::array<bool, kCount>>();
-  is_prime(numbers, *verdicts, {.threads = 3});
-  for (size_t i = 0; i < kCount; ++i) {
-    ASSERT_EQ((*verdicts)[i], oracle_is_prime(numbers[i])) << numbers[i];
-    ASSERT_EQ((*verdicts)[i], is_prime(numbers[i])) << numbers[i];
-  }
-}
-
 TEST(Queries, ProgressComesOnTheCallingThreadAndCanEndTheJob) {
   const auto caller = std::this_thread::get_id();
   const auto stop = [&](const Progress& progress) {

@@ -3,11 +3,13 @@
 
 #include <gtest/gtest.h>
 
+#include <numeric>
 #include <random>
 
-#include "base/tuning.hpp"
+#include "machine/tuning.hpp"
 #include "sievekit/error.hpp"
 #include "sievekit/options.hpp"
+#include "sievekit/primes.hpp"
 #include "support/oracle.hpp"
 
 namespace sievekit::test {
@@ -53,6 +55,14 @@ Setting make_setting(const std::string& algorithm, unsigned threads, const std::
 
 // Random threads, instruction set and small tuning.
 Setting random_setting(Random& random, const std::string& algorithm = "sieve");
+
+// factor(n), believed only once the oracle has checked it.
+inline std::vector<u64> checked_factors(u64 n) {
+  std::vector<u64> primes = factor(n);
+  EXPECT_TRUE(std::ranges::is_sorted(primes) && std::ranges::all_of(primes, oracle_is_prime)) << n;
+  EXPECT_TRUE(std::accumulate(primes.begin(), primes.end(), u128{1}, std::multiplies<>()) == n) << n;
+  return primes;
+}
 
 // The error that `action` throws; a failure of the test if it throws none.
 Error error_of(const std::function<void()>& action);

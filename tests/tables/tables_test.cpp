@@ -3,8 +3,7 @@
 #include <numeric>
 #include <set>
 
-#include "kernels/wheel30.hpp"
-#include "primes/ecm.hpp"
+#include "kernels/sieve/wheel30.hpp"
 #include "sievekit/factors.hpp"
 #include "sievekit/tables.hpp"
 #include "support/support.hpp"
@@ -16,14 +15,6 @@ namespace {
 constexpr std::array kAll{Function::spf,   Function::gpf,      Function::phi,
                           Function::mu,    Function::tau,      Function::sigma,
                           Function::omega, Function::bigomega, Function::liouville};
-
-// factor(n), believed only once the oracle has checked it.
-std::vector<u64> checked_factors(u64 n) {
-  std::vector<u64> primes = factor(n);
-  EXPECT_TRUE(std::ranges::is_sorted(primes) && std::ranges::all_of(primes, oracle_is_prime)) << n;
-  EXPECT_TRUE(std::accumulate(primes.begin(), primes.end(), u128{1}, std::multiplies<>()) == n) << n;
-  return primes;
-}
 
 // In the order of kAll.
 std::array<i128, 9> values_at(const std::vector<u64>& primes) {
@@ -249,34 +240,6 @@ TEST(Tables, ALeastFactorTableFactors) {
   const LeastFactorTable table(100'001, {.threads = 2});
   for (u64 n = 1; n <= table.limit(); ++n) ASSERT_EQ(table.factor(n), checked_factors(n));
   EXPECT_TRUE(fails(ErrorKind::invalid_argument, "lacks", [&] { static_cast<void>(table.factor(100'002)); }));
-}
-
-// Rho would find the factors even if no curve ever did, so the curves are held to their own rate.
-TEST(Factor, AFewCurvesSplitTwoLargePrimes) {
-  Random random(30);
-  u64 curves = 0;
-  for (int round = 0; round < 200; ++round) {
-    const u64 p = prev_prime(random.between(u64{1} << 31, kMax32));
-    const u64 q = prev_prime(random.between(u64{1} << 31, kMax32));
-    for (u64 curve = 0, found = 1; found != p && found != q; ++curves) {
-      found = try_curve(Montgomery::of(p * q), curve++);
-      ASSERT_TRUE(p * q % found == 0 && curve < 200);
-    }
-  }
-  EXPECT_LT(curves, 200U * 12);
-}
-
-TEST(Factor, HardCases) {
-  Random random(16);
-  for (int round = 0; round < rounds(300); ++round) {
-    const u64 p = prev_prime(3 + random.magnitude(kMax32 - 3));
-    const u64 q = prev_prime(kMax64 / p);
-    const u64 small = prev_prime(3 + random.magnitude(2'600'000));
-    for (const u64 n : {p * p, p * q, p * prev_prime(std::max<u64>(p, 3)), small * small * small,
-                        1 + random.magnitude(kMax64 - 1)})
-      checked_factors(n);
-  }
-  EXPECT_TRUE(factor(0).empty());
 }
 
 }  // namespace

@@ -5,9 +5,9 @@
 
 #include "base/errors.hpp"
 #include "base/range.hpp"
-#include "base/tuning.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "machine/tuning.hpp"
 #include "sievekit/output.hpp"
 
 namespace sievekit::cli {

@@ -10,10 +10,10 @@
 
 #include "base/errors.hpp"
 #include "base/math.hpp"
-#include "base/platform.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
-#include "formats/file.hpp"
+#include "io/file.hpp"
+#include "machine/platform.hpp"
 
 namespace sievekit::cli {
 namespace {

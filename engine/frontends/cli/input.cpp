@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "base/number.hpp"
-#include "formats/input/text_input.hpp"
+#include "io/text/text_input.hpp"
 
 namespace sievekit::cli {
 

@@ -1,8 +1,8 @@
 #include "cli/report.hpp"
 
 #include "base/formatted.hpp"
-#include "formats/file.hpp"
-#include "formats/output/sink.hpp"
+#include "io/file.hpp"
+#include "io/output/sink.hpp"
 
 namespace sievekit::cli {
 

@@ -5,7 +5,7 @@
 
 #include "base/formatted.hpp"
 #include "cli/call.hpp"
-#include "formats/output/sink.hpp"
+#include "io/output/sink.hpp"
 
 namespace sievekit::cli {
 

@@ -3,8 +3,8 @@
 #include "mpi/chunks.hpp"
 
 #include "base/errors.hpp"
-#include "formats/output/journal.hpp"
-#include "formats/output/safe_file.hpp"
+#include "io/output/journal.hpp"
+#include "io/output/safe_file.hpp"
 
 namespace sievekit::mpi {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/range.hpp"
-#include "formats/output/journal.hpp"
+#include "io/output/journal.hpp"
 
 namespace sievekit::mpi {
 

@@ -3,7 +3,7 @@
 
 #include "base/formatted.hpp"
 #include "cli/commands/commands.hpp"
-#include "formats/output/sink.hpp"
+#include "io/output/sink.hpp"
 #include "mpi/share.hpp"
 
 namespace sievekit::mpi {

@@ -6,7 +6,7 @@
 #include "base/errors.hpp"
 #include "base/stopwatch.hpp"
 #include "cli/console.hpp"
-#include "formats/output/sink.hpp"
+#include "io/output/sink.hpp"
 #include "mpi/dealer.hpp"
 #include "mpi/world.hpp"
 #include "sievekit/info.hpp"

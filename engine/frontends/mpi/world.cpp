@@ -8,8 +8,8 @@
 #include <numeric>
 
 #include "base/errors.hpp"
-#include "base/machine.hpp"
-#include "base/platform.hpp"
+#include "machine/machine.hpp"
+#include "machine/platform.hpp"
 
 namespace sievekit::mpi {
 namespace {

@@ -1,8 +1,8 @@
 #include "services/services.hpp"
 
 #include "games/builder.hpp"
+#include "prime_files/write.hpp"
 #include "primes/methods.hpp"
-#include "primes/write.hpp"
 #include "tables/run.hpp"
 
 namespace sievekit::services {

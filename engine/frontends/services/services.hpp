@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "base/tuning.hpp"
-#include "formats/format.hpp"
+#include "io/format.hpp"
+#include "machine/tuning.hpp"
 #include "sievekit/files.hpp"
 #include "sievekit/sg.hpp"
 

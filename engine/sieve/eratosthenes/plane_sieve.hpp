@@ -5,9 +5,9 @@
 // Consecutive calls for the same rows reuse the first multiples.
 #pragma once
 
-#include "base/segment.hpp"
 #include "sieve/eratosthenes/blocking.hpp"
 #include "sieve/eratosthenes/sieving_primes.hpp"
+#include "sieve/segment.hpp"
 
 namespace sievekit::detail {
 

@@ -12,7 +12,6 @@
 // It fits each such candidate to the workers and the budget, and keeps the one that cost.cpp prices lowest.
 #include <tuple>
 
-#include "formats/blocks/block_format.hpp"
 #include "sieve/eratosthenes/blocked.hpp"
 #include "sieve/eratosthenes/bucket_sieve.hpp"
 #include "sieve/eratosthenes/cost.hpp"
@@ -37,8 +36,7 @@ constexpr u64 kTasksPerWorker = 32;
 // What the results in all the slots may take together.
 constexpr u64 kSlotsBytes = 256 * kMiB;
 
-// Segments and stages are whole blocks of a .primes file where they can be, so that one worker encodes each.
-constexpr u64 kGridRows = blocks::kBitmapBytes;
+constexpr u64 kGridRows = Segment::kGridBytes;
 
 // Up to so many workers, their own memory and their waits between phases hardly count.
 constexpr u64 kFewWorkers = 4;
@@ -364,8 +362,8 @@ SievePlan plan_blocked(const Query& query, const Resources& machine) {
   for (Range rest = query.firsts(); !rest.empty();) {
     // The first stage of a low range ends at `low_end`. Every other ends at kStageGrowth times its start.
     u64 end = rest.first <= low_end / 2 ? low_end : saturating_mul(rest.first, kStageGrowth);
-    if (const u64 origin = round_down(rest.first, 30); end < rest.last && end - origin >= blocks::kWidth)
-      end = origin + round_down(end - origin, blocks::kWidth) - 1;
+    if (const u64 origin = round_down(rest.first, 30); end < rest.last && end - origin >= (30 * kGridRows))
+      end = origin + round_down(end - origin, (30 * kGridRows)) - 1;
     const Range range = rest.up_to(end);
     planner.plan(range, stages);
     rest = rest.above(range.last);

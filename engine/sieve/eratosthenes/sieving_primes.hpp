@@ -6,9 +6,9 @@
 
 #include <memory>
 
-#include "base/segment.hpp"
 #include "parallel/job.hpp"
 #include "sieve/eratosthenes/planes.hpp"
+#include "sieve/segment.hpp"
 
 namespace sievekit::detail {
 

@@ -7,8 +7,8 @@
 
 #include <vector>
 
-#include "base/segment.hpp"
-#include "kernels/prime_rank.hpp"
+#include "kernels/sieve/prime_rank.hpp"
+#include "sieve/segment.hpp"
 
 namespace sievekit::detail {
 

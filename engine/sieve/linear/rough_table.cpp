@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "base/estimates.hpp"
-#include "kernels/prime_rank.hpp"
+#include "kernels/sieve/prime_rank.hpp"
 #include "sieve/eratosthenes/sieving_primes.hpp"
 
 namespace sievekit::detail {

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "base/segment.hpp"
+#include "sieve/segment.hpp"
 
 namespace sievekit::detail {
 

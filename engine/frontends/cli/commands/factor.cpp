@@ -1,6 +1,6 @@
 #include "base/buffer.hpp"
 #include "cli/commands/commands.hpp"
-#include "formats/rows/factor_rows.hpp"
+#include "io/rows/factor_rows.hpp"
 #include "parallel/executor.hpp"
 
 namespace sievekit::cli {

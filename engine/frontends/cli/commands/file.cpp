@@ -1,4 +1,4 @@
-#include "formats/file.hpp"
+#include "io/file.hpp"
 #include "base/errors.hpp"
 #include "base/number.hpp"
 #include "base/text.hpp"

@@ -2,8 +2,8 @@
 
 #include "base/text.hpp"
 #include "cli/commands/commands.hpp"
-#include "formats/input/judge.hpp"
-#include "formats/input/text_input.hpp"
+#include "io/text/contest.hpp"
+#include "io/text/text_input.hpp"
 #include "services/services.hpp"
 
 namespace sievekit::cli {

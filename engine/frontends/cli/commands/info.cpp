@@ -2,8 +2,8 @@
 
 #include "base/formatted.hpp"
 #include "base/text.hpp"
-#include "base/tuning.hpp"
 #include "cli/commands/commands.hpp"
+#include "machine/tuning.hpp"
 
 namespace sievekit::cli {
 namespace {

@@ -1,0 +1,155 @@
+#include <set>
+
+#include "base/errors.hpp"
+#include "base/named.hpp"
+#include "base/number.hpp"
+#include "base/text.hpp"
+#include "machine/platform.hpp"
+#include "machine_bench/commands.hpp"
+#include "machine_bench/modes.hpp"
+#include "services/services.hpp"
+
+namespace sievekit::cli {
+
+using namespace detail;
+
+namespace {
+
+std::vector<std::string> names_in(const std::string& list) {
+  std::vector<std::string> names;
+  for (const std::string_view name : split(list, ',')) {
+    if (std::ranges::count(names, trim(name)) == 0) names.emplace_back(trim(name));
+  }
+  return names;
+}
+
+std::vector<unsigned> bench_threads(const Call& call) {
+  std::set<unsigned> counts;
+  if (const auto listed = call.parsed("--threads", parse_number_list)) {
+    for (const u64 count : *listed) counts.insert(checked_threads(count));
+  } else {
+    for (unsigned count = 1; count < worker_count(); count *= 2) counts.insert(count);
+    counts.insert(worker_count());
+  }
+  return {counts.begin(), counts.end()};
+}
+
+double parse_scale(const std::string& text) {
+  char* end = nullptr;
+  const double size = std::strtod(text.c_str(), &end);
+  if (*end != 0 || !(size >= 0.001 && size <= 1000))
+    reject("{} is not a factor from 0.001 to 1000", quote(text));
+  return size;
+}
+
+// Size 1 keeps four threads busy for long enough, and more threads get more work in proportion.
+double size_for(unsigned threads) { return real(std::bit_ceil(ceil_div(threads, 4))); }
+
+BenchPlan bench_plan(const Call& call) {
+  const u64 version = call.number("--workload-set").value_or(kWorkloadsVersion);
+  if (version == 0 || version > kWorkloadsVersion)
+    reject("--workload-set must be from 1 to {}", kWorkloadsVersion);
+  call.at_most_one({"--duration", "--repeats"});
+  BenchPlan plan{
+      .workloads = {},
+      .algorithms = call.parsed("--algorithm", names_in).value_or(std::vector<std::string>()),
+      .threads = bench_threads(call),
+      .size = call.parsed("--size", parse_scale).value_or(version == 1 ? 1 : size_for(worker_count())),
+      .schedule = {real(call.parsed("--duration", parse_duration).value_or(30)), call.number("--repeats")},
+      .options = call.options(),
+      .version = version,
+      .pinning = call.text("--pin").value_or("none"),
+      .names_host = call.has("--host")};
+  if (plan.pinning != "none" && plan.pinning != "cores" && plan.pinning != "threads")
+    reject("unknown --pin {}; choose from cores, threads, none", quote(plan.pinning));
+  if (plan.schedule.repeats == 0) reject("--repeats must be at least 1");
+  if (call.has("--workload") || call.has("--tune")) {
+    for (const std::string& name : names_in(call.text("--workload").value_or("l1,l2")))
+      plan.workloads.push_back(&find_named(workloads(version), name, "workload"));
+  } else {
+    for (const Workload& workload : workloads(version)) plan.workloads.push_back(&workload);
+  }
+  std::vector<Contender> known;
+  for (const Workload* workload : plan.workloads) {
+    for (const Contender& contender : workload->known()) {
+      if (std::ranges::count(known, contender.name, &Contender::name) == 0) known.push_back(contender);
+    }
+  }
+  for (const std::string& name : plan.algorithms) find_named(known, name, "algorithm");
+  return plan;
+}
+
+std::function<Document()> bench_mode(const Call& call) {
+  if (call.has("--compare")) {
+    for (const char* flag : {"--tune", "--workload", "--algorithm", "--threads", "--size", "--duration",
+                             "--repeats", "--dry-run", "--pin", "--workload-set", "--host"})
+      call.at_most_one({"--compare", flag});
+    return [&paths = call.operands(2, kMax64)] { return compare_runs(paths); };
+  }
+  call.operands(0, 0);
+  return [plan = bench_plan(call), tune = call.has("--tune")]() mutable {
+    Tuning tuning = services::setup_of(plan.options).tuning;
+    const std::vector<unsigned> cpus = Topology::detected().cpus(plan.pinning == "cores");
+    if (plan.pinning != "none") {
+      if (cpus.empty() || !platform::run_on(platform::allowed_cpus()))
+        fail(ErrorKind::not_found, "--pin needs Linux and the hwloc library");
+      tuning.pinned_cpus = cpus;
+      plan.options.tuning = &tuning;
+    }
+    const ThreadLimit limit(std::max(plan.threads.back(), worker_count()));
+    return tune ? tune_blocking(plan) : score_machine(plan);
+  };
+}
+
+void bench(Call& call) {
+  call.hide_rate();
+  const auto run = bench_mode(call);
+  if (call.has("--report") && call.text("--report") == call.text("--output"))
+    reject("--report and --output must be different files");
+  Report report(call, Results::one, kRowFormats);
+  std::optional<Report> page;
+  if (const auto path = call.text("--report")) {
+    if (path->empty() || path == "-") reject("--report needs a file's name");
+    page.emplace(call, Output{.path = *path, .format = "text", .force = call.has("--force")}, Results::one,
+                 Formats{Format::text});
+  }
+  const Document document = run();
+  report.line(report.is_json()                 ? as_json(document)
+              : report.format() == Format::csv ? as_csv(document)
+                                               : as_text(document));
+  report.finish();
+  if (call.text("--output").value_or("-") != "-" && !call.has("--quiet")) tell(as_summary(document));
+  if (!page) return;
+  page->line(as_page(document));
+  page->finish();
+}
+
+}  // namespace
+
+void add_bench(Commands& commands) {
+  commands.push_back(
+      {"bench",
+       "[--tune | --compare RUN.json...]",
+       "Score this machine on checked workloads, as text, json or csv",
+       "  sievekit bench\n"
+       "  sievekit bench -o before.json --report before.html\n"
+       "  sievekit bench --compare before.json after.json\n"
+       "  sievekit bench --pin cores --workload l1,memory -t 1,64,128\n"
+       "  sievekit bench --tune",
+       bench,
+       {{"--workload", "NAMES", "Any of l1,l2,memory,linear,output,sg,file (default: all)"},
+        {"--algorithm", "NAMES", "Run these in place of each workload's own"},
+        {"-t,--threads", "LIST", "Such as 1,8,64 (default: 1, 2, 4, ... and all)"},
+        {"--size", "FACTOR", "Scale the work, from 0.001 to 1000 (default: by the cores)"},
+        {"--duration", "TIME", "Repeat for this long, but at least thrice (default: 30s)"},
+        {"--repeats", "N", "Repeat this often instead"},
+        {"--report", "FILE", "Also write an HTML page with charts"},
+        {"--pin", "WHERE", "Keep each worker on one of the cores or hardware threads, or none (default)"},
+        {"--host", nullptr, "Name this host in the report"},
+        {"--workload-set", "N", "The version of the workloads, 1 or 2 (default: 2)"},
+        {"--tune", nullptr, "Find the best --tile and --block"},
+        {"--compare", nullptr, "Set runs saved as JSON side by side"},
+        kDryRunFlag}});
+}
+
+}  // namespace sievekit::cli

@@ -1,0 +1,159 @@
+// Every thread works alone: it finds a random range's primes with a plain sieve, and then has the tuned one
+// count and sum them again and again, so that most of the time goes on the kernels that load the core hardest.
+#include <random>
+
+#include "base/errors.hpp"
+#include "base/named.hpp"
+#include "base/number.hpp"
+#include "base/stopwatch.hpp"
+#include "cli/console.hpp"
+#include "machine_bench/commands.hpp"
+#include "machine_bench/reference.hpp"
+#include "parallel/executor.hpp"
+#include "services/services.hpp"
+
+namespace sievekit::cli {
+
+using namespace detail;
+
+namespace {
+
+struct StressMode {
+  const char* name;
+  Range starts;
+  u64 width;
+  u64 sieve_bytes;  // for each thread's tuned sieve
+  u64 checks;       // of each range
+};
+
+constexpr std::array kStressModes{
+    StressMode{"cpu", {0, 1'000'000'000'000}, 200'000'000, 32 * kMiB, 64},
+    StressMode{"memory", {50'000'000'000'000'000, 100'000'000'000'000'000}, 2'000'000'000, 192 * kMiB, 16}};
+
+class Stress {
+ public:
+  Stress(const Options& options, const StressMode& mode, double seconds)
+      : options_(options),
+        mode_(mode),
+        seconds_(seconds),
+        job_(options),
+        stage_(job_.plan([&](const Resources& machine) {
+          const Footprint memory = PlainSieve::footprint(last(), mode.width) + Footprint{0, mode.sieve_bytes};
+          const unsigned workers = machine.workers(kMaxThreads, memory);
+          return Stage{
+              "a plain sieve and the tuned one, on each thread", workers, memory, {{"check", workers}}};
+        })),
+        plain_(job_, last()) {}
+
+  void run() {
+    execute(job_, stage_, [this](const Task& task) {
+      try {
+        work(task.index, task.worker);
+      } catch (const Over&) {
+      } catch (...) {
+        failed_ = true;
+        throw;
+      }
+    });
+  }
+
+  [[nodiscard]] u64 checks() const { return checks_; }
+  [[nodiscard]] unsigned threads() const { return stage_.workers; }
+  [[nodiscard]] double seconds() const { return watch_.seconds(); }
+
+ private:
+  struct Over {};
+
+  [[nodiscard]] u64 last() const { return mode_.starts.last + mode_.width; }
+
+  void work(u64 seed, unsigned worker) {
+    const Options alone{1, options_.algorithm, options_.isa, mode_.sieve_bytes, {}, nullptr, options_.tuning};
+    bool checked = false;  // each thread checks something, however short the time
+    double reported = 0;
+    const auto poll = [&] {
+      const double now = watch_.seconds();
+      if (failed_ || (checked && now >= seconds_)) throw Over();
+      if (worker != 0 || now < reported + 0.1) return;
+      reported = now;
+      const u64 done = checks_ * mode_.width;
+      options_.progress({done, saturating_cast(real(done) * std::max(1.0, seconds_ / now))});
+    };
+    for (std::mt19937_64 random(seed);;) {
+      const u64 start = mode_.starts.first + random() % mode_.starts.size();
+      const Range range{start, start + mode_.width};
+      u128 count = 0;
+      u128 sum = 0;
+      plain_.visit(range, poll, [&](u64 prime) {
+        ++count;
+        sum += prime;
+      });
+      for (u64 turn = 0; turn < mode_.checks; turn += 2) {
+        check("count", range, count_primes(range.first, range.last, alone), count);
+        check("sum", range, sum_primes(range.first, range.last, alone), sum);
+        checked = true;
+        poll();
+      }
+    }
+  }
+
+  void check(const std::string& command, Range range, u128 found, u128 expected) {
+    ++checks_;
+    if (found == expected) return;
+    fail(ErrorKind::bad_data, "wrong result after {} s: '{} {} {}' gave {}, but an independent sieve gives {}",
+         saturating_cast(seconds()), command, range.first, range.last, to_string(found), to_string(expected));
+  }
+
+  Stopwatch watch_;
+  const Options& options_;
+  const StressMode& mode_;
+  double seconds_;
+  Job job_;
+  Stage stage_;
+  PlainSieve plain_;
+  std::atomic<u64> checks_ = 0;
+  std::atomic<bool> failed_ = false;
+};
+
+void stress(Call& call) {
+  call.operands(0, 0);
+  const std::string name = call.text("--mode").value_or("cpu");
+  const StressMode& mode = find_named(kStressModes, name, "mode");
+  const u64 seconds = call.parsed("--duration", parse_duration).value_or(60);
+  services::check_sieve_algorithm(call.options());
+  if (call.may_take_formula())
+    reject("stress loads the sieves; name one, such as sieve or eratosthenes-blocked");
+  Report report(call);
+  Stress load(call.options(), mode, real(seconds));
+  if (load.threads() < worker_count(call.options()))
+    tell(formatted("There is memory for only {} of the threads.", load.threads()));
+  load.run();
+  const u64 took = saturating_cast(load.seconds());
+  report.line(formatted("ok: {} results were right, in {} s on {} thread{}", load.checks(), took,
+                        load.threads(), load.threads() == 1 ? "" : "s"),
+              [&](JsonLine json) {
+                return json.truth("ok", true)
+                    .text("mode", name)
+                    .small("checks", load.checks())
+                    .small("seconds", took)
+                    .small("threads", load.threads());
+              });
+  report.finish();
+}
+
+}  // namespace
+
+void add_stress(Commands& commands) {
+  commands.push_back({"stress",
+                      "",
+                      "Load every core, check each result, and fail at a wrong one",
+                      "  sievekit stress --duration 10m\n"
+                      "  sievekit stress --duration 2h --mode memory",
+                      stress,
+                      {{"--duration", "TIME", "Such as 90s, 10m, 2h or 1d (default: 1m)"},
+                       {"--mode", "NAME", "cpu, within the caches, or memory (default: cpu)"},
+                       kDryRunFlag},
+                      Work::sieve,
+                      "eratosthenes-blocked"});
+}
+
+}  // namespace sievekit::cli

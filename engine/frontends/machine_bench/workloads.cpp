@@ -1,0 +1,160 @@
+#include "machine_bench/workloads.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "base/errors.hpp"
+#include "io/file.hpp"
+#include "io/words.hpp"
+#include "parallel/job.hpp"
+#include "services/services.hpp"
+#include "sievekit/info.hpp"
+#include "sievekit/sg.hpp"
+
+namespace sievekit::cli {
+
+using namespace detail;
+
+namespace {
+
+// To three digits, so that no machine's rounding changes a task.
+u64 scaled(double base, double size) {
+  const auto exact = static_cast<u64>(std::llround(base * size));
+  u64 unit = 1;
+  while (exact / unit >= 1000) unit *= 10;
+  return std::max<u64>((exact + unit / 2) / unit * unit, 1);
+}
+
+// 1500000 as 1.5e6.
+std::string short_number(u64 n) {
+  const std::string digits = std::to_string(n);
+  const size_t kept = digits.find_last_not_of('0') + 1;
+  if (digits.size() < kept + 3) return std::to_string(n);
+  return formatted("{}{}e{}", digits.substr(0, 1), kept > 1 ? "." + digits.substr(1, kept - 1) : "",
+                   digits.size() - 1);
+}
+
+template <class Check>
+auto in_job(const Check& check) {
+  return [check](const Options& options) {
+    Job job(options);
+    return check(job);
+  };
+}
+
+Trial low_count(u64 stop) {
+  return {formatted("count {}", short_number(stop)), stop,
+          [=](const Options& options) { return count_primes(0, stop, options); },
+          in_job([=](Job& job) { return count_by_recurrence(job, stop); })};
+}
+
+Trial high_count(u64 start, u64 width) {
+  return {formatted("count {} --dist {}", short_number(start), short_number(width)), width,
+          [=](const Options& options) { return count_primes(start, start + width, options); },
+          in_job([=](Job& job) {
+            return count_plainly(job, {start, start + width});
+          })};
+}
+
+Trial l1_task(double size) { return low_count(scaled(3e9, size)); }
+Trial l2_task(double size) { return high_count(4'000'000'000'000, scaled(1.5e9, size)); }
+Trial memory_task(double size) { return high_count(100'000'000'000'000'000, scaled(1.2e9, size)); }
+Trial linear_task(double size) { return low_count(std::min<u64>(scaled(1e9, size), 30'000'000'000)); }
+
+// The caller reads every byte once, as a write would.
+Trial output_task(double size) {
+  const u64 stop = scaled(1e9, size);
+  const auto run = [=](const Options& options) {
+    RunningChecksum sum;
+    write_primes({0, stop}, {.writer = [&](std::string_view bytes) { sum.add(bytes); }}, options);
+    return sum.value();
+  };
+  return {formatted("list {}", short_number(stop)), stop, run,
+          in_job([=](Job& job) { return checksum_of_lines(job, stop); })};
+}
+
+// The size stops growing near 1.5 GB, which a temporary folder should have.
+Trial file_task(double size) {
+  const u64 stop = scaled(3e8, std::min(size, 10.0));
+  const std::string path =
+      std::filesystem::temp_directory_path() / formatted("sievekit-bench-{}.txt", getpid());
+  const auto run = [=](const Options& options) {
+    write_primes({0, stop}, {.path = path}, options);
+    return u64{0};
+  };
+  const auto read_back = [=] {
+    const File file(path, O_RDONLY);
+    std::filesystem::remove(path);
+    RunningChecksum sum;
+    for (u64 at = 0; at < file.size(); at += kMiB) sum.add(file.read_at(at, kMiB));
+    return sum.value();
+  };
+  return {formatted("list {} -o FILE", short_number(stop)), stop, run,
+          in_job([=](Job& job) { return checksum_of_lines(job, stop); }), read_back};
+}
+
+Trial sg_task(double size) {
+  const u64 last = scaled(1e6, std::cbrt(size * size));  // the work grows as last^1.5
+  const auto digest = [](const std::vector<u32>& table) {
+    return checksum({reinterpret_cast<const char*>(table.data()), table.size() * sizeof(u32)});
+  };
+  const auto reference = [=](const Options& options) {
+    const std::vector<u32> table = sg_table(Rule("squares"), last, options);
+    Job job(options);
+    if (!obeys_square_moves(job, table))
+      fail(ErrorKind::bad_data, "wrong result: 'sg table squares {}' breaks the game's rule",
+           short_number(last));
+    return digest(table);
+  };
+  return {formatted("sg table squares {}", short_number(last)), last,
+          [=](const Options& options) { return digest(sg_table(Rule("squares"), last, options)); }, reference};
+}
+
+// A score is of sieving, so `auto`, which may take a formula, is not among these.
+std::vector<Contender> sieves() {
+  std::vector<Contender> all = sieve_algorithms();
+  for (const Algorithm& formula : formula_algorithms())
+    std::erase_if(all, [&](const Contender& sieve) { return sieve.name == formula.name; });
+  return all;
+}
+
+// FAMILY-baseline, and then the family's other sieves.
+std::vector<std::string> sieve_family(const std::string& family) {
+  std::vector<std::string> names{family + "-baseline"};
+  for (const Contender& sieve : sieves()) {
+    if (sieve.name.starts_with(family) && sieve.name != names.front()) names.push_back(sieve.name);
+  }
+  return names;
+}
+
+}  // namespace
+
+std::span<const Workload> workloads(u64 version) {
+  constexpr const char* kBlocked = "eratosthenes-blocked";
+  static const std::vector<Workload> all{
+      {"l1", "sieving within L1", kBlocked, l1_task, sieves, sieve_family("eratosthenes"), 1.0 / 60},
+      {"l2", "sieving primes that cross off in blocks in L2", kBlocked, l2_task, sieves},
+      {"memory", "a window and buckets beyond the caches", kBlocked, memory_task, sieves},
+      {"linear", "the linear sieve", "linear-blocked", linear_task, sieves, sieve_family("linear"), 0.05},
+      {"output",
+       "text, in order, to one reader",
+       kBlocked,
+       output_task,
+       sieves,
+       {"eratosthenes-baseline", kBlocked},
+       0.05},
+      {"sg",
+       "values that depend on earlier ones",
+       "auto",
+       sg_task,
+       sg_algorithms,
+       {"baseline", "dfs", "auto"},
+       0.125},
+      {"file", "a text file in the temporary folder, synced to the disk", kBlocked, file_task, sieves},
+  };
+  return std::span(all).first(all.size() - (version == 1 ? 1 : 0));
+}
+
+}  // namespace sievekit::cli

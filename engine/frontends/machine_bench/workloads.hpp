@@ -1,0 +1,36 @@
+// What `bench` times. Scores compare only while the workloads stay as they are: any change needs a new version.
+#pragma once
+
+#include "machine_bench/reference.hpp"
+#include "sievekit/info.hpp"
+
+namespace sievekit::cli {
+
+inline constexpr u64 kWorkloadsVersion = 2;  // version 1 lacks the workload "file", and does not size itself
+
+// A workload at one size.
+struct Trial {
+  std::string command;                     // that does the same
+  u64 items;                               // numbers or heaps
+  std::function<u64(const Options&)> run;  // returns a count or a checksum
+  std::function<u64(const Options&)> reference;
+  std::function<u64()> read_back{};  // if set, this gives the result in place of `run`, outside the timing
+};
+
+using Contender = Algorithm;
+
+struct Workload {
+  const char* name;
+  const char* stresses;
+  const char* algorithm;
+  Trial (*task)(double size);
+  std::vector<Contender> (*known)();  // the algorithms that can be asked to do it
+
+  // The classic program first, then those to set against it, and a size that is small enough for it.
+  std::vector<std::string> rivals{};
+  double classic_size = 0;
+};
+
+std::span<const Workload> workloads(u64 version = kWorkloadsVersion);
+
+}  // namespace sievekit::cli

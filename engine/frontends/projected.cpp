@@ -1,0 +1,16 @@
+// sievekit under a Projection, for scripts/project-scaling. It is not installed. It prints a line for each
+// phase on standard error: the name, tasks, seconds of work, projected seconds and bytes of memory traffic.
+#include "cli/console.hpp"
+#include "machine_bench/commands.hpp"
+#include "parallel/projection.hpp"
+
+int main(int argc, char** argv) {
+  using namespace sievekit::cli;
+  const Commands commands = all_commands();
+  sievekit::detail::Projection projection;
+  const int status =
+      run_program({"sievekit", "COMMAND ...", "A projection of scaling", "", nullptr}, commands, argc, argv);
+  for (const auto& [name, tasks, work, seconds, traffic] : projection.totals())
+    tell(formatted("phase\t{}\t{}\t{:f}\t{:f}\t{}", name, tasks, work, seconds, traffic));
+  return status;
+}

@@ -1,0 +1,23 @@
+// Takes the place of the codecs in a build with SIEVEKIT_WITH_COMPRESSION=OFF.
+#include "base/errors.hpp"
+#include "io/compression/codecs.hpp"
+
+namespace sievekit::detail {
+namespace {
+
+[[noreturn]] void refuse_compression() {
+  fail(ErrorKind::io,
+       "this sievekit was built with SIEVEKIT_WITH_COMPRESSION=OFF, so it has no compressed files");
+}
+
+}  // namespace
+
+std::string compress_frame(Compression /*kind*/, std::string_view /*bytes*/) { refuse_compression(); }
+
+ByteSource decompress(Compression /*kind*/, ByteSource /*packed*/, const std::string& /*name*/) {
+  refuse_compression();
+}
+
+ZipEntry unzip(File /*archive*/, const std::string& /*name*/) { refuse_compression(); }
+
+}  // namespace sievekit::detail

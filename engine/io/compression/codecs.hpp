@@ -1,0 +1,25 @@
+// Packing and unpacking, through zlib, zstd, liblzma, bzip2 and minizip.
+// Damage throws ErrorKind::bad_data, with the `name` that was given for messages.
+#pragma once
+
+#include "io/byte_source.hpp"
+#include "io/compression/kinds.hpp"
+
+namespace sievekit::detail {
+
+// One gzip member or zstd frame, with its checksum. Such frames, end to end, are a valid file.
+std::string compress_frame(Compression kind, std::string_view bytes);
+
+// The contents of one or more compressed streams, end to end. Every byte must belong to a whole stream, or be
+// padding that the codec's own tool accepts.
+ByteSource decompress(Compression kind, ByteSource packed, const std::string& name);
+
+struct ZipEntry {
+  std::string name;
+  ByteSource contents;
+};
+
+// The one file in a zip archive.
+ZipEntry unzip(File archive, const std::string& name);
+
+}  // namespace sievekit::detail

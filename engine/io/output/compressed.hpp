@@ -1,0 +1,20 @@
+// Compresses an output as independent frames of 1 MiB each. Their edges depend only on the bytes, so the file
+// is the same for any threads. A frame is compressed by the worker whose chunk completes it.
+#pragma once
+
+#include "io/compression/kinds.hpp"
+#include "io/output/sink.hpp"
+#include "parallel/plan.hpp"
+
+namespace sievekit::detail {
+
+// The library, and each worker's frames with zstd's own tables.
+inline constexpr Footprint kCompressionMemory{4 * kMiB, 7 * kMiB};
+
+// The layout of the compressed file. Refuses what cannot be written so.
+Layout compressed_layout(const Layout& layout, Compression kind, const std::string& path);
+
+// `packed` has that layout.
+std::unique_ptr<Sink> open_compressed(std::unique_ptr<Sink> packed, const Layout& layout, Compression kind);
+
+}  // namespace sievekit::detail

@@ -1,0 +1,11 @@
+// Resuming a file that is finished. The job runs again, and its bytes are compared with the file's in place of
+// being written. So a job script can simply be run twice, and another job's file is never taken for its own.
+#pragma once
+
+#include "io/output/sink.hpp"
+
+namespace sievekit::detail {
+
+std::unique_ptr<Sink> open_finished_file(const std::string& path, const Layout& layout);
+
+}  // namespace sievekit::detail

@@ -1,0 +1,104 @@
+#include "io/output/journal.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <utility>
+
+#include "base/errors.hpp"
+#include "base/math.hpp"
+
+namespace sievekit::detail {
+namespace {
+
+constexpr std::string_view kJournalMagic = "sievekit journal 1: ";
+constexpr size_t kLongestHeading = 4096;
+constexpr size_t kRecordBytes = sizeof(Journal::Record) + 8;
+
+std::string heading(const std::string& job) { return formatted("{}{}\n", kJournalMagic, job); }
+
+File open_locked(const std::string& path, const std::string& guarded) {
+  make_writable(path);
+  for (;;) {
+    File file(path, O_RDWR | O_CREAT | O_NOFOLLOW);
+    file.lock(formatted("another process is writing {}", guarded));
+    if (file.is_at_its_path()) return file;  // the last holder may have removed it before we had the lock
+  }
+}
+
+std::optional<std::string> job_in(std::string_view text) {
+  const size_t end = text.find('\n');
+  if (!text.starts_with(kJournalMagic) || end == std::string_view::npos) return std::nullopt;
+  return std::string(text.substr(kJournalMagic.size(), end - kJournalMagic.size()));
+}
+
+}  // namespace
+
+std::optional<std::string> unfinished_job(const std::string& output_path) {
+  const std::string path = resolve_links(output_path) + ".journal";
+  const auto status = status_of(path);
+  if (!status || !S_ISREG(status->st_mode)) return std::nullopt;
+  return job_in(File(path, O_RDONLY).read_at(0, kLongestHeading));
+}
+
+Journal::Journal(const std::string& path, const std::string& guarded) : file_(open_locked(path, guarded)) {}
+
+std::optional<std::string> Journal::job() const {
+  const std::string text = file_.read_at(0, kLongestHeading);
+  if (auto found = job_in(text)) return found;
+  // A crash can leave part of the heading, or zeros where it was to go.
+  if (text.starts_with(kJournalMagic) || kJournalMagic.starts_with(text) ||
+      text.find_first_not_of('\0') == std::string::npos) {
+    return std::nullopt;
+  }
+  fail(ErrorKind::bad_data, "{} is not a journal that this version can read; move it away", file_.path());
+}
+
+void Journal::start(const std::string& job) {
+  file_.truncate(0);
+  file_.write_at(0, heading(job));
+  rewind(job);
+}
+
+void Journal::rewind(const std::string& job) {
+  seed_ = checksum(job);
+  end_ = heading(job).size();
+}
+
+bool Journal::take_up(const std::string& job, bool resume, bool force, const std::string& what) {
+  const std::optional<std::string> found = this->job();
+  if (!found || (force && !resume)) return false;
+  if (!resume) throw OutputError(ErrorKind::io, Cause::unfinished, formatted("{} is unfinished", what));
+  if (found != job)
+    fail(ErrorKind::bad_data, "{} belongs to a different job ({}), not to {}", path(), printable(*found), job);
+  rewind(job);
+  return true;
+}
+
+void Journal::replay(FunctionRef<bool(const Record&)> believe) {
+  for (;; end_ += kRecordBytes) {
+    const auto record = unseal<std::tuple_size_v<Record>>(file_.read_at(end_, kRecordBytes), seed_ + end_);
+    if (!record || !believe(*record)) return;
+  }
+}
+
+std::optional<Journal::Record> Journal::last_record() const {
+  const u64 records = saturating_sub(file_.size(), end_) / kRecordBytes;
+  if (records == 0) return std::nullopt;
+  const u64 offset = end_ + (records - 1) * kRecordBytes;
+  return unseal<std::tuple_size_v<Record>>(file_.read_at(offset, kRecordBytes), seed_ + offset);
+}
+
+void Journal::append(std::span<const Record> records) {
+  if (!std::exchange(trimmed_, true)) file_.truncate(end_);
+  std::string bytes;
+  for (const Record& record : records) bytes += seal(record, seed_ + end_ + bytes.size());
+  file_.write_at(end_, bytes);
+  end_ += bytes.size();
+}
+
+void Journal::remove() const {
+  if (unlink(file_.path().c_str()) != 0) fail_system("remove", file_.path());
+}
+
+}  // namespace sievekit::detail

@@ -1,0 +1,212 @@
+#include "io/output/safe_file.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+
+#include "base/errors.hpp"
+#include "base/math.hpp"
+#include "io/output/journal.hpp"
+#include "machine/platform.hpp"
+#include "parallel/projection.hpp"
+
+namespace sievekit::detail {
+namespace {
+
+// No chunk comes near this; a journal that says otherwise is not believed.
+constexpr u64 kLargestChunk = 256 * kMiB;
+
+constexpr u64 kWriteback = 16 * kMiB;
+
+// The journal gets this record before the file is synced. If it is the last one, that sync may have failed.
+// No chunk is so large, so it ends a replay.
+constexpr Journal::Record kSyncBegun{0, 0, kMax64, 0, 0};
+
+class SafeFile final : public Sink {
+ public:
+  SafeFile(const Output& output, const Layout& layout)
+      : force_(output.force),
+        resumable_(layout.resumable),
+        compressed_(layout.compressed),
+        path_(resolve_links(output.path)),  // the link stays, and its target is replaced
+
+        partial_path_(path_ + ".partial"),
+        journal_(path_ + ".journal", path_),
+        index_at_(layout.header.size()),
+        body_at_(index_at_ + layout.index_bytes) {
+    const std::optional<std::string> found = journal_.job();
+    const bool unfinished = found.has_value() && status_of(partial_path_).has_value();
+    const std::string& job =
+        !layout.former_job.empty() && found == layout.former_job ? layout.former_job : layout.job;
+    try {
+      check_may_create(output, path_);  // again, now that no other writer can finish first
+      if (status_of(partial_path_) && !output.force && !(unfinished && resumable_)) {
+        throw OutputError(ErrorKind::io, Cause::unresumable,
+                          formatted("{} is in the way, and cannot be resumed", partial_path_));
+      }
+      const bool starts_over = output.resume && found == layout.outdated_job;
+      if (unfinished && !starts_over && journal_.take_up(job, output.resume, output.force, partial_path_)) {
+        resume(layout);
+      } else {
+        begin(layout);
+      }
+      partial_->write_at(0, layout.header);
+    } catch (const Error&) {
+      if (!unfinished) discard(partial_.has_value());
+      throw;
+    }
+  }
+
+  ~SafeFile() override {
+    if (!closed_ && !has_work_ && partial_->is_at_its_path()) discard(true);  // nothing is lost
+  }
+
+  [[nodiscard]] u64 checksum_of(std::string_view body) const override { return checksum(body); }
+
+  void finish(std::string_view late_header) override {
+    partial_->write_at(0, late_header);
+    partial_->truncate(body_at_ + at().body_bytes);
+    take_permissions(0);
+    keeping_work([&] {
+      journal_.append(kSyncBegun);
+      partial_->sync();
+    });
+    publish();
+    closed_ = true;
+    const std::filesystem::path folder = std::filesystem::path(path_).parent_path();
+    if (access(folder.empty() ? "." : folder.c_str(), R_OK) == 0)
+      File(folder.empty() ? "." : folder, O_RDONLY).sync();
+    journal_.remove();
+  }
+
+  void abandon() override {
+    closed_ = true;
+    if (partial_->is_at_its_path()) discard(true);
+  }
+
+ private:
+  void discard(bool with_partial) const noexcept {  // on the way out with another error, which matters more
+    if (with_partial) unlink(partial_path_.c_str());
+    unlink(journal_.path().c_str());
+  }
+
+  // The new file is no more open to others than the one that it replaces.
+  void take_permissions(mode_t added) const {
+    if (const auto replaced = status_of(path_))
+      fchmod(partial_->descriptor(), (replaced->st_mode & 0777) | added);
+  }
+
+  void begin(const Layout& layout) {
+    const auto old = status_of(partial_path_);
+    check_free_space(path_, saturating_sub(layout.estimate, old ? static_cast<u64>(old->st_blocks) * 512 : 0));
+    journal_.start(layout.job);
+    if (old && S_ISREG(old->st_mode)) unlink(partial_path_.c_str());  // another writer may still have it open
+    partial_.emplace(partial_path_, O_RDWR | O_CREAT | O_EXCL);
+    take_permissions(S_IRUSR | S_IWUSR);
+  }
+
+  void resume(const Layout& layout) {
+    make_writable(partial_path_);
+    partial_.emplace(partial_path_, O_RDWR | O_NOFOLLOW);
+    has_work_ = true;
+    check_free_space(path_, saturating_sub(layout.estimate, partial_->size()));
+    const bool must_write_again = journal_.last_record() == kSyncBegun;
+    journal_.replay([&](const Journal::Record& record) {
+      const auto [covered, rows, body_end, fourth, sum] = record;
+      const u64 index_end = compressed_ ? 0 : fourth;
+      const u64 body_size = body_end - at().body_bytes;
+      const u64 index_size = index_end - at().index_bytes;
+      if (body_size > kLargestChunk || index_size > kLargestChunk) return false;
+      const std::string body = partial_->read_at(body_at_ + at().body_bytes, body_size);
+      const std::string index = partial_->read_at(index_at_ + at().index_bytes, index_size);
+      if (checksum(index, checksum(body)) != sum) return false;
+      if (must_write_again) {
+        partial_->write_at(body_at_ + at().body_bytes, body);
+        partial_->write_at(index_at_ + at().index_bytes, index);
+      }
+      if (layout.on_resumed && !compressed_) layout.on_resumed(at().rows, body);
+      resume_at({covered, rows, body_end, index_end, true, at().chunks + 1, compressed_ ? fourth : 0});
+      return true;
+    });
+  }
+
+  // A record may reach the journal before its bytes reach the file. Its checksum then fails, and so a resumed
+  // job starts from the first chunk that is missing.
+  Write place(std::span<const Chunk> chunks) override {
+    std::vector<Journal::Record> records;
+    Checkpoint next = at();
+    for (const Chunk& chunk : chunks) {
+      next = chunk.after(next);
+      records.push_back({next.covered, next.rows, next.body_bytes,
+                         compressed_ ? next.plain_bytes : next.index_bytes,
+                         checksum(chunk.index, chunk.body_checksum)});
+    }
+    keeping_work([&] { journal_.append(records); });
+    return Write([this, start = at(), body = body_of(chunks), index = index_of(chunks)] {
+      keeping_work([&] {
+        partial_->write_at(body_at_ + start.body_bytes, body);
+        partial_->write_at(index_at_ + start.index_bytes, index);
+      });
+      if (!start.started) has_work_ = true;
+      // Whole stretches of the file go to the disk, a little behind the writers, who may still be in them.
+      const auto stretch = [](u64 offset) {
+        return saturating_sub(round_down(offset, kWriteback), kWriteback);
+      };
+      const u64 from = stretch(start.body_bytes);
+      partial_->start_writeback(from, stretch(start.body_bytes + body.size()) - from);
+    });
+  }
+
+  // The kernel lets one thread at a time write to a file. If a write fails, the error says what can be resumed.
+  void keeping_work(FunctionRef<void()> write) {
+    try {
+      Projection::serially(this, write);
+    } catch (const Error& error) {
+      if (!has_work_ || !resumable_) throw;
+      throw OutputError(error.kind(), Cause::interrupted, error.what(), error.error_number());
+    }
+  }
+
+  // Without `force`, a file that has appeared meanwhile is not replaced.
+  void publish() const {
+    // Some network file systems grant a lock on each host. A writer on another has then made a file of its own.
+    if (!partial_->is_at_its_path()) fail(ErrorKind::io, "another process has taken over {}", path_);
+    if (platform::rename_if_free(partial_path_, path_)) return;
+    if (!force_ && status_of(path_)) {
+      const std::string fact = formatted("{} appeared while it was being written", path_);
+      if (resumable_) throw OutputError(ErrorKind::io, Cause::appeared, fact);
+      fail(ErrorKind::io, "{}; the result is in {}", fact, partial_path_);
+    }
+    if (std::rename(partial_path_.c_str(), path_.c_str()) != 0) fail_system("rename", partial_path_);
+  }
+
+  bool force_;
+  bool resumable_;
+  bool compressed_;  // then there is no index, and a record has plain_bytes in place of its size
+  std::string path_;
+  std::string partial_path_;
+  Journal journal_;
+  std::optional<File> partial_;
+  u64 index_at_;
+  u64 body_at_;
+  std::atomic<bool> has_work_ = false;  // that a resumed job could keep
+  bool closed_ = false;
+};
+
+}  // namespace
+
+void check_may_create(const Output& output, const std::string& path) {
+  if (!output.force && status_of(path))
+    throw OutputError(ErrorKind::io, Cause::exists, formatted("{} exists", path), EEXIST);
+}
+
+std::unique_ptr<Sink> open_safe_file(const Output& output, const Layout& layout) {
+  check_may_create(output, output.path);
+  return std::make_unique<SafeFile>(output, layout);
+}
+
+}  // namespace sievekit::detail

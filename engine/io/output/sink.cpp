@@ -1,0 +1,156 @@
+#include "io/output/sink.hpp"
+
+#include <fcntl.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "base/errors.hpp"
+#include "base/math.hpp"
+#include "base/text.hpp"
+#include "io/file.hpp"
+#include "io/output/compressed.hpp"
+#include "io/output/finished_file.hpp"
+#include "io/output/json_array.hpp"
+#include "io/output/safe_file.hpp"
+#include "machine/platform.hpp"
+
+namespace sievekit::detail {
+namespace {
+
+using Writer = std::function<void(std::string_view)>;
+
+class StreamSink final : public Sink {
+ public:
+  StreamSink(Writer writer, const Layout& layout) : writer_(std::move(writer)), header_(layout.header) {
+    if (layout.late_header) {
+      reject(
+          "this output cannot be streamed in the {} format, whose header is written last; name a file, or "
+          "choose u64 or text",
+          name_of(layout.format));
+    }
+  }
+
+  void finish(std::string_view /*late_header*/) override { send({}); }
+  [[nodiscard]] bool writes_later() const override { return false; }
+
+ private:
+  Write place(std::span<const Chunk> chunks) override {
+    send(body_of(chunks));
+    return {};
+  }
+
+  // The header waits for the first results, so that a job refused before then has printed nothing.
+  void send(std::string_view body) {
+    if (!header_.empty()) writer_(std::exchange(header_, {}));
+    if (!body.empty()) writer_(body);
+  }
+
+  Writer writer_;
+  std::string header_;
+};
+
+// A device that can seek, such as /dev/null or a disk.
+class DeviceSink final : public Sink {
+ public:
+  DeviceSink(File file, const Layout& layout)
+      : file_(std::move(file)), index_at_(layout.header.size()), body_at_(index_at_ + layout.index_bytes) {}
+
+  void finish(std::string_view late_header) override {
+    file_.write_at(0, late_header);
+    file_.sync();
+  }
+
+ private:
+  Write place(std::span<const Chunk> chunks) override {
+    return Write([this, start = at(), body = body_of(chunks), index = index_of(chunks)] {
+      file_.write_at(body_at_ + start.body_bytes, body);
+      file_.write_at(index_at_ + start.index_bytes, index);
+    });
+  }
+
+  File file_;
+  u64 index_at_;
+  u64 body_at_;
+};
+
+bool names_descriptor(const std::string& path) { return descriptor_named(path).has_value(); }
+
+std::unique_ptr<Sink> open_in_place(const Output& output, const Layout& layout) {
+  if (output.resume) reject("only a regular file can be resumed, and {} is not one", output.path);
+  File file(output.path, O_WRONLY | O_NOCTTY);
+  if (is_binary(layout.format) && isatty(file.descriptor()) != 0) {
+    reject("binary output is not written to a terminal, and {} is one", output.path);
+  }
+  if (layout.late_header && !names_descriptor(output.path) && lseek(file.descriptor(), 0, SEEK_CUR) >= 0) {
+    return std::make_unique<DeviceSink>(std::move(file), layout);
+  }
+  platform::widen_pipe(file.descriptor());
+  const auto writer = [shared = std::make_shared<File>(std::move(file))](std::string_view bytes) {
+    write_all(shared->descriptor(), bytes, shared->path());
+  };
+  return std::make_unique<StreamSink>(writer, layout);
+}
+
+std::unique_ptr<Sink> open_destination(const Output& output, const Layout& layout) {
+  if (output.path.empty()) {
+    if (output.resume) reject("only output to a named file can be resumed");
+    if (!output.writer) reject("the output's path is empty");
+    return std::make_unique<StreamSink>(output.writer, layout);
+  }
+  const auto status = status_of(output.path);
+  if (status && S_ISDIR(status->st_mode)) fail(ErrorKind::io, "{} is a folder; name a file", output.path);
+  const auto open_file = [&](const Layout& stored) {
+    if (is_written_in_place(output.path)) return open_in_place(output, stored);
+    return status && output.resume && !output.force ? open_finished_file(output.path, stored)
+                                                    : open_safe_file(output, stored);
+  };
+  const Compression kind = compression_of_path(output.path);
+  if (kind == Compression::none) return open_file(layout);
+  return open_compressed(open_file(compressed_layout(layout, kind, output.path)), layout, kind);
+}
+
+}  // namespace
+
+std::string_view body_of(std::span<const Chunk> chunks) {
+  return {chunks.front().body.data(), chunks.back().body.data() + chunks.back().body.size()};
+}
+
+std::string index_of(std::span<const Chunk> chunks) {
+  std::string index;
+  for (const Chunk& chunk : chunks) index += chunk.index;
+  return index;
+}
+
+void check_free_space(const std::string& path, u64 bytes) {
+  const std::filesystem::path folder = std::filesystem::path(path).parent_path();
+  struct statvfs space {};
+  if (statvfs(folder.empty() ? "." : folder.c_str(), &space) != 0 || space.f_blocks == 0)
+    return;  // it cannot say
+  if (const u64 free = saturating_mul(space.f_bavail, space.f_frsize); bytes > free) {
+    fail(ErrorKind::io, "{} needs about {}, but its file system has only {} free", path, size_text(bytes),
+         size_text(free));
+  }
+}
+
+std::unique_ptr<Sink> open_output(Job& job, const Output& output, const Layout& layout) {
+  if (compression_of_path(output.path) != Compression::none) job.set_aside(kCompressionMemory);
+  if (!job.tuning().dry_run) return Sink::open(output, layout);
+  if (!output.path.empty()) job.expect_file(layout.estimate);
+  return Sink::open({.writer = [](std::string_view /*bytes*/) {}}, {layout.format, layout.job, 0});
+}
+
+bool is_written_in_place(const std::string& path) {
+  const auto status = status_of(path);
+  return status && (!S_ISREG(status->st_mode) || names_descriptor(path));
+}
+
+std::unique_ptr<Sink> Sink::open(const Output& output, const Layout& layout) {
+  if (output.split != 0) reject("only a list of primes that goes to a named file can be split");
+  std::unique_ptr<Sink> sink = open_destination(output, layout);
+  if (layout.format == Format::json) return std::make_unique<JsonArraySink>(std::move(sink));
+  return sink;
+}
+
+}  // namespace sievekit::detail

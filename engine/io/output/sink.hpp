@@ -1,0 +1,141 @@
+// Where encoded output goes: a callback, a device, or a file that is safe to interrupt.
+//
+// An output is a header, an index and a body, in that order. The first two have sizes known beforehand, and
+// most formats have neither. Body and index grow a chunk at a time. Only finding a chunk's place has to go in
+// order; in a file, the workers then write their chunks themselves.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "base/range.hpp"
+#include "io/format.hpp"
+#include "io/words.hpp"
+#include "parallel/job.hpp"
+
+namespace sievekit::detail {
+
+struct Layout {
+  Format format;
+  std::string job;  // all that decides the bytes, in words: only the same job can resume a file
+  u64 estimate;     // of the whole size
+  std::string header{};
+  bool late_header = false;  // `header` only holds the place until `finish`, so the output cannot be a stream
+  u64 index_bytes = 0;
+  bool resumable = true;    // if not, no message suggests it
+  bool compressed = false;  // the chunks are frames of another output
+
+  // Other headings that a stored journal can have for this job. Under the first it is continued. Under the
+  // second it had other bytes, and so it starts over.
+  std::string former_job{};
+  std::string outdated_job{};
+
+  // While an uncompressed file is being resumed, this sees each chunk that is kept.
+  std::function<void(u64 first_row, std::string_view body)> on_resumed{};
+};
+
+// How far an output has come.
+struct Checkpoint {
+  u64 covered = 0;  // the last number that is dealt with, if `started`
+  u64 rows = 0;
+  u64 body_bytes = 0;
+  u64 index_bytes = 0;
+  bool started = false;
+  u64 chunks = 0;
+  u64 plain_bytes = 0;  // as in Chunk
+};
+
+struct Chunk {
+  std::string_view body;
+  u64 body_checksum;  // from Sink::checksum_of, which workers call so that the writer need not
+  u64 covered;
+  u64 rows;
+  std::string_view index{};
+  u64 plain_bytes = 0;  // of a compressed frame: the size of the body up to `covered`, before compression
+
+  [[nodiscard]] Checkpoint after(const Checkpoint& at) const {
+    return {covered,       at.rows + rows, at.body_bytes + body.size(), at.index_bytes + index.size(), true,
+            at.chunks + 1, plain_bytes};
+  }
+};
+
+class Sink {
+ public:
+  // Makes every check that can be made before any work is done.
+  static std::unique_ptr<Sink> open(const Output& output, const Layout& layout);
+
+  Sink() = default;
+  Sink(const Sink&) = delete;
+  Sink& operator=(const Sink&) = delete;
+  virtual ~Sink() = default;
+
+  // After a resume, this starts where the file ends.
+  [[nodiscard]] const Checkpoint& at() const { return at_; }
+
+  // The part of the job's range that is still to be written.
+  [[nodiscard]] Range rest(Range range) const { return at_.started ? range.above(at_.covered) : range; }
+
+  [[nodiscard]] virtual u64 checksum_of(std::string_view /*body*/) const { return 0; }
+
+  // What is left to do once chunks have their place. Calling it a second time does nothing.
+  class Write {
+   public:
+    Write() = default;
+    explicit Write(std::function<void()> action) : action_(std::move(action)) {}
+    void operator()() {
+      if (action_) std::exchange(action_, nullptr)();
+    }
+
+   private:
+    std::function<void()> action_;
+  };
+
+  // If so, any thread may reserve, one at a time, and run the Writes, which must begin in order. If not,
+  // `reserve` does all the writing, and belongs on the calling thread.
+  [[nodiscard]] virtual bool writes_later() const { return true; }
+
+  // Gives the next place to chunks whose bodies lie end to end in memory, and stay there until the Write has
+  // run.
+  [[nodiscard]] Write reserve(std::span<const Chunk> chunks) {
+    Write rest = place(chunks);
+    for (const Chunk& chunk : chunks) at_ = chunk.after(at_);
+    return rest;
+  }
+  [[nodiscard]] Write reserve(const Chunk& chunk) { return reserve({&chunk, 1}); }
+  void write(const Chunk& chunk) { reserve(chunk)(); }
+
+  // Writes bytes that no more may follow. They get a wrong checksum, so that a resumed job writes them again.
+  void write_ending(std::string_view bytes) { write({bytes, ~checksum_of(bytes), 0, 0}); }
+
+  // The size of the body, before any compression, if the output were finished now.
+  [[nodiscard]] virtual u64 finished_body_bytes() const { return at_.body_bytes; }
+
+  virtual void finish(std::string_view late_header) = 0;
+
+  // For a job that can never finish: leaves nothing behind to resume.
+  virtual void abandon() {}
+
+ protected:
+  virtual Write place(std::span<const Chunk> chunks) = 0;  // at() is still where they begin
+  void resume_at(const Checkpoint& checkpoint) { at_ = checkpoint; }
+
+ private:
+  Checkpoint at_;
+};
+
+// Sink::open, except that a dry run touches no file and only notes the size.
+std::unique_ptr<Sink> open_output(Job& job, const Output& output, const Layout& layout);
+
+// The bodies of chunks that lie end to end, and their parts of the index.
+std::string_view body_of(std::span<const Chunk> chunks);
+std::string index_of(std::span<const Chunk> chunks);
+
+// Whether the path is a device, a FIFO or an open descriptor, beside which no other file belongs.
+bool is_written_in_place(const std::string& path);
+
+// Refuses output of this size if the path's file system has no room for it.
+void check_free_space(const std::string& path, u64 bytes);
+
+}  // namespace sievekit::detail

@@ -1,0 +1,51 @@
+// Primes, or the members of matches, as rows of any format but .primes.
+#pragma once
+
+#include "base/buffer.hpp"
+#include "io/output/sink.hpp"
+#include "kernels/kernels.hpp"
+
+namespace sievekit::detail {
+
+// What stands before a row's first member, between two members, and after the last.
+struct Punctuation {
+  std::string_view before;
+  std::string_view between;
+  std::string_view after;
+};
+
+Punctuation punctuation(Format format, size_t columns);
+
+// Those of the header of a CSV.
+std::vector<std::string> column_names(size_t columns);
+
+class PrimeRows {
+ public:
+  PrimeRows(const Kernels& kernels, Format format, size_t columns, u64 first_index)
+      : kernels_(kernels), format_(format), columns_(columns), first_index_(first_index) {}
+
+  // A b-file numbers its rows, so a run cannot be encoded until those before it are counted.
+  [[nodiscard]] bool numbered() const { return format_ == Format::bfile; }
+
+  // The most that a row takes, where no number is above `largest`.
+  [[nodiscard]] u64 row_bytes(u64 largest) const;
+
+  [[nodiscard]] Layout layout(std::string job, u64 expected_rows, u64 largest) const;
+  [[nodiscard]] std::string late_header(u64 rows) const;
+
+  // Appends whole rows, which come after `rows_before` others.
+  void append(Bytes& bytes, std::span<const u64> numbers, u64 rows_before) const;
+
+  // The first `rows` of the encoded ones.
+  [[nodiscard]] std::string_view first_rows(std::string_view bytes, u64 rows) const;
+
+ private:
+  [[nodiscard]] char* text_rows(char* out, std::span<const u64> numbers, u64 rows_before) const;
+
+  const Kernels& kernels_;
+  Format format_;
+  size_t columns_;
+  u64 first_index_;
+};
+
+}  // namespace sievekit::detail

@@ -1,0 +1,60 @@
+// Tables of one value a number, as "N VALUE" rows or as a .npy array.
+#pragma once
+
+#include "base/buffer.hpp"
+#include "base/range.hpp"
+#include "io/output/sink.hpp"
+#include "sievekit/tables.hpp"
+
+namespace sievekit::detail {
+
+size_t size_of(const IntegerSpan& values);
+IntegerSpan part_of(const IntegerSpan& values, size_t offset, size_t count);
+
+// An empty span stands for its type. Gives `count` of that type, in `memory`.
+IntegerSpan span_like(const IntegerSpan& type, size_t count, Buffer<u128>& memory);
+
+// Copies between spans of one size. Throws ErrorKind::overflow, naming name(first + i), at a value that does
+// not fit.
+void convert(const IntegerSpan& from, const IntegerSpan& to, std::string_view name, u64 first);
+
+// Counts upwards in decimal text, which costs an increment of the last digit where formatting costs divisions.
+class DecimalCounter {
+ public:
+  explicit DecimalCounter(u64 first);
+
+  // Writes the number, in room for 24 characters, and moves on to the next.
+  char* write(char* out);
+
+ private:
+  std::array<char, 24> digits_{};
+  size_t size_;
+};
+
+class ValueRows {
+ public:
+  // `type` is that of a .npy array. `key` names the numbers, as "n" does, and `name` the values.
+  ValueRows(const Output& output, const char* key, std::string name, IntegerSpan type);
+
+  [[nodiscard]] Format format() const { return format_; }
+
+  // The most that a row takes, for values of up to so many characters.
+  [[nodiscard]] u64 row_bytes(u64 last, u64 value_digits) const;
+  [[nodiscard]] Layout layout(const std::string& job, Range range, u64 value_digits) const;
+
+  void append(Bytes& bytes, u64 first, const IntegerSpan& values) const;
+
+  // The values in rows that `append` wrote, for the type u32.
+  [[nodiscard]] std::vector<u32> read_back(std::string_view rows) const;
+
+ private:
+  Format format_;
+  std::string key_;
+  std::string name_;
+  IntegerSpan type_;
+  std::string before_;
+  std::string between_;
+  std::string after_;
+};
+
+}  // namespace sievekit::detail

@@ -1,0 +1,57 @@
+#include "machine/processor.hpp"
+
+#include <cstring>
+
+#include "base/math.hpp"
+#include "kernels/kernels.hpp"
+
+#if defined(__x86_64__)
+#include <cpuid.h>
+#endif
+
+namespace sievekit::detail {
+namespace {
+
+// Zen 3's prices are measured, and Zen 4 and Zen 5 borrow them. On Zen 5 a tile of 32 KiB is about 9% faster at
+// 1e16 than one that fills its 48 KiB of L1.
+constexpr Processor kZen3{"Zen 3 or Zen 4", 32 * kKiB, 32 * kMiB, 8, {0.43, 0.9, 1.3}, 3.5};
+constexpr Processor kZen5{"Zen 5", 32 * kKiB, 32 * kMiB, 8, {0.43, 0.9, 1.3}, 3.5};
+
+// A multiple in L3 moves a cache line in and another out, and one core of a Xeon gets about a third of the L3
+// bandwidth that one of an EPYC does. So Xeons turn to buckets sooner, and count on no more L3 than one core's
+// part. These prices were checked on whole jobs on both kinds: a lower price for L3 loses up to 18% at 1e16. On
+// Ice Lake a tile that fills its L1 is about 7% faster at 1e10 than one of 32 KiB.
+constexpr Processor kIceLake{"Ice Lake or later", 48 * kKiB, 2 * kMiB, 1, {0.43, 1.0, 4.0}, 4.0};
+constexpr Processor kSkylake{"Skylake", 32 * kKiB, 2 * kMiB, 1, {0.55, 1.2, 4.0}, 4.5};
+
+// These are estimates, not measurements.
+constexpr Processor kUnknown{"unknown", 64 * kKiB, 2 * kMiB, 1, {0.43, 1.0, 2.5}, 4.0};
+
+}  // namespace
+
+const Processor& Processor::identify(std::string_view vendor, unsigned family, bool has_avx512,
+                                     bool has_vbmi2) {
+  if (vendor == "AuthenticAMD" && family == 0x19) return kZen3;
+  if (vendor == "AuthenticAMD" && family == 0x1A) return kZen5;
+  if (vendor == "GenuineIntel" && has_avx512) return has_vbmi2 ? kIceLake : kSkylake;
+  return kUnknown;
+}
+
+const Processor& Processor::detected() {
+#if defined(__x86_64__)
+  static const Processor& found = []() -> const Processor& {
+    std::array<unsigned, 4> maker{};
+    std::array<unsigned, 4> version{};
+    __cpuid(0, maker[3], maker[0], maker[2], maker[1]);
+    __cpuid(1, version[0], version[1], version[2], version[3]);
+    const size_t sets = supported_kernels().size();  // portable, avx2, avx512, avx512vbmi2
+    return identify({reinterpret_cast<const char*>(maker.data()), 12},
+                    (version[0] >> 8 & 15U) + (version[0] >> 20 & 255U), sets >= 3, sets >= 4);
+  }();
+  return found;
+#else
+  return kUnknown;
+#endif
+}
+
+}  // namespace sievekit::detail

@@ -1,0 +1,71 @@
+// The sizes that fit the sieves to the caches, and the switches of the project's own tools. They never change a
+// result. Tests shrink the sizes, to bring every edge within reach of a simple oracle.
+#pragma once
+
+#include <atomic>
+
+#include "machine/processor.hpp"
+#include "machine/topology.hpp"
+
+namespace sievekit::detail {
+
+// A pre-sieve buffer costs as much as crossing off the multiples of a prime near here.
+inline constexpr u32 kPresieveLimit = 200;
+
+struct Tuning {
+  u32 tile_bytes;      // the part of a plane that is sieved in L1; a multiple of kPlaneStep
+  u32 block_bytes;     // the part that is sieved in L2; a power of two
+  u32 l3_block_bytes;  // the part that is sieved in L3; a multiple of the block
+  u32 presieve_limit;  // primes up to here are pre-sieved,
+  u32 tile_limit;      // ... up to here they cross off tile by tile,
+  u32 block_limit;     // ... up to here L2 block by L2 block,
+  u32 l3_limit;        // ... up to here L3 block by L3 block, and larger ones may go through buckets
+  u32 bucket_size;     // the multiples that a block's buckets hold, over all workers
+  const Processor* processor = &Processor::detected();
+
+  // Whether a long job may work out the sizes again, from the part of each cache that its workers get.
+  bool follows_caches = false;
+
+  // Choices that the planner makes for itself when they are 0.
+  u32 wheel = 0;          // a primorial
+  u64 window = 0;         // the numbers in one window
+  u32 sieving_limit = 0;  // how far `auto` sieves before it tests the survivors
+
+  u64 formula_limit = 0;  // y in the prime-counting formula, or K in the sums of arithmetic functions
+
+  // Numbers below which one more thread costs more to start than it saves.
+  u64 thread_grain = 10'000'000;
+
+  // Sprague-Grundy tables: values below this are worked in 16 bits; so many heaps without a rare value make it
+  // worth running ahead; tests can have work shared that is too small to pay, and set the sieve's span.
+  u32 narrow_values = 65536;
+  u32 quiet_heaps = 1024;
+  u64 plain_heaps = 20;  // for each value: so many heaps have too few splits for a vector search to pay
+  bool always_share = false;
+  u32 sg_span_words = 0;
+
+  // If there are any, worker i runs on hardware thread i of these, counting round.
+  std::span<const unsigned> pinned_cpus{};
+
+  // If set, the linear sieves add the number of their writes to it.
+  std::atomic<u64>* writes = nullptr;
+
+  // If set, a job throws DryRun in place of running its plan.
+  bool dry_run = false;
+
+  // Derives the rest from two sizes, either of which may be 0 to follow the caches. Rejects unusable ones.
+  static Tuning for_caches(const Processor& processor, const Caches& caches, u64 tile_bytes = 0,
+                           u64 block_bytes = 0);
+  static Tuning for_sizes(u64 tile_bytes, u64 block_bytes);  // with the caches of this core
+  static const Tuning& detected();
+
+  void count_writes(u64 count) const {
+    if (writes != nullptr) *writes += count;
+  }
+
+  [[nodiscard]] u32 tile_rows() const { return 8 * tile_bytes; }
+  [[nodiscard]] u32 block_rows() const { return 8 * block_bytes; }
+  [[nodiscard]] u32 l3_block_rows() const { return 8 * l3_block_bytes; }
+};
+
+}  // namespace sievekit::detail

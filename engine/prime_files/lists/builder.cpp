@@ -1,0 +1,76 @@
+#include "prime_files/lists/builder.hpp"
+
+#include "base/errors.hpp"
+#include "prime_files/lists/plain_lines.hpp"
+
+namespace sievekit::detail {
+
+void ListBuilder::add(u64 member, u64 line, std::string_view advice) {
+  row_.push_back(member);
+  row_line_ = line;
+  if (row_.size() < pattern_.members()) return;
+
+  const u64 previous = rows_ == 0 ? 0 : last_.members.front();
+  const bool is_plainly_right =
+      row_.size() == 1 && pattern_.modulus() == 1 && member > std::max<u64>(previous, 1);
+  if (!is_plainly_right) {
+    const std::string fault = row_fault(previous, row_, pattern_);
+    if (!fault.empty()) input_.refuse_at(line, fault + std::string(advice));
+  }
+  store_.append(row_);
+  if (rows_ == 0) first_ = {row_, line};
+  ++rows_;
+  last_.members.swap(row_);
+  last_.line = line;
+  row_.clear();
+}
+
+// A possible member gets a chunk of its own, which is dropped if it proves to be the count.
+void ListBuilder::add_count(u64 count, u64 line, bool may_be_member) {
+  count_ = {count, line, may_be_member};
+  if (!may_be_member) return;
+  store_.append({&count, 1});
+  store_.end_chunk();
+}
+
+void ListBuilder::settle_count(const Count& count) {
+  if (count.value == rows_) {
+    if (count.may_be_member) store_.drop_first_chunk();
+  } else if (count.may_be_member) {
+    first_ = {{count.value}, count.line};
+  } else {
+    input_.refuse_at(
+        count.line,
+        formatted("{} can be neither the list's first prime nor its count, which is {}", count.value, rows_));
+  }
+}
+
+void ListBuilder::take_plain_lines() {
+  if (rows_ == 0 || pattern_.members() != 1 || pattern_.modulus() != 1) return;
+  while (input_.peek() != TextInput::kEnd) {
+    plain_numbers_.clear();
+    const size_t size = parse_plain_lines(input_.waiting(), last_.members.front(), plain_numbers_);
+    if (size == 0) return;
+    const std::span<const u64> numbers = plain_numbers_.span();
+    if (input_.is_verbatim()) {
+      store_.append_lines(numbers, input_.waiting().substr(0, size), input_.offset());
+    } else {
+      store_.append(numbers);
+    }
+    input_.skip(size, numbers.size());
+    rows_ += numbers.size();
+    last_.members.front() = numbers.back();
+    last_.line = input_.line() - 1;
+  }
+}
+
+void ListBuilder::finish() {
+  if (!row_.empty())
+    input_.refuse_at(row_line_,
+                     formatted("the last match has {} of its {} members", row_.size(), pattern_.members()));
+  store_.end_chunk();
+  if (count_) settle_count(*count_);
+  if (rows_ != 0) guard_.check(first_, last_);
+}
+
+}  // namespace sievekit::detail

@@ -1,0 +1,101 @@
+// Finds out what a file holds, under any compression, and opens the reader for it.
+#include <fcntl.h>
+
+#include "base/errors.hpp"
+#include "base/text.hpp"
+#include "io/compression/codecs.hpp"
+#include "io/rows/npy.hpp"
+#include "machine/platform.hpp"
+#include "prime_files/blocks/block_format.hpp"
+#include "prime_files/lists/guard.hpp"
+#include "prime_files/reading/reader.hpp"
+
+namespace sievekit::detail {
+namespace {
+
+constexpr size_t kFirstBytes = 64;
+
+// The format that the caller or the name gives.
+Format named_format(const Input& input, const std::string& name) {
+  if (!input.format.empty()) return format_named(input.format);
+  if (lower_case(without_compression(name)).ends_with(".tsv")) return Format::csv;
+  return format_of_path(name).value_or(Format::text);
+}
+
+Format detect_format(const Input& input, const std::string& name, std::string_view start) {
+  if (input.format.empty() && start.starts_with(blocks::kMagic)) return Format::primes;
+  if (input.format.empty() && start.starts_with(kNpyMagic)) return Format::npy;
+  return named_format(input, name);
+}
+
+// Raw primes can begin with a codec's signature, but compressed bytes do not go on being primes.
+bool begins_with_raw_primes(Format format, std::string_view start) {
+  if (format != Format::raw32 && format != Format::raw64) return false;
+  const size_t width = format == Format::raw32 ? sizeof(u32) : sizeof(u64);
+  for (; start.size() >= width; start.remove_prefix(width)) {
+    u64 number = 0;
+    std::memcpy(&number, start.data(), width);
+    if (!is_prime_number(number)) return false;
+  }
+  return start.empty();
+}
+
+}  // namespace
+
+std::unique_ptr<PrimeReader> open_reader(const std::string& path, const Input& input, const Options& options) {
+  const Format expected = named_format(input, path);
+  if (path.ends_with(".partial"))
+    throw OutputError(ErrorKind::bad_data, Cause::partial, formatted("{} is unfinished", path));
+  const auto file = std::make_shared<File>(path, O_RDONLY | O_NOCTTY);
+  const struct stat status = file->status();
+  if (S_ISDIR(status.st_mode)) fail(ErrorKind::io, "{} is a folder, not a regular file", path);
+  const bool is_stream = !S_ISREG(status.st_mode) || descriptor_named(path);
+
+  Job job(options, static_cast<u64>(status.st_size));
+  ByteSource source = [&](std::span<char> buffer) {
+    const size_t size = read_some(file->descriptor(), buffer, path);
+    job.advance(size);
+    return size;
+  };
+  std::string name = path;
+  std::string start = peek(source, kFirstBytes);
+
+  const Compression kind =
+      begins_with_raw_primes(expected, start) ? Compression::none : compression_of_bytes(start);
+  if (start.empty() && compression_of_path(path) != Compression::none)
+    fail(ErrorKind::bad_data, "{} is empty, which no compressed file is; it has been cut short", path);
+  if (kind == Compression::zip) {
+    ZipEntry entry = unzip(is_stream ? copy_to_temporary(source) : File(path, O_RDONLY), path);
+    name = std::move(entry.name);
+    source = std::move(entry.contents);
+  } else if (kind != Compression::none) {
+    source = decompress(kind, std::move(source), path);
+  }
+  if (kind != Compression::none) {
+    source = [&job, unpacked = std::move(source)](std::span<char> buffer) {
+      job.poll();  // a little input can unpack for a long time
+      return unpacked(buffer);
+    };
+    start = peek(source, kFirstBytes);
+  }
+
+  PrimeReader::Origin origin{
+      path, status, detect_format(input, name, start), input.pattern, static_cast<u64>(status.st_size), start};
+  const bool is_in_place = !is_stream && kind == Compression::none;
+  if (!is_binary(origin.format)) {
+    auto reader = open_text_reader(std::move(origin), input, source, is_in_place ? file : nullptr);
+    const struct stat now = file->status();
+    if (!is_stream &&
+        (now.st_size != status.st_size || platform::modified_at(now) != platform::modified_at(status)))
+      reader->refuse("changed while it was being read");
+    return reader;
+  }
+  if (!input.column.empty())
+    reject("{} is in the {} format, which has no columns to choose from", path, name_of(origin.format));
+  File stored = is_in_place ? std::move(*file) : copy_to_temporary(source);
+  origin.plain_bytes = stored.size();
+  return origin.format == Format::primes ? open_block_reader(std::move(origin), std::move(stored))
+                                         : open_array_reader(std::move(origin), std::move(stored));
+}
+
+}  // namespace sievekit::detail

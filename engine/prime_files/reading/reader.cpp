@@ -1,0 +1,93 @@
+#include "prime_files/reading/reader.hpp"
+
+#include "base/errors.hpp"
+#include "io/words.hpp"
+
+namespace sievekit::detail {
+namespace {
+
+// The first index below `end` for which `holds` is false. It is true of all before that one.
+u64 first_not(u64 end, FunctionRef<bool(u64)> holds) {
+  u64 low = 0;
+  while (low < end) {
+    const u64 middle = low + (end - low) / 2;
+    holds(middle) ? low = middle + 1 : end = middle;
+  }
+  return low;
+}
+
+}  // namespace
+
+void PrimeReader::refuse(const std::string& cause) const {
+  fail(ErrorKind::bad_data, "{} {}", origin_.path, cause);
+}
+
+void PrimeReader::require_size(u64 size, u64 expected) const {
+  if (size == expected) return;
+  refuse(formatted("{}: it has {} bytes, not {}", size < expected ? "is cut short" : "has bytes after its end",
+                   size, expected));
+}
+
+u64 PrimeReader::checksum_of(Job& job, const File& file, u64 bytes) const {
+  u64 sum = origin_.plain_bytes;
+  for (u64 offset = 0; offset < bytes; offset += kMiB, job.poll())
+    sum = checksum(file.read_at(offset, std::min(kMiB, bytes - offset)), sum);
+  return sum;
+}
+
+Range PrimeReader::chunks_in(Range range) const {
+  const auto begun_by = [&](u64 n) {
+    return first_not(chunks(), [&](u64 chunk) { return start_of(chunk) <= n; });
+  };
+  const u64 end = range.empty() ? 0 : begun_by(range.last);
+  return end == 0 ? Range{1, 0} : Range{saturating_sub(begun_by(range.first), 1), end - 1};
+}
+
+std::span<const u64> PrimeReader::load(u64 chunk, Range range, LoadedChunk& loaded) const {
+  load(chunk, loaded);
+  const std::span<const u64> members = loaded.members.span();
+  const u64 rows = members.size() / columns();
+  const u64 begin = first_not(rows, [&](u64 row) { return members[row * columns()] < range.first; });
+  const u64 end = first_not(rows, [&](u64 row) { return members[row * columns()] <= range.last; });
+  return members.subspan(begin * columns(), saturating_sub(end, begin) * columns());
+}
+
+u64 PrimeReader::rows_below(u64 n) const {
+  const Range below = n == 0 ? Range{1, 0} : chunks_in({0, n - 1});
+  if (below.empty()) return 0;
+  LoadedChunk loaded;
+  return rows_before(below.last) + load(below.last, {0, n - 1}, loaded).size() / columns();
+}
+
+u64 PrimeReader::count(Range range) const {
+  if (range.empty()) return 0;
+  return saturating_sub(range.last == kMax64 ? rows() : rows_below(range.last + 1), rows_below(range.first));
+}
+
+std::vector<u64> PrimeReader::row(u64 index) const {
+  const u64 chunk = first_not(chunks(), [&](u64 one) { return rows_before(one) <= index; }) - 1;
+  LoadedChunk loaded;
+  load(chunk, loaded);
+  const u64 within = index - rows_before(chunk);
+  if (within >= loaded.members.size() / columns()) refuse("is damaged: its index does not ascend");
+  const auto members = loaded.members.span().subspan(within * columns(), columns());
+  return {members.begin(), members.end()};
+}
+
+std::string row_fault(u64 previous, std::span<const u64> row, const Pattern& pattern) {
+  const u64 first = row[0];
+  if (first < 2) return formatted("{} is extra: it is not prime", first);
+  if (first == previous) return formatted("{} is extra: it is repeated", first);
+  if (first < previous) return formatted("{} comes after {}, so one of them is misplaced", first, previous);
+  const auto has_shape = [&](const std::vector<u64>& offsets) {
+    return std::ranges::equal(
+        row, offsets, [&](u64 member, u64 offset) { return member >= first && member - first == offset; });
+  };
+  if (std::ranges::none_of(pattern.shapes(), has_shape))
+    return formatted("the {} numbers from {} to {} do not have the pattern", row.size(), first, row.back());
+  if (pattern.modulus() > 1 && first % pattern.modulus() != pattern.residue())
+    return formatted("{} is not {} modulo {}", first, pattern.residue(), pattern.modulus());
+  return {};
+}
+
+}  // namespace sievekit::detail

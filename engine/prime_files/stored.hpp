@@ -1,0 +1,71 @@
+// The rows that some files hold between them, and their comparison with the sieve.
+#pragma once
+
+#include "prime_files/reading/reader.hpp"
+#include "primes/sieve_run.hpp"
+
+namespace sievekit::detail {
+
+// The files are in order, and hold matches of one pattern.
+using Readers = std::span<const PrimeReader* const>;
+
+// What a worker needs to load a chunk.
+inline constexpr u64 kLoadedChunkBytes = 8 * PrimeReader::kMaxChunkMembers + 384 * kKiB;
+
+// Numbers the chunks of the files that can have first members in a range.
+class StoredChunks {
+ public:
+  StoredChunks(Readers readers, Range firsts);
+
+  [[nodiscard]] u64 count() const {
+    return parts_.empty() ? 0 : parts_.back().before + parts_.back().chunks.size();
+  }
+  std::span<const u64> load(u64 number, LoadedChunk& loaded) const;
+
+  // A stage with a task for each chunk. It has `slot_bytes` in each slot.
+  Stage plan(Job& job, const char* method, u64 slot_bytes) const;
+
+ private:
+  struct Part {
+    const PrimeReader* reader;
+    Range chunks;
+    u64 before;
+  };
+
+  std::vector<Part> parts_;
+  Range firsts_;
+};
+
+// The files that can have rows in a range, and at least one. All have chunks, unless there is only one.
+Readers readers_in(Readers readers, Range firsts);
+
+// Keeps what a task throws until its turn, so that the fault that is reported is the first in the file.
+class FaultInOrder {
+ public:
+  void catch_in(FunctionRef<void()> action) {
+    try {
+      action();
+    } catch (const Error&) {
+      fault_ = std::current_exception();
+    }
+  }
+  [[nodiscard]] bool pass() const { return fault_ ? (std::rethrow_exception(fault_), false) : true; }
+
+ private:
+  std::exception_ptr fault_;
+};
+
+// Throws ErrorKind::bad_data at the first difference between the rows of the files that begin in `firsts` and
+// the matches that `read` visits.
+void compare_rows(Readers readers, Range firsts, LoadedChunk& loaded, FunctionRef<void(NumbersVisitor)> read);
+
+// Loads every chunk, and reports the first fault.
+void check_file(const PrimeReader& reader, const Options& options);
+
+// Checks that the file holds just the matches that lie in the range.
+void verify_file(const PrimeReader& reader, Range range, const Options& options);
+
+// The first member of the first match that begins in `firsts`, by sieving.
+std::optional<u64> first_match_in(Range firsts, const Pattern& pattern);
+
+}  // namespace sievekit::detail

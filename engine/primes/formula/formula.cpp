@@ -1,0 +1,206 @@
+#include "primes/formula/formula.hpp"
+
+#include "base/estimates.hpp"
+#include "parallel/executor.hpp"
+#include "primes/formula/easy_leaves.hpp"
+#include "primes/formula/lmo.hpp"
+
+namespace sievekit::detail {
+namespace {
+
+// Below this, y would not reach the primes of the period.
+constexpr u64 kLeastTuned = 1000;
+
+// This keeps the tables near 150 MiB.
+constexpr u64 kMaxY = u64{1} << 25;
+static_assert((kMaxY + 1) * kMaxY < Divisors::kMaxDividend);
+
+// Leaves crowd at the low end, so each task there is a fixed share of its start. Higher up the tasks are alike.
+std::vector<Range> growing_tasks(Range range, unsigned workers, u64 least, u64 step) {
+  const u64 most = std::max(least, range.size() / (24 * u64{workers} + 200));
+  std::vector<Range> tasks;
+  for (; !range.empty(); range = range.above(tasks.back().last)) {
+    const u64 width = std::clamp(workers == 1 ? most : range.first / workers, least, most);
+    tasks.push_back(range.up_to(round_up(range.first + width, step) - 1));
+  }
+  return tasks;
+}
+
+struct FormulaStage : Stage {
+  u64 x = 0;
+  u64 y = 0;
+  bool subtracted = false;
+  std::vector<Range> hard{};
+  std::vector<Range> high{};
+  u64 low_tasks = 0;
+
+  // The phases are run one by one, and the first is ordered.
+  [[nodiscard]] Stage only(size_t phase) const { return {method, workers, memory, {phases[phase]}}; }
+};
+
+// A larger y means more leaves and less sieving. The best ratio to the cube root was measured from 1e11 to
+// 1e15.
+template <class Tally>
+u64 choose_y(u64 x, const Resources& machine) {
+  const double ratio = std::pow(real(x) / 1e6, 0.135) * (std::is_same_v<Tally, Sums> ? 1.5 : 1);
+  const u64 least = std::max(icbrt(x), kLastPeriodicPrime);
+  const u64 forced = machine.tuning.formula_limit;
+  u64 y =
+      std::clamp(forced != 0 ? forced : saturating_cast(ratio * real(least)), least, std::min(isqrt(x), kMaxY));
+  while (y > least && Footprint{2 * LeafTables::likely_bytes(y)}.total(1) > machine.memory)
+    y = std::max(least, y * 7 / 8);
+  return y;
+}
+
+template <class Tally>
+FormulaStage plan_formula(u64 x, bool subtracted, const Resources& machine) {
+  FormulaStage stage{{"the combinatorial formula"}, x, 0, subtracted};
+  if (x < kLeastTuned) return stage;
+  const Tuning& tuning = machine.tuning;
+  const u64 y = stage.y = choose_y<Tally>(x, machine);
+  const u64 limit = x / y;
+  const u64 hard_primes = likely_max_primes({0, last_hard_prime(x, y, 0)});
+  const u64 sieving_primes = likely_max_primes({0, isqrt(limit)});
+  const u64 segment_bytes = std::min(max_segment_rows(tuning), limit / 30);
+  stage.memory = {LeafTables::likely_bytes(y) + Tally::kBytesPerWord * words_for(y) + 16 * sieving_primes,
+                  segment_bytes * (5 * 8 + Tally::kBytesPerWord) / 8 + 8 * sieving_primes + 256 * kKiB,
+                  2 * sizeof(typename Tally::Value) * hard_primes};
+  stage.nanoseconds = formula_nanoseconds(std::is_same_v<Tally, Sums> ? Total::sum : Total::count, x);
+  stage.workers = machine.workers(
+      1 + saturating_cast(stage.nanoseconds / kNanosecondsPerNumber / real(tuning.thread_grain)), stage.memory);
+  constexpr u64 kStep = RankedBits::kWidth;
+  const u64 least = std::max<u64>(tuning.tile_bytes / 4, kStep);
+  stage.hard = growing_tasks({0, round_up(limit + 1, kStep) - 1}, stage.workers, least, kStep);
+  stage.high = growing_tasks({y + 1, limit}, stage.workers, least, kStep);
+  stage.low_tasks = 16 * u64{stage.workers};
+  // Progress is counted in leaves and numbers sieved, whose shares of the time are roughly these.
+  stage.phases = {{"hard leaves", stage.hard.size(), limit / 8 * 5},
+                  {"easy leaves up to y", stage.low_tasks, limit / 8},
+                  {"easy leaves and P2", stage.high.size(), limit / 4}};
+  return stage;
+}
+
+template <class Tally>
+typename Tally::Value ordinary_leaves(Job& job, const FormulaStage& stage, const LeafTables& tables) {
+  using Value = typename Tally::Value;
+  Tally periodic(job.kernels());
+  periodic.tally(periodic_bits(), 0);
+  const auto leaf = [&](u64 n) { return Tally::weight(n) * periodic.up_to(tables.x / n, kPhiPeriod); };
+  const Divisors primes = tables.primes_in({kLastPeriodicPrime + 1, tables.y});
+  const Composites& composites = tables.composites_above(kLastPeriodicPrime);
+  PerWorker<Value> totals(stage.workers);
+  execute(job, {stage.method, stage.workers, {}, {{"ordinary leaves", stage.workers}}}, [&](const Task& task) {
+    const auto share = [&](size_t count, u64 index) { return count * index / stage.workers; };
+    Value total = 0;
+    for (size_t i = share(primes.count, task.index); i < share(primes.count, task.index + 1); ++i)
+      total -= leaf(primes.values[i]);
+    const size_t count = composites.least.size();
+    for (size_t i = share(count, task.index); i < share(count, task.index + 1); ++i)
+      total += static_cast<Value>(composites.least[i] > 0 ? 1 : -1) * leaf(composites.list.values()[i]);
+    totals.get(task.worker) += total;
+  });
+  return leaf(1) + totals.sum();
+}
+
+template <class Tally>
+typename Tally::Value hard_leaves(Job& job, const FormulaStage& stage, const LeafTables& tables) {
+  using Result = typename HardLeaves<Tally>::Result;
+  PerWorker<HardLeaves<Tally>> sieves(stage.workers);
+  typename Tally::Value total = 0;
+  std::vector<typename Tally::Value> phi;
+  execute_in_order<Result>(
+      job, stage.only(0),
+      [&](const Task& task, Result& result) {
+        sieves.get(task.worker, job, tables).run(stage.hard[task.index], result);
+      },
+      [&](const Result& result) {
+        phi.resize(result.phi.size());
+        total += result.total;
+        for (size_t b = 0; b < phi.size(); ++b) {
+          total += result.weights[b] * phi[b];
+          phi[b] += result.phi[b];
+        }
+        return true;
+      });
+  return total;
+}
+
+template <class Tally>
+typename Tally::Value low_leaves(Job& job, const FormulaStage& stage, const LeafTables& tables,
+                                 const LowLeaves<Tally>& low) {
+  const u64 bound = std::max(kLastPeriodicPrime, isqrt(tables.y));
+  const u64 cube_root = std::max(icbrt(tables.x), bound);
+  const Divisors primes = tables.primes_in({bound + 1, cube_root});
+  PerWorker<typename Tally::Value> totals(stage.workers);
+  execute(job, stage.only(1), [&](const Task& task) {
+    for (size_t i = task.index; i < primes.count; i += stage.low_tasks) {
+      totals.get(task.worker) += low.of_prime(primes.values[i]);
+      job.poll();
+    }
+  });
+  return totals.sum() + low.of_primes_above(cube_root);
+}
+
+// The easy leaves above y, less P2.
+template <class Tally>
+typename Tally::Value high_leaves(Job& job, const FormulaStage& stage, const LeafTables& tables,
+                                  typename Tally::Value pi_y) {
+  using Result = typename HighLeaves<Tally>::Result;
+  const u64 root = isqrt(tables.x / tables.y);
+  const Tiers tiers = tiers_for(job.tuning(), 1, root, root);
+  const auto primes = SievingPrimes::prepare(job, {}, 3, tiers.presieve, tiers.l3, 1);
+  PerWorker<HighLeaves<Tally>> sieves(stage.workers);
+  std::vector<Result> results(stage.high.size());
+  execute(job, stage.only(2), [&](const Task& task) {
+    results[task.index] = sieves.get(task.worker, job, tables, primes, tiers).run(stage.high[task.index]);
+  });
+  Result all{.primes = pi_y};
+  for (const Result& result : results) {
+    all.terms.total += result.terms.total + result.terms.weight * all.primes;
+    all.primes += result.primes;
+    all.divisors += result.divisors;
+    all.squares += result.squares;
+  }
+  // The last two terms are the sum of pi(p - 1) over the p of P2.
+  return all.terms.total + all.divisors * pi_y + (all.divisors * all.divisors - all.squares) / 2;
+}
+
+template <class Tally>
+typename Tally::Value evaluate(Job& job, const FormulaStage& stage) {
+  if (stage.x < kLeastTuned)
+    return static_cast<typename Tally::Value>(lagarias_miller_odlyzko(stage.x, std::is_same_v<Tally, Sums>));
+  const LeafTables tables(job, stage.x, stage.y, stage.workers);
+  const LowLeaves<Tally> low(job.kernels(), tables);
+  typename Tally::Value total = low.pi(stage.y) - 1 + ordinary_leaves<Tally>(job, stage, tables);
+  total += hard_leaves<Tally>(job, stage, tables);
+  total += low_leaves(job, stage, tables, low);
+  return total + high_leaves<Tally>(job, stage, tables, low.pi(stage.y));
+}
+
+template <class Tally>
+typename Tally::Value evaluate(Job& job, Range range) {
+  const auto plan = job.plan([&](const Resources& machine) {
+    if (range.empty()) return std::vector<FormulaStage>();
+    return std::vector{plan_formula<Tally>(saturating_sub(range.first, 1), true, machine),
+                       plan_formula<Tally>(range.last, false, machine)};
+  });
+  typename Tally::Value total = 0;
+  for (const FormulaStage& stage : plan)
+    total += stage.subtracted ? 0 - evaluate<Tally>(job, stage) : evaluate<Tally>(job, stage);
+  return total;
+}
+
+}  // namespace
+
+// Measured on Zen 3 at 1e13. A sum works in 128 bits.
+double formula_nanoseconds(Total total, u64 x) {
+  constexpr double kSetUp = 3e5;
+  const double per_step = total == Total::count ? 0.08 : 0.4;
+  return x == 0 ? 0 : kSetUp + per_step * std::pow(real(x), 2.0 / 3);
+}
+
+u64 count_by_formula(Job& job, Range range) { return evaluate<Counts>(job, range); }
+
+u128 sum_by_formula(Job& job, Range range) { return evaluate<Sums>(job, range); }
+
+}  // namespace sievekit::detail

@@ -1,0 +1,84 @@
+// Running totals over a mod-30 bitmap. Counts gives each number the weight 1, and Sums the weight n; the
+// formula is written once for both. Totals wrap around in their type, in which the final result is exact.
+#pragma once
+
+#include "base/buffer.hpp"
+#include "kernels/sieve/prime_rank.hpp"
+
+namespace sievekit::detail {
+
+// The total of some leaves as far as one bitmap shows it. What lies before the bitmap counts `weight` times.
+template <class Value>
+struct Part {
+  Value total = 0;
+  Value weight = 0;
+
+  void add(Part other, Value times) {
+    total += times * other.total;
+    weight += times * other.weight;
+  }
+};
+
+class Counts {
+ public:
+  using Value = u64;
+  static constexpr u64 kBytesPerWord = 4;
+  static Value weight(u64 /*n*/) { return 1; }
+
+  explicit Counts(const Kernels& kernels) : kernels_(kernels) {}
+
+  // The words are a multiple of RankedBits::kWordsAtOnce, and must last as long as they are asked about.
+  void tally(std::span<const u64> words, u64 origin) {
+    bits_ = {words.data(), before_.room(words.size()), origin};
+    total_ = kernels_.rank_words(words, before_.data());
+  }
+
+  [[nodiscard]] const RankedBits& bits() const { return bits_; }
+  [[nodiscard]] Value total() const { return total_; }
+
+  [[nodiscard]] Value up_to(u64 n) const {
+    const u64 word = (n - bits_.origin) / RankedBits::kWidth;
+    return before_[word] + static_cast<u64>(std::popcount(bits_.words[word] &
+                                                          kBitsUpTo[(n - bits_.origin) % RankedBits::kWidth]));
+  }
+
+  // The same for a bitmap from 0 that repeats with this period.
+  [[nodiscard]] Value up_to(u64 n, u64 period) const { return n / period * total_ + up_to(n % period); }
+
+  // The sum of weight(d) * up_to(n / d). The second form is as Kernels::sum_signed_ranks.
+  [[nodiscard]] Part<Value> leaves(u64 n, Divisors divisors) const {
+    return {kernels_.sum_ranks(bits_, n, divisors), divisors.count};
+  }
+  [[nodiscard]] Part<Value> leaves(u64 n, Divisors divisors, const i16* least, u32 prime) const {
+    const auto [sum, signs] = kernels_.sum_signed_ranks(bits_, n, divisors, least, prime);
+    return {static_cast<u64>(sum), static_cast<u64>(signs)};
+  }
+
+ private:
+  const Kernels& kernels_;
+  RankedBits bits_{};
+  Buffer<u32> before_;
+  u64 total_ = 0;
+};
+
+class Sums {
+ public:
+  using Value = u128;
+  static constexpr u64 kBytesPerWord = 12;
+  static Value weight(u64 n) { return n; }
+
+  explicit Sums(const Kernels& kernels) : counts_(kernels) {}
+
+  void tally(std::span<const u64> words, u64 origin);
+  [[nodiscard]] Value total() const { return total_; }
+  [[nodiscard]] Value up_to(u64 n) const;
+  [[nodiscard]] Value up_to(u64 n, u64 period) const;
+  [[nodiscard]] Part<Value> leaves(u64 n, Divisors divisors, const i16* least = nullptr, u32 prime = 0) const;
+
+ private:
+  Counts counts_;
+  Buffer<u64> before_;  // the sum of the offsets from the origin, before each word
+  Value total_ = 0;
+};
+
+}  // namespace sievekit::detail

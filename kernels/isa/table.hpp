@@ -1,0 +1,55 @@
+// Builds an instruction set's table from the shared loops, so that a new kernel is listed once.
+//
+// A set is a struct with its vector type, the few steps that need its own instructions, and
+// `entry<loop>`: a function compiled for that set into which the loop is inlined.
+#pragma once
+
+#include "kernels/games/grundy.hpp"
+#include "kernels/primality/baillie_psw.hpp"
+#include "kernels/primality/curves.hpp"
+#include "kernels/sieve/bitmap.hpp"
+#include "kernels/sieve/buckets.hpp"
+#include "kernels/sieve/cross_off.hpp"
+#include "kernels/sieve/first_multiples.hpp"
+#include "kernels/sieve/leaves.hpp"
+#include "kernels/sieve/presieve.hpp"
+#include "kernels/sieve/products.hpp"
+#include "kernels/tables/loops.hpp"
+#include "kernels/text/decimal.hpp"
+
+namespace sievekit::detail::loops {
+
+template <class Set>
+static constexpr Kernels make_table(const char* name) {
+  using Vector = typename Set::Vector;
+  return {
+      .name = name,
+      .presieve = Set::template entry<presieve<Vector>>,
+      .cross_off = Set::template entry<cross_off<Set>>,
+      .first_multiples = Set::first_multiples,
+      .shift_residue = Set::template entry<shift_residue>,
+      .count_ones = Set::template entry<count_ones>,
+      .interleave = Set::template entry<interleave<Vector, Set::zip>>,
+      .extract = Set::template entry<extract<Set>>,
+      .extract_offsets = Set::template entry<extract_offsets<Set>>,
+      .format_lines = Set::template entry<format_lines<Set>>,
+      .list_multiples = Set::template entry<list_multiples<Vector, Set::locate>>,
+      .fill_buckets = Set::fill_buckets,
+      .empty_bucket = Set::template entry<empty_bucket>,
+      .find_runs = Set::template entry<find_runs>,
+      .cross_off_products = Set::template entry<cross_off_products<Set>>,
+      .tables = kTableKernels<Set, functions::All>.data(),
+      .sum_bytes = Set::template entry<sum_bytes>,
+      .sum_words = Set::template entry<sum_words>,
+      .or_windows = Set::template entry<or_windows<Vector>>,
+      .mark_rows = Set::template entry<mark_rows<Vector>>,
+      .find_xors = Set::template entry<find_xors<Set>>,
+      .rank_words = Set::template entry<rank_words>,
+      .sum_ranks = Set::template entry<sum_ranks>,
+      .sum_signed_ranks = Set::template entry<sum_signed_ranks>,
+      .keep_primes = Set::template entry<keep_primes<>>,
+      .run_curve = Set::template entry<run_curve>,
+  };
+}
+
+}  // namespace sievekit::detail::loops

@@ -1,0 +1,122 @@
+// One curve of the elliptic-curve method, in Montgomery's form. A point
+// is (x : z). If the order modulo a prime factor divides the number by which a
+// point has been multiplied, then that factor divides z.
+//
+//   Stage 1  multiplies a point by all the prime powers up to B1.
+//   Stage 2  looks for one more prime q = g * kCurveStride +- b, by comparing the x of two multiples of that
+//   point.
+#pragma once
+
+#include <array>
+#include <utility>
+
+#include "kernels/common.hpp"
+#include "kernels/primality/montgomery.hpp"
+
+namespace sievekit::detail::loops {
+
+struct Point {
+  u64 x;
+  u64 z;
+};
+
+// For a modulus below 2^60, nothing need be reduced. A product is below 2 n, if its factors are no more than a
+// sum or a difference of such products.
+struct LooseMontgomery : Montgomery {
+  [[nodiscard, gnu::always_inline]] static u64 add(u64 a, u64 b) { return a + b; }
+  [[nodiscard, gnu::always_inline]] u64 sub(u64 a, u64 b) const { return a + 2 * n - b; }
+  [[nodiscard, gnu::always_inline]] u64 mul(u64 a, u64 b) const {
+    const u128 product = u128{a} * b;
+    const u64 quotient = static_cast<u64>(product) * inverse;
+    return static_cast<u64>(product >> 64) + n - static_cast<u64>(u128{quotient} * n >> 64);
+  }
+};
+
+template <class Modulus>
+struct Curve {
+  Modulus m;
+  u64 a24;  // (A + 2) / 4
+
+  [[nodiscard, gnu::always_inline]] u64 square(u64 a) const { return m.mul(a, a); }
+
+  [[nodiscard, gnu::always_inline]] Point twice(Point p) const {
+    const u64 sum = square(m.add(p.x, p.z));
+    const u64 difference = square(m.sub(p.x, p.z));
+    const u64 four_xz = m.sub(sum, difference);
+    return {m.mul(sum, difference), m.mul(four_xz, m.add(difference, m.mul(four_xz, a24)))};
+  }
+
+  // p + q, given p - q, whose z is 1 unless kHasZ.
+  template <bool kHasZ = true>
+  [[nodiscard, gnu::always_inline]] Point plus(Point p, Point q, Point apart) const {
+    const u64 a = m.mul(m.sub(p.x, p.z), m.add(q.x, q.z));
+    const u64 b = m.mul(m.add(p.x, p.z), m.sub(q.x, q.z));
+    const u64 x = square(m.add(a, b));
+    return {kHasZ ? m.mul(apart.z, x) : x, m.mul(apart.x, square(m.sub(a, b)))};
+  }
+
+  // Montgomery's ladder keeps k p and (k + 1) p for the leading bits k of the multiplier. `even` is the one
+  // with the even number, so the bits choose only what is doubled. The multiplier is odd.
+  [[nodiscard, gnu::always_inline]] Point times(u64 x, std::span<const u64> multiplier) const {
+    const Point p{x, m.one};
+    Point even = twice(p);
+    Point odd = p;
+    u64 last_bit = 1;
+    for (int at = 64 * static_cast<int>(multiplier.size()) - 2 - std::countl_zero(multiplier.back()); at >= 0;
+         --at) {
+      const u64 bit = multiplier[at / 64] >> (at % 64) & 1U;
+      const Point doubled = bit != std::exchange(last_bit, bit) ? odd : even;
+      odd = plus<false>(even, odd, p);
+      even = twice(doubled);
+    }
+    return odd;
+  }
+};
+
+template <class Modulus>
+SIEVEKIT_LOOP u64 second_stage(const Curve<Modulus>& curve, Point p, const CurveBounds& bounds) {
+  const Modulus& m = curve.m;
+  const Point two = curve.twice(p);
+  const Point three = curve.plus(two, p, p);
+  const Point five = curve.plus(three, two, p);
+  const Point six = curve.twice(three);
+  std::array<Point, 8> babies{p, curve.plus(six, p, five), curve.plus(six, five, p)};
+  babies[3] = curve.plus(babies[1], six, p);
+  babies[4] = curve.plus(babies[2], six, five);
+  babies[5] = curve.plus(babies[3], six, babies[1]);
+  babies[6] = curve.plus(babies[4], six, babies[2]);
+  babies[7] = curve.plus(babies[6], six, babies[4]);
+  std::array<u64, 8> baby_products;
+  for (size_t i = 0; i < 8; ++i) baby_products[i] = m.mul(babies[i].x, babies[i].z);
+
+  // x z' - x' z = (x - x') (z + z') - x z + x' z', with one multiplication for each pair.
+  const Point stride = curve.twice(curve.twice(curve.plus(babies[3], two, babies[2])));
+  Point giant = stride;
+  Point next = curve.twice(stride);
+  std::array<u64, 2> products{m.one, m.one};
+  for (const u32 pairs : bounds.pairs) {
+    const u64 giant_product = m.mul(giant.x, giant.z);
+    for (u32 left = pairs; left != 0; left &= left - 1) {
+      const int i = std::countr_zero(left);
+      const u64 cross = m.mul(m.sub(giant.x, babies[i].x), m.add(giant.z, babies[i].z));
+      products = {products[1], m.mul(products[0], m.sub(m.add(cross, baby_products[i]), giant_product))};
+    }
+    giant = std::exchange(next, curve.plus(next, stride, giant));
+  }
+  return m.mul(products[0], products[1]);
+}
+
+template <class Modulus>
+SIEVEKIT_LOOP std::array<u64, 2> both_stages(const Curve<Modulus>& curve, u64 x, const CurveBounds& bounds) {
+  Point point = curve.times(x, bounds.multiplier);
+  for (u32 i = 0; i < bounds.doublings; ++i) point = curve.twice(point);
+  return {point.z, second_stage(curve, point, bounds)};
+}
+
+SIEVEKIT_LOOP std::array<u64, 2> run_curve(u64 n, u64 a24, u64 x, const CurveBounds& bounds) {
+  const Montgomery m = Montgomery::of(n);
+  return n >> 60 == 0 ? both_stages(Curve<LooseMontgomery>{{m}, a24}, x, bounds)
+                      : both_stages(Curve<Montgomery>{m, a24}, x, bounds);
+}
+
+}  // namespace sievekit::detail::loops

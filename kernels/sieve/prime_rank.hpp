@@ -1,0 +1,28 @@
+// pi(n) from a bitmap of primes with running counts.
+#pragma once
+
+#include "kernels/kernels.hpp"
+#include "kernels/sieve/wheel30.hpp"
+
+namespace sievekit::detail {
+
+// The bits of a word that stand for offsets up to each one.
+inline constexpr auto kBitsUpTo = [] {
+  std::array<u64, RankedBits::kWidth> masks{};
+  u64 mask = 0;
+  for (size_t offset = 0; offset < masks.size(); ++offset)
+    masks[offset] = mask |= u64{kMask30[offset % 30]} << (offset / 30 * 8);
+  return masks;
+}();
+
+// The set bits up to n.
+[[gnu::always_inline]] inline u32 rank_in(const RankedWord* words, u64 n) {
+  const RankedWord word = words[n / RankedWord::kWidth];
+  return word.before + static_cast<u32>(__builtin_popcountll(word.bits & kBitsUpTo[n % RankedWord::kWidth]));
+}
+
+[[gnu::always_inline]] inline u32 prime_rank(const RankedWord* words, u64 n) {
+  return n >= 5 ? rank_in(words, n) : n < 2 ? 0 : n < 3 ? 1 : 2;
+}
+
+}  // namespace sievekit::detail
