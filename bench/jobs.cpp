@@ -30,8 +30,9 @@ void add_command(const std::string& job) {
 }  // namespace
 
 void add_jobs() {
-  for (const cli::Workload& workload : cli::workloads(1)) {  // the later one writes a file
+  for (const cli::Workload& workload : cli::workloads()) {
     const cli::Trial trial = workload.task(1);
+    if (trial.read_back) continue;  // it writes a file
     for (const unsigned threads : thread_counts()) {
       const Options options{.threads = threads, .algorithm = workload.algorithm};
       add(formatted("scored/{}/threads:{}", workload.name, threads), trial.items,

@@ -116,7 +116,7 @@ struct Reached {
   size_t value_groups;
 };
 
-// How far the two stages of an elliptic curve go (see loops/curves.hpp).
+// How far the two stages of an elliptic curve go (see primality/curves.hpp).
 inline constexpr u64 kCurveStride = 60;
 struct CurveBounds {
   std::span<const u64> multiplier;  // that of stage 1, less its powers of 2, with the lowest word first

@@ -15,7 +15,7 @@ BREW_PACKAGES=(cmake ninja tbb boost cli11 fmt hwloc xxhash nlohmann-json zstd x
 DNF_PACKAGES=(gcc-c++ cmake ninja-build tbb-devel boost-devel cli11-devel fmt-devel hwloc-devel xxhash-devel json-devel
   zlib-devel libzstd-devel xz-devel bzip2-devel minizip-ng-compat-devel)
 CONDA_PACKAGES=(cxx-compiler cmake ninja tbb-devel libboost-headers cli11 fmt xxhash nlohmann_json zlib zstd
-  liblzma-devel bzip2 minizip)
+  liblzma-devel bzip2 minizip libhwloc)
 
 # Installs what a build needs with apt-get, dnf or Homebrew, or else into the active conda environment.
 ensure_build_packages() {

@@ -21,6 +21,11 @@ add_library(sievekit_test_support OBJECT support/main.cpp support/oracle.cpp sup
 sievekit_test_code(sievekit_test_support)
 target_link_libraries(sievekit_test_support PUBLIC sievekit_machine GTest::gtest)
 
+# An archive, from which the linker leaves out what the tests replace.
+add_library(sievekit_lower_layers STATIC)
+sievekit_configure(sievekit_lower_layers)
+target_link_libraries(sievekit_lower_layers PUBLIC sievekit_threads sievekit_parallel sievekit_machine sievekit_base sievekit_kernels Threads::Threads)
+
 # A program for each layer. Suites named Slow sieve with every 32-bit prime, and are a test of their own.
 foreach(layer base machine parallel arithmetic sieve primes prime_files tables games library)
   file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
@@ -29,7 +34,7 @@ foreach(layer base machine parallel arithmetic sieve primes prime_files tables g
   sievekit_cold_code(${layer}_test)
   target_link_libraries(${layer}_test PRIVATE sievekit_test_support)
   if(layer STREQUAL parallel) # alone, so that it is quick to build with ThreadSanitizer
-    target_link_libraries(parallel_test PRIVATE sievekit_parallel sievekit_machine sievekit_base sievekit_kernels Threads::Threads)
+    target_link_libraries(parallel_test PRIVATE sievekit_lower_layers)
   else()
     target_link_libraries(${layer}_test PRIVATE sievekit_engine)
   endif()
@@ -78,6 +83,12 @@ target_include_directories(cpp_examples SYSTEM PRIVATE ${SIEVEKIT_BOOST_INCLUDE}
 
 if(SIEVEKIT_CLI)
   add_subdirectory(frontends)
+
+  add_executable(projection_test projection/projection_test.cpp)
+  sievekit_test_code(projection_test)
+  target_link_libraries(projection_test PRIVATE sievekit_test_support sievekit_projection)
+  add_dependencies(projection_test sievekit_projected) # which frontends/test_scaling.py runs
+  add_test(NAME projection COMMAND projection_test --gtest_brief=1)
 endif()
 
 if(SIEVEKIT_CLI AND CMAKE_CXX_COMPILER_ID MATCHES Clang)

@@ -1,4 +1,5 @@
-// Trial division, then elliptic curves, or for small numbers Pollard's rho with Brent's cycle search.
+// Trial division, then elliptic curves, or for small numbers Pollard's rho with Brent's cycle search ("An
+// improved Monte Carlo factorization algorithm", 1980).
 #include "arithmetic/factor.hpp"
 
 #include <algorithm>

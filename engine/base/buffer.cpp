@@ -31,15 +31,18 @@ void* allocate(size_t bytes) {
   return memory;
 }
 
+void* reallocate_exactly(void* memory, size_t bytes) {
+  memory = std::realloc(memory, bytes);  // large blocks are remapped, not copied
+  if (memory == nullptr) throw std::bad_alloc();
+  return memory;
+}
+
 void* reallocate(void* memory, size_t kept, size_t& bytes) {
-  if (bytes <= kMaxSmallPages || kept > kHugePage) {
-    memory = std::realloc(memory, bytes);  // large blocks are remapped, not copied
-    if (memory == nullptr) throw std::bad_alloc();
-    return memory;
-  }
+  if (bytes <= kMaxSmallPages || kept > kHugePage) return reallocate_exactly(memory, bytes);
   // A block gets one huge page at most: more would round its size up too far.
-  void* const larger = bytes <= kHugePage ? allocate(bytes = kHugePage)
-                                          : std::malloc(bytes = std::max<u64>(bytes, 4 * kHugePage));
+  const bool fits_one_page = bytes <= kHugePage;
+  bytes = fits_one_page ? kHugePage : std::max<u64>(bytes, 4 * kHugePage);
+  void* const larger = fits_one_page ? allocate(bytes) : std::malloc(bytes);
   if (larger == nullptr) throw std::bad_alloc();
   if (kept != 0) std::memcpy(larger, memory, kept);
   std::free(memory);

@@ -1,7 +1,9 @@
 // Working memory that is not cleared: pages cost nothing until they are written.
+// A large buffer is charged to the job that allocates it.
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <cstdlib>
 #include <cstring>
 #include <memory>
@@ -11,6 +13,7 @@
 #include <vector>
 
 #include "base/math.hpp"
+#include "base/memory_account.hpp"
 
 namespace sievekit::detail {
 
@@ -20,6 +23,7 @@ void* allocate(size_t bytes);
 
 // Moves the first `kept` bytes to a block of at least `bytes`, and sets that to its real size.
 void* reallocate(void* memory, size_t kept, size_t& bytes);
+void* reallocate_exactly(void* memory, size_t bytes);
 
 // What `allocate` may add to the resident size.
 u64 allocated_size(u64 bytes);
@@ -47,7 +51,9 @@ class Buffer {
  public:
   Buffer() = default;
   explicit Buffer(size_t size)
-      : data_(static_cast<T*>(allocate(saturating_mul(size, sizeof(T))))), size_(size) {}
+      : charge_(saturating_mul(size, sizeof(T))),
+        data_(static_cast<T*>(allocate(saturating_mul(size, sizeof(T))))),
+        size_(size) {}
 
   // Makes room for `size` elements; the contents are lost if it has to grow.
   T* room(size_t size) {
@@ -63,6 +69,7 @@ class Buffer {
   T& operator[](size_t index) const { return data_.get()[index]; }
 
  private:
+  Charge charge_;
   std::unique_ptr<T, Free> data_;
   size_t size_ = 0;
 };
@@ -77,8 +84,12 @@ class Appender {
     if (size_ + more > capacity_) grow(size_ + more);
     return data_.get() + size_;
   }
-  void keep(const T* end) { size_ = static_cast<size_t>(end - data_.get()); }
+  void keep(const T* end) {
+    size_ = static_cast<size_t>(end - data_.get());
+    assert(size_ <= capacity_);
+  }
   void append(std::span<const T> items) { keep(std::copy(items.begin(), items.end(), room(items.size()))); }
+  void push_back(const T& item) { append({&item, 1}); }
   void clear() { size_ = 0; }
 
   [[nodiscard]] size_t size() const { return size_; }
@@ -86,13 +97,17 @@ class Appender {
 
  private:
   void grow(size_t least) {
-    size_t bytes = (least + least / 4) * sizeof(T);
-    void* const larger = reallocate(data_.get(), size_ * sizeof(T), bytes);
+    // Under a cap it grows in small steps, so that what is charged stays close to what is used.
+    charge_.raise_to(least * sizeof(T));
+    size_t bytes = (least + least / (charge_.is_capped() ? 32 : 4)) * sizeof(T);
+    void* const larger = charge_.is_capped() ? reallocate_exactly(data_.get(), bytes)
+                                             : reallocate(data_.get(), size_ * sizeof(T), bytes);
     static_cast<void>(data_.release());  // NOLINT(bugprone-unused-return-value): reallocate has taken it
     data_.reset(static_cast<T*>(larger));
     capacity_ = bytes / sizeof(T);
   }
 
+  Charge charge_;
   std::unique_ptr<T, Free> data_;
   size_t size_ = 0;
   size_t capacity_ = 0;

@@ -60,6 +60,15 @@ u64 likely_max_matches(Range range, size_t size, u64 modulus, FunctionRef<u64(si
   return std::min(likely_max_primes(range), saturating_cast(1.1 * expected + 8 * std::sqrt(expected) + 16));
 }
 
+// Gaps are even, and what they have above 2 is distributed nearly exponentially. Large ones thin out a little
+// faster.
+u64 likely_gaps(Range range, u64 least) {
+  if (range.empty()) return 0;
+  const double mean_excess = std::log(real(range.last) + 20) - 1;
+  return saturating_cast(real(likely_max_primes(range)) *
+                         std::exp(-real(saturating_sub(least, 2)) / mean_excess));
+}
+
 u64 expected_width(u64 from, u64 count, bool upwards) {
   u64 low = 1;
   u64 high = saturating_mul(std::max<u64>(count, 1), 45);  // ln 2^64 is 44.4

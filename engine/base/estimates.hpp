@@ -19,6 +19,9 @@ u64 likely_max_primes(Range range);
 // i's offset modulo the prime p.
 u64 likely_max_matches(Range range, size_t size, u64 modulus, FunctionRef<u64(size_t, u32)> offset);
 
+// Somewhat more than the gaps of `least` or more.
+u64 likely_gaps(Range range, u64 least);
+
 // The width from `from`, upwards or downwards, in which `count` primes are expected; at least 1.
 u64 expected_width(u64 from, u64 count, bool upwards);
 

@@ -6,11 +6,15 @@
 
 #include <fmt/core.h>
 
+#include <span>
 #include <string>
 
 namespace sievekit::detail {
 
 std::string format_arguments(fmt::string_view format, fmt::format_args arguments);
+
+// The words, with the separator between them.
+std::string joined(std::span<const std::string> words, std::string_view separator = ", ");
 
 template <class... Arguments>
 std::string formatted(fmt::format_string<const Arguments&...> format, const Arguments&... arguments) {

@@ -37,25 +37,29 @@ inline u64 icbrt(u64 n) {
   return root;
 }
 
-// For an odd b. Unlike std::gcd, it has no branch that depends on which is the larger.
+// Stein's algorithm, for an odd b. Unlike std::gcd, it has no branch that depends on which is the larger.
 constexpr u64 binary_gcd(u64 a, u64 b) {
   for (int zeros = std::countr_zero(a); a != 0;) {
     a >>= zeros;
     zeros = std::countr_zero(a - b);
-    b = std::min(std::exchange(a, std::max(a, b) - std::min(a, b)), b);
+    const u64 smaller = std::min(a, b);
+    a = std::max(a, b) - smaller;
+    b = smaller;
   }
   return b;
 }
 
-// 1 / a modulo m, for coprime a and m.
+// 1 / a modulo m, for coprime a and m, by the extended Euclidean algorithm.
 constexpr u32 inverse_mod(u64 a, u32 m) {
   i64 x = 0;
   i64 next_x = 1;
   u32 r = m;
   for (auto next_r = static_cast<u32>(a % m); next_r != 0;) {
     const u32 quotient = r / next_r;
-    r = std::exchange(next_r, r - quotient * next_r);
-    x = std::exchange(next_x, x - i64{quotient} * next_x);
+    r -= quotient * next_r;
+    x -= i64{quotient} * next_x;
+    std::swap(r, next_r);
+    std::swap(x, next_x);
   }
   return static_cast<u32>(x < 0 ? x + m : x);
 }

@@ -17,9 +17,9 @@ const auto& find_named(const Entries& entries, std::string_view name, const char
   for (const auto& entry : entries) {
     if (name == entry.name) return entry;
   }
-  std::string known;
-  for (const auto& entry : entries) known.append(known.empty() ? "" : ", ").append(entry.name);
-  reject("unknown {} {}; choose from {}{}", what, quote(name), known, others);
+  std::vector<std::string> known;
+  for (const auto& entry : entries) known.emplace_back(entry.name);
+  reject("unknown {} {}; choose from {}{}", what, quote(name), joined(known), others);
 }
 
 // The public descriptions of the entries that pass a test.

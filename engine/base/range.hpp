@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include "base/math.hpp"
 
 namespace sievekit::detail {
@@ -8,6 +9,8 @@ namespace sievekit::detail {
 struct Range {
   u64 first;
   u64 last;
+
+  constexpr bool operator==(const Range&) const = default;
 
   [[nodiscard]] constexpr bool empty() const { return first > last; }
   [[nodiscard]] constexpr bool contains(u64 n) const { return first <= n && n <= last; }
@@ -40,6 +43,7 @@ class Partition {
   }
   [[nodiscard]] constexpr u64 width() const { return width_; }
   constexpr Range operator[](u64 index) const {
+    assert(index <= (kMax64 - origin_) / width_);
     return range_ & Range::starting(origin_ + index * width_, width_);
   }
 

@@ -12,9 +12,6 @@ namespace sievekit::detail {
 
 inline constexpr size_t kMaxDigits = 40;  // of a signed 128-bit number
 
-// Writes at most kMaxDigits characters, and returns their end.
-char* write_decimal(char* out, i128 value);
-
 // These write a few characters, or at most 20 digits, and return their end.
 inline char* put(char* out, std::string_view text) {
   for (const char c : text) *out++ = c;
@@ -27,9 +24,6 @@ std::string size_text(u64 bytes);
 
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
-
-// With spaces up to the width, and at least one.
-std::string padded(std::string text, size_t width);
 
 std::string lower_case(std::string_view text);  // of ASCII letters only
 std::string_view trim(std::string_view text);

@@ -1,3 +1,5 @@
+// The three games that have closed solutions: Bash's by a remainder, Nim by the XOR of its heaps (Bouton,
+// 1901), and Wythoff's by multiples of the golden ratio (Wythoff, 1907).
 #include <algorithm>
 #include <array>
 #include <set>

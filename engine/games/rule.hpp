@@ -24,9 +24,6 @@ struct RuleData {
   std::shared_ptr<const RuleData> equivalent;  // a finite set with the same values, if one is known
   std::string checkpoint;
 
-  // As Rule's constructor, but a file of moves keeps to the memory budget.
-  static Rule parse(std::string_view text, const Options& options);
-
   static const RuleData& of(const Rule& rule) { return *rule.data_; }
 
   [[nodiscard]] const RuleData& simplest() const { return equivalent ? *equivalent : *this; }

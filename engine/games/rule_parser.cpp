@@ -23,7 +23,9 @@ NamedSet sequence(std::function<u128(u128 last, u128 before, u128 index)> next) 
   return [next = std::move(next)](u64 most, std::vector<u64>& moves) {
     for (u128 move = 1, before = 1, index = 2; move <= most; ++index) {
       moves.push_back(static_cast<u64>(move));
-      before = std::exchange(move, next(move, before, index));
+      const u128 following = next(move, before, index);
+      before = move;
+      move = following;
     }
   };
 }
@@ -204,13 +206,8 @@ RuleData parse_rule(std::string_view text, const Options& options) {
 
 }  // namespace
 
-Rule::Rule(std::string_view text) : data_(std::make_shared<RuleData>(parse_rule(trim(text), {}))) {}
-
-Rule RuleData::parse(std::string_view text, const Options& options) {
-  Rule rule;
-  rule.data_ = std::make_shared<RuleData>(parse_rule(trim(text), options));
-  return rule;
-}
+Rule::Rule(std::string_view text, const Options& options)
+    : data_(std::make_shared<RuleData>(parse_rule(trim(text), options))) {}
 
 Rule Rule::with_checkpoint(std::string path) const {
   if (path.empty()) reject("the checkpoint needs a name");

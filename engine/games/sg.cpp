@@ -1,6 +1,8 @@
+// Sprague-Grundy values: tables, single heaps and periods.
 #include "base/errors.hpp"
 #include "games/period.hpp"
 #include "games/values.hpp"
+#include "io/output/plan_output.hpp"
 #include "io/rows/value_rows.hpp"
 
 namespace sievekit {
@@ -10,12 +12,84 @@ using namespace detail;
 namespace {
 
 constexpr u64 kBlockHeaps = 65536;
+constexpr u64 kLikelyValueDigits = 2;
+
+class SgTableWriter {
+ public:
+  SgTableWriter(Job& job, const RuleData& rule, u64 last, const Output& output)
+      : job_(job),
+        output_(output),
+        encoder_(output, "heap", "value", std::span<u32>()),
+        layout_(encoder_.layout(formatted("sg table {} {}", rule.name, last), {0, last}, kLikelyValueDigits)),
+        memory_{0, 0,
+                std::min(last, kBlockHeaps) * (sizeof(u32) + encoder_.row_bytes(last, kLikelyValueDigits))} {
+    plan_output(job, output, layout_);
+    values_.emplace(job, rule, last, SgValues::Goal::stream, memory_, last / kBlockHeaps);
+  }
+
+  void run() {
+    layout_.on_resumed = [&](u64 first_row, std::string_view body) {
+      values_->restore(first_row, encoder_.read_back(body));
+    };
+    const auto sink = Sink::open(output_, layout_);
+    for (Range known = values_->grow(); !known.empty(); known = values_->grow())
+      write(sink->rest(known), *sink);
+    sink->finish({});
+  }
+
+ private:
+  struct Slot {
+    Buffer<u32> values;
+    Bytes bytes;
+    Chunk chunk{};
+    Sink::Write write;
+  };
+
+  void write(Range known, Sink& sink) {
+    const Partition parts(known, kBlockHeaps);
+    const auto encode = [&](const Task& task, Slot& slot) {
+      const Range heaps = parts[task.index];
+      const std::span values(slot.values.room(heaps.size()), heaps.size());
+      values_->copy(heaps, values.data());
+      slot.bytes.clear();
+      encoder_.append(slot.bytes, heaps.first, values);
+      slot.chunk = {view(slot.bytes), sink.checksum_of(view(slot.bytes)), heaps.last, heaps.size()};
+      job_.advance(values_->repeats() ? heaps.size() : 0);
+    };
+    const auto reserve = [&](Slot& slot) {
+      slot.write = sink.reserve(slot.chunk);
+      return true;
+    };
+    const Stage writing{"writing", values_->workers(), memory_, {{"encode", parts.count()}}};
+    execute_in_order<Slot>(job_, writing, encode, reserve, sink.writes_later());
+  }
+
+  Job& job_;
+  const Output& output_;
+  ValueRows encoder_;
+  Layout layout_;
+  Footprint memory_;
+  std::optional<SgValues> values_;
+};
+
+Period period_from(SgValues& values, const RuleData& rule, u64 limit) {
+  if (const auto& form = values.closed_form()) {
+    if (form->period() > kMax64)
+      fail(ErrorKind::overflow, "{} has the period {}, which does not fit uint64", rule.name,
+           to_string(form->period()));
+    return {0, static_cast<u64>(form->period())};
+  }
+  if (limit > rule.simplest().largest_take(kMax64)) values.finish();
+  if (!values.period())
+    fail(ErrorKind::not_found, "{} heaps prove no period of {}; a higher limit may", limit, rule.name);
+  return *values.period();
+}
 
 }  // namespace
 
 void for_each_sg_block(const Rule& rule, u64 last, const std::function<void(u64, std::span<const u32>)>& visit,
                        const Options& options) {
-  Job job(options, saturating_add(last, 1));
+  Job job(options);
   SgValues values(job, RuleData::of(rule), last, SgValues::Goal::stream);
   Buffer<u32> block(kBlockHeaps);
   for (Range known = values.grow(); !known.empty(); known = values.grow()) {
@@ -29,7 +103,7 @@ void for_each_sg_block(const Rule& rule, u64 last, const std::function<void(u64,
 }
 
 std::vector<u32> sg_table(const Rule& rule, u64 last, const Options& options) {
-  Job::require_room(saturating_mul(last, sizeof(u32)), "this table");
+  require_memory(saturating_mul(last, sizeof(u32)), "this table");
   std::vector<u32> table;
   table.reserve(last + 1);
   for_each_sg_block(
@@ -39,55 +113,31 @@ std::vector<u32> sg_table(const Rule& rule, u64 last, const Options& options) {
   return table;
 }
 
+Planned<void> plan_write_sg_table(const Rule& rule, u64 last, const Output& output, const Options& options) {
+  return planned<void>(options,
+                       [=](Job& job) { return work_of<SgTableWriter>(job, RuleData::of(rule), last, output); });
+}
+
 void write_sg_table(const Rule& rule, u64 last, const Output& output, const Options& options) {
-  struct Slot {
-    Buffer<u32> values{kBlockHeaps};
-    Bytes bytes;
-    Chunk chunk{};
-    Sink::Write write;
-  };
-  const RuleData& data = RuleData::of(rule);
-  const ValueRows encoder(output, "heap", "value", std::span<u32>());
-  Job job(options, saturating_add(last, 1));
-  const Footprint memory{0, 0, std::min(last, kBlockHeaps) * (sizeof(u32) + encoder.row_bytes(last, 2))};
-  Layout layout = encoder.layout(formatted("sg table {} {}", data.name, last), {0, last}, 2);
-  if (!output.path.empty()) job.expect_file(layout.estimate);
-  SgValues values(job, data, last, SgValues::Goal::stream, memory, last / kBlockHeaps);
-  layout.on_resumed = [&](u64 first_row, std::string_view body) {
-    values.restore(first_row, encoder.read_back(body));
-  };
-  const auto sink = Sink::open(output, layout);
-  for (Range known = values.grow(); !known.empty(); known = values.grow()) {
-    const Partition parts(sink->rest(known), kBlockHeaps);
-    const auto produce = [&](const Task& task, Slot& slot) {
-      const Range heaps = parts[task.index];
-      values.copy(heaps, slot.values.data());
-      slot.bytes.clear();
-      encoder.append(slot.bytes, heaps.first, std::span(slot.values.data(), heaps.size()));
-      slot.chunk = {view(slot.bytes), sink->checksum_of(view(slot.bytes)), heaps.last, heaps.size()};
-      job.advance(values.repeats() ? heaps.size() : 0);
-    };
-    const Stage writing{"writing", values.workers(), memory, {{"encode", parts.count()}}};
-    execute_in_order<Slot>(
-        job, writing, produce,
-        [&](Slot& slot) {
-          slot.write = sink->reserve(slot.chunk);
-          return true;
-        },
-        sink->writes_later());
-  }
-  sink->finish({});
+  Job job(options);
+  SgTableWriter(job, RuleData::of(rule), last, output).run();
+}
+
+Planned<std::vector<u64>> plan_wide_sg_values(const Rule& rule, std::span<const u64> heaps,
+                                              const Options& options) {
+  return planned<std::vector<u64>>(
+      options, [rule, own = std::vector(heaps.begin(), heaps.end())](Job& job) mutable {
+        const u64 largest = own.empty() ? 0 : std::ranges::max(own);
+        return [&own, values = std::make_shared<SgValues>(job, RuleData::of(rule), largest)] {
+          values->finish();
+          for (u64& heap : own) heap = values->at(heap);
+          return std::move(own);
+        };
+      });
 }
 
 std::vector<u64> wide_sg_values(const Rule& rule, std::span<const u64> heaps, const Options& options) {
-  const u64 largest = heaps.empty() ? 0 : std::ranges::max(heaps);
-  Job job(options, saturating_add(largest, 1));
-  SgValues values(job, RuleData::of(rule), largest);
-  values.finish();
-  std::vector<u64> found;
-  found.reserve(heaps.size());
-  for (const u64 heap : heaps) found.push_back(values.at(heap));
-  return found;
+  return plan_wide_sg_values(rule, heaps, options).run();
 }
 
 std::vector<u32> sg_values(const Rule& rule, std::span<const u64> heaps, const Options& options) {
@@ -101,25 +151,20 @@ u32 sg_value(const Rule& rule, u64 heap, const Options& options) {
   return sg_values(rule, {&heap, 1}, options)[0];
 }
 
+Planned<Period> plan_sg_period(const Rule& rule, u64 limit, const Options& options) {
+  return planned<Period>(options, [=](Job& job) {
+    const RuleData& data = RuleData::of(rule);
+    sg_algorithm_named(job.algorithm());  // a wrong name is the first thing to mend
+    if (!can_prove_period(data.simplest()))
+      fail(ErrorKind::not_found,
+           "no table can prove a period of {}: that takes a finite set of moves or an octal code", data.name);
+    const auto values = std::make_shared<SgValues>(job, data, saturating_sub(limit, 1), SgValues::Goal::period);
+    return [values, &data, limit] { return period_from(*values, data, limit); };
+  });
+}
+
 Period sg_period(const Rule& rule, u64 limit, const Options& options) {
-  const RuleData& data = RuleData::of(rule);
-  Job job(options, limit);
-  SgValues values(job, data, can_prove_period(data.simplest()) ? saturating_sub(limit, 1) : 0,
-                  SgValues::Goal::period);
-  if (!can_prove_period(data.simplest())) {
-    fail(ErrorKind::not_found,
-         "no table can prove a period of {}: that takes a finite set of moves or an octal code", data.name);
-  }
-  if (const auto& form = values.closed_form()) {
-    if (form->period() > kMax64)
-      fail(ErrorKind::overflow, "{} has the period {}, which does not fit uint64", data.name,
-           to_string(form->period()));
-    return {0, static_cast<u64>(form->period())};
-  }
-  if (limit > data.simplest().largest_take(kMax64)) values.finish();
-  if (!values.period())
-    fail(ErrorKind::not_found, "{} heaps prove no period of {}; a higher limit may", limit, data.name);
-  return *values.period();
+  return plan_sg_period(rule, limit, options).run();
 }
 
 }  // namespace sievekit

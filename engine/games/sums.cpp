@@ -16,14 +16,18 @@ struct MoveKind {
 
 class Sum {
  public:
-  Sum(const Rule& rule, std::span<const u64> heaps, const Options& options)
-      : rule_(RuleData::of(rule)),
+  // Plans the table.
+  Sum(Job& job, const Rule& rule, std::span<const u64> heaps)
+      : job_(job),
+        rule_(RuleData::of(rule)),
         heaps_(heaps),
         largest_(heaps.empty() ? 0 : std::ranges::max(heaps)),
-        job_(options, saturating_add(largest_, 1)),
-        values_(job_, rule_, largest_) {
+        values_(job, rule_, largest_) {}
+
+  // Call this before any of the questions below.
+  void evaluate() {
     values_.finish();
-    for (const u64 heap : heaps) total_ ^= values_.at(heap);
+    for (const u64 heap : heaps_) total_ ^= values_.at(heap);
     takes_ = rule_.finite;
     if (!rule_.named) return;
     for (const u64 move : rule_.moves_up_to(largest_)) takes_.push_back({move, move});
@@ -46,7 +50,11 @@ class Sum {
         std::ranges::pop_heap(kinds, later);
         if (!visit(after(index, kinds.back()))) return;
         kinds.back().parts = kinds.back().parts.above(kinds.back().parts.first);
-        find(kinds.back(), target) ? void(std::ranges::push_heap(kinds, later)) : kinds.pop_back();
+        if (find(kinds.back(), target)) {
+          std::ranges::push_heap(kinds, later);
+        } else {
+          kinds.pop_back();
+        }
       }
     }
   }
@@ -117,37 +125,65 @@ class Sum {
     return heaps;
   }
 
+  Job& job_;
   const RuleData& rule_;
   std::span<const u64> heaps_;
   u64 largest_;
-  Job job_;
   SgValues values_;
   std::vector<Range> takes_;
   u64 total_ = 0;
 };
 
+template <class Result>
+Planned<Result> plan_question(const Rule& rule, std::span<const u64> heaps, const Options& options,
+                              std::function<Result(Sum&)> ask) {
+  return planned<Result>(options,
+                         [rule, own = std::vector(heaps.begin(), heaps.end()), ask = std::move(ask)](Job& job) {
+                           return [&ask, sum = std::make_shared<Sum>(job, rule, own)] {
+                             sum->evaluate();
+                             return ask(*sum);
+                           };
+                         });
+}
+
 }  // namespace
 
-Outcome solve_sum(const Rule& rule, std::span<const u64> heaps, const Options& options) {
-  Sum sum(rule, heaps, options);
-  Outcome outcome{sum.first_wins(), {}};
-  sum.each_winning_move([&](std::span<const u64> after) {
-    outcome.after.assign(after.begin(), after.end());
-    return false;
+Planned<Outcome> plan_solve_sum(const Rule& rule, std::span<const u64> heaps, const Options& options) {
+  return plan_question<Outcome>(rule, heaps, options, [](Sum& sum) {
+    Outcome outcome{sum.first_wins(), {}};
+    sum.each_winning_move([&](std::span<const u64> after) {
+      outcome.after.assign(after.begin(), after.end());
+      return false;
+    });
+    return outcome;
   });
-  return outcome;
+}
+
+Planned<void> plan_for_each_sum_move(const Rule& rule, std::span<const u64> heaps, const MoveVisitor& visit,
+                                     const Options& options) {
+  return plan_question<void>(rule, heaps, options, [visit](Sum& sum) {
+    sum.each_winning_move([&](std::span<const u64> after) {
+      visit(after);
+      return true;
+    });
+  });
+}
+
+Planned<u128> plan_count_sum_moves(const Rule& rule, std::span<const u64> heaps, const Options& options) {
+  return plan_question<u128>(rule, heaps, options, [](Sum& sum) { return sum.count_winning_moves(); });
+}
+
+Outcome solve_sum(const Rule& rule, std::span<const u64> heaps, const Options& options) {
+  return plan_solve_sum(rule, heaps, options).run();
 }
 
 void for_each_sum_move(const Rule& rule, std::span<const u64> heaps, const MoveVisitor& visit,
                        const Options& options) {
-  Sum(rule, heaps, options).each_winning_move([&](std::span<const u64> after) {
-    visit(after);
-    return true;
-  });
+  plan_for_each_sum_move(rule, heaps, std::cref(visit), options).run();
 }
 
 u128 count_sum_moves(const Rule& rule, std::span<const u64> heaps, const Options& options) {
-  return Sum(rule, heaps, options).count_winning_moves();
+  return plan_count_sum_moves(rule, heaps, options).run();
 }
 
 }  // namespace sievekit

@@ -39,7 +39,8 @@ class ValueTable {
   void widen(size_t width, size_t known) {
     if (width <= width_) return;
     const size_t heaps = size();
-    const size_t old_width = std::exchange(width_, width);
+    const size_t old_width = width_;
+    width_ = width;
     grow_to(heaps);
     for (size_t heap = known; heap-- > 0;) {
       u32 value = 0;

@@ -13,6 +13,7 @@ constexpr u64 kProbedHeaps = 4096;
 SgValues::SgValues(Job& job, const RuleData& rule, u64 last, Goal goal, Footprint user, u64 user_workers)
     : job_(job),
       algorithm_(sg_algorithm_named(job.algorithm())),
+      given_rule_(rule),
       rule_(algorithm_.uses_periods || goal == Goal::period ? rule.simplest() : rule),
       last_(last),
       goal_(goal),
@@ -20,6 +21,7 @@ SgValues::SgValues(Job& job, const RuleData& rule, u64 last, Goal goal, Footprin
       user_workers_(user_workers),
       seeks_period_(can_prove_period(rule_) && (goal == Goal::period || algorithm_.uses_periods)),
       builder_(algorithm_.open(job, rule_)) {
+  job.expect(saturating_add(last, 1));
   // Whoever names a checkpoint wants a table in it.
   if (algorithm_.uses_periods && rule.checkpoint.empty())
     closed_form_ = ClosedForm::of(rule, goal == Goal::period ? kMax64 : last);
@@ -30,23 +32,25 @@ SgValues::SgValues(Job& job, const RuleData& rule, u64 last, Goal goal, Footprin
   }
   if (!seeks_period_ || (goal != Goal::period && rule_.largest_take(last) > kDefaultPeriodLimit)) {
     plan(last);
-  } else if (job.tuning().dry_run) {
-    plan_dry_run();
+  } else {
+    plan_outlook();
   }
-  if (rule.checkpoint.empty()) return;
-  checkpoint_.emplace(rule.checkpoint, rule.name,
-                      [&](u64 first, std::span<const u32> values) { restore(first, values); });
 }
 
 // Only the values can tell whether a period ends the work early, and most periods show within a few thousand
-// heaps. Otherwise this is the plan for going as far as the job could.
-void SgValues::plan_dry_run() {
-  ValueTable start;
-  start.grow_to(std::min<u64>(last_, kProbedHeaps) + 1);
-  builder_->extend(start, 0, 1);
-  if (prove_period(rule_, start, last_)) return plan(start.size() - 1);
-  const bool fits = last_ <= kLastHeap && job_.fits(footprint(last_).total(1));
-  plan(fits || goal_ == Goal::period ? last_ : std::min(last_, kDefaultPeriodLimit));
+// heaps. If none does, the plan is that for going as far as the job could.
+void SgValues::plan_outlook() {
+  while (!period_ && next_last() <= kProbedHeaps && table_.size() <= last_) take_step();
+  if (period_) return;
+  for (const u64 last : {last_, std::min(last_, kDefaultPeriodLimit)}) {
+    if (last <= kLastHeap && job_.fits(footprint(last).total(1))) return plan(last);
+  }
+}
+
+void SgValues::open_checkpoint() {
+  if (checkpoint_ || given_rule_.checkpoint.empty()) return;
+  checkpoint_.emplace(given_rule_.checkpoint, given_rule_.name,
+                      [&](u64 first, std::span<const u32> values) { restore(first, values); });
 }
 
 Footprint SgValues::footprint(u64 last) const {
@@ -71,7 +75,7 @@ void SgValues::plan(u64 last) {
   const u64 moves =
       rule_.is_subtraction() ? rule_.max_moves(last) : rule_.reducing.size() + last * rule_.splitting.size();
   const u64 worthwhile =
-      tuning.always_share ? kMaxThreads : saturating_mul(heaps, moves) / tuning.thread_grain * 2;
+      tuning.has_least_grain() ? kMaxThreads : saturating_mul(heaps, moves) / tuning.thread_grain * 2;
   const u64 wanted = std::max(algorithm_.threaded ? worthwhile : 1, user_workers_);
   const char* const method = seeks_period_ ? "a table of mexes, until it proves a period" : "a table of mexes";
   workers_ = job_.plan([&](const Resources& machine) {
@@ -121,21 +125,31 @@ Range SgValues::grow() {
     handed_out_ = kMax64;
     return rest;
   }
-  const u64 done = table_.size();
-  if (!period_ && done <= last_ && handed_out_ == done) {
-    const u64 last = next_last();
-    // A table that is too large is given up once a period is not to be had cheaply.
-    if (seeks_period_) plan(goal_ != Goal::period && done >= kDefaultPeriodLimit ? last_ : last);
-    const Stopwatch watch;
-    table_.grow_to(last + 1);
-    builder_->extend(table_, done, workers_);
-    step_ = last + 1 - done;
-    step_seconds_ = watch.seconds();
-  }
+  open_checkpoint();
+  if (!period_ && table_.size() <= last_ && handed_out_ == table_.size()) take_step();
   if (checkpoint_) checkpoint_->save(table_);
   if (handed_out_ == table_.size()) return {1, 0};
-  if (!period_ && (table_.size() > last_ || table_.size() >= searched_ + searched_ / 8)) seek_period();
-  return {std::exchange(handed_out_, table_.size()), period_ ? last_ : table_.size() - 1};
+  if (!period_ && table_.size() > searched_) seek_period_if_due();  // restored values may prove one
+  const Range known{handed_out_, period_ ? last_ : table_.size() - 1};
+  handed_out_ = table_.size();
+  return known;
+}
+
+void SgValues::take_step() {
+  const u64 done = table_.size();
+  const u64 last = next_last();
+  // A table that is too large is given up once a period is not to be had cheaply.
+  if (seeks_period_) plan(goal_ != Goal::period && done >= kDefaultPeriodLimit ? last_ : last);
+  const Stopwatch watch;
+  table_.grow_to(last + 1);
+  builder_->extend(table_, done, workers_);
+  step_ = last + 1 - done;
+  step_seconds_ = watch.seconds();
+  seek_period_if_due();
+}
+
+void SgValues::seek_period_if_due() {
+  if (table_.size() > last_ || table_.size() >= searched_ + searched_ / 8) seek_period();
 }
 
 void SgValues::finish() {

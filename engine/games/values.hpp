@@ -5,6 +5,7 @@
 #include "games/builder.hpp"
 #include "games/checkpoint.hpp"
 #include "games/closed_form.hpp"
+#include "parallel/planned.hpp"
 
 namespace sievekit::detail {
 
@@ -19,7 +20,8 @@ class SgValues {
     period,
   };
 
-  // Refuses what cannot fit, as soon as that can be known. `user` is the caller's own memory, for up to
+  // Plans the table, and refuses what cannot fit as soon as that can be known. Where a period is possible, that
+  // takes the first few thousand values. `user` is the caller's own memory, for up to
   // `user_workers`.
   SgValues(Job& job, const RuleData& rule, u64 last, Goal goal = Goal::values, Footprint user = {},
            u64 user_workers = 1);
@@ -51,12 +53,16 @@ class SgValues {
   }
   [[nodiscard]] Footprint footprint(u64 last) const;
   void plan(u64 last);
-  void plan_dry_run();
+  void plan_outlook();
+  void take_step();
+  void open_checkpoint();
   [[nodiscard]] u64 next_last() const;
   void seek_period();
+  void seek_period_if_due();
 
   Job& job_;
   const SgAlgorithm& algorithm_;
+  const RuleData& given_rule_;
   const RuleData& rule_;
   u64 last_;
   Goal goal_;

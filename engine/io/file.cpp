@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/file.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -90,12 +89,7 @@ size_t read_some(int descriptor, std::span<char> buffer, const std::string& name
   }
 }
 
-void allow_many_open_files() {
-  rlimit limit{};
-  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
-  limit.rlim_cur = limit.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &limit);  // if it fails, opening one file too many says so
-}
+void widen_pipe(int descriptor) { platform::widen_pipe(descriptor); }
 
 File::File(std::string path, int flags) : path_(std::move(path)) {
   if (path_.find('\0') != std::string::npos) reject("the path {} has a zero byte", quote(path_));

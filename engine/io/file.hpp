@@ -34,8 +34,8 @@ size_t read_some(int descriptor, std::span<char> buffer, const std::string& name
 // All that this process has written through these functions so far, for a progress display.
 u64 bytes_written();
 
-// Raises the process's soft limit on open files to its hard one. For programs, not for the library.
-void allow_many_open_files();
+// Asks for a larger buffer if the descriptor is a pipe, so that writer and reader wake each other less often.
+void widen_pipe(int descriptor);
 
 class LockFolder;
 

@@ -111,9 +111,30 @@ Format choose_format(const Output& output, std::initializer_list<Format> allowed
     if (*output.first_index >> 63 != 0) reject("a b-file's first index must be below 2^63");
   }
   if (std::ranges::count(allowed, format) != 0) return format;
-  std::string known;
-  for (const Format other : allowed) known.append(known.empty() ? "" : ", ").append(name_of(other));
-  reject("{} cannot be written in the {} format; choose from {}", what, name_of(format), known);
+  std::vector<std::string> known;
+  for (const Format other : allowed) known.emplace_back(name_of(other));
+  reject("{} cannot be written in the {} format; choose from {}", what, name_of(format), joined(known));
+}
+
+Format listing_format(const Output& output, const Pattern& pattern) {
+  using enum Format;
+  if (pattern.members() > 1)
+    return choose_format(output, {text, csv, json, jsonl, raw32, raw64, npy}, "matches of a pattern");
+  if (pattern.modulus() > 1)
+    return choose_format(output, {text, csv, json, jsonl, bfile, raw32, raw64, npy}, "a residue class");
+  return choose_format(output, {text, csv, json, jsonl, bfile, raw32, raw64, npy, primes}, "primes");
+}
+
+std::string describe_pattern(const Pattern& pattern) {
+  std::string words;
+  for (const std::vector<u64>& offsets : pattern.shapes()) {
+    std::vector<std::string> members;
+    for (const auto [multiplier, addend] : pattern.forms())
+      members.push_back(formatted("{}n{:+}", multiplier, addend));
+    for (size_t i = members.size(); i < offsets.size(); ++i) members.push_back(std::to_string(offsets[i]));
+    words += " pattern " + joined(members, ",");
+  }
+  return formatted("{} residue {} mod {}", words, pattern.residue(), pattern.modulus());
 }
 
 }  // namespace sievekit::detail

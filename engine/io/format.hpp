@@ -26,4 +26,10 @@ const char* journal_name_of(Format format);
 // the format in which it was begun.
 Format choose_format(const Output& output, std::initializer_list<Format> allowed, std::string_view what);
 
+// The same among the formats that can hold the matches of a pattern.
+Format listing_format(const Output& output, const Pattern& pattern);
+
+// A pattern in the heading of a journal, with a space before it.
+std::string describe_pattern(const Pattern& pattern);
+
 }  // namespace sievekit::detail

@@ -2,6 +2,7 @@
 
 #include <sys/resource.h>
 
+#include "base/errors.hpp"
 #include "base/math.hpp"
 #include "machine/cgroup.hpp"
 #include "machine/platform.hpp"
@@ -15,6 +16,17 @@ u64 kib_field(const std::string& text, std::string_view key) {
 }
 
 }  // namespace
+
+const Kernels& kernels_named(std::string_view name) {
+  const auto sets = supported_kernels();
+  if (name == "auto") return *sets.back();
+  std::vector<std::string> known{"auto"};
+  for (const Kernels* set : sets) {
+    if (name == set->name) return *set;
+    known.emplace_back(set->name);
+  }
+  reject("no instruction set {} on this CPU; choose from {}", quote(name), joined(known));
+}
 
 Caches core_caches() {
   const auto [l1, l2] = platform::cache_sizes();

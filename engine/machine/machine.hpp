@@ -1,8 +1,17 @@
 #pragma once
 
+#include <string_view>
+#include "base/math.hpp"
+#include "kernels/kernels.hpp"
 #include "machine/topology.hpp"
 
 namespace sievekit::detail {
+
+// Work that needs no more than this does not ask the system what is free, which would take longer than it does.
+inline constexpr u64 kSmallMemory = 32 * kMiB;
+
+// The kernels for a value of Options::isa. Rejects a set that this processor lacks.
+const Kernels& kernels_named(std::string_view name);
 
 // L1 and L2 of the core that asks. This is quick, unlike the topology, but knows nothing of what is shared.
 Caches core_caches();

@@ -180,9 +180,6 @@ int sync_to_disk(int descriptor) { return fcntl(descriptor, F_FULLFSYNC) == 0 ? 
 std::array<i64, 2> modified_at(const struct stat& status) {
   return {status.st_mtimespec.tv_sec, status.st_mtimespec.tv_nsec};
 }
-std::string library_file(std::string_view name, int version) {
-  return formatted("lib{}.{}.dylib", name, version);
-}
 
 #else
 
@@ -190,7 +187,6 @@ int sync_to_disk(int descriptor) { return fsync(descriptor); }
 std::array<i64, 2> modified_at(const struct stat& status) {
   return {status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
 }
-std::string library_file(std::string_view name, int version) { return formatted("lib{}.so.{}", name, version); }
 
 #endif
 

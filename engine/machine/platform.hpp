@@ -1,5 +1,6 @@
-// The calls that differ between Linux, macOS and FreeBSD. All other code keeps to POSIX, or reads files under
-// /proc and /sys that may be missing. Where a system lacks a call, only speed or detail is lost.
+// The calls that differ between Linux, macOS and FreeBSD. Apart from the advice of huge pages in
+// base/buffer.cpp, all other code keeps to POSIX, or reads files under /proc and /sys that may be missing.
+// Where a system lacks a call, only speed or detail is lost.
 #pragma once
 
 #include <sys/stat.h>
@@ -48,8 +49,5 @@ int sync_to_disk(int descriptor);
 bool rename_if_free(const std::string& from, const std::string& to);
 
 std::array<i64, 2> modified_at(const struct stat& status);
-
-// The file of a shared library, such as libz.so.1 for "z" and 1.
-std::string library_file(std::string_view name, int version);
 
 }  // namespace sievekit::detail::platform

@@ -1,9 +1,8 @@
 #include "machine/processor.hpp"
 
-#include <cstring>
+#include <bit>
 
 #include "base/math.hpp"
-#include "kernels/kernels.hpp"
 
 #if defined(__x86_64__)
 #include <cpuid.h>
@@ -40,13 +39,18 @@ const Processor& Processor::identify(std::string_view vendor, unsigned family, b
 const Processor& Processor::detected() {
 #if defined(__x86_64__)
   static const Processor& found = []() -> const Processor& {
-    std::array<unsigned, 4> maker{};
-    std::array<unsigned, 4> version{};
-    __cpuid(0, maker[3], maker[0], maker[2], maker[1]);
-    __cpuid(1, version[0], version[1], version[2], version[3]);
-    const size_t sets = supported_kernels().size();  // portable, avx2, avx512, avx512vbmi2
-    return identify({reinterpret_cast<const char*>(maker.data()), 12},
-                    (version[0] >> 8 & 15U) + (version[0] >> 20 & 255U), sets >= 3, sets >= 4);
+    unsigned eax = 0;
+    unsigned ebx = 0;
+    unsigned ecx = 0;
+    unsigned edx = 0;
+    __cpuid(0, eax, ebx, ecx, edx);
+    const auto vendor = std::bit_cast<std::array<char, 12>>(std::array{ebx, edx, ecx});
+    __cpuid(1, eax, ebx, ecx, edx);
+    const unsigned base_family = eax >> 8 & 15U;
+    const unsigned extended_family = eax >> 20 & 255U;
+    __builtin_cpu_init();  // a user's static constructor may get here before the runtime's has run
+    return identify({vendor.data(), vendor.size()}, base_family + extended_family,
+                    __builtin_cpu_supports("avx512f"), __builtin_cpu_supports("avx512vbmi2"));
   }();
   return found;
 #else

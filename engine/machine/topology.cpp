@@ -7,37 +7,34 @@
 #include "base/math.hpp"
 #include "machine/platform.hpp"
 
-#ifdef SIEVEKIT_HAVE_HWLOC
+#ifdef SIEVEKIT_WITH_HWLOC
 #include <hwloc.h>
 
-#include "machine/late_library.hpp"
 #endif
 
 namespace sievekit::detail {
 
-#ifdef SIEVEKIT_HAVE_HWLOC
-
-#define SIEVEKIT_HWLOC(name) SIEVEKIT_FROM(library, hwloc_##name)
+#ifdef SIEVEKIT_WITH_HWLOC
 
 Topology Topology::load() {
-  static_assert(HWLOC_API_VERSION >> 16 == 2, "libhwloc.so.15 is version 2");
-  static void* const library = open_library("hwloc", 15);
   hwloc_topology_t machine = nullptr;
-  if (library == nullptr || SIEVEKIT_HWLOC(topology_init)(&machine) != 0) return {};
+  if (hwloc_topology_init(&machine) != 0) return {};
   Topology found;
-  // A library older than 2.5 refuses this flag, and works without it.
-  SIEVEKIT_HWLOC(topology_set_flags)(machine, HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING);
-  if (SIEVEKIT_HWLOC(topology_load)(machine) == 0) {
-    hwloc_bitmap_t usable = SIEVEKIT_HWLOC(bitmap_alloc)();
-    if (SIEVEKIT_HWLOC(get_cpubind)(machine, usable, HWLOC_CPUBIND_PROCESS) == 0)
-      SIEVEKIT_HWLOC(topology_restrict)(machine, usable, 0);
-    SIEVEKIT_HWLOC(bitmap_free)(usable);
+#if HWLOC_API_VERSION >= 0x20500
+  hwloc_topology_set_flags(machine, HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING);
+#endif
+
+  if (hwloc_topology_load(machine) == 0) {
+    hwloc_bitmap_t usable = hwloc_bitmap_alloc();
+    if (hwloc_get_cpubind(machine, usable, HWLOC_CPUBIND_PROCESS) == 0)
+      hwloc_topology_restrict(machine, usable, 0);
+    hwloc_bitmap_free(usable);
 
     std::map<int, unsigned> nodes;
-    const int depth = SIEVEKIT_HWLOC(get_type_depth)(machine, HWLOC_OBJ_PU);
-    for (hwloc_obj_t unit = SIEVEKIT_HWLOC(get_obj_by_depth)(machine, depth, 0); unit != nullptr;
+    const int depth = hwloc_get_type_depth(machine, HWLOC_OBJ_PU);
+    for (hwloc_obj_t unit = hwloc_get_obj_by_depth(machine, depth, 0); unit != nullptr;
          unit = unit->next_cousin) {
-      const int node = SIEVEKIT_HWLOC(bitmap_first)(unit->nodeset);
+      const int node = hwloc_bitmap_first(unit->nodeset);
       Thread thread{unit->os_index, nodes.try_emplace(node, nodes.size()).first->second, {}, {1, 1, 1}};
       for (hwloc_obj_t above = unit; above != nullptr; above = above->parent) {
         constexpr std::array kGroups{HWLOC_OBJ_CORE, HWLOC_OBJ_L3CACHE, HWLOC_OBJ_PACKAGE};
@@ -45,19 +42,22 @@ Topology Topology::load() {
           thread.groups.at(group - kGroups.begin()) = above->logical_index;
         if (above->type < HWLOC_OBJ_L1CACHE || above->type > HWLOC_OBJ_L3CACHE) continue;
         thread.bytes.at(above->type - HWLOC_OBJ_L1CACHE) = above->attr->cache.size;
-        thread.sharers.at(above->type - HWLOC_OBJ_L1CACHE) = SIEVEKIT_HWLOC(bitmap_weight)(above->cpuset);
+        thread.sharers.at(above->type - HWLOC_OBJ_L1CACHE) = hwloc_bitmap_weight(above->cpuset);
       }
       found.threads_.push_back(thread);
     }
     found.nodes_ = std::max(static_cast<unsigned>(nodes.size()), 1U);
-    const auto count_kinds = SIEVEKIT_HWLOC(cpukinds_get_nr);  // null before hwloc 2.4
-    found.mixed_cores_ = (count_kinds != nullptr && count_kinds(machine, 0) > 1) ||
-                         std::ranges::any_of(found.threads_, [&](const Thread& thread) {
-                           return thread.bytes[1] != found.threads_[0].bytes[1];
-                         });
+    const auto has_other_l2 = [&](const Thread& thread) {
+      return thread.bytes[1] != found.threads_[0].bytes[1];
+    };
+    found.mixed_cores_ = std::ranges::any_of(found.threads_, has_other_l2);
+#if HWLOC_API_VERSION >= 0x20400
+    found.mixed_cores_ = found.mixed_cores_ || hwloc_cpukinds_get_nr(machine, 0) > 1;
+#endif
+
     std::ranges::sort(found.threads_, {}, &Thread::cpu);
   }
-  SIEVEKIT_HWLOC(topology_destroy)(machine);
+  hwloc_topology_destroy(machine);
   return found;
 }
 

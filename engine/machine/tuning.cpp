@@ -10,7 +10,6 @@
 namespace sievekit::detail {
 
 Tuning Tuning::for_caches(const Processor& processor, const Caches& caches, u64 tile_bytes, u64 block_bytes) {
-  const bool follows_caches = tile_bytes == 0 && block_bytes == 0;
   if (tile_bytes == 0) {
     const u64 l1 = caches[0] == 0 ? 32 * kKiB : caches[0];
     tile_bytes = std::clamp(round_down(l1, kPlaneStep), 16 * kKiB, processor.max_tile_bytes);
@@ -39,16 +38,12 @@ Tuning Tuning::for_caches(const Processor& processor, const Caches& caches, u64 
       // Eight multiples for each cache line that emptying the bucket brings in.
       .bucket_size = static_cast<u32>(std::max<u64>(block_bytes / 8, 256)),
       .processor = &processor,
-      .follows_caches = follows_caches,
+
   };
 }
 
-Tuning Tuning::for_sizes(u64 tile_bytes, u64 block_bytes) {
-  return for_caches(Processor::detected(), core_caches(), tile_bytes, block_bytes);
-}
-
 const Tuning& Tuning::detected() {
-  static const Tuning tuning = for_sizes(0, 0);
+  static const Tuning tuning = for_caches(Processor::detected(), core_caches());
   return tuning;
 }
 

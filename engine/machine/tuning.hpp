@@ -1,11 +1,10 @@
-// The sizes that fit the sieves to the caches, and the switches of the project's own tools. They never change a
+// The sizes that fit the sieves to the caches. They never change a
 // result. Tests shrink the sizes, to bring every edge within reach of a simple oracle.
 #pragma once
 
-#include <atomic>
-
 #include "machine/processor.hpp"
 #include "machine/topology.hpp"
+#include "sievekit/options.hpp"
 
 namespace sievekit::detail {
 
@@ -23,49 +22,37 @@ struct Tuning {
   u32 bucket_size;     // the multiples that a block's buckets hold, over all workers
   const Processor* processor = &Processor::detected();
 
-  // Whether a long job may work out the sizes again, from the part of each cache that its workers get.
-  bool follows_caches = false;
-
-  // Choices that the planner makes for itself when they are 0.
+  // Sizes that the planner chooses for itself when they are 0.
   u32 wheel = 0;          // a primorial
   u64 window = 0;         // the numbers in one window
-  u32 sieving_limit = 0;  // how far `auto` sieves before it tests the survivors
+  u32 sieving_limit = 0;  // how far `sieve` sieves before it tests the survivors
 
   u64 formula_limit = 0;  // y in the prime-counting formula, or K in the sums of arithmetic functions
 
   // Numbers below which one more thread costs more to start than it saves.
   u64 thread_grain = 10'000'000;
 
-  // Sprague-Grundy tables: values below this are worked in 16 bits; so many heaps without a rare value make it
-  // worth running ahead; tests can have work shared that is too small to pay, and set the sieve's span.
-  u32 narrow_values = 65536;
-  u32 quiet_heaps = 1024;
-  u64 plain_heaps = 20;  // for each value: so many heaps have too few splits for a vector search to pay
-  bool always_share = false;
-  u32 sg_span_words = 0;
-
-  // If there are any, worker i runs on hardware thread i of these, counting round.
-  std::span<const unsigned> pinned_cpus{};
-
-  // If set, the linear sieves add the number of their writes to it.
-  std::atomic<u64>* writes = nullptr;
-
-  // If set, a job throws DryRun in place of running its plan.
-  bool dry_run = false;
+  // For Sprague-Grundy tables.
+  u32 narrow_values = 65536;  // values below this are worked in 16 bits
+  u32 quiet_heaps = 1024;     // so many heaps without a rare value make it worth running ahead
+  u64 plain_heaps = 20;       // for each value: so many heaps have too few splits for a vector search to pay
+  u32 sg_span_words = 0;      // the value sieve's span; 0 for the planner's choice
 
   // Derives the rest from two sizes, either of which may be 0 to follow the caches. Rejects unusable ones.
   static Tuning for_caches(const Processor& processor, const Caches& caches, u64 tile_bytes = 0,
                            u64 block_bytes = 0);
-  static Tuning for_sizes(u64 tile_bytes, u64 block_bytes);  // with the caches of this core
   static const Tuning& detected();
 
-  void count_writes(u64 count) const {
-    if (writes != nullptr) *writes += count;
-  }
+  // Then no piece of work is too small to be shared.
+  [[nodiscard]] bool has_least_grain() const { return thread_grain == 1; }
 
   [[nodiscard]] u32 tile_rows() const { return 8 * tile_bytes; }
   [[nodiscard]] u32 block_rows() const { return 8 * block_bytes; }
   [[nodiscard]] u32 l3_block_rows() const { return 8 * l3_block_bytes; }
 };
+
+// The sizes for a job with these options. It has an object file to itself, so that the tests can link their
+// own.
+Tuning tuning_for(const Options& options);
 
 }  // namespace sievekit::detail

@@ -8,12 +8,14 @@
 #include <thread>
 
 #include "base/formatted.hpp"
+#include "base/memory_account.hpp"
 #include "base/stopwatch.hpp"
 #include "kernels/kernels.hpp"
-#include "parallel/dry_run.hpp"
 #include "parallel/plan.hpp"
 #include "parallel/team.hpp"
+#include "sievekit/info.hpp"
 #include "sievekit/options.hpp"
+#include "sievekit/plan.hpp"
 
 namespace sievekit::detail {
 
@@ -23,11 +25,12 @@ class Job {
   explicit Job(const Options& options, u64 work = 0);
 
   [[nodiscard]] const Kernels& kernels() const { return kernels_; }
-  [[nodiscard]] const Tuning& tuning() const { return *tuning_; }
+  [[nodiscard]] const Tuning& tuning() const { return tuning_; }
+  [[nodiscard]] const Options& options() const { return options_; }
   [[nodiscard]] std::string_view algorithm() const { return options_.algorithm; }
 
   // Returns planner(resources), which is a Stage or a vector of stages. Refuses a plan that the memory budget
-  // cannot hold, naming what it needs. A dry run ends here.
+  // cannot hold, naming what it needs.
   //
   // Asking the system for its cores and free memory takes longer than a small job does. So the planner first
   // gets an unlimited machine, and plans again for the real one if that plan needs several workers, over 32 MiB
@@ -48,18 +51,35 @@ class Job {
       accept(stage);
     });
     if (!fits(peak.first)) require(peak.first, formatted("this job ({})", peak.second));
-    if (tuning_->dry_run) throw DryRun(dry_run_);
+
     return plan;
   }
 
   // The plan for work that is one phase, on up to `workers` workers.
   Stage plan(const char* method, Phase phase, Footprint memory, u64 workers);
 
+  // Takes back a plan that will not be run after all, so that progress does not wait for its work.
+  template <class Stages>
+  void withdraw(const Stages& plan) {
+    each_stage(plan, [&](const Stage& stage) { total_ = saturating_sub(total_, stage.work()); });
+  }
+
+  // All that has been planned so far, in the public form.
+  [[nodiscard]] Plan summary() const;
+
+  // A job belongs to the thread that made it. To be run later, it leaves that one and enters the one that runs
+  // it.
+  void leave_thread() { account_scope_.reset(); }
+  void enter_thread();
+
+  // Null without a cap on memory.
+  [[nodiscard]] const std::shared_ptr<MemoryAccount>& account() const { return account_; }
+
   // Memory that the job holds beside what its planners know of. Later plans have that much less.
   void set_aside(Footprint memory) { aside_ = memory; }
 
-  // For a dry run, which opens no file: the size that the output would have.
-  void expect_file(u64 bytes) { dry_run_.file_bytes = dry_run_.file_bytes.value_or(bytes); }
+  // The size that its output file will have.
+  void expect_file(u64 bytes) { file_bytes_ = bytes; }
 
   // The bytes that the job may take.
   u64 budget();
@@ -68,15 +88,20 @@ class Job {
   // Refuses `what` if the budget is below this peak.
   void require(u64 bytes, std::string_view what);
 
-  // Refuses results of this size if the machine has no room for them, whatever the budget.
-  static void require_room(u64 bytes, std::string_view what);
-
   // Any thread may call these two. They throw if the job is cancelled.
   void advance(u64 work);
   void poll();
 
   // Adds to the total, for searches that find out as they go.
   void expect(u64 more_work) { total_ = saturating_add(total_, more_work); }
+
+  // A linear sieve writes each composite once. For whoever wants to check that, it adds its writes to a
+  // counter.
+  void count_writes_in(std::atomic<u64>& counter) { writes_ = &counter; }
+  [[nodiscard]] bool counts_writes() const { return writes_ != nullptr; }
+  void count_writes(u64 count) const {
+    if (writes_ != nullptr) *writes_ += count;
+  }
 
   // Null unless the job is long enough to have loaded it.
   [[nodiscard]] const Topology* topology() const { return topology_; }
@@ -85,9 +110,9 @@ class Job {
   void run_team(FunctionRef<void(Team::Spawn)> leader) { team_->run(most_workers_, leader); }
 
  private:
-  template <class Plan, class Visit>
-  static void each_stage(const Plan& plan, const Visit& visit) {
-    if constexpr (std::is_base_of_v<Stage, Plan>) {
+  template <class Stages, class Visit>
+  static void each_stage(const Stages& plan, const Visit& visit) {
+    if constexpr (std::is_base_of_v<Stage, Stages>) {
       visit(plan);
     } else {
       for (const Stage& stage : plan) visit(stage);
@@ -100,17 +125,26 @@ class Job {
   [[nodiscard]] static bool is_small(const Stage& stage);
   [[nodiscard]] Resources unlimited_resources() const;
   Resources resources(double nanoseconds);
+  unsigned start_team();
 
   const Options& options_;
   const Kernels& kernels_;
-  const Tuning* tuning_;
-  std::optional<Tuning> fitted_tuning_;
+  Tuning tuning_;
+  std::shared_ptr<MemoryAccount> account_;
+  std::optional<MemoryAccount::Scope> account_scope_;
   const Topology* topology_ = nullptr;
   std::optional<Team> team_;
   std::optional<u64> free_memory_;
   Footprint aside_;
+  std::atomic<u64>* writes_ = nullptr;
+
+  // Of the plans so far.
+  std::vector<std::string_view> methods_;
   unsigned most_workers_ = 1;
-  DryRun dry_run_;
+  u64 tasks_ = 0;
+  u64 peak_bytes_ = 0;
+  std::optional<u64> file_bytes_;
+
   std::thread::id caller_ = std::this_thread::get_id();
   std::optional<Stopwatch> since_report_;
   u64 total_;

@@ -1,10 +1,15 @@
 #include "parallel/plan.hpp"
+#include "base/memory_account.hpp"
 
 namespace sievekit::detail {
 namespace {
 
-// What the code, the stacks and the allocator take. With it, a budget caps the command line's whole process.
-constexpr Footprint kProcess{7 * kMiB, 192 * kKiB};
+// Planners leave out buffers of a fixed size that is well below this.
+constexpr u64 kMinorBufferBytes = 512 * kKiB;
+// A thread's stack and its part of the allocator.
+constexpr u64 kThreadBytes = 192 * kKiB;
+// With this, a budget caps the command line's whole process.
+constexpr Footprint kProcess{MemoryAccount::kProcessBytes + kMinorBufferBytes, kThreadBytes};
 
 }  // namespace
 
@@ -30,10 +35,14 @@ u64 Stage::memory_bytes() const {
   return memory.total(workers) - (memory.total(workers) == kMax64 ? 0 : unused_slots * memory.per_slot);
 }
 
+u64 Stage::work() const {
+  u64 in_round = 0;
+  for (const Phase& phase : phases) in_round = saturating_add(in_round, phase.work);
+  return saturating_mul(in_round, rounds);
+}
+
 double Stage::likely_nanoseconds() const {
-  double work = 0;
-  for (const Phase& phase : phases) work += real(phase.work);
-  return nanoseconds != 0 ? nanoseconds : work * real(rounds) * kNanosecondsPerNumber;
+  return nanoseconds != 0 ? nanoseconds : real(work()) * kNanosecondsPerNumber;
 }
 
 u64 Stage::tasks() const {

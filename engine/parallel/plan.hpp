@@ -18,8 +18,6 @@
 
 namespace sievekit::detail {
 
-inline constexpr unsigned kMaxThreads = 4096;
-
 // The blocked sieve's time for a number below 1e10, which turns an amount of work into a time.
 inline constexpr double kNanosecondsPerNumber = 0.16;
 
@@ -55,6 +53,19 @@ struct Resources {
 struct Wavefront {
   u64 columns = 0;  // at least 2, or 0 for independent tasks
   unsigned parts = 1;
+
+  struct Place {
+    u64 row;
+    u64 column;
+    u64 part;
+  };
+  [[nodiscard]] Place place_of(u64 task) const {
+    return {task / parts / columns, task / parts % columns, task % parts};
+  }
+  [[nodiscard]] u64 task_at(Place place) const {
+    return (place.row * columns + place.column) * parts + place.part;
+  }
+  [[nodiscard]] u64 rows_in(u64 tasks) const { return tasks / parts / columns; }
 };
 
 struct Phase {
@@ -73,7 +84,7 @@ struct Phase {
 };
 
 struct Stage {
-  const char* method = "";  // a few words, for a dry run and for a refusal
+  const char* method = "";  // a few words, for the public Plan and for a refusal
   unsigned workers = 1;
   Footprint memory{};
   std::vector<Phase> phases{};
@@ -87,6 +98,7 @@ struct Stage {
   [[nodiscard]] unsigned slots() const { return slot_count(workers); }
   [[nodiscard]] u64 memory_bytes() const;
   [[nodiscard]] u64 tasks() const;
+  [[nodiscard]] u64 work() const;
   [[nodiscard]] double likely_nanoseconds() const;
 };
 

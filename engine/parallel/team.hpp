@@ -1,4 +1,4 @@
-// The one place where threads come from. team_tbb.cpp implements it on oneTBB.
+// The one place where threads come from. threads/team_tbb.cpp implements it on oneTBB.
 #pragma once
 
 #include <functional>

@@ -5,7 +5,7 @@
 #include <mutex>
 
 #include "base/function_ref.hpp"
-#include "parallel/projection.hpp"
+#include "kernels/types.hpp"
 
 namespace sievekit::detail {
 
@@ -15,23 +15,7 @@ class Turns {
  public:
   // Runs `prepare` at once, and `step` when tasks 0 to number - 1 have had their turns. Once a task has thrown,
   // the job is ending, and later ones throw the same.
-  void take(u64 number, FunctionRef<void()> prepare, FunctionRef<void()> step) {
-    std::unique_lock lock(mutex_, std::defer_lock);
-    try {
-      prepare();
-      lock.lock();
-      changed_.wait(lock, [&] { return next_ == number || failure_; });
-      if (failure_) std::rethrow_exception(failure_);
-      Projection::serially(this, step);
-      ++next_;
-    } catch (...) {
-      if (!lock) lock.lock();
-      if (!failure_) failure_ = std::current_exception();
-      changed_.notify_all();
-      throw;
-    }
-    changed_.notify_all();
-  }
+  void take(u64 number, FunctionRef<void()> prepare, FunctionRef<void()> step);
 
  private:
   std::mutex mutex_;

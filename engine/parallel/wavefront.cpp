@@ -1,9 +1,10 @@
 #include "parallel/wavefront.hpp"
+#include <cassert>
 
 namespace sievekit::detail {
 
 WavefrontOrder::WavefrontOrder(Wavefront shape, u64 tasks, unsigned slots)
-    : shape_(shape), row_count_(row_of(tasks)), rows_(slots) {
+    : shape_(shape), row_count_(shape.rows_in(tasks)), rows_(slots) {
   for (u64 row = 0; row < std::min<u64>(slots, row_count_); ++row) release(row);
 }
 
@@ -13,11 +14,13 @@ void WavefrontOrder::release(u64 row) {
 }
 
 u64 WavefrontOrder::take() {
+  assert(ready_tasks_ != 0);
   const u64 row = *ready_rows_.begin();
   Row& own = state(row);
   --ready_tasks_;
-  if (++own.taken == shape_.parts) ready_rows_.erase(row);
-  return (row * shape_.columns + own.column) * shape_.parts + own.taken - 1;
+  const u64 part = own.taken++;
+  if (own.taken == shape_.parts) ready_rows_.erase(row);
+  return shape_.task_at({row, own.column, part});
 }
 
 void WavefrontOrder::complete(u64 task) {

@@ -24,7 +24,7 @@ class WavefrontOrder {
     unsigned done = 0;
   };
 
-  [[nodiscard]] u64 row_of(u64 task) const { return task / shape_.parts / shape_.columns; }
+  [[nodiscard]] u64 row_of(u64 task) const { return shape_.place_of(task).row; }
   Row& state(u64 row) { return rows_[row % rows_.size()]; }
   void release(u64 row);
 

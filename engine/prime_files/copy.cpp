@@ -1,6 +1,7 @@
 #include "prime_files/copy.hpp"
 
 #include "base/errors.hpp"
+#include "io/output/plan_output.hpp"
 #include "prime_files/write.hpp"
 
 namespace sievekit::detail {
@@ -21,7 +22,8 @@ class Copy {
   void run() { format_ == Format::primes ? to_blocks() : to_rows(); }
 
  private:
-  // A journal names its inputs by their contents. Release 1 went by their names, sizes and seconds.
+  // A journal names its inputs by their contents. One that was stored by version 1.0 has their names, sizes and
+  // times.
   std::unique_ptr<Sink> open(FunctionRef<Layout(const std::string& job)> layout_of) {
     const auto name = [&](u64 identity) {
       return formatted("copy {} {} of files {} as {}", whole_.first, whole_.last, identity,
@@ -40,7 +42,8 @@ class Copy {
     }
     Layout layout = layout_of(name(identity));
     layout.former_job = layout_of(name(former)).job;
-    return open_output(job_, output_, layout);
+    plan_output(job_, output_, layout);
+    return Sink::open(output_, layout);
   }
 
   // A fault in the input leaves nothing that could be resumed.
@@ -80,7 +83,7 @@ class Copy {
     const Stage stage = chunks.plan(job_, "copying primes", PrimeReader::kMaxChunkMembers * row_bytes);
     const bool was_copied = extends_ && sink->at().rows > readers_[0]->rows();
     PerWorker<LoadedChunk> loaded(stage.workers);
-    RowWriter writer(encoder, pattern_.members(), *sink, kMax64);
+    RowWriter writer(encoder, *sink, kMax64);
     const auto encode = [&](const Task& task, RowWriter::Encoded& slot) {
       writer.encode(
           task.number,
@@ -105,7 +108,10 @@ class Copy {
                 "first");
         },
         [&] { sink->abandon(); });
-    if (extends_) sieve_rows(job_, sink->rest(whole_), pattern_, encoder, *sink, kMax64);
+    if (extends_) {
+      SieveRun sieve(job_, rows_query(sink->rest(whole_), pattern_, encoder));
+      write_rows(sieve, encoder, *sink, kMax64);
+    }
     sink->finish(encoder.late_header(sink->at().rows));
   }
 
@@ -120,7 +126,10 @@ class Copy {
     abandon_on_bad_data(
         [&] { is_trusted ? copy_blocks(rest & stored_, writer) : compare_blocks(rest, writer); },
         [&] { writer.abandon(); });
-    if (extends_) sieve_blocks(job_, rest.above(stored_.last), writer);
+    if (extends_) {
+      SieveRun sieve(job_, blocks_query(rest.above(stored_.last)));
+      write_blocks(sieve, writer);
+    }
     writer.finish();
   }
 
@@ -150,9 +159,9 @@ class Copy {
 
   void compare_blocks(Range range, BlockWriter& writer) {
     struct Slot : BlockWriter::Encoded, FaultInOrder {};
-    SieveRun sieve(job_, {.range = range, .memory = {0, kLoadedChunkBytes}, .result_bytes = [](Range part) {
-                            return blocks::likely_max_bytes(part);
-                          }});
+    Query query = blocks_query(range);
+    query.memory = {0, kLoadedChunkBytes};
+    SieveRun sieve(job_, query);
     PerWorker<LoadedChunk> loaded(sieve.workers());
     const auto encode = [&](const SieveTask& task, Slot& slot) {
       const Segment segment = task.segment();

@@ -2,8 +2,8 @@
 #include "sievekit/files.hpp"
 
 #include "base/errors.hpp"
+#include "io/output/sink.hpp"
 #include "prime_files/copy.hpp"
-#include "prime_files/write.hpp"
 
 namespace sievekit {
 
@@ -58,13 +58,8 @@ void check_seam(const PrimeReader& lower, const FileInfo& before, const PrimeRea
 
 }  // namespace
 
-PrimeFile::PrimeFile(const std::string& path, const std::string& format, const Options& options)
-    : PrimeFile(open(path, {format}, options)) {}
-
-PrimeFile PrimeFile::open(const std::string& path, const Input& input, const Options& options) {
-  if (input.pattern.has_forms()) reject("a file of the matches of forms cannot be read");
-  return PrimeFile(std::shared_ptr<const PrimeReader>(open_reader(path, input, options)));
-}
+PrimeFile::PrimeFile(const std::string& path, const Input& input, const Options& options)
+    : PrimeFile(open_reader(path, input, options)) {}
 
 PrimeFile::PrimeFile(std::shared_ptr<const PrimeReader> reader) : reader_(std::move(reader)) {
   const PrimeReader::Origin& origin = reader_->origin();
@@ -144,7 +139,7 @@ void PrimeFile::for_each_block(u64 start, u64 stop, const BlockVisitor& visit, c
 
 std::vector<u64> PrimeFile::primes(u64 start, u64 stop, const Options& options) const {
   const u64 size = count(start, stop, options) * reader_->columns();
-  Job::require_room(saturating_mul(size, sizeof(u64)), "the primes of this range");
+  require_memory(saturating_mul(size, sizeof(u64)), "the primes of this range");
   std::vector<u64> found;
   found.reserve(size);
   for_each_block(
@@ -160,10 +155,16 @@ void PrimeFile::write(u64 start, u64 stop, const Output& output, const Options& 
 void PrimeFile::check(const Options& options) const { check_file(*reader_, options); }
 
 void PrimeFile::verify(u64 start, u64 stop, const Options& options) const {
-  verify_file(*reader_, {start, stop}, options);
+  plan_verify(start, stop, options).run();
 }
 
-void PrimeFile::extend(u64 stop, const Options& options) const {
+Planned<void> PrimeFile::plan_verify(u64 start, u64 stop, const Options& options) const {
+  return planned<void>(options, [start, stop, reader = reader_](Job& job) {
+    return plan_verification(job, *reader, {start, stop});
+  });
+}
+
+void PrimeFile::extend(u64 stop, const Options& options) {
   const PrimeReader::Origin& origin = reader_->origin();
   if (is_written_in_place(origin.path))
     reject("only a regular file can be extended, and {} is not one", origin.path);
@@ -185,6 +186,16 @@ void PrimeFile::extend(u64 stop, const Options& options) const {
                       .resume = true,
                       .first_index = origin.first_index};
   copy_rows(readers, {info_.start, info_.stop}, output, options, stop);
+  *this = PrimeFile(origin.path, {.format = output.format, .pattern = origin.pattern}, options);
+}
+
+void PrimeFile::merge(std::span<const std::string> paths, const Input& input, const Output& output,
+                      const Options& options) {
+  const Storage storage{.keeps_files_open = false};
+  std::vector<PrimeFile> files;
+  files.reserve(paths.size());
+  for (const std::string& path : paths) files.push_back(PrimeFile(open_reader(path, input, options, storage)));
+  merge(files, output, options);
 }
 
 void PrimeFile::merge(std::span<const PrimeFile> files, const Output& output, const Options& options) {

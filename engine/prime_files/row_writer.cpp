@@ -15,7 +15,10 @@ void RowWriter::encode(u64 task, FunctionRef<void(NumbersVisitor)> read, Encoded
     u64 before = 0;
     turns_.take(
         task, [&] { read(add); },
-        [&] { before = std::exchange(rows_numbered_, rows_numbered_ + encoded.rows); });
+        [&] {
+          before = rows_numbered_;
+          rows_numbered_ += encoded.rows;
+        });
     encoder_.append(encoded.bytes, encoded.held.span(), before);
   } else {
     read(add);

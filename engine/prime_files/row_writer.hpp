@@ -20,9 +20,9 @@ class RowWriter {
     Sink::Write write;
   };
 
-  RowWriter(const PrimeRows& encoder, size_t columns, Sink& sink, u64 max_rows)
+  RowWriter(const PrimeRows& encoder, Sink& sink, u64 max_rows)
       : encoder_(encoder),
-        columns_(columns),
+        columns_(encoder.columns()),
         sink_(sink),
         max_rows_(max_rows),
         rows_numbered_(sink.at().rows) {}

@@ -88,11 +88,10 @@ void check_file(const PrimeReader& reader, const Options& options) {
       [](const FaultInOrder& slot) { return slot.pass(); });
 }
 
-void verify_file(const PrimeReader& reader, Range range, const Options& options) {
-  Job job(options);
-  const Pattern& pattern = reader.origin().pattern;
-  const Query query{.range = range, .pattern = &pattern, .memory = {0, kLoadedChunkBytes}};
-  SieveRun sieve(job, query);
+namespace {
+
+void verify_file(const PrimeReader& reader, const Query& query, SieveRun& sieve, const Options& options) {
+  const Range range = query.range;
   // Finding a chunk relies on the order, which only an array leaves to be checked.
   if (is_binary(reader.origin().format) && !reader.origin().stored_range) check_file(reader, options);
   const Range firsts = query.firsts();
@@ -128,6 +127,15 @@ void verify_file(const PrimeReader& reader, Range range, const Options& options)
   if (rows != reader.rows()) refuse_outside(rows);
   if (const auto stored = reader.origin().stored_range; stored && (range & *stored).size() != stored->size())
     check_file(reader, options);
+}
+
+}  // namespace
+
+Work<void> plan_verification(Job& job, const PrimeReader& reader, Range range) {
+  const Query query{.range = range, .pattern = &reader.origin().pattern, .memory = {0, kLoadedChunkBytes}};
+  return [&job, &reader, query, sieve = SieveRun(job, query)]() mutable {
+    verify_file(reader, query, sieve, job.options());
+  };
 }
 
 std::optional<u64> first_match_in(Range firsts, const Pattern& pattern) {

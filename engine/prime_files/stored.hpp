@@ -49,7 +49,12 @@ class FaultInOrder {
       fault_ = std::current_exception();
     }
   }
-  [[nodiscard]] bool pass() const { return fault_ ? (std::rethrow_exception(fault_), false) : true; }
+
+  // Throws what was caught, or returns true, as a consumer does to go on.
+  [[nodiscard]] bool pass() const {
+    if (fault_) std::rethrow_exception(fault_);
+    return true;
+  }
 
  private:
   std::exception_ptr fault_;
@@ -63,7 +68,7 @@ void compare_rows(Readers readers, Range firsts, LoadedChunk& loaded, FunctionRe
 void check_file(const PrimeReader& reader, const Options& options);
 
 // Checks that the file holds just the matches that lie in the range.
-void verify_file(const PrimeReader& reader, Range range, const Options& options);
+Work<void> plan_verification(Job& job, const PrimeReader& reader, Range range);
 
 // The first member of the first match that begins in `firsts`, by sieving.
 std::optional<u64> first_match_in(Range firsts, const Pattern& pattern);

@@ -1,252 +1,203 @@
 #include "prime_files/write.hpp"
 
 #include "base/errors.hpp"
-#include "base/estimates.hpp"
+#include "io/output/plan_output.hpp"
 #include "io/output/split.hpp"
-#include "prime_files/blocks/block_writer.hpp"
-#include "prime_files/row_writer.hpp"
-#include "primes/sieve_run.hpp"
+#include "prime_files/listing.hpp"
 #include "sieve/eratosthenes/planes.hpp"
 
 namespace sievekit {
 namespace detail {
+
+Query rows_query(Range range, const Pattern& pattern, const PrimeRows& encoder) {
+  const auto bytes = [&pattern, encoder](Range part) {
+    const u64 held_bytes = encoder.numbered() ? sizeof(u64) : 0;  // a b-file's primes wait for their indices
+    return saturating_mul(likely_matches(part, &pattern),
+                          encoder.row_bytes(largest_member(pattern, part.last)) + held_bytes);
+  };
+  return {.range = range, .pattern = &pattern, .result_bytes = bytes};
+}
+
+// Beside its blocks, each result buffer keeps the two fragments at the ends of its segment.
+Query blocks_query(Range range) {
+  return {.range = range,
+          .memory = {.per_slot = 2 * blocks::kBitmapBytes},
+          .result_bytes = blocks::likely_max_bytes};
+}
+
+void write_rows(SieveRun& sieve, const PrimeRows& encoder, Sink& sink, u64 max_rows) {
+  RowWriter writer(encoder, sink, max_rows);
+  const auto encode = [&](const SieveTask& task, RowWriter::Encoded& slot) {
+    writer.encode(
+        task.number, [&](NumbersVisitor visit) { task.read(visit); }, slot);
+  };
+  const auto reserve = [&](RowWriter::Encoded& slot) { return writer.reserve(slot); };
+  sieve.in_order<RowWriter::Encoded>(encode, reserve, sink.writes_later());
+}
+
+void write_blocks(SieveRun& sieve, BlockWriter& writer) {
+  const auto encode = [&](const SieveTask& task, BlockWriter::Encoded& slot) {
+    writer.encode(task.segment(), slot);
+  };
+  const auto reserve = [&](BlockWriter::Encoded& slot) { return writer.reserve(slot); };
+  sieve.in_order<BlockWriter::Encoded>(encode, reserve, writer.writes_later());
+}
+
 namespace {
 
-std::string describe(const Listing& listing, Format format) {
-  std::string job = formatted("list {} {}", listing.start, listing.stop);
-  if (listing.count) job += formatted(" first {}", *listing.count);
-  return formatted("{}{} as {}", job, describe_pattern(listing.pattern), journal_name_of(format));
+// A search for the first so many matches of forms ends where the forms would pass 64 bits.
+Listing within_reach(Listing listing) {
+  if (!listing.count || !listing.pattern.has_forms()) return listing;
+  const u64 last = Progression::of(listing.pattern)[0].last_first();
+  if (listing.start <= last) listing.stop = std::min(listing.stop, last);
+  return listing;
 }
 
-// Where the first `count` matches of a range will probably have been found, give or take a tenth for patterns.
-u64 likely_end(Range range, const Pattern& pattern, u64 count) {
-  if (is_every_prime(pattern)) {
-    const u64 margin = saturating_cast(4 * std::sqrt(real(count))) + 64;
-    return range
-        .up_to(saturating_add(range.first, expected_width(range.first, saturating_add(count, margin), true)))
-        .last;
+// One call of write_primes. Its plan is that of one file that is written from its start.
+class ListJob {
+ public:
+  ListJob(Job& job, const Listing& listing, const Output& output)
+      : job_(job),
+        listing_(within_reach(listing)),
+        output_(output),
+        format_(listing_format(output, listing.pattern)) {
+    const Pattern& pattern = listing_.pattern;
+    if (listing_.start <= listing_.stop) largest_member(pattern, listing_.stop);
+    if (is_split() && listing_.count && !is_every_prime(pattern))
+      reject("the first so many matches cannot be split; give a stop instead");
+    fits_format_ = format_ != Format::raw32 || is_known_to_fit_u32(listing_);
+
+    const PrimeRows encoder = encoder_from(output.first_index.value_or(1));
+    const Range range = likely_range(listing_);
+    plan_output(job, output, layout_of(listing_, encoder));
+    sieve_.emplace(job, format_ == Format::primes ? blocks_query(range) : rows_query(range, pattern, encoder));
   }
-  u64 width = 1024;
-  while (width < range.size() &&
-         likely_matches(Range::starting(range.first, width), &pattern) < saturating_add(count, 32)) {
-    width = saturating_add(width, width / 8);
+
+  void run() {
+    if (!fits_format_) count_that_it_fits_u32(listing_, job_.options());
+    const u64 first_index = output_.first_index.value_or(1) +
+                            rows_between(listing_.whole_start.value_or(listing_.start), listing_.start);
+    // These two need their end before they begin.
+    const bool needs_stop = is_split() || format_ == Format::primes;
+    const Listing listing = needs_stop ? with_exact_stop(listing_, job_.options()) : listing_;
+    is_split() ? write_parts(listing, first_index) : write_file(listing, output_, first_index);
   }
-  return range.up_to(saturating_add(range.first, width)).last;
-}
 
-[[noreturn]] void too_few(u64 found, const Listing& listing) {
-  fail(ErrorKind::not_found, "there {} only {} from {} {}, not {}", found == 1 ? "is" : "are", found,
-       listing.start, listing.stop == kMax64 ? "to 2^64-1" : formatted("to {}", listing.stop),
-       listing.count.value_or(0));
-}
+ private:
+  [[nodiscard]] bool is_split() const { return output_.split != 0 && !output_.path.empty(); }
 
-// The same listing, with the stop at which its count is reached.
-Listing with_exact_stop(const Job& job, const Listing& listing, const Options& options) {
-  if (!listing.count) return listing;
-  if (!is_every_prime(listing.pattern))
-    reject("the first so many matches cannot be split; give a stop instead");
-  if (*listing.count == 0) return {1, 0};
-  if (job.tuning().dry_run)
-    return {listing.start, likely_end({listing.start, listing.stop}, listing.pattern, *listing.count)};
-  const u64 stop = nth_prime_after(*listing.count, saturating_sub(listing.start, 1), options);
-  if (stop > listing.stop) too_few(sievekit::count_primes(listing.start, listing.stop, options), listing);
-  return {listing.start, stop};
-}
+  [[nodiscard]] PrimeRows encoder_from(u64 first_index) const {
+    return {job_.kernels(), format_, listing_.pattern.members(), first_index};
+  }
 
-void write_blocks(Job& job, const Listing& listing, const Output& output) {
-  const Range range{listing.start, listing.stop};
-  BlockWriter writer(job.kernels(),
-                     open_output(job, output, BlockWriter::layout(range, describe(listing, Format::primes))),
-                     range);
-  sieve_blocks(job, writer.rest(), writer);
-  writer.finish();
-}
+  // How many rows of a b-file lie from `first` up to, and without, `end`. No other format needs to know.
+  [[nodiscard]] u64 rows_between(u64 first, u64 end) const {
+    return format_ == Format::bfile && first < end ? plan_count(job_, {first, end - 1}, &listing_.pattern)()
+                                                   : 0;
+  }
 
-// The index that a b-file gives the listing's first row.
-u64 first_index_of(Job& job, const Listing& listing, Format format, const Output& output) {
-  const u64 whole_start = listing.whole_start.value_or(listing.start);
-  const bool has_rows_before = format == Format::bfile && whole_start < listing.start && !job.tuning().dry_run;
-  const u64 rows_before =
-      has_rows_before ? count_matches(job, {whole_start, listing.start - 1}, &listing.pattern) : 0;
-  return output.first_index.value_or(1) + rows_before;
-}
+  [[nodiscard]] std::string name_of_job(const Listing& listing) const {
+    const std::string count = listing.count ? formatted(" first {}", *listing.count) : "";
+    return formatted("list {} {}{}{} as {}", listing.start, listing.stop, count,
+                     describe_pattern(listing.pattern), journal_name_of(format_));
+  }
 
-void write_listing_rows(Job& job, const Listing& listing, Format format, const Output& output) {
-  const Pattern& pattern = listing.pattern;
-  const u64 first_index = first_index_of(job, listing, format, output);
-  const PrimeRows encoder(job.kernels(), format, pattern.members(), first_index);
-  const Range range{listing.start, listing.stop};
-  const u64 wanted = listing.count.value_or(kMax64);
-  const u64 largest = listing.count && !range.empty() ? likely_end(range, pattern, wanted) : range.last;
-  Layout layout = encoder.layout(describe(listing, format), std::min(wanted, likely_matches(range, &pattern)),
-                                 largest_member(pattern, largest));
-  if (first_index != 1 && !output.first_index)
-    layout.outdated_job = describe(listing, format);  // a shard from 1
-  const auto sink = open_output(job, output, layout);
+  [[nodiscard]] Layout layout_of(const Listing& listing, const PrimeRows& encoder) const {
+    const Range range = likely_range(listing);
+    if (format_ == Format::primes) return BlockWriter::layout(range, name_of_job(listing));
+    const u64 rows =
+        std::min(listing.count.value_or(kMax64), likely_matches(range_of(listing), &listing.pattern));
+    return encoder.layout(name_of_job(listing), rows, largest_member(listing.pattern, range.last));
+  }
 
-  // With a count to reach, each step goes as far as should be enough, and at least twice as far as the last.
-  const u64 span = pattern.span();
-  u64 width = 0;
-  for (Range rest = sink->rest(range); !rest.empty() && sink->at().rows < wanted;) {
-    Range step = rest;
-    if (listing.count) {
-      width =
-          std::max(saturating_mul(width, 2), likely_end(rest, pattern, wanted - sink->at().rows) - rest.first);
-      step = rest.up_to(saturating_add(saturating_add(rest.first, width), span));
+  void write_file(const Listing& listing, const Output& output, u64 first_index) {
+    const PrimeRows encoder = encoder_from(first_index);
+    Layout layout = layout_of(listing, encoder);
+    if (first_index != 1 && !output.first_index)
+      layout.outdated_job = name_of_job(listing);  // a shard that began at 1
+    std::unique_ptr<Sink> sink = Sink::open(output, layout);
+    if (format_ == Format::primes) {
+      BlockWriter writer(job_.kernels(), std::move(sink), range_of(listing));
+      sieve_->aim_at(writer.rest());
+      write_blocks(*sieve_, writer);
+      return writer.finish();
     }
-    sieve_rows(job, step, pattern, encoder, *sink, wanted);
-    if (step.last == rest.last) break;
-    rest = rest.above(step.last - span);
+    if (listing.count) {
+      write_first_rows(listing, *listing.count, encoder, *sink);
+    } else {
+      sieve_->aim_at(sink->rest(range_of(listing)));
+      write_rows(*sieve_, encoder, *sink, kMax64);
+    }
+    sink->finish(encoder.late_header(sink->at().rows));
   }
-  if (listing.count && sink->at().rows < wanted) {
-    sink->abandon();
-    too_few(sink->at().rows, listing);
-  }
-  sink->finish(encoder.late_header(sink->at().rows));
-}
 
-void write_split(Job& job, const Listing& listing, Format format, const Output& output) {
-  const u64 span = listing.pattern.span();
-  const u64 first_index = first_index_of(job, listing, format, output);
-  const PrimeRows encoder(job.kernels(), format, listing.pattern.members(), first_index);
-  const auto part_of = [&](Range firsts) {
-    return Listing{firsts.first, std::min(listing.stop, saturating_add(firsts.last, span)), listing.pattern};
-  };
-  const auto likely_bytes = [&](Range firsts) {
-    if (format == Format::primes) return blocks::likely_max_bytes(firsts);
-    return encoder
-        .layout({}, likely_matches(firsts, &listing.pattern),
-                largest_member(listing.pattern, part_of(firsts).stop))
-        .estimate;
-  };
-  u64 counted_to = listing.start;  // `index` is that of the first match from here on
-  u64 index = first_index;
-  const auto write = [&](Range firsts, Output part) {
-    part.format = name_of(format);
-    if (format == Format::bfile) {
-      if (firsts.first > counted_to)
-        index += count_matches(job, {counted_to, firsts.first - 1}, &listing.pattern);
+  // Each step goes as far as should be enough, and at least twice as far as the last.
+  void write_first_rows(const Listing& listing, u64 wanted, const PrimeRows& encoder, Sink& sink) {
+    const u64 span = listing.pattern.span();
+    u64 width = 0;
+    for (Range rest = sink.rest(range_of(listing)); !rest.empty() && sink.at().rows < wanted;) {
+      const u64 likely_width = likely_end(rest, listing.pattern, wanted - sink.at().rows) - rest.first;
+      width = std::max(saturating_mul(width, 2), likely_width);
+      const Range step = rest.up_to(saturating_add(saturating_add(rest.first, width), span));
+      sieve_->aim_at(step);
+      write_rows(*sieve_, encoder, sink, wanted);
+      if (step.last == rest.last) break;
+      rest = rest.above(step.last - span);  // a match that began later would not have ended in the step
+    }
+    if (sink.at().rows == wanted) return;
+    sink.abandon();
+    refuse_too_few(sink.at().rows, listing);
+  }
+
+  void write_parts(const Listing& listing, u64 first_index) {
+    const PrimeRows encoder = encoder_from(first_index);
+    const auto part_of = [&](Range firsts) {
+      const u64 stop = std::min(listing.stop, saturating_add(firsts.last, listing.pattern.span()));
+      return Listing{firsts.first, stop, listing.pattern};
+    };
+    const auto likely_bytes = [&](Range firsts) {
+      if (format_ == Format::primes) return blocks::likely_max_bytes(firsts);
+      const u64 largest = largest_member(listing.pattern, part_of(firsts).stop);
+      return encoder.layout({}, likely_matches(firsts, &listing.pattern), largest).estimate;
+    };
+    u64 counted_to = listing.start;
+    u64 index = first_index;  // of the first row from `counted_to` on
+    const auto write_part = [&](Range firsts, Output part) {
+      index += rows_between(counted_to, firsts.first);
       counted_to = firsts.first;
       part.first_index = index;
-    }
-    if (format == Format::primes) return write_blocks(job, part_of(firsts), part);
-    write_listing_rows(job, part_of(firsts), format, part);
-  };
-  const Range range{listing.start, listing.stop};
-  if (job.tuning().dry_run) return write(range, output);  // the files together are planned as one
-  Layout whole = encoder.layout(describe(listing, format), 0, 0);
-  if (format == Format::bfile && !output.first_index) {
-    whole.outdated_job = describe(listing, format);  // its files each began at 1
-    whole.job += " numbered on";
-  }
-  write_numbered_files(output, whole, range, likely_bytes, write);
-}
+      write_file(part_of(firsts), part, index);
+    };
 
-void check_fits_u32(const Listing& listing, const Options& options) {
-  constexpr u64 kFirstPrimeTooLarge = u64{kMax32} + 16;
-  if (largest_member(listing.pattern, listing.stop) < kFirstPrimeTooLarge) return;
-  if (listing.pattern.has_forms())
-    reject("the u32 format ends at 4294967295, and a form may go beyond; choose u64");
-  if (listing.count && *listing.count <= max_primes({listing.start, kMax32})) {
-    // Near the limit only counting can tell, which takes under a second.
-    if (likely_end({listing.start, kMax64}, listing.pattern, saturating_mul(*listing.count, 4)) < kMax32 &&
-        is_every_prime(listing.pattern)) {
-      return;
+    Layout whole = encoder.layout(name_of_job(listing), 0, 0);
+    if (format_ == Format::bfile && !output_.first_index) {
+      whole.outdated_job = name_of_job(listing);  // its files each began at 1
+      whole.job += " numbered on";
     }
-    if (options.tuning != nullptr && options.tuning->dry_run) return;
-    if (sievekit::count_matches(listing.pattern, listing.start, kMax32, options) >= *listing.count) return;
+    write_numbered_files(output_, whole, range_of(listing), likely_bytes, write_part);
   }
-  reject("the u32 format ends at 4294967295, and this list goes beyond; choose u64");
-}
+
+  Job& job_;
+  Listing listing_;
+  const Output& output_;
+  Format format_;
+  bool fits_format_ = true;  // if not, only counting can tell
+  std::optional<SieveRun> sieve_;
+};
 
 }  // namespace
-
-void sieve_rows(Job& job, Range range, const Pattern& pattern, const PrimeRows& encoder, Sink& sink,
-                u64 max_rows) {
-  const auto bytes = [&](Range part) {
-    return saturating_mul(likely_matches(part, &pattern),
-                          encoder.row_bytes(largest_member(pattern, part.last)) + (encoder.numbered() ? 8 : 0));
-  };
-  RowWriter writer(encoder, pattern.members(), sink, max_rows);
-  SieveRun(job, {.range = range, .pattern = &pattern, .result_bytes = bytes})
-      .in_order<RowWriter::Encoded>(
-          [&](const SieveTask& task, RowWriter::Encoded& slot) {
-            writer.encode(
-                task.number, [&](NumbersVisitor visit) { task.read(visit); }, slot);
-          },
-          [&](RowWriter::Encoded& slot) { return writer.reserve(slot); }, sink.writes_later());
-}
-
-void sieve_blocks(Job& job, Range range, BlockWriter& writer) {
-  SieveRun(job, {.range = range, .result_bytes = [](Range part) { return blocks::likely_max_bytes(part); }})
-      .in_order<BlockWriter::Encoded>(
-          [&](const SieveTask& task, BlockWriter::Encoded& slot) { writer.encode(task.segment(), slot); },
-          [&](BlockWriter::Encoded& slot) { return writer.reserve(slot); }, writer.writes_later());
-}
-
-void check_listing(const Listing& listing, const Output& output, const Options& options) {
-  variant_named(options.algorithm);
-
-  if (listing.start <= listing.stop) largest_member(listing.pattern, listing.stop);
-  if (listing_format(output, listing.pattern) == Format::raw32) check_fits_u32(listing, options);
-}
-
-std::string describe_pattern(const Pattern& pattern) {
-  std::string words;
-  for (const Progression& shape : Progression::of(pattern)) {
-    for (size_t i = 0; i < pattern.members(); ++i) {
-      words += i == 0 ? " pattern " : ",";
-      words += pattern.has_forms()
-                   ? formatted("{}n{:+}", shape.multipliers[i], static_cast<i64>(shape.offsets[i]))
-                   : std::to_string(shape.offsets[i]);
-    }
-  }
-  return formatted("{} residue {} mod {}", words, pattern.residue(), pattern.modulus());
-}
-
-Format listing_format(const Output& output, const Pattern& pattern) {
-  using enum Format;
-  if (pattern.members() > 1)
-    return choose_format(output, {text, csv, json, jsonl, raw32, raw64, npy}, "matches of a pattern");
-  if (pattern.modulus() > 1)
-    return choose_format(output, {text, csv, json, jsonl, bfile, raw32, raw64, npy}, "a residue class");
-  return choose_format(output, {text, csv, json, jsonl, bfile, raw32, raw64, npy, primes}, "primes");
-}
-
 }  // namespace detail
 
 using namespace detail;
 
-void write_primes(const Listing& listing, const Output& output, const Options& options) {
-  if (listing.count && listing.pattern.has_forms()) {  // the search ends where the forms do
-    if (const u64 last = Progression::of(listing.pattern)[0].last_first();
-        listing.start <= last && last < listing.stop)
-      return write_primes({listing.start, last, listing.pattern, listing.count, listing.whole_start}, output,
-                          options);
-  }
-  const Format format = listing_format(output, listing.pattern);
-  Job job(options);
-  check_listing(listing, output, options);
-  if (output.split != 0 && !output.path.empty())
-    return write_split(job, with_exact_stop(job, listing, options), format, output);
-  if (format == Format::primes) return write_blocks(job, with_exact_stop(job, listing, options), output);
-  write_listing_rows(job, listing, format, output);
+Planned<void> plan_write_primes(const Listing& listing, const Output& output, const Options& options) {
+  return planned<void>(options, [=](Job& job) { return work_of<ListJob>(job, listing, output); });
 }
 
-Listing shard(const Listing& listing, u64 index, u64 count) {
-  if (index == 0 || index > count) {
-    reject("there is no shard {} of {}; they are numbered from 1", index, count);
-  }
-  if (listing.count) reject("the first so many cannot be sharded; give a stop instead");
-  if (listing.start > listing.stop) return listing;
-  // In integers, so that every machine of a cluster finds the same edges.
-  const u128 size = u128{listing.stop} - listing.start + 1;
-  const u128 begin = size * (index - 1) / count;
-  const u128 end = size * index / count;
-  if (begin == end) return {1, 0, listing.pattern};
-  const u64 last = saturating_add(listing.start + static_cast<u64>(end - 1), listing.pattern.span());
-  return {listing.start + static_cast<u64>(begin), std::min(last, listing.stop), listing.pattern, std::nullopt,
-          listing.whole_start.value_or(listing.start)};
+// The output is not copied, since its writer may have a state that the caller reads afterwards.
+void write_primes(const Listing& listing, const Output& output, const Options& options) {
+  Job job(options);
+  ListJob(job, listing, output).run();
 }
 
 }  // namespace sievekit

@@ -68,7 +68,7 @@ std::vector<T> primes(u64 start, u64 stop, const Options& options) {
   const Range range{start, stop};
   if constexpr (sizeof(T) <= 8) check_width<T>(range);
   if (range.size() > kMiB)
-    Job::require_room(saturating_mul(likely_max_primes(range), sizeof(T)), "the primes of this range");
+    require_memory(saturating_mul(likely_max_primes(range), sizeof(T)), "the primes of this range");
   if constexpr (sizeof(T) != sizeof(Word)) {
     const std::vector<Word> words = primes<Word>(start, stop, options);
     return {words.begin(), words.end()};
@@ -101,7 +101,7 @@ template std::vector<uint128> primes(u64, u64, const Options&);
 
 std::vector<u64> first_primes(u64 n, u64 start, const Options& options) {
   if (n == 0) return {};
-  Job::require_room(saturating_mul(n, sizeof(u64)), "so many primes");
+  require_memory(saturating_mul(n, sizeof(u64)), "so many primes");
   return primes(start, nth_prime_after(n, saturating_sub(start, 1), options), options);
 }
 

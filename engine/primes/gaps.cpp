@@ -1,7 +1,10 @@
 // Each worker summarises the gaps inside its segment; the calling thread adds the one between two segments.
 #include "sievekit/gaps.hpp"
 
+#include "base/errors.hpp"
 #include "base/estimates.hpp"
+#include "io/output/plan_output.hpp"
+#include "io/rows/number_rows.hpp"
 #include "primes/large_gaps.hpp"
 #include "primes/sieve_run.hpp"
 
@@ -11,13 +14,38 @@ using namespace detail;
 
 namespace {
 
-struct Summary : SegmentGaps {
-  std::vector<u64> counts;  // by size
+using Kind = GapListing::Kind;
+
+// How often each size of gap has been seen.
+class GapCounts {
+ public:
+  // Returns whether this is the first of its size.
+  bool add(u64 size, u64 count = 1) {
+    if (size >= counts_.size()) counts_.resize(size + 1);
+    counts_[size] += count;
+    return counts_[size] == count;
+  }
+
+  template <class Visit>
+  void for_each(const Visit& visit) const {
+    for (u64 size = 0; size < counts_.size(); ++size) {
+      if (counts_[size] != 0) visit(size, counts_[size]);
+    }
+  }
+
+  void clear() { counts_.clear(); }
+
+ private:
+  std::vector<u64> counts_;
 };
 
-// Calls inside(primes) for runs of the task's primes that overlap by one, and so hold every gap.
-template <class Inside>
-void read_gaps(const SieveTask& task, Summary& summary, const Inside& inside) {
+struct Summary : SegmentGaps {
+  GapCounts counts;
+};
+
+// Visits every gap inside the task's segment, and notes its first and last prime.
+template <class Visit>
+void read_gaps(const SieveTask& task, Summary& summary, const Visit& visit) {
   summary.first = 0;
   summary.gaps.clear();
   summary.counts.clear();
@@ -25,110 +53,173 @@ void read_gaps(const SieveTask& task, Summary& summary, const Inside& inside) {
     if (summary.first == 0) {
       summary.first = run.front();
     } else {
-      inside(std::array{summary.last, run.front()});
+      visit(Gap{summary.last, run.front() - summary.last});
     }
-    inside(run);
+    for (size_t i = 1; i < run.size(); ++i) visit(Gap{run[i - 1], run[i] - run[i - 1]});
     summary.last = run.back();
   });
 }
 
-// Calls summarise(task, summary) in parallel. Then, in order, between(gap) takes the gap before a segment, and
-// take(summary) the rest. Summaries hold the gaps of at least `kept_size`, or next to none if that is 0.
-template <class Summarise, class Between, class Take>
-void scan(Range range, u64 kept_size, const Options& options, const Summarise& summarise,
-          const Between& between, const Take& take) {
-  // Gaps are distributed nearly exponentially.
-  const auto bytes = [kept_size](Range part) {
-    const double primes = kept_size == 0 ? 0 : expected_primes(part);
-    return saturating_cast(sizeof(Gap) * primes * std::exp(-real(kept_size) * primes / real(part.size())));
+Query gap_query(const GapListing& listing) {
+  Query query{.range = {listing.start, listing.stop}};
+  if (listing.kind != Kind::at_least) return query;  // a summary then holds next to no gaps
+  if (listing.least >= kMinLargeGap) query.min_gap = listing.least;
+  query.result_bytes = [least = listing.least](Range part) {
+    return saturating_mul(likely_gaps(part, least), sizeof(Gap));
   };
-  u64 last = 0;
-  Job job(options);
-  SieveRun(job, {.range = range, .min_gap = kept_size >= kMinLargeGap ? kept_size : 0, .result_bytes = bytes})
-      .in_order<Summary>(summarise, [&](const Summary& summary) {
-        if (summary.first == 0) return true;
-        if (last != 0) between(Gap{last, summary.first - last});
-        take(summary);
-        last = summary.last;
-        return true;
-      });
+  return query;
 }
 
-// With `records`, the bar rises past each gap that is found.
-void visit_gaps(Range range, u64 min_size, bool records, const GapVisitor& visit, const Options& options) {
-  std::atomic<u64> bar = std::max<u64>(min_size, 1);  // a worker that sees an old value only keeps more gaps
-  const auto summarise = [&](const SieveTask& task, Summary& summary) {
-    u64 own_bar = bar.load(std::memory_order_relaxed);
-    if (own_bar >= kMinLargeGap)
-      return find_large_gaps(task.kernels, task.segment(), task.thinned, own_bar, summary);
-    read_gaps(task, summary, [&](std::span<const u64> primes) {
-      for (size_t i = 1; i < primes.size(); ++i) {
-        const u64 size = primes[i] - primes[i - 1];
-        if (size < own_bar) continue;
-        summary.gaps.push_back({primes[i - 1], size});
-        if (records) own_bar = size + 1;
-      }
+class GapSearch {
+ public:
+  GapSearch(Job& job, const GapListing& listing)
+      : listing_(listing),
+        bar_(listing.kind == Kind::at_least ? std::max<u64>(listing.least, 1) : 1),
+        sieve_(job, gap_query(listing)) {}
+
+  // These two resume a search: a size that it has found, and the last prime that it has dealt with.
+  void recall(u64 size) { accept(size); }
+  void resume_at(u64 prime) { sieve_.aim_at({prime, listing_.stop}); }
+
+  // Visits the gaps of the listing, unless it is a histogram. `reach` gets the last prime of each segment.
+  void run(const GapVisitor& visit, FunctionRef<void(u64 prime)> reach) {
+    const auto offer = [&](const Gap& gap) {
+      if (accept(gap.size)) visit(gap);
+    };
+    u64 last_prime = 0;
+    sieve_.in_order<Summary>(
+        [&](const SieveTask& task, Summary& summary) { summarise(task, summary); },
+        [&](const Summary& summary) {
+          if (summary.first == 0) return true;
+          if (last_prime != 0) offer({last_prime, summary.first - last_prime});
+          std::ranges::for_each(summary.gaps.span(), offer);
+          if (listing_.kind == Kind::histogram)
+            summary.counts.for_each([&](u64 size, u64 count) { counts_.add(size, count); });
+          last_prime = summary.last;
+          reach(last_prime);
+          return true;
+        });
+  }
+
+  [[nodiscard]] const GapCounts& histogram() const { return counts_; }
+
+ private:
+  // Keeps the gaps that may be wanted. Only `accept`, which sees them in order, can tell for certain.
+  void summarise(const SieveTask& task, Summary& summary) const {
+    if (listing_.kind == Kind::histogram)
+      return read_gaps(task, summary, [&](const Gap& gap) { summary.counts.add(gap.size); });
+    if (listing_.kind == Kind::first_of_each_size) {
+      return read_gaps(task, summary, [&](const Gap& gap) {
+        if (summary.counts.add(gap.size)) summary.gaps.push_back(gap);
+      });
+    }
+    u64 bar = bar_.load(std::memory_order_relaxed);
+    if (bar >= kMinLargeGap) return find_large_gaps(task.kernels, task.segment(), task.thinned, bar, summary);
+    read_gaps(task, summary, [&, is_for_records = listing_.kind == Kind::records](const Gap& gap) {
+      if (gap.size < bar) return;
+      summary.gaps.push_back(gap);
+      if (is_for_records) bar = gap.size + 1;
     });
-  };
-  const auto offer = [&](const Gap& gap) {
-    if (gap.size < bar.load(std::memory_order_relaxed)) return;
-    if (records) bar.store(gap.size + 1, std::memory_order_relaxed);
-    visit(gap);
-  };
-  scan(range, records ? 0 : bar.load(), options, summarise, offer,
-       [&](const Summary& summary) { std::ranges::for_each(summary.gaps, offer); });
+  }
+
+  // Whether the next gap, of this size, is one to visit.
+  bool accept(u64 size) {
+    if (listing_.kind == Kind::histogram || listing_.kind == Kind::first_of_each_size)
+      return counts_.add(size) && listing_.kind != Kind::histogram;
+    if (size < bar_.load(std::memory_order_relaxed)) return false;
+    if (listing_.kind == Kind::records) bar_.store(size + 1, std::memory_order_relaxed);
+    return true;
+  }
+
+  GapListing listing_;
+  std::atomic<u64> bar_;  // the least size that is wanted; a worker that sees an old value only keeps more gaps
+  GapCounts counts_;
+  SieveRun sieve_;
+};
+
+class GapWriter {
+ public:
+  GapWriter(Job& job, const GapListing& listing, const Output& output)
+      : listing_(listing), output_(output), encoder_(gap_rows(listing, output)), layout_(layout()) {
+    if (listing.with_merit && listing.kind == Kind::histogram) reject("a histogram of gaps has no merits");
+    plan_output(job, output, layout_);
+    search_.emplace(job, listing);
+  }
+
+  void run() { listing_.kind == Kind::histogram ? write_histogram() : write_gaps(); }
+
+ private:
+  [[nodiscard]] Layout layout() const {
+    constexpr std::array kKindNames{"records", "at least", "first", "histogram"};
+    constexpr u64 kMaxSizes = 776;  // no gap below 2^64 is above 1550
+    const bool is_at_least = listing_.kind == Kind::at_least;
+    const std::string job = formatted(
+        "gaps {} {} {} {}{}", listing_.start, listing_.stop, kKindNames.at(static_cast<size_t>(listing_.kind)),
+        is_at_least ? listing_.least : 1, listing_.with_merit ? " with merit" : "");
+    return encoder_.layout(
+        job, is_at_least ? likely_gaps({listing_.start, listing_.stop}, listing_.least) : kMaxSizes,
+        listing_.stop);
+  }
+
+  // The rows of records and of first gaps are far less than a compressed frame, so they are always seen again.
+  void write_gaps() {
+    RowStream::RowVisitor recall;
+    if (listing_.kind != Kind::at_least) recall = [&](std::span<const u64> row) { search_->recall(row[0]); };
+    RowStream rows(encoder_, output_, layout_, recall);
+    if (const auto prime = rows.covered_before()) search_->resume_at(*prime);
+    search_->run(
+        [&](const Gap& gap) {
+          rows.add(gap.prime + gap.size, {gap.size, gap.prime}, merit_cell(listing_, gap));
+        },
+        [&](u64 prime) { rows.reach(prime); });
+    rows.finish();
+  }
+
+  void write_histogram() {
+    RowStream rows(encoder_, output_, layout_);
+    search_->run({}, [](u64 /*prime*/) {});
+    search_->histogram().for_each([&](u64 size, u64 count) { rows.add_unless_kept({size, count}); });
+    rows.finish();
+  }
+
+  const GapListing& listing_;
+  const Output& output_;
+  NumberRows encoder_;
+  Layout layout_;
+  std::optional<GapSearch> search_;
+};
+
+GapCounts search_gaps(const GapListing& listing, const GapVisitor& visit, const Options& options) {
+  Job job(options);
+  GapSearch search(job, listing);
+  search.run(visit, [](u64 /*prime*/) {});
+  return search.histogram();
 }
 
 }  // namespace
 
 void for_each_gap(u64 start, u64 stop, u64 least, const GapVisitor& visit, const Options& options) {
-  visit_gaps({start, stop}, least, false, visit, options);
+  search_gaps({start, stop, Kind::at_least, least}, visit, options);
 }
 
 void for_each_record_gap(u64 start, u64 stop, const GapVisitor& visit, const Options& options) {
-  visit_gaps({start, stop}, 1, true, visit, options);
+  search_gaps({start, stop, Kind::records}, visit, options);
 }
 
 void for_each_first_gap(u64 start, u64 stop, const GapVisitor& visit, const Options& options) {
-  const auto is_new = [](std::vector<u64>& counts, u64 size) {
-    if (size >= counts.size()) counts.resize(size + 1);
-    return counts[size]++ == 0;
-  };
-  const auto summarise = [&](const SieveTask& task, Summary& summary) {
-    read_gaps(task, summary, [&](std::span<const u64> primes) {
-      for (size_t i = 1; i < primes.size(); ++i) {
-        if (is_new(summary.counts, primes[i] - primes[i - 1]))
-          summary.gaps.push_back({primes[i - 1], primes[i] - primes[i - 1]});
-      }
-    });
-  };
-  std::vector<u64> counts;
-  const auto offer = [&](const Gap& gap) {
-    if (is_new(counts, gap.size)) visit(gap);
-  };
-  scan({start, stop}, 0, options, summarise, offer,
-       [&](const Summary& summary) { std::ranges::for_each(summary.gaps, offer); });
+  search_gaps({start, stop, Kind::first_of_each_size}, visit, options);
 }
 
 std::map<u64, u64> gap_histogram(u64 start, u64 stop, const Options& options) {
-  const auto summarise = [](const SieveTask& task, Summary& summary) {
-    read_gaps(task, summary, [&](std::span<const u64> primes) {
-      for (size_t i = 1; i < primes.size(); ++i) {
-        const u64 size = primes[i] - primes[i - 1];
-        if (size >= summary.counts.size()) summary.counts.resize(size + 1);
-        ++summary.counts[size];
-      }
-    });
-  };
   std::map<u64, u64> histogram;
-  const auto take = [&](const Summary& summary) {
-    for (u64 size = 0; size < summary.counts.size(); ++size) {
-      if (summary.counts[size] != 0) histogram[size] += summary.counts[size];
-    }
-  };
-  scan(
-      {start, stop}, 0, options, summarise, [&](const Gap& gap) { ++histogram[gap.size]; }, take);
+  search_gaps({start, stop, Kind::histogram}, {}, options).for_each([&](u64 size, u64 count) {
+    histogram[size] = count;
+  });
   return histogram;
+}
+
+Planned<void> plan_write_gaps(const GapListing& listing, const Output& output, const Options& options) {
+  return planned<void>(options, [=](Job& job) { return work_of<GapWriter>(job, listing, output); });
 }
 
 }  // namespace sievekit

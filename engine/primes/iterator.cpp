@@ -41,9 +41,11 @@ struct Cursor {
   u64 origin = 0;
 
   Range next_span(Job& job, u64 from, bool forwards) {
-    if (std::exchange(was_forwards, forwards) != forwards) width = kFirstWidth;
+    if (forwards != was_forwards) width = kFirstWidth;
+    was_forwards = forwards;
     u64 size = width;
-    if (const u64 count = std::exchange(wanted, 0); count != 0) {
+    if (const u64 count = wanted; count != 0) {
+      wanted = 0;
       // With three standard deviations to spare, at the density of the far end.
       const double log = std::log(real(from) + 30 * real(count));
       size = std::max(fresh ? 0 : size, saturating_cast((real(count) + 3 * std::sqrt(real(count))) * log));
@@ -64,7 +66,7 @@ struct Cursor {
     const Range range = next_span(job, from, forwards);
     const u64 bytes = Segment::bytes_for(range);
     SieveRun sieve(job, {.range = range, .memory = {allocated_size(bytes)}});
-    auto next = std::exchange(span, nullptr);
+    std::shared_ptr<Span> next = std::move(span);  // if sieving throws, there is none
     if (next.use_count() != 1) next = std::make_shared<Span>();
     next->segment = Segment::blank(range, next->bits.room(bytes));
     sieve.for_each([&](const SieveTask& task) {

@@ -50,17 +50,18 @@ u64 candidate_below(u64 n) {
   }
 }
 
-// Replaces gaps that may hold primes by the true ones in them. All advance together, one candidate at a time,
-// so that the kernel can test several at once.
-void test_gaps(const Kernels& kernels, u64 min_size, std::vector<Gap>& gaps) {
+// Replaces gaps that may hold primes by the true ones in them, in order. All advance together, one candidate at
+// a time, so that the kernel can test several at once.
+void test_gaps(const Kernels& kernels, u64 min_size, Appender<Gap>& gaps) {
   struct Search {
     u64 prime;
     u64 end;
     u64 candidate;  // there is no prime above it and below prime + min_size
   };
+  const Charge charge(gaps.size() * (sizeof(Search) + sizeof(u64)));
   std::vector<Search> searches;
   searches.reserve(gaps.size());
-  for (const auto [prime, size] : gaps)
+  for (const auto [prime, size] : gaps.span())
     searches.push_back({prime, prime + size, candidate_below(prime + min_size)});
   gaps.clear();
   for (std::vector<u64> primes; !searches.empty();) {
@@ -84,7 +85,7 @@ void test_gaps(const Kernels& kernels, u64 min_size, std::vector<Gap>& gaps) {
     }
     searches.resize(going_on);
   }
-  std::ranges::sort(gaps, {}, &Gap::prime);
+  std::ranges::sort(gaps.span(), {}, &Gap::prime);
 }
 
 }  // namespace
@@ -102,10 +103,11 @@ void find_large_gaps(const Kernels& kernels, const Segment& segment, bool thinne
   const u64 first = next_prime(saturating_sub(range.first, 1));
   const u64 last = prev_prime(saturating_add(range.last, 1));
   const Range shown = found.first != 0 ? Range{found.first, found.last} : Range{last, last};
-  if (shown.first - first >= min_size) found.gaps.insert(found.gaps.begin(), {first, shown.first - first});
+  if (shown.first - first >= min_size) found.gaps.push_back({first, shown.first - first});
   if (last - shown.last >= min_size) found.gaps.push_back({shown.last, last - shown.last});
   found.first = first;
   found.last = last;
+  std::ranges::sort(found.gaps.span(), {}, &Gap::prime);  // the kernel keeps its candidates in order
   test_gaps(kernels, min_size, found.gaps);
 }
 

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "base/buffer.hpp"
 #include "sieve/segment.hpp"
 #include "sievekit/gaps.hpp"
 
@@ -14,7 +15,7 @@ inline constexpr u64 kMinLargeGap = 120;
 struct SegmentGaps {
   u64 first = 0;  // the first and the last prime; 0 if the segment has none
   u64 last = 0;
-  std::vector<Gap> gaps;
+  Appender<Gap> gaps;
 };
 
 // Finds the gaps of at least `min_size` between the primes of the segment's range, in order. A `thinned`

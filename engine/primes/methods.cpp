@@ -54,3 +54,11 @@ bool takes_formula(const Job& job, Total total, Range range, const Pattern* patt
 }
 
 }  // namespace sievekit::detail
+
+std::vector<sievekit::Algorithm> sievekit::sieve_algorithms() {
+  return detail::describe(detail::prime_methods(), [](const auto& method) { return method.sieve != nullptr; });
+}
+
+std::vector<sievekit::Algorithm> sievekit::formula_algorithms() {
+  return detail::describe(detail::prime_methods(), [](const auto& method) { return method.has_formula; });
+}

@@ -58,14 +58,14 @@ Pattern Pattern::with_forms(std::span<const LinearForm> forms) {
   if (forms.empty() || forms.size() >= kMaxMembers)
     reject("there must be 1 to {} forms, not {}", kMaxMembers - 1, forms.size());
   Pattern pattern;
-  pattern.shapes_ = {std::vector<u64>(forms.size() + 1), {1}, {0}};
+  pattern.shapes_ = {std::vector<u64>(forms.size() + 1)};
+  pattern.forms_ = {{1, 0}};
   for (const auto [multiplier, addend] : forms) {
     if (multiplier == 0) reject("a form's multiplier must be at least 1");
     const auto bits = static_cast<u64>(addend);
     if (const u64 common = std::gcd(multiplier, addend < 0 ? 0 - bits : bits); common != 1)
       reject("{}n{:+} is always a multiple of {}", multiplier, addend, common);
-    pattern.shapes_[1].push_back(multiplier);
-    pattern.shapes_[2].push_back(bits);
+    pattern.forms_.push_back({multiplier, addend});
   }
   return pattern;
 }
@@ -88,7 +88,7 @@ std::vector<u64> matches(const Pattern& pattern, u64 start, u64 stop, const Opti
   std::vector<u64> members;
   const auto append = [&](std::span<const u64> block) {
     if (members.size() + block.size() > members.capacity()) {  // how many there will be is not known
-      Job::require_room(2 * members.size() * sizeof(u64), "the matches");
+      require_memory(2 * members.size() * sizeof(u64), "the matches");
     }
     members.insert(members.end(), block.begin(), block.end());
   };

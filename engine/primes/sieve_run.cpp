@@ -20,14 +20,25 @@ void SieveTask::read(NumbersVisitor visit) const {
   filter_matches(kernels, segment(), *filter, visit);
 }
 
-SieveRun::SieveRun(Job& job, const Query& query)
-    : job_(job), variant_(variant_named(job.algorithm())), query_(query) {
-  if (query.pattern != nullptr && is_every_prime(*query.pattern)) query_.pattern = nullptr;
-  if (query_.pattern != nullptr && !query.range.empty()) largest_member(*query_.pattern, query.range.last);
-  plan_ = job.plan([&](const Resources& machine) {
+SieveRun::SieveRun(Job& job, Query query)
+    : job_(job), variant_(variant_named(job.algorithm())), query_(std::move(query)) {
+  if (query_.pattern != nullptr && is_every_prime(*query_.pattern)) query_.pattern = nullptr;
+  plan();
+}
+
+void SieveRun::plan() {
+  if (query_.pattern != nullptr && !query_.range.empty()) largest_member(*query_.pattern, query_.range.last);
+  plan_ = job_.plan([&](const Resources& machine) {
     return query_.firsts().empty() ? SievePlan() : variant_.plan(query_, machine);
   });
-  query_.result_bytes.reset();  // it may refer to a temporary
+  has_run_ = false;
+}
+
+void SieveRun::aim_at(Range range) {
+  if (range == query_.range && !has_run_) return;
+  if (!has_run_) job_.withdraw(plan_);
+  query_.range = range;
+  plan();
 }
 
 unsigned SieveRun::workers() const {
@@ -35,6 +46,7 @@ unsigned SieveRun::workers() const {
 }
 
 void SieveRun::run(FunctionRef<void(const SieveTask&)> visit, const Consumer* consumer) {
+  has_run_ = true;
   u64 tasks_before = 0;
   for (const SieveStage& stage : plan_) {
     const std::unique_ptr<Sieve> sieve = variant_.open(job_, query_, stage);

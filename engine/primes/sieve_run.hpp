@@ -2,6 +2,7 @@
 // plan's stages to the executor. The questions differ only in what they do with each task.
 #pragma once
 
+#include "parallel/planned.hpp"
 #include "primes/methods.hpp"
 
 namespace sievekit::detail {
@@ -25,7 +26,11 @@ struct SieveTask : SegmentTask {
 class SieveRun {
  public:
   // Plans the query, and refuses it if any stage is too large.
-  SieveRun(Job& job, const Query& query);
+  SieveRun(Job& job, Query query);
+
+  // Plans the same query for another range, such as what a resumed file lacks. For the planned one it does
+  // nothing.
+  void aim_at(Range range);
 
   [[nodiscard]] unsigned workers() const;
 
@@ -41,16 +46,18 @@ class SieveRun {
   }
 
  private:
+  void plan();
   void run(FunctionRef<void(const SieveTask&)> visit, const Consumer* consumer);
 
   Job& job_;
   const Variant& variant_;
   Query query_;
   SievePlan plan_;
+  bool has_run_ = false;
 };
 
 // A null pattern is every prime.
-u64 count_matches(Job& job, Range range, const Pattern* pattern = nullptr);
+Work<u64> plan_count(Job& job, Range range, const Pattern* pattern = nullptr);
 void visit_in_order(Job& job, Range range, const Pattern* pattern, NumbersVisitor visit);
 
 // A bound on the members of the matches in a range that ends at `stop`. Rejects forms that would pass 64 bits.

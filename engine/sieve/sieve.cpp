@@ -12,8 +12,8 @@ double Query::result_density(Range part, const Resources& machine) const {
   const u64 modulus = pattern != nullptr ? pattern->modulus() : 1;
   const u64 sample =
       std::min(part.size(), saturating_mul(30 * kSegmentBytes * slot_count(machine.threads), modulus));
-  const u64 at_end = sample < part.size() ? (*result_bytes)(Range::ending(part.last, sample)) : 0;
-  return real(std::max((*result_bytes)(Range::starting(part.first, sample)), at_end)) / real(sample);
+  const u64 at_end = sample < part.size() ? result_bytes(Range::ending(part.last, sample)) : 0;
+  return real(std::max(result_bytes(Range::starting(part.first, sample)), at_end)) / real(sample);
 }
 
 SieveStage plain_stage(const Query& query, const Resources& machine, const char* method, Footprint memory,

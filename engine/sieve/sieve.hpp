@@ -4,11 +4,12 @@
 // unless earlier phases have done that, as they do for a window.
 #pragma once
 
+#include <any>
+#include <functional>
 #include <memory>
 #include <optional>
 
 #include "parallel/executor.hpp"
-#include "sieve/eratosthenes/blocking.hpp"
 #include "sieve/segment.hpp"
 #include "sievekit/patterns.hpp"
 
@@ -31,7 +32,7 @@ struct Query {
   // The memory of whoever takes the segments, which shares the budget: a fixed part, and the bytes that result
   // buffers would need for some part of the range.
   Footprint memory{};
-  std::optional<FunctionRef<u64(Range)>> result_bytes{};
+  std::function<u64(Range)> result_bytes{};
 
   [[nodiscard]] u64 span() const { return pattern != nullptr ? pattern->span() : 0; }
 
@@ -48,7 +49,7 @@ struct SieveStage : Stage {
   u64 tasks_per_segment = 1;      // a count may share out a segment's planes
   bool filtered = false;          // the sieve gives all primes, from which a pattern's matches must be picked
   bool thinned = false;           // the segments lack some primes, as Query::min_gap allows
-  Blocking blocking{};            // for eratosthenes-blocked and sieve
+  std::any details{};             // whatever else the variant's planner has to tell its Sieve
 };
 
 using SievePlan = std::vector<SieveStage>;

@@ -1,4 +1,5 @@
 #include "base/errors.hpp"
+#include "io/output/plan_output.hpp"
 #include "io/rows/factor_rows.hpp"
 #include "tables/run.hpp"
 
@@ -43,28 +44,44 @@ void detail::for_each_sieve_block(u64 start, u64 stop, const std::function<void(
   });
 }
 
-void write_factors(u64 start, u64 stop, const Output& output, const Options& options) {
-  const Range range = table_range(start, stop);
+namespace {
+
+Work<void> plan_factors_file(Job& job, Range range, const Output& output) {
   const Format format =
       choose_format(output, {Format::text, Format::csv, Format::json, Format::jsonl}, "factorisations");
-  const u64 row_bytes = 2 * std::to_string(stop).size() + (is_json(format) ? 40 : 8);  // on average
-  const std::string description = formatted("table factors {} {} as {}", start, stop, journal_name_of(format));
+  const u64 row_bytes = 2 * std::to_string(range.last).size() + (is_json(format) ? 40 : 8);  // on average
+  const Layout layout{format,
+                      formatted("table factors {} {} as {}", range.first, range.last, journal_name_of(format)),
+                      saturating_mul(range.size(), row_bytes), format == Format::csv ? "n,factors\n" : ""};
+  plan_output(job, output, layout);
+  return [&output, layout, run = TableRun(job, {range, {}, kFactorListBytes, row_bytes})]() mutable {
+    const auto sink = Sink::open(output, layout);
+    run.leave_out_written(*sink);
+    PerWorker<FactorLists> lists(run.workers());
+    run.write(*sink, [&](TableRun::Block& block, unsigned worker, Bytes& bytes) {
+      const FactorBlock factors = block.factors(lists.get(worker));
+      for (size_t i = 0; i < factors.size(); ++i)
+        append_factors(bytes, layout.format, factors.first + i, factors[i]);
+    });
+  };
+}
+
+}  // namespace
+
+Planned<void> plan_write_factors(u64 start, u64 stop, const Output& output, const Options& options) {
+  return planned<void>(options,
+                       [=](Job& job) { return plan_factors_file(job, table_range(start, stop), output); });
+}
+
+void write_factors(u64 start, u64 stop, const Output& output, const Options& options) {
   Job job(options);
-  const auto sink = open_output(job, output,
-                                {format, description, saturating_mul(range.size(), row_bytes),
-                                 format == Format::csv ? "n,factors\n" : ""});
-  TableRun run(job, {sink->rest(range), {}, kFactorListBytes, row_bytes});
-  PerWorker<FactorLists> lists(run.workers());
-  run.write(*sink, [&](TableRun::Block& block, unsigned worker, Bytes& bytes) {
-    const FactorBlock factors = block.factors(lists.get(worker));
-    for (size_t i = 0; i < factors.size(); ++i) append_factors(bytes, format, factors.first + i, factors[i]);
-  });
+  plan_factors_file(job, table_range(start, stop), output)();
 }
 
 LeastFactorTable::LeastFactorTable(u64 limit, const Options& options) : limit_(limit) {
   if (limit > kMax32)
     reject("a least-factor table ends below 2^32; beyond that, use factor() or for_each_factor_block()");
-  Job::require_room(limit, "this least-factor table");
+  require_memory(limit, "this least-factor table");
   Job job(options);
   reserve_pages(odd_, limit / 2 + 1);
   for (; odd_.size() <= limit / 2; job.poll())

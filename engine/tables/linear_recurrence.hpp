@@ -87,7 +87,7 @@ class RecurrenceOf final : public Recurrence {
           cells, [&](u64 m) { return factor * m - block.first; }, 30 * factor,
           [&](size_t cell, size_t place) { out[place] = join(own, from[cell]); });
       if (factor != 1)
-        job_.tuning().count_writes(cells.size() - (cells.first == 0 && factor <= 5 && factor != 4 ? 1 : 0));
+        job_.count_writes(cells.size() - (cells.first == 0 && factor <= 5 && factor != 4 ? 1 : 0));
     }
   }
 
@@ -122,7 +122,7 @@ class RecurrenceOf final : public Recurrence {
         [&](size_t cell, size_t n) { out[cell] = F::at(static_cast<Word>(n), 1, static_cast<Word>(n)); });
     if (cells.first == 0) out[0] = F::kAtOne;
     const Range numbers{number_in(cells.first), number_in(cells.last)};
-    const bool counts = job_.tuning().writes != nullptr;
+    const bool counts = job_.counts_writes();
     for (const u64 prime : primes_) {
       if (prime * prime > numbers.last) break;
       const Range cofactors =
@@ -142,8 +142,8 @@ class RecurrenceOf final : public Recurrence {
             if constexpr (kLeast) least[place] = threshold;
           });
       if (counts)
-        job_.tuning().count_writes(static_cast<u64>(std::count_if(
-            factors, factors + cofactors.size(), [&](u16 factor) { return factor > threshold; })));
+        job_.count_writes(static_cast<u64>(std::count_if(factors, factors + cofactors.size(),
+                                                         [&](u16 factor) { return factor > threshold; })));
     }
   }
 
@@ -161,7 +161,7 @@ class RecurrenceOf final : public Recurrence {
         const size_t place = cell_of(power * rest) - cell_of(numbers.first);
         out[place] = join(own, values_[cell]);
         if constexpr (kLeast) least[place] = static_cast<u16>(prime);
-        job_.tuning().count_writes(1);
+        job_.count_writes(1);
       }
     }
   }

@@ -15,14 +15,26 @@ u64 last_of(u64 start, size_t count) {
   return start + count - 1;
 }
 
-TableRun::TableRun(Job& job, const TableQuery& query, const char* algorithm_name) : job_(job), query_(query) {
-  const TableAlgorithm& algorithm =
-      table_algorithm_named(algorithm_name != nullptr ? algorithm_name : job.algorithm());
-  if (algorithm.plan == nullptr)
-    reject("the {} algorithm gives only the sum of a table; choose a sieve", algorithm.name);
-  stage_ = job.plan([&](const Resources& machine) {
-    return query.range.empty() ? TableStage{} : algorithm.plan(query, machine);
+TableRun::TableRun(Job& job, const TableQuery& query, const char* algorithm_name)
+    : job_(job),
+      algorithm_(table_algorithm_named(algorithm_name != nullptr ? algorithm_name : job.algorithm())),
+      query_(query) {
+  if (algorithm_.plan == nullptr)
+    reject("the {} algorithm gives only the sum of a table; choose a sieve", algorithm_.name);
+  plan();
+}
+
+void TableRun::plan() {
+  stage_ = job_.plan([&](const Resources& machine) {
+    return query_.range.empty() ? TableStage{} : algorithm_.plan(query_, machine);
   });
+}
+
+void TableRun::leave_out_written(const Sink& sink) {
+  if (!sink.at().started) return;
+  job_.withdraw(stage_);
+  query_.range = sink.rest(query_.range);
+  plan();
 }
 
 void TableRun::run(FunctionRef<void(Block&, const Task&)> visit, const Consumer* consumer) {

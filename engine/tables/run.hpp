@@ -2,6 +2,7 @@
 #pragma once
 
 #include "io/output/sink.hpp"
+#include "parallel/planned.hpp"
 #include "tables/method.hpp"
 
 namespace sievekit::detail {
@@ -44,6 +45,9 @@ class TableRun {
     std::vector<u32> primes_;
   };
 
+  // If the sink has been resumed, plans again for the rest.
+  void leave_out_written(const Sink& sink);
+
   [[nodiscard]] unsigned workers() const { return stage_.workers; }
 
   void for_each(FunctionRef<void(Block&, unsigned worker)> visit) {
@@ -68,7 +72,10 @@ class TableRun {
  private:
   void run(FunctionRef<void(Block&, const Task&)> visit, const Consumer* consumer);
 
+  void plan();
+
   Job& job_;
+  const TableAlgorithm& algorithm_;
   TableQuery query_;
   TableStage stage_;
 };

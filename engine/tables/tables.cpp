@@ -1,6 +1,7 @@
 #include <numeric>
 
 #include "base/named.hpp"
+#include "io/output/plan_output.hpp"
 #include "io/rows/value_rows.hpp"
 #include "tables/dispatch.hpp"
 #include "tables/formula/summatory.hpp"
@@ -45,22 +46,56 @@ i128 sum_of(const Kernels& kernels, std::span<T> values) {
   }
 }
 
+Work<i128> plan_table_sum(Job& job, const Function& function, Range range) {
+  if (sums_by_formula(job, function, range)) return plan_sum_table_by_formula(job, function, range);
+  return [&job, run = TableRun(job, {range, {&function, 1}})]() mutable {
+    PerWorker<i128> sums(run.workers());
+    run.for_each([&](TableRun::Block& block, unsigned worker) {
+      sums.get(worker) +=
+          std::visit([&](auto values) { return sum_of(job.kernels(), values); }, block.values(0));
+    });
+    return sums.sum();
+  };
+}
+
+// Every 5040 numbers hold one with sigma(n) > 3.8n, so the last few show most overflows before any work.
+void try_last_sigmas(Range range) {
+  if (range.empty() || range.last <= kMax64 / 8) return;
+  std::vector<u64> top(std::min<u64>(range.size(), 5040));
+  fill_table(Function::sigma, range.last - (top.size() - 1), std::span(top));
+}
+
+Work<void> plan_table_file(Job& job, const Function& function, Range range, const Output& output) {
+  const IntegerSpan type = public_type(function);
+  const ValueRows encoder(output, "n", name_of(function), type);
+  if (function == Function::sigma && encoder.format() == Format::npy) try_last_sigmas(range);
+  const u64 digits = std::holds_alternative<std::span<u64>>(type) ? std::to_string(range.last).size() : 2;
+  const Layout layout =
+      encoder.layout(formatted("table {} {} {}", name_of(function), range.first, range.last), range, digits);
+  plan_output(job, output, layout);
+  const TableQuery query{range, {&function, 1}, 0, encoder.row_bytes(range.last, digits)};
+  return [&output, encoder, layout, run = TableRun(job, query)]() mutable {
+    const auto sink = Sink::open(output, layout);
+    run.leave_out_written(*sink);
+    run.write(*sink, [&](TableRun::Block& block, unsigned /*worker*/, Bytes& bytes) {
+      encoder.append(bytes, block.range().first, block.values(0));
+    });
+  };
+}
+
 }  // namespace
 
 Function function_named(std::string_view name) {
   return find_named(kFunctions, name, "function", ", or for writing out factors").function;
 }
 
+Planned<int128> plan_sum_table(Function function, u64 start, u64 stop, const Options& options) {
+  return planned<i128>(options,
+                       [=](Job& job) { return plan_table_sum(job, function, table_range(start, stop)); });
+}
+
 int128 sum_table(Function function, u64 start, u64 stop, const Options& options) {
-  Job job(options);
-  const Range range = table_range(start, stop);
-  if (sums_by_formula(job, function, range)) return sum_table_by_formula(job, function, range);
-  TableRun run(job, {range, {&function, 1}});
-  PerWorker<i128> sums(run.workers());
-  run.for_each([&](TableRun::Block& block, unsigned worker) {
-    sums.get(worker) += std::visit([&](auto values) { return sum_of(job.kernels(), values); }, block.values(0));
-  });
-  return sums.sum();
+  return plan_sum_table(function, start, stop, options).run();
 }
 
 void fill_tables(std::span<const Function> functions, u64 start, std::span<const IntegerSpan> out,
@@ -109,23 +144,15 @@ void for_each_table_block(std::span<const Function> functions, u64 start, u64 st
       });
 }
 
+Planned<void> plan_write_table(Function function, u64 start, u64 stop, const Output& output,
+                               const Options& options) {
+  return planned<void>(
+      options, [=](Job& job) { return plan_table_file(job, function, table_range(start, stop), output); });
+}
+
 void write_table(Function function, u64 start, u64 stop, const Output& output, const Options& options) {
-  const Range range = table_range(start, stop);
-  const IntegerSpan type = public_type(function);
-  const ValueRows encoder(output, "n", name_of(function), type);
-  // Every 5040 numbers hold one with sigma(n) > 3.8n, so the last few show most overflows before any work.
-  if (function == Function::sigma && encoder.format() == Format::npy && stop > kMax64 / 8) {
-    std::vector<u64> top(std::min<u64>(range.size(), 5040));
-    if (!top.empty()) fill_table(function, stop - (top.size() - 1), std::span(top));
-  }
-  const u64 digits = std::holds_alternative<std::span<u64>>(type) ? std::to_string(stop).size() : 2;
-  const std::string description = formatted("table {} {} {}", name_of(function), start, stop);
   Job job(options);
-  const auto sink = open_output(job, output, encoder.layout(description, range, digits));
-  TableRun(job, {sink->rest(range), {&function, 1}, 0, encoder.row_bytes(stop, digits)})
-      .write(*sink, [&](TableRun::Block& block, unsigned /*worker*/, Bytes& bytes) {
-        encoder.append(bytes, block.range().first, block.values(0));
-      });
+  plan_table_file(job, function, table_range(start, stop), output)();
 }
 
 }  // namespace sievekit

@@ -51,15 +51,20 @@ constexpr auto kWordOffsets = [] {
   return table;
 }();
 
-// Sixteen lines of one length, as up to six vectors. For each byte: its place in its line, or 64 and more for
-// one of the 16 * 4 last digits.
+// Sixteen lines of one length take up to six vectors. For each byte, this has its place in the shared text, or
+// else kFirstDigitPlace and its number among the digits of all the tails.
 constexpr size_t kMaxLineVectors = 6;
+constexpr size_t kFirstDigitPlace = 64;
 constexpr auto kLinePlaces = [] {
-  std::array<std::array<u8, 64 * kMaxLineVectors>, 22> table{};
-  for (size_t line = 6; line < table.size(); ++line) {
-    for (size_t byte = 0; byte < 16 * line; ++byte) {
-      const size_t digit = byte % line - (line - 5);
-      table[line][byte] = static_cast<u8>(digit < 4 ? 64 + byte / line * 4 + digit : byte % line);
+  std::array<std::array<u8, 64 * kMaxLineVectors>, loops::kMaxLineBytes + 1> table{};
+  for (size_t line_bytes = loops::kTailBytes + 1; line_bytes < table.size(); ++line_bytes) {
+    const size_t head = line_bytes - loops::kTailBytes;
+    for (size_t byte = 0; byte < 16 * line_bytes; ++byte) {
+      const size_t line = byte / line_bytes;
+      const size_t column = byte % line_bytes;
+      const bool is_in_tail = column >= head && column < head + loops::kTailDigits;
+      table[line_bytes][byte] =
+          static_cast<u8>(is_in_tail ? kFirstDigitPlace + line * loops::kTailDigits + column - head : column);
     }
   }
   return table;
@@ -87,23 +92,30 @@ struct Vbmi2 : Avx512 {
     return _mm512_roundscale_pd(x, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
   }
 
-  // As Avx2's, on eight primes at a time. Two Newton steps make a 14-bit reciprocal as exact as a division.
+  // Two Newton steps make a 14-bit reciprocal as exact as a division.
+  SIEVEKIT_VBMI2 static __m512d reciprocal_of(__m512d x) {
+    __m512d reciprocal = _mm512_rcp14_pd(x);
+    for (int step = 0; step < 2; ++step) {
+      const __m512d error = _mm512_fnmadd_pd(x, reciprocal, _mm512_set1_pd(1));
+      reciprocal = _mm512_fmadd_pd(error, reciprocal, reciprocal);
+    }
+    return reciprocal;
+  }
+
+  // As Avx2's, on eight primes at a time.
   SIEVEKIT_VBMI2 static void first_multiples(const ResidueSteps& steps, const u32* zero, u32 residue, u64 row,
                                              u32* out) {
     using Doubles = double __attribute__((vector_size(64)));
     using Ints = i32 __attribute__((vector_size(32)));
-    const __m512d high = _mm512_set1_pd(static_cast<double>(row & ~u64{2047}));
-    const auto low = static_cast<double>(row & 2047U);
+    const __m512d high = _mm512_set1_pd(static_cast<double>(row & ~kLowBitsOfSplit));
+    const auto low = static_cast<double>(row & kLowBitsOfSplit);
     const std::span<const u32> primes = steps.primes;
     const u32* const step = steps.step;
     size_t i = 0;
     for (; i + 8 <= primes.size(); i += 8) {
       const __m256i prime = load(&primes[i]);
       const __m512d p = __builtin_convertvector(reinterpret_cast<Ints>(prime), Doubles);
-      __m512d reciprocal = _mm512_rcp14_pd(p);
-      for (int round = 0; round < 2; ++round)
-        reciprocal =
-            _mm512_fmadd_pd(_mm512_fnmadd_pd(p, reciprocal, _mm512_set1_pd(1)), reciprocal, reciprocal);
+      const __m512d reciprocal = reciprocal_of(p);
       const __m512d shift = __builtin_convertvector(reinterpret_cast<Ints>(load(step + i)), Doubles) *
                             static_cast<double>(residue);
       const __m512d rest = _mm512_fnmadd_pd(nearest(high * reciprocal), p, high) + (low - shift);
@@ -124,8 +136,8 @@ struct Vbmi2 : Avx512 {
       const __m512i entry = _mm512_loadu_si512(entries + i);
       const u32 mask =
           _bzhi_u32(_mm512_cmpge_epi32_mask(entry, least), static_cast<u32>(std::min<size_t>(count - i, 16)));
-      const auto offsets = reinterpret_cast<__m512i>(
-          ((reinterpret_cast<loops::U32x16>(entry) - rule.base) & 0xFFFFU) * rule.prime + rule.start);
+      const loops::U32x16 cofactors_past_base = (reinterpret_cast<loops::U32x16>(entry) - rule.base) & 0xFFFFU;
+      const auto offsets = reinterpret_cast<__m512i>(cofactors_past_base * rule.prime + rule.start);
       _mm512_storeu_si512(queue, _mm512_mask_compress_epi32(offsets, static_cast<__mmask16>(mask), offsets));
       queue += __builtin_popcount(mask);
     }
@@ -137,7 +149,7 @@ struct Vbmi2 : Avx512 {
     const __m512i all = _mm512_loadu_si512(kWordOffsets.data());
     __m512i base = _mm512_setzero_si512();
 #pragma GCC unroll 2
-    for (size_t at = 0; at < bytes.size(); at += 8, base = _mm512_add_epi16(base, _mm512_set1_epi16(240))) {
+    for (size_t at = 0; at < bytes.size(); at += 8) {
       u64 word = 0;
       std::memcpy(&word, &bytes[at], sizeof word);
       const __m512i kept = _mm512_mask_compress_epi8(all, word, all);
@@ -148,6 +160,7 @@ struct Vbmi2 : Avx512 {
       if (count > 32) [[unlikely]]
         _mm512_storeu_si512(out + 32, _mm512_add_epi16(base, _mm512_cvtepu8_epi16(load(&halves[1]))));
       out += count;
+      base = _mm512_add_epi16(base, _mm512_set1_epi16(RankedBits::kWidth));
     }
     return out;
   }
@@ -160,12 +173,14 @@ struct Vbmi2 : Avx512 {
 
   // The characters of sixteen numbers below 10000, as four_digits has it for eight.
   SIEVEKIT_VBMI2 static __m512i four_characters(__m512i n) {
-    const __m512i hundreds = _mm512_srli_epi16(_mm512_mulhi_epi16(n, _mm512_set1_epi16(5243)), 3);
+    const __m512i scaled = _mm512_mulhi_epi16(n, _mm512_set1_epi16(loops::kOverHundred));
+    const __m512i hundreds = _mm512_srli_epi16(scaled, loops::kOverHundredExtraShift);
     const __m512i rest = _mm512_sub_epi16(n, _mm512_mullo_epi16(hundreds, _mm512_set1_epi16(100)));
     const __m512i pairs = hundreds | reinterpret_cast<__m512i>(reinterpret_cast<loops::U32x16>(rest) << 16);
-    const __m512i tens = _mm512_mulhi_epi16(pairs, _mm512_set1_epi16(6554));
-    return _mm512_set1_epi8('0') | _mm512_sub_epi16(_mm512_slli_epi16(pairs, 8),
-                                                    _mm512_mullo_epi16(tens, _mm512_set1_epi16(10 * 256 - 1)));
+    const __m512i tens = _mm512_mulhi_epi16(pairs, _mm512_set1_epi16(loops::kOverTen));
+    const __m512i digits = _mm512_sub_epi16(_mm512_slli_epi16(pairs, 8),
+                                            _mm512_mullo_epi16(tens, _mm512_set1_epi16(loops::kMoveTensDown)));
+    return digits | _mm512_set1_epi8('0');
   }
 
   // Sixteen lines take kStores vectors, each one permutation of the shared text and the digits.
@@ -176,7 +191,7 @@ struct Vbmi2 : Avx512 {
     std::ranges::copy(text, padded.begin());
     const __m512i shared = _mm512_loadu_si512(padded.data());
     const u8* const places = kLinePlaces[line].data();
-    const u64 base = *number - *number % 10000;
+    const u64 base = *number - *number % loops::kTailModulus;
     const __m512i bases = _mm512_set1_epi32(static_cast<int>(base));
     const __m512i low_words = _mm512_setr_epi32(0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
     for (; end - number >= 16; number += 16, out += 16 * line) {
@@ -185,13 +200,14 @@ struct Vbmi2 : Avx512 {
       const __m512i digits = four_characters(_mm512_sub_epi32(lows, bases));
 #pragma GCC unroll 6
       for (size_t i = 0; i < kStores; ++i) {
-        __builtin_prefetch(out + 1024 + 64 * i, 1);
+        __builtin_prefetch(out + loops::kPrefetchBytes + 64 * i, 1);
         _mm512_storeu_si512(out + 64 * i,
                             _mm512_permutex2var_epi8(shared, _mm512_loadu_si512(places + 64 * i), digits));
       }
-      if (number[15] - base < 10000) continue;
-      size_t kept = 0;  // the others are written again, with their own head
-      for (size_t i = 0; i < 15; ++i) kept += number[i] - base < 10000 ? 1 : 0;
+      if (number[15] - base < loops::kTailModulus) continue;
+
+      const size_t kept =
+          loops::count_with_head<15>(number, base);  // the others are written again, with their own head
       number += kept;
       out += kept * line;
       return;
@@ -204,19 +220,21 @@ struct Vbmi2 : Avx512 {
     constexpr Lanes kLanes{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     Lanes total{};
     for (size_t i = 0; i < words.size(); i += 16) {
-      const __m512i counts = _mm512_permutex2var_epi32(_mm512_popcnt_epi64(_mm512_loadu_si512(&words[i])),
-                                                       reinterpret_cast<__m512i>(2 * kLanes),
-                                                       _mm512_popcnt_epi64(_mm512_loadu_si512(&words[i + 8])));
+      const __m512i first_eight = _mm512_popcnt_epi64(_mm512_loadu_si512(&words[i]));
+      const __m512i second_eight = _mm512_popcnt_epi64(_mm512_loadu_si512(&words[i + 8]));
+      const __m512i counts =
+          _mm512_permutex2var_epi32(first_eight, reinterpret_cast<__m512i>(2 * kLanes), second_eight);
       __m512i sums = counts;
 #pragma GCC unroll 4
       for (u32 back = 1; back < 16; back *= 2) {
-        sums = _mm512_add_epi32(sums,
-                                _mm512_maskz_permutexvar_epi32(static_cast<__mmask16>(0xFFFFU << back),
-                                                               reinterpret_cast<__m512i>(kLanes - back), sums));
+        const auto has_lane_back = static_cast<__mmask16>(0xFFFFU << back);
+        sums = _mm512_add_epi32(sums, _mm512_maskz_permutexvar_epi32(
+                                          has_lane_back, reinterpret_cast<__m512i>(kLanes - back), sums));
       }
-      _mm512_storeu_si512(before + i, reinterpret_cast<__m512i>(
-                                          total + reinterpret_cast<Lanes>(_mm512_sub_epi32(sums, counts))));
-      total += reinterpret_cast<Lanes>(_mm512_maskz_permutexvar_epi32(0xFFFF, _mm512_set1_epi32(15), sums));
+      const auto sums_before = reinterpret_cast<Lanes>(_mm512_sub_epi32(sums, counts));
+      _mm512_storeu_si512(before + i, reinterpret_cast<__m512i>(total + sums_before));
+      const __m512i last_sum = _mm512_maskz_permutexvar_epi32(0xFFFF, _mm512_set1_epi32(15), sums);
+      total += reinterpret_cast<Lanes>(last_sum);
     }
     return total[0];
   }
@@ -230,8 +248,8 @@ struct Vbmi2 : Avx512 {
 
   SIEVEKIT_VBMI2 static bool format_vectors(const u64*& number, const u64* end,
                                             const std::array<char, 32>& text, size_t head, char*& out) {
-    if (end - number < 16 || number[15] - number[0] >= 10000) return false;
-    format_with_stores(number, end, text, head + 5, out);
+    if (end - number < 16 || number[15] - number[0] >= loops::kTailModulus) return false;
+    format_with_stores(number, end, text, head + loops::kTailBytes, out);
     return true;
   }
 };

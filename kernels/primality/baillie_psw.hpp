@@ -1,6 +1,7 @@
-// The Baillie-PSW test: a strong probable-prime test to base 2, then an extra strong Lucas test. No composite
-// below 2^64 passes both (all base-2 pseudoprimes of that size are known), so the answer is exact.
-// Each test is a chain of dependent multiplications; running several candidates in step hides the latency.
+// The Baillie-PSW test (Baillie and Wagstaff, 1980): a strong probable-prime test to base 2, then an extra
+// strong Lucas test. No composite below 2^64 passes both (all base-2 pseudoprimes of that size are known), so
+// the answer is exact. Each test is a chain of dependent multiplications; running several candidates in step
+// hides the latency.
 #pragma once
 
 #include <algorithm>

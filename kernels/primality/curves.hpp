@@ -1,10 +1,9 @@
-// One curve of the elliptic-curve method, in Montgomery's form. A point
-// is (x : z). If the order modulo a prime factor divides the number by which a
-// point has been multiplied, then that factor divides z.
+// One curve of Lenstra's elliptic-curve method, in the form of Montgomery ("Speeding the Pollard and elliptic
+// curve methods of factorization", 1987). A point is (x : z). If the order modulo a prime factor divides the
+// number by which a point has been multiplied, then that factor divides z.
 //
 //   Stage 1  multiplies a point by all the prime powers up to B1.
-//   Stage 2  looks for one more prime q = g * kCurveStride +- b, by comparing the x of two multiples of that
-//   point.
+//   Stage 2  looks for one more prime q = g * kCurveStride +- b, by comparing the x of two multiples.
 #pragma once
 
 #include <array>
@@ -65,7 +64,8 @@ struct Curve {
     for (int at = 64 * static_cast<int>(multiplier.size()) - 2 - std::countl_zero(multiplier.back()); at >= 0;
          --at) {
       const u64 bit = multiplier[at / 64] >> (at % 64) & 1U;
-      const Point doubled = bit != std::exchange(last_bit, bit) ? odd : even;
+      const Point doubled = bit != last_bit ? odd : even;
+      last_bit = bit;
       odd = plus<false>(even, odd, p);
       even = twice(doubled);
     }
@@ -101,7 +101,9 @@ SIEVEKIT_LOOP u64 second_stage(const Curve<Modulus>& curve, Point p, const Curve
       const u64 cross = m.mul(m.sub(giant.x, babies[i].x), m.add(giant.z, babies[i].z));
       products = {products[1], m.mul(products[0], m.sub(m.add(cross, baby_products[i]), giant_product))};
     }
-    giant = std::exchange(next, curve.plus(next, stride, giant));
+    const Point after_next = curve.plus(next, stride, giant);
+    giant = next;
+    next = after_next;
   }
   return m.mul(products[0], products[1]);
 }

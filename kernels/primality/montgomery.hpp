@@ -1,4 +1,5 @@
-// Arithmetic modulo an odd 64-bit number without division. A residue x is held as x * 2^64 mod n.
+// Arithmetic modulo an odd 64-bit number without division (Montgomery, 1985). A residue x is held as x * 2^64
+// mod n.
 #pragma once
 
 #include "kernels/types.hpp"

@@ -84,7 +84,8 @@ SIEVEKIT_LOOP u64 cross_off_products(u32* plane, u64 origin, std::span<const Pro
       tail = Set::keep_products(entries + done, std::min<size_t>(count - done, kQueued), rule, tail);
       if (tail < queue.data() + kQueued) continue;
       written += static_cast<u64>(tail - queue.data());
-      cross_off_offsets(plane, {queue.data(), std::exchange(tail, queue.data())});
+      cross_off_offsets(plane, {queue.data(), tail});
+      tail = queue.data();
     }
   }
   cross_off_offsets(plane, {queue.data(), tail});

@@ -9,6 +9,31 @@
 
 namespace sievekit::detail::loops {
 
+// A line is a shared head, a tail of this many digits, and a newline.
+inline constexpr size_t kTailDigits = 4;
+inline constexpr u32 kTailModulus = 10000;
+inline constexpr size_t kTailBytes = kTailDigits + 1;
+inline constexpr size_t kMaxLineBytes = 21;
+
+// Text goes out faster than the hardware sees it coming, so vector loops fetch this far ahead.
+inline constexpr size_t kPrefetchBytes = 1024;
+
+// For n below 10000, n / 100 is n * ceil(2^19 / 100) >> 19. For n below 100, n / 10 is n * ceil(2^16 / 10)
+// >> 16.
+inline constexpr i16 kOverHundred = (1 << 19) / 100 + 1;
+inline constexpr int kOverHundredExtraShift = 19 - 16;
+inline constexpr i16 kOverTen = (1 << 16) / 10 + 1;
+// 256 n less this times its tens has the tens in the low byte and the units in the high one.
+inline constexpr i16 kMoveTensDown = 10 * 256 - 1;
+
+// How many of some ascending numbers have the head of `base`.
+template <size_t kCount>
+SIEVEKIT_LOOP size_t count_with_head(const u64* numbers, u64 base) {
+  size_t count = 0;
+  for (size_t i = 0; i < kCount; ++i) count += numbers[i] - base < kTailModulus ? 1 : 0;
+  return count;
+}
+
 inline constexpr auto kFourDigits = [] {
   std::array<u32, 10000> digits{};
   for (u32 n = 0; n < 10000; ++n) {
@@ -21,11 +46,11 @@ inline constexpr auto kFourDigits = [] {
 template <size_t kCopy>
 SIEVEKIT_LOOP void format_run(const u64*& number, const u64* end, std::array<char, 32> text, size_t head,
                               char*& out) {
-  const u64 base = *number - *number % 10000;
+  const u64 base = *number - *number % kTailModulus;
 #pragma GCC unroll 4
-  for (; number != end; ++number, out += head + 5) {
+  for (; number != end; ++number, out += head + kTailBytes) {
     const u64 low = *number - base;
-    if (low >= 10000) break;
+    if (low >= kTailModulus) break;
     std::memcpy(out, text.data(), kCopy);
     std::memcpy(out + head, &kFourDigits[low], 4);
   }
@@ -40,19 +65,19 @@ SIEVEKIT_LOOP char* format_lines(std::span<const u64> numbers, char* out) {
     std::array<char, 32> text{};
     const auto digits = static_cast<size_t>(std::to_chars(text.data(), &text[20], *number).ptr - text.data());
     text[digits] = '\n';
-    if (digits <= 4) {
+    if (digits <= kTailDigits) {
       std::memcpy(out, text.data(), 8);
       out += digits + 1;
       ++number;
       continue;
     }
     if constexpr (requires { Set::format_vectors; }) {
-      if (Set::format_vectors(number, end, text, digits - 4, out)) continue;
+      if (Set::format_vectors(number, end, text, digits - kTailDigits, out)) continue;
     }
     if (digits < 16) {
-      format_run<16>(number, end, text, digits - 4, out);
+      format_run<16>(number, end, text, digits - kTailDigits, out);
     } else {
-      format_run<32>(number, end, text, digits - 4, out);
+      format_run<32>(number, end, text, digits - kTailDigits, out);
     }
   }
   return out;

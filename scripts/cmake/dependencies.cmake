@@ -26,22 +26,40 @@ if(SIEVEKIT_CLI)
 endif()
 
 # A library that is linked. Its header's folder joins the list GROUP_INCLUDES, and its file GROUP_LIBRARIES.
-macro(sievekit_find_library group library header package)
+# CMake can find one that the compiler cannot use, such as the system's from inside a conda environment. So each is
+# tried, and one that fails counts as missing.
+include(CheckCXXSymbolExists)
+include(CMakePushCheckState)
+macro(sievekit_find_library group library header function package)
   find_path(SIEVEKIT_${library}_INCLUDE ${header})
   find_library(SIEVEKIT_${library}_LIBRARY ${library})
   if(SIEVEKIT_${library}_INCLUDE AND SIEVEKIT_${library}_LIBRARY)
+    cmake_push_check_state(RESET)
+    set(CMAKE_REQUIRED_QUIET ON)
+    set(CMAKE_REQUIRED_INCLUDES ${SIEVEKIT_${library}_INCLUDE})
+    set(CMAKE_REQUIRED_LIBRARIES ${SIEVEKIT_${library}_LIBRARY} ${${group}_LIBRARIES})
+    check_cxx_symbol_exists(${function} ${header} SIEVEKIT_${library}_WORKS)
+    cmake_pop_check_state()
+  endif()
+  if(SIEVEKIT_${library}_WORKS)
     list(APPEND ${group}_INCLUDES ${SIEVEKIT_${library}_INCLUDE})
-    list(APPEND ${group}_LIBRARIES ${SIEVEKIT_${library}_LIBRARY})
+    list(PREPEND ${group}_LIBRARIES ${SIEVEKIT_${library}_LIBRARY})
   else()
     list(APPEND missing ${package})
+    foreach(finding INCLUDE LIBRARY WORKS) # the next run looks again
+      unset(SIEVEKIT_${library}_${finding} CACHE)
+    endforeach()
   endif()
 endmacro()
 if(SIEVEKIT_WITH_COMPRESSION)
-  sievekit_find_library(SIEVEKIT_CODEC minizip minizip/unzip.h libminizip-dev)
-  sievekit_find_library(SIEVEKIT_CODEC z zlib.h zlib1g-dev)
-  sievekit_find_library(SIEVEKIT_CODEC zstd zstd.h libzstd-dev)
-  sievekit_find_library(SIEVEKIT_CODEC lzma lzma.h liblzma-dev)
-  sievekit_find_library(SIEVEKIT_CODEC bz2 bzlib.h libbz2-dev)
+  sievekit_find_library(SIEVEKIT_CODEC z zlib.h inflate zlib1g-dev)
+  sievekit_find_library(SIEVEKIT_CODEC zstd zstd.h ZSTD_decompressStream libzstd-dev)
+  sievekit_find_library(SIEVEKIT_CODEC lzma lzma.h lzma_code liblzma-dev)
+  sievekit_find_library(SIEVEKIT_CODEC bz2 bzlib.h BZ2_bzDecompress libbz2-dev)
+  sievekit_find_library(SIEVEKIT_CODEC minizip minizip/unzip.h unzOpen2_64 libminizip-dev)
+endif()
+if(SIEVEKIT_WITH_HWLOC)
+  sievekit_find_library(SIEVEKIT_TOPOLOGY hwloc hwloc.h hwloc_topology_load libhwloc-dev)
 endif()
 
 # iconv is part of most C libraries. It has its own on macOS, and in a prefix such as conda's, whose header comes first.
@@ -50,14 +68,14 @@ if(SIEVEKIT_ICONV_LIBRARY)
   set(SIEVEKIT_ICONV ${SIEVEKIT_ICONV_LIBRARY})
 endif()
 
-# Optional, and opened at run time.
-find_path(SIEVEKIT_HWLOC_INCLUDE hwloc.h)
+set(SIEVEKIT_LINKED ${SIEVEKIT_CODEC_LIBRARIES} ${SIEVEKIT_TOPOLOGY_LIBRARIES} ${SIEVEKIT_ICONV})
 
 if(missing)
   list(JOIN missing " " missing)
-  message(FATAL_ERROR "sievekit needs libraries that were not found. On Debian or Ubuntu:\n"
+  message(FATAL_ERROR "sievekit needs libraries that were not found, or that this compiler cannot use. On Debian or Ubuntu:\n"
                       "  apt-get install ${missing}\n"
-                      "Elsewhere, install their equivalents, or name their prefix in CMAKE_PREFIX_PATH.")
+                      "Elsewhere, install their equivalents, or name their prefix in CMAKE_PREFIX_PATH.\n"
+                      "-DSIEVEKIT_WITH_COMPRESSION=OFF builds without the codecs, and -DSIEVEKIT_WITH_HWLOC=OFF without hwloc.")
 endif()
 
 # What a C program must add to link the static library.

@@ -36,8 +36,8 @@ file(RELATIVE_PATH pc_includedir ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_IN
 if(library_type STREQUAL "STATIC_LIBRARY" AND SIEVEKIT_TBB) # in Libs, since there is no other way to link it
   list(TRANSFORM SIEVEKIT_CXX_RUNTIME PREPEND -l OUTPUT_VARIABLE runtime)
   list(JOIN runtime " " runtime)
-  list(JOIN SIEVEKIT_CODEC_LIBRARIES " " codecs)
-  set(pc_dependencies "-L$<TARGET_FILE_DIR:TBB::tbb> -ltbb ${codecs} ${runtime} ${SIEVEKIT_ICONV} -pthread")
+  list(JOIN SIEVEKIT_LINKED " " linked)
+  set(pc_dependencies "-L$<TARGET_FILE_DIR:TBB::tbb> -ltbb ${linked} ${runtime} -pthread")
 endif()
 file(READ scripts/cmake/sievekit.pc.in template)
 string(CONFIGURE "${template}" pc @ONLY)

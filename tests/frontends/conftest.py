@@ -1,6 +1,7 @@
 """The command line is tested as a user meets it: as a process. SIEVEKIT names the program."""
 
 import os
+import resource
 import shlex
 import subprocess
 from pathlib import Path
@@ -37,11 +38,20 @@ class Program:
         assert result.stderr.startswith(b"sievekit")
         return result.stderr.decode()
 
-    def peak_mib(self, arguments):
+    def interrupt(self, arguments, size):
+        """Runs a job on a disk that is full once a file has this size."""
+
+        def limit():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+        assert "File too large" in self.refusal(arguments, 1, preexec_fn=limit)
+
+    def peak_mib(self, arguments, stdin=b"", refusal=None):
         """GNU time forks from a small process; a child of Python would inherit Python's peak."""
         timed = ["/usr/bin/time", "-f", "%M", *self.command(arguments)]
-        result = subprocess.run(timed, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
-        return int(result.stderr) / 1024
+        result = subprocess.run(timed, input=stdin, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False)
+        assert result.returncode == (1 if refusal else 0) and (refusal or "") in result.stderr.decode(), result.stderr
+        return int(result.stderr.split()[-1]) / 1024
 
 
 @pytest.fixture(scope="session")

@@ -39,14 +39,13 @@ class Page(HTMLParser):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("version", "more"), [(1, []), (2, ["file"])])
-def test_a_whole_run_has_a_score(sievekit, folder, version, more):
-    job = f"bench --size 0.001 --repeats 1 -t 2 -o run.json --workload-set {version}"
+def test_a_whole_run_has_a_score(sievekit, folder):
+    job = "bench --size 0.001 --repeats 1 -t 2 -o run.json"
     result = sievekit.run(job, env={**os.environ, "TMPDIR": str(folder)})
     run = json.loads(Path("run.json").read_text())
-    assert [row["workload"] for row in run["scaling"]] == ["l1", "l2", "memory", "linear", "output", "sg", *more]
+    assert [row["workload"] for row in run["scaling"]] == ["l1", "l2", "memory", "linear", "output", "sg", "file"]
     mean = math.prod(row["millions_a_second"] for row in run["scaling"]) ** (1 / len(run["scaling"]))
-    assert run["scores"][0]["score"] == pytest.approx(mean) and run["noisy"] and run["workloads_version"] == version
+    assert run["scores"][0]["score"] == pytest.approx(mean) and run["noisy"] and run["workloads_version"] == 2
     assert result.stderr.decode().startswith("The score is") and os.listdir() == ["run.json"]
 
 
@@ -187,7 +186,6 @@ def test_a_spoiled_run_is_refused(sievekit, spoil, words):
         ("bench --workload sg --algorithm linear-blocked", "choose from auto"),
         ("bench -t 1,0", "from 1 to"),
         ("bench --pin sockets", "choose from cores"),
-        ("bench --workload-set 1 --workload file", "choose from l1"),
         ("bench --size nan", "factor"),
         ("bench --repeats 0", "at least 1"),
         ("bench --compare a.json", "too few"),
@@ -226,3 +224,9 @@ def test_stress_names_the_range_of_a_fault(sievekit, faulty):
 def test_bench_fails_at_a_wrong_result(faulty):
     assert "wrong result: 'count " in faulty.refusal("bench --size 0.01 --workload l1 --repeats 1000 -o run.json", 1)
     assert os.listdir() == []
+
+
+def test_a_run_of_workload_set_2_opens(sievekit):
+    saved = ROOT / "tests/fixtures/v2-bench.json"
+    rows = json.loads(sievekit(f"bench --compare {saved} {saved} --json"))["rows"]
+    assert {row["workload"] for row in rows} == {"l2", "file"} and all(row["ratio"] == 1 for row in rows)

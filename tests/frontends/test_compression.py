@@ -11,7 +11,6 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from test_files import size_limit
 
 
 def zipped(*contents):
@@ -96,8 +95,9 @@ def test_compressed_bytes_depend_neither_on_threads_nor_on_resuming(sievekit, na
     os.remove(name)
     for point in [*sorted(chance.randrange(1000, len(whole)) for _ in range(4)), len(whole) - 1]:
         tuning = chance.choice(["--tile 1K", "--tile 4K", ""])
-        sievekit.refusal(f"{job} --resume {tuning} -t {chance.choice([1, 2, 5])}", 1, preexec_fn=size_limit(point))
-    assert os.path.getsize(f"{name}.journal") > 400
+        sievekit.interrupt(f"{job} --resume {tuning} -t {chance.choice([1, 2, 5])}", point)
+    sievekit.interrupt(f"{job} --resume", 1000)  # starting over would leave no more than this
+    assert os.path.getsize(f"{name}.partial") > len(whole) / 2
     sievekit(f"{job} --resume -t 3")
     assert Path(name).read_bytes() == whole and os.listdir() == [name]
 
@@ -105,10 +105,10 @@ def test_compressed_bytes_depend_neither_on_threads_nor_on_resuming(sievekit, na
 def test_damage_in_our_zstd_frames_is_found(sievekit):
     sievekit("list 1e4 -o p.u64.zst")
     assert sievekit("file count - --from u64", Path("p.u64.zst").read_bytes()) == "1229\n"
-    whole, primes = Path("p.u64.zst").read_bytes(), sievekit("list 1e4").encode()
+    whole = Path("p.u64.zst").read_bytes()
     for at in range(20, len(whole), 37):
         result = sievekit.run("file list - --from u64", whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :])
-        assert result.returncode == 1 or result.stdout == primes
+        assert (result.returncode, result.stdout) == (1, b"") and b"compressed, and damaged" in result.stderr, at
 
 
 def test_split_and_extended_files_stay_compressed(sievekit):

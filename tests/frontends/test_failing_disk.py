@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 import pytest
-from test_files import SMALL_CHUNKS, size_limit
+from test_files import SMALL_CHUNKS
 
 pytestmark = pytest.mark.memory  # a sanitizer must be the first library that is loaded
 
@@ -43,7 +43,7 @@ def test_all_is_written_again_after_a_failed_sync(sievekit, disk, name):
 
 def test_after_any_other_failure_the_work_is_kept(sievekit, disk):
     job = f"list 3e7 {SMALL_CHUNKS} -o p.txt --resume"
-    sievekit.refusal(job, 1, preexec_fn=size_limit(8_000_000))
+    sievekit.interrupt(job, 8_000_000)
     assert 6_000_000 < bytes_not_written(sievekit, disk, job, "p.txt") <= 8_000_000
 
 

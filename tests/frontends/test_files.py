@@ -25,12 +25,13 @@ JOBS = [
     "table phi 3e5 --format npy",
     "table factors 1e5",
     "sg table 1,3,4 1e6",
+    "gaps 2e7 --min 10 --merit --format csv",
+    "gaps 2e7 --min 10 --format json",
+    "count 2e7 --every 100",
+    "count 2e7 --mod 100003 --format jsonl",
+    "sg cold 1,3,4 1e6 --format bfile",
     "sg table .77 3e5 --format json",
 ]
-
-
-def size_limit(size):
-    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
 def size_of(path):
@@ -54,7 +55,7 @@ def test_resuming_gives_the_bytes_of_an_unbroken_run(sievekit, job):
                         time.sleep(0.0002)
                     child.send_signal(chance.choice([signal.SIGKILL, signal.SIGTERM]))
             else:
-                assert "File too large" in sievekit.refusal(command, 1, preexec_fn=size_limit(point))
+                sievekit.interrupt(command, point)
                 assert not os.path.exists("out")
             victim = {"torn": "out.partial", "journal": "out.journal"}.get(fault)
             if victim and size_of(victim) > 200:
@@ -69,15 +70,47 @@ def test_resuming_gives_the_bytes_of_an_unbroken_run(sievekit, job):
         os.remove("out")
 
 
-def test_resuming_keeps_the_work_that_was_done(sievekit):
-    sievekit.refusal(f"list 3e7 -o out {SMALL_CHUNKS}", 1, preexec_fn=size_limit(8_000_000))
-    records = Path("out.journal").read_bytes()[:600]
-    sievekit.refusal("list 3e7 -o out --resume", 1, preexec_fn=size_limit(8_000_000))
-    assert Path("out.journal").read_bytes()[:600] == records and len(records) == 600
+@pytest.mark.parametrize(
+    "job", ["list 3e7", "gaps 3e7 --min 2", "count 3e7 --every 50", "sg cold 1,3,4 4e6", "table phi 1e6"]
+)
+def test_resuming_keeps_the_work_that_was_done(sievekit, job):
+    """A job that started over could not even write its first bytes again on this disk."""
+    sievekit.interrupt(f"{job} -o out {SMALL_CHUNKS}", 6_000_000)
+    kept = Path("out.partial").read_bytes()
+    sievekit.interrupt(f"{job} -o out --resume {SMALL_CHUNKS}", 100_000)
+    assert size_of("out.partial") > 4_000_000 and kept.startswith(Path("out.partial").read_bytes())
+    sievekit(f"{job} -o out --resume")
+    assert Path("out").read_text() == sievekit(job)
+
+
+@pytest.mark.parametrize("job", ["gaps 1e9", "gaps 1e9 --first", "gaps 1e8 --histogram"])
+def test_a_search_for_gaps_remembers_those_that_it_has_written(sievekit, job):
+    whole = sievekit(job)
+    sievekit.interrupt(f"{job} -o out {SMALL_CHUNKS}", max(len(whole) - 20, 300))
+    sievekit(f"{job} -o out --resume")
+    assert Path("out").read_text() == whole
+
+
+@pytest.mark.parametrize("job", ["gaps 1e16", "count 1e16 --every 1e8", "sg cold squares 1e6"])
+def test_first_lines_are_not_held_back(sievekit, job):
+    with sievekit.start(job, stdout=subprocess.PIPE) as child:
+        assert child.stdout.readline().split()[0] in (b"1", b"100000000", b"0")
+        child.kill()
+
+
+@pytest.mark.parametrize("extension", ["primes", "txt", "u32"])
+def test_more_parts_are_merged_than_can_be_open(sievekit, extension):
+    for part in range(1, 61):
+        sievekit(f"list 1e5 --shard {part}/60 -o part-{part}.{extension}")
+    parts = " ".join(os.listdir())
+    result = sievekit.run(
+        f"file merge all.txt {parts}", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (24, 24))
+    )
+    assert result.stderr == b"" and Path("all.txt").read_text() == sievekit("list 1e5")
 
 
 def test_an_unfinished_file_is_kept_from_other_jobs(sievekit):
-    sievekit.refusal(f"list 1e7 -o out {SMALL_CHUNKS}", 1, preexec_fn=size_limit(2_000_000))
+    sievekit.interrupt(f"list 1e7 -o out {SMALL_CHUNKS}", 2_000_000)
     assert "different job" in sievekit.refusal("list 2e7 -o out --resume", 1)
     assert "--resume" in sievekit.refusal("list 1e7 -o out", 1)
     assert "unfinished" in sievekit.refusal("file info out.partial", 1)
@@ -90,7 +123,7 @@ def test_an_existing_file_survives(sievekit):
     Path("out").write_text("precious")
     assert "--force" in sievekit.refusal("list 100 -o out", 1)
     assert "--force" in sievekit.refusal("count 1e15 -o out", 1)
-    sievekit.refusal("list 1e6 -o out --force", 1, preexec_fn=size_limit(1000))
+    sievekit.interrupt("list 1e6 -o out --force", 1000)
     assert Path("out").read_text() == "precious"
 
 
@@ -99,6 +132,9 @@ def test_an_existing_file_survives(sievekit):
     [
         ("list 1e18 -o out.txt", 1, "free"),
         ("list 1e18 -o out.primes --split 1e15", 1, "free"),
+        ("gaps 1e18 --min 2 -o out.txt", 1, "free"),
+        ("count 1e18 --every 10 -o out.txt", 1, "free"),
+        ("sg cold 1..3 1e18 -o out.txt", 1, "free"),
         ("list 5e9 -o out.u32", 2, "u32"),
         ("list --first 10 2^32-100 -o out.u32", 2, "u32"),
         ("table sigma 2^64-1e6 2^64-1 -o out.npy", 1, "does not fit"),
@@ -144,7 +180,7 @@ def test_fifos_devices_and_links_are_written_in_place(sievekit):
 def test_a_split_resumes(sievekit):
     job = f"list 2e7 -o p.txt --split 4M {SMALL_CHUNKS}"
     os.mkdir("p-0002.txt.partial")
-    sievekit.refusal(job, 1)
+    assert "p-0002.txt.partial" in sievekit.refusal(job, 1)
     os.rmdir("p-0002.txt.partial")
     finished = os.stat("p-0001.txt").st_ino
     assert "different job" in sievekit.refusal("list 3e7 -o p.txt --split 4M --resume", 1)
@@ -303,7 +339,7 @@ def test_resuming_a_finished_file_checks_it(sievekit, job):
 
 def test_leftovers_do_not_block_a_retry(sievekit):
     job = f"list 2e7 -o p.txt --split 4M {SMALL_CHUNKS}"
-    sievekit.refusal(job, 1, preexec_fn=size_limit(2_000_000))
+    sievekit.interrupt(job, 2_000_000)
     for name in ("p-0001.txt.partial", "p-0001.txt.journal"):
         os.remove(name)
     sievekit(job)
@@ -315,7 +351,7 @@ def test_leftovers_do_not_block_a_retry(sievekit):
 
 def test_a_resumed_conversion_notices_any_change_of_its_input(sievekit):
     sievekit("list 3e6 -o in.txt")
-    sievekit.refusal("file convert in.txt out.u64", 1, preexec_fn=size_limit(1_000_000))
+    sievekit.interrupt("file convert in.txt out.u64", 1_000_000)
     status, text = os.stat("in.txt"), Path("in.txt").read_text()
     Path("in.txt").write_text(text.replace("\n101\n", "\n100\n"))
     os.utime("in.txt", ns=(status.st_atime_ns, status.st_mtime_ns))
@@ -360,7 +396,7 @@ def test_a_version_1_journal_resumes(sievekit, name, job, kept_format):
 
 
 def test_resuming_keeps_the_format_that_a_file_was_begun_in(sievekit):
-    sievekit.refusal(f"list 1e7 -o p.bin --format u32 {SMALL_CHUNKS}", 1, preexec_fn=size_limit(2_000_000))
+    sievekit.interrupt(f"list 1e7 -o p.bin --format u32 {SMALL_CHUNKS}", 2_000_000)
     sievekit("list 1e7 -o p.bin --resume")
     assert "all 664579" in sievekit("file verify p.bin --from u32 --range 0 1e7")
 

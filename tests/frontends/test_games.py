@@ -59,3 +59,11 @@ def test_stats_give_the_rare_heaps_as_the_published_tables_do(sievekit):
 )
 def test_input_in_another_layout_is_named(sievekit, game, text, layout):
     assert f"--layout {layout}" in sievekit.refusal(f"game {game} --judge", 1, text)
+
+
+@pytest.mark.parametrize("play", ["", "--misere"])
+def test_the_judge_of_nim_agrees_with_the_solver(sievekit, play):
+    games = [[1] * 5000, [1] * 5001, [2, *[1] * 5000, 2], [0], [3, 1, 2], [2, *[0] * 9000]]
+    text = "".join(f"{len(heaps)} {' '.join(map(str, heaps))}\n" for heaps in games)
+    winners = [sievekit(f"game nim {' '.join(map(str, heaps))} {play}").split()[0] for heaps in games]
+    assert sievekit(f"game nim --judge --layout eof --answers first,second {play}", text.encode()).split() == winners

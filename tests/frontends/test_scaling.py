@@ -22,6 +22,9 @@ from conftest import ROOT
         ("count 3e9 -t 4096 --memory 32M", 32),
         ("list 1e9 -t 4096 --memory 64M", 64),
         ("list 1e8 -t 64 --memory 48M -o p.zst", 48),
+        ("gaps 1e9 --min 2 --memory 48M -t 8", 48),
+        ("list 2e9 -o m.primes --memory 16M -t 64", 16),
+        ("sg stats 1..4e6 4e6 --memory 100M --json", 100),
         ("table phi 1e16 --dist 2e7 --sum -t 4096 --memory 32M", 32),
     ],
 )
@@ -44,7 +47,15 @@ def test_memory_does_not_follow_the_threads(sievekit, job, most):
 )
 def test_the_least_memory_that_a_refusal_names_is_enough(sievekit, job):
     number, unit = re.search(r"at least ([\d.]+) (\w)iB", sievekit.refusal(f"{job} --memory 1M", 1)).groups()
-    assert sievekit.run(f"{job} --memory {number}{unit}").returncode == 0
+    assert sievekit.peak_mib(f"{job} --memory {number}{unit}") <= float(number) * {"M": 1, "G": 1024}[unit]
+
+
+@pytest.mark.memory
+def test_what_cannot_fit_the_budget_is_refused_within_it(sievekit):
+    assert sievekit.peak_mib("sg stats 1..1e7 1e7 --memory 100M", refusal="the budget is 100 MiB") < 100
+    heaps = b"5000000\n" + b"3 " * 5_000_000
+    assert sievekit.peak_mib("game sum 1,2 --judge --memory 20M", heaps, refusal="the budget is 20 MiB") < 20
+    assert sievekit.peak_mib("game nim --judge --memory 20M", heaps) < 20
 
 
 @pytest.mark.memory
@@ -73,3 +84,12 @@ def test_a_projection_shares_the_work_and_cleans_up(sievekit):
     lines = subprocess.check_output([*script, "8", "list", "1e8", "-o", "p.primes"], text=True).splitlines()
     assert re.fullmatch(r"speed-up \d+\.\d\d", lines[-1]) and "the disk" in lines[-3] and os.listdir() == []
     assert any(re.match(r"sieve segments +[1-9]\d ", line) for line in lines)
+
+
+def test_a_projection_gives_the_tasks_to_all_its_workers(sievekit):
+    """Both figures come from one set of timed steps, so the speed of the machine cancels out."""
+    projected = Path(sievekit.path).with_name("sievekit-projected")
+    result = subprocess.run([projected, "count", "4e9", "-t", "8"], capture_output=True, text=True, check=True)
+    (phase,) = (line.split("\t") for line in result.stderr.splitlines() if "sieve segments" in line)
+    work, seconds = float(phase[3]), float(phase[4])
+    assert result.stdout == "189961812\n" and work / 8 <= seconds < work - 0.01

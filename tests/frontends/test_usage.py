@@ -140,7 +140,7 @@ def test_the_man_page_has_every_command_and_option(sievekit):
     page = subprocess.run(["groff", "-man", "-ww", "-Tascii", "-P-cbou"], input=source, capture_output=True, check=True)
     assert page.stderr == b""
     for command in commands(sievekit)[1:]:
-        words = re.findall(r"^  (?:-\w, )?(--(?!help)\S+)", sievekit(f"{command} --help"), re.MULTILINE)
+        words = re.findall(r"^  (?:-\w,)?(--(?!help)\S+)", sievekit(f"{command} --help"), re.MULTILINE)
         assert all(word in page.stdout.decode() for word in [command, *words]), command
 
 

@@ -9,7 +9,7 @@ namespace {
 
 // Queries must survive any file, and agree with each other on one that passes its check.
 void query(const std::string& path, const std::string& format, const std::string& column = "") {
-  const PrimeFile file = PrimeFile::open(path, {format, column});
+  const PrimeFile file = PrimeFile(path, {format, column});
   const FileInfo& info = file.info();
   if (info.count == 0) return file.check();
   const u64 middle = file.nth(info.count / 2 + 1);
@@ -47,7 +47,7 @@ void query_list(std::string_view input, const char* format) {
   const u64 choice = take(input, 1) % (kColumns.size() + 1);
   const std::string path = file_of("list", input);
   if (choice < kColumns.size()) return query(path, format, kColumns.at(choice));
-  const PrimeFile twins = PrimeFile::open(path, {format, "", Pattern::tuplet(2)});
+  const PrimeFile twins = PrimeFile(path, {format, "", Pattern::tuplet(2)});
   twins.check();
   require(twins.primes(twins.info().start, twins.info().stop).size() == 2 * twins.info().count);
 }

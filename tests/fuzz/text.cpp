@@ -3,9 +3,9 @@
 
 #include "base/number.hpp"
 #include "base/text.hpp"
+#include "cli/contest.hpp"
 #include "fuzz/fuzz.hpp"
 #include "games/rule.hpp"
-#include "io/text/contest.hpp"
 
 namespace sievekit::fuzz {
 
@@ -31,8 +31,9 @@ void judge(std::string_view input) {
   const bool pairs = choice % 2 != 0;
   const File file(file_of("contest", input), O_RDONLY);
   TextInput text(file.descriptor(), file.path());
-  read_contest(text, static_cast<ContestLayout>(choice / 2 % (pairs ? 3 : 4)), pairs,
-               [pairs](std::span<const u64> game) { require(!pairs || game.size() == 2); });
+  cli::read_contest(
+      text, static_cast<cli::ContestLayout>(choice / 2 % (pairs ? 3 : 4)), pairs,
+      [pairs](std::span<const u64> game, bool /*ends_game*/) { require(!pairs || game.size() == 2); });
 }
 
 }  // namespace sievekit::fuzz

@@ -27,7 +27,7 @@ void check_builders(const std::string& text, u64 last, Random& random) {
   const std::vector<u32> expected = sg_table(rule, last, kBaseline);
   for (const unsigned threads : {1U, 2U, 7U}) {
     Setting setting = make_setting("auto", threads, random.pick(supported_kernels())->name, tiny_tuning());
-    setting.tuning->always_share = random.between(0, 2) != 0;
+    if (random.between(0, 2) != 0) setting.tuning->thread_grain = 1;
     setting.tuning->narrow_values = random.pick({65536U, 65536U, 256U});
     setting.tuning->quiet_heaps = random.pick({1024U, 16U, 2U});
     setting.tuning->plain_heaps = random.pick({0U, 0U, 20U});
@@ -35,7 +35,7 @@ void check_builders(const std::string& text, u64 last, Random& random) {
     ASSERT_EQ(cold_heaps(rule, last, setting.options), zeros_of(expected)) << text.substr(0, 60);
     ASSERT_EQ(count_cold_heaps(rule, last, setting.options), zeros_of(expected).size());
     ASSERT_EQ(sg_table(rule, last, setting.options), expected)
-        << text.substr(0, 60) << " with " << setting.describe() << ", sharing " << setting.tuning->always_share
+        << text.substr(0, 60) << " with " << setting.describe() << ", grain " << setting.tuning->thread_grain
         << ", narrow " << setting.tuning->narrow_values << ", quiet " << setting.tuning->quiet_heaps;
   }
   const auto start = std::span(expected).first(std::min<size_t>(expected.size(), 3000));
@@ -162,7 +162,7 @@ TEST(SgTables, ValuesOutgrowOneByteAndTwo) {
 TEST(SgSurvey, RareHeapsAreThoseOfTheMaskAndAsPublished) {
   for (const auto& [text, last] :
        {std::pair{".6", 30'000}, {".104", 9000}, {".77", 5001}, {".137", 4000}, {".15", 999}, {".44", 900}}) {
-    const RareHeaps rare = sg_survey(Rule(text), last).rare.value();
+    const RareHeaps rare = sg_stats(Rule(text), last).rare.value();
     std::vector<u64> heaps;
     for (u64 heap = 0; const u32 value : sg_table(Rule(text), last, kBaseline)) {
       if ((std::popcount(value & rare.mask) + (rare.parity ? heap + *rare.parity : 0)) % 2 == 0)
@@ -172,11 +172,11 @@ TEST(SgSurvey, RareHeapsAreThoseOfTheMaskAndAsPublished) {
     EXPECT_EQ(rare.count, heaps.size()) << text;
     EXPECT_EQ(rare.last, heaps.empty() ? std::nullopt : std::optional(heaps.back())) << text;
   }
-  const RareHeaps officers = sg_survey(Rule("officers"), 30'000).rare.value();
+  const RareHeaps officers = sg_stats(Rule("officers"), 30'000).rare.value();
   EXPECT_EQ(officers.count, 1584U);
   EXPECT_EQ(officers.last, 20627U);
-  EXPECT_EQ(sg_survey(Rule(".104"), 100'000).rare.value().count, 20U);
-  EXPECT_FALSE(sg_survey(Rule("squares"), 100).rare);
+  EXPECT_EQ(sg_stats(Rule(".104"), 100'000).rare.value().count, 20U);
+  EXPECT_FALSE(sg_stats(Rule("squares"), 100).rare);
 }
 
 TEST(SgCheckpoint, IsContinuedFromWhereverItWasCutOrDamaged) {

@@ -263,6 +263,45 @@ TEST_P(KernelTest, ProductsLandOnTheirOwnBitsByEulersRule) {
   }
 }
 
+TEST_P(KernelTest, RunsHoldThePrimesWhoseProductsAreInRange) {
+  constexpr u64 kEnd = 60'000;
+  std::vector<u32> primes;
+  std::vector<RankedWord> words(kEnd / RankedWord::kWidth + 1);
+  for (const u64 prime : oracle_primes({0, kEnd})) {
+    primes.push_back(static_cast<u32>(prime));
+    words[prime / RankedWord::kWidth].bits |= u32{kMask30[prime % 30]} << (prime % RankedWord::kWidth / 30 * 8);
+  }
+  u32 before = 3;  // 2, 3 and 5
+  for (RankedWord& word : words) {
+    word.before = before;
+    before += static_cast<u32>(std::popcount(word.bits));
+  }
+  for (int round = 0; round < 50; ++round) {
+    const u64 last = 1 + below(100 * kEnd);
+    const u64 first = last - below(std::min<u64>(last, 20'000));
+    std::vector<Cofactor> cofactors(1 + below(kCofactorBatch));
+    for (Cofactor& cofactor : cofactors) cofactor = {100 + below(3000), primes[below(300)]};
+    std::array<ProductRun, kCofactorBatch> runs{};
+    std::array<u32, kCofactorBatch> indices{};
+    const size_t count =
+        kernels().find_runs(words.data(), primes.data(), cofactors, first, last, runs.data(), indices.data());
+
+    std::vector<std::vector<u32>> found(cofactors.size());
+    for (size_t i = 0; i < count; ++i) {
+      ASSERT_EQ(runs[i].cofactor, cofactors[indices[i]].m);
+      found[indices[i]].assign(runs[i].items, runs[i].items + runs[i].count);
+    }
+    for (size_t i = 0; i < cofactors.size(); ++i) {
+      const Cofactor cofactor = cofactors[i];
+      std::vector<u32> expected = primes;
+      std::erase_if(expected, [&](u64 prime) {
+        return prime < cofactor.largest || !Range{first, last}.contains(prime * cofactor.m);
+      });
+      ASSERT_EQ(found[i], expected) << cofactor.m << " from " << first << " to " << last;
+    }
+  }
+}
+
 TEST_P(KernelTest, SumsAreExactAtTheirLimits) {
   for (const size_t size : {0, 1, 63, 64, 1000, 300'001}) {
     std::vector<i8> small(size);

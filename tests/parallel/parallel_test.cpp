@@ -1,7 +1,9 @@
 #include <numeric>
 #include <set>
 
+#include "base/buffer.hpp"
 #include "parallel/executor.hpp"
+#include "parallel/schedule.hpp"
 #include "parallel/turns.hpp"
 #include "support/support.hpp"
 
@@ -95,9 +97,21 @@ TEST(Job, ABudgetLimitsTheWorkersOrIsRefused) {
   const Options options{.threads = 8, .memory = 64 * kMiB};
   Job job(options);
   EXPECT_EQ(job.plan("it", {"only", 100}, {10 * kMiB, 15 * kMiB}, 100).workers, 3U);
-  EXPECT_TRUE(fails(ErrorKind::memory, "(it) needs at least 108 MiB of memory, but the budget is 64 MiB", [&] {
+  EXPECT_TRUE(fails(ErrorKind::memory, "(it) needs at least 109 MiB of memory, but the budget is 64 MiB", [&] {
     job.plan("it", {"only", 100}, {100 * kMiB}, 100);
   }));
+}
+
+TEST(Job, ABufferThatThePlanForgotCannotPassTheBudget) {
+  const Options options{.threads = 4, .memory = 64 * kMiB};
+  Job job(options);
+  const Stage stage = on_all_threads(job, 100);
+  execute(job, stage, [](const Task& /*task*/) { const Buffer<u8> released(10 * kMiB); });
+
+  std::vector<Buffer<u8>> kept(100);
+  EXPECT_TRUE(fails(ErrorKind::memory, "the budget is 64 MiB",
+                    [&] { execute(job, stage, [&](const Task& task) { kept[task.index].room(10 * kMiB); }); }));
+  EXPECT_EQ(std::ranges::count(kept, 10 * kMiB, &Buffer<u8>::size), 5);
 }
 
 TEST(Ordered, ConsumesInOrderOnTheCallerAndNeverRunsFarAhead) {
@@ -161,28 +175,6 @@ TEST(Schedule, EachNodeKeepsToItsShareUntilThatIsDone) {
   for (const unsigned node : {1, 1, 1, 0, 1, 1, 1, 0}) taken.push_back(schedule.take(false, node)->index);
   EXPECT_EQ(taken, (std::vector<u64>{0, 1, 5, 2, 6, 7, 4, 3}));
   EXPECT_TRUE(schedule.all_taken() && !schedule.take(true, 0));
-}
-
-// A busy machine can only make steps longer, so nothing here depends on its speed.
-TEST(Projection, SharesTasksButNotWhatIsSerial) {
-  const auto project = [](bool is_serial) {
-    Projection projection;
-    const Options options{.threads = 16};
-    Job job(options);
-    const auto pause = [] { std::this_thread::sleep_for(std::chrono::milliseconds(1)); };
-    std::set<unsigned> workers;
-    execute(job, on_all_threads(job, 64), [&](const Task& task) {
-      workers.insert(task.worker);
-      is_serial ? Projection::serially(&job, pause) : pause();
-    });
-    EXPECT_EQ(workers.size(), 16U);
-    return projection.totals().back();
-  };
-  const auto shared = project(false);
-  EXPECT_EQ(shared.tasks, 64U);
-  EXPECT_GE(shared.seconds, shared.work / 16);
-  EXPECT_LT(shared.seconds, shared.work - 0.015);
-  EXPECT_GE(project(true).seconds, 0.064);
 }
 
 TEST(Turns, ComeInOrderAndEndAtAFailure) {

@@ -168,12 +168,12 @@ TEST(Files, ListsOfMatchesAreReadMergedAndVerified) {
     for (const u64 index : {2, 3, 1}) {
       const std::string path = folder.path("part" + std::to_string(index));
       write_primes(shard(whole, index, 3), {.path = path, .format = format, .force = true});
-      parts.push_back(PrimeFile::open(path, {format, "", pattern}));
+      parts.push_back(PrimeFile(path, {format, "", pattern}));
     }
     const Output merged{.path = folder.path("merged"), .format = format, .force = true};
     PrimeFile::merge(parts, merged, setting.options);
     ASSERT_TRUE(folder.read("merged") == written(folder, whole, format));
-    const PrimeFile file = PrimeFile::open(merged.path, {format, "", pattern});
+    const PrimeFile file = PrimeFile(merged.path, {format, "", pattern});
     file.verify(whole.start, whole.stop, setting.options);
     const u64 start = random.between(1000, 2'000'000);
     ASSERT_EQ(file.primes(start, start + 100'000), matches(pattern, start, start + 100'000));
@@ -182,7 +182,7 @@ TEST(Files, ListsOfMatchesAreReadMergedAndVerified) {
     EXPECT_TRUE(fails(ErrorKind::bad_data, "gap", [&] { PrimeFile::merge(std::span(parts).last(2), merged); }));
   }
   const PrimeFile false_twins =
-      PrimeFile::open(folder.write("p.txt", "(3, 5) (5, 7) (7, 9) (11, 13)"), {.pattern = Pattern::tuplet(2)});
+      PrimeFile(folder.write("p.txt", "(3, 5) (5, 7) (7, 9) (11, 13)"), {.pattern = Pattern::tuplet(2)});
   EXPECT_TRUE(fails(ErrorKind::bad_data, "7 is extra", [&] { false_twins.verify(0, 15); }));
 }
 

@@ -12,7 +12,7 @@ const std::vector<u64> kList{991, 997, 1009, 1013, 1019};
 
 std::vector<u64> list_in(const std::string& name, std::string_view text, const Input& input = {}) {
   const Scratch folder;
-  const PrimeFile file = PrimeFile::open(folder.write(name, text), input);
+  const PrimeFile file = PrimeFile(folder.write(name, text), input);
   return file.primes(file.info().start, file.info().stop);
 }
 

@@ -33,23 +33,23 @@ TEST(Iterator, RandomWalksFollowTheList) {
   }
 }
 
-// The linear sieve counts its writes, which shows whether anything is sieved.
+// All sieving is done by jobs, which the setting counts.
 TEST(Iterator, StepsBackAndForthAcrossAnEdgeSieveNothing) {
-  std::atomic<u64> writes = 0;
   const Setting setting = make_setting("linear-blocked", 1, "auto", tiny_tuning());
-  setting.tuning->writes = &writes;
+  std::atomic<u64>& jobs = setting.tuning->jobs;
   PrimeIterator cursor(100'000, setting.options);
   int edges = 0;
   for (u64 prime = cursor.next(); prime < 400'000;) {
-    writes = 0;
-    const u64 before = std::exchange(prime, cursor.next());
-    if (writes.exchange(0) == 0) continue;
+    jobs = 0;
+    const u64 before = prime;
+    prime = cursor.next();
+    if (jobs.exchange(0) == 0) continue;
     ++edges;
     for (int turn = 0; turn < 3; ++turn) {
       ASSERT_EQ(cursor.prev(), before);
       ASSERT_EQ(cursor.next(), prime);
     }
-    ASSERT_EQ(writes, 0U) << prime;
+    ASSERT_EQ(jobs, 0U) << prime;
   }
   EXPECT_GE(edges, 2);
 }

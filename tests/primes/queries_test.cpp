@@ -93,8 +93,9 @@ TEST(Queries, AGapThatSpansWholeSegments) {
   Tuning tuning = tiny_tuning();
   tuning.thread_grain = 1;  // segments of a few hundred numbers
   std::vector<Gap> found;
-  for_each_gap(1693182318746371, 1693182318746371 + 1132, 1000, [&](const Gap& gap) { found.push_back(gap); },
-               {.threads = 7, .tuning = &tuning});
+  for_each_gap(
+      1693182318746371, 1693182318746371 + 1132, 1000, [&](const Gap& gap) { found.push_back(gap); },
+      make_setting("auto", 7, "auto", tuning).options);
   EXPECT_EQ(found, (std::vector<Gap>{{1693182318746371, 1132}}));
 }
 

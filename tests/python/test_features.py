@@ -1,5 +1,7 @@
 """Each front end has what the others have, and Python's forms of it give the command line's results."""
 
+import inspect
+import json
 import operator
 import pickle
 import re
@@ -23,6 +25,7 @@ count --forms        Selection               with_forms             -
 count --mod          count_by_residue        count_by_residue       -
 count --residue      Selection               congruent              -
 count --every        count_every             count_every            -
+count --dry-run      plan                    plan_count_matches     -
 pi                   prime_pi                prime_pi               prime_pi
 list                 blocks                  for_each_prime_block   for_each_prime_block
 list --first         first_primes            first_primes           first_primes
@@ -68,7 +71,7 @@ sg cold --count      count_cold_heaps        count_cold_heaps       -
 info                 machine                 machine                -
 """
 ROWS = [re.split(r"  +", line) for line in FEATURES.strip().splitlines()]
-ONLY_FOR_PROGRAMS = {"bench", "stress", "--dist", "--dry-run", "--resume", "--judge", "--layout", "--answers"}
+ONLY_FOR_PROGRAMS = {"bench", "stress", "--dist", "--help", "--resume", "--judge", "--layout", "--answers"}
 
 
 def run(arguments):
@@ -81,8 +84,11 @@ def rows(arguments):
 
 def offered(prefix=""):
     """The commands, and their own options."""
-    section = re.search(r"^(Commands|Options):\n((?:  .*\n)+)", run(f"{prefix} --help"), re.MULTILINE)
-    names = set(re.findall(r"^  (?:-\w, )?(\S+)", section[2], re.MULTILINE)) - ONLY_FOR_PROGRAMS if section else set()
+    text = run(f"{prefix} --help")
+    section = re.search(r"^(Commands):\n((?:  .*\n)+)", text, re.MULTILINE) or re.search(
+        r"^(Options):\n((?:  .*\n)+)", text, re.MULTILINE
+    )
+    names = set(re.findall(r"^  (?:-\w,)?(\S+)", section[2], re.MULTILINE)) - ONLY_FOR_PROGRAMS if section else set()
     if section and section[1] == "Commands":
         return set().union(*(offered(f"{prefix} {name}".strip()) for name in names))
     return {prefix, *names}
@@ -161,3 +167,13 @@ def test_the_iterator_ends_at_both_ends():
     assert list(sievekit.PrimeIterator(2**64 - 90)) == [2**64 - 83, 2**64 - 59]
     with pytest.raises(StopIteration):
         sievekit.PrimeIterator(1).prev()
+
+
+def test_a_plan_is_that_of_a_dry_run_and_does_nothing():
+    plan = sievekit.plan(sievekit.write_primes, 10**18, 10**18 + 10**10, "p.txt", threads=2)
+    stated = json.loads(run("list 1e18 --dist 1e10 -o p.txt -t 2 --dry-run --json"))
+    assert (", then ".join(plan.methods), *plan[1:]) == tuple(stated.values()) and not Path("p.txt").exists()
+    assert "formula" in sievekit.plan(sievekit.count, 1e15).methods[0]
+    assert inspect.signature(sievekit.count).return_annotation is int
+    with pytest.raises(TypeError, match="takes one of count, "):
+        sievekit.plan(sievekit.is_prime, 7)

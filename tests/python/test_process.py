@@ -54,12 +54,11 @@ def test_forking_while_a_job_runs_and_exiting_before_it_ends():
         """) == ["5761455"]
 
 
-@pytest.mark.parametrize("hidden", ["", "sys.modules['tqdm'] = None"])
-def test_progress_true_shows_a_bar(hidden):
-    with python(f"import sys\n{hidden}\nsievekit.count(10**18, progress=True)") as process:
+def test_progress_true_shows_a_bar():
+    with python("sievekit.count(10**18, progress=True)") as process:
         shown = process.stderr.read(60)
         process.kill()
-    assert ("[...." if hidden else "%|") in shown
+    assert "%|" in shown
 
 
 def test_the_numpy_example():

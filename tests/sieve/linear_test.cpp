@@ -1,9 +1,19 @@
 // With as many writes as composites, and every composite found, each is written exactly once.
+#include "primes/sieve_run.hpp"
 #include "sievekit/primes.hpp"
 #include "support/support.hpp"
 
 namespace sievekit::test {
 namespace {
+
+std::vector<u64> primes_counting_writes(Range range, const Setting& setting, std::atomic<u64>& writes) {
+  Job job(setting.options);
+  job.count_writes_in(writes);
+  std::vector<u64> found;
+  visit_in_order(job, range, nullptr,
+                 [&](std::span<const u64> run) { found.insert(found.end(), run.begin(), run.end()); });
+  return found;
+}
 
 TEST(Linear, WritesEachCompositeOnce) {
   Random random(13);
@@ -17,8 +27,9 @@ TEST(Linear, WritesEachCompositeOnce) {
           std::ranges::none_of(wheel, [n](u64 prime) { return n % prime == 0; }) && !oracle_is_prime(n) ? 1 : 0;
     std::atomic<u64> writes = 0;
     const Setting setting = random_setting(random, blocked ? "linear-blocked" : "linear-segmented");
-    setting.tuning->writes = &writes;
-    ASSERT_EQ(primes(0, stop, setting.options), oracle_primes({0, stop})) << setting.describe();
+
+    ASSERT_EQ(primes_counting_writes({0, stop}, setting, writes), oracle_primes({0, stop}))
+        << setting.describe();
     ASSERT_EQ(writes, composites) << stop << " with " << setting.describe();
   }
 }
@@ -35,9 +46,9 @@ TEST(Linear, CompositeCofactorsAreWrittenOnceToo) {
       rough += std::ranges::none_of(wheel, [n](u64 prime) { return n % prime == 0; }) ? 1 : 0;
     std::atomic<u64> writes = 0;
     const Setting setting = random_setting(random, "linear-blocked");
-    setting.tuning->writes = &writes;
+
     const std::vector<u64> expected = oracle_primes(range);
-    ASSERT_EQ(primes(range.first, range.last, setting.options), expected) << setting.describe();
+    ASSERT_EQ(primes_counting_writes(range, setting, writes), expected) << setting.describe();
     ASSERT_EQ(writes, rough - expected.size()) << setting.describe();
   }
 }

@@ -1,5 +1,6 @@
 // The planner is pure, so these ask what it would do on machines that are not at hand.
 #include "base/estimates.hpp"
+#include "sieve/eratosthenes/blocked.hpp"
 #include "sieve/registry.hpp"
 #include "support/support.hpp"
 
@@ -34,7 +35,7 @@ TEST(Planner, PricesAPlaneThatNearlyFitsL2AsL2) {
   const Tuning xeon =
       Tuning::for_caches(Processor::identify("GenuineIntel", 6, true, false), {32 * kKiB, kMiB});
   const Query query{Range::starting(10'000 * kE10, kE10), Use::count};
-  const Blocking blocking = kCheapestSieve.plan(query, {xeon, 1, kMax64, 2 * kMiB}).back().blocking;
+  const Blocking blocking = blocking_of(kCheapestSieve.plan(query, {xeon, 1, kMax64, 2 * kMiB}).back());
   EXPECT_EQ(blocking.wheel, 2310U);
   EXPECT_GT(blocking.segment_rows, xeon.block_rows());
   EXPECT_EQ(blocking.bucket_passes, 0U);
@@ -85,7 +86,7 @@ TEST(Planner, FitsTwoSocketsOfSixtyFourCores) {
   EXPECT_FALSE(topology.has_mixed_cores());
   const SieveStage stage = stage_on(topology, 128, {Range::starting(kE18, 10 * kE10), Use::count});
   EXPECT_EQ(stage.workers, 128U);
-  EXPECT_EQ(stage.blocking.bucket_sets, 2U);
+  EXPECT_EQ(blocking_of(stage).bucket_sets, 2U);
   for (const Phase& phase : std::span(stage.phases).first(stage.phases.size() - 1))
     EXPECT_GE(phase.local_tasks, 128U);
 }
@@ -145,17 +146,17 @@ TEST(Planner, ASmallerBudgetNarrowsTheWindows) {
 
 TEST(Planner, OnlyAutoTestsAndOnlyInNarrowRanges) {
   const u64 root = 1'000'000'000;
-  EXPECT_LT(last_stage({Range::starting(kE18, 100'000)}).blocking.tiers.sieving, root / 1000);
+  EXPECT_LT(blocking_of(last_stage({Range::starting(kE18, 100'000)})).tiers.sieving, root / 1000);
   EXPECT_EQ(
-      last_stage({Range::starting(kE18, 100'000)}, 1, kMax64, kEratosthenesBlocked).blocking.tiers.sieving,
+      blocking_of(last_stage({Range::starting(kE18, 100'000)}, 1, kMax64, kEratosthenesBlocked)).tiers.sieving,
       root);
-  EXPECT_GE(last_stage({Range::starting(kE18, kE10)}).blocking.tiers.sieving, root);
+  EXPECT_GE(blocking_of(last_stage({Range::starting(kE18, kE10)})).tiers.sieving, root);
 }
 
 TEST(Planner, WiderRangesCountWithLargerWheels) {
-  EXPECT_LE(last_stage({{0, 100'000}, Use::count}).blocking.wheel, 30U);
-  EXPECT_GE(last_stage({{0, kE10}, Use::count}).blocking.wheel, 2310U);
-  EXPECT_EQ(last_stage({{0, kE10}, Use::segments}).blocking.wheel, 30U);
+  EXPECT_LE(blocking_of(last_stage({{0, 100'000}, Use::count})).wheel, 30U);
+  EXPECT_GE(blocking_of(last_stage({{0, kE10}, Use::count})).wheel, 2310U);
+  EXPECT_EQ(blocking_of(last_stage({{0, kE10}, Use::segments})).wheel, 30U);
 }
 
 TEST(Planner, DensePatternsAreFilteredAndSparseOnesGetTheirOwnPlanes) {
@@ -184,7 +185,7 @@ TEST(Planner, EveryPlanCoversItsRangeWithinItsMeans) {
       ASSERT_LE(stage.workers, machine.threads);
       ASSERT_LE(stage.memory_bytes(), machine.memory);
       ASSERT_GE(stage.rounds * stage.phases.back().tasks, stage.segments.count() * stage.tasks_per_segment);
-      const Tiers& tiers = stage.blocking.tiers;
+      const Tiers& tiers = blocking_of(stage).tiers;
       ASSERT_TRUE(
           std::ranges::is_sorted(std::array{tiers.presieve, tiers.tile, tiers.block, tiers.l3, tiers.sieving}));
     }

@@ -1,4 +1,5 @@
 // Every variant of the registry, on every instruction set and several thread counts, against the oracle.
+#include "sieve/eratosthenes/blocked.hpp"
 #include "sieve/registry.hpp"
 #include "sievekit/primes.hpp"
 #include "support/support.hpp"
@@ -150,9 +151,9 @@ TEST(Blocked, LongPlanesCountAsWindowsDo) {
   for (const Range range :
        {Range::starting(30'000'000, 9'000'000), Range::ending(u64{99'991} * 99'991, 20'000'000)}) {
     const auto blocking = [&](const Setting& setting) {
-      return kEratosthenesBlocked.plan({range, Query::Use::count}, {*setting.tuning, 3, kMax64})
-          .back()
-          .blocking;
+      const SievePlan plan =
+          kEratosthenesBlocked.plan({range, Query::Use::count}, {*setting.tuning, 3, kMax64});
+      return blocking_of(plan.back());
     };
     EXPECT_GT(blocking(planes).tiers.l3, tuning.l3_limit);
     EXPECT_GT(blocking(windows).bucket_passes, 0U);
@@ -167,7 +168,9 @@ TEST(Blocked, LargeWheelsCountTheSame) {
   for (const u32 wheel : {2U, 6U, 30030U, 510510U}) {
     Tuning tuning = Tuning::detected();
     tuning.wheel = wheel;
-    EXPECT_EQ(sievekit::count_primes(1000, 3'999'999, {.tuning = &tuning}), low_primes().size() - 168) << wheel;
+    EXPECT_EQ(sievekit::count_primes(1000, 3'999'999, make_setting("sieve", 0, "auto", tuning).options),
+              low_primes().size() - 168)
+        << wheel;
   }
 }
 

@@ -3,11 +3,37 @@
 #include <bit>
 #include <filesystem>
 #include <fstream>
+#include <mutex>
 #include <sstream>
 
 #include "kernels/kernels.hpp"
+#include "machine/machine.hpp"
 
 namespace sievekit::test {
+
+namespace {
+
+// Options can name only two sizes. So the tests link their own tuning_for(), to which a tile of this size or
+// more is the number of a whole Tuning.
+constexpr u64 kFirstTuningNumber = u64{1} << 40;
+
+std::mutex tunings_mutex;
+std::vector<std::weak_ptr<TestTuning>> tunings;
+
+u64 register_tuning(const std::shared_ptr<TestTuning>& tuning) {
+  const std::lock_guard lock(tunings_mutex);
+  tunings.emplace_back(tuning);
+  return kFirstTuningNumber + tunings.size() - 1;
+}
+
+Tuning registered_tuning(u64 number) {
+  const std::lock_guard lock(tunings_mutex);
+  const std::shared_ptr<TestTuning> tuning(tunings.at(number - kFirstTuningNumber));
+  ++tuning->jobs;
+  return static_cast<const Tuning&>(*tuning);
+}
+
+}  // namespace
 
 int rounds(int base) {
   const char* effort = std::getenv("SIEVEKIT_TEST_EFFORT");  // NOLINT(concurrency-mt-unsafe)
@@ -43,8 +69,10 @@ std::string Setting::describe() const {
 
 Setting make_setting(const std::string& algorithm, unsigned threads, const std::string& isa,
                      const Tuning& tuning) {
-  const auto owned = std::make_shared<Tuning>(tuning);
-  return {owned, {.threads = threads, .algorithm = algorithm, .isa = isa, .tuning = owned.get()}};
+  const auto owned = std::make_shared<TestTuning>();
+  static_cast<Tuning&>(*owned) = tuning;
+  return {owned,
+          {.threads = threads, .algorithm = algorithm, .isa = isa, .tile_bytes = register_tuning(owned)}};
 }
 
 Setting random_setting(Random& random, const std::string& algorithm) {
@@ -112,3 +140,8 @@ std::vector<std::string> Scratch::names() const {
 }
 
 }  // namespace sievekit::test
+
+sievekit::detail::Tuning sievekit::detail::tuning_for(const Options& options) {
+  if (options.tile_bytes >= test::kFirstTuningNumber) return test::registered_tuning(options.tile_bytes);
+  return Tuning::for_caches(Processor::detected(), core_caches(), options.tile_bytes, options.block_bytes);
+}

@@ -42,9 +42,14 @@ class Random {
 // Tiles of 4096 rows, and tiers that all begin below 3000, so that every edge lies below 1e8.
 Tuning tiny_tuning();
 
-// Options with their own tuning, and words for a failure's message.
+// A tuning that a test may change, and the number of jobs that have taken it.
+struct TestTuning : Tuning {
+  std::atomic<u64> jobs = 0;
+};
+
+// Options with their own tuning, which they keep while this lives, and words for a failure's message.
 struct Setting {
-  std::shared_ptr<Tuning> tuning;
+  std::shared_ptr<TestTuning> tuning;
   Options options;
 
   [[nodiscard]] std::string describe() const;

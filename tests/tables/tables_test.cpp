@@ -8,6 +8,7 @@
 #include "sievekit/tables.hpp"
 #include "support/support.hpp"
 #include "tables/method.hpp"
+#include "tables/run.hpp"
 
 namespace sievekit::test {
 namespace {
@@ -109,8 +110,8 @@ TEST(Tables, BucketsServeSeveralWindowsFromAnyStart) {
   Tuning tuning = tiny_tuning();
   tuning.block_bytes = 512;
   tuning.window = 3'000'000;
-  const Options small_blocks{.threads = 3, .algorithm = "eratosthenes-blocked", .tuning = &tuning};
-  EXPECT_EQ(to_string(sum_table(Function::mu, 1, 100'000'000, small_blocks)), "1928");
+  const Setting small_blocks = make_setting("eratosthenes-blocked", 3, "auto", tuning);
+  EXPECT_EQ(to_string(sum_table(Function::mu, 1, 100'000'000, small_blocks.options)), "1928");
 }
 
 TEST(Tables, AtTheEdgesOfTheWords) {
@@ -145,10 +146,12 @@ TEST(Tables, TheLinearTableWritesEachCompositeOnce) {
   constexpr u64 kStop = 300'000;
   std::atomic<u64> writes = 0;
   const Setting setting = make_setting("linear-blocked", 3, "auto", tiny_tuning());
-  setting.tuning->writes = &writes;
+  Job job(setting.options);
+  job.count_writes_in(writes);
   // First the composites up to a seventh are stored. Then each of these 30 numbers is written once, and
   // so are the cofactors of 2 to 6 that are not stored.
-  sum_table(Function::phi, kStop - 29, kStop, setting.options);
+  TableRun(job, {{kStop - 29, kStop}, std::array{Function::phi}})
+      .for_each([](TableRun::Block& block, unsigned /*worker*/) { block.values(0); });
   u64 expected = 0;
   const auto add = [&](Range range, bool coprime_only) {
     for (u64 n = range.first; n <= range.last; ++n)

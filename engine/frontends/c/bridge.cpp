@@ -100,6 +100,6 @@ const char* sievekit_version() { return sievekit::version(); }
 char* sievekit_int128_text(sievekit_int128 value, char* text) {
   static_assert(SIEVEKIT_INT128_TEXT_SIZE > sievekit::detail::kMaxDigits);
   if (text != nullptr)
-    *sievekit::detail::write_decimal(text, sievekit::int128{value.high} << 64 | value.low) = '\0';
+    *sievekit::detail::put(text, sievekit::to_string(sievekit::int128{value.high} << 64 | value.low)) = '\0';
   return text;
 }

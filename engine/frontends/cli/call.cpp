@@ -5,8 +5,7 @@
 #include "base/number.hpp"
 #include "base/text.hpp"
 #include "cli/console.hpp"
-#include "parallel/plan.hpp"
-#include "services/services.hpp"
+#include "io/format.hpp"
 #include "sievekit/info.hpp"
 
 namespace sievekit::cli {
@@ -29,12 +28,10 @@ Call::Call(Arguments arguments) : arguments_(std::move(arguments)) {
   }
   options_.memory = size("--memory").value_or(0);
   send_to(text("--output").value_or("-"));
-  if (has("--tile") || has("--block") || has("--dry-run")) {
-    tuning_ = Tuning::for_sizes(size("--tile").value_or(0), size("--block").value_or(0));
-    tuning_.dry_run = has("--dry-run");
-    options_.tuning = &tuning_;
-  }
-  services::setup_of(options_);  // rejects a wrong --isa
+  options_.tile_bytes = size("--tile").value_or(0);
+  options_.block_bytes = size("--block").value_or(0);
+  if (is_dry_run()) options_.spare_memory = options_.memory;  // so a plan can be made for a larger machine
+  setup(options_);                                            // rejects a wrong --isa, --tile or --block
 }
 
 void Call::read_threads() {
@@ -101,7 +98,7 @@ void Call::complain(const Error& error) {
 }
 
 ProgressStyle Call::progress_style() const {
-  const char* const unit = arguments_.command->work == Work::game ? "heaps" : "numbers";
+  const char* const unit = arguments_.command->effort == Effort::game ? "heaps" : "numbers";
   return {has("--quiet"), has("--progress"), path_ == "-", shows_rate_ ? unit : nullptr};
 }
 

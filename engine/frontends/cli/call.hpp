@@ -7,7 +7,6 @@
 #include "base/range.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
-#include "machine/tuning.hpp"
 #include "sievekit/output.hpp"
 
 namespace sievekit::cli {
@@ -51,7 +50,7 @@ class Call {
   // Rejects more than one of these.
   void at_most_one(std::initializer_list<std::string_view> flags) const;
 
-  [[nodiscard]] bool is_dry_run() const { return tuning_.dry_run; }
+  [[nodiscard]] bool is_dry_run() const { return has("--dry-run"); }
   [[nodiscard]] const Options& options() const { return options_; }
 
   // `true_index` gives the real index of the first row, for --index-from true.
@@ -90,7 +89,7 @@ class Call {
   int status_ = 0;
   bool shows_rate_ = true;
   Options options_;
-  detail::Tuning tuning_{};
+
   std::optional<ThreadLimit> limit_;
 };
 

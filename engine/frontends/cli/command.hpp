@@ -1,4 +1,4 @@
-// A command describes itself as data; parser.cpp turns that into options, and help.cpp into help.
+// A command describes itself as data; parser.cpp hands that to CLI11.
 #pragma once
 
 #include <algorithm>
@@ -16,13 +16,13 @@ using detail::formatted;
 class Call;
 
 // What a command does, which decides the shared options that its help shows. It accepts them all.
-enum class Work { none, parallel, game, sieve };
+enum class Effort { none, parallel, game, sieve };
 
 struct Flag {
   const char* names;  // "-t,--threads"; it is looked up by the last
   const char* value;  // its name in the help, or null for a switch; two names take two values, a line each
   const char* help;
-  Work least = Work::none;  // for a shared option: the least work to which it applies
+  Effort least = Effort::none;  // for a shared option: the least effort to which it applies
 };
 
 struct Command {
@@ -32,7 +32,7 @@ struct Command {
   const char* examples;
   void (*run)(Call& call);  // null for a family
   std::vector<Flag> flags{};
-  Work work = Work::sieve;
+  Effort effort = Effort::sieve;
   const char* algorithm = "auto";  // the default
 
   // A command that lists a common flag gives it a meaning of its own.

@@ -13,7 +13,6 @@
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "io/file.hpp"
-#include "machine/platform.hpp"
 
 namespace sievekit::cli {
 namespace {
@@ -96,7 +95,7 @@ void clear_progress() {
 void print(std::string_view bytes) {
   static const bool on_terminal = isatty(STDOUT_FILENO) != 0;
   if (on_terminal) clear_progress();
-  if (!printed && bytes.size() > 64 * kKiB) platform::widen_pipe(STDOUT_FILENO);
+  if (!printed && bytes.size() > 64 * kKiB) widen_pipe(STDOUT_FILENO);
   printed = true;
   write_all(STDOUT_FILENO, bytes, "standard output");
 }

@@ -1,7 +1,8 @@
 // The man page and the completions. The build writes them to files, which are installed.
+#include "cli/generated.hpp"
 #include "base/named.hpp"
 #include "base/text.hpp"
-#include "cli/help.hpp"
+#include "cli/flags.hpp"
 
 namespace sievekit::cli {
 namespace {

@@ -1,5 +1,5 @@
-// The only file that knows CLI11. Every value is taken as a string: CLI11 would read -1 as 2^64 - 1 and 010
-// as 8.
+// The only file that knows CLI11, which finds the command, reads its options and lays out its help. Every value
+// is taken as a string: CLI11 would read -1 as 2^64 - 1 and 010 as 8.
 #include "cli/parser.hpp"
 
 #include <CLI/CLI.hpp>
@@ -7,7 +7,8 @@
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "cli/console.hpp"
-#include "cli/help.hpp"
+#include "cli/flags.hpp"
+#include "cli/generated.hpp"
 #include "cli/suggestions.hpp"
 #include "sievekit/info.hpp"
 
@@ -16,105 +17,169 @@ namespace {
 
 using detail::reject;
 
-void add_flag(CLI::App& app, const Flag& flag) {
-  if (flag.value == nullptr) {
-    app.add_flag(flag.names)->disable_flag_override();
-  } else {
-    app.add_option(flag.names)
-        ->expected(std::string_view(flag.value).find(' ') == std::string_view::npos ? 1 : 2)
-        ->type_name(flag.value);
-  }
-}
-
 bool looks_like_flag(std::string_view word) {
   return word.size() > 1 && word[0] == '-' && !detail::is_digit(word[1]) && word[1] != '.' && word[1] != '(';
 }
 
-// What the program itself, or a family of commands, answers when no member is named.
-std::string answer_of_family(const Command& program, std::span<const Command> commands, const Command& family,
-                             const std::string& prefix, std::span<const std::string> words) {
-  const std::string first = words.empty() ? "" : words[0];
-  if (first == "-h" || first == "--help") return help_text(program, commands, family, prefix);
-  if (first == "--version") return formatted("{} {}\n", program.name, version());
-  if (first == "--generate") return generated(words.size() == 2 ? words[1] : "", program, commands);
-  std::vector<std::string> names;
-  std::string members;
-  for (const Command* member : members_of(commands, prefix))
-    members.append(members.empty() ? "" : ", ").append(names.emplace_back(member->name + prefix.size()));
-  if (words.empty()) reject("name a command: {}; '{} {}--help' says more", members, program.name, prefix);
-  if (const std::string meant = prefix.empty() ? from_primesieve(words) : ""; !meant.empty())
-    reject("a command comes first; did you mean '{} {}'?", program.name, meant);
-  if (prefix.empty() && !first.empty() && detail::is_digit(first[0]))
-    reject("a command comes first, as in '{} count {}'; choose one from {}", program.name,
-           detail::printable(first), members);
-  if (looks_like_flag(first)) reject("options come after the command; choose one from {}", members);
-  const std::string hint = did_you_mean(first, names);
-  reject("unknown command {}{}", detail::quote(first), hint.empty() ? "; choose from " + members : hint);
-}
+// The operands are no options of CLI11's, so its usage line would lack them.
+class HelpLayout : public CLI::Formatter {
+ public:
+  explicit HelpLayout(std::string usage) : usage_(std::move(usage)) {}
+
+  std::string make_usage(const CLI::App* /*app*/, std::string /*name*/) const override {
+    return formatted("\nUsage: {} [OPTIONS]\n", detail::trim(usage_));
+  }
+
+ private:
+  std::string usage_;
+};
+
+class Parser {
+ public:
+  Parser(const Command& program, std::span<const Command> commands) : program_(program), commands_(commands) {
+    root_.description(program.summary);
+    root_.allow_extras();
+    root_.require_subcommand(0, 1);
+    root_.set_help_flag("-h,--help", "Print this help");
+    enter(root_, program);
+    root_.set_version_flag("--version", formatted("{} {}", program.name, version()), "Print the version");
+    root_.add_option("--generate", "Print the man page (man), or completions for bash, zsh or fish")
+        ->option_text("KIND");
+  }
+
+  Arguments parse(std::vector<std::string> words) {
+    if (!words.empty() && words.front() == "help") {
+      words.erase(words.begin());
+      words.emplace_back("--help");
+    }
+    // CLI11 would give what follows "--" to the command's family.
+    const auto mark = std::ranges::find(words, "--");
+    try {
+      root_.parse(std::vector<std::string>(std::make_reverse_iterator(mark), words.rend()));
+    } catch (const CLI::CallForHelp&) {
+      return printed(help());
+    } catch (const CLI::CallForVersion& text) {
+      return printed(formatted("{}\n", text.what()));
+    } catch (const CLI::ParseError& error) {
+      reject("{}; see '{} --help'", error.what(), full_name());
+    }
+    if (const CLI::Option* kind = root_.get_option("--generate"); !kind->empty())
+      return printed(generated(kind->results().front(), program_, commands_));
+    for (const auto& [app, command] : path_) {
+      if (command->run == nullptr && (app == path_.back().app || !app->remaining().empty()))
+        refuse_member(*command, app == &root_ ? words : app->remaining());
+    }
+    Arguments arguments = read_command();
+    if (mark != words.end()) arguments.operands.insert(arguments.operands.end(), mark + 1, words.end());
+    return arguments;
+  }
+
+ private:
+  struct Step {
+    CLI::App* app;
+    const Command* command;
+  };
+
+  static Arguments printed(std::string_view text) {
+    print(text);
+    return {};
+  }
+
+  // What the names of a family's members begin with.
+  [[nodiscard]] std::string prefix_of(const Command& family) const {
+    return &family == &program_ ? "" : formatted("{} ", family.name);
+  }
+
+  [[nodiscard]] std::string full_name() const {
+    return std::string(detail::trim(formatted("{} {}", program_.name, prefix_of(*path_.back().command))));
+  }
+
+  // A command gets its members or options only once it has been named, which keeps start-up short.
+  void enter(CLI::App& app, const Command& command) {
+    path_.push_back({&app, &command});
+    if (command.run != nullptr) return add_options(app, command);
+    const std::string prefix = prefix_of(command);
+    for (const Command* member : members_of(commands_, prefix)) {
+      CLI::App* const member_app = app.add_subcommand(member->name + prefix.size(), member->summary);
+      member_app->group("Commands");
+      member_app->preparse_callback(
+          [this, member_app, member](size_t /*words_left*/) { enter(*member_app, *member); });
+    }
+  }
+
+  // It accepts every shared option, and its help shows those that apply.
+  static void add_options(CLI::App& app, const Command& command) {
+    for (const auto& [title, flags] : flag_groups(command, true)) {
+      for (const Flag& flag : flags) {
+        CLI::Option* option = nullptr;
+        if (flag.value == nullptr) {
+          option = app.add_flag(flag.names)->disable_flag_override();
+        } else {
+          const auto values = static_cast<int>(detail::split(flag.value, ' ').size());
+          option = app.add_option(flag.names)->expected(values)->type_name(flag.value)->option_text(flag.value);
+        }
+        option->description(flag.help);
+        option->group(command.effort >= flag.least ? title : "");
+      }
+    }
+  }
+
+  [[nodiscard]] std::string help() const {
+    const auto [app, command] = path_.back();
+    const HelpLayout layout(formatted("{} {}", full_name(), command->operands));
+    const std::string text = layout.make_help(app, "", CLI::AppFormatMode::Normal);
+    return formatted("{}\n\nExamples:\n{}\n", detail::trim(text), command->examples);
+  }
+
+  // For words that do not begin with a member of the family.
+  [[noreturn]] void refuse_member(const Command& family, std::span<const std::string> words) const {
+    const std::string prefix = prefix_of(family);
+    std::vector<std::string> names;
+    for (const Command* member : members_of(commands_, prefix))
+      names.emplace_back(member->name + prefix.size());
+    const std::string members = detail::joined(names);
+    if (words.empty()) reject("name a command: {}; '{} {}--help' says more", members, program_.name, prefix);
+
+    const std::string& first = words.front();
+    if (&family == &program_) {
+      if (const std::string meant = from_primesieve(words); !meant.empty())
+        reject("a command comes first; did you mean '{} {}'?", program_.name, meant);
+      if (!first.empty() && detail::is_digit(first[0]))
+        reject("a command comes first, as in '{} count {}'; choose one from {}", program_.name,
+               detail::printable(first), members);
+    }
+    if (looks_like_flag(first)) reject("options come after the command; choose one from {}", members);
+    const std::string hint = did_you_mean(first, names);
+    reject("unknown command {}{}", detail::quote(first), hint.empty() ? "; choose from " + members : hint);
+  }
+
+  [[nodiscard]] Arguments read_command() const {
+    const auto [app, command] = path_.back();
+    Arguments arguments{command, app->remaining(), {}};
+    std::vector<std::string> known;
+    for (const CLI::Option* option : app->get_options()) {
+      known.push_back("--" + option->get_lnames().front());
+      if (!option->empty()) arguments.flags[known.back()] = detail::joined(option->results(), "\n");
+    }
+    for (const std::string& word : arguments.operands) {
+      if (!looks_like_flag(word)) continue;
+      const std::string hint = did_you_mean(word, known);
+      reject("unknown option {}{}", detail::quote(word),
+             hint.empty() ? formatted("; see '{} --help'", full_name()) : hint);
+    }
+    return arguments;
+  }
+
+  const Command& program_;
+  std::span<const Command> commands_;
+  CLI::App root_;
+  std::vector<Step> path_;  // from the program to the last command that has been named
+};
 
 }  // namespace
 
 Arguments parse(const Command& program, std::span<const Command> commands, int argc, const char* const* argv) {
-  std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
-  if (!words.empty() && words.front() == "help") {
-    words.erase(words.begin());
-    words.emplace_back("--help");
-  }
-
-  // Only the command that is named gets its options set up, which keeps start-up short.
-  const Command* command = &program;
-  std::string prefix;
-  while (command->run == nullptr && !words.empty()) {
-    const auto found =
-        std::ranges::find_if(commands, [&](const Command& c) { return c.name == prefix + words.front(); });
-    if (found == commands.end()) break;
-    command = &*found;
-    prefix += formatted("{} ", words.front());
-    words.erase(words.begin());
-  }
-  if (command->run == nullptr) {
-    print(answer_of_family(program, commands, *command, prefix, words));
-    return {};
-  }
-  const std::string name = formatted("{} {}", program.name, command->name);
-  CLI::App app;
-  app.allow_extras();
-  std::vector<std::string> known{"--help"};
-  for (const FlagGroup& group : flag_groups(*command, true)) {
-    for (const Flag& flag : group.flags) {
-      add_flag(app, flag);
-      known.push_back(names_of(flag).back());
-    }
-  }
-
-  try {
-    std::ranges::reverse(words);
-    app.parse(words);
-  } catch (const CLI::CallForHelp&) {
-    print(help_text(program, commands, *command, prefix));
-    return {};
-  } catch (const CLI::ParseError& error) {
-    reject("{}; see '{} --help'", error.what(), name);
-  }
-
-  Arguments arguments{command, {}, {}};
-  bool literal = false;
-  for (const std::string& word : app.remaining()) {
-    if (word == "--" && !std::exchange(literal, true)) continue;
-    if (!literal && looks_like_flag(word)) {
-      const std::string hint = did_you_mean(word, known);
-      reject("unknown option {}{}", detail::quote(word),
-             hint.empty() ? formatted("; see '{} --help'", name) : hint);
-    }
-    arguments.operands.push_back(word);
-  }
-  for (const CLI::Option* option : app.get_options()) {
-    for (const std::string& value : option->results()) {
-      const auto [joined, is_first] = arguments.flags.try_emplace(option->get_name());
-      joined->second.append(is_first ? "" : "\n").append(value);
-    }
-  }
-  return arguments;
+  return Parser(program, commands).parse({argv + std::min(argc, 1), argv + argc});
 }
 
 }  // namespace sievekit::cli

@@ -3,7 +3,6 @@
 #include "base/stopwatch.hpp"
 #include "cli/call.hpp"
 #include "cli/console.hpp"
-#include "cli/dry_run.hpp"
 #include "cli/parser.hpp"
 
 namespace sievekit::cli {
@@ -14,7 +13,7 @@ int run(Arguments arguments) {
   const detail::Stopwatch watch;
   const Command& command = *arguments.command;
   Call call(std::move(arguments));
-  call.is_dry_run() ? print_dry_run(command, call) : command.run(call);
+  command.run(call);
   clear_progress();
   if (call.has("--time")) tell(formatted("time: {:f} s", watch.seconds()));
   return call.status();

@@ -5,9 +5,9 @@
 #include "base/number.hpp"
 #include "base/text.hpp"
 #include "machine/platform.hpp"
+#include "machine/topology.hpp"
 #include "machine_bench/commands.hpp"
 #include "machine_bench/modes.hpp"
-#include "services/services.hpp"
 
 namespace sievekit::cli {
 
@@ -45,19 +45,23 @@ double parse_scale(const std::string& text) {
 // Size 1 keeps four threads busy for long enough, and more threads get more work in proportion.
 double size_for(unsigned threads) { return real(std::bit_ceil(ceil_div(threads, 4))); }
 
+std::vector<unsigned> cpus_to_pin(bool cores_first) {
+  std::vector<unsigned> cpus = Topology::detected().cpus(cores_first);
+  if (cpus.empty() || !platform::run_on(platform::allowed_cpus()))
+    fail(ErrorKind::not_found, "--pin needs Linux and the hwloc library");
+  return cpus;
+}
+
 BenchPlan bench_plan(const Call& call) {
-  const u64 version = call.number("--workload-set").value_or(kWorkloadsVersion);
-  if (version == 0 || version > kWorkloadsVersion)
-    reject("--workload-set must be from 1 to {}", kWorkloadsVersion);
   call.at_most_one({"--duration", "--repeats"});
   BenchPlan plan{
       .workloads = {},
       .algorithms = call.parsed("--algorithm", names_in).value_or(std::vector<std::string>()),
       .threads = bench_threads(call),
-      .size = call.parsed("--size", parse_scale).value_or(version == 1 ? 1 : size_for(worker_count())),
+      .size = call.parsed("--size", parse_scale).value_or(size_for(worker_count())),
       .schedule = {real(call.parsed("--duration", parse_duration).value_or(30)), call.number("--repeats")},
       .options = call.options(),
-      .version = version,
+
       .pinning = call.text("--pin").value_or("none"),
       .names_host = call.has("--host")};
   if (plan.pinning != "none" && plan.pinning != "cores" && plan.pinning != "threads")
@@ -65,9 +69,9 @@ BenchPlan bench_plan(const Call& call) {
   if (plan.schedule.repeats == 0) reject("--repeats must be at least 1");
   if (call.has("--workload") || call.has("--tune")) {
     for (const std::string& name : names_in(call.text("--workload").value_or("l1,l2")))
-      plan.workloads.push_back(&find_named(workloads(version), name, "workload"));
+      plan.workloads.push_back(&find_named(workloads(), name, "workload"));
   } else {
-    for (const Workload& workload : workloads(version)) plan.workloads.push_back(&workload);
+    for (const Workload& workload : workloads()) plan.workloads.push_back(&workload);
   }
   std::vector<Contender> known;
   for (const Workload* workload : plan.workloads) {
@@ -76,44 +80,37 @@ BenchPlan bench_plan(const Call& call) {
     }
   }
   for (const std::string& name : plan.algorithms) find_named(known, name, "algorithm");
+  if (plan.pinning != "none") plan.options.cpus = cpus_to_pin(plan.pinning == "cores");
   return plan;
 }
 
-std::function<Document()> bench_mode(const Call& call) {
+Planned<Document> plan_bench(const Call& call) {
   if (call.has("--compare")) {
     for (const char* flag : {"--tune", "--workload", "--algorithm", "--threads", "--size", "--duration",
-                             "--repeats", "--dry-run", "--pin", "--workload-set", "--host"})
+                             "--repeats", "--dry-run", "--pin", "--host"})
       call.at_most_one({"--compare", flag});
-    return [&paths = call.operands(2, kMax64)] { return compare_runs(paths); };
+    return {{}, [&paths = call.operands(2, kMax64)] { return compare_runs(paths); }};
   }
   call.operands(0, 0);
-  return [plan = bench_plan(call), tune = call.has("--tune")]() mutable {
-    Tuning tuning = services::setup_of(plan.options).tuning;
-    const std::vector<unsigned> cpus = Topology::detected().cpus(plan.pinning == "cores");
-    if (plan.pinning != "none") {
-      if (cpus.empty() || !platform::run_on(platform::allowed_cpus()))
-        fail(ErrorKind::not_found, "--pin needs Linux and the hwloc library");
-      tuning.pinned_cpus = cpus;
-      plan.options.tuning = &tuning;
-    }
-    const ThreadLimit limit(std::max(plan.threads.back(), worker_count()));
-    return tune ? tune_blocking(plan) : score_machine(plan);
-  };
+  return call.has("--tune") ? plan_tuning(bench_plan(call)) : plan_score(bench_plan(call));
 }
 
 void bench(Call& call) {
   call.hide_rate();
-  const auto run = bench_mode(call);
+  const ThreadLimit limit(std::max(bench_threads(call).back(), worker_count()));
+  Planned<Document> job = plan_bench(call);
+  if (call.is_dry_run()) return print_plan(call, job.plan());
+
   if (call.has("--report") && call.text("--report") == call.text("--output"))
     reject("--report and --output must be different files");
   Report report(call, Results::one, kRowFormats);
   std::optional<Report> page;
   if (const auto path = call.text("--report")) {
     if (path->empty() || path == "-") reject("--report needs a file's name");
-    page.emplace(call, Output{.path = *path, .format = "text", .force = call.has("--force")}, Results::one,
+    page.emplace(Output{.path = *path, .format = "text", .force = call.has("--force")}, Results::one,
                  Formats{Format::text});
   }
-  const Document document = run();
+  const Document document = job.run();
   report.line(report.is_json()                 ? as_json(document)
               : report.format() == Format::csv ? as_csv(document)
                                                : as_text(document));
@@ -146,7 +143,7 @@ void add_bench(Commands& commands) {
         {"--report", "FILE", "Also write an HTML page with charts"},
         {"--pin", "WHERE", "Keep each worker on one of the cores or hardware threads, or none (default)"},
         {"--host", nullptr, "Name this host in the report"},
-        {"--workload-set", "N", "The version of the workloads, 1 or 2 (default: 2)"},
+
         {"--tune", nullptr, "Find the best --tile and --block"},
         {"--compare", nullptr, "Set runs saved as JSON side by side"},
         kDryRunFlag}});

@@ -105,10 +105,12 @@ std::string as_svg(const LineChart& chart) {
   canvas.label(-127, 12, "middle", formatted("{} (log scale)", chart.y_axis),
                R"svg(transform="rotate(-90)")svg");
 
+  constexpr double kKeySpacing = 17;
   double key = 274;
   const auto add_key = [&](const std::string& name, const char* ink, const char* stroke) {
     canvas.line(20, key - 4, 48, key - 4, ink, stroke);
-    canvas.label(56, std::exchange(key, key + 17), "start", name);
+    canvas.label(56, key, "start", name);
+    key += kKeySpacing;
   };
   if (chart.has_ideal)
     canvas.line(x(first_x), y(first_y), x(last_x), y(first_y * last_x / first_x), kIdealInk, kDashes);

@@ -10,9 +10,9 @@ void plan_classics(const BenchPlan& plan, const Workload& workload, std::vector<
   small.algorithms = plan.algorithms.empty() ? workload.rivals : plan.algorithms;
   small.algorithms.push_back(workload.rivals.front());
   small.threads = {1};
-  if (plan.version != 1 && plan.threads.back() != 1) small.threads.push_back(plan.threads.back());
-  if (plan.version == 1 && plan.algorithms.empty()) std::erase(small.algorithms, "dfs");
-  for (const double factor : plan.version == 1 ? std::vector{1.0} : std::vector{0.01, 0.1, 1.0}) {
+  if (plan.threads.back() != 1) small.threads.push_back(plan.threads.back());
+
+  for (const double factor : {0.01, 0.1, 1.0}) {
     small.size = std::min(plan.size, 1.0) * workload.classic_size * factor;
     for (Series& series : small.series_of(workload)) {
       series.against_classic = true;

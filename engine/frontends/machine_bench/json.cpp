@@ -1,10 +1,9 @@
-// The only file that knows nlohmann-json: documents out, and saved runs in.
+// Documents as JSON, and saved runs read back.
 #include <fcntl.h>
-
-#include <nlohmann/json.hpp>
 
 #include "base/errors.hpp"
 #include "base/math.hpp"
+#include "cli/report.hpp"
 #include "io/file.hpp"
 #include "io/text/text_input.hpp"
 #include "machine_bench/document.hpp"
@@ -19,9 +18,9 @@ namespace {
 constexpr u64 kMaxSavedBytes = 16 * kMiB;
 constexpr size_t kMaxSavedRows = 10'000;
 
-nlohmann::ordered_json json_of(const Value& value) {
+Json json_of(const Value& value) {
   return std::visit(
-      []<class T>(const T& held) -> nlohmann::ordered_json {
+      []<class T>(const T& held) -> Json {
         if constexpr (std::is_same_v<T, std::monostate>) {
           return nullptr;
         } else {
@@ -49,7 +48,7 @@ class SavedReader {
   explicit SavedReader(std::string path) : path_(std::move(path)) {}
 
   [[nodiscard]] SavedRun read() const {
-    const auto run = nlohmann::json::parse(whole_text(path_), nullptr, false);
+    const auto run = Json::parse(whole_text(path_), nullptr, false);
     if (run.is_discarded()) refuse("it is not JSON, or is cut short");
     if (text(run, "format") != kSavedFormat) refuse(formatted("its format is {}", quote(text(run, "format"))));
     SavedRun saved{formatted("{}, {}, {}, sievekit {}", text(run, "cpu"), text(run, "isa"),
@@ -76,8 +75,6 @@ class SavedReader {
   }
 
  private:
-  using Json = nlohmann::json;
-
   [[noreturn]] void refuse(const std::string& cause) const {
     fail(ErrorKind::bad_data, "{} is not a run of 'bench --json' that this version reads: {}", path_, cause);
   }
@@ -106,7 +103,7 @@ class SavedReader {
 }  // namespace
 
 std::string as_json(const Document& document) {
-  nlohmann::ordered_json json;
+  Json json;
   for (const auto& [field, value] : document.facts) json[field.key] = json_of(value);
   for (const Table& table : document.tables) {
     for (const auto& row : table.rows) {
@@ -116,7 +113,7 @@ std::string as_json(const Document& document) {
   }
   json["summary"] = document.summary;
   json["notes"] = document.notes;
-  return json.dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
+  return json_text(json);
 }
 
 SavedRun read_saved_run(const std::string& path) { return SavedReader(path).read(); }

@@ -13,7 +13,7 @@ struct BenchPlan {
   double size;
   Schedule schedule;
   Options options;
-  u64 version = kWorkloadsVersion;  // of the workloads
+
   std::string pinning = "none";
   bool names_host = false;
 
@@ -25,8 +25,8 @@ struct BenchPlan {
   [[nodiscard]] std::vector<Fact> facts() const;
 };
 
-Document score_machine(const BenchPlan& plan);
-Document tune_blocking(const BenchPlan& plan);
+Planned<Document> plan_score(const BenchPlan& plan);
+Planned<Document> plan_tuning(const BenchPlan& plan);
 Document compare_runs(std::span<const std::string> paths);
 
 // The parts of a run that set each variant against its classic program (classics.cpp).

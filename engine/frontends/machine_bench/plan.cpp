@@ -4,8 +4,8 @@
 
 #include "base/text.hpp"
 #include "machine/system_files.hpp"
+#include "machine/topology.hpp"
 #include "machine_bench/modes.hpp"
-#include "services/services.hpp"
 #include "sievekit/info.hpp"
 
 namespace sievekit::cli {
@@ -37,8 +37,11 @@ std::vector<Series> BenchPlan::series_of(const Workload& workload) const {
   for (const auto& [name, summary, threaded] : workload.known()) {
     if (algorithms.empty() ? name != workload.algorithm : std::ranges::count(algorithms, name) == 0) continue;
     for (const unsigned count : threaded ? threads : std::vector{1U}) {
-      all.push_back({&workload, workload.task(size), {count, name, options.isa, options.memory}});
-      all.back().options.tuning = options.tuning;
+      Options own = options;
+      own.threads = count;
+      own.algorithm = name;
+      own.progress = nullptr;
+      all.push_back({&workload, workload.task(size), own});
     }
   }
   return all;
@@ -46,7 +49,7 @@ std::vector<Series> BenchPlan::series_of(const Workload& workload) const {
 
 std::vector<Fact> BenchPlan::facts() const {
   const Machine here = machine();
-  const auto [isa, tuning] = services::setup_of(options);
+  const Setup chosen = setup(options);
   utsname system{};
   uname(&system);
   const std::time_t now = std::time(nullptr);
@@ -66,12 +69,12 @@ std::vector<Fact> BenchPlan::facts() const {
       {{"l1_bytes", "L1 cache", Field::bytes}, here.l1_bytes},
       {{"l2_bytes", "L2 cache", Field::bytes}, here.l2_bytes},
       {{"l3_bytes", "L3 cache", Field::bytes}, here.l3_bytes},
-      {{"tile_bytes", "Tile", Field::bytes}, u64{tuning.tile_bytes}},
-      {{"block_bytes", "Block", Field::bytes}, u64{tuning.block_bytes}},
-      {{"isa", "Kernels"}, isa},
+      {{"tile_bytes", "Tile", Field::bytes}, chosen.tile_bytes},
+      {{"block_bytes", "Block", Field::bytes}, chosen.block_bytes},
+      {{"isa", "Kernels"}, chosen.isa},
       {{"compiler", "Compiler"}, std::string(detail::trim(kCompiler))},
       {{"version", "Version"}, sievekit::version()},
-      {{"workloads_version", "Workload set"}, version},
+      {{"workloads_version", "Workload set"}, kWorkloadsVersion},
       {{"size", "Size"}, size},
       {{"pinning", "Pinning"}, pinning}};
   if (names_host) facts.push_back({{"host", "Host"}, &system.nodename[0]});

@@ -24,13 +24,11 @@ Stage plan_check(Job& job, Partition parts, Footprint memory) {
   return job.plan("an independent check", {"check", parts.count()}, memory, parts.count());
 }
 
-}  // namespace
-
 u64 count_by_recurrence(Job& job, u64 n) {
   if (n < 2) return 0;
   // The numbers from 2 to v that the primes so far have left: low[v], and high[k] for v = n / k.
   const u64 root = isqrt(n);
-  plan_check(job, {{0, 0}, 1}, {2 * sizeof(u64) * root});
+
   std::vector<u64> low(root + 1);
   std::vector<u64> high(root + 1);
   for (u64 v = 1; v <= root; ++v) {
@@ -46,6 +44,13 @@ u64 count_by_recurrence(Job& job, u64 n) {
     job.poll();
   }
   return high[1];
+}
+
+}  // namespace
+
+Work<u64> plan_count_by_recurrence(Job& job, u64 n) {
+  plan_check(job, {{0, 0}, 1}, {2 * sizeof(u64) * isqrt(n)});
+  return [&job, n] { return count_by_recurrence(job, n); };
 }
 
 PlainSieve::PlainSieve(Job& job, u64 last) {
@@ -95,35 +100,39 @@ void PlainSieve::visit(Range range, Poll poll, FunctionRef<void(u64)> visitor) c
   }
 }
 
-u64 count_plainly(Job& job, Range range) {
+Work<u64> plan_plain_count(Job& job, Range range) {
   const Partition parts(range,
                         ceil_div(range.size(), round_up(ceil_div(range.size(), plain_width(range.last)), 2)));
   const Stage stage = plan_check(job, parts, PlainSieve::footprint(range.last, plain_width(range.last)));
-  const PlainSieve sieve(job, range.last);
-  PerWorker<u64> counts(stage.workers);
-  execute(job, stage, [&](const Task& task) {
-    u64& count = counts.get(task.worker);
-    sieve.visit(
-        parts[task.index], [&] { job.poll(); }, [&](u64 /*prime*/) { ++count; });
-  });
-  return counts.sum();
+  return [&job, range, parts, stage] {
+    const PlainSieve sieve(job, range.last);
+    PerWorker<u64> counts(stage.workers);
+    execute(job, stage, [&](const Task& task) {
+      u64& count = counts.get(task.worker);
+      sieve.visit(
+          parts[task.index], [&] { job.poll(); }, [&](u64 /*prime*/) { ++count; });
+    });
+    return counts.sum();
+  };
 }
 
-u64 checksum_of_lines(Job& job, u64 last) {
+Work<u64> plan_checksum_of_lines(Job& job, u64 last) {
   const Partition parts({0, last}, plain_width(last));
   const Stage stage = plan_check(job, parts, {kMiB, plain_width(last) / 16, plain_width(last) / 2});
-  const PlainSieve sieve(job, last);
-  const auto produce = [&](const Task& task, Bytes& text) {
-    text.clear();
-    sieve.visit(
-        parts[task.index], [] {}, [&](u64 prime) { text.keep(put(put(text.room(21), prime), "\n")); });
+  return [&job, last, parts, stage] {
+    const PlainSieve sieve(job, last);
+    const auto produce = [&](const Task& task, Bytes& text) {
+      text.clear();
+      sieve.visit(
+          parts[task.index], [] {}, [&](u64 prime) { text.keep(put(put(text.room(21), prime), "\n")); });
+    };
+    RunningChecksum sum;
+    execute_in_order<Bytes>(job, stage, produce, [&](const Bytes& text) {
+      sum.add(view(text));
+      return true;
+    });
+    return sum.value();
   };
-  RunningChecksum sum;
-  execute_in_order<Bytes>(job, stage, produce, [&](const Bytes& text) {
-    sum.add(view(text));
-    return true;
-  });
-  return sum.value();
 }
 
 bool obeys_square_moves(Job& job, std::span<const u32> values) {

@@ -1,8 +1,9 @@
-// Answers for `bench` and `stress` to check against, by methods that share no code with the engine.
+// Answers for `bench` and `stress` to check against, by methods that use none of the engine's sieves or
+// kernels. They do share its executor and its integer helpers.
 #pragma once
 
 #include "base/range.hpp"
-#include "parallel/job.hpp"
+#include "parallel/planned.hpp"
 
 namespace sievekit::cli {
 
@@ -11,7 +12,7 @@ using detail::u32;
 using detail::u64;
 
 // The primes up to n, by Legendre's recurrence over the quotients n / k. O(n^(3/4)).
-u64 count_by_recurrence(detail::Job& job, u64 n);
+detail::Work<u64> plan_count_by_recurrence(detail::Job& job, u64 n);
 
 // The sieve of Eratosthenes on a bit for each odd number.
 class PlainSieve {
@@ -30,10 +31,10 @@ class PlainSieve {
   std::vector<u32> odd_primes_;
 };
 
-u64 count_plainly(detail::Job& job, Range range);
+detail::Work<u64> plan_plain_count(detail::Job& job, Range range);
 
 // The checksum of the primes up to `last` as lines of text.
-u64 checksum_of_lines(detail::Job& job, u64 last);
+detail::Work<u64> plan_checksum_of_lines(detail::Job& job, u64 last);
 
 // Whether each value is the least that no move reaches, in the game whose moves take a square. By induction,
 // only the right table passes.

@@ -3,7 +3,6 @@
 #include "machine_bench/modes.hpp"
 #include "machine_bench/saved.hpp"
 #include "machine_bench/timings.hpp"
-#include "parallel/job.hpp"
 
 namespace sievekit::cli {
 
@@ -67,7 +66,7 @@ void add_scores(Document& document, const BenchPlan& plan, const std::vector<Ser
           series.options.algorithm == series.workload->algorithm)
         own.push_back(&series);
     }
-    if (own.size() != workloads(plan.version).size()) continue;
+    if (own.size() != workloads().size()) continue;
     std::vector<double> scores(own.front()->seconds.size(), 1);
     for (size_t round = 0; round < scores.size(); ++round) {
       for (const Series* series : own)
@@ -106,18 +105,8 @@ void add_verdict(Document& document, const std::vector<Series>& all) {
     document.notes.emplace_back("Some runs are too short to show how they scale; raise --size.");
 }
 
-}  // namespace
-
-Document score_machine(const BenchPlan& plan) {
-  std::vector<Series> all;
-  std::vector<std::string> idle;
-  for (const Workload* workload : plan.workloads) {
-    const std::vector<Series> own = plan.series_of(*workload);
-    all.insert(all.end(), own.begin(), own.end());
-    if (own.empty()) idle.emplace_back(workload->name);
-    if (own.empty() || workload->rivals.empty()) continue;
-    plan_classics(plan, *workload, all);
-  }
+// `idle` names the workloads that none of the plan's algorithms does.
+Document score_machine(const BenchPlan& plan, std::vector<Series> all, std::span<const std::string> idle) {
   const auto skipped = measure(all, plan.schedule, plan.options, true);
   if (std::ranges::all_of(all, &Series::against_classic))
     fail(ErrorKind::not_found, "nothing could run: {}", skipped.at(0));
@@ -132,6 +121,20 @@ Document score_machine(const BenchPlan& plan) {
   for (const std::string& name : idle)
     document.notes.push_back(formatted("Skipped {}: none of these algorithms does it.", name));
   return document;
+}
+
+}  // namespace
+
+Planned<Document> plan_score(const BenchPlan& plan) {
+  std::vector<Series> all;
+  std::vector<std::string> idle;
+  for (const Workload* workload : plan.workloads) {
+    const std::vector<Series> own = plan.series_of(*workload);
+    all.insert(all.end(), own.begin(), own.end());
+    if (own.empty()) idle.emplace_back(workload->name);
+    if (!own.empty() && !workload->rivals.empty()) plan_classics(plan, *workload, all);
+  }
+  return {plan_of_round(all, plan.options, true), [=] { return score_machine(plan, all, idle); }};
 }
 
 }  // namespace sievekit::cli

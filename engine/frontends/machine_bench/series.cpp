@@ -5,8 +5,6 @@
 
 #include "base/errors.hpp"
 #include "base/stopwatch.hpp"
-#include "machine/tuning.hpp"
-#include "services/services.hpp"
 
 namespace sievekit::cli {
 
@@ -36,36 +34,45 @@ void time_once(Series& series, u64 expected) {
        series.task.command, series.options.algorithm, series.options.threads, found, expected);
 }
 
-// Throws the plans of one round together, with those of its checks.
-[[noreturn]] void throw_dry_run(const std::vector<Series>& all, const Options& checking, bool may_skip) {
-  DryRun total;
-  const auto add = [&](const std::function<u64(const Options&)>& run, Options options) {
-    Tuning tuning = services::setup_of(options).tuning;
-    tuning.dry_run = true;
-    options.tuning = &tuning;
-    try {
-      run(options);
-    } catch (const DryRun& plan) {
-      total.add(plan);
-    } catch (const Error&) {
-      if (!may_skip) throw;
-    }
-  };
-  for (const Series& series : all) {
-    add(series.task.run, series.options);
-    add(series.task.reference, checking);
+Options checking_options(const Options& options) {
+  return {.isa = options.isa, .memory = options.memory, .spare_memory = options.spare_memory};
+}
+
+bool is_refusal(const Error& error) {
+  return error.kind() == ErrorKind::invalid_argument || error.kind() == ErrorKind::memory;
+}
+
+// For jobs that run one after another.
+void add_plan(Plan& total, const Plan& plan) {
+  for (const std::string& method : plan.methods) {
+    if (std::ranges::count(total.methods, method) == 0) total.methods.push_back(method);
   }
-  throw total;  // NOLINT(*-throw-by-value-catch-by-reference)
+  total.threads = std::max(total.threads, plan.threads);
+  total.tasks = saturating_add(total.tasks, plan.tasks);
+  total.memory_bytes = std::max(total.memory_bytes, plan.memory_bytes);
+  total.file_bytes = std::max(total.file_bytes, plan.file_bytes);
 }
 
 }  // namespace
+
+Plan plan_of_round(const std::vector<Series>& all, const Options& options, bool may_skip) {
+  Plan total;
+  for (const Series& series : all) {
+    try {
+      add_plan(total, series.task.plan(series.options));
+      add_plan(total, series.task.reference(checking_options(options)).plan());
+    } catch (const Error& error) {
+      if (!may_skip || !is_refusal(error)) throw;
+    }
+  }
+  return total;
+}
 
 std::vector<std::string> measure(std::vector<Series>& all, const Schedule& schedule, const Options& options,
                                  bool may_skip) {
   const Stopwatch watch;
   const u64 least = schedule.repeats.value_or(kMinRounds);
-  const Options checking{.isa = options.isa, .memory = options.memory};
-  if (services::setup_of(options).tuning.dry_run) throw_dry_run(all, checking, may_skip);
+  const Options checking = checking_options(options);
   std::map<std::string, u64> expected;
   std::vector<std::string> skipped;
   u64 runs = 0;
@@ -79,11 +86,10 @@ std::vector<std::string> measure(std::vector<Series>& all, const Schedule& sched
       if (series.against_classic && round >= least) continue;
       const Trial& task = series.task;
       try {
-        if (!expected.contains(task.command)) expected.emplace(task.command, task.reference(checking));
+        if (!expected.contains(task.command)) expected.emplace(task.command, task.reference(checking).run());
         time_once(series, expected.at(task.command));
       } catch (const Error& error) {
-        const bool refused = error.kind() == ErrorKind::invalid_argument || error.kind() == ErrorKind::memory;
-        if (!may_skip || !refused || round != 0) throw;
+        if (!may_skip || !is_refusal(error) || round != 0) throw;
         const std::string reason =
             formatted("{} with {}: {}", series.workload->name, series.options.algorithm, error.what());
         if (skipped.empty() || skipped.back() != reason) skipped.push_back(reason);

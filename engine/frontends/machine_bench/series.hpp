@@ -22,6 +22,9 @@ struct Schedule {
   std::optional<u64> repeats;  // instead
 };
 
+// The plans of one round together, with those of its checks. The arguments are as for `measure`.
+Plan plan_of_round(const std::vector<Series>& all, const Options& options, bool may_skip);
+
 // Checks every result, and throws ErrorKind::bad_data at a wrong one. With `may_skip`, a series that its
 // algorithm refuses is removed, and the reasons are returned. `options` serve the references and the progress.
 std::vector<std::string> measure(std::vector<Series>& all, const Schedule& schedule, const Options& options,

@@ -10,7 +10,6 @@
 #include "machine_bench/commands.hpp"
 #include "machine_bench/reference.hpp"
 #include "parallel/executor.hpp"
-#include "services/services.hpp"
 
 namespace sievekit::cli {
 
@@ -42,13 +41,15 @@ class Stress {
           const unsigned workers = machine.workers(kMaxThreads, memory);
           return Stage{
               "a plain sieve and the tuned one, on each thread", workers, memory, {{"check", workers}}};
-        })),
-        plain_(job_, last()) {}
+        })) {}
+
+  [[nodiscard]] Plan plan() const { return job_.summary(); }
 
   void run() {
-    execute(job_, stage_, [this](const Task& task) {
+    const PlainSieve plain(job_, last());
+    execute(job_, stage_, [&](const Task& task) {
       try {
-        work(task.index, task.worker);
+        work(plain, task.index, task.worker);
       } catch (const Over&) {
       } catch (...) {
         failed_ = true;
@@ -66,8 +67,11 @@ class Stress {
 
   [[nodiscard]] u64 last() const { return mode_.starts.last + mode_.width; }
 
-  void work(u64 seed, unsigned worker) {
-    const Options alone{1, options_.algorithm, options_.isa, mode_.sieve_bytes, {}, nullptr, options_.tuning};
+  void work(const PlainSieve& plain, u64 seed, unsigned worker) {
+    Options alone = options_;
+    alone.threads = 1;
+    alone.memory = mode_.sieve_bytes;
+    alone.progress = nullptr;
     bool checked = false;  // each thread checks something, however short the time
     double reported = 0;
     const auto poll = [&] {
@@ -83,7 +87,7 @@ class Stress {
       const Range range{start, start + mode_.width};
       u128 count = 0;
       u128 sum = 0;
-      plain_.visit(range, poll, [&](u64 prime) {
+      plain.visit(range, poll, [&](u64 prime) {
         ++count;
         sum += prime;
       });
@@ -109,7 +113,7 @@ class Stress {
   double seconds_;
   Job job_;
   Stage stage_;
-  PlainSieve plain_;
+
   std::atomic<u64> checks_ = 0;
   std::atomic<bool> failed_ = false;
 };
@@ -119,25 +123,25 @@ void stress(Call& call) {
   const std::string name = call.text("--mode").value_or("cpu");
   const StressMode& mode = find_named(kStressModes, name, "mode");
   const u64 seconds = call.parsed("--duration", parse_duration).value_or(60);
-  services::check_sieve_algorithm(call.options());
+  plan_count_matches({}, 0, 0, call.options());  // rejects an unknown algorithm
   if (call.may_take_formula())
     reject("stress loads the sieves; name one, such as sieve or eratosthenes-blocked");
-  Report report(call);
   Stress load(call.options(), mode, real(seconds));
-  if (load.threads() < worker_count(call.options()))
-    tell(formatted("There is memory for only {} of the threads.", load.threads()));
-  load.run();
-  const u64 took = saturating_cast(load.seconds());
-  report.line(formatted("ok: {} results were right, in {} s on {} thread{}", load.checks(), took,
-                        load.threads(), load.threads() == 1 ? "" : "s"),
-              [&](JsonLine json) {
-                return json.truth("ok", true)
-                    .text("mode", name)
-                    .small("checks", load.checks())
-                    .small("seconds", took)
-                    .small("threads", load.threads());
-              });
-  report.finish();
+  carry_out(call, load.plan(), [&](Report& report) {
+    if (load.threads() < worker_count(call.options()))
+      tell(formatted("There is memory for only {} of the threads.", load.threads()));
+    load.run();
+    const u64 took = saturating_cast(load.seconds());
+    const std::string text = formatted("ok: {} results were right, in {} s on {} thread{}", load.checks(), took,
+                                       load.threads(), load.threads() == 1 ? "" : "s");
+    report.line(text, [&] {
+      return Json{{"ok", true},
+                  {"mode", name},
+                  {"checks", load.checks()},
+                  {"seconds", took},
+                  {"threads", load.threads()}};
+    });
+  });
 }
 
 }  // namespace
@@ -152,7 +156,7 @@ void add_stress(Commands& commands) {
                       {{"--duration", "TIME", "Such as 90s, 10m, 2h or 1d (default: 1m)"},
                        {"--mode", "NAME", "cpu, within the caches, or memory (default: cpu)"},
                        kDryRunFlag},
-                      Work::sieve,
+                      Effort::sieve,
                       "eratosthenes-blocked"});
 }
 

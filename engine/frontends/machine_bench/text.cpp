@@ -21,8 +21,8 @@ std::string aligned(const Table& table) {
     const size_t width = std::ranges::max(cells, {}, &std::string::size).size();
     const bool words = std::holds_alternative<std::string>(table.rows.front()[column]);
     for (size_t line = 0; line < lines.size(); ++line) {
-      const std::string gap(width - cells[line].size(), ' ');
-      lines[line] += formatted("  {}", words ? cells[line] + gap : gap + cells[line]);
+      lines[line] +=
+          words ? formatted("  {:<{}}", cells[line], width) : formatted("  {:>{}}", cells[line], width);
     }
   }
   std::string text = "\n\n" + table.title;
@@ -68,16 +68,16 @@ std::string brief(double number) {
 }
 
 std::string as_summary(const Document& document) {
-  std::string text;
-  for (const std::string& line : document.summary) text += (text.empty() ? "" : "\n") + printable(line);
-  return text;
+  std::vector<std::string> lines;
+  for (const std::string& line : document.summary) lines.push_back(printable(line));
+  return joined(lines, "\n");
 }
 
 std::string as_text(const Document& document) {
   std::string text = formatted("{}\n\n{}\n", document.title, as_summary(document));
   for (const auto& [field, value] : document.facts) {
     if (field.title.empty()) continue;
-    text += formatted("\n{}{}", padded(field.title, 14), printable(shown(value, field.style)));
+    text += formatted("\n{:14}{}", field.title, printable(shown(value, field.style)));
   }
   for (const Table& table : document.tables) text += aligned(table);
   if (!document.notes.empty()) text += "\n";
@@ -99,8 +99,7 @@ std::string as_csv(const Document& document) {
   }
   for (const auto& [field, value] : document.facts) add_key(field, value);
 
-  std::string text;
-  for (const std::string& key : keys) text += (text.empty() ? "" : ",") + key;
+  std::string text = joined(keys, ",");
   for (const Table& table : document.tables) {
     for (const auto& row : table.rows) {
       std::map<std::string, Value> cells{{"table", table.key}};

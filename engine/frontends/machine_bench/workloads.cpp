@@ -8,8 +8,7 @@
 #include "base/errors.hpp"
 #include "io/file.hpp"
 #include "io/words.hpp"
-#include "parallel/job.hpp"
-#include "services/services.hpp"
+#include "parallel/planned.hpp"
 #include "sievekit/info.hpp"
 #include "sievekit/sg.hpp"
 
@@ -36,26 +35,27 @@ std::string short_number(u64 n) {
                    digits.size() - 1);
 }
 
-template <class Check>
-auto in_job(const Check& check) {
-  return [check](const Options& options) {
-    Job job(options);
-    return check(job);
-  };
+auto checked_by(std::function<Work<u64>(Job&)> planner) {
+  return [planner = std::move(planner)](const Options& options) { return planned<u64>(options, planner); };
+}
+
+Trial count_trial(std::string command, Range range, const std::function<Work<u64>(Job&)>& check) {
+  return {
+      std::move(command), range.last - range.first,
+      [=](const Options& options) { return count_primes(range.first, range.last, options); },
+      [=](const Options& options) { return plan_count_matches({}, range.first, range.last, options).plan(); },
+      checked_by(check)};
 }
 
 Trial low_count(u64 stop) {
-  return {formatted("count {}", short_number(stop)), stop,
-          [=](const Options& options) { return count_primes(0, stop, options); },
-          in_job([=](Job& job) { return count_by_recurrence(job, stop); })};
+  return count_trial(formatted("count {}", short_number(stop)), {0, stop},
+                     [=](Job& job) { return plan_count_by_recurrence(job, stop); });
 }
 
 Trial high_count(u64 start, u64 width) {
-  return {formatted("count {} --dist {}", short_number(start), short_number(width)), width,
-          [=](const Options& options) { return count_primes(start, start + width, options); },
-          in_job([=](Job& job) {
-            return count_plainly(job, {start, start + width});
-          })};
+  const Range range{start, start + width};
+  return count_trial(formatted("count {} --dist {}", short_number(start), short_number(width)), range,
+                     [=](Job& job) { return plan_plain_count(job, range); });
 }
 
 Trial l1_task(double size) { return low_count(scaled(3e9, size)); }
@@ -71,8 +71,9 @@ Trial output_task(double size) {
     write_primes({0, stop}, {.writer = [&](std::string_view bytes) { sum.add(bytes); }}, options);
     return sum.value();
   };
-  return {formatted("list {}", short_number(stop)), stop, run,
-          in_job([=](Job& job) { return checksum_of_lines(job, stop); })};
+  const auto plan = [=](const Options& options) { return plan_write_primes({0, stop}, {}, options).plan(); };
+  return {formatted("list {}", short_number(stop)), stop, run, plan,
+          checked_by([=](Job& job) { return plan_checksum_of_lines(job, stop); })};
 }
 
 // The size stops growing near 1.5 GB, which a temporary folder should have.
@@ -91,8 +92,15 @@ Trial file_task(double size) {
     for (u64 at = 0; at < file.size(); at += kMiB) sum.add(file.read_at(at, kMiB));
     return sum.value();
   };
-  return {formatted("list {} -o FILE", short_number(stop)), stop, run,
-          in_job([=](Job& job) { return checksum_of_lines(job, stop); }), read_back};
+  const auto plan = [=](const Options& options) {
+    return plan_write_primes({0, stop}, {.path = path}, options).plan();
+  };
+  return {formatted("list {} -o FILE", short_number(stop)),
+          stop,
+          run,
+          plan,
+          checked_by([=](Job& job) { return plan_checksum_of_lines(job, stop); }),
+          read_back};
 }
 
 Trial sg_task(double size) {
@@ -100,7 +108,11 @@ Trial sg_task(double size) {
   const auto digest = [](const std::vector<u32>& table) {
     return checksum({reinterpret_cast<const char*>(table.data()), table.size() * sizeof(u32)});
   };
-  const auto reference = [=](const Options& options) {
+  const auto run = [=](const Options& options) { return digest(sg_table(Rule("squares"), last, options)); };
+  const auto plan = [=](const Options& options) {
+    return plan_wide_sg_values(Rule("squares"), std::array{last}, options).plan();
+  };
+  const auto check = [=](const Options& options) {
     const std::vector<u32> table = sg_table(Rule("squares"), last, options);
     Job job(options);
     if (!obeys_square_moves(job, table))
@@ -108,8 +120,10 @@ Trial sg_task(double size) {
            short_number(last));
     return digest(table);
   };
-  return {formatted("sg table squares {}", short_number(last)), last,
-          [=](const Options& options) { return digest(sg_table(Rule("squares"), last, options)); }, reference};
+  const auto reference = [=](const Options& options) {
+    return Planned<u64>(plan(options), [=] { return check(options); });
+  };
+  return {formatted("sg table squares {}", short_number(last)), last, run, plan, reference};
 }
 
 // A score is of sieving, so `auto`, which may take a formula, is not among these.
@@ -131,7 +145,7 @@ std::vector<std::string> sieve_family(const std::string& family) {
 
 }  // namespace
 
-std::span<const Workload> workloads(u64 version) {
+std::span<const Workload> workloads() {
   constexpr const char* kBlocked = "eratosthenes-blocked";
   static const std::vector<Workload> all{
       {"l1", "sieving within L1", kBlocked, l1_task, sieves, sieve_family("eratosthenes"), 1.0 / 60},
@@ -154,7 +168,7 @@ std::span<const Workload> workloads(u64 version) {
        0.125},
       {"file", "a text file in the temporary folder, synced to the disk", kBlocked, file_task, sieves},
   };
-  return std::span(all).first(all.size() - (version == 1 ? 1 : 0));
+  return all;
 }
 
 }  // namespace sievekit::cli

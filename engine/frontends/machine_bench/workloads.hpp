@@ -6,14 +6,15 @@
 
 namespace sievekit::cli {
 
-inline constexpr u64 kWorkloadsVersion = 2;  // version 1 lacks the workload "file", and does not size itself
+inline constexpr u64 kWorkloadsVersion = 2;
 
 // A workload at one size.
 struct Trial {
   std::string command;                     // that does the same
   u64 items;                               // numbers or heaps
   std::function<u64(const Options&)> run;  // returns a count or a checksum
-  std::function<u64(const Options&)> reference;
+  std::function<Plan(const Options&)> plan;
+  std::function<Planned<u64>(const Options&)> reference;
   std::function<u64()> read_back{};  // if set, this gives the result in place of `run`, outside the timing
 };
 
@@ -31,6 +32,6 @@ struct Workload {
   double classic_size = 0;
 };
 
-std::span<const Workload> workloads(u64 version = kWorkloadsVersion);
+std::span<const Workload> workloads();
 
 }  // namespace sievekit::cli

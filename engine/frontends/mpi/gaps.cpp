@@ -4,9 +4,9 @@
 
 #include "base/estimates.hpp"
 #include "base/formatted.hpp"
+#include "io/rows/number_rows.hpp"
 #include "mpi/commands.hpp"
-#include "parallel/job.hpp"
-#include "services/services.hpp"
+#include "sievekit/info.hpp"
 
 namespace sievekit::mpi {
 
@@ -14,59 +14,81 @@ using namespace detail;
 
 namespace {
 
-// Large gaps thin out about as exp(-size / ln x), and a little faster.
-u64 likely_gap_bytes(Range range, u64 least) {
-  return saturating_cast(2 * sizeof(Gap) * expected_primes(range) *
-                         std::exp(-real(least) / std::log(real(range.last) + 3)));
+using Kind = GapListing::Kind;
+
+// A chunk's last gap ends at the first prime beyond it.
+GapListing part_of(GapListing listing, Range chunk) {
+  listing.start = chunk.first;
+  listing.stop = std::min(listing.stop, chunk.last < kLargestPrime ? next_prime(chunk.last) : kMax64);
+  return listing;
+}
+
+Words find_gaps(const GapListing& listing, const Options& options) {
+  Words words;
+  const auto keep = [&](const Gap& gap) { words.insert(words.end(), {gap.size, gap.prime}); };
+  if (listing.kind == Kind::histogram) {
+    for (const auto& [size, count] : gap_histogram(listing.start, listing.stop, options))
+      words.insert(words.end(), {size, count});
+  } else if (listing.kind == Kind::at_least) {
+    for_each_gap(listing.start, listing.stop, listing.least, keep, options);
+  } else {
+    for_each_record_gap(listing.start, listing.stop, keep, options);
+  }
+  return words;
+}
+
+void join_gaps(const GapListing& listing, const std::vector<const Words*>& results, cli::Report& report) {
+  const NumberRows encoder = gap_rows(listing, {.format = name_of(report.format())});
+  report.write(encoder.header());
+  Bytes row;
+  const auto write_row = [&](u64 size, u64 prime_or_count) {
+    row.clear();
+    encoder.append(row, 0, {size, prime_or_count}, {});
+    report.write(view(row));
+  };
+  std::map<u64, u64> counts;
+  u64 record = 0;
+  for (const Words* words : results) {
+    for (size_t i = 0; i + 1 < words->size(); i += 2) {
+      const u64 size = (*words)[i];
+      if (listing.kind == Kind::histogram) {
+        counts[size] += (*words)[i + 1];
+      } else if (listing.kind == Kind::at_least || size > record) {
+        write_row(size, (*words)[i + 1]);
+        record = size;
+      }
+    }
+  }
+  for (const auto& [size, count] : counts) write_row(size, count);
+}
+
+std::string job_name(const GapListing& listing) {
+  if (listing.kind == Kind::at_least) return formatted("gaps min {}", listing.least);
+  return listing.kind == Kind::histogram ? "gaps histogram" : "gaps records";
 }
 
 void shared_gaps(cli::Call& call) {
-  call.at_most_one({"--min", "--histogram"});
-  const Range range = call.range();
-  const auto least = call.number("--min");
-  const bool histogram = call.has("--histogram");
-
+  const GapListing listing = cli::gap_listing_of(call);
+  const Range range{listing.start, listing.stop};
+  const auto plan = [&](Range chunk, const Options& options) {
+    return plan_write_gaps(part_of(listing, chunk), {}, options).plan();
+  };
   const auto run = [&](Range chunk, const Options& options) {
-    const u64 last = std::min(range.last, chunk.last < kLargestPrime ? next_prime(chunk.last) : kMax64);
-    Words words;
-    const auto keep = [&](const Gap& gap) { words.insert(words.end(), {gap.size, gap.prime}); };
-    if (histogram) {
-      for (const auto& [size, count] : gap_histogram(chunk.first, last, options))
-        words.insert(words.end(), {size, count});
-    } else if (least) {
-      for_each_gap(chunk.first, last, *least, keep, options);
-    } else {
-      for_each_record_gap(chunk.first, last, keep, options);
-    }
-    return words;
+    return find_gaps(part_of(listing, chunk), options);
   };
   const auto check = [&](const Chunks& /*so_far*/) {
-    services::check_sieve_algorithm(call.options());
-    if (least) Job::require_room(likely_gap_bytes(range, *least), "holding these gaps on rank 0");
+    // A growing vector may take twice what it holds.
+    if (listing.kind == Kind::at_least)
+      require_memory(saturating_mul(likely_gaps(range, listing.least), 2 * sizeof(Gap)),
+                     "holding these gaps on rank 0");
     try_report(call, cli::kRowFormats);
   };
   const auto join = [&](const std::vector<const Words*>& results) {
     cli::Report report(call, cli::Results::rows, cli::kRowFormats);
-    cli::report_gap_header(report, histogram);
-    std::map<u64, u64> counts;
-    u64 record = 0;
-    for (const Words* words : results) {
-      for (size_t i = 0; i + 1 < words->size(); i += 2) {
-        const u64 size = (*words)[i];
-        if (histogram) {
-          counts[size] += (*words)[i + 1];
-        } else if (least || size > record) {
-          cli::report_gap(report, {(*words)[i + 1], record = size});
-        }
-      }
-    }
-    cli::report_histogram(report, counts);
+    join_gaps(listing, results, report);
     report.finish();
   };
-  const std::string kind = histogram ? "gaps histogram"
-                           : least   ? formatted("gaps min {}", *least)
-                                     : "gaps records";
-  share(call, {named(kind, range), range, sieve_widths(range), run, check, join});
+  share(call, {named(job_name(listing), range), range, sieve_widths(range), plan, run, check, join});
 }
 
 }  // namespace

@@ -7,7 +7,6 @@
 #include "io/words.hpp"
 #include "mpi/commands.hpp"
 #include "mpi/world.hpp"
-#include "services/services.hpp"
 
 namespace sievekit::mpi {
 
@@ -27,7 +26,7 @@ void shared_list(cli::Call& call) {
   const Listing listing{range.first, range.last, cli::pattern_of(call)};
   const Output output = cli::list_output(call, listing.pattern, range.first);
   if (output.path.empty()) reject("the ranks write files; name them with -o FILE");
-  const Format format = services::listing_format(output, listing.pattern);
+  const Format format = listing_format(output, listing.pattern);
   const u64 count = call.number("--shards").value_or(default_shards(range));
   if (count == 0 || count > kMaxShards) reject("--shards must be from 1 to {}", kMaxShards);
 
@@ -46,8 +45,10 @@ void shared_list(cli::Call& call) {
       return Words{};
     };
   };
+  const auto plan = [&](Range chunk, const Options& options) {
+    return plan_write_primes(shard(listing, chunk.first, count), output, options).plan();
+  };
   const auto check = [&](const Chunks& so_far) {
-    services::check_listing(listing, output, call.options());
     for (u64 index = 1; index <= count; ++index) {
       const std::string path = numbered_path(output.path, index, count);
       if (so_far.finished().contains(index) && !status_of(path))
@@ -59,10 +60,11 @@ void shared_list(cli::Call& call) {
     }
   };
   const std::string name = formatted(
-      "{}{} as {} in {} shards of {}", named("list", range), services::describe_pattern(listing.pattern),
+      "{}{} as {} in {} shards of {}", named("list", range), describe_pattern(listing.pattern),
       format == Format::bfile ? formatted("bfile:{}", output.first_index.value_or(1)) : journal_name_of(format),
       count, checksum(output.path));
-  share(call, {name, {1, count}, {1, 1}, writer(false), check, [](const auto& /*results*/) {}, writer(true)});
+  share(call,
+        {name, {1, count}, {1, 1}, plan, writer(false), check, [](const auto& /*results*/) {}, writer(true)});
 }
 
 }  // namespace

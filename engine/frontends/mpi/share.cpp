@@ -5,6 +5,7 @@
 
 #include "base/errors.hpp"
 #include "base/stopwatch.hpp"
+#include "cli/carry_out.hpp"
 #include "cli/console.hpp"
 #include "io/output/sink.hpp"
 #include "mpi/dealer.hpp"
@@ -148,11 +149,13 @@ void open_journal(const cli::Call& call, const SharedJob& job, Chunks& chunks) {
 void share(const cli::Call& call, const SharedJob& job) {
   if (own_rank() != 0) return serve(job, rank_options(call));
   const Range widths = widths_of(call, job);
-  if (call.is_dry_run()) {  // the plan of one rank, for the widest chunk that it could get
-    const u64 width = std::clamp(ceil_div(job.range.size(), rank_count()), widths.first, widths.last);
-    job.run(job.range & Range::ending(job.range.last, width), rank_options(call));
-    return;
-  }
+  // The job's plan is that of one rank, for the widest chunk that it could get. Its other end may be refused
+  // too.
+  const u64 width = std::clamp(ceil_div(job.range.size(), rank_count()), widths.first, widths.last);
+  job.plan(job.range & Range::starting(job.range.first, 1), rank_options(call));
+  const Plan plan = job.plan(job.range & Range::ending(job.range.last, width), rank_options(call));
+  if (call.is_dry_run()) return cli::print_plan(call, plan);
+
   Chunks chunks(job.range);
   open_journal(call, job, chunks);
   if (const unsigned idle = own_host().idle_cores;

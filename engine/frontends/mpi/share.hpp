@@ -4,6 +4,7 @@
 
 #include "cli/call.hpp"
 #include "mpi/chunks.hpp"
+#include "sievekit/plan.hpp"
 
 namespace sievekit::mpi {
 
@@ -12,7 +13,8 @@ struct SharedJob {
   Range range;
   Range widths;  // that suit a chunk; --chunk overrides them
 
-  // On any rank.
+  // On any rank. Planning refuses what running would.
+  std::function<Plan(Range chunk, const Options& options)> plan;
   std::function<Words(Range chunk, const Options& options)> run;
 
   // On rank 0: what can be checked before the work, and the report of all the chunks.

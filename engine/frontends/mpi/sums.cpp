@@ -1,7 +1,6 @@
 // The commands whose chunks add up.
 #include "base/errors.hpp"
 #include "mpi/commands.hpp"
-#include "services/services.hpp"
 #include "sievekit/info.hpp"
 #include "sievekit/tables.hpp"
 
@@ -10,8 +9,6 @@ namespace sievekit::mpi {
 using namespace detail;
 
 namespace {
-
-using Term = std::function<u128(Range chunk, const Options& options)>;
 
 // The ranks share out a range, so they visit its numbers even where a formula would be cheaper.
 Options with_sieve(Options options) {
@@ -22,41 +19,44 @@ Options with_sieve(Options options) {
   return options;
 }
 
-// A signed term wraps, and so does the total, to the right value.
+// plan_term(chunk, options) plans a chunk's part of the sum. A signed one wraps, and so does the total, to the
+// right value.
+template <class PlanTerm>
 void share_sum(const cli::Call& call, const char* key, const std::string& name, Range range, Range widths,
-               const Term& term) {
+               const PlanTerm& plan_term) {
+  const auto plan = [&](Range chunk, const Options& options) {
+    return plan_term(chunk, with_sieve(options)).plan();
+  };
   const auto run = [&](Range chunk, const Options& options) {
-    const u128 value = term(chunk, with_sieve(options));
+    const auto value = static_cast<u128>(plan_term(chunk, with_sieve(options)).run());
     return Words{static_cast<u64>(value), static_cast<u64>(value >> 64)};
   };
-  const auto check = [&](const Chunks& /*so_far*/) {
-    term({2, 2}, with_sieve(call.options()));  // refuses a wrong algorithm
-    try_report(call);
-  };
+  const auto check = [&](const Chunks& /*so_far*/) { try_report(call); };
   const auto report = [&](const std::vector<const Words*>& results) {
     u128 total = 0;
     for (const Words* words : results) total += u128{words->at(1)} << 64 | words->at(0);
-    cli::report_number(call, key, [&] { return total; });
+    cli::answer(call, key, [&] { return static_cast<i128>(total); });
   };
-  share(call, {named(name, range), range, widths, run, check, report});
+  share(call, {named(name, range), range, widths, plan, run, check, report});
 }
 
 // A match belongs to the chunk that has its first member.
 void shared_count(cli::Call& call) {
   const Range range = call.range();
   const Pattern pattern = cli::pattern_of(call);
-  count_matches(pattern, range.last, range.last);  // refuses forms that would pass 64 bits
-  share_sum(call, "count", "count" + services::describe_pattern(pattern), range, sieve_widths(range),
+
+  share_sum(call, "count", "count" + describe_pattern(pattern), range, sieve_widths(range),
             [&](Range chunk, const Options& options) {
               const u64 last = std::min(range.last, saturating_add(chunk.last, pattern.span()));
-              return count_matches(pattern, chunk.first, last, options);
+              return plan_count_matches(pattern, chunk.first, last, options);
             });
 }
 
 void shared_sum(cli::Call& call) {
   const Range range = call.range();
-  share_sum(call, "sum", "sum", range, sieve_widths(range),
-            [](Range chunk, const Options& options) { return sum_primes(chunk.first, chunk.last, options); });
+  share_sum(call, "sum", "sum", range, sieve_widths(range), [](Range chunk, const Options& options) {
+    return plan_sum_matches({}, chunk.first, chunk.last, options);
+  });
 }
 
 void shared_table(cli::Call& call) {
@@ -64,10 +64,10 @@ void shared_table(cli::Call& call) {
   const Function function = function_named(name);
   const Range range = call.range(1, 1);
   if (!call.has("--sum")) reject("only a table's sum can be shared among ranks; add --sum");
-  services::check_table_range(range.first, range.last);
+
   share_sum(call, "sum", formatted("table {}", name), range,
             {std::max<u64>(u64{1} << 24, isqrt(range.last)), kMax64}, [&](Range chunk, const Options& options) {
-              return static_cast<u128>(sum_table(function, chunk.first, chunk.last, options));
+              return plan_sum_table(function, chunk.first, chunk.last, options);
             });
 }
 

@@ -10,7 +10,9 @@
 #include <nanobind/stl/vector.h>
 
 #include "kernels/types.hpp"
+#include "sievekit/info.hpp"
 #include "sievekit/output.hpp"
+#include "sievekit/plan.hpp"
 
 namespace sievekit::python {
 
@@ -77,6 +79,35 @@ auto pairs_from(const Search& search) {
 }
 
 nb::object to_int(int128 value);
+
+// A Planned of any result.
+struct PlannedJob {
+  Plan plan;
+  std::function<nb::object()> run;
+};
+
+template <class Result>
+nb::object run_unlocked(Planned<Result>& job) {
+  if constexpr (std::is_void_v<Result>) {
+    unlocked([&] { job.run(); });
+    return nb::none();
+  } else if constexpr (std::is_same_v<Result, u64>) {
+    return nb::int_(unlocked([&] { return job.run(); }));
+  } else {
+    return to_int(static_cast<int128>(unlocked([&] { return job.run(); })));
+  }
+}
+
+// Binds a function that plans a job. Its last argument is the options, which the job keeps alive for their
+// callback.
+template <class Result, class... Arguments>
+void bind_planner(nb::module_& module, const char* name, Planned<Result> (*planner)(Arguments...)) {
+  const auto plan = [planner](Arguments... arguments) {
+    const auto job = std::make_shared<Planned<Result>>(unlocked([&] { return planner(arguments...); }));
+    return PlannedJob{job->plan(), [job] { return run_unlocked(*job); }};
+  };
+  module.def(name, plan, nb::keep_alive<0, sizeof...(Arguments)>());
+}
 
 inline std::string string_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
 

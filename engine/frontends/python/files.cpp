@@ -1,17 +1,35 @@
 #include "sievekit/files.hpp"
 
+#include <algorithm>
 #include "python/bridge.hpp"
 
 namespace sievekit::python {
 
+namespace {
+
+Planned<void> plan_write_part(u64 start, u64 stop, const Pattern& pattern, std::pair<u64, u64> part,
+                              const Output& output, const Options& options) {
+  return plan_write_primes(shard({start, stop, pattern}, part.first, part.second), output, options);
+}
+
+void merge_paths(const std::vector<nb::bytes>& paths, const Pattern& pattern, const Output& output,
+                 const Options& options) {
+  std::vector<std::string> names(paths.size());
+  std::ranges::transform(paths, names.begin(), string_of);
+  unlocked([&] { PrimeFile::merge(names, {.pattern = pattern}, output, options); });
+}
+
+// It works on a copy, since other threads may be reading the original.
+PrimeFile extended(PrimeFile file, u64 stop, const Options& options) {
+  file.extend(stop, options);
+  return file;
+}
+
+}  // namespace
+
 void bind_files(nb::module_& module) {
-  module.def(
-      "write_primes",
-      [](u64 start, u64 stop, const Pattern& pattern, std::pair<u64, u64> part, const Output& output,
-         const Options& options) {
-        write_primes(shard({start, stop, pattern}, part.first, part.second), output, options);
-      },
-      kUnlocked);
+  bind_planner(module, "plan_write_primes", plan_write_part);
+  module.def("merge_paths", merge_paths);
   module.def(
       "merge",
       [](const std::vector<PrimeFile>& files, const Output& output, const Options& options) {
@@ -24,7 +42,7 @@ void bind_files(nb::module_& module) {
            [](PrimeFile* place, const nb::bytes& path, const std::string& format, const std::string& column,
               const Pattern& pattern, const Options& options) {
              unlocked([&, name = string_of(path)] {
-               new (place) PrimeFile(PrimeFile::open(name, {format, column, pattern}, options));
+               new (place) PrimeFile(name, {format, column, pattern}, options);
              });
            })
       .def("is_prime", &PrimeFile::is_prime, kUnlocked)
@@ -32,7 +50,7 @@ void bind_files(nb::module_& module) {
       .def("prev_prime", &PrimeFile::prev_prime, kUnlocked)
       .def("write", &PrimeFile::write, kUnlocked)
       .def("check", &PrimeFile::check, kUnlocked)
-      .def("extend", &PrimeFile::extend, kUnlocked)
+      .def("extended", extended, kUnlocked)
       .def("info",
            [](const PrimeFile& file) {
              const FileInfo& info = file.info();

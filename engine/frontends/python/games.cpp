@@ -1,4 +1,3 @@
-#include "parallel/job.hpp"
 #include "python/bridge.hpp"
 #include "sievekit/sg.hpp"
 
@@ -15,15 +14,16 @@ std::vector<std::vector<u64>> moves_from(const Search& search) {
   std::vector<std::vector<u64>> moves;
   const auto keep = [&](std::span<const u64> after) {
     if (moves.size() == moves.capacity())
-      detail::Job::require_room(moves.size() * 128 * (after.size() + 2), "these moves");
+      require_memory(moves.size() * 128 * (after.size() + 2), "these moves");
     moves.emplace_back(after.begin(), after.end());
   };
   unlocked([&] { search(keep); });
   return moves;
 }
 
-auto survey(const Rule& rule, u64 last, const Options& options) {
-  const auto [stats, rare] = unlocked([&] { return sg_survey(rule, last, options); });
+auto stats_as_tuple(const Rule& rule, u64 last, const Options& options) {
+  const SgStats stats = unlocked([&] { return sg_stats(rule, last, options); });
+  const auto& rare = stats.rare;
   nb::list counts;
   for (const uint128 count : stats.counts) counts.append(to_int(static_cast<int128>(count)));
   const nb::object heaps =
@@ -61,8 +61,8 @@ void bind_games(nb::module_& module) {
         return wide_sg_values(rule, {&heap, 1}, options)[0];
       },
       kUnlocked);
-  module.def("write_sg_table", &write_sg_table, kUnlocked);
-  module.def("sg_stats", &survey);
+  bind_planner(module, "plan_write_sg_table", plan_write_sg_table);
+  module.def("sg_stats", &stats_as_tuple);
   module.def("cold_heaps", [](const Rule& rule, u64 last, const Options& options) {
     std::vector<u64> heaps;
     unlocked([&] {
@@ -71,9 +71,7 @@ void bind_games(nb::module_& module) {
     });
     return adopt(std::move(heaps));
   });
-  module.def("count_cold_heaps", [](const Rule& rule, u64 last, const Options& options) {
-    return to_int(static_cast<int128>(unlocked([&] { return count_cold_heaps(rule, last, options); })));
-  });
+  bind_planner(module, "plan_count_cold_heaps", plan_count_cold_heaps);
   module.def("wythoff_moves", [](u64 a, u64 b) {
     return moves_from([&](const auto& keep) { for_each_wythoff_move(a, b, keep); });
   });

@@ -3,7 +3,6 @@
 
 #include "base/errors.hpp"
 #include "base/number.hpp"
-#include "parallel/job.hpp"
 #include "python/bridge.hpp"
 #include "sievekit/info.hpp"
 
@@ -57,7 +56,7 @@ Unlocked::~Unlocked() {
 
 void append(std::vector<u64>& result, std::span<const u64> more) {
   if (result.size() + more.size() > result.capacity())
-    detail::Job::require_room(2 * result.size() * sizeof(u64), "the results");
+    require_memory(2 * result.size() * sizeof(u64), "the results");
   result.insert(result.end(), more.begin(), more.end());
 }
 
@@ -89,13 +88,19 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
             new (place) Output{string_of(path), {}, std::move(format), force, resume, split, first_index};
           },
           nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
+  nb::class_<PlannedJob>(module, "Planned", nb::is_generic())
+      .def("run", [](const PlannedJob& job) { return job.run(); })
+      .def("plan", [](const PlannedJob& job) {
+        const Plan& plan = job.plan;
+        return std::tuple(plan.methods, plan.threads, plan.tasks, plan.memory_bytes, plan.file_bytes);
+      });
+
   module.def("machine", [] {
     const Machine here = machine();
     return std::tuple(here.cpu, here.threads, here.l1_bytes, here.l2_bytes, here.l3_bytes, here.free_memory,
                       here.instruction_sets);
   });
   module.def("parse_size", [](const std::string& text) { return detail::parse_size(text); });
-  module.def("require_room",
-             [](u64 bytes, const std::string& what) { detail::Job::require_room(bytes, what); });
+  module.def("require_room", [](u64 bytes, const std::string& what) { require_memory(bytes, what); });
   for (const auto bind : {bind_primes, bind_gaps, bind_tables, bind_files, bind_games}) bind(module);
 }

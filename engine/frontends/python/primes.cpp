@@ -1,6 +1,5 @@
 #include "base/estimates.hpp"
 #include "python/bridge.hpp"
-#include "services/services.hpp"
 #include "sievekit/iterator.hpp"
 
 namespace sievekit::python {
@@ -32,7 +31,7 @@ void bind_primes(nb::module_& module) {
     for (const auto [multiplier, addend] : parse_forms(text)) pairs.emplace_back(multiplier, addend);
     return pairs;
   });
-  module.def("prime_pi", &prime_pi, kUnlocked);
+
   module.def("count_by_residue",
              [](const Pattern& pattern, u64 start, u64 stop, u64 modulus, const Options& options) {
                return pairs_from(
@@ -41,7 +40,7 @@ void bind_primes(nb::module_& module) {
   module.def("count_every", [](const Pattern& pattern, u64 start, u64 stop, u64 step, const Options& options) {
     return pairs_from([&](const auto& keep) { count_every(pattern, start, stop, step, keep, options); });
   });
-  module.def("count_matches", &count_matches, kUnlocked);
+  bind_planner(module, "plan_count_matches", plan_count_matches);
   module.def("matches", [](const Pattern& pattern, u64 start, u64 stop, const Options& options) {
     return adopt(unlocked([&] { return matches(pattern, start, stop, options); }));
   });
@@ -52,11 +51,9 @@ void bind_primes(nb::module_& module) {
   module.def("prime_count_bound", &prime_count_bound);
   module.def("fill_primes", &fill_array<u64>, nb::arg(), nb::arg(), nb::arg().noconvert(), nb::arg());
   module.def("fill_primes", &fill_array<u32>, nb::arg(), nb::arg(), nb::arg().noconvert(), nb::arg());
-  module.def("sum_matches", [](const Pattern& pattern, u64 start, u64 stop, const Options& options) {
-    return to_int(static_cast<int128>(unlocked([&] { return sum_matches(pattern, start, stop, options); })));
-  });
-  module.def("nth_prime_after", &nth_prime_after, kUnlocked);
-  module.def("nth_prime_before", &nth_prime_before, kUnlocked);
+  bind_planner(module, "plan_sum_matches", plan_sum_matches);
+  bind_planner(module, "plan_nth_prime_after", plan_nth_prime_after);
+  bind_planner(module, "plan_nth_prime_before", plan_nth_prime_before);
 
   // These take microseconds, which is less than giving up the GIL can cost.
   module.def("next_prime", &next_prime);
@@ -65,7 +62,7 @@ void bind_primes(nb::module_& module) {
 
   module.def("factor", [](u64 n) { return unlocked([n] { return factor(n); }); });
   module.def("factor_each", [](const Array<const u64>& numbers, const Options& options) {
-    auto [offsets, factors] = unlocked([&] { return services::factor_each(span_of(numbers), options); });
+    auto [offsets, factors] = unlocked([&] { return factor_each(span_of(numbers), options); });
     return std::pair(adopt(std::move(offsets)), adopt(std::move(factors)));
   });
   const auto test_array = [](const Array<const u64>& numbers, const Array<bool>& out, const Options& options) {

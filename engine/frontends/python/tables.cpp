@@ -27,6 +27,16 @@ void fill_columns(const std::vector<std::string>& names, u64 start, const std::v
   unlocked([&] { fill_tables(functions, start, spans, options); });
 }
 
+Planned<int128> plan_named_sum(const std::string& name, u64 start, u64 stop, const Options& options) {
+  return plan_sum_table(function_named(name), start, stop, options);
+}
+
+Planned<void> plan_named_table(const std::string& name, u64 start, u64 stop, const Output& output,
+                               const Options& options) {
+  if (name == "factors") return plan_write_factors(start, stop, output, options);
+  return plan_write_table(function_named(name), start, stop, output, options);
+}
+
 auto factor_range(u64 start, u64 stop, const Options& options) {
   std::vector<u64> offsets{0};
   std::vector<u64> factors;
@@ -42,16 +52,8 @@ auto factor_range(u64 start, u64 stop, const Options& options) {
 
 void bind_tables(nb::module_& module) {
   module.def("fill_tables", &fill_columns, nb::arg(), nb::arg(), nb::arg().noconvert(), nb::arg());
-  module.def("sum_table", [](const std::string& name, u64 start, u64 stop, const Options& options) {
-    return to_int(unlocked([&] { return sum_table(function_named(name), start, stop, options); }));
-  });
-  module.def(
-      "write_table",
-      [](const std::string& name, u64 start, u64 stop, const Output& output, const Options& options) {
-        if (name == "factors") return write_factors(start, stop, output, options);
-        write_table(function_named(name), start, stop, output, options);
-      },
-      kUnlocked);
+  bind_planner(module, "plan_sum_table", plan_named_sum);
+  bind_planner(module, "plan_write_table", plan_named_table);
   module.def("factor_range", &factor_range);
   nb::class_<LeastFactorTable>(module, "LeastFactorTable")
       .def("__init__",

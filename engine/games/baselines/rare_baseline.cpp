@@ -1,5 +1,5 @@
-// The rare-value method as it is published: scalar, on one thread, and leaving the scan of the splits as soon
-// as every rare value below the candidate has turned up.
+// The rare-value method as Gangolli and Plambeck (1989) give it: scalar, on one thread, and leaving the scan of
+// the splits as soon as every rare value below the candidate has turned up.
 #include "base/errors.hpp"
 #include "games/octal/sparse_space.hpp"
 

@@ -27,7 +27,7 @@ Pipeline plan_pipeline(const Tuning& tuning, unsigned max_workers, size_t heaps,
       least_time = time;
     }
   }
-  return tuning.always_share ? Pipeline{max_workers, least_chunk} : best;
+  return tuning.has_least_grain() ? Pipeline{max_workers, least_chunk} : best;
 }
 
 }  // namespace sievekit::detail

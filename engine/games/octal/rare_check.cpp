@@ -81,7 +81,8 @@ void RareCheck::settle_reached(u32 value, const u64* recent, Scratch& scratch) c
   for (size_t rank = 0; rank < frequent_.size() && left > kFewHeaps; ++rank) {
     for (const Shifts& batch : small_heaps_[value ^ frequent_[rank]]) {
       batch.apply(job_.kernels(), recent + rank * kBitmapWords, {0, kMax32}, scratch.settled);
-      const u64 before = std::exchange(left, count_left());
+      const u64 before = left;
+      left = count_left();
       if (left <= kFewHeaps || 8 * left > 7 * before) break;
     }
   }
@@ -123,7 +124,7 @@ u64 RareCheck::check_span(Range heaps, const u64* recent, Scratch& scratch) cons
 u64 RareCheck::first_wrong(Range heaps, unsigned max_workers) const {
   const Partition tasks(heaps,
                         std::clamp(round_down(heaps.size() / max_workers, kSpanHeaps), kSpanHeaps, kTaskHeaps));
-  const u64 worthwhile = job_.tuning().always_share
+  const u64 worthwhile = job_.tuning().has_least_grain()
                              ? max_workers
                              : 1 + heaps.size() * 2 * space_.bound() / job_.tuning().thread_grain;
   const Stage stage{"proving",

@@ -27,14 +27,16 @@ RareMask best_mask(const RuleData& rule, const CountsByParity& counts) {
 template <class Value>
 void SparseSpace::add_below(const Value* table, size_t end) {
   const u32 old_bound = bound();
-  size_t first = std::exchange(size_, std::max(size_, end));
+  size_t first = size_;
+  size_ = std::max(size_, end);
   for (size_t heap = first; heap < end; ++heap) {
     if (table[heap] >= bound()) counts_.resize(std::bit_ceil(size_t{table[heap]} + 1));
     ++counts_[table[heap]][heap % 2];
   }
   if (bound() != old_bound || size_ > 2 * chosen_at_) {
     chosen_at_ = size_;
-    if (const RareMask best = best_mask(rule_, counts_); best != std::exchange(mask_, best)) {
+    if (const RareMask best = best_mask(rule_, counts_); best != mask_) {
+      mask_ = best;
       rare_heaps_.clear();
       first = 0;
     }

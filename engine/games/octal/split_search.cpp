@@ -13,7 +13,7 @@ SplitSearch::SplitSearch(const Job& job, const RuleData& rule, const u16* table,
     : kernels_(job.kernels()),
       rule_(rule),
       table_(table),
-      backwards_(std::min<size_t>(size / 2 + 1, job.tuning().always_share ? 1000 : kMaxReversed)) {}
+      backwards_(std::min<size_t>(size / 2 + 1, job.tuning().has_least_grain() ? 1000 : kMaxReversed)) {}
 
 // Calls use(smaller, larger, count) with the values of the splits that have these smaller parts.
 template <class Use>

@@ -62,7 +62,7 @@ class Subtraction final : public SgBuilder {
     const SieveRequest request{heaps, moves.size(), moves.back(),
                                std::min<u64>(expected_values(table, heaps), moves.size() + 1)};
     const ValueSievePlan plan = plan_value_sieve(request, job_.tuning(), workers);
-    const double sieving = job_.tuning().always_share ? 0 : plan.cycles_per_heap / plan.workers;
+    const double sieving = job_.tuning().has_least_grain() ? 0 : plan.cycles_per_heap / plan.workers;
     if (!rule_.named &&
         kRunCost * real(rule_.finite.size()) < std::min(sieving, kMaskCost * real(moves.size())))
       return by_runs(table, heaps);

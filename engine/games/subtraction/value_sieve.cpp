@@ -1,5 +1,6 @@
 #include "games/subtraction/value_sieve.hpp"
 
+#include <cassert>
 #include "games/subtraction/move_set.hpp"
 #include "parallel/executor.hpp"
 
@@ -9,11 +10,16 @@ namespace {
 // Sums are crossed off one by one in spans of 16 KiB, which leave half of L1 for the lists.
 constexpr size_t kSparseSpanWords = 16 * kSpanWords;
 
+// MoveSet::cross_off_from may write this far past a span.
+constexpr size_t kCacheLineWords = 8;
 // A task should take this many cycles, to make the cost of handing it out small.
 constexpr double kTaskCycles = 160'000;
 
-// Beyond this many heaps of a value, neither of MoveSet's uses for their list can pay.
-size_t max_listed(u64 last, u64 moves) { return std::max(moves, last / 256); }
+// Keep a list of a value's heaps only while it is short. Past this length, scanning their bitmap is faster.
+size_t max_listed(u64 last, u64 moves) {
+  constexpr u64 kHeapsPerVector = 256;
+  return std::max(moves, last / kHeapsPerVector);
+}
 
 class ValueSieve {
  public:
@@ -25,40 +31,32 @@ class ValueSieve {
         first_(round_down(heaps.first, 64)),  // a few heaps may be solved again
         end_(heaps.last + 1),
         unsolved_(ceil_div(end_ - first_, 64), kMax64) {
-    unsolved_.back() >>= (0 - end_) % 64;
+    const u64 padding_bits = round_up(end_, 64) - end_;
+    unsolved_.back() >>= padding_bits;
   }
 
   // Finds the heaps of the next values. Those that the table has already are below `known_values`.
   void run(const ValueSievePlan& plan, u64 known_values) {
     const Wavefront grid = plan.phases[0].wavefront;
+    const u64 row_count = grid.rows_in(plan.tasks());
     PerWorker<Row> rows(plan.slots());
     execute(job_, plan, [&](const Task& task) {
-      const u64 part = task.index % grid.parts;
-      const u64 column = task.index / grid.parts % grid.columns;
-      const auto value = static_cast<u32>(next_value_ + task.index / grid.parts / grid.columns);
-      const size_t tile_words = grid.parts * plan.part_words;
-      if (column == 0) {
-        if (part == 0) begin(rows.get(task.slot), value, value < known_values, tile_words);
+      const auto [row_number, column, part] = grid.place_of(task.index);
+      const auto value = static_cast<u32>(next_value_ + row_number);
+      if (column == 0) {  // it only sets the row up
+        if (part == 0) begin(rows.get(task.slot), value, value < known_values, plan.tile_words());
         return;
       }
       Row& row = rows.get(task.slot);
-      const size_t tile = (column - 1) * tile_words;
-      const std::span<u64> unsolved = words_of(unsolved_, tile, tile_words);
-      if (grid.parts > 1) {
-        const size_t word = part * plan.part_words;
-        const std::span<u64> reached = row.clear(word, words_of(unsolved, word, plan.part_words).size());
-        if (any(words_of(unsolved, word, plan.part_words)) && heap_at(tile) != 0)
-          moves_.cross_off(row.heaps, {0, heap_at(tile) - 1}, heap_at(tile + word), reached);
-        if (++row.parts_done % grid.parts != 0) return;  // the last part to end goes on
-      } else {
-        row.clear(0, unsolved.size());
-      }
-      finish(row, value, tile, unsolved, grid.parts > 1 ? heap_at(tile) : 0, plan.span_words);
-      row.heaps.open_below(heap_at(tile + 2 * tile_words));
-      const u64 later_rows = (plan.tasks() - 1 - task.index) / grid.parts / grid.columns;
-      if (column + 1 == grid.columns && later_rows < plan.slots()) row.heaps = {};  // freed in parallel
+      const size_t tile_word = (column - 1) * plan.tile_words();
+      if (!cross_off_part(row, plan, tile_word, part)) return;
+      finish_tile(row, plan, value, tile_word);
+
+      // The last row in each slot frees its own memory, so that this is done in parallel.
+      const bool is_last_in_slot = row_number + plan.slots() >= row_count;
+      if (column + 1 == grid.columns && is_last_in_slot) row.heaps = {};
     });
-    next_value_ += plan.tasks() / grid.parts / grid.columns;
+    next_value_ += row_count;
   }
 
   [[nodiscard]] u64 next_value() const { return next_value_; }
@@ -93,7 +91,11 @@ class ValueSieve {
     row.reached.room(tile_words);
     row.heaps.reset(from, end_, max_listed(end_, moves_.size()));
     row.heaps.open_below(heap_at(tile_words));
-    if (!has_occurred) return;
+    if (has_occurred) add_known_heaps(row, value, from);
+  }
+
+  // Adds the heaps of this value that the table has already, from about `from` on.
+  void add_known_heaps(Row& row, u32 value, u64 from) {
     table_->visit([&]<class T>(const T* values) {
       constexpr u64 kStep = 64;  // most steps have no such heap, which vectors tell at once
       for (u64 start = round_down(from, kStep); start < first_; start += kStep) {
@@ -106,34 +108,62 @@ class ValueSieve {
     });
   }
 
-  // The moves to heaps below `crossed` are in `reached` already.
-  void finish(Row& row, u32 value, size_t tile, std::span<u64> unsolved, u64 crossed, size_t span_words) {
-    u64 found = 0;
-    for (size_t word = 0; word < unsolved.size(); word += span_words) {
-      const std::span<u64> open = words_of(unsolved, word, span_words);
-      if (!any(open)) continue;
-      const u64 first = heap_at(tile + word);
-      const std::span reached(row.walked.room(span_words + 8), open.size());
-      std::copy_n(&row.reached[word], open.size(), reached.data());
-      if (first > crossed) moves_.cross_off(row.heaps, {crossed, first - 1}, first, reached);
-      for (size_t i = 0; i < open.size(); ++i) {
-        for (u64 free = 0; (free = open[i] & ~reached[i]) != 0; ++found) {
-          const size_t at = 64 * i + static_cast<size_t>(std::countr_zero(free));
-          open[i] ^= free & (0 - free);
-          row.heaps.add(static_cast<u32>(first + at));
-          if (table_ != nullptr)
-            table_->visit([&]<class T>(T* values) { values[first + at] = static_cast<T>(value); });
-          moves_.cross_off_from(at, reached);
-        }
-      }
-    }
-    report(table_ != nullptr ? found : 64 * unsolved.size(), found != 0 ? value + u64{1} : 0);
+  // If several tasks share a tile, each crosses off, in its own part, the heaps that can move to earlier tiles.
+  // Returns whether this task is the last of them to end, and so is to finish the tile.
+  bool cross_off_part(Row& row, const ValueSievePlan& plan, size_t tile_word, u64 part) {
+    const size_t word = part * plan.part_words;
+    const std::span<u64> unsolved = words_of(unsolved_, tile_word + word, plan.part_words);
+    const std::span<u64> reached = row.clear(word, unsolved.size());
+    if (plan.parts() == 1) return true;
+    if (any(unsolved) && heap_at(tile_word) != 0)
+      moves_.cross_off(row.heaps, {0, heap_at(tile_word) - 1}, heap_at(tile_word + word), reached);
+    return ++row.parts_done % plan.parts() == 0;
   }
 
-  void report(u64 solved, u64 values) {
-    for (u64 seen = values_found_; seen < values && !values_found_.compare_exchange_weak(seen, values);) {
+  // Gives the value to the heaps of a tile that cannot move to it, a span at a time.
+  void finish_tile(Row& row, const ValueSievePlan& plan, u32 value, size_t tile_word) {
+    const std::span<u64> tile = words_of(unsolved_, tile_word, plan.tile_words());
+    const u64 crossed_below =
+        plan.parts() > 1 ? heap_at(tile_word) : 0;  // moves to these are in `reached` already
+    u64 found = 0;
+    for (size_t word = 0; word < tile.size(); word += plan.span_words) {
+      const std::span<u64> unsolved = words_of(tile, word, plan.span_words);
+      if (!any(unsolved)) continue;
+      const u64 first = heap_at(tile_word + word);
+      const std::span reached(row.walked.room(plan.span_words + kCacheLineWords), unsolved.size());
+      std::copy_n(&row.reached[word], unsolved.size(), reached.data());
+      if (first > crossed_below) moves_.cross_off(row.heaps, {crossed_below, first - 1}, first, reached);
+      found += walk_span(row, value, first, unsolved, reached);
     }
-    job_.advance(solved);
+    row.heaps.open_below(heap_at(tile_word + 2 * plan.tile_words()));
+    if (found != 0) note_value(value);
+    job_.advance(table_ != nullptr ? found : 64 * tile.size());
+  }
+
+  // Each unsolved heap that is not reached gets the value, and crosses off later ones. Returns how many they
+  // are.
+  u64 walk_span(Row& row, u32 value, u64 first, std::span<u64> unsolved, std::span<u64> reached) {
+    u64 found = 0;
+    for (size_t word = 0; word < unsolved.size(); ++word) {
+      while (const u64 unreached = unsolved[word] & ~reached[word]) {
+        const int bit = std::countr_zero(unreached);
+        const size_t place = 64 * word + static_cast<size_t>(bit);
+        assert(first + place < end_);
+        unsolved[word] ^= u64{1} << bit;
+        row.heaps.add(static_cast<u32>(first + place));
+        if (table_ != nullptr)
+          table_->visit([&]<class T>(T* values) { values[first + place] = static_cast<T>(value); });
+        moves_.cross_off_from(place, reached);
+        ++found;
+      }
+    }
+    return found;
+  }
+
+  void note_value(u64 value) {
+    u64 seen = values_found_;
+    while (seen <= value && !values_found_.compare_exchange_weak(seen, value + 1)) {
+    }
   }
 
   Job& job_;
@@ -146,58 +176,83 @@ class ValueSieve {
   std::atomic<u64> values_found_ = 0;
 };
 
+// What one value costs for each heap.
+struct RowCost {
+  double cycles;
+  bool is_sparse;  // crossing off sums one by one is cheaper than shifting bitmaps
+};
+
+RowCost row_cost(const SieveRequest& request) {
+  constexpr double kWalkCycles = 0.05;
+  constexpr double kRecordCycles = 12;   // to note a heap in the table, the bitmap and the lists
+  constexpr double kSparseMargin = 1.3;  // the longer spans of sparse crossing off leave fewer tasks
+  const double moves = real(request.moves);
+  const double values = real(request.values);
+
+  // The smaller of the two sets is walked through, and the larger gives the density.
+  const double heaps_in_reach = real(request.largest) / values;
+  const double shifting = std::min(moves, heaps_in_reach) * kShiftCost / kSpanHeaps;
+  const double crossing = moves / values * kCrossCost;
+  const bool is_sparse = kSparseMargin * crossing < shifting;
+
+  const double within_span = std::min(1.5 * kShiftCost, kCrossCost * moves / 2);  // half of the span lies ahead
+  return {(is_sparse ? crossing : shifting) + kWalkCycles + (kRecordCycles + within_span) / values, is_sparse};
+}
+
 }  // namespace
 
 Footprint value_sieve_footprint(u64 last, u64 moves) {
-  const u64 bitmap = allocated_size(last / 8);
-  return {2 * bitmap + 12 * moves, 0, bitmap + 8 * std::min<u64>(last, max_listed(last, moves))};
+  constexpr u64 kBytesPerMove = 3 * sizeof(u32);  // the caller's list, and MoveSet's list and shifts
+  constexpr u64 kBytesPerListedHeap = 2 * sizeof(u32);
+  const u64 bitmap =
+      allocated_size(last / 8);  // one for the unsolved heaps, one for the moves, and one for each row
+  return {.shared = 2 * bitmap + kBytesPerMove * moves,
+          .per_slot = bitmap + kBytesPerListedHeap * std::min<u64>(last, max_listed(last, moves))};
 }
 
 ValueSievePlan plan_value_sieve(const SieveRequest& request, const Tuning& tuning, unsigned max_workers) {
-  const double heaps = real(request.heaps.size());
-  const double reach = real(request.largest);
-  // For one value and one heap: the smaller set is walked through, and the larger gives the density.
-  const double members = reach / real(request.values);
-  const double shifting = std::min(real(request.moves), members) * kShiftCost / kSpanHeaps;
-  const double crossing = real(request.moves) / real(request.values) * kCrossCost;
-  const bool sparse = 1.3 * crossing < shifting;
-  constexpr double kWalkCost = 0.05;
-  const double found_cost = 12 + std::min(1.5 * kShiftCost, kCrossCost * real(request.moves) / 2);
-  const double cost = (sparse ? crossing : shifting) + kWalkCost + found_cost / real(request.values);
-
+  // The heaps of a tile cross one another off in one task, so a tile stays a small part of a move's reach.
+  constexpr u64 kMinTilesInReach = 24;
+  const RowCost cost = row_cost(request);
   ValueSievePlan plan;
   plan.method = "a sieve for each value";
-  plan.cycles_per_heap = cost * real(request.rows);
-  const u64 worthwhile = saturating_cast(plan.cycles_per_heap * heaps / real(tuning.thread_grain));
-  plan.workers =
-      tuning.always_share ? max_workers : static_cast<unsigned>(std::clamp<u64>(worthwhile, 1, max_workers));
-  plan.span_words = tuning.sg_span_words != 0 ? tuning.sg_span_words : sparse ? kSparseSpanWords : kSpanWords;
+  plan.cycles_per_heap = cost.cycles * real(request.rows);
+  plan.span_words = cost.is_sparse ? kSparseSpanWords : kSpanWords;
+  if (tuning.sg_span_words != 0) plan.span_words = tuning.sg_span_words;
 
-  // The heaps of a tile cross one another off in one task, so a tile stays a small part of all.
   const u64 words = ceil_div(request.heaps.last + 1 - round_down(request.heaps.first, 64), 64);
   const u64 spans = ceil_div(words, plan.span_words);
-  const u64 spans_in_task =
-      tuning.always_share ? 1 : saturating_cast(kTaskCycles / cost / 64 / real(plan.span_words)) + 1;
-  const u64 room =
-      tuning.always_share ? 3 : std::min(spans, request.largest / 64 / plan.span_words) / 24 / spans_in_task;
-  const auto parts = static_cast<unsigned>(
-      std::clamp<u64>(ceil_div(u64{2} * (plan.workers - 1), request.rows), 1, std::max<u64>(room, 1)));
+  const u64 spans_in_reach = std::min(spans, request.largest / 64 / plan.span_words);
+  u64 spans_in_task = saturating_cast(kTaskCycles / cost.cycles / real(64 * plan.span_words)) + 1;
+  u64 max_parts = std::max<u64>(spans_in_reach / kMinTilesInReach / spans_in_task, 1);
+  u64 workers = std::clamp<u64>(
+      saturating_cast(plan.cycles_per_heap * real(request.heaps.size()) / real(tuning.thread_grain)), 1,
+      max_workers);
+  if (tuning.has_least_grain()) {
+    spans_in_task = 1;
+    max_parts = 3;  // a first, a middle and a last
+    workers = max_workers;
+  }
+
+  // Where the rows are few, the parts make up two ready tasks for each helper.
+  const u64 parts = std::clamp<u64>(ceil_div(2 * (workers - 1), request.rows), 1, max_parts);
   plan.part_words = std::min(spans_in_task, spans) * plan.span_words;
-  const u64 columns = 1 + ceil_div(words, parts * plan.part_words);  // the first sets the row up
-  plan.workers =
-      static_cast<unsigned>(std::min<u64>(plan.workers, std::min(request.rows, columns - 1) * parts));
-  plan.phases = {
-      {.name = "sieve the values", .tasks = request.rows * columns * parts, .wavefront = {columns, parts}}};
+  const u64 tiles = ceil_div(words, parts * plan.part_words);
+  const Wavefront grid{1 + tiles, static_cast<unsigned>(parts)};
+  plan.workers = static_cast<unsigned>(std::min(workers, std::min(request.rows, tiles) * parts));
+  plan.phases = {{.name = "sieve the values", .tasks = request.rows * grid.columns * parts, .wavefront = grid}};
   return plan;
 }
 
 u64 sieve_values(Job& job, SieveRequest request, std::span<const u32> moves, unsigned max_workers,
                  u64 known_values, ValueTable& table) {
   ValueSieve sieve(job, request.heaps, moves, &table);
-  for (; !sieve.is_done(); request.rows = sieve.next_value() / 4 + 1) {
-    table.widen(width_for(sieve.next_value() + request.rows),
-                sieve.next_value() == 0 ? request.heaps.first : table.size());
+  while (!sieve.is_done()) {
+    const u64 heaps_to_keep = sieve.next_value() == 0 ? request.heaps.first : table.size();
+    table.widen(width_for(sieve.next_value() + request.rows), heaps_to_keep);
     sieve.run(plan_value_sieve(request, job.tuning(), max_workers), known_values);
+    request.rows =
+        sieve.next_value() / 4 + 1;  // if there are more values than expected, a quarter more at a time
   }
   return std::max(known_values, sieve.values_found());
 }
@@ -205,7 +260,11 @@ u64 sieve_values(Job& job, SieveRequest request, std::span<const u32> moves, uns
 void sieve_cold_heaps(Job& job, std::span<const u32> moves, u64 last, unsigned max_workers,
                       FunctionRef<void(std::span<const u64>)> visit) {
   ValueSieve sieve(job, {0, last}, moves, nullptr);
-  sieve.run(plan_value_sieve({{0, last}, moves.size(), moves.back(), 16, 1}, job.tuning(), max_workers), 0);
+  constexpr u64 kAssumedValues = 16;  // only their density matters, and cold heaps are the most common
+  const SieveRequest request{
+      .heaps = {0, last}, .moves = moves.size(), .largest = moves.back(), .values = kAssumedValues, .rows = 1};
+  sieve.run(plan_value_sieve(request, job.tuning(), max_workers), 0);
+
   for (u64& word : sieve.unsolved()) word = ~word;
   sieve.unsolved().back() &= kMax64 >> (63 - last % 64);
   visit(sieve.unsolved());

@@ -1,7 +1,10 @@
 // A subtraction game's table as a sieve, one value at a time.
 //
 // The heaps of value v are found as primes are. Walk up the heaps that have no value yet: one that is not
-// crossed off gets v, and crosses off every heap a move above it. The heaps are cut into tiles, and the work
+// crossed off gets v, and crosses off every heap a move above it. For the value 0 this is the sieve in
+// Eppstein's "Faster evaluation of subtraction games" (2018).
+//
+// The heaps are cut into tiles, and the work
 // for value v on a tile needs only that for v - 1 on the same tile and for v on the tile before. So the values
 // are the rows of a wavefront, and the tiles its columns. Where the values are fewer than the workers, several
 // tasks share the crossing off of a tile.
@@ -26,6 +29,9 @@ struct ValueSievePlan : Stage {
   size_t span_words = 0;  // the heaps that are walked at a time, over 64
   size_t part_words = 0;  // a whole number of spans
   double cycles_per_heap = 0;
+
+  [[nodiscard]] u64 parts() const { return phases[0].wavefront.parts; }
+  [[nodiscard]] size_t tile_words() const { return parts() * part_words; }
 };
 
 Footprint value_sieve_footprint(u64 last, u64 moves);

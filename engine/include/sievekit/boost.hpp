@@ -3,6 +3,7 @@
 
 #include <boost/dynamic_bitset.hpp>
 
+#include "sievekit/info.hpp"
 #include "sievekit/primes.hpp"
 #include "sievekit/sg.hpp"
 
@@ -11,7 +12,10 @@ namespace sievekit {
 namespace detail {
 
 // The bits from 0 to `last`. Refuses more than the machine has room for.
-SIEVEKIT_API std::size_t bitset_size(std::uint64_t last);
+inline std::size_t bitset_size(std::uint64_t last) {
+  require_memory(last / 8 + 1, "this bitset");
+  return last + 1;
+}
 
 }  // namespace detail
 

@@ -41,6 +41,8 @@ SIEVEKIT_API void for_each_factor_block_unordered(std::uint64_t start, std::uint
 /// As text ("360: 2 2 2 3 3 5"), csv or json.
 SIEVEKIT_API void write_factors(std::uint64_t start, std::uint64_t stop, const Output& output,
                                 const Options& options = {});
+SIEVEKIT_API Planned<void> plan_write_factors(std::uint64_t start, std::uint64_t stop, const Output& output,
+                                              const Options& options = {});
 
 namespace detail {
 

@@ -1,6 +1,7 @@
 // Reading, checking and joining files of primes. Damage throws ErrorKind::bad_data, and names its place.
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -42,10 +43,12 @@ struct FileInfo {
 /// may reach as far as no prime is missed. Text, a compressed file or a pipe is read through once, on opening.
 class SIEVEKIT_API PrimeFile {
  public:
-  /// The format shows in the file's first bytes or else its extension; `format` overrides that.
-  explicit PrimeFile(const std::string& path, const std::string& format = "", const Options& options = {});
+  explicit PrimeFile(const std::string& path, const Input& input = {}, const Options& options = {});
 
-  static PrimeFile open(const std::string& path, const Input& input, const Options& options = {});
+  /// Short for an Input that has only a format.
+  template <std::convertible_to<std::string> Format>
+  PrimeFile(const std::string& path, const Format& format, const Options& options = {})
+      : PrimeFile(path, Input{format}, options) {}
 
   [[nodiscard]] const FileInfo& info() const { return info_; }
 
@@ -73,12 +76,20 @@ class SIEVEKIT_API PrimeFile {
   /// check(), and then that the file holds exactly the primes from start to stop, by sieving them again.
   void verify(std::uint64_t start, std::uint64_t stop, const Options& options = {}) const;
 
+  [[nodiscard]] Planned<void> plan_verify(std::uint64_t start, std::uint64_t stop,
+                                          const Options& options = {}) const;
+
   /// Replaces a file that sievekit wrote by the one that it would write up to `stop`, sieving only what is new.
   /// The old file stays until the new one is whole. An interrupted call goes on when it is repeated.
-  void extend(std::uint64_t stop, const Options& options = {}) const;
+  /// Afterwards this object is the new file.
+  void extend(std::uint64_t stop, const Options& options = {});
 
   /// Joins files, given in any order. Refuses overlaps and gaps.
   static void merge(std::span<const PrimeFile> files, const Output& output, const Options& options = {});
+
+  /// The same for files by name, of which there may be more than the process can have open.
+  static void merge(std::span<const std::string> paths, const Input& input, const Output& output,
+                    const Options& options = {});
 
  private:
   explicit PrimeFile(std::shared_ptr<const detail::PrimeReader> reader);

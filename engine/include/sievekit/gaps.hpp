@@ -6,8 +6,7 @@
 #include <map>
 #include <vector>
 
-#include "sievekit/error.hpp"
-#include "sievekit/options.hpp"
+#include "sievekit/output.hpp"
 
 namespace sievekit {
 
@@ -35,5 +34,20 @@ SIEVEKIT_API void for_each_first_gap(std::uint64_t start, std::uint64_t stop, co
 /// How often each size occurs.
 SIEVEKIT_API std::map<std::uint64_t, std::uint64_t> gap_histogram(std::uint64_t start, std::uint64_t stop,
                                                                   const Options& options = {});
+
+/// Which gaps to write: those of one of the four functions above.
+struct GapListing {
+  enum class Kind { records, at_least, first_of_each_size, histogram };
+
+  std::uint64_t start = 0;
+  std::uint64_t stop = 0;
+  Kind kind = Kind::records;
+  std::uint64_t least = 1;  ///< For Kind::at_least.
+  bool with_merit = false;  ///< Adds a column: the gap divided by the natural logarithm of its prime.
+};
+
+/// As rows of text, csv, json or jsonl.
+SIEVEKIT_API Planned<void> plan_write_gaps(const GapListing& listing, const Output& output,
+                                           const Options& options = {});
 
 }  // namespace sievekit

@@ -3,9 +3,10 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "sievekit/export.h"
+#include "sievekit/options.hpp"
 
 namespace sievekit {
 
@@ -19,6 +20,14 @@ struct Machine {
   std::vector<std::string> instruction_sets;  ///< The values of Options::isa that run here, slowest first.
 };
 
+/// What the defaults of some options come to on this machine.
+struct Setup {
+  std::string isa;
+  std::string tuned_as;  ///< The kind of processor whose prices the planner uses.
+  std::uint64_t tile_bytes;
+  std::uint64_t block_bytes;
+};
+
 struct Algorithm {
   std::string name;
   std::string summary;
@@ -27,6 +36,13 @@ struct Algorithm {
 
 SIEVEKIT_API const char* version() noexcept;
 SIEVEKIT_API Machine machine();
+
+/// Rejects an instruction set, a tile or a block that cannot be used.
+SIEVEKIT_API Setup setup(const Options& options = {});
+
+/// Throws ErrorKind::memory, naming `what`, if the machine has no room for results of this size. The system
+/// would promise the memory anyway, and end the process later.
+SIEVEKIT_API void require_memory(std::uint64_t bytes, std::string_view what);
 
 /// The values of Options::algorithm for primes, for tables of arithmetic functions, and for Sprague-Grundy
 /// values.

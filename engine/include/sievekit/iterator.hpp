@@ -84,7 +84,8 @@ class PrimeIterator {
 
  private:
   std::uint64_t step(bool forwards) {
-    const std::uint16_t* const at = std::exchange(run_, {}).at;
+    const std::uint16_t* const at = run_.at;
+    run_ = {};  // so it stays if sieving throws
     run_ = detail::step_cursor(cursor_, at, forwards);
     return run_.at == nullptr ? 0 : run_.origin + *run_.at;
   }

@@ -5,14 +5,11 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "sievekit/export.h"
 
 namespace sievekit {
-
-namespace detail {
-struct Tuning;
-}
 
 /// Exact sums and values that can pass 64 bits.
 __extension__ using uint128 = unsigned __int128;
@@ -20,6 +17,9 @@ __extension__ using int128 = __int128;
 
 SIEVEKIT_API std::string to_string(uint128 value);
 SIEVEKIT_API std::string to_string(int128 value);
+
+/// No job uses more threads than this.
+inline constexpr unsigned kMaxThreads = 4096;
 
 /// How far a job is, in numbers sieved or heaps solved. `total` is an estimate for open-ended searches.
 struct Progress {
@@ -41,8 +41,14 @@ struct Options {
   std::function<void(const Progress&)> progress{};
   /// When this becomes true, the job throws ErrorKind::cancelled.
   const std::atomic<bool>* cancel = nullptr;
-  /// Not part of the API: for the project's own tools.
-  const detail::Tuning* tuning = nullptr;
+  /// The bytes that are sieved at a time in L1, a multiple of 512, and in L2, a power of two. 0: from the
+  /// caches.
+  std::uint64_t tile_bytes = 0;
+  std::uint64_t block_bytes = 0;
+  /// If there are any, worker i stays on hardware thread i of these, counting round. Only Linux can do that.
+  std::vector<unsigned> cpus{};
+  /// To plan for another machine: the bytes that can be spared there. 0: ask this one.
+  std::uint64_t spare_memory = 0;
 };
 
 /// The most threads that a job with these options can use.

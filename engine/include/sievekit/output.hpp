@@ -45,6 +45,24 @@ struct Listing {
 /// Sieves and encodes in parallel, and writes in order, in memory that does not grow with the output.
 SIEVEKIT_API void write_primes(const Listing& listing, const Output& output, const Options& options = {});
 
+SIEVEKIT_API Planned<void> plan_write_primes(const Listing& listing, const Output& output,
+                                             const Options& options = {});
+
+/// What count_by_residue and count_every visit, as rows of text, csv, json or jsonl.
+SIEVEKIT_API Planned<void> plan_write_counts_by_residue(const Pattern& pattern, std::uint64_t start,
+                                                        std::uint64_t stop, std::uint64_t modulus,
+                                                        const Output& output, const Options& options = {});
+SIEVEKIT_API Planned<void> plan_write_counts_every(const Pattern& pattern, std::uint64_t start,
+                                                   std::uint64_t stop, std::uint64_t step, const Output& output,
+                                                   const Options& options = {});
+
+/// Whether a repeated factor is written as "2 2 2" or as "2^3".
+enum class FactorStyle { repeats, exponents };
+
+/// Factors the numbers in parallel, and writes a row for each as text, json or jsonl. It cannot be resumed.
+SIEVEKIT_API void write_each_factored(std::span<const std::uint64_t> numbers, FactorStyle style,
+                                      const Output& output, const Options& options = {});
+
 /// Part `index` (from 1) of `count` disjoint parts of equal width that together make up the listing.
 SIEVEKIT_API Listing shard(const Listing& listing, std::uint64_t index, std::uint64_t count);
 

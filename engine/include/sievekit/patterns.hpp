@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sievekit/plan.hpp"
 #include "sievekit/primes.hpp"
 
 namespace sievekit {
@@ -45,16 +46,17 @@ class SIEVEKIT_API Pattern {
   [[nodiscard]] std::size_t members() const { return shapes_.front().size(); }
   /// From the first member to the last, which is the same in every shape. It is 0 with forms.
   [[nodiscard]] std::uint64_t span() const { return shapes_.front().back(); }
-  [[nodiscard]] bool has_forms() const { return shapes_.size() == 3; }
-  /// The offsets of each shape, for a pattern without forms.
+  /// The offsets of each of its one or two shapes. With forms they are all 0.
   [[nodiscard]] const std::vector<std::vector<std::uint64_t>>& shapes() const { return shapes_; }
+  [[nodiscard]] bool has_forms() const { return !forms_.empty(); }
+  /// The form of each member, beginning with n itself; none for a pattern of offsets.
+  [[nodiscard]] const std::vector<LinearForm>& forms() const { return forms_; }
   [[nodiscard]] std::uint64_t modulus() const { return modulus_; }
   [[nodiscard]] std::uint64_t residue() const { return residue_; }
 
  private:
-  // One or two shapes. The size of this class is part of the ABI, so forms are kept here too, as three rows
-  // with an entry for each member: zeros, the multipliers and the addends.
   std::vector<std::vector<std::uint64_t>> shapes_{{0}};
+  std::vector<LinearForm> forms_;
   std::uint64_t modulus_ = 1;
   std::uint64_t residue_ = 0;
 };
@@ -65,6 +67,11 @@ SIEVEKIT_API std::uint64_t count_matches(const Pattern& pattern, std::uint64_t s
 /// The sum of their first members.
 SIEVEKIT_API uint128 sum_matches(const Pattern& pattern, std::uint64_t start, std::uint64_t stop,
                                  const Options& options = {});
+
+SIEVEKIT_API Planned<std::uint64_t> plan_count_matches(const Pattern& pattern, std::uint64_t start,
+                                                       std::uint64_t stop, const Options& options = {});
+SIEVEKIT_API Planned<uint128> plan_sum_matches(const Pattern& pattern, std::uint64_t start, std::uint64_t stop,
+                                               const Options& options = {});
 
 /// Takes a key and the number of matches for it. Keys come in order, on the calling thread.
 using CountVisitor = std::function<void(std::uint64_t key, std::uint64_t count)>;

@@ -9,6 +9,7 @@
 
 #include "sievekit/error.hpp"
 #include "sievekit/options.hpp"
+#include "sievekit/plan.hpp"
 
 namespace sievekit {
 
@@ -57,6 +58,10 @@ SIEVEKIT_API void for_each_prime_block_unordered(
 SIEVEKIT_API std::uint64_t nth_prime(std::uint64_t n, const Options& options = {});
 SIEVEKIT_API std::uint64_t nth_prime_after(std::uint64_t n, std::uint64_t x, const Options& options = {});
 SIEVEKIT_API std::uint64_t nth_prime_before(std::uint64_t n, std::uint64_t x, const Options& options = {});
+SIEVEKIT_API Planned<std::uint64_t> plan_nth_prime_after(std::uint64_t n, std::uint64_t x,
+                                                         const Options& options = {});
+SIEVEKIT_API Planned<std::uint64_t> plan_nth_prime_before(std::uint64_t n, std::uint64_t x,
+                                                          const Options& options = {});
 SIEVEKIT_API std::uint64_t next_prime(std::uint64_t x);
 SIEVEKIT_API std::uint64_t prev_prime(std::uint64_t x);
 
@@ -65,6 +70,15 @@ SIEVEKIT_API bool is_prime(std::uint64_t n) noexcept;
 
 /// The prime factors, ascending and with repeats; none for 0 and 1.
 SIEVEKIT_API std::vector<std::uint64_t> factor(std::uint64_t n);
+
+/// The factors of number i are primes[offsets[i]] up to, and without, primes[offsets[i + 1]].
+struct Factorisations {
+  std::vector<std::uint64_t> offsets;
+  std::vector<std::uint64_t> primes;
+};
+
+/// Factors many numbers in parallel.
+SIEVEKIT_API Factorisations factor_each(std::span<const std::uint64_t> numbers, const Options& options = {});
 
 /// Sets out[i] to whether numbers[i] is prime; the spans have one size.
 SIEVEKIT_API void is_prime(std::span<const std::uint64_t> numbers, std::span<bool> out,

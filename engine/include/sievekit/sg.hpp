@@ -25,7 +25,8 @@ class SIEVEKIT_API Rule {
   /// A move set ("1,3,4", "1..100", "@file"), a named set (squares, cubes, primes, fibonacci, factorials,
   /// powers:2), an octal code (".77", "4.07"), or a named game (grundy, kayles, dawson, dawsons-kayles,
   /// officers, treblecross).
-  explicit Rule(std::string_view text);
+  /// A file of moves is read within the options' memory.
+  explicit Rule(std::string_view text, const Options& options = {});
 
   /// A subtraction game with these moves, in any order; none is 0.
   static Rule subtraction(std::span<const std::uint64_t> moves);
@@ -47,12 +48,6 @@ struct Period {
   bool operator==(const Period&) const = default;
 };
 
-struct SgStats {
-  std::uint32_t max;
-  std::uint64_t max_at;         ///< The first heap with that value.
-  std::vector<uint128> counts;  ///< How many heaps have each value from 0 to max.
-};
-
 /// Heap n is rare if popcount(G(n) & mask) is even or, with a parity t, if it has the parity of n - t.
 struct RareHeaps {
   std::uint32_t mask;  ///< The one that leaves the fewest heaps rare.
@@ -61,9 +56,11 @@ struct RareHeaps {
   std::optional<std::uint64_t> last;
 };
 
-struct SgSurvey {
-  SgStats stats;
-  std::optional<RareHeaps> rare;  ///< For a game that can split a heap.
+struct SgStats {
+  std::uint32_t max;
+  std::uint64_t max_at;             ///< The first heap with that value.
+  std::vector<uint128> counts;      ///< How many heaps have each value from 0 to max.
+  std::optional<RareHeaps> rare{};  ///< For a game that can split a heap.
 };
 
 inline constexpr std::uint64_t kDefaultPeriodLimit = 2'000'000;
@@ -94,7 +91,6 @@ SIEVEKIT_API std::vector<std::uint64_t> wide_sg_values(const Rule& rule, std::sp
                                                        const Options& options = {});
 
 SIEVEKIT_API SgStats sg_stats(const Rule& rule, std::uint64_t last, const Options& options = {});
-SIEVEKIT_API SgSurvey sg_survey(const Rule& rule, std::uint64_t last, const Options& options = {});
 
 /// The cold heaps, those of value 0, up to `last`. Blocks are visited in order on the calling thread.
 SIEVEKIT_API void for_each_cold_block(const Rule& rule, std::uint64_t last,
@@ -115,5 +111,28 @@ SIEVEKIT_API void for_each_sum_move(const Rule& rule, std::span<const std::uint6
                                     const MoveVisitor& visit, const Options& options = {});
 SIEVEKIT_API uint128 count_sum_moves(const Rule& rule, std::span<const std::uint64_t> heaps,
                                      const Options& options = {});
+
+/// The plans of the functions above. That of a game which may have a period rests on its first few thousand
+/// values.
+SIEVEKIT_API Planned<void> plan_write_sg_table(const Rule& rule, std::uint64_t last, const Output& output,
+                                               const Options& options = {});
+SIEVEKIT_API Planned<std::vector<std::uint64_t>> plan_wide_sg_values(const Rule& rule,
+                                                                     std::span<const std::uint64_t> heaps,
+                                                                     const Options& options = {});
+SIEVEKIT_API Planned<SgStats> plan_sg_stats(const Rule& rule, std::uint64_t last, const Options& options = {});
+SIEVEKIT_API Planned<uint128> plan_count_cold_heaps(const Rule& rule, std::uint64_t last,
+                                                    const Options& options = {});
+SIEVEKIT_API Planned<Period> plan_sg_period(const Rule& rule, std::uint64_t limit = kDefaultPeriodLimit,
+                                            const Options& options = {});
+SIEVEKIT_API Planned<Outcome> plan_solve_sum(const Rule& rule, std::span<const std::uint64_t> heaps,
+                                             const Options& options = {});
+SIEVEKIT_API Planned<void> plan_for_each_sum_move(const Rule& rule, std::span<const std::uint64_t> heaps,
+                                                  const MoveVisitor& visit, const Options& options = {});
+SIEVEKIT_API Planned<uint128> plan_count_sum_moves(const Rule& rule, std::span<const std::uint64_t> heaps,
+                                                   const Options& options = {});
+
+/// The cold heaps, as rows of text, csv, json, jsonl or bfile.
+SIEVEKIT_API Planned<void> plan_write_cold_heaps(const Rule& rule, std::uint64_t last, const Output& output,
+                                                 const Options& options = {});
 
 }  // namespace sievekit

@@ -67,4 +67,9 @@ SIEVEKIT_API void for_each_table_block(std::span<const Function> functions, std:
 SIEVEKIT_API void write_table(Function function, std::uint64_t start, std::uint64_t stop, const Output& output,
                               const Options& options = {});
 
+SIEVEKIT_API Planned<int128> plan_sum_table(Function function, std::uint64_t start, std::uint64_t stop,
+                                            const Options& options = {});
+SIEVEKIT_API Planned<void> plan_write_table(Function function, std::uint64_t start, std::uint64_t stop,
+                                            const Output& output, const Options& options = {});
+
 }  // namespace sievekit

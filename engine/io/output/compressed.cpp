@@ -41,7 +41,8 @@ class CompressedSink final : public Sink {
     }
     const size_t to_close = kFrameBytes - open_frame_.size();
     const std::string_view whole = body.substr(to_close, round_down(body.size() - to_close, kFrameBytes));
-    std::string first = std::exchange(open_frame_, std::string(body.substr(to_close + whole.size())));
+    std::string first = std::move(open_frame_);
+    open_frame_ = body.substr(to_close + whole.size());
     frames_ += 1 + whole.size() / kFrameBytes;
     return Write([this, first = std::move(first), closing = body.substr(0, to_close), whole, before = at(),
                   turn = turn_++]() mutable {

@@ -90,7 +90,8 @@ std::optional<Journal::Record> Journal::last_record() const {
 }
 
 void Journal::append(std::span<const Record> records) {
-  if (!std::exchange(trimmed_, true)) file_.truncate(end_);
+  if (!trimmed_) file_.truncate(end_);
+  trimmed_ = true;
   std::string bytes;
   for (const Record& record : records) bytes += seal(record, seed_ + end_ + bytes.size());
   file_.write_at(end_, bytes);

@@ -34,8 +34,7 @@ class JsonArraySink final : public Sink {
         text_.append(",\n").append(lines.substr(0, row_size));
         lines.remove_prefix(row_size + 1);
       }
-      if (text_.empty()) continue;
-      if (!has_rows()) text_.front() = '[';
+      if (!has_rows() && !text_.empty()) text_.front() = '[';
       inner_->write({text_, inner_->checksum_of(text_), chunk.covered, chunk.rows});
     }
     return {};

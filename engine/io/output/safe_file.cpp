@@ -12,7 +12,6 @@
 #include "base/math.hpp"
 #include "io/output/journal.hpp"
 #include "machine/platform.hpp"
-#include "parallel/projection.hpp"
 
 namespace sievekit::detail {
 namespace {
@@ -161,10 +160,10 @@ class SafeFile final : public Sink {
     });
   }
 
-  // The kernel lets one thread at a time write to a file. If a write fails, the error says what can be resumed.
+  // If a write fails, the error says what can be resumed.
   void keeping_work(FunctionRef<void()> write) {
     try {
-      Projection::serially(this, write);
+      write();
     } catch (const Error& error) {
       if (!has_work_ || !resumable_) throw;
       throw OutputError(error.kind(), Cause::interrupted, error.what(), error.error_number());

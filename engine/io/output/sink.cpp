@@ -1,7 +1,6 @@
 #include "io/output/sink.hpp"
 
 #include <fcntl.h>
-#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include <filesystem>
@@ -43,7 +42,8 @@ class StreamSink final : public Sink {
 
   // The header waits for the first results, so that a job refused before then has printed nothing.
   void send(std::string_view body) {
-    if (!header_.empty()) writer_(std::exchange(header_, {}));
+    if (!header_.empty()) writer_(header_);
+    header_.clear();
     if (!body.empty()) writer_(body);
   }
 
@@ -125,20 +125,13 @@ std::string index_of(std::span<const Chunk> chunks) {
 
 void check_free_space(const std::string& path, u64 bytes) {
   const std::filesystem::path folder = std::filesystem::path(path).parent_path();
-  struct statvfs space {};
-  if (statvfs(folder.empty() ? "." : folder.c_str(), &space) != 0 || space.f_blocks == 0)
-    return;  // it cannot say
-  if (const u64 free = saturating_mul(space.f_bavail, space.f_frsize); bytes > free) {
+  std::error_code error;
+  const std::filesystem::space_info space = std::filesystem::space(folder.empty() ? "." : folder, error);
+  if (error || space.capacity == 0) return;  // the file system cannot say
+  if (bytes > space.available) {
     fail(ErrorKind::io, "{} needs about {}, but its file system has only {} free", path, size_text(bytes),
-         size_text(free));
+         size_text(space.available));
   }
-}
-
-std::unique_ptr<Sink> open_output(Job& job, const Output& output, const Layout& layout) {
-  if (compression_of_path(output.path) != Compression::none) job.set_aside(kCompressionMemory);
-  if (!job.tuning().dry_run) return Sink::open(output, layout);
-  if (!output.path.empty()) job.expect_file(layout.estimate);
-  return Sink::open({.writer = [](std::string_view /*bytes*/) {}}, {layout.format, layout.job, 0});
 }
 
 bool is_written_in_place(const std::string& path) {

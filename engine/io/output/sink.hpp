@@ -5,6 +5,7 @@
 // order; in a file, the workers then write their chunks themselves.
 #pragma once
 
+#include <cassert>
 #include <functional>
 #include <memory>
 #include <span>
@@ -13,7 +14,6 @@
 #include "base/range.hpp"
 #include "io/format.hpp"
 #include "io/words.hpp"
-#include "parallel/job.hpp"
 
 namespace sievekit::detail {
 
@@ -85,7 +85,9 @@ class Sink {
     Write() = default;
     explicit Write(std::function<void()> action) : action_(std::move(action)) {}
     void operator()() {
-      if (action_) std::exchange(action_, nullptr)();
+      std::function<void()> action;
+      action.swap(action_);
+      if (action) action();
     }
 
    private:
@@ -99,6 +101,7 @@ class Sink {
   // Gives the next place to chunks whose bodies lie end to end in memory, and stay there until the Write has
   // run.
   [[nodiscard]] Write reserve(std::span<const Chunk> chunks) {
+    assert(!chunks.empty());
     Write rest = place(chunks);
     for (const Chunk& chunk : chunks) at_ = chunk.after(at_);
     return rest;
@@ -124,9 +127,6 @@ class Sink {
  private:
   Checkpoint at_;
 };
-
-// Sink::open, except that a dry run touches no file and only notes the size.
-std::unique_ptr<Sink> open_output(Job& job, const Output& output, const Layout& layout);
 
 // The bodies of chunks that lie end to end, and their parts of the index.
 std::string_view body_of(std::span<const Chunk> chunks);

@@ -37,10 +37,7 @@ Layout PrimeRows::layout(std::string job, u64 expected_rows, u64 largest) const 
     layout.header.resize(kNpyHeaderBytes);  // zeros: a count of 0 would load as a valid, empty array
     layout.late_header = true;
   }
-  if (format_ == Format::csv) {
-    for (const std::string& name : column_names(columns_)) layout.header += name + ",";
-    layout.header.back() = '\n';
-  }
+  if (format_ == Format::csv) layout.header = joined(column_names(columns_), ",") + "\n";
   layout.estimate = saturating_add(layout.estimate, layout.header.size());
   return layout;
 }

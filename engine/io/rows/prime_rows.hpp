@@ -24,6 +24,8 @@ class PrimeRows {
   PrimeRows(const Kernels& kernels, Format format, size_t columns, u64 first_index)
       : kernels_(kernels), format_(format), columns_(columns), first_index_(first_index) {}
 
+  [[nodiscard]] size_t columns() const { return columns_; }
+
   // A b-file numbers its rows, so a run cannot be encoded until those before it are counted.
   [[nodiscard]] bool numbered() const { return format_ == Format::bfile; }
 

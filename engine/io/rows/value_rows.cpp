@@ -139,7 +139,7 @@ void ValueRows::append(Bytes& bytes, u64 first, const IntegerSpan& values) const
     for (const T value : span) {
       char* out = put(counter.write(put(bytes.room(most), before_)), between_);
       if constexpr (sizeof(T) == 16) {
-        out = write_decimal(out, static_cast<i128>(value));
+        out = value <= kMax64 ? put(out, static_cast<u64>(value)) : put(out, to_string(value));
       } else {
         out = std::to_chars(out, out + kMaxDigits, value).ptr;
       }

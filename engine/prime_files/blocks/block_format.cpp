@@ -69,7 +69,8 @@ void encode_payload(const Kernels& kernels, const Segment& block, Bytes& bytes) 
     char* to = out;
     u64 previous = last;
     for (const u64 prime : primes) {
-      u64 gap = prime - std::exchange(previous, prime);
+      u64 gap = prime - previous;
+      previous = prime;
       for (; gap > kSkip; gap -= kSkip) *to++ = 0;
       *to++ = static_cast<char>(gap / 2);
     }

@@ -11,7 +11,7 @@ using namespace blocks;
 
 class BlockReader final : public PrimeReader {
  public:
-  BlockReader(Origin origin, File file)
+  BlockReader(Origin origin, StoredBytes file)
       : PrimeReader(std::move(origin)),
         file_(std::move(file)),
         header_(decode_header(file_.read_at(0, kHeaderBytes), origin_.path)),
@@ -67,14 +67,14 @@ class BlockReader final : public PrimeReader {
     return *entry;
   }
 
-  File file_;
+  StoredBytes file_;
   Header header_;
   Partition grid_;
 };
 
 }  // namespace
 
-std::unique_ptr<PrimeReader> open_block_reader(PrimeReader::Origin origin, File file) {
+std::unique_ptr<PrimeReader> open_block_reader(PrimeReader::Origin origin, StoredBytes file) {
   return std::make_unique<BlockReader>(std::move(origin), std::move(file));
 }
 

@@ -26,7 +26,8 @@ void BlockWriter::encode(const Segment& segment, Encoded& encoded) const {
     const Segment part(held, &segment.bits()[held.first / 30 - segment.range().first / 30]);
     if (held.size() != block.size()) {
       Encoded::Fragment& fragment = index == first_block ? encoded.head_ : encoded.tail_;
-      fragment = {held, {part.bits().begin(), part.bits().end()}};
+      fragment.range = held;
+      fragment.bits.assign(part.bits().begin(), part.bits().end());
       continue;
     }
     const size_t start = encoded.payloads_.size();

@@ -68,7 +68,7 @@ void ListBuilder::finish() {
   if (!row_.empty())
     input_.refuse_at(row_line_,
                      formatted("the last match has {} of its {} members", row_.size(), pattern_.members()));
-  store_.end_chunk();
+  store_.finish();
   if (count_) settle_count(*count_);
   if (rows_ != 0) guard_.check(first_, last_);
 }

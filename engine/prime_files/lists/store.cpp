@@ -7,7 +7,6 @@
 namespace sievekit::detail {
 namespace {
 
-constexpr size_t kMaxSpoolMemory = kMiB / 2;
 constexpr size_t kChunkMembers = 32768;
 
 // Shorter runs of plain lines would make the index larger than their gaps.
@@ -34,23 +33,6 @@ u64 take_gap(const char*& in) {
 
 }  // namespace
 
-void Spool::append(std::string_view bytes) {
-  tail_ += bytes;
-  if (tail_.size() < kMaxSpoolMemory) return;
-  if (!file_) file_.emplace(File::temporary());
-  file_->write_at(stored_, tail_);
-  stored_ += tail_.size();
-  tail_.clear();
-}
-
-void Spool::read(u64 offset, std::span<char> out) const {
-  if (offset >= stored_) {
-    tail_.copy(out.data(), out.size(), offset - stored_);
-  } else if (file_->read_at(offset, out) != out.size()) {
-    fail(ErrorKind::io, "{} has been cut short", file_->path());
-  }
-}
-
 void ListStore::append(std::span<const u64> members) {
   open_chunk_.insert(open_chunk_.end(), members.begin(), members.end());
   if (open_chunk_.size() >= kChunkMembers) end_chunk();
@@ -73,9 +55,16 @@ void ListStore::end_chunk() {
     out = put_gap(out, members[i] - (i < columns ? 0 : members[i - columns]));
   encoded_.keep(out);
 
-  add_entry({gaps_.size(), encoded_.size(), 0, members[0], rows_, 0}, members.size() / columns);
-  gaps_.append(view(encoded_));
+  add_entry({gaps_->size(), encoded_.size(), 0, members[0], rows_, 0}, members.size() / columns);
+  gaps_->append(view(encoded_));
   open_chunk_.clear();
+}
+
+void ListStore::finish() {
+  end_chunk();
+  open_chunk_ = {};
+  open_chunk_.shrink_to_fit();
+  encoded_ = {};
 }
 
 void ListStore::drop_first_chunk() {
@@ -98,7 +87,7 @@ void ListStore::load(u64 chunk, LoadedChunk& loaded) const {
     parse_plain_lines(text, 0, loaded.members);
     return;
   }
-  gaps_.read(own.offset, bytes);
+  gaps_->read(own.offset, bytes);
   u64* const members = loaded.members.room(own.size);
   size_t count = 0;
   for (const char* in = bytes.data(); in != bytes.data() + bytes.size(); ++count)

@@ -8,25 +8,11 @@
 
 namespace sievekit::detail {
 
-// Bytes that are appended, and later read by any thread.
-class Spool {
- public:
-  [[nodiscard]] u64 size() const { return stored_ + tail_.size(); }
-  void append(std::string_view bytes);
-
-  // Reads what one call appended.
-  void read(u64 offset, std::span<char> out) const;
-
- private:
-  std::optional<File> file_;
-  u64 stored_ = 0;
-  std::string tail_;
-};
-
 class ListStore {
  public:
   // `file` is there if the text can be read from it again.
-  ListStore(size_t columns, std::shared_ptr<const File> file) : columns_(columns), file_(std::move(file)) {}
+  ListStore(size_t columns, std::optional<StoredBytes> file, std::shared_ptr<Spool> gaps)
+      : columns_(columns), file_(std::move(file)), gaps_(std::move(gaps)) {}
 
   // Appends whole rows.
   void append(std::span<const u64> members);
@@ -36,6 +22,7 @@ class ListStore {
 
   // Rows can be loaded only once their chunk has ended.
   void end_chunk();
+  void finish();
   void drop_first_chunk();
 
   // As in PrimeReader.
@@ -58,11 +45,12 @@ class ListStore {
   void add_entry(const Entry& added, u64 rows);
 
   size_t columns_;
-  std::shared_ptr<const File> file_;
+  std::optional<StoredBytes> file_;
+  std::shared_ptr<Spool> gaps_;
   std::vector<u64> open_chunk_;
   Bytes encoded_;
   Spool index_;
-  Spool gaps_;
+
   u64 rows_ = 0;
   u64 dropped_chunks_ = 0;
   u64 dropped_rows_ = 0;

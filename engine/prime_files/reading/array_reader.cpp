@@ -11,7 +11,7 @@ namespace {
 
 class ArrayReader final : public PrimeReader {
  public:
-  ArrayReader(Origin origin, File file)
+  ArrayReader(Origin origin, StoredBytes file)
       : PrimeReader(std::move(origin)), file_(std::move(file)), chunk_rows_(16384 / columns()) {
     if (origin_.format == Format::npy) {
       array_ = read_npy_header(file_.read_at(0, kMaxNpyHeaderBytes), origin_.path, columns());
@@ -80,14 +80,14 @@ class ArrayReader final : public PrimeReader {
     return static_cast<u64>(value);
   }
 
-  File file_;
+  StoredBytes file_;
   u64 chunk_rows_;
   NpyArray array_{};
 };
 
 }  // namespace
 
-std::unique_ptr<PrimeReader> open_array_reader(PrimeReader::Origin origin, File file) {
+std::unique_ptr<PrimeReader> open_array_reader(PrimeReader::Origin origin, StoredBytes file) {
   return std::make_unique<ArrayReader>(std::move(origin), std::move(file));
 }
 

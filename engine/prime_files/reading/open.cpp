@@ -5,7 +5,6 @@
 #include "base/text.hpp"
 #include "io/compression/codecs.hpp"
 #include "io/rows/npy.hpp"
-#include "machine/platform.hpp"
 #include "prime_files/blocks/block_format.hpp"
 #include "prime_files/lists/guard.hpp"
 #include "prime_files/reading/reader.hpp"
@@ -42,7 +41,9 @@ bool begins_with_raw_primes(Format format, std::string_view start) {
 
 }  // namespace
 
-std::unique_ptr<PrimeReader> open_reader(const std::string& path, const Input& input, const Options& options) {
+std::unique_ptr<PrimeReader> open_reader(const std::string& path, const Input& input, const Options& options,
+                                         const Storage& storage) {
+  if (input.pattern.has_forms()) reject("a file of the matches of forms cannot be read");
   const Format expected = named_format(input, path);
   if (path.ends_with(".partial"))
     throw OutputError(ErrorKind::bad_data, Cause::partial, formatted("{} is unfinished", path));
@@ -81,18 +82,16 @@ std::unique_ptr<PrimeReader> open_reader(const std::string& path, const Input& i
 
   PrimeReader::Origin origin{
       path, status, detect_format(input, name, start), input.pattern, static_cast<u64>(status.st_size), start};
-  const bool is_in_place = !is_stream && kind == Compression::none;
+  std::optional<StoredBytes> in_place;
+  if (!is_stream && kind == Compression::none) in_place.emplace(file, storage);
   if (!is_binary(origin.format)) {
-    auto reader = open_text_reader(std::move(origin), input, source, is_in_place ? file : nullptr);
-    const struct stat now = file->status();
-    if (!is_stream &&
-        (now.st_size != status.st_size || platform::modified_at(now) != platform::modified_at(status)))
-      reader->refuse("changed while it was being read");
+    auto reader = open_text_reader(std::move(origin), input, source, in_place, storage);
+    if (!is_stream && has_changed(status, file->status())) reader->refuse("changed while it was being read");
     return reader;
   }
   if (!input.column.empty())
     reject("{} is in the {} format, which has no columns to choose from", path, name_of(origin.format));
-  File stored = is_in_place ? std::move(*file) : copy_to_temporary(source);
+  StoredBytes stored = in_place ? *in_place : StoredBytes(source, storage);
   origin.plain_bytes = stored.size();
   return origin.format == Format::primes ? open_block_reader(std::move(origin), std::move(stored))
                                          : open_array_reader(std::move(origin), std::move(stored));

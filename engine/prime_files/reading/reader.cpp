@@ -11,7 +11,11 @@ u64 first_not(u64 end, FunctionRef<bool(u64)> holds) {
   u64 low = 0;
   while (low < end) {
     const u64 middle = low + (end - low) / 2;
-    holds(middle) ? low = middle + 1 : end = middle;
+    if (holds(middle)) {
+      low = middle + 1;
+    } else {
+      end = middle;
+    }
   }
   return low;
 }
@@ -28,7 +32,7 @@ void PrimeReader::require_size(u64 size, u64 expected) const {
                    size, expected));
 }
 
-u64 PrimeReader::checksum_of(Job& job, const File& file, u64 bytes) const {
+u64 PrimeReader::checksum_of(Job& job, const StoredBytes& file, u64 bytes) const {
   u64 sum = origin_.plain_bytes;
   for (u64 offset = 0; offset < bytes; offset += kMiB, job.poll())
     sum = checksum(file.read_at(offset, std::min(kMiB, bytes - offset)), sum);

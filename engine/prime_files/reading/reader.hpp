@@ -5,10 +5,10 @@
 #include <memory>
 #include <optional>
 
-#include "io/byte_source.hpp"
 #include "io/file.hpp"
 #include "io/format.hpp"
 #include "parallel/job.hpp"
+#include "prime_files/reading/stored_bytes.hpp"
 #include "sieve/segment.hpp"
 #include "sievekit/files.hpp"
 
@@ -70,7 +70,7 @@ class PrimeReader {
 
  protected:
   void require_size(u64 size, u64 expected) const;
-  [[nodiscard]] u64 checksum_of(Job& job, const File& file, u64 bytes) const;
+  [[nodiscard]] u64 checksum_of(Job& job, const StoredBytes& file, u64 bytes) const;
 
   Origin origin_;
 };
@@ -79,13 +79,15 @@ class PrimeReader {
 std::string row_fault(u64 previous, std::span<const u64> row, const Pattern& pattern);
 
 // Text, and whatever comes compressed or through a pipe, is read through now.
-std::unique_ptr<PrimeReader> open_reader(const std::string& path, const Input& input, const Options& options);
+std::unique_ptr<PrimeReader> open_reader(const std::string& path, const Input& input, const Options& options,
+                                         const Storage& storage = {});
 
-std::unique_ptr<PrimeReader> open_block_reader(PrimeReader::Origin origin, File file);
-std::unique_ptr<PrimeReader> open_array_reader(PrimeReader::Origin origin, File file);
+std::unique_ptr<PrimeReader> open_block_reader(PrimeReader::Origin origin, StoredBytes file);
+std::unique_ptr<PrimeReader> open_array_reader(PrimeReader::Origin origin, StoredBytes file);
 
 // `file` is there if the source's bytes can be read from it again.
 std::unique_ptr<PrimeReader> open_text_reader(PrimeReader::Origin origin, const Input& input,
-                                              const ByteSource& source, std::shared_ptr<const File> file);
+                                              const ByteSource& source, std::optional<StoredBytes> file,
+                                              const Storage& storage);
 
 }  // namespace sievekit::detail

@@ -25,9 +25,10 @@ ListFindings read_list(TextInput& input, const Input& request, Format named, Lis
 
 class TextReader final : public PrimeReader {
  public:
-  TextReader(Origin origin, const Input& request, const ByteSource& source, std::shared_ptr<const File> file)
+  TextReader(Origin origin, const Input& request, const ByteSource& source, std::optional<StoredBytes> file,
+             const Storage& storage)
       : PrimeReader(std::move(origin)),
-        store_(columns(), has_utf16_mark(origin_.first_bytes) ? nullptr : std::move(file)) {
+        store_(columns(), has_utf16_mark(origin_.first_bytes) ? std::nullopt : std::move(file), storage.spool) {
     origin_.plain_bytes = 0;
     const auto counted_source = [&](std::span<char> buffer) {
       const size_t size = source(buffer);
@@ -58,8 +59,9 @@ class TextReader final : public PrimeReader {
 }  // namespace
 
 std::unique_ptr<PrimeReader> open_text_reader(PrimeReader::Origin origin, const Input& input,
-                                              const ByteSource& source, std::shared_ptr<const File> file) {
-  return std::make_unique<TextReader>(std::move(origin), input, source, std::move(file));
+                                              const ByteSource& source, std::optional<StoredBytes> file,
+                                              const Storage& storage) {
+  return std::make_unique<TextReader>(std::move(origin), input, source, std::move(file), storage);
 }
 
 }  // namespace sievekit::detail

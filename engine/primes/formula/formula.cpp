@@ -178,16 +178,18 @@ typename Tally::Value evaluate(Job& job, const FormulaStage& stage) {
 }
 
 template <class Tally>
-typename Tally::Value evaluate(Job& job, Range range) {
+Work<typename Tally::Value> plan_total(Job& job, Range range) {
   const auto plan = job.plan([&](const Resources& machine) {
     if (range.empty()) return std::vector<FormulaStage>();
     return std::vector{plan_formula<Tally>(saturating_sub(range.first, 1), true, machine),
                        plan_formula<Tally>(range.last, false, machine)};
   });
-  typename Tally::Value total = 0;
-  for (const FormulaStage& stage : plan)
-    total += stage.subtracted ? 0 - evaluate<Tally>(job, stage) : evaluate<Tally>(job, stage);
-  return total;
+  return [&job, plan] {
+    typename Tally::Value total = 0;
+    for (const FormulaStage& stage : plan)
+      total += stage.subtracted ? 0 - evaluate<Tally>(job, stage) : evaluate<Tally>(job, stage);
+    return total;
+  };
 }
 
 }  // namespace
@@ -199,8 +201,8 @@ double formula_nanoseconds(Total total, u64 x) {
   return x == 0 ? 0 : kSetUp + per_step * std::pow(real(x), 2.0 / 3);
 }
 
-u64 count_by_formula(Job& job, Range range) { return evaluate<Counts>(job, range); }
+Work<u64> plan_count_by_formula(Job& job, Range range) { return plan_total<Counts>(job, range); }
 
-u128 sum_by_formula(Job& job, Range range) { return evaluate<Sums>(job, range); }
+Work<u128> plan_sum_by_formula(Job& job, Range range) { return plan_total<Sums>(job, range); }
 
 }  // namespace sievekit::detail

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "base/range.hpp"
-#include "parallel/job.hpp"
+#include "parallel/planned.hpp"
 
 namespace sievekit::detail {
 
@@ -15,7 +15,7 @@ enum class Total { count, sum };
 // About how long the total up to x takes on one thread.
 double formula_nanoseconds(Total total, u64 x);
 
-u64 count_by_formula(Job& job, Range range);
-u128 sum_by_formula(Job& job, Range range);
+Work<u64> plan_count_by_formula(Job& job, Range range);
+Work<u128> plan_sum_by_formula(Job& job, Range range);
 
 }  // namespace sievekit::detail

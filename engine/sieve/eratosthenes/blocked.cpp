@@ -1,4 +1,4 @@
-// eratosthenes-blocked and auto: the tasks of a stage that planner.cpp has laid out.
+// eratosthenes-blocked and sieve: the tasks of a stage that planner.cpp has laid out.
 //
 // Every task gets the bits of some planes, from its own PlaneSieve or from a window, and then does one of three
 // things. It counts them; it transposes the eight planes of the wheel 30 into a bitmap; or it transposes a
@@ -16,7 +16,7 @@ namespace {
 class BlockedSieve final : public Sieve {
  public:
   BlockedSieve(Job& job, const Query& query, const SieveStage& stage)
-      : Sieve(job), stage_(stage), blocking_(stage.blocking), workers_(stage.workers) {
+      : Sieve(job), stage_(stage), blocking_(blocking_of(stage)), workers_(stage.workers) {
     const Shapes shapes(stage.filtered ? nullptr : query.pattern);
     planes_.reserve(blocking_.planes);
     for (u32 shape = 0; shape < shapes.all().size(); ++shape) {
@@ -26,7 +26,7 @@ class BlockedSieve final : public Sieve {
     }
     assert(planes_.size() == blocking_.planes || stage.thinned);
     if (query.use != Query::Use::count) std::ranges::sort(planes_, {}, &Plane::residue);
-    if (has_windows()) window_words_.room(blocking_.planes * plane_spacing(blocking_.window_rows));
+    if (blocking_.has_windows()) window_words_.room(blocking_.planes * plane_spacing(blocking_.window_rows));
     if (blocking_.bucket_passes != 0) buckets_.emplace(job, primes_[0]->planes, blocking_, stage.workers);
   }
 
@@ -55,8 +55,8 @@ class BlockedSieve final : public Sieve {
     u64 count = 0;
     for (u64 plane = planes.first; plane <= planes.last; ++plane) {
       u32* const bits =
-          has_windows() ? in_window(task.range, plane) : workers_.get(task.worker).planes.room(words);
-      if (!has_windows()) sieve(task.worker, task.range, plane, bits);
+          blocking_.has_windows() ? in_window(task.range, plane) : workers_.get(task.worker).planes.room(words);
+      if (!blocking_.has_windows()) sieve(task.worker, task.range, plane, bits);
       count += 32 * words - job_.kernels().count_ones({reinterpret_cast<const u8*>(bits), 4 * words});
     }
     // The planes lack the sieving primes themselves.
@@ -66,7 +66,7 @@ class BlockedSieve final : public Sieve {
   }
 
   Segment segment(const SegmentTask& task) override {
-    if (!has_windows()) return sieve_of(task.worker, 0).segment(task.range, blocking_.planes);
+    if (!blocking_.has_windows()) return sieve_of(task.worker, 0).segment(task.range, blocking_.planes);
     return {task.range, transpose(task, in_window(task.range, 0), plane_spacing(blocking_.window_rows))};
   }
 
@@ -92,7 +92,6 @@ class BlockedSieve final : public Sieve {
     Buffer<u64> bitmap;
   };
 
-  [[nodiscard]] bool has_windows() const { return blocking_.window_rows != 0; }
   [[nodiscard]] bool is_plain() const { return primes_[0]->planes.progression.is_plain(); }
   [[nodiscard]] Partition cut(Range numbers, u64 rows) const {
     return {numbers, rows * blocking_.wheel, blocking_.wheel};
@@ -137,15 +136,15 @@ class BlockedSieve final : public Sieve {
   // wheel 30, and gives 30 i + kResidues30[k].
   void list_matches(u64 first_row, std::span<const u8> bits, NumbersVisitor visit) const {
     std::array<u64, 30> starts;
-    std::array<const u64*, 30> shapes;
+    std::array<const Progression*, 30> shapes;
     for (size_t k = 0; k < planes_.size(); ++k) {
       const Progression& progression = primes_[planes_[k].shape]->planes.progression;
       starts[kResidues30[k]] = progression.number(first_row * blocking_.wheel + planes_[k].residue);
-      shapes[kResidues30[k]] = progression.offsets.data();
+      shapes[kResidues30[k]] = &progression;
     }
     const u64 per_row = primes_[0]->planes.progression.modulus * blocking_.wheel;
     const size_t size = primes_[0]->planes.progression.offsets.size();
-    const std::span<const u64> multipliers = primes_[0]->planes.progression.multipliers;
+
     std::array<u16, 8 * kExtractBytes + kOverrun> places;
     std::array<u64, 2048> members;
     for (size_t row = 0; row < bits.size(); row += kExtractBytes) {
@@ -156,9 +155,13 @@ class BlockedSieve final : public Sieve {
         for (size_t i = 0; i < count; ++i)
           members[i * size] = starts[places[at + i] % 30] + (row + places[at + i] / 30) * per_row;
         for (size_t member = 1; member < size; ++member) {
-          const u64 multiplier = multipliers.empty() ? 1 : multipliers[member];
-          for (size_t i = 0; i < count; ++i)
-            members[i * size + member] = members[i * size] * multiplier + shapes[places[at + i] % 30][member];
+          const Progression& any_shape = primes_[0]->planes.progression;  // a pattern of forms has only one
+          const u64 multiplier = any_shape.multiplier(member);
+          const u64 addend = any_shape.forms.empty() ? 0 : static_cast<u64>(any_shape.forms[member].addend);
+          for (size_t i = 0; i < count; ++i) {
+            const u64 offset = shapes[places[at + i] % 30]->offsets[member];
+            members[i * size + member] = members[i * size] * multiplier + addend + offset;
+          }
         }
         visit({members.data(), count * size});
       }

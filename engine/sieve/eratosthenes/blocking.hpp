@@ -1,4 +1,4 @@
-// What the planner decides for one stage of the blocked sieve. docs/architecture.md draws the terms.
+// What the planner decides for one stage of the blocked sieve. docs/architecture.md defines the terms.
 #pragma once
 
 #include <algorithm>
@@ -34,6 +34,9 @@ struct Blocking {
   u64 task_rows = 0;      // the rows of a plane that one task sieves: from part of an L3 block up to four
   u64 bucket_passes = 0;  // how often the buckets are filled and emptied
   u64 bucket_sets = 1;    // with two, one is filled while the other is emptied
+
+  [[nodiscard]] bool has_windows() const { return window_rows != 0; }
+  [[nodiscard]] u64 window_bytes() const { return window_rows * planes / 8; }
 };
 
 // What a phase does to a window before its segments are read. Its filling tasks come first, because they are

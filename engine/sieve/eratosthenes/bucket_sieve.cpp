@@ -144,6 +144,7 @@ std::span<u32> BucketSieve::words_of(const Window& window, u64 block) const {
 }
 
 void BucketSieve::fill(const Window& window, u64 pass, u64 task, unsigned worker) {
+  assert(window.numbers.first > isqrt(window.numbers.last) && pass < blocking_.bucket_passes);
   const Kernels& kernels = job_.kernels();
   Filler& own = filler(window, pass, task);
   Worker& means = workers_.get(worker, *this);
@@ -173,7 +174,9 @@ void BucketSieve::fill(const Window& window, u64 pass, u64 task, unsigned worker
       size_t count = kernels.list_multiples(
           target, primes.subspan(at, std::min<u64>(batch, primes.size() - at)), multiples);
       if (blocking_.planes < planes_.residues.size()) {  // drops the multiples in planes that are left out
-        for (const u32 multiple : std::span(multiples, std::exchange(count, 0))) {
+        const std::span listed(multiples, count);
+        count = 0;
+        for (const u32 multiple : listed) {
           multiples[count] = multiple;
           count += own.cursors[multiple >> block_shift_] != nullptr ? 1 : 0;
         }
@@ -211,7 +214,8 @@ void BucketSieve::empty(const Window& window, u64 pass, Range blocks) {
         prefetch({next.buckets[block_key], std::min(capacity_, 256U)});
         prefetch({next.cursors[block_key] - buffered(next.cursors[block_key]), kWriteBufferEntries});
       }
-      const u32 count = std::exchange(from.counts[block_key], 0);
+      const u32 count = from.counts[block_key];
+      from.counts[block_key] = 0;
       const size_t waiting = buffered(from.cursors[block_key]);
       from.cursors[block_key] -= waiting;
       const auto fetched = upcoming.first(std::min(share, upcoming.size()));

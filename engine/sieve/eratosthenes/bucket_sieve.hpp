@@ -1,4 +1,6 @@
-// The bucket sieve, for the sieving primes above the L3 tier, up to 2^32.
+// The bucket sieve, for the sieving primes above the L3 tier, up to 2^32. The idea is Oliveira e Silva's ("Fast
+// implementation of the segmented sieve of Eratosthenes", 2002), but here a bucket holds multiples and not
+// primes.
 //
 // These primes are never stored. For each window they are sieved afresh, and the workers share them out, so
 // each is found once however many workers there are. The buckets hold only part of a window's multiples, so the

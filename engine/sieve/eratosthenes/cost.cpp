@@ -8,7 +8,7 @@ namespace sievekit::detail {
 namespace {
 
 // Nanoseconds on one core of an AMD EPYC (Zen 3); bench/kernels.cpp times the parts. The prices that depend
-// most on the processor are in base/processor.cpp.
+// most on the processor are in machine/processor.cpp.
 constexpr double kPreparePresieve = 25'000;  // the buffers of one member of one shape
 constexpr double kPreparePrime = 6;          // sieving a sieving prime, and working out its step
 constexpr double kInvertModulus = 60;        // ... and 1 / modulus
@@ -29,14 +29,28 @@ constexpr double kPackBit = 0.07;       // making a bitmap from the plane of the
 constexpr double kListRow = 0.4;
 constexpr double kListMatch = 1.5;  // taking a match out of a pattern's planes
 
+// With more members than this, the pre-sieve's limit stops growing (see tiers_for).
+constexpr double kMaxPresievedMembers = 4;
+// e to the minus gamma. By Mertens' third theorem, the primes up to x leave this over ln x of all numbers.
+constexpr double kMertensFactor = 0.5615;
+// Legendre's estimate of pi(x) is x over ln x less this.
+constexpr double kLegendreConstant = 1.08;
+
+// In single precision, since a small job spends much of its time in the planner.
 double log_of(u64 x) { return std::log(static_cast<float>(x) + 2); }
-double primes_up_to(u64 x, double log) { return real(x) / std::max(1.0, log - 1.08); }  // Legendre
+double primes_up_to(u64 x, double log) { return real(x) / std::max(1.0, log - kLegendreConstant); }
 double primes_up_to(u64 x) { return primes_up_to(x, log_of(x)); }
+
+// The natural logarithm of the numbers, and the price of a base-2 test of one.
+double log_of_numbers(const Candidate& candidate) { return 2 * log_of(candidate.root); }
+double test_price(const Candidate& candidate) {
+  return kTestPerBit * log_of_numbers(candidate) / std::numbers::ln2;
+}
 
 // The rows of a plane that are sieved at once.
 u64 sieved_rows(const Candidate& candidate) {
   const Blocking& blocking = candidate.blocking;
-  return std::min(blocking.window_rows != 0 ? blocking.task_rows : blocking.segment_rows, candidate.rows());
+  return std::min(blocking.has_windows() ? blocking.task_rows : blocking.segment_rows, candidate.rows());
 }
 
 // Crossing off one multiple in each tier, in a plane of so many rows. A short plane stays in a nearer cache. Of
@@ -62,10 +76,11 @@ double crossing_cost(const Tiers& tiers, u64 rows, const Tuning& tuning) {
   for (size_t tier = 0; tier < 3; ++tier) {
     if (limits[tier] <= low) continue;
     const double log = log_of(limits[tier]);
-    const double visits =
-        real(ceil_div(rows, sizes[tier])) * kVisitPrime + (tier == 2 ? kFetchPrime : kShiftResidue);
-    cost += visits * (primes_up_to(limits[tier], log) - primes_up_to(low, low_log)) +
-            real(rows) * std::log(static_cast<float>(log / low_log)) * prices[tier];
+    const double primes = primes_up_to(limits[tier], log) - primes_up_to(low, low_log);
+    const double price_to_start = tier + 1 == limits.size() ? kFetchPrime : kShiftResidue;
+    const double price_to_visit = real(ceil_div(rows, sizes[tier])) * kVisitPrime;
+    const double multiples = real(rows) * std::log(static_cast<float>(log / low_log));
+    cost += primes * (price_to_start + price_to_visit) + multiples * prices[tier];
     low = limits[tier];
     low_log = log;
   }
@@ -76,131 +91,176 @@ double crossing_cost(const Tiers& tiers, u64 rows, const Tuning& tuning) {
 double finishing_cost(const Candidate& candidate, double bits) {
   const Blocking& blocking = candidate.blocking;
   const Progression& shape = candidate.shapes.front();
-  const double log = 2 * log_of(candidate.root);
-  double spared = 1;  // by the wheel's primes
-  for (const u32 prime : std::span(kWheelPrimes).first(blocking.wheel_primes)) spared *= 1 - 1.0 / prime;
-  const bool tests = blocking.tiers.sieving < candidate.root;
-  const double surviving =
-      tests ? std::max(0.5615 / log_of(blocking.tiers.sieving), 1 / log) : 1 / log;  // Mertens
+  double spared_by_wheel = 1;
+  for (const u32 prime : std::span(kWheelPrimes).first(blocking.wheel_primes))
+    spared_by_wheel *= 1 - 1.0 / prime;
+
+  // These two are shares of all numbers.
+  const bool stops_short = blocking.tiers.sieving < candidate.root;
+  const double prime_share = 1 / log_of_numbers(candidate);
+  const double surviving_share =
+      stops_short ? std::max(kMertensFactor / log_of(blocking.tiers.sieving), prime_share) : prime_share;
+
+  // A member is tested only if those before it were prime, and a prime costs two tests more than a composite.
   double survivors = bits;
-  double tests_each = 0;  // a member is tested only if those before it were prime
+  double tests_each = 0;
   for (size_t member = 0; member < shape.offsets.size(); ++member) {
-    survivors *= surviving / spared;
-    tests_each = 1 + (2 + tests_each) / (log * surviving);
+    survivors *= surviving_share / spared_by_wheel;
+    tests_each = 1 + (2 + tests_each) * prime_share / surviving_share;
   }
-  const bool lists = !candidate.counts_planes() && !shape.is_plain();
-  return survivors *
-             ((tests ? tests_each * kTestPerBit * log / std::numbers::ln2 : 0) + (lists ? kListMatch : 0)) +
-         (lists ? kListRow * real(candidate.rows()) : 0) +
-         (!candidate.counts_planes() && blocking.wheel == 2 ? kPackBit * bits : 0);
+
+  double cost = stops_short ? survivors * tests_each * test_price(candidate) : 0;
+  if (candidate.counts_planes()) return cost;
+  if (!shape.is_plain()) cost += survivors * kListMatch + real(candidate.rows()) * kListRow;
+  if (blocking.wheel == 2) cost += bits * kPackBit;
+  return cost;
 }
 
 double filtering_cost(const Candidate& candidate) {
   const Pattern& pattern = *candidate.query->pattern;
   const double numbers = real(candidate.terms.size());
-  const double log = 2 * log_of(candidate.root);
+  const double bitmap_passes = real(pattern.has_forms() ? 1 : pattern.members() * pattern.shapes().size());
+  const double first_members = numbers / log_of_numbers(candidate) / real(pattern.modulus());
   // Members beyond the first one's segment need the primality test.
-  const double beyond = pattern.has_forms()
-                            ? 1
-                            : std::min(1.0, real(pattern.span()) / real(30 * candidate.blocking.segment_rows));
-  return numbers / 30 * kFilterByte *
-             real(pattern.has_forms() ? 1 : pattern.members() * pattern.shapes().size()) +
-         numbers / log / real(pattern.modulus()) * beyond * kTestPerBit * log / std::numbers::ln2;
+  const double segment_width = real(30 * candidate.blocking.segment_rows);
+  const double tested_share = pattern.has_forms() ? 1 : std::min(1.0, real(pattern.span()) / segment_width);
+  return numbers / 30 * bitmap_passes * kFilterByte + first_members * tested_share * test_price(candidate);
 }
 
 // Gaps between the primes of a few planes are distributed nearly exponentially.
 double gap_testing_cost(const Candidate& candidate) {
-  const double log = 2 * log_of(candidate.root);
-  const double density = real(candidate.blocking.planes) / 8 / log;
-  const double large_gaps =
-      real(candidate.terms.size()) * density * std::exp(-density * real(candidate.query->min_gap));
-  return large_gaps * kTestsPerGap * kTestPerBit * log / std::numbers::ln2;
+  const double density = real(candidate.blocking.planes) / 8 / log_of_numbers(candidate);
+  const double gaps = real(candidate.terms.size()) * density;
+  const double large_gaps = gaps * std::exp(-density * real(candidate.query->min_gap));
+  return large_gaps * kTestsPerGap * test_price(candidate);
+}
+
+// Making the sieving primes and what goes with them, unless the process keeps those.
+Cost preparing_cost(const Candidate& candidate) {
+  // The workers share most of the work on the primes, if those are many beside the wheel's tables.
+  constexpr double kSharedPart = 0.85;
+  constexpr double kMinPrimesPerResidue = 10;
+  const Blocking& blocking = candidate.blocking;
+  const Progression& shape = candidate.shapes.front();
+  if (SievingPrimes::are_shared(shape, blocking.wheel_primes, blocking.tiers.presieve, blocking.tiers.l3))
+    return {0, 0};
+
+  const double copies = real(shape.offsets.size() * candidate.shapes.size());
+  const double primes = primes_up_to(blocking.tiers.l3);
+  const double for_primes = copies * primes * (kPreparePrime + (shape.modulus > 1 ? kInvertModulus : 0));
+  const double shared = primes > kMinPrimesPerResidue * blocking.wheel ? kSharedPart * for_primes : 0;
+  return {copies * kPreparePresieve + kPreparePlane * real(blocking.planes) + for_primes - shared, shared};
+}
+
+// The tiers up to L3 in every plane, with the time that the workers stand idle at the end.
+double planes_cost(const Candidate& candidate, const Tuning& tuning) {
+  const Blocking& blocking = candidate.blocking;
+  const Tiers& tiers = blocking.tiers;
+  const double members = real(candidate.shapes.front().offsets.size());
+  const u64 rows = sieved_rows(candidate);
+
+  const double presieving =
+      real(32 * plane_words(rows)) * kPresieveBit * std::min(members, kMaxPresievedMembers);
+  const double one_plane = kStartPlane + presieving + members * crossing_cost(tiers, rows, tuning);
+  const double kept_primes = primes_up_to(tiers.keeps_little ? tiers.block : tiers.l3);
+  const double first_multiples = members * real(candidate.shapes.size()) * kept_primes * kFirstMultiple;
+  const double one_segment = real(blocking.planes) * one_plane + first_multiples;
+
+  const u64 rows_in_phase = blocking.has_windows() ? blocking.window_rows : candidate.rows();
+  const u64 tasks_per_segment = blocking.has_windows() || candidate.counts_planes() ? blocking.planes : 1;
+  const u64 tasks = ceil_div(rows_in_phase, rows) * tasks_per_segment;
+  const double with_idling = task_times(candidate, tasks) * candidate.workers / real(tasks);
+  return with_idling * one_segment * real(candidate.rows()) / real(rows);
+}
+
+// Keeping the windows in memory, and the bucket sieve.
+double windows_cost(const Candidate& candidate, const Tuning& tuning, double bits) {
+  // Every multiple is listed, which is this part of its price, even if its plane is left out.
+  constexpr double kListingPart = 0.35;
+  const Blocking& blocking = candidate.blocking;
+  const double paid_part = candidate.is_thinned() ? std::lerp(kListingPart, 1.0, real(blocking.planes) / 8) : 1;
+  const double windows = real(ceil_div(candidate.rows(), blocking.window_rows));
+  const double bucket_primes = primes_up_to(blocking.tiers.sieving) - primes_up_to(blocking.tiers.l3);
+  const double multiples = BucketSieve::multiples(blocking, real(candidate.terms.size()));
+
+  const double memory = kWindowByte * bits / 8 + kNewByte * real(blocking.window_bytes());
+  return memory + windows * bucket_primes * kBucketPrime +
+         multiples * paid_part * tuning.processor->bucket_multiple;
+}
+
+// The arrays of SievingPrimes, and each worker's first and next multiples.
+Footprint sieving_primes_footprint(const Candidate& candidate) {
+  const Blocking& blocking = candidate.blocking;
+  const Tiers& tiers = blocking.tiers;
+  const Progression& shape = candidate.shapes.front();
+  const u64 shapes = candidate.shapes.size();
+  const auto array_up_to = [&](u64 limit) {
+    return allocated_size(sizeof(u32) * saturating_cast(primes_up_to(limit)) * shape.offsets.size());
+  };
+
+  const u64 whole_array = array_up_to(tiers.l3);
+  const u64 all_primes = sizeof(u32) * saturating_cast(primes_up_to(tiers.l3));
+  const u64 crossing_arrays = whole_array * (shape.is_plain() ? 2 : 4);
+  const u64 wheel_tables = sizeof(u32) * (shapes * blocking.wheel + 3 * blocking.planes);
+
+  const u64 kept_limit = tiers.keeps_little ? tiers.tile : tiers.block;
+  const u64 next_multiples = kept_limit < tiers.l3 ? array_up_to(kept_limit) : whole_array;
+  const u64 first_multiples = tiers.keeps_little ? next_multiples : whole_array;
+  return {.shared = shapes * (all_primes + crossing_arrays) + wheel_tables,
+          .per_worker = shapes * (first_multiples + next_multiples)};
+}
+
+// The bits that a worker sieves or reads.
+u64 worker_bitmap_bytes(const Candidate& candidate) {
+  const Blocking& blocking = candidate.blocking;
+  const u64 plane_bytes = sizeof(u32) * plane_words(std::min(blocking.segment_rows, candidate.rows()));
+  if (candidate.counts_planes()) return blocking.has_windows() ? 0 : allocated_size(plane_bytes);
+
+  // The planes, a bitmap of their size, and a filter's copy of that.
+  const bool has_one_plane = blocking.wheel == 2 && candidate.shapes.front().is_plain();
+  if (has_one_plane) return 2 * plane_bytes;
+  return 8 * plane_bytes * (candidate.filtered ? 3 : 2);
 }
 
 }  // namespace
 
 // Tasks never take quite the same time, and a slow core may take the last one.
 double task_times(const Candidate& candidate, u64 tasks) {
+  constexpr double kUsualWait = 0.3;
+  constexpr double kWaitForSlowCore = 2;
   const double each = real(tasks) / candidate.workers;
   if (candidate.workers == 1) return each;
-  return candidate.mixed_cores ? each + 2 : std::max(std::ceil(each), each + 0.3);
+  return candidate.mixed_cores ? each + kWaitForSlowCore : std::max(std::ceil(each), each + kUsualWait);
 }
 
 double task_overhead_rows(const Candidate& candidate) {
-  return 8.0 * kPlaneStep + 2 * primes_up_to(candidate.blocking.tiers.l3);
+  constexpr double kPaddingRows = 8.0 * kPlaneStep;
+  constexpr double kRowsPerPrime = 2;
+  return kPaddingRows + kRowsPerPrime * primes_up_to(candidate.blocking.tiers.l3);
 }
 
 Cost cost_of(const Candidate& candidate, const Tuning& tuning) {
-  const Blocking& blocking = candidate.blocking;
-  const Tiers& tiers = blocking.tiers;
-  const Progression& shape = candidate.shapes.front();
-  const double members = real(shape.offsets.size());
-  const double copies = members * real(candidate.shapes.size());
-  const double primes = primes_up_to(tiers.l3);
-  const u64 rows = sieved_rows(candidate);
-  const double segments = real(candidate.rows()) / real(rows);
-  const double bits = real(candidate.rows()) * real(blocking.planes);
-
-  Cost cost{0, 0};
-  if (!SievingPrimes::are_shared(shape, blocking.wheel_primes, tiers.presieve, tiers.l3)) {
-    const double preparing = copies * primes * (kPreparePrime + (shape.modulus > 1 ? kInvertModulus : 0));
-    const double shared = primes > 10.0 * blocking.wheel ? 0.85 : 0;  // the workers' part of that
-    cost = {copies * kPreparePresieve + kPreparePlane * real(blocking.planes) + (1 - shared) * preparing,
-            shared * preparing};
-  }
-  const double one_plane = kStartPlane + real(32 * plane_words(rows)) * kPresieveBit * std::min(members, 4.0) +
-                           members * crossing_cost(tiers, rows, tuning);
-  const u64 tasks = ceil_div(blocking.window_rows != 0 ? blocking.window_rows : candidate.rows(), rows) *
-                    (blocking.window_rows != 0 || candidate.counts_planes() ? blocking.planes : 1);
-  const double with_idling = task_times(candidate, tasks) * candidate.workers / real(tasks);
-  const double first_multiples =
-      copies * (tiers.keeps_little ? primes_up_to(tiers.block) : primes) * kFirstMultiple;
-  cost.parallel += with_idling * segments * (real(blocking.planes) * one_plane + first_multiples) +
-                   finishing_cost(candidate, bits) + (candidate.filtered ? filtering_cost(candidate) : 0) +
-                   (candidate.is_thinned() ? gap_testing_cost(candidate) : 0);
-  if (blocking.window_rows != 0) {
-    const double kept = candidate.is_thinned() ? 0.35 + 0.65 * real(blocking.planes) / 8 : 1;  // all are listed
-    const double windows = real(ceil_div(candidate.rows(), blocking.window_rows));
-    cost.parallel += kWindowByte * bits / 8 + kNewByte * real(blocking.window_rows * blocking.planes) / 8 +
-                     windows * kBucketPrime * (primes_up_to(tiers.sieving) - primes) +
-                     kept * tuning.processor->bucket_multiple *
-                         BucketSieve::multiples(blocking, real(candidate.terms.size()));
-  }
+  const double bits = real(candidate.rows()) * real(candidate.blocking.planes);
+  Cost cost = preparing_cost(candidate);
+  cost.parallel += planes_cost(candidate, tuning) + finishing_cost(candidate, bits);
+  if (candidate.filtered) cost.parallel += filtering_cost(candidate);
+  if (candidate.is_thinned()) cost.parallel += gap_testing_cost(candidate);
+  if (candidate.blocking.has_windows()) cost.parallel += windows_cost(candidate, tuning, bits);
   return cost;
 }
 
 Footprint footprint_of(const Candidate& candidate, const Tuning& tuning) {
   const Blocking& blocking = candidate.blocking;
-  const Progression& shape = candidate.shapes.front();
-  const u64 shapes = candidate.shapes.size();
-  const u64 primes = saturating_cast(primes_up_to(blocking.tiers.l3));
-  const u64 prime_array = allocated_size(4 * primes * shape.offsets.size());
-  const u64 kept_limit = blocking.tiers.keeps_little ? blocking.tiers.tile : blocking.tiers.block;
-  const u64 kept_primes = kept_limit < blocking.tiers.l3 ? saturating_cast(primes_up_to(kept_limit)) : primes;
-  const u64 plane_bytes = 4 * plane_words(std::min(blocking.segment_rows, candidate.rows()));
-  const double numbers =
-      real(std::min(blocking.segment_rows * blocking.wheel, candidate.terms.size())) * real(shape.modulus);
+  const u64 segment_terms = std::min(blocking.segment_rows * blocking.wheel, candidate.terms.size());
+  const double segment_numbers = real(segment_terms) * real(candidate.shapes.front().modulus);
 
-  const u64 all_primes = 4 * primes;
-  const u64 crossing_arrays = prime_array * (shape.is_plain() ? 2 : 4);  // those of SievingPrimes
-  const u64 wheel_tables = shapes * 4 * blocking.wheel + 12 * blocking.planes;
-  const u64 next_multiples = allocated_size(4 * kept_primes * shape.offsets.size());
-  const u64 first_multiples = (blocking.tiers.keeps_little ? next_multiples : prime_array) + next_multiples;
-  Footprint memory{.shared = shapes * (all_primes + crossing_arrays) + wheel_tables,
-                   .per_worker = shapes * first_multiples,
-                   .per_slot = appended_size(saturating_cast(numbers * candidate.result_density))};
-  if (blocking.window_rows != 0)
-    memory.shared += allocated_size(4 * plane_spacing(blocking.window_rows) * blocking.planes);
+  Footprint memory = sieving_primes_footprint(candidate);
+  memory.per_worker += worker_bitmap_bytes(candidate);
+  memory.per_slot = appended_size(saturating_cast(segment_numbers * candidate.result_density));
+  if (blocking.has_windows())
+    memory.shared += allocated_size(sizeof(u32) * plane_spacing(blocking.window_rows) * blocking.planes);
   if (blocking.bucket_passes != 0)
     memory = memory + BucketSieve::footprint(tuning, blocking, candidate.workers);
-  if (!candidate.counts_planes()) {
-    // The planes, a bitmap of their size, and a filter's copy of that.
-    memory.per_worker += plane_bytes * (blocking.wheel == 2 && shape.is_plain() ? 2
-                                        : candidate.filtered                    ? 24
-                                                                                : 16);
-  } else if (blocking.window_rows == 0) {
-    memory.per_worker += allocated_size(plane_bytes);
-  }
   return memory + candidate.query->memory;
 }
 

@@ -2,6 +2,7 @@
 // memory.
 #pragma once
 
+#include "sieve/eratosthenes/blocking.hpp"
 #include "sieve/eratosthenes/planes.hpp"
 #include "sieve/sieve.hpp"
 

@@ -30,6 +30,7 @@ Tiers tiers_for(const Tuning& tuning, u64 members, u64 l3_limit, u64 sieving_lim
   const u64 sieving = std::max<u64>({sieving_limit, presieve, Pattern::kMaxMembers});
   const u64 l3 = l3_limit < sieving_limit ? std::max(l3_limit, presieve) : sieving;
   const u64 tile = std::clamp<u64>(tuning.tile_limit, presieve, l3);
+  assert(presieve <= l3 && l3 <= sieving);
   return {presieve, tile, std::clamp<u64>(tuning.block_limit, tile, l3), l3, sieving};
 }
 
@@ -47,6 +48,7 @@ PlaneSieve::PlaneSieve(Job& job)
                  tiers_for(job.tuning(), 1, kSmallPrimesEnd, kSmallPrimesEnd)) {}
 
 void PlaneSieve::sieve(Range terms, u32 residue, u32* plane) {
+  assert(!terms.empty() && residue < primes_->planes.wheel);
   const Progression& progression = primes_->planes.progression;
   const u64 wheel = primes_->planes.wheel;
   const u64 root = isqrt(progression.largest_member(progression.number(terms.last)));
@@ -143,8 +145,8 @@ void PlaneSieve::test_survivors(u64 first_term, std::span<u32> plane) {
         numbers[count++] = progression.number(first_term + (32 * i + std::countr_zero(bits)) * wheel);
     }
     for (size_t member = 0; member < progression.offsets.size(); ++member) {
-      const u64 multiplier = progression.multipliers.empty() ? 1 : progression.multipliers[member];
-      const u64 offset = progression.offsets[member];
+      const u64 multiplier = progression.multiplier(member);
+      const auto offset = static_cast<u64>(progression.addend(member));  // a negative one wraps
       for (u64& n : std::span(numbers).first(count)) n = n * multiplier + offset;
       count = kernels_.keep_primes({numbers.data(), count});
       for (u64& n : std::span(numbers).first(count))

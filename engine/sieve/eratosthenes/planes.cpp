@@ -10,11 +10,10 @@ Range Progression::terms(Range numbers) const {
 }
 
 std::vector<Progression> Progression::of(const Pattern& pattern) {
-  const auto& rows = pattern.shapes();
-  if (pattern.has_forms()) return {{pattern.modulus(), pattern.residue(), rows[2], rows[1]}};
   std::vector<Progression> shapes;
-  shapes.reserve(rows.size());
-  for (const auto& row : rows) shapes.push_back({pattern.modulus(), pattern.residue(), row});
+  shapes.reserve(pattern.shapes().size());
+  for (const auto& offsets : pattern.shapes())
+    shapes.push_back({pattern.modulus(), pattern.residue(), offsets, pattern.forms()});
   return shapes;
 }
 
@@ -26,8 +25,7 @@ u64 Progression::largest_member(u64 n) const {
 
 u64 Progression::last_first() const {
   i128 last = kMax64;
-  for (size_t i = 0; i < offsets.size(); ++i)
-    last = std::min(last, (kMax64 - addend(i)) / (multipliers.empty() ? 1 : multipliers[i]));
+  for (size_t i = 0; i < offsets.size(); ++i) last = std::min(last, (kMax64 - addend(i)) / multiplier(i));
   return static_cast<u64>(last);
 }
 
@@ -38,10 +36,10 @@ u64 Progression::shortfall() const {
 }
 
 u64 Progression::offset_modulo(size_t index, u32 prime) const {
-  if (multipliers.empty()) return offsets[index] < prime ? offsets[index] : offsets[index] % prime;
-  if (multipliers[index] % prime == 0) return 0;
-  const auto rest = static_cast<u64>(static_cast<i64>(offsets[index]) % prime + prime);
-  return rest * inverse_mod(multipliers[index], prime) % prime;
+  if (forms.empty()) return offsets[index] < prime ? offsets[index] : offsets[index] % prime;
+  if (multiplier(index) % prime == 0) return 0;
+  const auto rest = static_cast<u64>(forms[index].addend % prime + prime);
+  return rest * inverse_mod(multiplier(index), prime) % prime;
 }
 
 // Solves residue + offset + modulus * t = 0 modulo the prime.
@@ -57,8 +55,7 @@ u64 Progression::crossed_terms(u32 prime) const {
 bool Progression::is_admissible() const {
   static_assert(Pattern::kMaxMembers < 37, "larger primes cannot have all their terms crossed off");
   for (size_t i = 0; i < offsets.size(); ++i) {
-    const auto product =
-        static_cast<i128>(u128{residue} * (multipliers.empty() ? 1 : multipliers[i]) % modulus);
+    const auto product = static_cast<i128>(u128{residue} * multiplier(i) % modulus);
     if (std::gcd(static_cast<u64>((product + addend(i) % modulus + modulus) % modulus), modulus) > 1)
       return false;
   }

@@ -35,8 +35,8 @@ struct Progression {
 
   u64 modulus = 1;
   u64 residue = 0;                            // below the modulus
-  std::span<const u64> offsets = kNoOffsets;  // ascending from 0; with multipliers, signed and in any order
-  std::span<const u64> multipliers{};         // of n in each member, if the members are forms
+  std::span<const u64> offsets = kNoOffsets;  // ascending from 0; all 0 with forms
+  std::span<const LinearForm> forms{};        // of each member, if they are forms
 
   // One for each shape of the pattern.
   static std::vector<Progression> of(const Pattern& pattern);
@@ -46,12 +46,13 @@ struct Progression {
 
   // A member of the match that begins at n, or 0 if it would be negative. n is at most last_first().
   [[nodiscard]] u64 member(size_t index, u64 n) const {
-    if (multipliers.empty()) return n + offsets[index];
-    return static_cast<u64>(std::max<i128>(static_cast<i128>(u128{multipliers[index]} * n) + addend(index), 0));
+    if (forms.empty()) return n + offsets[index];
+    return static_cast<u64>(std::max<i128>(static_cast<i128>(u128{multiplier(index)} * n) + addend(index), 0));
   }
   [[nodiscard]] u64 largest_member(u64 n) const;
+  [[nodiscard]] u64 multiplier(size_t index) const { return forms.empty() ? 1 : forms[index].multiplier; }
   [[nodiscard]] i128 addend(size_t index) const {
-    return multipliers.empty() ? i128{offsets[index]} : static_cast<i64>(offsets[index]);
+    return forms.empty() ? i128{offsets[index]} : forms[index].addend;
   }
 
   // The largest n whose members all fit 64 bits, and the most by which a member can lie below its n.

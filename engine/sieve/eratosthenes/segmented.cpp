@@ -1,6 +1,6 @@
-// The plain segmented sieve, short enough to trust on sight: the oracle for ranges of any height. It shares
-// no sieving code with the tuned path. Memory is O(sqrt n): the sieving primes, and a byte a number of a
-// segment.
+// The plain segmented sieve of Bays and Hudson (1977), short enough to trust on sight: the oracle for ranges of
+// any height. It shares no sieving code with the tuned path. Memory is O(sqrt n): the sieving primes, and a
+// byte a number of a segment.
 #include <vector>
 
 #include "base/estimates.hpp"

@@ -39,7 +39,7 @@ class BlockedLinearSieve final : public Sieve {
     u32* const plane = planes_.get(task.worker).room(words);
     const auto cross_off = [&](std::span<const Cofactor> primes, Range range) {
       table_.for_each_run(primes, range, [&](std::span<const ProductRun> runs) {
-        job_.tuning().count_writes(kernels.cross_off_products(plane, origin, runs));
+        job_.count_writes(kernels.cross_off_products(plane, origin, runs));
       });
     };
     const std::span<const Cofactor> primes = table_.primes();

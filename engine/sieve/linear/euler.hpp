@@ -1,5 +1,5 @@
-// Euler's linear sieve as textbooks give it: each composite is flagged once, as its least prime factor p
-// times i. O(n) time, a byte a number.
+// Euler's linear sieve as textbooks give it, after Gries and Misra (1978): each composite is flagged once, as
+// its least prime factor p times i. O(n) time, a byte a number.
 #pragma once
 
 #include "sieve/classic.hpp"

@@ -38,7 +38,8 @@ void PrimeTable::store(const Segment& segment) {
 }
 
 void PrimeTable::raise_limit(u64 limit) {
-  words_[limit_ / kWordWidth].bits |= std::exchange(seam_, 0);
+  words_[limit_ / kWordWidth].bits |= seam_;
+  seam_ = 0;
   for (u64 word = limit_ / kWordWidth; word < limit / kWordWidth; ++word)
     words_[word + 1].before = words_[word].before + static_cast<u32>(std::popcount(words_[word].bits));
   limit_ = limit;

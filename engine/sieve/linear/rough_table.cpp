@@ -108,7 +108,8 @@ void RoughTable::make_entries(u64 part) {
     const size_t count = std::min<u64>(bits.size(), words.last + 1 - first);
     for (size_t i = 0; i < count; ++i) {
       bits[i] = words_[first + i].bits;
-      words_[first + i].before = std::exchange(before, before + std::popcount(bits[i]));
+      words_[first + i].before = before;
+      before += static_cast<u32>(std::popcount(bits[i]));
     }
     const size_t found =
         job_.kernels().extract_offsets({reinterpret_cast<const u8*>(bits.data()), 4 * count}, offsets.data());

@@ -76,7 +76,7 @@ class SegmentedLinearSieve final : public Sieve {
       const u64 first = range.first;
       for (const auto [primes, count, cofactor] : runs) {
         for (const u64 prime : std::span(primes, count)) flags[cofactor * prime - first] = 1;
-        job_.tuning().count_writes(count);
+        job_.count_writes(count);
       }
     });
     return Segment::pack(range, workers_.get(worker).bits,

@@ -178,23 +178,18 @@ u64 kept_bytes_for(Function function, u64 x) {
 // The formula up to x takes as long as a table of so many numbers, as measured on Zen 3 from 1e6 to 1e12.
 double equivalent_numbers(u64 x) { return 8 * std::pow(real(x), 2.0 / 3); }
 
+// The plan is that of the sum up to the range's end, which is the larger.
 template <class Prefix>
-i128 sum_between(Job& job, Function function, Range range) {
-  const u64 kept_bytes = kept_bytes_for(function, range.last);
-  job.set_aside({kept_bytes});
-  if (job.tuning().dry_run) {  // it ends at the first plan, that of the longest sieve
-    try {
-      static_cast<void>(Summatory<Prefix>(job, function, range.last));
-    } catch (DryRun& plan) {
-      plan.methods = {"the combinatorial formula"};
-      plan.tasks = std::max<u64>(plan.tasks, 1);
-      throw;
-    }
-  }
-  job.require(Footprint{kept_bytes}.total(1), "this job (the combinatorial formula)");
-  const auto up_to = [&](u64 x) { return x == 0 ? 0 : Summatory<Prefix>(job, function, x).sum(); };
-  const u128 all = up_to(range.last);
-  return static_cast<i128>(all - up_to(range.first - 1));
+Work<i128> plan_sum_between(Job& job, Function function, Range range) {
+  job.set_aside({kept_bytes_for(function, range.last)});
+  auto up_to_last = std::make_shared<Summatory<Prefix>>(job, function, range.last);
+  job.plan("the combinatorial formula", {"small quotients", 1}, {}, 1);
+  return [&job, function, range, up_to_last = std::move(up_to_last)]() mutable {
+    const u128 all = up_to_last->sum();
+    up_to_last.reset();
+    const u128 before = range.first == 1 ? 0 : Summatory<Prefix>(job, function, range.first - 1).sum();
+    return static_cast<i128>(all - before);
+  };
 }
 
 }  // namespace
@@ -208,12 +203,12 @@ bool sums_by_formula(Job& job, Function function, Range range) {
          job.fits(Footprint{kept_bytes_for(function, range.last) + kSieveBytes}.total(1));
 }
 
-i128 sum_table_by_formula(Job& job, Function function, Range range) {
+Work<i128> plan_sum_table_by_formula(Job& job, Function function, Range range) {
   if (!has_summatory_formula(function))
     reject("the combinatorial algorithm can add up only mu, phi and liouville");
-  if (range.empty()) return 0;
-  return function == Function::phi ? sum_between<i128>(job, function, range)
-                                   : sum_between<i32>(job, function, range);
+  if (range.empty()) return [] { return i128{0}; };
+  return function == Function::phi ? plan_sum_between<i128>(job, function, range)
+                                   : plan_sum_between<i32>(job, function, range);
 }
 
 }  // namespace sievekit::detail

@@ -9,6 +9,7 @@
 // n above sqrt(x / m), the terms are grouped by the value of f that they include.
 #pragma once
 
+#include "parallel/planned.hpp"
 #include "tables/method.hpp"
 
 namespace sievekit::detail {
@@ -17,6 +18,6 @@ namespace sievekit::detail {
 // fits the budget.
 bool sums_by_formula(Job& job, Function function, Range range);
 
-i128 sum_table_by_formula(Job& job, Function function, Range range);
+Work<i128> plan_sum_table_by_formula(Job& job, Function function, Range range);
 
 }  // namespace sievekit::detail

@@ -1,6 +1,7 @@
 // Each file of this folder defines one command, or one family of them.
 #pragma once
 
+#include "cli/carry_out.hpp"
 #include "cli/input.hpp"
 #include "sievekit/gaps.hpp"
 
@@ -32,10 +33,10 @@ Pattern pattern_of(const Call& call, bool all_classes = false);  // the latter i
 // The output of a list from `start`. Here --index-from can be "true".
 Output list_output(const Call& call, const Pattern& pattern, u64 start);
 
+void report_primality(Report& report, u64 n, bool is_prime);
+
 std::vector<Flag> gap_flags(std::initializer_list<Flag> more = {});
 
-void report_gap_header(Report& report, bool histogram, bool merit = false);
-void report_gap(Report& report, const Gap& gap, bool merit = false);
-void report_histogram(Report& report, const std::map<u64, u64>& histogram);
+GapListing gap_listing_of(const Call& call);
 
 }  // namespace sievekit::cli

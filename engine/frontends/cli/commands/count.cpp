@@ -8,35 +8,25 @@ void count_table(Call& call, Range range) {
   if (step && call.has("--mod") && !call.has("--residue"))
     detail::reject("--every counts one class at a time; add --residue");
   const Pattern pattern = pattern_of(call, !step);
-  const char* const key = step ? "x" : "residue";
-  Report report(call, Results::rows, kRowFormats);
-  if (report.format() == detail::Format::csv) report.line(formatted("{},count", key));
-  const auto print = [&](u64 at, u64 count) {
-    report.line(formatted("{}{}{}", at, report.separator(), count),
-                [&](JsonLine json) { return json.big(key, at).big("count", count); });
-  };
-  const Options options = report.flushing(call.options());
-  if (step) {
-    count_every(pattern, range.first, range.last, *step, print, options);
-  } else {
-    count_by_residue(pattern, range.first, range.last, call.number("--mod").value_or(1), print, options);
-  }
-  report.finish();
+  if (step)
+    return carry_out(
+        call, plan_write_counts_every(pattern, range.first, range.last, *step, call.output(), call.options()));
+  const u64 modulus = call.number("--mod").value_or(1);
+  carry_out(call, plan_write_counts_by_residue(pattern, range.first, range.last, modulus, call.output(),
+                                               call.options()));
 }
 
 void count(Call& call) {
   const Range range = call.range();
   if (call.may_take_formula()) call.hide_rate();
   if (call.has("--every") || (call.has("--mod") && !call.has("--residue"))) return count_table(call, range);
-  const Pattern pattern = pattern_of(call);
-
-  report_number(call, "count", [&] { return count_matches(pattern, range.first, range.last, call.options()); });
+  carry_out(call, plan_count_matches(pattern_of(call), range.first, range.last, call.options()), "count");
 }
 
 void pi(Call& call) {
   const u64 x = call.numbers(1, 1)[0];
   if (call.may_take_formula()) call.hide_rate();
-  report_number(call, "count", [&] { return prime_pi(x, call.options()); });
+  carry_out(call, plan_count_matches({}, 0, x, call.options()), "count");
 }
 
 }  // namespace
@@ -51,8 +41,9 @@ void add_count(Commands& commands) {
        "  sievekit count 1e9 --mod 10\n"
        "  sievekit count 1e9 --every 1e8\n"
        "  sievekit count 1e9 --forms 2n+1",
-       count, pattern_flags({{"--every", "STEP", "Print X COUNT at each multiple of STEP, and at STOP"}}),
-       Work::sieve, "sieve"});
+       count,
+       pattern_flags({{"--every", "STEP", "Print X COUNT at each multiple of STEP, and at STOP"}, kResumeFlag}),
+       Effort::sieve, "sieve"});
   commands.push_back({"pi",
                       "X",
                       "Count the primes up to X by the fastest method, a formula",

@@ -1,4 +1,3 @@
-#include "io/file.hpp"
 #include "base/errors.hpp"
 #include "base/number.hpp"
 #include "base/text.hpp"
@@ -21,9 +20,14 @@ std::vector<Flag> input_flags(std::initializer_list<Flag> more = {}) {
   return flags;
 }
 
-PrimeFile open(const Call& call, const std::string& path) {
-  const Input input{call.text("--from").value_or(""), call.text("--column").value_or(""), pattern_of(call)};
-  return PrimeFile::open(path == "-" ? "/dev/stdin" : path, input, call.options());
+Input input_of(const Call& call) {
+  return {call.text("--from").value_or(""), call.text("--column").value_or(""), pattern_of(call)};
+}
+
+std::string input_path(const std::string& operand) { return operand == "-" ? "/dev/stdin" : operand; }
+
+PrimeFile open(const Call& call, const std::string& operand) {
+  return PrimeFile(input_path(operand), input_of(call), call.options());
 }
 
 // FILE [START STOP]
@@ -37,18 +41,18 @@ std::pair<PrimeFile, Range> query_of(const Call& call) {
 
 void file_info(Call& call) {
   const FileInfo found = open(call, call.operands(1, 1)[0]).info();
-  const auto field = [](const char* name, u64 value) { return formatted("\n{} {}", name, value); };
-  std::string text =
-      formatted("format {}{}{}", found.format, field("bytes", found.bytes), field("count", found.count));
-  if (found.count != 0) text += field("first", found.first) + field("last", found.last);
-  if (found.range_is_stored) text += field("start", found.start) + field("stop", found.stop);
+  std::vector<std::pair<const char*, u64>> fields{{"bytes", found.bytes}, {"count", found.count}};
+  if (found.count != 0) fields.insert(fields.end(), {{"first", found.first}, {"last", found.last}});
+  if (found.range_is_stored) fields.insert(fields.end(), {{"start", found.start}, {"stop", found.stop}});
+
+  std::string text = formatted("format {}", found.format);
+  Json json{{"format", found.format}};
+  for (const auto& [name, value] : fields) {
+    text += formatted("\n{} {}", name, value);
+    json[name] = digits(value);
+  }
   Report report(call);
-  report.line(text, [&](JsonLine json) {
-    json.text("format", found.format).big("bytes", found.bytes).big("count", found.count);
-    if (found.count != 0) json.big("first", found.first).big("last", found.last);
-    if (found.range_is_stored) json.big("start", found.start).big("stop", found.stop);
-    return json;
-  });
+  report.line(text, [&] { return json; });
   report.finish();
 }
 
@@ -81,22 +85,29 @@ void file_verify(Call& call) {
     return Range{detail::parse_number(ends.front()), detail::parse_number(ends.back())};
   });
   if (given && given->empty()) detail::reject("--range: START is above STOP");
-  Report report(call);
+  std::optional<Report> report;
+  if (!call.is_dry_run()) report.emplace(call);  // before the file, which may take long to read
+
   const PrimeFile file = open(call, path);
-  const Range range = given.value_or(Range{file.info().start, file.info().stop});
+  const FileInfo& info = file.info();
+  const Range range = given.value_or(Range{info.start, info.stop});
+  if (!report) return print_plan(call, file.plan_verify(range.first, range.last, call.options()).plan());
+
   const bool sieved = !call.has("--quick");
   sieved ? file.verify(range.first, range.last, call.options()) : file.check(call.options());
-  const bool ends_are_checked = given || file.info().range_is_stored;
-  report.line(verdict(call, file.info(), range, ends_are_checked), [&](JsonLine json) {
-    json.truth("ok", true).big("count", file.info().count).truth("sieved", sieved);
-    return json.truth("ends_checked", ends_are_checked)
-        .small("lines_passed_over", file.info().lines_passed_over);
+  const bool ends_are_checked = given || info.range_is_stored;
+  report->line(verdict(call, info, range, ends_are_checked), [&] {
+    return Json{{"ok", true},
+                {"count", digits(info.count)},
+                {"sieved", sieved},
+                {"ends_checked", ends_are_checked},
+                {"lines_passed_over", info.lines_passed_over}};
   });
-  report.finish();
+  report->finish();
 }
 
 void file_count(Call& call) {
-  report_number(call, "count", [&] {
+  answer(call, "count", [&] {
     const auto [file, range] = query_of(call);
     return file.count(range.first, range.last, call.options());
   });
@@ -110,24 +121,20 @@ void file_list(Call& call) {
 
 void file_nth(Call& call) {
   const u64 n = call.numbers(1, 1, 1)[0];
-  report_number(call, "prime", [&] { return open(call, call.operands(2, 2)[0]).nth(n, call.options()); });
+  answer(call, "prime", [&] { return open(call, call.operands(2, 2)[0]).nth(n, call.options()); });
 }
 
 template <u64 (PrimeFile::*kNeighbour)(u64) const>
 void file_neighbour(Call& call) {
   const u64 n = call.numbers(1, 1, 1)[0];
-  report_number(call, "prime", [&] { return (open(call, call.operands(2, 2)[0]).*kNeighbour)(n); });
+  answer(call, "prime", [&] { return (open(call, call.operands(2, 2)[0]).*kNeighbour)(n); });
 }
 
 void file_is_prime(Call& call) {
   const std::vector<u64> numbers = call.numbers(1, detail::kMax64 - 1, 1);
   Report report(call, Results::rows);
   const PrimeFile file = open(call, call.operands(2, detail::kMax64)[0]);
-  for (const u64 n : numbers) {
-    const bool prime = file.is_prime(n);
-    report.line(prime ? "true" : "false",
-                [&](JsonLine json) { return json.big("n", n).truth("prime", prime); });
-  }
+  for (const u64 n : numbers) report_primality(report, n, file.is_prime(n));
   report.finish();
 }
 
@@ -139,26 +146,39 @@ void file_extend(Call& call) {
   open(call, path).extend(stop, call.options());
 }
 
-void join(Call& call, const std::string& target, std::span<const std::string> sources) {
+// For the commands whose output is an operand.
+void send_to_operand(Call& call, const std::string& target) {
   if (call.has("--output")) detail::reject("OUT is named as an argument here, not with --output");
   call.send_to(target);
   static_cast<void>(call.output([] { return 1; }));  // a wrong flag is refused before the files are read
-  std::vector<PrimeFile> files;
-  u64 start = detail::kMax64;
-  for (const std::string& path : sources) {
-    files.push_back(open(call, path));
-    if (files.back().info().count != 0) start = std::min(start, files.back().info().first);
-  }
-  PrimeFile::merge(files, list_output(call, pattern_of(call), start == detail::kMax64 ? 0 : start),
-                   call.options());
 }
 
-void file_convert(Call& call) { join(call, call.operands(2, 2)[1], std::span(call.operands(2, 2)).first(1)); }
+void file_convert(Call& call) {
+  const auto& operands = call.operands(2, 2);
+  send_to_operand(call, operands[1]);
+  const PrimeFile file = open(call, operands[0]);
+  PrimeFile::merge({&file, 1}, list_output(call, pattern_of(call), file.info().first), call.options());
+}
+
+// The least prime in any of the files, or 0.
+u64 first_prime_in(const Call& call, std::span<const std::string> paths) {
+  u64 first = 0;
+  for (const std::string& path : paths) {
+    if (detail::is_written_in_place(path))
+      detail::reject("--index-from true reads each part twice, so {} must be a regular file", path);
+    const FileInfo info = open(call, path).info();
+    if (info.count != 0 && (first == 0 || info.first < first)) first = info.first;
+  }
+  return first;
+}
 
 void file_merge(Call& call) {
   const auto& operands = call.operands(2, detail::kMax64);
-  detail::allow_many_open_files();
-  join(call, operands[0], std::span(operands).subspan(1));
+  send_to_operand(call, operands[0]);
+  std::vector<std::string> paths;
+  std::transform(operands.begin() + 1, operands.end(), std::back_inserter(paths), input_path);
+  const u64 start = call.text("--index-from") == "true" ? first_prime_in(call, paths) : 0;
+  PrimeFile::merge(paths, input_of(call), list_output(call, pattern_of(call), start), call.options());
 }
 
 }  // namespace
@@ -169,7 +189,7 @@ void add_file(Commands& commands) {
                       "  sievekit file nth p.primes 1e6",
                       nullptr});
   commands.push_back({"file info", "FILE", "The format, size, count and range", "  sievekit file info p.primes",
-                      file_info, input_flags(), Work::parallel});
+                      file_info, input_flags(), Effort::parallel});
   commands.push_back({"file verify", "FILE", "Check the structure and checksums, then sieve again and compare",
                       "  sievekit file verify p.primes\n"
                       "  sievekit file verify p.txt --range 0 1e9",
@@ -179,30 +199,31 @@ void add_file(Commands& commands) {
                                    kDryRunFlag})});
   commands.push_back({"file count", "FILE [START STOP]", "Count the file's primes",
                       "  sievekit file count p.primes 1e6 2e6", file_count, input_flags({kDistFlag}),
-                      Work::parallel});
+                      Effort::parallel});
   commands.push_back({"file list", "FILE [START STOP]", "List the file's primes",
                       "  sievekit file list p.primes 100 200", file_list,
-                      input_flags({kDistFlag, kResumeFlag, kIndexFlag}), Work::parallel});
+                      input_flags({kDistFlag, kResumeFlag, kIndexFlag}), Effort::parallel});
   commands.push_back({"file nth", "FILE N", "The file's Nth prime", "  sievekit file nth p.primes 1e6",
-                      file_nth, input_flags(), Work::parallel});
+                      file_nth, input_flags(), Effort::parallel});
   commands.push_back({"file next", "FILE X", "The file's first prime after X",
                       "  sievekit file next p.primes 1e6", file_neighbour<&PrimeFile::next_prime>,
-                      input_flags(), Work::parallel});
+                      input_flags(), Effort::parallel});
   commands.push_back({"file prev", "FILE X", "The file's last prime before X",
                       "  sievekit file prev p.primes 1e6", file_neighbour<&PrimeFile::prev_prime>,
-                      input_flags(), Work::parallel});
+                      input_flags(), Effort::parallel});
   commands.push_back({"file is-prime", "FILE X...", "Say whether the file has each number",
-                      "  sievekit file is-prime p.primes 91 97", file_is_prime, input_flags(), Work::parallel});
+                      "  sievekit file is-prime p.primes 91 97", file_is_prime, input_flags(),
+                      Effort::parallel});
   commands.push_back(
       {"file extend", "FILE STOP", "Grow a file up to STOP, sieving only what is new",
        "  sievekit file extend p.primes 1.1e9", file_extend,
        input_flags({{"--resume", nullptr, "Has no effect: an interrupted extension always goes on"}})});
   commands.push_back({"file convert", "IN OUT", "Write the same primes in another format",
                       "  sievekit file convert p.primes p.npy", file_convert,
-                      input_flags({kResumeFlag, kIndexFlag}), Work::parallel});
+                      input_flags({kResumeFlag, kIndexFlag}), Effort::parallel});
   commands.push_back({"file merge", "OUT IN...", "Join parts, refusing overlaps and gaps",
                       "  sievekit file merge all.primes part-*.primes", file_merge,
-                      input_flags({kResumeFlag, kIndexFlag}), Work::parallel});
+                      input_flags({kResumeFlag, kIndexFlag}), Effort::parallel});
 }
 
 }  // namespace sievekit::cli

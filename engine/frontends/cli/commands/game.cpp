@@ -1,10 +1,11 @@
 #include <unistd.h>
 
+#include "base/buffer.hpp"
 #include "base/text.hpp"
 #include "cli/commands/commands.hpp"
-#include "io/text/contest.hpp"
+#include "cli/contest.hpp"
 #include "io/text/text_input.hpp"
-#include "services/services.hpp"
+#include "sievekit/sg.hpp"
 
 namespace sievekit::cli {
 namespace {
@@ -20,93 +21,170 @@ constexpr Flag kAnswers{"--answers", "FIRST,SECOND", "Print these words in place
 
 using Heaps = std::span<const u64>;
 
-struct Game {
+// A game whose positions are solved at once.
+struct ClassicGame {
   bool pairs;
   std::function<Outcome(Heaps)> solve;
   std::function<void(Heaps, const MoveVisitor&)> each_move;
-  std::function<uint128(Heaps)> count_moves{};  // if there is a quicker way than to visit them
-  std::optional<Rule> rule{};
 };
 
-void report_outcome(const Call& call, Heaps heaps, const Game& game) {
+const char* winner(bool first_wins) { return first_wins ? "first" : "second"; }
+
+// As text: the winner, and then a line for each move. As JSON: an object for each move, or one without a move.
+class MoveReport {
+ public:
+  void add(Report& report, bool first_wins, Heaps after) {
+    if (report.is_json()) {
+      report.line(json_text({{"winner", winner(first_wins)}, {"after", digits(after)}}));
+    } else {
+      if (is_empty_) report.line(winner(first_wins));
+      if (!after.empty()) report.line(joined(digits(after), " "));
+    }
+    is_empty_ = false;
+  }
+
+  [[nodiscard]] bool is_empty() const { return is_empty_; }
+
+ private:
+  bool is_empty_ = true;
+};
+
+// The answers to a contest's input. Nothing is printed until all of it has been found good.
+class Judge {
+ public:
+  Judge(const Call& call, bool pairs)
+      : pairs_(pairs),
+        layout_(contest_layout_named(call.text("--layout").value_or("count"), pairs)),
+        words_(call.text("--answers").value_or("A,B")),
+        answers_(split(words_, ',')),
+        account_(MemoryAccount::for_budget(call.options().memory)) {
+    if (answers_.size() != 2 || answers_[0].empty() || answers_[1].empty())
+      reject("--answers takes two words with a comma between them, as in Yes,No");
+  }
+
+  void read(HeapsVisitor visit) const {
+    TextInput input(STDIN_FILENO, "standard input");
+    read_contest(input, layout_, pairs_, visit);
+  }
+
+  void add(bool first_wins) { first_wins_.push_back(first_wins); }
+
+  void write(Report& report) const {
+    for (const bool first_wins : first_wins_.span())
+      report.line(answers_[first_wins ? 0 : 1], [&] { return Json{{"winner", winner(first_wins)}}; });
+  }
+
+ private:
+  bool pairs_;
+  ContestLayout layout_;
+  std::string words_;
+  std::vector<std::string_view> answers_;
+  MemoryAccount::Scope account_;  // what is kept of the input counts against --memory
+  Appender<bool> first_wins_;
+};
+
+// All that decides a game of Nim, in normal or misere play, is the XOR of its heaps and whether one is above 1.
+class NimDigest {
+ public:
+  void add(Heaps heaps) {
+    for (const u64 heap : heaps) {
+      total_ ^= heap;
+      has_large_heap_ = has_large_heap_ || heap > 1;
+    }
+  }
+
+  // A few heaps with the same winner.
+  [[nodiscard]] std::vector<u64> heaps() const {
+    return has_large_heap_ ? std::vector<u64>{2, 2, total_} : std::vector<u64>{total_};
+  }
+
+ private:
+  u64 total_ = 0;
+  bool has_large_heap_ = false;
+};
+
+void judge_classic(const Call& call, const ClassicGame& game) {
+  Judge judge(call, game.pairs);
+  Report report(call, Results::rows);
+  NimDigest nim;
+  judge.read([&](Heaps heaps, bool ends_game) {
+    if (game.pairs) return judge.add(game.solve(heaps).first_wins);
+    nim.add(heaps);
+    if (!ends_game) return;
+    judge.add(game.solve(nim.heaps()).first_wins);
+    nim = {};
+  });
+  judge.write(report);
+  report.finish();
+}
+
+// The games share one table, so all their heaps are read first.
+void judge_sums(const Call& call, const Rule& rule) {
+  Judge judge(call, false);
+  Appender<u64> heaps;
+  Appender<u64> ends;
+  Charge values_charge;
+  judge.read([&](Heaps part, bool ends_game) {
+    heaps.append(part);
+    values_charge.raise_to(heaps.span().size_bytes());
+    if (ends_game) ends.push_back(heaps.size());
+  });
+  Options options = call.options();
+  if (options.memory != 0) options.memory -= 2 * heaps.span().size_bytes() + ends.span().size_bytes();
+
+  auto job = plan_wide_sg_values(rule, heaps.span(), options);
+  const auto run = [&](Report& report) {
+    const std::vector<u64> values = job.run();
+    size_t heap = 0;
+    for (const size_t end : ends.span()) {
+      u64 total = 0;
+      for (; heap < end; ++heap) total ^= values[heap];
+      judge.add(total != 0);
+    }
+    judge.write(report);
+  };
+  carry_out(call, job.plan(), run, Results::rows);
+}
+
+// Rejects flags that do not go together, and returns whether the games come from standard input.
+bool is_judged(const Call& call) {
+  call.at_most_one({"--judge", "--moves", "--count-moves"});
+  if (call.has("--judge")) return true;
+  if (call.has("--layout") || call.has("--answers")) reject("--layout and --answers go with --judge");
+  return false;
+}
+
+void play(const Call& call, const ClassicGame& game) {
+  if (is_judged(call)) {
+    call.operands(0, 0);
+    return judge_classic(call, game);
+  }
+  const std::vector<u64> heaps = game.pairs ? call.numbers(2, 2) : call.numbers(1, kMax64);
   if (call.has("--count-moves")) {
-    return report_number(call, "moves", [&] {
-      uint128 count = game.count_moves ? game.count_moves(heaps) : 0;
-      if (!game.count_moves) game.each_move(heaps, [&](Heaps /*after*/) { ++count; });
+    return answer(call, "moves", [&] {
+      u64 count = 0;
+      game.each_move(heaps, [&](Heaps /*after*/) { ++count; });
       return count;
     });
   }
   Report report(call, call.has("--moves") ? Results::rows : Results::one);
-  bool has_moved = false;
-  const auto print = [&](bool first_wins, Heaps after) {
-    const std::string winner = first_wins ? "first" : "second";
-    if (!std::exchange(has_moved, true) && !report.is_json()) report.line(winner);
-    if (after.empty() && !report.is_json()) return;
-    report.line(after.empty() ? "" : spaced(after).substr(1),
-                [&](JsonLine json) { return json.text("winner", winner).bigs("after", after); });
-  };
-  if (call.has("--moves")) game.each_move(heaps, [&](Heaps after) { print(true, after); });
-  if (!has_moved) {
+  MoveReport moves;
+  if (call.has("--moves")) game.each_move(heaps, [&](Heaps after) { moves.add(report, true, after); });
+  if (moves.is_empty()) {
     const Outcome outcome = game.solve(heaps);
-    print(outcome.first_wins, outcome.after);
+    moves.add(report, outcome.first_wins, outcome.after);
   }
   report.finish();
-}
-
-// Whether the first player wins each game of the input. The sums of a rule share one table.
-std::vector<bool> judge_input(const Call& call, const Game& game) {
-  const ContestLayout layout = contest_layout_named(call.text("--layout").value_or("count"), game.pairs);
-  TextInput input(STDIN_FILENO, "standard input");
-  std::vector<bool> first_wins;
-  std::vector<u64> heaps;
-  std::vector<size_t> ends;
-  read_contest(input, layout, game.pairs, [&](Heaps given) {
-    if (!game.rule) return first_wins.push_back(game.solve(given).first_wins);
-    heaps.insert(heaps.end(), given.begin(), given.end());
-    ends.push_back(heaps.size());
-  });
-  if (!game.rule) return first_wins;
-  const std::vector<u64> values = wide_sg_values(*game.rule, heaps, call.options());
-  size_t heap = 0;
-  for (const size_t end : ends) {
-    u64 total = 0;
-    for (; heap < end; ++heap) total ^= values[heap];
-    first_wins.push_back(total != 0);
-  }
-  return first_wins;
-}
-
-// Nothing is printed until all the input has been found good.
-void judge(const Call& call, const Game& game) {
-  const std::string words = call.text("--answers").value_or("A,B");
-  const auto answers = split(words, ',');
-  if (answers.size() != 2 || answers[0].empty() || answers[1].empty())
-    reject("--answers takes two words with a comma between them, as in Yes,No");
-  Report report(call, Results::rows);
-  for (const bool first : judge_input(call, game))
-    report.line(answers[first ? 0 : 1],
-                [&](JsonLine json) { return json.text("winner", first ? "first" : "second"); });
-  report.finish();
-}
-
-void play(const Call& call, const Game& game) {
-  const size_t words = game.rule ? 1 : 0;
-  call.at_most_one({"--judge", "--moves", "--count-moves"});
-  if (call.has("--judge")) {
-    call.operands(words, words);
-    return judge(call, game);
-  }
-  if (call.has("--layout") || call.has("--answers")) reject("--layout and --answers go with --judge");
-  report_outcome(call, game.pairs ? call.numbers(2, 2) : call.numbers(1, kMax64, words), game);
 }
 
 Play play_of(const Call& call) { return call.has("--misere") ? Play::misere : Play::normal; }
 
 void game_bash(Call& call) {
   const auto solve = [how = play_of(call)](Heaps n) { return solve_bash(n[0], n[1], how); };
-  play(call, {true, solve, [&](Heaps n, const MoveVisitor& visit) {
-                if (const Outcome outcome = solve(n); !outcome.after.empty()) visit(outcome.after);
-              }});
+  const auto each_move = [&](Heaps n, const MoveVisitor& visit) {
+    if (const Outcome outcome = solve(n); !outcome.after.empty()) visit(outcome.after);
+  };
+  play(call, {true, solve, each_move});
 }
 
 void game_wythoff(Call& call) {
@@ -120,12 +198,31 @@ void game_nim(Call& call) {
               [&](Heaps heaps, const MoveVisitor& visit) { for_each_nim_move(heaps, visit, how); }});
 }
 
+void list_sum_moves(const Call& call, const Rule& rule, Heaps heaps) {
+  Report* open_report = nullptr;
+  MoveReport moves;
+  auto job = plan_for_each_sum_move(
+      rule, heaps, [&](Heaps after) { moves.add(*open_report, true, after); }, call.options());
+  const auto run = [&](Report& report) {
+    open_report = &report;
+    job.run();
+    if (moves.is_empty()) moves.add(report, false, {});
+  };
+  carry_out(call, job.plan(), run, Results::rows);
+}
+
 void game_sum(Call& call) {
-  const Options& options = call.options();
-  const Rule rule = services::rule_named(call.operands(call.has("--judge") ? 1 : 2, kMax64)[0], options);
-  play(call, {false, [&](Heaps heaps) { return solve_sum(rule, heaps, options); },
-              [&](Heaps heaps, const MoveVisitor& visit) { for_each_sum_move(rule, heaps, visit, options); },
-              [&](Heaps heaps) { return count_sum_moves(rule, heaps, options); }, rule});
+  if (is_judged(call)) return judge_sums(call, Rule(call.operands(1, 1)[0], call.options()));
+  const Rule rule(call.operands(2, kMax64)[0], call.options());
+  const std::vector<u64> heaps = call.numbers(1, kMax64, 1);
+  if (call.has("--count-moves"))
+    return carry_out(call, plan_count_sum_moves(rule, heaps, call.options()), "moves");
+  if (call.has("--moves")) return list_sum_moves(call, rule, heaps);
+  auto job = plan_solve_sum(rule, heaps, call.options());
+  carry_out(call, job.plan(), [&](Report& report) {
+    const Outcome outcome = job.run();
+    MoveReport().add(report, outcome.first_wins, outcome.after);
+  });
 }
 
 }  // namespace
@@ -142,14 +239,14 @@ void add_game(Commands& commands) {
                       "  echo 2 7 3 8 3 | sievekit game bash --judge",
                       game_bash,
                       {kMisere, kMoves, kCountMoves, kJudge, kLayout, kAnswers},
-                      Work::none});
+                      Effort::none});
   commands.push_back({"game wythoff",
                       "A B",
                       "Two heaps; a move takes any amount from one, or the same from both",
                       "  sievekit game wythoff 1e18 2e18",
                       game_wythoff,
                       {kMoves, kCountMoves, kJudge, kLayout, kAnswers},
-                      Work::none});
+                      Effort::none});
   commands.push_back({"game nim",
                       "HEAP...",
                       "A move takes any amount from one heap",
@@ -157,14 +254,14 @@ void add_game(Commands& commands) {
                       "  sievekit game nim 1 1 1 --misere",
                       game_nim,
                       {kMisere, kMoves, kCountMoves, kJudge, kLayout, kAnswers},
-                      Work::none});
+                      Effort::none});
   commands.push_back({"game sum",
                       "RULE HEAP...",
                       "A move is made in one of the heaps; see 'sievekit sg --help' for rules",
                       "  sievekit game sum 1,3,4 10 1e18",
                       game_sum,
                       {kMoves, kCountMoves, kJudge, kLayout, kAnswers, kDryRunFlag},
-                      Work::game});
+                      Effort::game});
 }
 
 }  // namespace sievekit::cli

@@ -9,15 +9,16 @@ void test(Call& call) {
   detail::Buffer<bool> prime;
   for_each_input_batch(call, report, [&](std::span<const u64> numbers) {
     is_prime(numbers, {prime.room(numbers.size()), numbers.size()}, call.options());
-    for (size_t i = 0; i < numbers.size(); ++i) {
-      report.line(prime[i] ? "true" : "false",
-                  [&](JsonLine json) { return json.big("n", numbers[i]).truth("prime", prime[i]); });
-    }
+    for (size_t i = 0; i < numbers.size(); ++i) report_primality(report, numbers[i], prime[i]);
   });
   report.finish();
 }
 
 }  // namespace
+
+void report_primality(Report& report, u64 n, bool is_prime) {
+  report.line(is_prime ? "true" : "false", [&] { return Json{{"n", digits(n)}, {"prime", is_prime}}; });
+}
 
 void add_is_prime(Commands& commands) {
   commands.push_back({"is-prime",
@@ -27,7 +28,7 @@ void add_is_prime(Commands& commands) {
                       "  seq 10 | sievekit is-prime",
                       test,
                       {},
-                      Work::none});
+                      Effort::none});
 }
 
 }  // namespace sievekit::cli

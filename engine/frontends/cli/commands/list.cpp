@@ -24,7 +24,8 @@ void list(Call& call) {
   }
   const auto part = call.parsed("--shard", parse_shard);
   const Output output = list_output(call, listing.pattern, listing.start);
-  write_primes(part ? shard(listing, part->first, part->second) : listing, output, call.options());
+  if (part) listing = shard(listing, part->first, part->second);
+  carry_out(call, plan_write_primes(listing, output, call.options()));
 }
 
 }  // namespace

@@ -10,15 +10,16 @@ void nth(Call& call) {
   const u64 n = call.numbers(1, 1)[0];
   const auto before = call.number("--before");
   const u64 after = call.number("--after").value_or(0);
-  report_number(call, "prime", [&] {
-    return before ? nth_prime_before(n, *before, call.options()) : nth_prime_after(n, after, call.options());
-  });
+  carry_out(call,
+            before ? plan_nth_prime_before(n, *before, call.options())
+                   : plan_nth_prime_after(n, after, call.options()),
+            "prime");
 }
 
-template <u64 (*kNeighbour)(u64, u64, const Options&)>
+template <Planned<u64> (*kNeighbour)(u64, u64, const Options&)>
 void neighbour(Call& call) {
   const u64 x = call.numbers(1, 1)[0];
-  report_number(call, "prime", [&] { return kNeighbour(1, x, call.options()); });
+  carry_out(call, kNeighbour(1, x, call.options()), "prime");
 }
 
 }  // namespace
@@ -37,16 +38,16 @@ void add_nth(Commands& commands) {
                       "X",
                       "Find the least prime above X",
                       "  sievekit next 1e18",
-                      neighbour<nth_prime_after>,
+                      neighbour<plan_nth_prime_after>,
                       {kDryRunFlag},
-                      Work::none});
+                      Effort::none});
   commands.push_back({"prev",
                       "X",
                       "Find the greatest prime below X",
                       "  sievekit prev 2^64-1",
-                      neighbour<nth_prime_before>,
+                      neighbour<plan_nth_prime_before>,
                       {kDryRunFlag},
-                      Work::none});
+                      Effort::none});
 }
 
 }  // namespace sievekit::cli

@@ -2,7 +2,6 @@
 
 #include "base/formatted.hpp"
 #include "cli/commands/commands.hpp"
-#include "services/services.hpp"
 
 namespace sievekit::cli {
 namespace {
@@ -16,7 +15,7 @@ constexpr Flag kCheckpointFlag{"--checkpoint", "FILE",
                                "Keep the values in this file, and go on from those it has"};
 
 Rule rule_of(const Call& call, size_t operands) {
-  const Rule rule = services::rule_named(call.operands(operands, operands)[0], call.options());
+  const Rule rule(call.operands(operands, operands)[0], call.options());
   const auto checkpoint = call.text("--checkpoint");
   if (checkpoint && checkpoint == call.text("--output"))
     detail::reject("the checkpoint and the output must be different files");
@@ -27,72 +26,66 @@ Question question_of(const Call& call) { return {call.numbers(1, 1, 1)[0], rule_
 
 void run_sg_table(Call& call) {
   const auto [last, rule] = question_of(call);
-  write_sg_table(rule, last, call.output(), call.options());
+  carry_out(call, plan_write_sg_table(rule, last, call.output(), call.options()));
 }
 
 void run_sg_at(Call& call) {
   const auto [heap, rule] = question_of(call);
-  Report report(call);
-  const u64 value = wide_sg_values(rule, std::array{heap}, call.options())[0];
-  report.line(std::to_string(value), [&](JsonLine json) {
-    return value >> 53 == 0 ? json.small("value", value) : json.big("value", value);
+  auto job = plan_wide_sg_values(rule, std::array{heap}, call.options());
+  carry_out(call, job.plan(), [&](Report& report) {
+    const u64 value = job.run().front();
+    report.line(digits(value), [&] { return Json{{"value", number_or_digits(value)}}; });
   });
-  report.finish();
 }
 
 void run_sg_period(Call& call) {
   const Rule rule = rule_of(call, 1);
-  const u64 limit = call.number("--limit").value_or(kDefaultPeriodLimit);
-  Report report(call);
-  const Period found = sg_period(rule, limit, call.options());
-  report.line(formatted("{} {}", found.preperiod, found.period), [&](JsonLine json) {
-    json.small("preperiod", found.preperiod);
-    return found.period >> 53 == 0 ? json.small("period", found.period) : json.big("period", found.period);
+  auto job = plan_sg_period(rule, call.number("--limit").value_or(kDefaultPeriodLimit), call.options());
+  carry_out(call, job.plan(), [&](Report& report) {
+    const Period found = job.run();
+    report.line(formatted("{} {}", found.preperiod, found.period), [&] {
+      return Json{{"preperiod", found.preperiod}, {"period", number_or_digits(found.period)}};
+    });
   });
-  report.finish();
+}
+
+void write_stats_as_text(Report& report, const SgStats& stats) {
+  report.line(formatted("max {} at {}", stats.max, stats.max_at));
+  for (size_t value = 0; value < stats.counts.size(); ++value)
+    report.line(formatted("{} {}", value, stats.counts[value]));
+}
+
+// There may be millions of counts. They are written into the object's one array as they come, and take no
+// memory.
+void write_stats_as_json(Report& report, const SgStats& stats) {
+  Json json{{"max", stats.max}, {"at", digits(stats.max_at)}, {"counts", Json::array()}};
+  if (const auto& rare = stats.rare) {
+    json["mask"] = rare->mask;
+    json["parity"] = rare->parity ? Json(*rare->parity) : Json();
+    json["rare"] = to_string(rare->count);
+    json["last_rare"] = rare->last ? Json(digits(*rare->last)) : Json();
+  }
+  const std::string object = json_text(json);
+  const size_t inside_array = object.find(']');
+  report.write(object.substr(0, inside_array));
+  for (size_t value = 0; value < stats.counts.size(); ++value)
+    report.write(formatted("{}\"{}\"", value == 0 ? "" : ",", stats.counts[value]));
+  report.line(object.substr(inside_array));
 }
 
 void run_sg_stats(Call& call) {
   const auto [last, rule] = question_of(call);
-  Report report(call);
-  const SgSurvey survey = sg_survey(rule, last, call.options());
-  const SgStats& found = survey.stats;
-  std::string text = formatted("max {} at {}", found.max, found.max_at);
-  std::vector<std::string> counts;
-  for (const uint128 count : found.counts) {
-    text += formatted("\n{} {}", counts.size(), to_string(count));
-    counts.push_back(to_string(count));
-  }
-  report.line(text, [&](JsonLine json) {
-    json.small("max", found.max).big("at", found.max_at).texts("counts", counts);
-    if (const auto& rare = survey.rare) {
-      json.small("mask", rare->mask).raw("parity", rare->parity ? std::to_string(*rare->parity) : "null");
-      json.text("rare", to_string(rare->count));
-      rare->last ? json.big("last_rare", *rare->last) : json.raw("last_rare", "null");
-    }
-    return json;
+  auto job = plan_sg_stats(rule, last, call.options());
+  carry_out(call, job.plan(), [&](Report& report) {
+    const SgStats stats = job.run();
+    report.is_json() ? write_stats_as_json(report, stats) : write_stats_as_text(report, stats);
   });
-  report.finish();
 }
 
 void run_sg_cold(Call& call) {
-  const Question asked = question_of(call);
-  if (call.has("--count"))
-    return report_number(call, "count",
-                         [&] { return count_cold_heaps(asked.rule, asked.heap, call.options()); });
-  using enum detail::Format;
-  Report report(call, Results::rows, {text, csv, json, jsonl, bfile});
-  if (report.format() == csv) report.line("heap");
-  u64 index = 0;
-  const auto print = [&](std::span<const u64> heaps) {
-    for (const u64 heap : heaps) {
-      report.line(report.format() == bfile ? formatted("{} {}", ++index, heap) : std::to_string(heap),
-                  [&](JsonLine line) { return line.big("heap", heap); });
-    }
-    report.flush();
-  };
-  for_each_cold_block(asked.rule, asked.heap, print, call.options());
-  report.finish();
+  const auto [last, rule] = question_of(call);
+  if (call.has("--count")) return carry_out(call, plan_count_cold_heaps(rule, last, call.options()), "count");
+  carry_out(call, plan_write_cold_heaps(rule, last, call.output(), call.options()));
 }
 
 }  // namespace
@@ -113,14 +106,14 @@ void add_sg(Commands& commands) {
                       "  sievekit sg table .6 1e5 -o officers.npy",
                       run_sg_table,
                       {kResumeFlag, kCheckpointFlag, kDryRunFlag},
-                      Work::game});
+                      Effort::game});
   commands.push_back({"sg at",
                       "RULE N",
                       "The value of heap N",
                       "  sievekit sg at 1,3,4 1e18",
                       run_sg_at,
                       {kDryRunFlag},
-                      Work::game});
+                      Effort::game});
   commands.push_back(
       {"sg period",
        "RULE",
@@ -128,22 +121,22 @@ void add_sg(Commands& commands) {
        "  sievekit sg period .77",
        run_sg_period,
        {{"--limit", "N", "The most heaps to work out (default: 2e6)"}, kCheckpointFlag, kDryRunFlag},
-       Work::game});
+       Effort::game});
   commands.push_back({"sg stats",
                       "RULE N",
                       "The largest value up to heap N, and how often each occurs",
                       "  sievekit sg stats primes 1e5",
                       run_sg_stats,
                       {kCheckpointFlag, kDryRunFlag},
-                      Work::game});
+                      Effort::game});
   commands.push_back({"sg cold",
                       "RULE N",
                       "The heaps up to N that have the value 0",
                       "  sievekit sg cold squares 50\n"
                       "  sievekit sg cold squares 1e6 --count",
                       run_sg_cold,
-                      {{"--count", nullptr, "Print only how many they are"}, kDryRunFlag},
-                      Work::game});
+                      {{"--count", nullptr, "Print only how many they are"}, kResumeFlag, kDryRunFlag},
+                      Effort::game});
 }
 
 }  // namespace sievekit::cli

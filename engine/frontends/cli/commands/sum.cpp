@@ -7,7 +7,7 @@ void sum(Call& call) {
   const Range range = call.range();
   const Pattern pattern = pattern_of(call);
   if (pattern.modulus() == 1 && call.may_take_formula()) call.hide_rate();
-  report_number(call, "sum", [&] { return sum_matches(pattern, range.first, range.last, call.options()); });
+  carry_out(call, plan_sum_matches(pattern, range.first, range.last, call.options()), "sum");
 }
 
 }  // namespace

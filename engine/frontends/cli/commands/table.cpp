@@ -12,13 +12,14 @@ void table(Call& call) {
   if (name == "factors") {
     if (call.has("--sum")) detail::reject("factorisations have no sum; name another function");
     const Range range = call.range(1, 1);
-    return write_factors(range.first, range.last, call.output(), call.options());
+    return carry_out(call, plan_write_factors(range.first, range.last, call.output(), call.options()));
   }
   const Function function = function_named(name);
   const Range range = call.range(1, 1);
-  if (!call.has("--sum")) return write_table(function, range.first, range.last, call.output(), call.options());
+  if (!call.has("--sum"))
+    return carry_out(call, plan_write_table(function, range.first, range.last, call.output(), call.options()));
   if (call.may_take_formula()) call.hide_rate();
-  report_number(call, "sum", [&] { return sum_table(function, range.first, range.last, call.options()); });
+  carry_out(call, plan_sum_table(function, range.first, range.last, call.options()), "sum");
 }
 
 }  // namespace

@@ -34,6 +34,7 @@ from ._games import (
     wythoff_moves,
 )
 from ._machine import Machine, machine
+from ._plans import Plan, plan
 from ._primes import is_prime, next_prime, nth, prev_prime, primes
 from ._selection import Selection
 from ._streams import PrimeIterator, blocks, first_primes
@@ -48,6 +49,7 @@ __all__ = [
     "Options",
     "Outcome",
     "Period",
+    "Plan",
     "PrimeFile",
     "PrimeIterator",
     "RareHeaps",
@@ -73,6 +75,7 @@ __all__ = [
     "next_prime",
     "nim_moves",
     "nth",
+    "plan",
     "prev_prime",
     "prime_pi",
     "primes",

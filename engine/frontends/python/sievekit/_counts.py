@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from . import _core
 from ._arguments import Number, Options, native, number, ranged, span
 from ._arrays import Integers, typed
+from ._plans import planned
 from ._selection import Selection, choose
 
 
@@ -35,8 +36,9 @@ def _columns(pairs: NDArray[np.uint64], largest_key: int) -> tuple[Integers, NDA
     return typed(pairs[0::2].copy(), largest_key), pairs[1::2].astype(np.int64)
 
 
+@planned
 @ranged
-def count(start: Number, stop: Number | None = None, **options: Unpack[Selection]) -> int:
+def count(start: Number, stop: Number | None = None, **options: Unpack[Selection]) -> _core.Planned[int]:
     """How many primes, or matches of a Selection, there are from start to stop, both included; count(stop) starts at 0.
 
     A wide range of all primes is counted by a formula. algorithm="sieve" visits every number.
@@ -45,27 +47,29 @@ def count(start: Number, stop: Number | None = None, **options: Unpack[Selection
     (50847534, 8, 2, 10)
     """
     chosen = choose(options)
-    return _core.count_matches(chosen.pattern, *span(start, stop), native(chosen.options))
+    return _core.plan_count_matches(chosen.pattern, *span(start, stop), native(chosen.options))
 
 
-def prime_pi(x: Number, **options: Unpack[Options]) -> int:
+@planned
+def prime_pi(x: Number, **options: Unpack[Options]) -> _core.Planned[int]:
     """count(x): the number of primes up to x, in about x**(2/3) steps.
 
     >>> prime_pi(1e12)
     37607912018
     """
-    return _core.prime_pi(number(x, "x"), native(options))
+    return _core.plan_count_matches(_core.Pattern([0]), 0, number(x, "x"), native(options))
 
 
+@planned
 @ranged
-def sum_primes(start: Number, stop: Number | None = None, **options: Unpack[Selection]) -> int:
+def sum_primes(start: Number, stop: Number | None = None, **options: Unpack[Selection]) -> _core.Planned[int]:
     """The exact sum of the primes, or of the first members of matches, from start to stop, both included.
 
     >>> sum_primes(2e6), sum_primes(20, mod=4, residue=1)
     (142913828922, 35)
     """
     chosen = choose(options)
-    return _core.sum_matches(chosen.pattern, *span(start, stop), native(chosen.options))
+    return _core.plan_sum_matches(chosen.pattern, *span(start, stop), native(chosen.options))
 
 
 @ranged

@@ -12,9 +12,11 @@ from numpy.typing import DTypeLike
 from . import _core
 from ._arguments import Number, Options, Path, native, number, output, positive, span, text
 from ._arrays import Integers, typed
+from ._plans import planned
 from ._selection import Selection, choose
 
 
+@planned
 def write_primes(
     start: Number,
     stop: Number,
@@ -27,7 +29,7 @@ def write_primes(
     shard: tuple[Number, Number] = (1, 1),
     first_index: Number | None = None,
     **options: Unpack[Selection],
-) -> None:
+) -> _core.Planned[None]:
     """Writes the primes, or matches of a Selection, from start to stop, both included, to a file.
 
     The file gets its name only when it is whole. format is "text", "csv", "json", "jsonl", "bfile", "u32", "u64",
@@ -37,7 +39,7 @@ def write_primes(
     """
     chosen, part = choose(options), (number(shard[0], "a shard"), number(shard[1], "a count of shards"))
     target = output(path, format, force, resume, split, first_index)
-    _core.write_primes(*span(start, stop), chosen.pattern, part, target, native(chosen.options))
+    return _core.plan_write_primes(*span(start, stop), chosen.pattern, part, target, native(chosen.options))
 
 
 class PrimeFile:
@@ -70,6 +72,9 @@ class PrimeFile:
             self._chosen.pattern,
             native(self._chosen.options),
         )
+        self._read_info()
+
+    def _read_info(self) -> None:
         self.format, self._count, self.start, self.stop, self.lines_passed_over = self._file.info()
 
     def __reduce__(self) -> tuple[Callable[[str], "PrimeFile"], tuple[str]]:
@@ -173,9 +178,10 @@ class PrimeFile:
         self._file.write(*self._span(start, stop), target, native(options))
 
     def extend(self, stop: Number, **options: Unpack[Options]) -> "PrimeFile":
-        """Sieves on to `stop`, and replaces the file by the longer one, which it returns."""
-        self._file.extend(number(stop, "stop"), native(options))
-        return PrimeFile(self._path, format=self.format, **self._given)
+        """Sieves on to `stop`, and replaces the file by the longer one. This object becomes that, and is returned."""
+        self._file = self._file.extended(number(stop, "stop"), native(options))
+        self._read_info()
+        return self
 
 
 def merge_files(
@@ -189,6 +195,10 @@ def merge_files(
     **options: Unpack[Options],
 ) -> None:
     """Joins files, given in any order, as write_primes() writes. ValueError if they overlap or leave a gap."""
-    opened = [file if isinstance(file, PrimeFile) else PrimeFile(file, **options) for file in files]
+    given = list(files)
     target = output(path, format, force, resume, first_index=first_index)
+    paths = [os.fsencode(file) for file in given if not isinstance(file, PrimeFile)]
+    if len(paths) == len(given):  # then they need not all be open at once
+        return _core.merge_paths(paths, _core.Pattern([0]), target, native(options))
+    opened = [file if isinstance(file, PrimeFile) else PrimeFile(file, **options) for file in given]
     _core.merge([file._file for file in opened], target, native(options))

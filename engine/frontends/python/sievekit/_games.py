@@ -9,6 +9,7 @@ from numpy.typing import DTypeLike
 from . import _core
 from ._arguments import TOP, Number, Options, Path, native, number, output
 from ._arrays import Integers, integer_type, typed
+from ._plans import planned
 
 
 class Outcome(NamedTuple):
@@ -152,15 +153,17 @@ def cold_heaps(rule: str | Iterable[Number], last: Number, **options: Unpack[Opt
     return typed(_core.cold_heaps(_rule(rule), heap, native(options)), heap)
 
 
-def count_cold_heaps(rule: str | Iterable[Number], last: Number, **options: Unpack[Options]) -> int:
+@planned
+def count_cold_heaps(rule: str | Iterable[Number], last: Number, **options: Unpack[Options]) -> _core.Planned[int]:
     """The length of cold_heaps(rule, last).
 
     >>> count_cold_heaps("squares", 1e6)
     13952
     """
-    return _core.count_cold_heaps(_rule(rule), number(last, "last"), native(options))
+    return _core.plan_count_cold_heaps(_rule(rule), number(last, "last"), native(options))
 
 
+@planned
 def write_sg_table(
     rule: str | Iterable[Number],
     last: Number,
@@ -170,9 +173,11 @@ def write_sg_table(
     force: bool = False,
     resume: bool = False,
     **options: Unpack[Options],
-) -> None:
+) -> _core.Planned[None]:
     """Writes sg_table(rule, last) as write_primes() writes."""
-    _core.write_sg_table(_rule(rule), number(last, "last"), output(path, format, force, resume), native(options))
+    return _core.plan_write_sg_table(
+        _rule(rule), number(last, "last"), output(path, format, force, resume), native(options)
+    )
 
 
 def wythoff_moves(a: Number, b: Number) -> list[list[int]]:

@@ -9,6 +9,7 @@ from numpy.typing import DTypeLike, NDArray
 from . import _core
 from ._arguments import Number, Options, native, number, numbers, ranged, room, span
 from ._arrays import Integers, integer_type, typed
+from ._plans import planned
 from ._selection import Selection, choose
 
 
@@ -49,17 +50,22 @@ def primes(
     return found if found.dtype == kind else found.view(kind)
 
 
-def nth(n: Number, *, after: Number | None = None, before: Number | None = None, **options: Unpack[Options]) -> int:
+@planned
+def nth(
+    n: Number, *, after: Number | None = None, before: Number | None = None, **options: Unpack[Options]
+) -> _core.Planned[int]:
     """The nth prime, counted from 1: of all, or strictly after or before a number. ValueError if there is none.
 
     >>> nth(1), nth(2, after=11), nth(2, before=11)
     (2, 17, 5)
     """
     if before is None:
-        return _core.nth_prime_after(number(n, "n"), 0 if after is None else number(after, "after"), native(options))
+        return _core.plan_nth_prime_after(
+            number(n, "n"), 0 if after is None else number(after, "after"), native(options)
+        )
     if after is not None:
         raise ValueError("give after or before, not both")
-    return _core.nth_prime_before(number(n, "n"), number(before, "before"), native(options))
+    return _core.plan_nth_prime_before(number(n, "n"), number(before, "before"), native(options))
 
 
 def next_prime(x: Number) -> int:

@@ -77,7 +77,7 @@ def blocks(
     first, last = span(start, stop)
     most, chosen = positive(size, "size"), choose(options)
     progress = reporter(chosen.options.pop("progress", None))  # the sieve's own would start over with each part
-    _core.count_matches(chosen.pattern, 1, 0, native(chosen.options))  # a wrong option is refused now
+    _core.plan_count_matches(chosen.pattern, 1, 0, native(chosen.options))  # a wrong option is refused now
     if first <= last and last > chosen.last:
         raise ValueError(f"a form would pass 2**64 - 1; with these forms, n can go up to {chosen.last}")
 

@@ -9,6 +9,7 @@ from numpy.typing import DTypeLike
 from . import _core
 from ._arguments import TOP, Number, Options, Path, native, number, output, positive, ranged, reporter, room, span, text
 from ._arrays import Integers, integer_type
+from ._plans import planned
 
 # Each function's values up to n are at most so many times n; those of the others are small. By Robin's inequality,
 # sigma(n) / n stays below 7 for every 64-bit n.
@@ -116,16 +117,18 @@ def table_blocks(
     return generate()
 
 
+@planned
 @ranged
-def sum_table(name: str, start: Number, stop: Number | None = None, **options: Unpack[Options]) -> int:
+def sum_table(name: str, start: Number, stop: Number | None = None, **options: Unpack[Options]) -> _core.Planned[int]:
     """The exact sum of table(name, start, stop), both ends included, in little memory.
 
     >>> sum_table("mu", 1e6), sum_table("mu", 1e9)
     (212, -222)
     """
-    return _core.sum_table(text(name, "name"), *span(start, stop, 1), native(options))
+    return _core.plan_sum_table(text(name, "name"), *span(start, stop, 1), native(options))
 
 
+@planned
 def write_table(
     name: str,
     start: Number,
@@ -136,6 +139,8 @@ def write_table(
     force: bool = False,
     resume: bool = False,
     **options: Unpack[Options],
-) -> None:
+) -> _core.Planned[None]:
     """Writes table(name, start, stop), both ends included, as write_primes() writes. The name may be "factors"."""
-    _core.write_table(text(name, "name"), *span(start, stop), output(path, format, force, resume), native(options))
+    return _core.plan_write_table(
+        text(name, "name"), *span(start, stop), output(path, format, force, resume), native(options)
+    )

@@ -1,4 +1,4 @@
-#include "parallel/projection.hpp"
+#include "projection.hpp"
 
 namespace sievekit::detail {
 namespace {
@@ -26,8 +26,9 @@ void Projection::serially(const void* resource, FunctionRef<void()> action) {
   self->free_at_[resource] = self->step_time();
 }
 
-void Projection::run(const Phase& phase, Schedule& schedule, unsigned workers,
-                     FunctionRef<bool(Step, unsigned)> perform) {
+void Projection::run(PhaseWork& work) {
+  const Phase& phase = work.phase();
+  Schedule& schedule = work.schedule();
   totals();
   const auto found = std::ranges::find(totals_, phase.name, &PhaseTotal::name);
   PhaseTotal& total = found != totals_.end() ? *found : totals_.emplace_back(PhaseTotal{phase.name});
@@ -40,7 +41,7 @@ void Projection::run(const Phase& phase, Schedule& schedule, unsigned workers,
   };
   std::multimap<double, Event> events{{0, {0}}};
   std::vector<unsigned> away;
-  for (unsigned worker = workers; worker-- > 1;) away.push_back(worker);
+  for (unsigned worker = work.workers(); worker-- > 1;) away.push_back(worker);
   bool leader_waits = false;
   double end = 0;
   while (!events.empty()) {
@@ -49,7 +50,8 @@ void Projection::run(const Phase& phase, Schedule& schedule, unsigned workers,
     if (event.ended) {
       schedule.complete(*event.ended);
       end = now;
-      if (std::exchange(leader_waits, false)) events.insert({now, {0}});
+      if (leader_waits) events.insert({now, {0}});
+      leader_waits = false;
     }
     const std::optional<Step> step = schedule.take(event.worker == 0, 0);
     for (u64 wanted = schedule.steps_for_helpers(); event.worker == 0 && wanted > 0 && !away.empty();
@@ -58,14 +60,18 @@ void Projection::run(const Phase& phase, Schedule& schedule, unsigned workers,
       away.pop_back();
     }
     if (!step) {
-      event.worker == 0 ? static_cast<void>(leader_waits = true) : away.push_back(event.worker);
+      if (event.worker == 0) {
+        leader_waits = true;
+      } else {
+        away.push_back(event.worker);
+      }
       continue;
     }
     in_step_ = true;
     step_start_ = now;
     step_waits_ = 0;
     step_watch_ = {};
-    if (!perform(*step, event.worker)) schedule.end_early();
+    if (!work.perform(*step, event.worker)) schedule.end_early();
     const double time = step_time();
     in_step_ = false;
     total.tasks += step->kind == Step::Kind::run ? 1 : 0;
@@ -78,7 +84,9 @@ void Projection::run(const Phase& phase, Schedule& schedule, unsigned workers,
 }
 
 std::vector<Projection::PhaseTotal> Projection::totals() {
-  totals_[0].work = totals_[0].seconds += std::exchange(outside_, {}).seconds();
+  totals_[0].seconds += outside_.seconds();
+  totals_[0].work = totals_[0].seconds;
+  outside_ = {};
   return totals_;
 }
 

@@ -2,7 +2,7 @@
 // phase on standard error: the name, tasks, seconds of work, projected seconds and bytes of memory traffic.
 #include "cli/console.hpp"
 #include "machine_bench/commands.hpp"
-#include "parallel/projection.hpp"
+#include "projection.hpp"
 
 int main(int argc, char** argv) {
   using namespace sievekit::cli;

@@ -1,4 +1,4 @@
-// Help, a man page and shell completions, all made from the commands' own descriptions.
+// The options and members of a command, from which the parser, the man page and the completions are made.
 #pragma once
 
 #include "cli/command.hpp"
@@ -18,12 +18,5 @@ std::vector<std::string> names_of(const Flag& flag);
 
 // The commands whose names are `prefix` and one more word.
 std::vector<const Command*> members_of(std::span<const Command> commands, std::string_view prefix);
-
-// `prefix` is empty for the program itself, and otherwise the command's name and a space.
-std::string help_text(const Command& program, std::span<const Command> commands, const Command& command,
-                      std::string_view prefix);
-
-// `kind` is man, bash, zsh or fish.
-std::string generated(std::string_view kind, const Command& program, std::span<const Command> commands);
 
 }  // namespace sievekit::cli

@@ -8,7 +8,7 @@
 #include "base/function_ref.hpp"
 #include "io/text/text_input.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::cli {
 
 enum class ContestLayout {
   count,  // a count of pairs and those pairs, or one game of heaps
@@ -19,9 +19,11 @@ enum class ContestLayout {
 
 ContestLayout contest_layout_named(std::string_view name, bool pairs);
 
-// Visits each game, once all the input has been found to fit the layout. Every fault, also one that the visitor
-// throws, names its line, and any other layout that would fit.
-void read_contest(TextInput& input, ContestLayout layout, bool pairs,
-                  FunctionRef<void(std::span<const u64>)> visit);
+// Takes the next heaps of a game. A pair comes whole, and a long game in several parts.
+using HeapsVisitor = detail::FunctionRef<void(std::span<const detail::u64> heaps, bool ends_game)>;
 
-}  // namespace sievekit::detail
+// Visits the games as they are read, in constant memory. Every fault, also one that `visit` throws as
+// ErrorKind::invalid_argument, is refused at the end of the input with its line and the layouts that would fit.
+void read_contest(detail::TextInput& input, ContestLayout layout, bool pairs, HeapsVisitor visit);
+
+}  // namespace sievekit::cli

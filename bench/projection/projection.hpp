@@ -1,8 +1,8 @@
 // Projects how long a job would take on more cores than the machine has. scripts/project-scaling uses it.
 //
-// While a Projection exists, jobs plan for all the threads that they ask for, but start none. The executor has
-// this class run each phase: it runs and times one step at a time, and gives each to the worker that the
-// Schedule would give it to, by that worker's own simulated clock.
+// A program that links this folder gets it in place of engine/parallel/threads. Its jobs plan for all the
+// threads that they ask for, but start none. This class runs and times one step at a time, and gives each to
+// the worker that the Schedule would give it to, by that worker's own simulated clock.
 #pragma once
 
 #include <map>
@@ -10,7 +10,7 @@
 
 #include "base/function_ref.hpp"
 #include "base/stopwatch.hpp"
-#include "parallel/schedule.hpp"
+#include "parallel/phase.hpp"
 
 namespace sievekit::detail {
 
@@ -30,15 +30,13 @@ class Projection {
   Projection& operator=(const Projection&) = delete;
   ~Projection();
 
-  // Null if there is none, or within one of its steps.
+  // Null if there is none, or within one of its steps, where a job is part of that step.
   static Projection* active();
 
   // Runs an action that workers can do only one at a time for each `resource`, such as a write to a file.
   static void serially(const void* resource, FunctionRef<void()> action);
 
-  // `perform` returns false to end the phase early.
-  void run(const Phase& phase, Schedule& schedule, unsigned workers,
-           FunctionRef<bool(Step, unsigned worker)> perform);
+  void run(PhaseWork& work);
 
   // So far. The first entry is the time outside all phases, which is serial.
   std::vector<PhaseTotal> totals();

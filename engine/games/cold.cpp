@@ -1,0 +1,189 @@
+// The cold heaps, those of value 0: from a closed form, from a sieve for that one value, or from the table.
+#include "games/shifts.hpp"
+#include "games/subtraction/value_sieve.hpp"
+#include "games/tally.hpp"
+#include "io/output/plan_output.hpp"
+#include "io/rows/number_rows.hpp"
+
+namespace sievekit {
+
+using namespace detail;
+
+namespace {
+
+constexpr u64 kColdBlockHeaps = 8192;
+
+// Collects cold heaps, and passes them on in blocks.
+class ColdBlocks {
+ public:
+  ColdBlocks(Job& job, const BlockVisitor& visit) : job_(job), visit_(visit) {}
+
+  void add(u64 heap) {
+    heaps_.push_back(heap);
+    if (heaps_.size() == kColdBlockHeaps) flush();
+  }
+
+  void flush() {
+    if (!heaps_.empty()) visit_(heaps_);
+    heaps_.clear();
+    job_.poll();
+  }
+
+ private:
+  Job& job_;
+  const BlockVisitor& visit_;
+  std::vector<u64> heaps_;
+};
+
+// After the table's end, the cold heaps of its last period come round again, if there are any.
+void add_repeated_cold_heaps(const ValueTable& table, u64 period, u64 last, ColdBlocks& cold) {
+  std::vector<u32> models;
+  for (u64 heap = table.size() - period; heap < table.size(); ++heap) {
+    if (table[heap] == 0) models.push_back(static_cast<u32>(heap));
+  }
+  for (u128 shift = period; !models.empty(); shift += period) {
+    for (const u64 model : models) {
+      if (model + shift > last) return;
+      cold.add(static_cast<u64>(model + shift));
+    }
+  }
+}
+
+// Whether sieving the cold heaps alone is the quickest way. It is not if the moves are long runs, or so short
+// that a period is likely.
+bool is_sieved_alone(const Job& job, const RuleData& given, u64 last) {
+  constexpr u64 kMaxMovesPerRun = 4096;
+  constexpr u64 kHeapsPerMoveForPeriod = 64;
+  const RuleData& rule = given.simplest();
+  const u64 moves = rule.is_subtraction() && last <= kLastHeap ? rule.max_moves(last) : 0;
+  if (!sg_algorithm_named(job.algorithm()).threaded || moves == 0 || last < 2) return false;
+  if (!given.checkpoint.empty() || ClosedForm::of(rule, last)) return false;
+  return rule.named || (moves <= kMaxMovesPerRun * rule.finite.size() &&
+                        last / kHeapsPerMoveForPeriod <= rule.largest_take(last));
+}
+
+class ColdHeaps {
+ public:
+  ColdHeaps(Job& job, const RuleData& rule, u64 last, SgValues::Goal goal)
+      : job_(job), rule_(rule.simplest()), last_(last) {
+    if (is_sieved_alone(job, rule, last)) {
+      plan_sieve();
+    } else {
+      values_.emplace(job, rule, last, goal);
+    }
+  }
+
+  // How many there are at least. Every heap is cold or a move above a cold one.
+  [[nodiscard]] u64 min_count() const {
+    if (values_ && values_->closed_form())
+      return saturating_cast(static_cast<double>(values_->closed_form()->count_in({0, last_}, 0)));
+    return rule_.finite.empty() ? 1 : last_ / saturating_add(rule_.max_moves(last_), 1);
+  }
+
+  u128 count() {
+    u128 count = 0;
+    if (!values_) {
+      sieve([&](std::span<const u64> bits) {
+        count = job_.kernels().count_ones({reinterpret_cast<const u8*>(bits.data()), bits.size_bytes()});
+      });
+    } else if (const auto& form = values_->closed_form()) {
+      count = form->count_in({0, last_}, 0);
+    } else {
+      values_->finish();
+      const auto [even, odd] = tally_of(job_, *values_, last_).counts[0];
+      count = u128{even} + odd;
+    }
+    return count;
+  }
+
+  void for_each_block(const BlockVisitor& visit) {
+    ColdBlocks cold(job_, visit);
+    if (!values_) {
+      sieve([&](std::span<const u64> bits) { for_each_set_bit(bits, [&](size_t heap) { cold.add(heap); }); });
+    } else if (const auto& form = values_->closed_form()) {
+      const u128 count = form->count_in({0, last_}, 0);
+      for (u128 before = 0; before < count; ++before) cold.add(static_cast<u64>(form->heap_after(before, 0)));
+    } else {
+      add_from_table(cold);
+    }
+    cold.flush();
+  }
+
+ private:
+  void plan_sieve() {
+    constexpr u64 kHeapsPerVector = 256;
+    constexpr u64 kBytesPerMove = sizeof(u64) + sizeof(u32);  // while table_moves narrows them
+    const Tuning& tuning = job_.tuning();
+    const u64 moves = rule_.max_moves(last_);
+    const Footprint sieve = value_sieve_footprint(last_, moves);
+    const u64 worthwhile = saturating_mul(last_ / kHeapsPerVector, moves) / tuning.thread_grain + 1;
+    const u64 spans = ceil_div(last_ + 1, tuning.has_least_grain() ? 1 : kSpanHeaps);
+    const Footprint memory{sieve.shared + sieve.per_slot + kBytesPerMove * moves};
+    sieve_workers_ = job_.plan("a sieve for the value 0", {"sieve", spans}, memory,
+                               tuning.has_least_grain() ? kMaxThreads : worthwhile)
+                         .workers;
+    job_.expect(last_ + 1);
+  }
+
+  void sieve(FunctionRef<void(std::span<const u64> bits)> visit) {
+    sieve_cold_heaps(job_, table_moves(rule_, last_ + 1), last_, sieve_workers_, visit);
+  }
+
+  void add_from_table(ColdBlocks& cold) {
+    const ValueTable& table = values_->table();
+    for (Range known = values_->grow(); !known.empty(); known = values_->grow()) {
+      for (u64 heap = known.first; heap < table.size(); ++heap) {
+        if (table[heap] == 0) cold.add(heap);
+      }
+      cold.flush();
+    }
+    if (values_->period()) add_repeated_cold_heaps(table, values_->period()->period, last_, cold);
+  }
+
+  Job& job_;
+  const RuleData& rule_;
+  u64 last_;
+  std::optional<SgValues> values_;  // none if the cold heaps are sieved alone
+  unsigned sieve_workers_ = 1;
+};
+
+}  // namespace
+
+void for_each_cold_block(const Rule& rule, u64 last, const BlockVisitor& visit, const Options& options) {
+  Job job(options);
+  ColdHeaps(job, RuleData::of(rule), last, SgValues::Goal::stream).for_each_block(visit);
+}
+
+Planned<u128> plan_count_cold_heaps(const Rule& rule, u64 last, const Options& options) {
+  return planned<u128>(options, [=](Job& job) {
+    const auto cold = std::make_shared<ColdHeaps>(job, RuleData::of(rule), last, SgValues::Goal::values);
+    return [cold] { return cold->count(); };
+  });
+}
+
+u128 count_cold_heaps(const Rule& rule, u64 last, const Options& options) {
+  return plan_count_cold_heaps(rule, last, options).run();
+}
+
+Planned<void> plan_write_cold_heaps(const Rule& rule, u64 last, const Output& output, const Options& options) {
+  return planned<void>(options, [=](Job& job) {
+    using enum Format;
+    const NumberRows encoder(choose_format(output, {text, csv, json, jsonl, bfile}, "cold heaps"),
+                             {{"heap", true}});
+    const std::string name = formatted("sg cold {} {}", RuleData::of(rule).name, last);
+    plan_output(job, output, encoder.layout(name, 0, last));
+    const auto cold = std::make_shared<ColdHeaps>(job, RuleData::of(rule), last, SgValues::Goal::stream);
+    const Layout layout = encoder.layout(name, cold->min_count(), last);
+    plan_output(job, output, layout);  // now with its size
+    return [&output, encoder, layout, cold] {
+      RowStream rows(encoder, output, layout);
+      cold->for_each_block([&](std::span<const u64> heaps) {
+        for (const u64 heap : heaps) rows.add_unless_kept({heap});
+        rows.flush();
+      });
+      rows.finish();
+    };
+  });
+}
+
+}  // namespace sievekit

@@ -1,0 +1,81 @@
+// Rows of a few numbers that a job finds one after another, such as gaps, counts and cold heaps: their encoder,
+// and the stream that takes them to a sink.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "base/buffer.hpp"
+#include "base/stopwatch.hpp"
+#include "io/output/sink.hpp"
+#include "sievekit/gaps.hpp"
+
+namespace sievekit::detail {
+
+class NumberRows {
+ public:
+  struct Column {
+    const char* name;
+    bool is_large;  // it can pass 2^53, so JSON has it as a string
+  };
+
+  NumberRows(Format format, const std::vector<Column>& columns);
+
+  [[nodiscard]] const std::string& header() const { return header_; }
+
+  // `job` is without its format. No number is above `largest`.
+  [[nodiscard]] Layout layout(const std::string& job, u64 expected_rows, u64 largest) const;
+
+  // `last_cell` is the text of a column after the numbers. A b-file needs the row's `index`, from 1.
+  void append(Bytes& bytes, u64 index, std::initializer_list<u64> numbers, std::string_view last_cell) const;
+
+ private:
+  Format format_;
+  std::string header_;
+  std::vector<std::string> punctuation_;  // before each cell, and after the last
+  size_t punctuation_bytes_ = 0;
+};
+
+// The output's format, among those that suit such rows.
+Format number_rows_format(const Output& output, std::string_view what);
+
+NumberRows gap_rows(const GapListing& listing, const Output& output);
+
+// Empty unless the listing has merits.
+std::string merit_cell(const GapListing& listing, const Gap& gap);
+
+class RowStream {
+ public:
+  using RowVisitor = std::function<void(std::span<const u64> numbers)>;
+
+  // Opens the output. If an uncompressed file is resumed, `on_kept_row` sees the numbers of its rows.
+  RowStream(const NumberRows& encoder, const Output& output, Layout layout, const RowVisitor& on_kept_row = {});
+
+  // For a job that goes on from where its file ends: how far that is, in the job's own terms.
+  [[nodiscard]] std::optional<u64> covered_before() const { return covered_before_; }
+  void add(u64 covered, std::initializer_list<u64> numbers, std::string_view last_cell = {});
+
+  // For a job that finds all its rows again: adds those that the file lacks.
+  void add_unless_kept(std::initializer_list<u64> numbers, std::string_view last_cell = {});
+
+  // Lets waiting rows out, so that a reader gets them as they are found. The second also says how far the job
+  // has come without a row, which now and then goes to the journal.
+  void flush();
+  void reach(u64 covered);
+
+  void finish();
+
+ private:
+  void write_chunk();
+
+  const NumberRows& encoder_;
+  std::unique_ptr<Sink> sink_;
+  std::optional<u64> covered_before_;
+  u64 rows_to_skip_ = 0;
+  Bytes waiting_;
+  u64 waiting_rows_ = 0;
+  u64 covered_ = 0;
+  Stopwatch since_chunk_;
+};
+
+}  // namespace sievekit::detail

@@ -1,0 +1,101 @@
+// The count of every residue class, from one pass of the sieve.
+#include "base/errors.hpp"
+#include "io/output/plan_output.hpp"
+#include "io/rows/number_rows.hpp"
+#include "primes/sieve_run.hpp"
+
+namespace sievekit {
+
+using namespace detail;
+
+namespace {
+
+// While the counts fit L2, each worker has its own.
+constexpr u64 kMaxPrivateClasses = 65536;
+
+// Counts are indexed from the range's start, so a narrow range needs few, however large the modulus is.
+u64 classes_in(Range range, u64 modulus) {
+  if (modulus == 0) reject("the modulus must be at least 1");
+  return std::min(modulus, range.size());
+}
+
+// A 32-bit division is several times as fast on some processors.
+u64 quick_remainder(u64 n, u64 modulus) {
+  return (n | modulus) >> 32 == 0 ? static_cast<u32>(n) % static_cast<u32>(modulus) : n % modulus;
+}
+
+class CountsByResidue {
+ public:
+  CountsByResidue(Job& job, const Pattern& pattern, Range range, u64 modulus)
+      : members_(pattern.members()),
+        start_(range.first),
+        modulus_(modulus),
+        classes_(classes_in(range, modulus)),
+        sieve_(job, {.range = range, .pattern = &pattern, .memory = {bytes(), is_shared() ? 0 : bytes()}}) {}
+
+  void run(const CountVisitor& visit) {
+    const Charge charge(bytes());
+    std::vector<std::atomic<u64>> totals(classes_);
+    PerWorker<std::vector<u64>> own(sieve_.workers());
+    sieve_.for_each([&](const SieveTask& task) {
+      if (is_shared())
+        return for_each_class(task, [&](u64 index) { totals[index].fetch_add(1, std::memory_order_relaxed); });
+      u64* const counts = own.get(task.worker, classes_).data();
+      for_each_class(task, [counts](u64 index) { ++counts[index]; });
+    });
+    own.each([&](const std::vector<u64>& counts) {
+      for (size_t i = 0; i < counts.size(); ++i) totals[i] += counts[i];
+    });
+
+    const u64 index_of_zero = std::min(modulus_ - start_ % modulus_, classes_);
+    for (u64 i = 0; i < classes_; ++i) {
+      const u64 index = (index_of_zero + i) % classes_;
+      if (totals[index] != 0) visit((start_ + index) % modulus_, totals[index]);
+    }
+  }
+
+ private:
+  [[nodiscard]] bool is_shared() const { return classes_ > kMaxPrivateClasses; }
+  [[nodiscard]] u64 bytes() const { return saturating_mul(classes_, sizeof(u64)); }
+
+  // Visits the index of each match's class.
+  template <class Visit>
+  void for_each_class(const SieveTask& task, const Visit& visit) const {
+    task.read([&, members = members_, modulus = modulus_](std::span<const u64> run) {
+      const u64 base = start_ + round_down(run[0] - start_, modulus);
+      for (size_t i = 0; i < run.size(); i += members) visit(quick_remainder(run[i] - base, modulus));
+    });
+  }
+
+  size_t members_;
+  u64 start_;
+  u64 modulus_;
+  u64 classes_;
+  SieveRun sieve_;
+};
+
+}  // namespace
+
+void count_by_residue(const Pattern& pattern, u64 start, u64 stop, u64 modulus, const CountVisitor& visit,
+                      const Options& options) {
+  Job job(options);
+  CountsByResidue(job, pattern, {start, stop}, modulus).run(visit);
+}
+
+Planned<void> plan_write_counts_by_residue(const Pattern& pattern, u64 start, u64 stop, u64 modulus,
+                                           const Output& output, const Options& options) {
+  return planned<void>(options, [=](Job& job) {
+    const Range range{start, stop};
+    const NumberRows encoder(number_rows_format(output, "counts"), {{"residue", true}, {"count", true}});
+    const std::string name = formatted("count {} {}{} by {}", start, stop, describe_pattern(pattern), modulus);
+    const Layout layout = encoder.layout(name, std::min(modulus, likely_matches(range, &pattern)), modulus);
+    plan_output(job, output, layout);
+    return [&output, encoder, layout, counts = CountsByResidue(job, pattern, range, modulus)]() mutable {
+      RowStream rows(encoder, output, layout);
+      counts.run([&](u64 residue, u64 count) { rows.add_unless_kept({residue, count}); });
+      rows.finish();
+    };
+  });
+}
+
+}  // namespace sievekit
