@@ -17,9 +17,9 @@ struct Ours {
   static u64 count(u64 start, u64 stop) { return count_primes(start, stop, {.algorithm = "sieve"}); }
   static u64 vector(u64 start, u64 stop) { return primes(start, stop).size(); }
   static void fill(u64 start, std::vector<u64>& out) { PrimeIterator(start).fill(out); }
-  static u64 iterate(u64 stop) {
+  static u64 iterate(u64 start, u64 stop) {
     u64 sum = 0;
-    for (const u64 prime : PrimeRange(0, stop, {.threads = 1})) sum += prime;
+    for (const u64 prime : PrimeRange(start, stop, {.threads = 1})) sum += prime;
     return sum;
   }
 };
@@ -37,8 +37,8 @@ struct Rival {
     out.clear();
     primesieve::generate_n_primes(out.capacity(), start, &out);
   }
-  static u64 iterate(u64 stop) {
-    primesieve::iterator cursor(0, stop);
+  static u64 iterate(u64 start, u64 stop) {
+    primesieve::iterator cursor(start, stop);
     u64 sum = 0;
     for (u64 prime = cursor.next_prime(); prime <= stop; prime = cursor.next_prime()) sum += prime;
     return sum;
@@ -67,7 +67,9 @@ void add_calls() {
                });
     }
   }
-  add_call("iterate 1e10 from 0", power_of_ten(10), [] { return Library::iterate(power_of_ten(10)); });
+  add_call("iterate 1e10 from 0", power_of_ten(10), [] { return Library::iterate(0, power_of_ten(10)); });
+  add_call("iterate 1e10 from 1e15", power_of_ten(10),
+           [] { return Library::iterate(power_of_ten(15), power_of_ten(15) + power_of_ten(10)); });
   add_call("vector 2e9 from 0", 2 * power_of_ten(9), [] { return Library::vector(0, 2 * power_of_ten(9)); });
 }
 

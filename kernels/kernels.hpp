@@ -134,14 +134,26 @@ struct RankedBits {
   u64 origin;  // a multiple of 30
 };
 
-// Each reciprocal is the next double above the nearest one. Multiplying by it divides exactly any number below
-// kMaxDividend.
+// Numbers below 2^31 to divide by, with their reciprocals.
 struct Divisors {
-  static constexpr u64 kMaxDividend = u64{1} << 51;
+  static constexpr size_t kBatch = 256;
   const u32* values;
   const double* reciprocals;
   size_t count;
+
+  [[nodiscard]] Divisors batch_from(size_t first) const {
+    return {values + first, reciprocals + first, count - first < kBatch ? count - first : kBatch};
+  }
 };
+
+// What a word of a mod-30 bitmap holds.
+struct WordTally {
+  u16 offsets;  // their sum, from the word's start
+  u16 count;
+};
+
+// The kernels of the summatory functions divide numbers below this.
+inline constexpr u64 kMaxQuotientDividend = u64{1} << 49;
 
 struct Kernels {
   const char* name;
@@ -205,6 +217,15 @@ struct Kernels {
   i64 (*sum_bytes)(std::span<const i8> values);
   u64 (*sum_words)(std::span<const u32> values);
 
+  // sums[i + 1] = sums[i] + values[i], for values from -1 to 1.
+  void (*running_sums)(std::span<const i8> values, i32* sums);
+  // Adds up sums[v / n - origin] for `count` of the n that are coprime to 6. Number i of those, from 0, is 3i +
+  // 1 + i % 2.
+  i64 (*sum_at_quotients)(const i32* sums, u64 origin, u64 v, u64 first_index, size_t count);
+  // For k = first + i, adds up sums[i + 1] - sums[i], which is from -1 to 1, times how many n up to v / k are
+  // coprime to 6.
+  i64 (*sum_coprime_counts)(const i32* sums, u64 first, size_t count, u64 v);
+
   // out[i] |= bytes[i - offset], for every offset. The size of `out` is a multiple of 64.
   void (*or_windows)(const u8* bytes, std::span<const u32> offsets, std::span<u8> out);
 
@@ -221,13 +242,19 @@ struct Kernels {
   u32 (*rank_words)(std::span<const u64> words, u32* before);
 
   // Adds up the set bits up to n / d for each divisor d. The bitmap holds every such quotient, and
-  // n - origin * d is below kMaxDividend.
+  // they are below 2^48.
   u64 (*sum_ranks)(const RankedBits& bits, u64 n, Divisors divisors);
 
   // The same for the divisors with |least[i]| > prime, each with the sign of least[i]. Also returns the sum of
   // those signs.
   std::array<i64, 2> (*sum_signed_ranks)(const RankedBits& bits, u64 n, Divisors divisors, const i16* least,
                                          u32 prime);
+
+  // For a batch of such divisors, writes which word holds n / d, and that word's bits up to there.
+  void (*find_leaves)(const RankedBits& bits, u64 n, Divisors batch, u32* indices, u64* words);
+
+  // The words are a multiple of 8.
+  void (*tally_words)(std::span<const u64> words, WordTally* tallies);
 
   // Moves the primes among odd candidates above 9 to the front, in order, and returns their number.
   size_t (*keep_primes)(std::span<u64> candidates);

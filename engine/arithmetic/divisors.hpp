@@ -16,13 +16,15 @@ struct Divisor {
   [[nodiscard]] constexpr bool divides(u64 n) const { return n * inverse <= largest_quotient; }
 };
 
-// The odd primes up to 1009.
+// The odd primes up to 4073. Trying one takes a cycle, and up to about here that saves more in curves than it
+// costs.
 inline constexpr auto kDivisors = [] {
-  std::array<Divisor, 168> divisors{};
+  std::array<Divisor, 560> divisors{};
   size_t count = 0;
   for (u64 n = 3; count < divisors.size(); n += 2) {
     bool prime = true;
-    for (size_t i = 0; i < count; ++i) prime = prime && !divisors[i].divides(n);
+    for (size_t i = 0; prime && i < count && divisors[i].prime * divisors[i].prime <= n; ++i)
+      prime = !divisors[i].divides(n);
     if (prime) divisors[count++] = {n, inverse_mod_word(n), kMax64 / n};
   }
   return divisors;

@@ -15,7 +15,7 @@ namespace detail {
 namespace {
 
 constexpr u64 kMinForCurves = u64{1} << 40;
-constexpr u64 kMaxCurves = 200;
+constexpr u64 kMaxCurves = 200;  // two 32-bit primes take about ten
 
 // A divisor of n above 1, by the walk x -> x^2 + c. It is n itself if the walk closed for all factors at once.
 u64 rho(const Montgomery& m, u64 c) {
@@ -42,6 +42,18 @@ u64 rho(const Montgomery& m, u64 c) {
   }
 }
 
+// A proper divisor of n, or else n. If every third curve finds all the factors at once, those are all small,
+// and rho is quicker.
+u64 try_curves(const Montgomery& m) {
+  u64 all_at_once = 0;
+  for (u64 curve = 0; curve < kMaxCurves; ++curve) {
+    const u64 found = try_curve(m, curve);
+    if (found == 1) continue;
+    if (found != m.n || 3 * ++all_at_once > curve) return found;
+  }
+  return m.n;
+}
+
 // For n with no factor among kDivisors.
 void add_large_factors(u64 n, Factors& factors) {
   if (n < kDivisors.back().prime * kDivisors.back().prime ||
@@ -50,10 +62,7 @@ void add_large_factors(u64 n, Factors& factors) {
   const Montgomery m = Montgomery::of(n);
   const u64 root = isqrt(n);
   u64 divisor = root * root == n ? root : n;
-  // The curves can keep finding all of a number's small factors at once, so rho has the last word.
-  for (u64 curve = 0; divisor == n && n >= kMinForCurves && curve < kMaxCurves; ++curve) {
-    if (const u64 found = try_curve(m, curve); found != 1) divisor = found;
-  }
+  if (divisor == n && n >= kMinForCurves) divisor = try_curves(m);
   for (u64 c = 1; divisor == n; ++c) divisor = rho(m, c);
   add_large_factors(divisor, factors);
   add_large_factors(n / divisor, factors);

@@ -18,6 +18,7 @@ const auto& find_named(const Entries& entries, std::string_view name, const char
     if (name == entry.name) return entry;
   }
   std::vector<std::string> known;
+  known.reserve(std::size(entries));
   for (const auto& entry : entries) known.emplace_back(entry.name);
   reject("unknown {} {}; choose from {}{}", what, quote(name), joined(known), others);
 }

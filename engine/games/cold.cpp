@@ -168,8 +168,7 @@ u128 count_cold_heaps(const Rule& rule, u64 last, const Options& options) {
 Planned<void> plan_write_cold_heaps(const Rule& rule, u64 last, const Output& output, const Options& options) {
   return planned<void>(options, [=](Job& job) {
     using enum Format;
-    const NumberRows encoder(choose_format(output, {text, csv, json, jsonl, bfile}, "cold heaps"),
-                             {{"heap", true}});
+    const NumberRows encoder(choose_format(output, {text, csv, json, jsonl, bfile}, "cold heaps"), {{"heap"}});
     const std::string name = formatted("sg cold {} {}", RuleData::of(rule).name, last);
     plan_output(job, output, encoder.layout(name, 0, last));
     const auto cold = std::make_shared<ColdHeaps>(job, RuleData::of(rule), last, SgValues::Goal::stream);

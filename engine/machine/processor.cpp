@@ -23,6 +23,10 @@ constexpr Processor kZen5{"Zen 5", 32 * kKiB, 32 * kMiB, 8, {0.43, 0.9, 1.3}, 3.
 constexpr Processor kIceLake{"Ice Lake or later", 48 * kKiB, 2 * kMiB, 1, {0.43, 1.0, 4.0}, 4.0};
 constexpr Processor kSkylake{"Skylake", 32 * kKiB, 2 * kMiB, 1, {0.55, 1.2, 4.0}, 4.5};
 
+// These two borrow the prices of their nearest relatives. Four cores of Zen 2 share an L3.
+constexpr Processor kZen2{"Zen or Zen 2", 32 * kKiB, 16 * kMiB, 4, kZen3.cross_off, kZen3.bucket_multiple};
+constexpr Processor kIntelAvx2{"Intel without AVX-512", 48 * kKiB, 2 * kMiB, 1, kSkylake.cross_off,
+                               kSkylake.bucket_multiple};
 // These are estimates, not measurements.
 constexpr Processor kUnknown{"unknown", 64 * kKiB, 2 * kMiB, 1, {0.43, 1.0, 2.5}, 4.0};
 
@@ -30,9 +34,12 @@ constexpr Processor kUnknown{"unknown", 64 * kKiB, 2 * kMiB, 1, {0.43, 1.0, 2.5}
 
 const Processor& Processor::identify(std::string_view vendor, unsigned family, bool has_avx512,
                                      bool has_vbmi2) {
-  if (vendor == "AuthenticAMD" && family == 0x19) return kZen3;
-  if (vendor == "AuthenticAMD" && family == 0x1A) return kZen5;
+  constexpr unsigned kZenToZen2Family = 0x17;
+  constexpr unsigned kZen5Family = 0x1A;
+  if (vendor == "AuthenticAMD" && family >= kZen5Family) return kZen5;
+  if (vendor == "AuthenticAMD" && family >= kZenToZen2Family) return family == kZenToZen2Family ? kZen2 : kZen3;
   if (vendor == "GenuineIntel" && has_avx512) return has_vbmi2 ? kIceLake : kSkylake;
+  if (vendor == "GenuineIntel") return kIntelAvx2;
   return kUnknown;
 }
 

@@ -8,6 +8,8 @@ namespace {
 constexpr u64 kMinorBufferBytes = 512 * kKiB;
 // A thread's stack and its part of the allocator.
 constexpr u64 kThreadBytes = 192 * kKiB;
+// oneTBB and its allocator, and the topology.
+constexpr u64 kTeamBytes = 2 * kMiB;
 // With this, a budget caps the command line's whole process.
 constexpr Footprint kProcess{MemoryAccount::kProcessBytes + kMinorBufferBytes, kThreadBytes};
 
@@ -19,7 +21,7 @@ Footprint Footprint::operator+(Footprint other) const {
 }
 
 u64 Footprint::total(unsigned workers) const {
-  const Footprint all = *this + kProcess;
+  const Footprint all = *this + kProcess + Footprint{workers > 1 ? kTeamBytes : 0};
   return saturating_add(all.shared, saturating_add(saturating_mul(all.per_worker, workers),
                                                    saturating_mul(all.per_slot, slot_count(workers))));
 }

@@ -70,7 +70,9 @@ class ListJob {
     const PrimeRows encoder = encoder_from(output.first_index.value_or(1));
     const Range range = likely_range(listing_);
     plan_output(job, output, layout_of(listing_, encoder));
-    sieve_.emplace(job, format_ == Format::primes ? blocks_query(range) : rows_query(range, pattern, encoder));
+    Query query = format_ == Format::primes ? blocks_query(range) : rows_query(range, pattern, encoder);
+    query.starts_small = output.path.empty();
+    sieve_.emplace(job, std::move(query));
   }
 
   void run() {

@@ -1,4 +1,5 @@
-// The count of every residue class, from one pass of the sieve.
+// The count of every residue class, from one pass of the sieve. Where it can, the blocked sieve keeps each of
+// its planes within one class, and counts those. Otherwise each match is divided by the modulus.
 #include "base/errors.hpp"
 #include "io/output/plan_output.hpp"
 #include "io/rows/number_rows.hpp"
@@ -19,10 +20,21 @@ u64 classes_in(Range range, u64 modulus) {
   return std::min(modulus, range.size());
 }
 
-// A 32-bit division is several times as fast on some processors.
-u64 quick_remainder(u64 n, u64 modulus) {
-  return (n | modulus) >> 32 == 0 ? static_cast<u32>(n) % static_cast<u32>(modulus) : n % modulus;
-}
+// Remainders of 32-bit numbers by two multiplications (Lemire, Kaser and Kurz, "Faster remainder by direct
+// computation", 2019).
+class Remainders {
+ public:
+  explicit Remainders(u32 modulus) : modulus_(modulus), reciprocal_(kMax64 / modulus + 1) {}
+
+  u64 operator()(u64 n) const {
+    const u64 fraction = reciprocal_ * n;
+    return static_cast<u64>(u128{fraction} * modulus_ >> 64);
+  }
+
+ private:
+  u64 modulus_;
+  u64 reciprocal_;
+};
 
 class CountsByResidue {
  public:
@@ -31,7 +43,11 @@ class CountsByResidue {
         start_(range.first),
         modulus_(modulus),
         classes_(classes_in(range, modulus)),
-        sieve_(job, {.range = range, .pattern = &pattern, .memory = {bytes(), is_shared() ? 0 : bytes()}}) {}
+        sieve_(job, {.range = range,
+                     .use = Query::Use::count_by_class,
+                     .pattern = &pattern,
+                     .class_modulus = modulus,
+                     .memory = {bytes(), is_shared() ? 0 : bytes()}}) {}
 
   void run(const CountVisitor& visit) {
     const Charge charge(bytes());
@@ -39,9 +55,10 @@ class CountsByResidue {
     PerWorker<std::vector<u64>> own(sieve_.workers());
     sieve_.for_each([&](const SieveTask& task) {
       if (is_shared())
-        return for_each_class(task, [&](u64 index) { totals[index].fetch_add(1, std::memory_order_relaxed); });
+        return for_each_class(
+            task, [&](u64 index, u64 count) { totals[index].fetch_add(count, std::memory_order_relaxed); });
       u64* const counts = own.get(task.worker, classes_).data();
-      for_each_class(task, [counts](u64 index) { ++counts[index]; });
+      for_each_class(task, [counts](u64 index, u64 count) { counts[index] += count; });
     });
     own.each([&](const std::vector<u64>& counts) {
       for (size_t i = 0; i < counts.size(); ++i) totals[i] += counts[i];
@@ -58,12 +75,22 @@ class CountsByResidue {
   [[nodiscard]] bool is_shared() const { return classes_ > kMaxPrivateClasses; }
   [[nodiscard]] u64 bytes() const { return saturating_mul(classes_, sizeof(u64)); }
 
-  // Visits the index of each match's class.
+  // Calls visit(index of a class, count) until it has had all the matches.
   template <class Visit>
   void for_each_class(const SieveTask& task, const Visit& visit) const {
+    if (task.counts_classes) {
+      return task.sieve.count_classes(task, [&](u64 member, u64 count) {
+        if (count != 0) visit((member + modulus_ - start_ % modulus_) % modulus_, count);
+      });
+    }
     task.read([&, members = members_, modulus = modulus_](std::span<const u64> run) {
       const u64 base = start_ + round_down(run[0] - start_, modulus);
-      for (size_t i = 0; i < run.size(); i += members) visit(quick_remainder(run[i] - base, modulus));
+      if (std::max(run[run.size() - members] - base, modulus) <= kMax32) {
+        const Remainders remainder(static_cast<u32>(modulus));
+        for (size_t i = 0; i < run.size(); i += members) visit(remainder(run[i] - base), 1);
+      } else {
+        for (size_t i = 0; i < run.size(); i += members) visit((run[i] - base) % modulus, 1);
+      }
     });
   }
 
@@ -86,7 +113,7 @@ Planned<void> plan_write_counts_by_residue(const Pattern& pattern, u64 start, u6
                                            const Output& output, const Options& options) {
   return planned<void>(options, [=](Job& job) {
     const Range range{start, stop};
-    const NumberRows encoder(number_rows_format(output, "counts"), {{"residue", true}, {"count", true}});
+    const NumberRows encoder(number_rows_format(output, "counts"), {{"residue"}, {"count"}});
     const std::string name = formatted("count {} {}{} by {}", start, stop, describe_pattern(pattern), modulus);
     const Layout layout = encoder.layout(name, std::min(modulus, likely_matches(range, &pattern)), modulus);
     plan_output(job, output, layout);

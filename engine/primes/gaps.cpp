@@ -61,7 +61,7 @@ void read_gaps(const SieveTask& task, Summary& summary, const Visit& visit) {
 }
 
 Query gap_query(const GapListing& listing) {
-  Query query{.range = {listing.start, listing.stop}};
+  Query query{.range = {listing.start, listing.stop}, .starts_small = listing.kind != Kind::histogram};
   if (listing.kind != Kind::at_least) return query;  // a summary then holds next to no gaps
   if (listing.least >= kMinLargeGap) query.min_gap = listing.least;
   query.result_bytes = [least = listing.least](Range part) {
@@ -169,7 +169,7 @@ class GapWriter {
     if (const auto prime = rows.covered_before()) search_->resume_at(*prime);
     search_->run(
         [&](const Gap& gap) {
-          rows.add(gap.prime + gap.size, {gap.size, gap.prime}, merit_cell(listing_, gap));
+          rows.add(gap.prime + gap.size, {gap.size, gap.prime, merit_of(listing_, gap)});
         },
         [&](u64 prime) { rows.reach(prime); });
     rows.finish();

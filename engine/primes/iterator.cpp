@@ -11,9 +11,13 @@ namespace {
 // The first span answers a single step in microseconds, and each is eight times the last.
 constexpr u64 kFirstWidth = 1024;
 constexpr u64 kGrowth = 8;
-// The widest span: 4.3 MiB of bitmap, or enough to be worth making the sieving primes again.
-constexpr u64 kMinFullWidth = u64{1} << 27;
-constexpr u64 kWidthPerRoot = 4;
+// The widest span. Each one makes the sieving primes again, which hardly counts if it is 32 times as wide as
+// the largest. High up that would take gigabytes, and a span of four times will do.
+constexpr u64 kMinFullWidth = u64{1} << 27;  // 4.3 MiB of bitmap
+u64 full_width(u64 position) {
+  const u64 root = isqrt(position);
+  return std::clamp(32 * root, kMinFullWidth, std::max(8 * kMinFullWidth, 4 * root));
+}
 // A span reaches back into the last one by more than any gap below 2^64, so that a step back sieves nothing.
 constexpr u64 kOverlap = 2048;
 
@@ -50,7 +54,7 @@ struct Cursor {
       const double log = std::log(real(from) + 30 * real(count));
       size = std::max(fresh ? 0 : size, saturating_cast((real(count) + 3 * std::sqrt(real(count))) * log));
     }
-    size = std::min(size, std::max(kMinFullWidth, kWidthPerRoot * isqrt(from)));
+    size = std::min(size, full_width(from));
     if (size > kMinFullWidth / kGrowth)
       size = std::min(size, std::max(saturating_mul(job.budget() / 4, 30), kFirstWidth));
     width = std::max(size, kFirstWidth) * kGrowth;

@@ -25,7 +25,8 @@ class RunningCounts {
       const auto bytes = [&pattern](Range part) {
         return saturating_mul(likely_matches(part, &pattern), sizeof(u64));
       };
-      sieve_.emplace(job, Query{.range = range, .pattern = &pattern, .result_bytes = bytes});
+      sieve_.emplace(job,
+                     Query{.range = range, .pattern = &pattern, .starts_small = true, .result_bytes = bytes});
     }
     marks_ = range;
   }
@@ -127,7 +128,7 @@ void count_every(const Pattern& pattern, u64 start, u64 stop, u64 step, const Co
 Planned<void> plan_write_counts_every(const Pattern& pattern, u64 start, u64 stop, u64 step,
                                       const Output& output, const Options& options) {
   return planned<void>(options, [=](Job& job) {
-    const NumberRows encoder(number_rows_format(output, "counts"), {{"x", true}, {"count", true}});
+    const NumberRows encoder(number_rows_format(output, "counts"), {{"x"}, {"count"}});
     const std::string name = formatted("count {} {}{} every {}", start, stop, describe_pattern(pattern), step);
     const Layout layout = encoder.layout(name, marks_in({start, stop}, step), stop);
     plan_output(job, output, layout);

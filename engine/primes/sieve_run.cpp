@@ -64,6 +64,7 @@ void SieveRun::run(FunctionRef<void(const SieveTask&)> visit, const Consumer* co
              *sieve,
              job_.kernels(),
              stage.thinned,
+             stage.counts_classes,
              stage.filtered ? query_.pattern : nullptr});
     };
     if (!execute(job_, stage, run_task, consumer)) return;
@@ -76,7 +77,7 @@ void visit_in_order(Job& job, Range range, const Pattern* pattern, NumbersVisito
     return saturating_mul(likely_matches(part, pattern),
                           sizeof(u64) * (pattern != nullptr ? pattern->members() : 1));
   };
-  SieveRun(job, {.range = range, .pattern = pattern, .result_bytes = bytes})
+  SieveRun(job, {.range = range, .pattern = pattern, .starts_small = true, .result_bytes = bytes})
       .in_order<Appender<u64>>(
           [](const SieveTask& task, Appender<u64>& slot) {
             slot.clear();

@@ -14,7 +14,8 @@ struct SieveTask : SegmentTask {
   unsigned slot;
   Sieve& sieve;
   const Kernels& kernels;
-  bool thinned;           // as in SieveStage
+  bool thinned;  // as in SieveStage
+  bool counts_classes;
   const Pattern* filter;  // null if the sieve gives just what was asked for
 
   // Call one of these, once. segment() needs a query without a pattern, and count() needs Use::count.

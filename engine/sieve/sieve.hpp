@@ -19,7 +19,7 @@ inline bool is_every_prime(const Pattern& pattern) { return pattern.members() ==
 
 // What is asked of a sieve.
 struct Query {
-  enum class Use { count, segments };
+  enum class Use { count, count_by_class, segments };
 
   Range range;  // every member of a match lies in it
   Use use = Use::segments;
@@ -28,6 +28,8 @@ struct Query {
   // If not 0, only gaps of this size are sought. A few of the primes can rule out most of those, so `sieve` may
   // leave the others out.
   u64 min_gap = 0;
+  u64 class_modulus = 1;      // for Use::count_by_class
+  bool starts_small = false;  // someone is waiting for the first results
 
   // The memory of whoever takes the segments, which shares the budget: a fixed part, and the bytes that result
   // buffers would need for some part of the range.
@@ -49,6 +51,7 @@ struct SieveStage : Stage {
   u64 tasks_per_segment = 1;      // a count may share out a segment's planes
   bool filtered = false;          // the sieve gives all primes, from which a pattern's matches must be picked
   bool thinned = false;           // the segments lack some primes, as Query::min_gap allows
+  bool counts_classes = false;    // its Sieve has count_classes; otherwise they must be found from the matches
   std::any details{};             // whatever else the variant's planner has to tell its Sieve
 };
 
@@ -65,6 +68,9 @@ struct SegmentTask {
   unsigned worker;
 };
 
+// Takes the number of matches that are congruent to `member`, modulo the query's class_modulus.
+using ClassVisitor = FunctionRef<void(u64 member, u64 count)>;
+
 class Sieve {
  public:
   explicit Sieve(Job& job) : job_(job) {}
@@ -80,6 +86,7 @@ class Sieve {
 
   // The matches, or all primes if the stage is filtered: their number, or their members in ascending runs.
   virtual u64 count(const SegmentTask& task) { return segment(task).count(job_.kernels()); }
+  virtual void count_classes(const SegmentTask& /*task*/, ClassVisitor /*visit*/) { assert(false); }
   virtual void read(const SegmentTask& task, NumbersVisitor visit) {
     segment(task).visit(job_.kernels(), visit);
   }

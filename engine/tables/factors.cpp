@@ -28,7 +28,7 @@ void for_each_factor_block_unordered(u64 start, u64 stop, const FactorVisitor& v
 
 void detail::for_each_sieve_block(u64 start, u64 stop, const std::function<void(const SieveBlock&)>& sieve,
                                   const FactorVisitor& factored, const Options& options) {
-  if (options.algorithm.starts_with("linear"))
+  if (!table_algorithm_named(options.algorithm).may_sieve)
     return for_each_factor_block_unordered(start, stop, factored, options);
   const Function gpf = Function::gpf;
   Job job(options);

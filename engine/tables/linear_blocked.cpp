@@ -87,10 +87,10 @@ TableStage plan_linear_blocked_table(const TableQuery& query, const Resources& m
       allocated_size(stored_cells(n) * values) + allocated_size(stored_cells(n) * 2) * functions.size();
   // Every block visits every prime several times, so blocks grow with the primes.
   const u64 block = std::max<u64>(machine.tuning.block_bytes / 2,
-                                  std::min<u64>(16 * isqrt(n), machine.tuning.l3_block_bytes / 2));
+                                  std::min<u64>(32 * isqrt(n), machine.tuning.l3_block_bytes / 2));
   TableStage stage = fit_table(query, machine,
                                {"the linear recurrence in blocks", block,
-                                1 + n * 32 / machine.tuning.thread_grain, bytes, values * 4 / 3 + 1},
+                                1 + n * 32 / machine.tuning.thread_grain, bytes, values * 5 / 3 + 1},
                                open_table<LinearTable>);
   for (const Partition& band : bands_for(n, machine.tuning))
     stage.phases.insert(stage.phases.end() - 1, {"store a band", band.count(), band.count() * band.width()});

@@ -6,6 +6,7 @@
 // range's end, which is as far as a cofactor can go. Those above are made again where they are needed.
 #pragma once
 
+#include "kernels/common.hpp"
 #include "kernels/sieve/wheel30.hpp"
 #include "sieve/eratosthenes/sieving_primes.hpp"
 #include "tables/method.hpp"
@@ -16,8 +17,10 @@ namespace sievekit::detail {
 constexpr u64 cell_of(u64 coprime) { return coprime * 4 / 15; }
 constexpr u64 number_in(u64 cell) { return cell / 8 * 30 + kResidues30[cell % 8]; }
 
-inline u64 cells_below(u64 n) {
-  return n / 30 * 8 + static_cast<u64>(std::ranges::lower_bound(kResidues30, n % 30) - kResidues30.begin());
+// A number's cell is at most one below that of the next coprime number.
+constexpr u64 cells_below(u64 n) {
+  const u64 cell = cell_of(n);
+  return cell + (number_in(cell) < n ? 1 : 0);
 }
 inline Range cells_of(Range numbers) {
   return numbers.empty() || numbers.last == 0
@@ -62,7 +65,7 @@ class RecurrenceOf final : public Recurrence {
   [[nodiscard]] Column column() const override {
     return [this, memory = std::make_shared<std::array<Buffer<Value>, 2>>()](Range block) {
       Value* const out = (*memory)[0].room(block.size());
-      fill(block, out, (*memory)[1].room(block.size() / 3 + 10));
+      fill(block, out, (*memory)[1].room(block.size() * 2 / 3 + 32));
       return std::span(out, block.size());
     };
   }
@@ -71,24 +74,66 @@ class RecurrenceOf final : public Recurrence {
   // In place of a least factor. A composite cofactor is below 2^31, so its own is less than this.
   static constexpr u16 kPrime = 0xFFFF;
 
+  // The numbers of a block that have one smooth part: it times each of some cells.
+  struct Multiples {
+    size_t index;  // into smooth_
+    Range cells;
+    const Value* values;  // those of the cells
+  };
+
+  // The smooth numbers below 64 make nine tenths of the writes. They go over a tile at a time, which stays in
+  // L1.
+  static constexpr size_t kTiledSmooth = 26;
+  static constexpr u64 kTileValues = 24576 / sizeof(Value);
+
+  // `scratch` takes the cells that are not stored. Only the smooth parts up to 6 need any, which makes under
+  // 2/3 for each number.
   void fill(Range block, Value* out, Value* scratch) const {
-    for (size_t index = 0; index < smooth_.size() && smooth_[index] <= block.last; ++index) {
-      const u64 factor = smooth_[index];
-      const Range cells = cells_of({ceil_div(block.first, factor), block.last / factor});
-      if (cells.empty()) continue;
-      const Value* from = scratch;
-      if (cells.last < values_.size()) {
-        from = &values_[cells.first];
-      } else {
-        make<false>(cells, scratch, nullptr);
+    const auto multiples_of = [&](size_t index) {
+      const Range cells = cofactor_cells(block, smooth_[index]);
+      if (cells.empty() || cells.last < values_.size())
+        return Multiples{index, cells, values_.data() + (cells.empty() ? 0 : cells.first)};
+      make<false>(cells, scratch, nullptr);
+      scratch += cells.size();
+      return Multiples{index, cells, scratch - cells.size()};
+    };
+    const auto count = static_cast<size_t>(std::ranges::upper_bound(smooth_, block.last) - smooth_.begin());
+    std::array<Multiples, kTiledSmooth> room;
+    const std::span tiled = std::span(room).first(std::min(count, kTiledSmooth));
+    for (size_t index = 0; index < tiled.size(); ++index) tiled[index] = multiples_of(index);
+
+    const Partition tiles(block, kTileValues);
+    for (u64 tile = 0; tile < tiles.count(); ++tile) {
+      for (const Multiples& all : tiled) {
+        const Range cells = cofactor_cells(tiles[tile], smooth_[all.index]);
+        if (!cells.empty())
+          write({all.index, cells, all.values + (cells.first - all.cells.first)}, block.first, out);
       }
-      const Value own = of_smooth_[index];
-      for_each_product(
-          cells, [&](u64 m) { return factor * m - block.first; }, 30 * factor,
-          [&](size_t cell, size_t place) { out[place] = join(own, from[cell]); });
-      if (factor != 1)
-        job_.count_writes(cells.size() - (cells.first == 0 && factor <= 5 && factor != 4 ? 1 : 0));
     }
+    for (size_t index = tiled.size(); index < count; ++index) {
+      const Multiples multiples = multiples_of(index);
+      if (!multiples.cells.empty()) write(multiples, block.first, out);
+    }
+  }
+
+  static Range cofactor_cells(Range products, u64 factor) {
+    return cells_of({ceil_div(products.first, factor), products.last / factor});
+  }
+
+  // out[0] stands for the number `first`.
+  void write(const Multiples& multiples, u64 first, Value* __restrict out) const {
+    const u64 factor = smooth_[multiples.index];
+    const Value own = of_smooth_[multiples.index];
+    const Value* const values = multiples.values;
+    const size_t count = multiples.cells.size();
+    for_each_product(
+        multiples.cells, [&](u64 m) { return factor * m - first; }, 30 * factor,
+        [&](size_t cell, size_t place) {
+          if (cell % 8 == 0) __builtin_prefetch(values + cell + count, 0, 2);  // for the next tile
+          out[place] = join(own, values[cell]);
+        });
+    const bool wrote_prime = multiples.cells.first == 0 && (factor == 2 || factor == 3 || factor == 5);
+    if (factor != 1) job_.count_writes(multiples.cells.size() - (wrote_prime ? 1 : 0));
   }
 
   // All the primes of a are less than those of b.
@@ -116,35 +161,43 @@ class RecurrenceOf final : public Recurrence {
   // which takes the products of the cofactors that Euler's rule passes over, so that no branch is needed.
   template <bool kLeast>
   void make(Range cells, Value* out, u16* least) const {
-    const size_t spare = cells.size();
     for_each_product(
         cells, [](u64 n) { return n; }, 30,
         [&](size_t cell, size_t n) { out[cell] = F::at(static_cast<Word>(n), 1, static_cast<Word>(n)); });
     if (cells.first == 0) out[0] = F::kAtOne;
+
     const Range numbers{number_in(cells.first), number_in(cells.last)};
-    const bool counts = job_.counts_writes();
     for (const u64 prime : primes_) {
       if (prime * prime > numbers.last) break;
-      const Range cofactors =
-          cells_of({std::max(prime + 1, ceil_div(numbers.first, prime)), numbers.last / prime});
       write_powers<kLeast>(prime, numbers, out, least);
-      if (cofactors.empty()) continue;
-      const Value own = F::at(static_cast<Word>(prime), 1, static_cast<Word>(prime));
-      const Value* const values = &values_[cofactors.first];
-      const u16* const factors = &least_[cofactors.first];
-      const auto threshold = static_cast<u16>(std::min<u64>(prime, kPrime - 1));
-      for_each_product(
-          cofactors, [&](u64 m) { return cell_of(prime * m) - cells.first; }, 8 * prime,
-          [&](size_t cell, size_t place) {
-            const size_t kept = 0 - static_cast<size_t>(factors[cell] > threshold);
-            place = (place & kept) | (spare & ~kept);
-            out[place] = join(own, values[cell]);
-            if constexpr (kLeast) least[place] = threshold;
-          });
-      if (counts)
-        job_.count_writes(static_cast<u64>(std::count_if(factors, factors + cofactors.size(),
-                                                         [&](u16 factor) { return factor > threshold; })));
+      write_products<kLeast>(prime, numbers, out, least);
     }
+  }
+
+  // Writes the products among these numbers of a prime and the cofactors whose least factor is greater.
+  template <bool kLeast>
+  void write_products(u64 prime, Range numbers, Value* out, u16* least) const {
+    const Range cofactors =
+        cells_of({std::max(prime + 1, ceil_div(numbers.first, prime)), numbers.last / prime});
+    if (cofactors.empty()) return;
+    const Value own = F::at(static_cast<Word>(prime), 1, static_cast<Word>(prime));
+    const Value* const values = &values_[cofactors.first];
+    const u16* const factors = &least_[cofactors.first];
+    const auto threshold = static_cast<u16>(std::min<u64>(prime, kPrime - 1));
+    const u64 first_cell = cell_of(numbers.first);
+    const size_t spare = cell_of(numbers.last) - first_cell + 1;
+    for_each_product(
+        cofactors, [&](u64 m) { return cell_of(prime * m) - first_cell; }, 8 * prime,
+        [&](size_t cell, size_t place) {
+          loops::pin(place);  // or the choice becomes a branch, which could not be predicted
+          place = factors[cell] > threshold ? place : spare;
+          loops::pin(place);
+          out[place] = join(own, values[cell]);
+          if constexpr (kLeast) least[place] = threshold;
+        });
+    if (!job_.counts_writes()) return;
+    const auto is_kept = [&](u16 factor) { return factor > threshold; };
+    job_.count_writes(static_cast<u64>(std::count_if(factors, factors + cofactors.size(), is_kept)));
   }
 
   // The multiples of p^2, whose cofactor of p is not coprime to it.
@@ -152,7 +205,9 @@ class RecurrenceOf final : public Recurrence {
   void write_powers(u64 prime, Range numbers, Value* out, u16* least) const {
     u32 exponent = 2;
     for (u64 power = prime * prime; power <= numbers.last; power *= prime, ++exponent) {
-      const Range rests = cells_of({ceil_div(numbers.first, power), numbers.last / power});
+      const u64 last_rest = numbers.last / power;
+      if (last_rest * power < numbers.first) return;
+      const Range rests = cells_of({ceil_div(numbers.first, power), last_rest});
       if (rests.empty()) continue;
       const Value own = F::at(static_cast<Word>(prime), exponent, static_cast<Word>(power));
       for (u64 cell = rests.first; cell <= rests.last; ++cell) {

@@ -5,24 +5,29 @@
 
 namespace sievekit::detail {
 
-// A cell heads a list of prime powers. Lists share their tails, so a saved cell stays
-// valid.
+// A cell heads a list of its prime factors, with repeats. Lists share their tails, those of the pre-sieve
+// buffer.
 class ListRule {
  public:
-  using Word = u64;
   using Cell = u32;
   struct Node {
     u32 prime;
-    u32 exponent;
     Cell next;
   };
-  static constexpr Cell kBlank = 0;
-  static constexpr bool kSubtracts = false;
-  static constexpr bool kNeedsExponents = true;
 
-  static Node term(u64 p, u32 k, u64 /*power*/) { return {static_cast<u32>(p), k, kBlank}; }
-  Cell apply(Cell cell, Node term) {
-    nodes_.push_back({term.prime, term.exponent, cell});
+  static constexpr u64 kStride = 1;
+  static constexpr u32 kMaxExponent = 64;
+  // Lists cannot be combined, so there is one buffer.
+  static constexpr u32 kPresieveLimit = 5;
+  static constexpr u32 kMaxPresievedPower = 32;
+  static constexpr u32 kMaxPeriod = 32 * 27 * 25;
+  static constexpr Cell kBlank = 0;
+
+  static u32 term(u32 prime) { return prime; }
+  static u32 step(u32 prime, u32 /*exponent*/, u64 /*power*/) { return prime; }
+  Cell raise(Cell cell, u32 prime) { return apply(cell, prime); }
+  Cell apply(Cell cell, u32 prime) {
+    nodes_.push_back({prime, cell});
     return static_cast<Cell>(nodes_.size() - 1);
   }
 
@@ -35,14 +40,14 @@ class ListRule {
   void finish(u64 first, std::span<const Cell> cells, FactorLists& lists) const {
     u64 n = first;
     for (const Cell head : cells) {
-      std::array<const Node*, 16> found;
+      std::array<u32, kMaxExponent> found;
       size_t count = 0;
-      for (Cell cell = head; cell != kBlank; cell = nodes_[cell].next) found[count++] = &nodes_[cell];
+      for (Cell cell = head; cell != kBlank; cell = nodes_[cell].next) found[count++] = nodes_[cell].prime;
       Factors factors;
       u64 product = 1;
       while (count-- > 0) {  // oldest first is nearly ascending
-        for (u32 k = 0; k < found[count]->exponent; ++k, product *= found[count]->prime)
-          factors.add(found[count]->prime);
+        factors.add(found[count]);
+        product *= found[count];
       }
       if (product != n) factors.add(n / product);
       lists.add(factors);

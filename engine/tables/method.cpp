@@ -7,16 +7,16 @@ namespace detail {
 namespace {
 
 constexpr std::array kAlgorithms{
-    TableAlgorithm{"auto", "the cheapest method, a formula included", plan_cheapest_table, true, true},
+    TableAlgorithm{"auto", "the cheapest method, a formula included", plan_cheapest_table, true, true, true},
     TableAlgorithm{"sieve", "eratosthenes-blocked, or factor for a narrow window high up", plan_cheapest_table,
-                   true},
-    TableAlgorithm{"eratosthenes-blocked", "sieves each block by prime powers", plan_sieved_table, true},
-    TableAlgorithm{"factor", "factors each number by itself", plan_factored_table, true},
+                   true, true},
+    TableAlgorithm{"eratosthenes-blocked", "sieves each block by prime powers", plan_sieved_table, true, true},
+    TableAlgorithm{"factor", "factors each number by itself", plan_factored_table, true, false},
     TableAlgorithm{"linear-baseline", "the classic recurrence: a whole array, one thread",
-                   plan_linear_baseline_table, false},
+                   plan_linear_baseline_table, false, false},
     TableAlgorithm{"linear-blocked", "the recurrence in blocks, each composite written once",
-                   plan_linear_blocked_table, true},
-    TableAlgorithm{"combinatorial", "a formula, in about x^(2/3) steps", nullptr, true, true},
+                   plan_linear_blocked_table, true, false},
+    TableAlgorithm{"combinatorial", "a formula, in about x^(2/3) steps", nullptr, true, false, true},
 };
 
 }  // namespace

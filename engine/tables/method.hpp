@@ -107,6 +107,7 @@ struct TableAlgorithm {
   // Null for a method that makes no tables. The range is not empty.
   TableStage (*plan)(const TableQuery& query, const Resources& machine);
   bool threaded;
+  bool may_sieve;            // by prime powers, so that it has sieving_primes()
   bool has_formula = false;  // for the sums of some functions
 };
 

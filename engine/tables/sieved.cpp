@@ -10,18 +10,28 @@
 namespace sievekit::detail {
 namespace {
 
-// A cell and, on average, three nodes of its list.
-constexpr u64 kListCellBytes = sizeof(ListRule::Cell) + 3 * sizeof(ListRule::Node);
+// A cell and, on average, four nodes of its list.
+constexpr u64 kListCellBytes = sizeof(ListRule::Cell) + 4 * sizeof(ListRule::Node);
 
-u64 cell_bytes(Function function, u64 last) {
-  return with_function(function, last, []<class F>(F) { return sizeof(typename RuleFor<F>::Cell); });
+constexpr unsigned kFewThreads = 16;
+
+u64 cached_bytes(Function function) {
+  return with_function(function, 0, []<class F>(F) { return RuleFor<F>::kBlockBytes; });
+}
+
+// What the sieve may take for each number of a block.
+u64 scratch_bytes(Function function, u64 last) {
+  constexpr u64 kSample = 1 << 20;
+  return with_function(function, last, []<class F>(F) {
+    return RuleFor<F>::scratch_cells(kSample) * sizeof(typename RuleFor<F>::Cell) / kSample;
+  });
 }
 
 // The size at which a block's cells fit L2.
 u64 cached_block_size(const TableQuery& query, const Tuning& tuning) {
-  const auto has_wide_cells = [](Function function) { return cell_bytes(function, 0) > 2; };
-  const bool wide = query.functions.empty() || std::ranges::any_of(query.functions, has_wide_cells);
-  return tuning.block_bytes / (wide ? 8 : 4);
+  u64 widest = query.functions.empty() ? 2 * sizeof(ListRule::Cell) : 1;
+  for (const Function function : query.functions) widest = std::max(widest, cached_bytes(function));
+  return tuning.block_bytes / widest;
 }
 
 // Without buckets every block asks every sieving prime, so blocks grow with their number.
@@ -29,32 +39,31 @@ u64 block_size(const TableQuery& query, const Tuning& tuning) {
   return std::max(max_primes({0, isqrt(query.range.last)}) * 4, cached_block_size(query, tuning));
 }
 
-// Beyond this, the cache misses of larger blocks cost more than buckets do.
-bool needs_buckets(const TableQuery& query, const Tuning& tuning) {
-  return block_size(query, tuning) > std::max<u64>(8 * cached_block_size(query, tuning), 4096);
+// Beyond these sizes, the cache misses of larger blocks cost more than buckets do. Many workers have less of L3
+// each.
+bool needs_buckets(const TableQuery& query, const Resources& machine) {
+  u64 widest = query.functions.empty() ? kListCellBytes : 1;
+  for (const Function function : query.functions)
+    widest = std::max(widest, scratch_bytes(function, query.range.last));
+  const u64 max_bytes = u64{machine.tuning.block_bytes} * (machine.threads <= kFewThreads ? 32 : 16);
+  return block_size(query, machine.tuning) > std::max(max_bytes / widest, logarithms::kMinSievingLimit);
 }
 
 // The stored primes end at the size of a block, and the others go through buckets.
 PrimeBuckets::Sizes bucket_sizes(Range range, const Stage& stage, u64 block_size) {
-  return {{block_size + 1, isqrt(range.last)},
+  return {{std::max(block_size, logarithms::kMinSievingLimit) + 1, isqrt(range.last)},
           static_cast<u32>(std::countr_zero(block_size)),
           stage.phases.back().tasks};
 }
 
-// WeightRule may need primes beyond the square root.
-u64 weights_limit(Range block) {
-  return std::min(block.last, saturating_mul(32, ceil_div(block.last, block.first)));
-}
-
-// The pre-sieve needs the primes up to 37.
-u64 sieving_limit(Range block, bool has_weights) {
-  return std::max<u64>({isqrt(block.last), has_weights ? weights_limit(block) : 0, 37});
+u64 sieving_limit(u64 last, bool adds_logarithms) {
+  return std::max(isqrt(last), adds_logarithms ? std::min(last, logarithms::kMinSievingLimit) : 0);
 }
 
 template <class F>
 struct Cells {
   using Sieve = PowerSieve<RuleFor<F>>;
-  Buffer<typename Sieve::Cell> presieved{Sieve::presieved_cells()};
+  Buffer<typename Sieve::Cell> presieved{Sieve::Presieve::cell_count()};
   Buffer<typename Sieve::Cell> scratch;
   Buffer<typename F::Value> values;
   std::vector<u32> primes;
@@ -62,15 +71,14 @@ struct Cells {
 
 class SievedTable final : public TableMethod {
  public:
-  // The first block starts lowest for its size, so it is the one whose limit may pass the root.
   SievedTable(Job& job, const TableQuery& query, const TableStage& stage) : TableMethod(job, query) {
-    u64 limit = isqrt(range_.last);
+    u64 limit = sieving_limit(range_.last, true);
     if (stage.phases.size() > 1) {
       sizes_ = bucket_sizes(range_, stage, stage.blocks.width());
       limit = sizes_.primes.first - 1;
       buckets_.emplace(job, sizes_, stage.workers);
     }
-    primes_ = primes_up_to(job, std::max({limit, weights_limit(stage.blocks[0]), u64{64}}), stage.workers);
+    primes_ = primes_up_to(job, limit, stage.workers);
   }
 
   void prepare(const Task& task) override {
@@ -84,8 +92,8 @@ class SievedTable final : public TableMethod {
       kernel.prepare(cells->presieved.data());
       return [this, &kernel, cells](Range block) {
         const size_t size = block.size();
-        kernel.sieve(cells->presieved.data(), cells->scratch.room(Cells<F>::Sieve::scratch_cells(size)),
-                     block.first, size, primes_for(block, kHasWeights<F>, cells->primes),
+        kernel.sieve(cells->presieved.data(), cells->scratch.room(RuleFor<F>::scratch_cells(size)), block.first,
+                     size, primes_for(block, sizeof(typename F::Value) == 1, cells->primes),
                      cells->values.room(size));
         return std::span(cells->values.data(), size);
       };
@@ -96,17 +104,18 @@ class SievedTable final : public TableMethod {
     using Sieve = PowerSieve<ListRule>;
     struct Lists {
       ListRule rule;
-      Buffer<ListRule::Cell> presieved{Sieve::presieved_cells()};
+      Buffer<ListRule::Cell> presieved{Sieve::Presieve::cell_count()};
       Buffer<ListRule::Cell> scratch;
       std::vector<u32> primes;
     };
     const auto state = std::make_shared<Lists>();
-    Sieve::prepare(state->rule, state->presieved.data());
+    Sieve::Presieve::prepare(state->rule, state->presieved.data());
     return [this, state](Range block, FactorLists& lists) {
       state->rule.restart();
-      Sieve sieve(state->rule, state->presieved.data(), state->scratch.room(Sieve::scratch_cells(block.size())),
-                  block.first, block.size());
-      state->rule.finish(block.first, sieve.run(primes_for(block, false, state->primes)), lists);
+      const std::span cells(state->scratch.room(room_for<ListRule::Cell>(block.size())), block.size());
+      Sieve(state->rule, state->presieved.data(), block.first, cells)
+          .run(primes_for(block, false, state->primes));
+      state->rule.finish(block.first, cells, lists);
     };
   }
 
@@ -115,14 +124,14 @@ class SievedTable final : public TableMethod {
   }
 
  private:
-  [[nodiscard]] std::span<const u32> primes_for(Range block, bool has_weights,
+  [[nodiscard]] std::span<const u32> primes_for(Range block, bool adds_logarithms,
                                                 std::vector<u32>& gathered) const {
     if (buckets_) {
       gathered = primes_;
       buckets_->append_to(gathered, (block.first - range_.first) % sizes_.width() >> sizes_.block_shift);
     }
     const std::vector<u32>& primes = buckets_ ? gathered : primes_;
-    return {primes.begin(), std::ranges::upper_bound(primes, sieving_limit(block, has_weights))};
+    return {primes.begin(), std::ranges::upper_bound(primes, sieving_limit(block.last, adds_logarithms))};
   }
 
   std::vector<u32> primes_;
@@ -134,7 +143,7 @@ class SievedTable final : public TableMethod {
 TableStage plan_with_buckets(const TableQuery& query, const Resources& machine, u64 number_bytes, u64 wanted) {
   // Larger blocks leave fewer primes to the buckets, and smaller ones are more tasks in less memory.
   const u64 size =
-      std::max<u64>(cached_block_size(query, machine.tuning) * (machine.threads <= 16 ? 2 : 1), 128);
+      std::max<u64>(cached_block_size(query, machine.tuning) * (machine.threads <= kFewThreads ? 2 : 1), 128);
   const u64 root = isqrt(query.range.last);
   TableStage stage{
       {"sieving blocks by prime powers, with buckets"}, {query.range, size}, open_table<SievedTable>};
@@ -167,10 +176,10 @@ TableStage plan_sieved_table(const TableQuery& query, const Resources& machine) 
   const u64 last = query.range.last;
   const u64 root = isqrt(last);
   u64 number_bytes = query.functions.empty() ? kListCellBytes : value_bytes(query.functions, last);
-  for (const Function function : query.functions) number_bytes += cell_bytes(function, last);
+  for (const Function function : query.functions) number_bytes += scratch_bytes(function, last);
   const u64 workers =
       1 + saturating_add(query.range.size(), root / 32) / std::max<u64>(machine.tuning.thread_grain / 32, 1);
-  if (needs_buckets(query, machine.tuning)) return plan_with_buckets(query, machine, number_bytes, workers);
+  if (needs_buckets(query, machine)) return plan_with_buckets(query, machine, number_bytes, workers);
   return fit_table(query, machine,
                    {"sieving blocks by prime powers", block_size(query, machine.tuning), workers,
                     4 * max_primes({0, root}) + kMiB, number_bytes},

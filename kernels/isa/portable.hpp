@@ -90,6 +90,10 @@ struct Portable {
     loops::fill_buckets<flush>(multiples, buckets);
   }
 
+  static void tally_words(std::span<const u64> words, WordTally* tallies) {
+    std::ranges::transform(words, tallies, tally_of);
+  }
+
   static void locate(const MultiplesWindow& window, std::span<const u64> primes, loops::Located& out) {
     for (size_t i = 0; i < primes.size(); ++i) loops::locate_one(window, primes[i], out, i);
   }

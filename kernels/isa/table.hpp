@@ -15,6 +15,7 @@
 #include "kernels/sieve/presieve.hpp"
 #include "kernels/sieve/products.hpp"
 #include "kernels/tables/loops.hpp"
+#include "kernels/tables/quotients.hpp"
 #include "kernels/text/decimal.hpp"
 
 namespace sievekit::detail::loops {
@@ -41,12 +42,17 @@ static constexpr Kernels make_table(const char* name) {
       .tables = kTableKernels<Set, functions::All>.data(),
       .sum_bytes = Set::template entry<sum_bytes>,
       .sum_words = Set::template entry<sum_words>,
+      .running_sums = Set::template entry<running_sums>,
+      .sum_at_quotients = Set::template entry<sum_at_quotients>,
+      .sum_coprime_counts = Set::template entry<sum_coprime_counts>,
       .or_windows = Set::template entry<or_windows<Vector>>,
       .mark_rows = Set::template entry<mark_rows<Vector>>,
       .find_xors = Set::template entry<find_xors<Set>>,
       .rank_words = Set::template entry<rank_words>,
       .sum_ranks = Set::template entry<sum_ranks>,
       .sum_signed_ranks = Set::template entry<sum_signed_ranks>,
+      .find_leaves = Set::template entry<find_leaves>,
+      .tally_words = Set::tally_words,
       .keep_primes = Set::template entry<keep_primes<>>,
       .run_curve = Set::template entry<run_curve>,
   };

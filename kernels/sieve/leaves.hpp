@@ -9,6 +9,7 @@
 
 namespace sievekit::detail::loops {
 
+// On AVX2 this is a third quicker than counting in vectors.
 SIEVEKIT_LOOP u32 rank_words(std::span<const u64> words, u32* before) {
   u32 total = 0;
 #pragma GCC unroll 8
@@ -19,30 +20,54 @@ SIEVEKIT_LOOP u32 rank_words(std::span<const u64> words, u32* before) {
   return total;
 }
 
+// Where the quotients of a batch lie in a bitmap.
+struct Places {
+  std::array<u32, Divisors::kBatch> words;
+  std::array<u32, Divisors::kBatch> offsets;
+};
+
+// A double gives the whole number nearest to the quotient. That is one too large if the remainder, which the
+// low words give, is negative.
+SIEVEKIT_LOOP void find_places(u64 origin, u64 n, Divisors batch, Places& places) {
+  constexpr double kRounder = 0x1.8p52;  // adding it rounds to a whole number, which then fills the low bits
+  constexpr u32 kWidth = RankedBits::kWidth;
+  const auto dividend = static_cast<double>(n);
+  for (size_t i = 0; i < batch.count; ++i) {
+    const auto nearest = static_cast<u32>(std::bit_cast<u64>(dividend * batch.reciprocals[i] + kRounder));
+    const u32 remainder = static_cast<u32>(n) - nearest * batch.values[i];
+    const u32 offset = nearest - (remainder >> 31) - static_cast<u32>(origin);
+    places.words[i] = offset / kWidth;
+    places.offsets[i] = offset % kWidth;
+  }
+}
+
 // Calls use(i, rank) for each divisor.
 template <class Use>
 SIEVEKIT_LOOP void for_each_rank(const RankedBits bits, u64 n, Divisors divisors, const Use& use) {
-  constexpr size_t kBatch = 256;
-  constexpr u32 kWidth = RankedBits::kWidth;
-  std::array<u32, kBatch> words;
-  std::array<u32, kBatch> places;
-  for (size_t first = 0; first < divisors.count; first += kBatch) {
-    const size_t count = std::min(kBatch, divisors.count - first);
-    for (size_t i = 0; i < count; ++i) {
-      // Putting the number in the mantissa of 2^52 converts it with instructions that every vector set has.
-      const u64 rest = n - bits.origin * divisors.values[first + i];
-      const double dividend = std::bit_cast<double>(rest | std::bit_cast<u64>(0x1p52)) - 0x1p52;
-      const auto offset = static_cast<u32>(static_cast<int>(dividend * divisors.reciprocals[first + i]));
-      words[i] = offset / kWidth;
-      places[i] = offset % kWidth;
-    }
+  Places places;
+  for (size_t first = 0; first < divisors.count; first += Divisors::kBatch) {
+    const Divisors batch = divisors.batch_from(first);
+    find_places(bits.origin, n, batch, places);
 #pragma GCC unroll 4
-    for (size_t i = 0; i < count; ++i) {
-      u64 rank = static_cast<u64>(__builtin_popcountll(bits.words[words[i]] & kBitsUpTo[places[i]]));
+    for (size_t i = 0; i < batch.count; ++i) {
+      const u32 word = places.words[i];
+      u64 rank = static_cast<u64>(__builtin_popcountll(bits.words[word] & kBitsUpTo[places.offsets[i]]));
       pin(rank);  // gathers are slower
-      use(first + i, rank + bits.before[words[i]]);
+      use(first + i, rank + bits.before[word]);
     }
   }
+}
+
+SIEVEKIT_LOOP void find_leaves(const RankedBits& bits, u64 n, Divisors batch, u32* indices, u64* words) {
+  Places places;
+  find_places(bits.origin, n, batch, places);
+  const u64* const all = bits.words;
+  for (size_t i = 0; i < batch.count; ++i) {
+    u64 word = all[places.words[i]] & kBitsUpTo[places.offsets[i]];
+    pin(word);
+    words[i] = word;
+  }
+  std::copy_n(places.words.begin(), batch.count, indices);
 }
 
 SIEVEKIT_LOOP u64 sum_ranks(const RankedBits& bits, u64 n, Divisors divisors) {

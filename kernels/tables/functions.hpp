@@ -2,7 +2,6 @@
 //
 //   kAtOne, at(p, k, p^k), join   f(n) is the join of f over n's prime powers
 //   next(f, i, p, p divides i)    the classic recurrence: f(i * p) for a p no larger than i's least factor
-//   weight(k), from_weight        only where f ignores the primes themselves, which lets a cheaper sieve serve
 //
 // `Word` holds the numbers of the range. `Public` is the type that users get, whatever the range.
 #pragma once
@@ -27,7 +26,6 @@ struct Additive {
   using Public = u8;
   static constexpr u8 kAtOne = 0;
   static u8 join(u8 a, u8 b) { return static_cast<u8>(a + b); }
-  static u8 from_weight(u8 weight) { return weight; }
 };
 
 template <class W>
@@ -79,25 +77,20 @@ struct Sigma : Multiplicative<V> {
   }
 };
 
-// A number has at most 15 distinct primes, so the low four bits count them and the rest count squares.
 template <class W>
 struct Mu : Multiplicative<i8> {
   using Word = W;
   using Public = i8;
   static i8 at(Word /*p*/, u32 k, Word /*power*/) { return k == 1 ? -1 : 0; }
   static i8 next(const i8* f, Word i, Word /*p*/, bool divides) { return static_cast<i8>(divides ? 0 : -f[i]); }
-  static u8 weight(u32 k) { return k == 1 ? 1 : 16; }
-  static i8 from_weight(u8 weight) { return static_cast<i8>(weight >= 16 ? 0 : 1 - 2 * (weight & 1)); }
 };
 
 template <class W>
 struct Liouville : Multiplicative<i8> {
   using Word = W;
   using Public = i8;
-  static i8 at(Word /*p*/, u32 k, Word /*power*/) { return from_weight(weight(k)); }
+  static i8 at(Word /*p*/, u32 k, Word /*power*/) { return k % 2 == 0 ? 1 : -1; }
   static i8 next(const i8* f, Word i, Word /*p*/, bool /*divides*/) { return static_cast<i8>(-f[i]); }
-  static u8 weight(u32 k) { return static_cast<u8>(k); }
-  static i8 from_weight(u8 weight) { return static_cast<i8>(1 - 2 * (weight & 1)); }
 };
 
 template <class W>
@@ -105,15 +98,13 @@ struct Omega : Additive {
   using Word = W;
   static u8 at(Word /*p*/, u32 /*k*/, Word /*power*/) { return 1; }
   static u8 next(const u8* f, Word i, Word /*p*/, bool divides) { return join(f[i], divides ? 0 : 1); }
-  static u8 weight(u32 /*k*/) { return 1; }
 };
 
 template <class W>
 struct BigOmega : Additive {
   using Word = W;
-  static u8 at(Word /*p*/, u32 k, Word /*power*/) { return weight(k); }
+  static u8 at(Word /*p*/, u32 k, Word /*power*/) { return static_cast<u8>(k); }
   static u8 next(const u8* f, Word i, Word /*p*/, bool /*divides*/) { return join(f[i], 1); }
-  static u8 weight(u32 k) { return static_cast<u8>(k); }
 };
 
 template <class... F>

@@ -46,12 +46,13 @@ def cpp(rig: Rig) -> str:
     calls |= {f"A new iterator's `fill`, {n} primes": f"fill {n}" for n in ("1e1", "1e3", "1e4")}
     small = ([title, *(cell(f"{call} from {start}") for start in starts)] for title, call in calls.items())
     jobs = {
-        "Iterate to 1e10, one thread": "iterate 1e10",
-        "Fill a vector to 2e9, all threads against one": "vector 2e9",
+        "Iterate to 1e10, one thread": "iterate 1e10 from 0",
+        "Iterate over 1e10 numbers at 1e15, one thread": "iterate 1e10 from 1e15",
+        "Fill a vector to 2e9, all threads against one": "vector 2e9 from 0",
     }
     large = []
     for title, job in jobs.items():
-        ours, theirs = (times[f"library/{job} from 0/{name}"] / 1e6 for name in ("sievekit", "primesieve"))
+        ours, theirs = (times[f"library/{job}/{name}"] / 1e6 for name in ("sievekit", "primesieve"))
         large.append([title, ours, theirs, theirs / ours])
     return "\n\n".join(
         [

@@ -34,6 +34,17 @@ TEST(Factor, AFewCurvesSplitTwoLargePrimes) {
   EXPECT_LT(curves, 200U * 12);
 }
 
+// A curve finds all such factors at once.
+TEST(Factor, ProductsOfPrimesJustBeyondTrialDivision) {
+  Random random(31);
+  const std::vector<u64> small = oracle_primes({1000, 9000});
+  for (int round = 0; round < rounds(2000); ++round) {
+    u64 n = 1;
+    for (u64 prime = random.pick(small); n <= kMax64 / prime; prime = random.pick(small)) n *= prime;
+    checked_factors(n);
+  }
+}
+
 TEST(Factor, HardCases) {
   Random random(16);
   for (int round = 0; round < rounds(300); ++round) {

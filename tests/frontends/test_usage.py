@@ -121,7 +121,7 @@ def test_factor_prints_exponents(sievekit):
         ("sum 1e18 --dist 1e9", False),
         ("table mu 1e11 --sum --algorithm sieve", False),
         ("table mu 1e17 --dist 1e6 --sum", False),
-        ("table tau 1e11 --sum", False),
+        ("table omega 1e11 --sum", False),
     ],
 )
 def test_auto_takes_the_cheapest_method_and_count_sieves(sievekit, job, takes_formula):

@@ -28,8 +28,9 @@ TEST(ClosedForms, EveryQuestionHasTheAnswerOfTheClassicTable) {
   for (int round = 0; round < rounds(500); ++round) {
     const std::string least = std::to_string(random.between(1, 12));
     const std::string most = std::to_string(random.between(12, 40));
-    const std::string text = random.pick(
-        {least + ".." + most, "1," + most, least + ".." + most + ",150", "2,7," + most, std::string("kayles")});
+    const std::string run = std::string(least).append("..").append(most);
+    const std::string text =
+        random.pick({run, "1," + most, run + ",150", "2,7," + most, std::string("kayles")});
     const Rule rule(text);
     const u64 last = random.magnitude(600);
     const std::array heaps{last, random.between(0, last), random.between(0, last)};

@@ -16,6 +16,7 @@ std::vector<u64> list_in(const std::string& name, std::string_view text, const I
   return file.primes(file.info().start, file.info().stop);
 }
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): a long sample is cut into several literals
 void expect_read(const std::string& name, Texts texts, const std::vector<u64>& list = kList,
                  const Input& input = {}) {
   for (const std::string_view text : texts) {
@@ -298,6 +299,8 @@ TEST(TextLists, AFaultFarIntoALongListHasItsLine) {
                       [&] { PrimeFile(folder.write("p", text)); }));
   }
 }
+
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 }  // namespace
 }  // namespace sievekit::test

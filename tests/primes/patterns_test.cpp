@@ -173,6 +173,26 @@ TEST(Patterns, CountsByResidueAndByStepAndSums) {
   }
 }
 
+TEST(Patterns, ClassesThatAreCountedAsPlanes) {
+  Random random(15);
+  for (int round = 0; round < rounds(120); ++round) {
+    const Pattern pattern = round % 3 == 0 ? Pattern::tuplet(random.between(2, 3)) : Pattern();
+    const u64 modulus = random.pick({1, 2, 3, 4, 8, 9, 10, 12, 30, 49, 100, 210, 1000, 2310});
+    const Range range =
+        Range::starting(random.pick({u64{0}, random.magnitude(50'000'000)}), 1 + random.magnitude(20'000'000));
+    const Setting setting = random_setting(random);
+    const std::vector<u64> members = matches(pattern, range.first, range.last);
+    std::map<u64, u64> expected;
+    for (size_t i = 0; i < members.size(); i += pattern.members()) ++expected[members[i] % modulus];
+    std::map<u64, u64> found;
+    count_by_residue(
+        pattern, range.first, range.last, modulus, [&](u64 residue, u64 count) { found[residue] = count; },
+        setting.options);
+    ASSERT_EQ(found, expected) << modulus << " in " << range.first << " to " << range.last << " with "
+                               << setting.describe();
+  }
+}
+
 TEST(Patterns, KnownCounts) {
   for (const auto& [members, count] : {std::pair{2, 440312U}, {3, 111156U}, {4, 4768U}, {5, 1383U}, {6, 82U}}) {
     EXPECT_EQ(count_matches(Pattern::tuplet(members), 0, 100'000'000), count);

@@ -30,6 +30,36 @@ TEST(Planner, FillsALargeL1OnXeonsButNotOnZen) {
   EXPECT_EQ(tile(Processor::identify("AuthenticAMD", 0x1A, true, true)), 32 * kKiB);
 }
 
+TEST(Planner, GivesOlderProcessorsThePricesOfTheirRelatives) {
+  const auto prices = [](const char* vendor, unsigned family, bool has_avx512) {
+    return Processor::identify(vendor, family, has_avx512, false).cross_off;
+  };
+  EXPECT_EQ(prices("AuthenticAMD", 0x17, false), prices("AuthenticAMD", 0x19, false));
+  EXPECT_EQ(prices("GenuineIntel", 6, false), prices("GenuineIntel", 6, true));
+  EXPECT_NE(prices("GenuineIntel", 6, false), prices("Other", 6, false));
+}
+
+TEST(Planner, CountsClassesAsPlanesIfTheWheelCanHoldTheModulus) {
+  const auto as_planes = [](u64 modulus) {
+    return last_stage({.range = {0, kE10}, .use = Use::count_by_class, .class_modulus = modulus})
+        .counts_classes;
+  };
+  EXPECT_TRUE(as_planes(4) && as_planes(1000) && as_planes(2310));
+  EXPECT_FALSE(as_planes(101));
+}
+
+TEST(Planner, AnOrderedJobHighUpStartsWithNarrowStages) {
+  const Query query{.range = Range::starting(kE18, 100 * kE10), .starts_small = true};
+  const SievePlan plan = kCheapestSieve.plan(query, {server(), 2, kMax64, 16 * kMiB});
+  EXPECT_LT(plan.front().range.size(), 1'000'000U);
+  EXPECT_GT(plan.back().range.size(), 99 * kE10);
+  u64 next = kE18;
+  for (const SieveStage& stage : plan) {
+    EXPECT_EQ(stage.range.first, next);
+    next = stage.range.last + 1;
+  }
+}
+
 // With the wheel 2310 a plane is 3% longer than the block, so it hardly pays a Xeon's high price for L3.
 TEST(Planner, PricesAPlaneThatNearlyFitsL2AsL2) {
   const Tuning xeon =

@@ -149,7 +149,7 @@ TEST(Blocked, LongPlanesCountAsWindowsDo) {
   const Setting planes = make_setting("eratosthenes-blocked", 3, "auto", tuning);
   planes.tuning->wheel = 30030;  // windows have no such wheel
   for (const Range range :
-       {Range::starting(30'000'000, 9'000'000), Range::ending(u64{99'991} * 99'991, 20'000'000)}) {
+       {Range::starting(300'000'000, 9'000'000), Range::ending(u64{99'991} * 99'991, 20'000'000)}) {
     const auto blocking = [&](const Setting& setting) {
       const SievePlan plan =
           kEratosthenesBlocked.plan({range, Query::Use::count}, {*setting.tuning, 3, kMax64});

@@ -6,18 +6,31 @@ namespace {
 
 TEST(Summatory, TheFormulaGivesTheSumsOfTheSieve) {
   Random random(35);
-  for (int round = 0; round < rounds(450); ++round) {
-    const Function function = std::array{Function::mu, Function::phi, Function::liouville}.at(round % 3);
-    const u64 stop = round < 150 ? 1 + round / 3 : 1 + random.magnitude(round % 10 == 0 ? 20'000'000 : 500'000);
+  for (int round = 0; round < rounds(700); ++round) {
+    const Function function =
+        std::array{Function::mu, Function::phi, Function::liouville, Function::tau, Function::sigma}.at(round %
+                                                                                                        5);
+    const u64 stop = round < 250 ? 1 + round / 5 : 1 + random.magnitude(round % 11 == 0 ? 20'000'000 : 500'000);
     const u64 start = random.pick({u64{1}, random.between(1, stop)});
     const Setting setting = random_setting(random, "combinatorial");
     setting.tuning->formula_limit = random.pick({u64{0}, 1 + random.magnitude(3000)});
     ASSERT_EQ(to_string(sum_table(function, start, stop, setting.options)),
-              to_string(sum_table(function, start, stop)))
+              to_string(sum_table(function, start, stop, {.algorithm = "sieve"})))
         << round << ": " << start << " to " << stop << " with K " << setting.tuning->formula_limit;
   }
   EXPECT_TRUE(fails(ErrorKind::invalid_argument, "only mu",
-                    [] { sum_table(Function::tau, 1, 9, {.algorithm = "combinatorial"}); }));
+                    [] { sum_table(Function::omega, 1, 9, {.algorithm = "combinatorial"}); }));
+}
+
+// OEIS A084237, A064018, A090410, A057494 and A072692.
+TEST(Summatory, KnownSumsAtATrillion) {
+  constexpr u64 kTrillion = 1'000'000'000'000;
+  const auto sum = [](Function function) { return to_string(sum_table(function, 1, kTrillion)); };
+  EXPECT_EQ(sum(Function::mu), "62366");
+  EXPECT_EQ(sum(Function::phi), "303963550927059804025910");
+  EXPECT_EQ(sum(Function::liouville), "-522626");
+  EXPECT_EQ(sum(Function::tau), "27785452449086");
+  EXPECT_EQ(sum(Function::sigma), "822467033425357340138978");
 }
 
 }  // namespace

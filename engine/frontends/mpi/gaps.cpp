@@ -43,7 +43,7 @@ void join_gaps(const GapListing& listing, const std::vector<const Words*>& resul
   Bytes row;
   const auto write_row = [&](u64 size, u64 prime_or_count) {
     row.clear();
-    encoder.append(row, 0, {size, prime_or_count}, {});
+    encoder.append(row, 0, {size, prime_or_count});
     report.write(view(row));
   };
   std::map<u64, u64> counts;

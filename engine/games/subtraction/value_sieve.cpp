@@ -13,7 +13,7 @@ constexpr size_t kSparseSpanWords = 16 * kSpanWords;
 // MoveSet::cross_off_from may write this far past a span.
 constexpr size_t kCacheLineWords = 8;
 // A task should take this many cycles, to make the cost of handing it out small.
-constexpr double kTaskCycles = 160'000;
+constexpr double kTaskCycles = 80'000;
 
 // Keep a list of a value's heaps only while it is short. Past this length, scanning their bitmap is faster.
 size_t max_listed(u64 last, u64 moves) {

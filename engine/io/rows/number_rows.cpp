@@ -14,6 +14,15 @@ constexpr size_t kMaxWaitingBytes = 48 * kKiB;
 // The most work that a kill can cost a search that finds no rows.
 constexpr double kSecondsBetweenRecords = 2;
 
+constexpr u64 kTenThousand = 10'000;
+
+char* put_four_decimals(char* out, u64 ten_thousandths) {
+  char* const point = put(out, ten_thousandths / kTenThousand);
+  char* const end = put(point, kTenThousand + ten_thousandths % kTenThousand);  // the 1 keeps the leading zeros
+  *point = '.';
+  return end;
+}
+
 // No key has a digit, so a row's numbers are its runs of digits.
 void visit_rows(std::string_view text, const RowStream::RowVisitor& visit) {
   for (const std::string_view row : split(text, '\n')) {
@@ -30,11 +39,12 @@ void visit_rows(std::string_view text, const RowStream::RowVisitor& visit) {
 NumberRows::NumberRows(Format format, const std::vector<Column>& columns) : format_(format) {
   std::vector<std::string> names;
   std::string_view closing_quote;
-  for (const auto [name, is_large] : columns) {
+  for (const auto [name, kind] : columns) {
+    kinds_.push_back(kind);
     const bool is_first = names.empty();
     names.emplace_back(name);
     if (is_json(format)) {
-      const std::string_view quote = is_large ? "\"" : "";
+      const std::string_view quote = kind == Kind::large ? "\"" : "";
       punctuation_.push_back(formatted("{}{}\"{}\":{}", closing_quote, is_first ? "{" : ",", name, quote));
       closing_quote = quote;
     } else {
@@ -54,14 +64,15 @@ Layout NumberRows::layout(const std::string& job, u64 expected_rows, u64 largest
           saturating_mul(expected_rows, row_bytes), header_};
 }
 
-void NumberRows::append(Bytes& bytes, u64 index, std::initializer_list<u64> numbers,
-                        std::string_view last_cell) const {
-  assert(numbers.size() + (last_cell.empty() ? 1 : 2) == punctuation_.size());
-  char* out = bytes.room(punctuation_bytes_ + (numbers.size() + 1) * (kMaxNumberBytes + 1) + last_cell.size());
+void NumberRows::append(Bytes& bytes, u64 index, std::initializer_list<u64> numbers) const {
+  assert(numbers.size() >= kinds_.size());
+  char* out = bytes.room(punctuation_bytes_ + (kinds_.size() + 1) * (kMaxNumberBytes + 1));
   if (format_ == Format::bfile) out = put(put(out, index), " ");
-  auto before = punctuation_.begin();
-  for (const u64 number : numbers) out = put(put(out, *before++), number);
-  if (!last_cell.empty()) out = put(put(out, *before), last_cell);
+  for (size_t column = 0; column < kinds_.size(); ++column) {
+    const u64 number = std::data(numbers)[column];
+    out = put(out, punctuation_[column]);
+    out = kinds_[column] == Kind::four_decimals ? put_four_decimals(out, number) : put(out, number);
+  }
   bytes.keep(put(out, punctuation_.back()));
 }
 
@@ -71,13 +82,15 @@ Format number_rows_format(const Output& output, std::string_view what) {
 
 NumberRows gap_rows(const GapListing& listing, const Output& output) {
   const Format format = number_rows_format(output, "gaps");
-  if (listing.kind == GapListing::Kind::histogram) return {format, {{"gap", false}, {"count", true}}};
-  if (listing.with_merit) return {format, {{"gap", false}, {"prime", true}, {"merit", false}}};
-  return {format, {{"gap", false}, {"prime", true}}};
+  const NumberRows::Column gap{"gap", NumberRows::Kind::small};
+  if (listing.kind == GapListing::Kind::histogram) return {format, {gap, {"count"}}};
+  if (listing.with_merit) return {format, {gap, {"prime"}, {"merit", NumberRows::Kind::four_decimals}}};
+  return {format, {gap, {"prime"}}};
 }
 
-std::string merit_cell(const GapListing& listing, const Gap& gap) {
-  return listing.with_merit ? formatted("{:.4f}", real(gap.size) / std::log(real(gap.prime))) : "";
+u64 merit_of(const GapListing& listing, const Gap& gap) {
+  if (!listing.with_merit) return 0;
+  return static_cast<u64>(std::llrint(real(kTenThousand * gap.size) / std::log(real(gap.prime))));
 }
 
 RowStream::RowStream(const NumberRows& encoder, const Output& output, Layout layout,
@@ -90,15 +103,15 @@ RowStream::RowStream(const NumberRows& encoder, const Output& output, Layout lay
   rows_to_skip_ = sink_->at().rows;
 }
 
-void RowStream::add(u64 covered, std::initializer_list<u64> numbers, std::string_view last_cell) {
+void RowStream::add(u64 covered, std::initializer_list<u64> numbers) {
   ++waiting_rows_;
-  encoder_.append(waiting_, sink_->at().rows + waiting_rows_, numbers, last_cell);
+  encoder_.append(waiting_, sink_->at().rows + waiting_rows_, numbers);
   covered_ = covered;
   if (waiting_.size() >= kMaxWaitingBytes) write_chunk();
 }
 
-void RowStream::add_unless_kept(std::initializer_list<u64> numbers, std::string_view last_cell) {
-  if (rows_to_skip_ == 0) return add(0, numbers, last_cell);
+void RowStream::add_unless_kept(std::initializer_list<u64> numbers) {
+  if (rows_to_skip_ == 0) return add(0, numbers);
   --rows_to_skip_;
 }
 

@@ -14,9 +14,14 @@ namespace sievekit::detail {
 
 class NumberRows {
  public:
+  enum class Kind {
+    small,
+    large,          // it can pass 2^53, so JSON has it as a string
+    four_decimals,  // it is given in ten-thousandths
+  };
   struct Column {
     const char* name;
-    bool is_large;  // it can pass 2^53, so JSON has it as a string
+    Kind kind = Kind::large;
   };
 
   NumberRows(Format format, const std::vector<Column>& columns);
@@ -26,14 +31,15 @@ class NumberRows {
   // `job` is without its format. No number is above `largest`.
   [[nodiscard]] Layout layout(const std::string& job, u64 expected_rows, u64 largest) const;
 
-  // `last_cell` is the text of a column after the numbers. A b-file needs the row's `index`, from 1.
-  void append(Bytes& bytes, u64 index, std::initializer_list<u64> numbers, std::string_view last_cell) const;
+  // Numbers beyond the columns are left out. A b-file needs the row's `index`, from 1.
+  void append(Bytes& bytes, u64 index, std::initializer_list<u64> numbers) const;
 
  private:
   Format format_;
   std::string header_;
   std::vector<std::string> punctuation_;  // before each cell, and after the last
   size_t punctuation_bytes_ = 0;
+  std::vector<Kind> kinds_;
 };
 
 // The output's format, among those that suit such rows.
@@ -41,8 +47,8 @@ Format number_rows_format(const Output& output, std::string_view what);
 
 NumberRows gap_rows(const GapListing& listing, const Output& output);
 
-// Empty unless the listing has merits.
-std::string merit_cell(const GapListing& listing, const Gap& gap);
+// In ten-thousandths; 0 unless the listing has merits.
+u64 merit_of(const GapListing& listing, const Gap& gap);
 
 class RowStream {
  public:
@@ -53,10 +59,10 @@ class RowStream {
 
   // For a job that goes on from where its file ends: how far that is, in the job's own terms.
   [[nodiscard]] std::optional<u64> covered_before() const { return covered_before_; }
-  void add(u64 covered, std::initializer_list<u64> numbers, std::string_view last_cell = {});
+  void add(u64 covered, std::initializer_list<u64> numbers);
 
   // For a job that finds all its rows again: adds those that the file lacks.
-  void add_unless_kept(std::initializer_list<u64> numbers, std::string_view last_cell = {});
+  void add_unless_kept(std::initializer_list<u64> numbers);
 
   // Lets waiting rows out, so that a reader gets them as they are found. The second also says how far the job
   // has come without a row, which now and then goes to the journal.

@@ -11,9 +11,8 @@ namespace {
 // Below this, y would not reach the primes of the period.
 constexpr u64 kLeastTuned = 1000;
 
-// This keeps the tables near 150 MiB.
-constexpr u64 kMaxY = u64{1} << 25;
-static_assert((kMaxY + 1) * kMaxY < Divisors::kMaxDividend);
+// This keeps the tables near 550 MiB.
+constexpr u64 kMaxY = u64{1} << 27;
 
 // Leaves crowd at the low end, so each task there is a fixed share of its start. Higher up the tasks are alike.
 std::vector<Range> growing_tasks(Range range, unsigned workers, u64 least, u64 step) {
@@ -148,7 +147,7 @@ typename Tally::Value high_leaves(Job& job, const FormulaStage& stage, const Lea
   using Result = typename HighLeaves<Tally>::Result;
   const u64 root = isqrt(tables.x / tables.y);
   const Tiers tiers = tiers_for(job.tuning(), 1, root, root);
-  const auto primes = SievingPrimes::prepare(job, {}, 3, tiers.presieve, tiers.l3, 1);
+  const auto primes = SievingPrimes::prepare(job, {tiers.presieve, tiers.l3}, 1);
   PerWorker<HighLeaves<Tally>> sieves(stage.workers);
   std::vector<Result> results(stage.high.size());
   execute(job, stage.only(2), [&](const Task& task) {
@@ -197,7 +196,7 @@ Work<typename Tally::Value> plan_total(Job& job, Range range) {
 // Measured on Zen 3 at 1e13. A sum works in 128 bits.
 double formula_nanoseconds(Total total, u64 x) {
   constexpr double kSetUp = 3e5;
-  const double per_step = total == Total::count ? 0.08 : 0.4;
+  const double per_step = total == Total::count ? 0.075 : 0.19;
   return x == 0 ? 0 : kSetUp + per_step * std::pow(real(x), 2.0 / 3);
 }
 

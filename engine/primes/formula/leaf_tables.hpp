@@ -28,7 +28,7 @@ class DivisorList {
 
   void set(size_t index, u32 divisor) {
     values_[index] = divisor;
-    reciprocals_[index] = std::bit_cast<double>(std::bit_cast<u64>(1.0 / divisor) + 1);
+    reciprocals_[index] = 1.0 / divisor;
   }
   [[nodiscard]] std::span<const u32> values() const { return {values_.data(), values_.size()}; }
   [[nodiscard]] Divisors between(size_t begin, size_t end) const {

@@ -64,21 +64,38 @@ class Counts {
 class Sums {
  public:
   using Value = u128;
-  static constexpr u64 kBytesPerWord = 12;
+  static constexpr u64 kBytesPerWord = 16;
   static Value weight(u64 n) { return n; }
 
-  explicit Sums(const Kernels& kernels) : counts_(kernels) {}
+  explicit Sums(const Kernels& kernels) : kernels_(kernels) {}
 
   void tally(std::span<const u64> words, u64 origin);
-  [[nodiscard]] Value total() const { return total_; }
-  [[nodiscard]] Value up_to(u64 n) const;
+  [[nodiscard]] Value total() const { return sum_of(all_); }
+  [[nodiscard]] Value up_to(u64 n) const { return sum_of(running_up_to(n)); }
+
   [[nodiscard]] Value up_to(u64 n, u64 period) const;
   [[nodiscard]] Part<Value> leaves(u64 n, Divisors divisors, const i16* least = nullptr, u32 prime = 0) const;
 
  private:
-  Counts counts_;
-  Buffer<u64> before_;  // the sum of the offsets from the origin, before each word
-  Value total_ = 0;
+  // Some numbers of the bitmap.
+  struct Running {
+    u64 count = 0;
+    u64 offsets = 0;  // their sum, from the origin
+
+    [[nodiscard]] Running with(u64 word, WordTally tally) const {
+      return {count + tally.count, offsets + tally.offsets + tally.count * word * RankedBits::kWidth};
+    }
+  };
+
+  [[nodiscard]] Running running_up_to(u64 n) const;
+  [[nodiscard]] Value sum_of(Running numbers) const {
+    return u128{bits_.origin} * numbers.count + numbers.offsets;
+  }
+
+  const Kernels& kernels_;
+  RankedBits bits_{};       // without its counts
+  Buffer<Running> before_;  // each word
+  Running all_;
 };
 
 }  // namespace sievekit::detail

@@ -20,8 +20,9 @@ class BlockedSieve final : public Sieve {
     const Shapes shapes(stage.filtered ? nullptr : query.pattern);
     planes_.reserve(blocking_.planes);
     for (u32 shape = 0; shape < shapes.all().size(); ++shape) {
-      primes_.at(shape) = SievingPrimes::prepare(job, shapes.all()[shape], blocking_.wheel_primes,
-                                                 blocking_.tiers.presieve, blocking_.tiers.l3, stage.workers);
+      const SievingPrimes::Request request{blocking_.tiers.presieve, blocking_.tiers.l3, shapes.all()[shape],
+                                           blocking_.wheel_primes,   blocking_.wheel,    stage.range.last};
+      primes_.at(shape) = SievingPrimes::prepare(job, request, stage.workers);
       for (const u32 residue : primes_[shape]->planes.residues) planes_.push_back({residue, shape});
     }
     assert(planes_.size() == blocking_.planes || stage.thinned);
@@ -50,19 +51,17 @@ class BlockedSieve final : public Sieve {
   }
 
   u64 count(const SegmentTask& task) override {
-    const size_t words = plane_words(rows_of(task.range, blocking_.wheel).size());
-    const Range planes = Partition({0, blocking_.planes - 1}, blocking_.planes_per_task)[task.share];
-    u64 count = 0;
-    for (u64 plane = planes.first; plane <= planes.last; ++plane) {
-      u32* const bits =
-          blocking_.has_windows() ? in_window(task.range, plane) : workers_.get(task.worker).planes.room(words);
-      if (!blocking_.has_windows()) sieve(task.worker, task.range, plane, bits);
-      count += 32 * words - job_.kernels().count_ones({reinterpret_cast<const u8*>(bits), 4 * words});
-    }
-    // The planes lack the sieving primes themselves.
-    if (task.share == 0 && is_plain())
-      count += primes_[0]->within(task.range.up_to(blocking_.tiers.sieving)).size();
+    u64 count = uncounted_primes(task).size();
+    const Range planes = planes_of(task);
+    for (u64 plane = planes.first; plane <= planes.last; ++plane) count += count_plane(task, plane);
     return count;
+  }
+
+  void count_classes(const SegmentTask& task, ClassVisitor visit) override {
+    for (const u32 prime : uncounted_primes(task)) visit(prime, 1);
+    const Range planes = planes_of(task);
+    for (u64 plane = planes.first; plane <= planes.last; ++plane)
+      visit(planes_[plane].residue, count_plane(task, plane));
   }
 
   Segment segment(const SegmentTask& task) override {
@@ -93,6 +92,24 @@ class BlockedSieve final : public Sieve {
   };
 
   [[nodiscard]] bool is_plain() const { return primes_[0]->planes.progression.is_plain(); }
+  [[nodiscard]] Range planes_of(const SegmentTask& task) const {
+    return Partition({0, blocking_.planes - 1}, blocking_.planes_per_task)[task.share];
+  }
+
+  // The planes lack the sieving primes themselves, so the first task of a segment adds them.
+  [[nodiscard]] std::span<const u32> uncounted_primes(const SegmentTask& task) const {
+    if (task.share != 0 || !is_plain()) return {};
+    return primes_[0]->within(task.range.up_to(blocking_.tiers.sieving));
+  }
+
+  u64 count_plane(const SegmentTask& task, u64 plane) {
+    const size_t words = plane_words(rows_of(task.range, blocking_.wheel).size());
+    u32* const bits =
+        blocking_.has_windows() ? in_window(task.range, plane) : workers_.get(task.worker).planes.room(words);
+    if (!blocking_.has_windows()) sieve(task.worker, task.range, plane, bits);
+    return 32 * words - job_.kernels().count_ones({reinterpret_cast<const u8*>(bits), 4 * words});
+  }
+
   [[nodiscard]] Partition cut(Range numbers, u64 rows) const {
     return {numbers, rows * blocking_.wheel, blocking_.wheel};
   }

@@ -23,8 +23,8 @@ struct Tiers {
 
 struct Blocking {
   u32 wheel_primes = 0;  // the first so many primes are in the wheel, unless they divide the modulus
-  u32 wheel = 1;
-  u64 planes = 1;  // over all the shapes of a pattern
+  u32 wheel = 1;         // their product, times more of them if each plane is to lie in one class
+  u64 planes = 1;        // over all the shapes of a pattern
   Tiers tiers{};
   u64 segment_rows = 0;
   u64 planes_per_task = 1;

@@ -1,5 +1,6 @@
 #include "sieve/eratosthenes/cost.hpp"
 
+#include <bit>
 #include <numbers>
 
 #include "sieve/eratosthenes/bucket_sieve.hpp"
@@ -23,11 +24,13 @@ constexpr double kBucketPrime = 6;      // sieving a prime, and finding its mult
 constexpr double kWindowByte = 0.1;     // a trip to memory and back
 constexpr double kNewByte = 0.15;       // the system clears each page
 constexpr double kTestPerBit = 2.2;     // the base-2 test, for each bit of the number; a prime costs twice more
-constexpr double kTestsPerGap = 6;      // to find a prime in a gap of some planes
+constexpr double kTestsPerGap = 15;     // to find a prime in a gap of some planes, with the trial divisions
 constexpr double kFilterByte = 0.25;    // for each member of each shape
 constexpr double kPackBit = 0.07;       // making a bitmap from the plane of the wheel 2
 constexpr double kListRow = 0.4;
-constexpr double kListMatch = 1.5;  // taking a match out of a pattern's planes
+constexpr double kClassMatch = 1.5;  // taking a match out of a bitmap, and counting it in its class
+constexpr double kFilterMember = 5;  // checking a member of a match that a filter has found
+constexpr double kListMatch = 1.5;   // taking a match out of a pattern's planes
 
 // With more members than this, the pre-sieve's limit stops growing (see tiers_for).
 constexpr double kMaxPresievedMembers = 4;
@@ -87,6 +90,31 @@ double crossing_cost(const Tiers& tiers, u64 rows, const Tuning& tuning) {
   return cost;
 }
 
+// The same for all the members of a shape, each of which needs the primes up to its own root.
+double members_crossing_cost(const Candidate& candidate, u64 rows, const Tuning& tuning) {
+  const Tiers& tiers = candidate.blocking.tiers;
+  const Progression& shape = candidate.shapes.front();
+  if (shape.forms.empty()) return real(shape.offsets.size()) * crossing_cost(tiers, rows, tuning);
+  double cost = 0;
+  for (size_t member = 0; member < shape.offsets.size(); ++member) {
+    const u64 root = candidate.root_of(member);
+    const Tiers own{tiers.presieve, std::min(tiers.tile, root), std::min(tiers.block, root),
+                    std::min(tiers.l3, root), tiers.sieving};
+    cost += crossing_cost(own, rows, tuning);
+  }
+  return cost;
+}
+
+// The sieving primes up to a limit, once for each member of a shape that needs them.
+double member_primes(const Candidate& candidate, u64 limit) {
+  const Progression& shape = candidate.shapes.front();
+  if (shape.forms.empty()) return real(shape.offsets.size()) * primes_up_to(limit);
+  double primes = 0;
+  for (size_t member = 0; member < shape.offsets.size(); ++member)
+    primes += primes_up_to(std::min(limit, candidate.root_of(member)));
+  return primes;
+}
+
 // Testing the survivors of a sieve that stops short, and listing the matches.
 double finishing_cost(const Candidate& candidate, double bits) {
   const Blocking& blocking = candidate.blocking;
@@ -95,25 +123,45 @@ double finishing_cost(const Candidate& candidate, double bits) {
   for (const u32 prime : std::span(kWheelPrimes).first(blocking.wheel_primes))
     spared_by_wheel *= 1 - 1.0 / prime;
 
-  // These two are shares of all numbers.
-  const bool stops_short = blocking.tiers.sieving < candidate.root;
-  const double prime_share = 1 / log_of_numbers(candidate);
-  const double surviving_share =
-      stops_short ? std::max(kMertensFactor / log_of(blocking.tiers.sieving), prime_share) : prime_share;
-
   // A member is tested only if those before it were prime, and a prime costs two tests more than a composite.
   double survivors = bits;
   double tests_each = 0;
+  double passing = 1;
   for (size_t member = 0; member < shape.offsets.size(); ++member) {
+    // These two are shares of all numbers.
+    const u64 root = candidate.root_of(member);
+    const double prime_share = 1 / (2 * log_of(root));
+    const bool is_tested = blocking.tiers.sieving < root;
+    const double surviving_share =
+        is_tested ? std::max(kMertensFactor / log_of(blocking.tiers.sieving), prime_share) : prime_share;
+
     survivors *= surviving_share / spared_by_wheel;
-    tests_each = 1 + (2 + tests_each) * prime_share / surviving_share;
+    if (is_tested) tests_each += passing * (1 + 2 * prime_share / surviving_share);
+    passing *= prime_share / surviving_share;
   }
 
-  double cost = stops_short ? survivors * tests_each * test_price(candidate) : 0;
+  double cost = tests_each == 0 ? 0 : survivors * tests_each * test_price(candidate);
   if (candidate.counts_planes()) return cost;
   if (!shape.is_plain()) cost += survivors * kListMatch + real(candidate.rows()) * kListRow;
+  if (candidate.query->use == Query::Use::count_by_class && !candidate.filtered)
+    cost += survivors * passing * kClassMatch;
   if (blocking.wheel == 2) cost += bits * kPackBit;
   return cost;
+}
+
+// The share of the primes that begin a match, after Hardy and Littlewood. The wheel's primes give most of their
+// constant.
+double matching_share(const Pattern& pattern, double log) {
+  double share = 0;
+  for (const auto& offsets : pattern.shapes()) {
+    double own = std::pow(log, 1 - real(offsets.size()));
+    for (const u32 prime : kWheelPrimes) {
+      const int crossed = std::popcount(Progression{.offsets = offsets}.crossed_terms(prime));
+      own *= (1 - real(crossed) / prime) / std::pow(1 - 1.0 / prime, real(offsets.size()));
+    }
+    share += own;
+  }
+  return share;
 }
 
 double filtering_cost(const Candidate& candidate) {
@@ -124,7 +172,12 @@ double filtering_cost(const Candidate& candidate) {
   // Members beyond the first one's segment need the primality test.
   const double segment_width = real(30 * candidate.blocking.segment_rows);
   const double tested_share = pattern.has_forms() ? 1 : std::min(1.0, real(pattern.span()) / segment_width);
-  return numbers / 30 * bitmap_passes * kFilterByte + first_members * tested_share * test_price(candidate);
+  const double checked_members =
+      pattern.span() == 0
+          ? 0
+          : first_members * matching_share(pattern, log_of_numbers(candidate)) * real(pattern.members());
+  return numbers / 30 * bitmap_passes * kFilterByte + first_members * tested_share * test_price(candidate) +
+         checked_members * kFilterMember;
 }
 
 // Gaps between the primes of a few planes are distributed nearly exponentially.
@@ -142,12 +195,14 @@ Cost preparing_cost(const Candidate& candidate) {
   constexpr double kMinPrimesPerResidue = 10;
   const Blocking& blocking = candidate.blocking;
   const Progression& shape = candidate.shapes.front();
-  if (SievingPrimes::are_shared(shape, blocking.wheel_primes, blocking.tiers.presieve, blocking.tiers.l3))
-    return {0, 0};
+  const SievingPrimes::Request request{blocking.tiers.presieve, blocking.tiers.l3, shape, blocking.wheel_primes,
+                                       blocking.wheel};
+  if (request.is_shared()) return {0, 0};
 
   const double copies = real(shape.offsets.size() * candidate.shapes.size());
   const double primes = primes_up_to(blocking.tiers.l3);
-  const double for_primes = copies * primes * (kPreparePrime + (shape.modulus > 1 ? kInvertModulus : 0));
+  const double for_primes = real(candidate.shapes.size()) * member_primes(candidate, blocking.tiers.l3) *
+                            (kPreparePrime + (shape.modulus > 1 ? kInvertModulus : 0));
   const double shared = primes > kMinPrimesPerResidue * blocking.wheel ? kSharedPart * for_primes : 0;
   return {copies * kPreparePresieve + kPreparePlane * real(blocking.planes) + for_primes - shared, shared};
 }
@@ -161,9 +216,9 @@ double planes_cost(const Candidate& candidate, const Tuning& tuning) {
 
   const double presieving =
       real(32 * plane_words(rows)) * kPresieveBit * std::min(members, kMaxPresievedMembers);
-  const double one_plane = kStartPlane + presieving + members * crossing_cost(tiers, rows, tuning);
-  const double kept_primes = primes_up_to(tiers.keeps_little ? tiers.block : tiers.l3);
-  const double first_multiples = members * real(candidate.shapes.size()) * kept_primes * kFirstMultiple;
+  const double one_plane = kStartPlane + presieving + members_crossing_cost(candidate, rows, tuning);
+  const double kept_primes = member_primes(candidate, tiers.keeps_little ? tiers.block : tiers.l3);
+  const double first_multiples = real(candidate.shapes.size()) * kept_primes * kFirstMultiple;
   const double one_segment = real(blocking.planes) * one_plane + first_multiples;
 
   const u64 rows_in_phase = blocking.has_windows() ? blocking.window_rows : candidate.rows();
@@ -195,7 +250,7 @@ Footprint sieving_primes_footprint(const Candidate& candidate) {
   const Progression& shape = candidate.shapes.front();
   const u64 shapes = candidate.shapes.size();
   const auto array_up_to = [&](u64 limit) {
-    return allocated_size(sizeof(u32) * saturating_cast(primes_up_to(limit)) * shape.offsets.size());
+    return allocated_size(sizeof(u32) * saturating_cast(member_primes(candidate, limit)));
   };
 
   const u64 whole_array = array_up_to(tiers.l3);

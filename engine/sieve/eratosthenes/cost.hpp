@@ -17,6 +17,7 @@ struct Candidate {
   u64 root;  // of the largest member
   double result_density;
   bool mixed_cores;
+  bool counts_classes = false;  // as planes
   Blocking blocking{};
   unsigned workers = 1;
   double nanoseconds = 0;  // on one worker
@@ -25,7 +26,13 @@ struct Candidate {
   [[nodiscard]] bool is_thinned() const {
     return shapes[0].is_plain() && blocking.wheel == 30 && blocking.planes < 8;
   }
-  [[nodiscard]] bool counts_planes() const { return query->use == Query::Use::count && !filtered; }
+  [[nodiscard]] bool counts_planes() const {
+    return counts_classes || (query->use == Query::Use::count && !filtered);
+  }
+  // Only the members of forms differ much in this.
+  [[nodiscard]] u64 root_of(size_t member) const {
+    return shapes[0].forms.empty() ? root : shapes[0].root_of(member, shapes[0].number(terms.last));
+  }
 };
 
 // In nanoseconds.

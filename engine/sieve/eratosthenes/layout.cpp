@@ -188,6 +188,7 @@ SieveStage stage_of(const Candidate& candidate, const Tuning& tuning, Range rang
   stage.tasks_per_segment = ceil_div(blocking.planes, blocking.planes_per_task);
   stage.filtered = candidate.filtered;
   stage.thinned = candidate.is_thinned();
+  stage.counts_classes = candidate.counts_classes;
   stage.details = blocking;
 
   Phase last{"sieve segments", stage.segments.count() * stage.tasks_per_segment, range.size()};

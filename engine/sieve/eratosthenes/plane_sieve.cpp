@@ -39,13 +39,16 @@ PlaneSieve::PlaneSieve(Job& job, std::shared_ptr<const SievingPrimes> primes, co
       kernels_(job.kernels()),
       primes_(std::move(primes)),
       tiers_(tiers),
-      buffers_(primes_->buffers) {}
+      buffers_(primes_->buffers),
+      first_bits_(buffers_.size()) {}
 
 PlaneSieve::PlaneSieve(Job& job)
-    : PlaneSieve(job,
-                 SievingPrimes::prepare(job, {}, 3, job.tuning().presieve_limit,
-                                        std::max<u64>(kSmallPrimesEnd, job.tuning().presieve_limit), 1),
-                 tiers_for(job.tuning(), 1, kSmallPrimesEnd, kSmallPrimesEnd)) {}
+    : PlaneSieve(
+          job,
+          SievingPrimes::prepare(
+              job, {job.tuning().presieve_limit, std::max<u64>(kSmallPrimesEnd, job.tuning().presieve_limit)},
+              1),
+          tiers_for(job.tuning(), 1, kSmallPrimesEnd, kSmallPrimesEnd)) {}
 
 void PlaneSieve::sieve(Range terms, u32 residue, u32* plane) {
   assert(!terms.empty() && residue < primes_->planes.wheel);
@@ -60,10 +63,12 @@ void PlaneSieve::sieve(Range terms, u32 residue, u32* plane) {
   const auto rows_below = [&](u64 term) {
     return std::min(ceil_div(saturating_sub(term, residue), wheel), rows_.size());
   };
-  const u64 first_live = std::max(terms.first, progression.terms({tiers_.sieving + 1, kMax64}).first);
+  // A pattern's range begins above the matches that have a sieving prime as a member.
+  const u64 first_live = progression.is_plain() ? std::max(terms.first, tiers_.sieving + 1) : terms.first;
   const std::span words(plane, plane_words(rows_.size()));
   keep_rows(words, rows_below(first_live - origin), rows_below(terms.last - origin + 1));
-  if (tiers_.l3 == tiers_.sieving && tiers_.sieving < root) test_survivors(origin + residue, words);
+  if (tiers_.l3 == tiers_.sieving && tiers_.sieving < root)
+    test_survivors(origin + residue, progression.number(terms.last), words);
 }
 
 // Finds the first multiples that are kept, which all planes of these rows reuse. Primes above the root are
@@ -77,6 +82,10 @@ void PlaneSieve::seek(Range rows, u64 root) {
   rows_ = rows;
   if (same) return;
   root_ = root;
+  for (size_t i = 0; i < buffers_.size(); ++i) {
+    const u32 period = buffers_[i].period;
+    first_bits_[i] = static_cast<u32>(rows.first % period) + period - primes_->buffer_starts[i].zero;
+  }
   l3_end_ = count_up_to(tiers_.l3);
   block_end_ = tiers_.block < tiers_.l3 ? count_up_to(tiers_.block) : l3_end_;
   tile_end_ = tiers_.tile < tiers_.block ? count_up_to(tiers_.tile) : block_end_;
@@ -90,9 +99,8 @@ void PlaneSieve::seek(Range rows, u64 root) {
 void PlaneSieve::sieve_tiers(u32 residue, u32* plane) {
   for (size_t i = 0; i < buffers_.size(); ++i) {
     const u32 period = buffers_[i].period;
-    const auto [zero, step] = primes_->buffer_starts[i];
-    auto bit =
-        static_cast<u32>((rows_.first % period + u64{residue} * (period - step) + period - zero) % period);
+    const u32 step = primes_->buffer_starts[i].step;
+    u32 bit = (first_bits_[i] + residue * (period - step)) % period;
     // Adds whole periods until `bit` is a multiple of 8. An odd period is its own inverse modulo 8.
     bit += (0 - bit * period) % 8 * period;
     buffers_[i].phase = bit / 8;
@@ -132,7 +140,7 @@ void PlaneSieve::cross_off_once(size_t begin, size_t end, u32 residue, Range row
 }
 
 // Takes the survivors out of a few words at a time, and puts back those whose members all pass the test.
-void PlaneSieve::test_survivors(u64 first_term, std::span<u32> plane) {
+void PlaneSieve::test_survivors(u64 first_term, u64 last_first, std::span<u32> plane) {
   constexpr size_t kWords = kPlaneStep / 4;
   const Progression& progression = primes_->planes.progression;
   const u64 wheel = primes_->planes.wheel;
@@ -145,6 +153,7 @@ void PlaneSieve::test_survivors(u64 first_term, std::span<u32> plane) {
         numbers[count++] = progression.number(first_term + (32 * i + std::countr_zero(bits)) * wheel);
     }
     for (size_t member = 0; member < progression.offsets.size(); ++member) {
+      if (progression.root_of(member, last_first) <= tiers_.sieving) continue;  // it has been sieved in full
       const u64 multiplier = progression.multiplier(member);
       const auto offset = static_cast<u64>(progression.addend(member));  // a negative one wraps
       for (u64& n : std::span(numbers).first(count)) n = n * multiplier + offset;

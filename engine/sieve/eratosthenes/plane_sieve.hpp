@@ -37,7 +37,7 @@ class PlaneSieve {
   void seek(Range rows, u64 root);
   void sieve_tiers(u32 residue, u32* plane);
   void cross_off_once(size_t begin, size_t end, u32 residue, Range rows, u32* words);
-  void test_survivors(u64 first_term, std::span<u32> plane);
+  void test_survivors(u64 first_term, u64 last_first, std::span<u32> plane);
 
   Job& job_;
   const Kernels& kernels_;
@@ -51,7 +51,8 @@ class PlaneSieve {
   size_t l3_end_ = 0;
   size_t kept_end_ = 0;  // the primes before this carry their multiples in `next_`
   std::vector<PresieveBuffer> buffers_;
-  Buffer<u32> base_;  // each prime's first multiple from rows_.first on, in plane 0
+  std::vector<u32> first_bits_;  // the bit of each buffer that belongs at rows_.first in plane 0
+  Buffer<u32> base_;             // each prime's first multiple from rows_.first on, in plane 0
   Buffer<u32> next_;
   Buffer<u32> segment_;  // its planes, and then its bitmap
 };

@@ -29,10 +29,8 @@ u64 Progression::last_first() const {
   return static_cast<u64>(last);
 }
 
-u64 Progression::shortfall() const {
-  i128 most = 0;
-  for (size_t i = 0; i < offsets.size(); ++i) most = std::max(most, -addend(i));
-  return static_cast<u64>(most);
+u64 Progression::last_with_member_up_to(size_t index, u64 limit) const {
+  return static_cast<u64>(std::clamp<i128>((limit - addend(index)) / multiplier(index), 0, kMax64));
 }
 
 u64 Progression::offset_modulo(size_t index, u32 prime) const {
@@ -72,7 +70,8 @@ Shapes::Shapes(const Pattern* pattern) : size_(pattern == nullptr ? 1 : 0) {
   }
 }
 
-Planes::Planes(const Progression& of, u32 first_primes) : progression(of), wheel_primes(first_primes) {
+Planes::Planes(const Progression& of, u32 first_primes, u32 wheel_size)
+    : progression(of), wheel_primes(first_primes) {
   for (const u32 prime : std::span(kWheelPrimes).first(wheel_primes)) {
     if (progression.modulus % prime == 0) continue;
     const u64 crossed = progression.crossed_terms(prime);
@@ -85,6 +84,12 @@ Planes::Planes(const Progression& of, u32 first_primes) : progression(of), wheel
     residues = std::move(spared);
     wheel *= prime;
   }
+  assert(wheel_size % wheel == 0);
+  const size_t first_turn = residues.size();
+  for (u32 base = wheel; base < wheel_size; base += wheel) {
+    for (size_t i = 0; i < first_turn; ++i) residues.push_back(base + residues[i]);
+  }
+  wheel = wheel_size;
 }
 
 }  // namespace sievekit::detail

@@ -21,6 +21,7 @@ namespace sievekit::detail {
 
 // The wheel takes its primes from these, in order.
 inline constexpr std::array<u32, 7> kWheelPrimes{2, 3, 5, 7, 11, 13, 17};
+inline constexpr u32 kMaxWheel = 510510;
 
 // The 32-bit words that a plane of so many rows takes, rounded up to kPlaneStep bytes.
 constexpr size_t plane_words(u64 rows) { return round_up(rows, u64{8} * kPlaneStep) / 32; }
@@ -55,9 +56,12 @@ struct Progression {
     return forms.empty() ? i128{offsets[index]} : forms[index].addend;
   }
 
-  // The largest n whose members all fit 64 bits, and the most by which a member can lie below its n.
+  // The largest sieving prime that a member needs, in the matches that begin up to n.
+  [[nodiscard]] u64 root_of(size_t index, u64 n) const { return isqrt(member(index, n)); }
+  // The largest n for which a member is at most `limit`, or 0.
+  [[nodiscard]] u64 last_with_member_up_to(size_t index, u64 limit) const;
+  // The largest n whose members all fit 64 bits.
   [[nodiscard]] u64 last_first() const;
-  [[nodiscard]] u64 shortfall() const;
 
   // The c for which the prime divides the member just when it divides n + c. If it never does, that is 0, as
   // for the first member.
@@ -87,7 +91,8 @@ class Shapes {
 };
 
 struct Planes {
-  Planes(const Progression& of, u32 first_primes);
+  // The wheel has these primes, and may have higher powers of them.
+  Planes(const Progression& of, u32 first_primes, u32 wheel_size);
 
   Progression progression;
   u32 wheel_primes;  // as in Blocking

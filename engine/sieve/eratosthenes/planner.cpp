@@ -13,6 +13,7 @@
 // prices lowest.
 #include <bit>
 #include <cmath>
+#include <numeric>
 #include <tuple>
 
 #include "sieve/eratosthenes/blocked.hpp"
@@ -61,10 +62,10 @@ class StagePlanner {
     const Range terms = numbers.terms(range);
     if (terms.empty()) return;
     range = {numbers.number(terms.first), numbers.number(terms.last)};
-    if (shapes_.all().empty()) return add_plain_stage(head_of(range, Pattern::kMaxMembers), stages);
+    if (shapes_.all().empty()) return add_plain_stage(head_of(range, tiers_for(tuning_, 0, 0, 0)), stages);
 
     Candidate best = choose(range, true);
-    if (const Range head = head_of(range, best.blocking.tiers.sieving); !best.filtered && !head.empty()) {
+    if (const Range head = head_of(range, best.blocking.tiers); !best.filtered && !head.empty()) {
       add_plain_stage(head, stages);
       range = range.above(head.last);
       best.terms = numbers.terms(range);
@@ -80,13 +81,20 @@ class StagePlanner {
 
   // A pattern's planes cannot show a match with a member that is a sieving prime or divides the modulus. This
   // is the part of the range in which such a match could begin.
-  [[nodiscard]] Range head_of(Range range, u64 sieving_limit) const {
+  [[nodiscard]] Range head_of(Range range, const Tiers& tiers) const {
     const Pattern& pattern = *query_.pattern;
     if (!pattern.has_forms())
       return range.up_to(
-          std::max(sieving_limit, pattern.residue() != 0 ? pattern.residue() : pattern.modulus()));
-    const u64 largest_hidden = std::max(sieving_limit, pattern.modulus());
-    return range.up_to(saturating_add(largest_hidden, Progression::of(pattern)[0].shortfall()));
+          std::max(tiers.sieving, pattern.residue() != 0 ? pattern.residue() : pattern.modulus()));
+    const Progression forms = Progression::of(pattern)[0];
+    u64 last = 0;
+    for (size_t member = 0; member < pattern.members(); ++member) {
+      const u64 sieving_limit = std::min(tiers.sieving, forms.root_of(member, range.last));
+      const u64 largest_hidden =
+          std::max({sieving_limit, tiers.presieve, u64{Pattern::kMaxMembers}, pattern.modulus()});
+      last = std::max(last, forms.last_with_member_up_to(member, largest_hidden));
+    }
+    return range.up_to(last);
   }
 
   Candidate choose(Range range, bool may_use_own_planes) {
@@ -99,7 +107,7 @@ class StagePlanner {
                         .root = isqrt(range.last),
                         .result_density = query_.result_density(range, machine_),
                         .mixed_cores = machine_.mixed_cores};
-    try_wheels(candidate);
+    try_uses(candidate);
     if (!may_use_own_planes) return best_;
 
     const Progression& shape = shapes_.all()[0];
@@ -107,8 +115,30 @@ class StagePlanner {
     candidate.filtered = false;
     candidate.terms = shape.terms(range);
     candidate.root = isqrt(shape.largest_member(range.last));
-    try_wheels(candidate);
+    try_uses(candidate);
     return best_;
+  }
+
+  // Classes can be counted from the matches, or else as planes.
+  void try_uses(Candidate candidate) {
+    try_wheels(candidate);
+    candidate.counts_classes =
+        query_.use == Query::Use::count_by_class && !candidate.filtered && candidate.shapes[0].modulus == 1;
+    if (candidate.counts_classes) try_wheels(candidate);
+  }
+
+  // Each plane lies in one class if the modulus divides the wheel. For that, the wheel can take higher powers
+  // of its primes.
+  void try_class_planes(Candidate candidate) {
+    Blocking& blocking = candidate.blocking;
+    const u64 stretch = query_.class_modulus / std::gcd(query_.class_modulus, blocking.wheel);
+    if (stretch > kMaxWheel / blocking.wheel) return;
+    u64 foreign_part = stretch;
+    while (std::gcd(foreign_part, blocking.wheel) != 1) foreign_part /= std::gcd(foreign_part, blocking.wheel);
+    if (foreign_part != 1) return;
+    blocking.wheel *= static_cast<u32>(stretch);
+    blocking.planes *= stretch;
+    try_limits(candidate);
   }
 
   void try_wheels(Candidate candidate) {
@@ -132,7 +162,7 @@ class StagePlanner {
       if (primorial > always_tried && is_mostly_padding) break;
 
       forced_wheel_missed_ = tuning_.wheel != 0 && (primorial != tuning_.wheel || candidate.filtered);
-      try_limits(candidate);
+      candidate.counts_classes ? try_class_planes(candidate) : try_limits(candidate);
       if (may_test_ && query_.min_gap != 0 && primorial == 30) try_fewer_planes(candidate);
     }
   }
@@ -145,9 +175,10 @@ class StagePlanner {
     const u64 root = candidate.root;
     if (root <= kMaxL3Limit) consider(with_limits(candidate, root, root), false);
     if (can_use_buckets(candidate)) {
-      const u64 half_l3_limit = std::max(tuning_.l3_limit / 2, tuning_.block_limit);
-      for (const u64 l3_limit :
-           {u64{tuning_.l3_limit}, half_l3_limit, u64{tuning_.block_limit}, u64{tuning_.tile_limit}})
+      const u64 usual = tuning_.l3_limit;
+      const u64 half = std::max<u64>(usual / 2, tuning_.block_limit);
+      const u64 with_large_l3 = std::min(4 * usual, kMaxL3Limit);
+      for (const u64 l3_limit : {usual, with_large_l3, half, u64{tuning_.block_limit}, u64{tuning_.tile_limit}})
         consider(with_limits(candidate, l3_limit, root), true);
       if (candidate.is_thinned() && root <= kMaxL3Limit) consider(with_limits(candidate, root, root), true);
     }
@@ -250,6 +281,9 @@ class StagePlanner {
   Rank best_rank_{};
 };
 
+// Stages end on this grid, so that their segments all lie on one.
+constexpr u64 kGridWidth = 30 * Segment::kGridBytes;
+
 // Where the stage ends that begins the rest of a range.
 u64 stage_end(Range rest, const Tuning& tuning) {
   // Up to the square of this, the sieving primes take little memory, so there is nothing to gain from more
@@ -258,22 +292,58 @@ u64 stage_end(Range rest, const Tuning& tuning) {
   const u64 low_end = low_root * low_root;
   const u64 end = rest.first <= low_end / 2 ? low_end : saturating_mul(rest.first, kStageGrowth);
 
-  // The next stage's segments should lie on the same grid as this one's.
-  constexpr u64 kGridWidth = 30 * Segment::kGridBytes;
   const u64 origin = round_down(rest.first, 30);
   if (end >= rest.last || end - origin < kGridWidth) return end;
   return origin + round_down(end - origin, kGridWidth) - 1;
 }
 
-template <bool kMayTest>
-SievePlan plan_blocked(const Query& query, const Resources& machine) {
-  StagePlanner planner(query, machine, kMayTest);
-  SievePlan stages;
-  for (Range rest = query.firsts(); !rest.empty();) {
-    const Range range = rest.up_to(stage_end(rest, machine.tuning));
+void add_stages(StagePlanner& planner, Range rest, const Tuning& tuning, SievePlan& stages) {
+  while (!rest.empty()) {
+    const Range range = rest.up_to(stage_end(rest, tuning));
     planner.plan(range, stages);
     rest = rest.above(range.last);
   }
+}
+
+double nanoseconds_of(const SievePlan& stages) {
+  double nanoseconds = 0;
+  for (const SieveStage& stage : stages) nanoseconds += stage.nanoseconds;
+  return nanoseconds;
+}
+
+// High up, a stage gives nothing until a whole window or a wide segment is done. These narrow stages go before
+// it, each kStageGrowth times as wide as the last, for as long as they add little to the time of the `whole`
+// plan.
+SievePlan leading_stages(StagePlanner& planner, const SievePlan& whole) {
+  constexpr double kMaxUnnoticedWait = 5e7;
+  constexpr double kMaxAddedShare = 0.02;
+  const SieveStage& first = whole.front();
+  const u64 steps = blocking_of(first).has_windows() ? first.rounds : first.segments.count();
+  if (first.nanoseconds / real(steps) < kMaxUnnoticedWait) return {};
+
+  SievePlan leading;
+  Range rest = first.range;
+  for (u64 width = kGridWidth; width < first.range.size() / steps / 2; width *= kStageGrowth) {
+    const Range range = rest.up_to(round_down(rest.first, 30) + width - 1);
+    SievePlan longer = leading;
+    planner.plan(range, longer);
+    if (nanoseconds_of(longer) > kMaxAddedShare * nanoseconds_of(whole)) break;
+    leading = std::move(longer);
+    rest = rest.above(range.last);
+  }
+  return leading;
+}
+
+template <bool kMayTest>
+SievePlan plan_blocked(const Query& query, const Resources& machine) {
+  StagePlanner planner(query, machine, kMayTest);
+  SievePlan whole;
+  add_stages(planner, query.firsts(), machine.tuning, whole);
+  if (!query.starts_small || whole.empty()) return whole;
+
+  SievePlan stages = leading_stages(planner, whole);
+  if (stages.empty()) return whole;
+  add_stages(planner, query.firsts().above(stages.back().range.last), machine.tuning, stages);
   return stages;
 }
 

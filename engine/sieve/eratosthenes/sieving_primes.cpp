@@ -12,6 +12,7 @@ namespace {
 // A pre-sieve buffer's period, the product of its primes, is at most this many bytes. Longer ones save loads,
 // but push the tile out of L1.
 constexpr u32 kMaxPeriod = 5000;
+static_assert(u64{kMaxPeriod} * (kMaxWheel + 2) <= kMax32, "phases are worked out in 32 bits");
 
 template <class T>
 std::span<const T> part_in(const std::vector<T>& ascending, Range range) {
@@ -19,12 +20,12 @@ std::span<const T> part_in(const std::vector<T>& ascending, Range range) {
   return {std::ranges::lower_bound(ascending, range.first), std::ranges::upper_bound(ascending, range.last)};
 }
 
-template <u32 kPrimesInWheel>
+template <u32 kPrimesInWheel, u32 kWheel>
 std::shared_ptr<const SievingPrimes> shared_primes() {
   static const auto primes = [] {
-    auto made = std::make_unique<SievingPrimes>(Planes({}, kPrimesInWheel),
-                                                std::vector<u32>(small_primes().begin(), small_primes().end()),
-                                                kPresieveLimit);
+    const SievingPrimes::Request request{kPresieveLimit, kSmallPrimesEnd, {}, kPrimesInWheel, kWheel};
+    auto made = std::make_unique<SievingPrimes>(request,
+                                                std::vector<u32>(small_primes().begin(), small_primes().end()));
     made->fill_crossing(0, made->crossing.size());
     return made;
   }();
@@ -84,20 +85,18 @@ void visit_primes(Job& job, PlaneSieve& sieve, Range range, NumbersVisitor visit
   }
 }
 
-bool SievingPrimes::are_shared(const Progression& progression, u32 wheel_primes, u64 presieve_limit,
-                               u64 limit) {
-  return progression.is_plain() && (wheel_primes == 1 || wheel_primes == 3) &&
-         presieve_limit == kPresieveLimit && limit <= kSmallPrimesEnd;
+bool SievingPrimes::Request::is_shared() const {
+  const bool has_listing_wheel = (wheel_primes == 1 && wheel == 2) || wheel == 30;
+  return progression.is_plain() && has_listing_wheel && presieve_limit == kPresieveLimit &&
+         limit <= kSmallPrimesEnd;
 }
 
-std::shared_ptr<const SievingPrimes> SievingPrimes::prepare(Job& job, const Progression& progression,
-                                                            u32 wheel_primes, u64 presieve_limit, u64 limit,
+std::shared_ptr<const SievingPrimes> SievingPrimes::prepare(Job& job, const Request& request,
                                                             unsigned workers) {
-  if (are_shared(progression, wheel_primes, presieve_limit, limit))
-    return wheel_primes == 1 ? shared_primes<1>() : shared_primes<3>();
-  const auto primes = std::make_shared<SievingPrimes>(Planes(progression, wheel_primes),
-                                                      primes_up_to(job, limit, workers), presieve_limit);
-  const u64 count = primes->crossing.size() / progression.offsets.size();
+  if (request.is_shared()) return request.wheel == 2 ? shared_primes<1, 2>() : shared_primes<3, 30>();
+
+  const auto primes = std::make_shared<SievingPrimes>(request, primes_up_to(job, request.limit, workers));
+  const u64 count = primes->distinct_.size();
   const u64 tasks = std::clamp<u64>(count / (2048 + primes->planes.wheel / 8), 1, workers);
   execute(job, {"", workers, {}, {{"prepare sieving primes", tasks}}}, [&](const Task& task) {
     primes->fill_crossing(count * task.index / tasks, count * (task.index + 1) / tasks);
@@ -105,8 +104,9 @@ std::shared_ptr<const SievingPrimes> SievingPrimes::prepare(Job& job, const Prog
   return primes;
 }
 
-SievingPrimes::SievingPrimes(Planes for_planes, std::vector<u32> primes, u64 presieve_limit)
-    : planes(std::move(for_planes)), all(std::move(primes)) {
+SievingPrimes::SievingPrimes(const Request& request, std::vector<u32> primes)
+    : planes(request.progression, request.wheel_primes, request.wheel), all(std::move(primes)) {
+  const u64 presieve_limit = request.presieve_limit;
   if (const u64 modulus = planes.progression.modulus; modulus > 1) {
     const auto divides = [modulus](u32 prime) { return modulus % prime == 0; };  // and so divides no term
     all.erase(std::remove_if(all.begin() + planes.wheel_primes, all.end(), divides), all.end());
@@ -121,7 +121,13 @@ SievingPrimes::SievingPrimes(Planes for_planes, std::vector<u32> primes, u64 pre
     rest = rest.subspan(size);
   }
   const bool plain = planes.progression.is_plain();
-  const size_t count = rest.size() * planes.progression.offsets.size();
+  distinct_ = rest;
+  size_t count = 0;
+  for (size_t member = 0; member < planes.progression.offsets.size(); ++member) {
+    const u64 root = plain ? kMax64 : planes.progression.root_of(member, request.last_first);
+    needed_.push_back(static_cast<size_t>(std::ranges::upper_bound(rest, root) - rest.begin()));
+    count += needed_.back();
+  }
   crossing = plain ? rest : std::span(repeated_.room(count), count);
   if (!plain) zero.room(count);
   step.room(count);
@@ -154,18 +160,21 @@ void SievingPrimes::add_buffer(std::span<const u32> group) {
 }
 
 void SievingPrimes::fill_crossing(size_t begin, size_t end) {
-  const auto& [modulus, residue, offsets, multipliers] = planes.progression;
+  const auto& [modulus, residue, offsets, forms] = planes.progression;
   const bool plain = planes.progression.is_plain();
   const u32 wheel = planes.wheel;
-  const auto primes = std::span(all).last(crossing.size() / offsets.size()).subspan(begin, end - begin);
+
   std::vector<u32> inverses(wheel);  // of primes modulo the wheel, found as they are needed
-  size_t at = begin * offsets.size();
-  for (const u32 prime : primes) {
+  size_t at = 0;
+  for (const size_t needed : needed_) at += std::min(needed, begin);
+  for (size_t index = begin; index < end; ++index) {
+    const u32 prime = distinct_[index];
     u32& inverse = inverses[prime % wheel];
     if (inverse == 0) inverse = wheel == 1 ? 1 : inverse_mod(prime, wheel);
     const auto row_step = static_cast<u32>((u64{inverse} * prime - 1) / wheel);
     const u64 per_unit = modulus == 1 ? row_step : u64{row_step} * inverse_mod(modulus, prime) % prime;
     for (size_t member = 0; member < offsets.size(); ++member) {
+      if (index >= needed_[member]) continue;
       step[at] = row_step;
       ratio[at] = static_cast<float>(row_step) / static_cast<float>(prime);
       if (!plain) {

@@ -24,15 +24,24 @@ class PlaneSieve;
 void visit_primes(Job& job, PlaneSieve& sieve, Range range, NumbersVisitor visit);
 
 struct SievingPrimes {
-  // Prepares the primes up to `limit` at least. Small jobs share what an earlier one has prepared.
-  static std::shared_ptr<const SievingPrimes> prepare(Job& job, const Progression& progression,
-                                                      u32 wheel_primes, u64 presieve_limit, u64 limit,
-                                                      unsigned workers);
-  static bool are_shared(const Progression& progression, u32 wheel_primes, u64 presieve_limit, u64 limit);
+  struct Request {
+    u64 presieve_limit;
+    u64 limit;
+    Progression progression{};
+    u32 wheel_primes = 3;  // these two are as in Blocking
+    u32 wheel = 30;
+    u64 last_first = kMax64;  // no match begins later
 
-  // This leaves the arrays of the crossing primes to `fill_crossing`, which workers may call for different
-  // runs of them at once.
-  SievingPrimes(Planes for_planes, std::vector<u32> primes, u64 presieve_limit);
+    // Whether the process keeps these primes for all its jobs.
+    [[nodiscard]] bool is_shared() const;
+  };
+
+  // Prepares the primes up to the limit at least.
+  static std::shared_ptr<const SievingPrimes> prepare(Job& job, const Request& request, unsigned workers);
+
+  // This leaves the arrays of the crossing primes to `fill_crossing`, which workers may call for different runs
+  // of them at once.
+  SievingPrimes(const Request& request, std::vector<u32> primes);
   SievingPrimes(const SievingPrimes&) = delete;
   SievingPrimes& operator=(const SievingPrimes&) = delete;
 
@@ -58,7 +67,8 @@ struct SievingPrimes {
   std::vector<PresieveBuffer> buffers;
   std::vector<BufferStart> buffer_starts;
 
-  // The others, once for each offset, in arrays for the vector kernels. A plain progression needs no zeros.
+  // The others, once for each member that needs them, in arrays for the vector kernels. A plain progression
+  // needs no zeros.
   std::span<const u32> crossing;
   Buffer<u32> zero;
   Buffer<u32> step;
@@ -67,6 +77,8 @@ struct SievingPrimes {
  private:
   void add_buffer(std::span<const u32> group);
 
+  std::span<const u32> distinct_;  // the crossing primes, once each
+  std::vector<size_t> needed_;     // by each member, of those
   Buffer<u32> repeated_;
 };
 

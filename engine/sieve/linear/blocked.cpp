@@ -19,7 +19,7 @@ u64 wheel_limit_for(u64 last) { return std::max<u64>(last >> 34 == 0 ? 200 : 400
 static_assert(30 * kSegmentBytes < u64{65000} * 200);
 
 // Primes up to a tile's bytes over this have enough products there to be worth a visit for each tile.
-constexpr u64 kTileBytesPerPrime = 8;
+constexpr u64 kTileBytesPerPrime = 16;
 
 class BlockedLinearSieve final : public Sieve {
  public:
