@@ -9,6 +9,9 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
+if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD)
+  option(BUILD_SHARED_LIBS "Build the library as a shared one" ON)
+endif()
 option(SIEVEKIT_CLI "Build the command line" ${PROJECT_IS_TOP_LEVEL})
 option(SIEVEKIT_MPI "With it, build sievekit-mpi where MPI is found" ON)
 option(SIEVEKIT_WITH_COMPRESSION "Read and write compressed files" ON)

@@ -52,7 +52,7 @@ sievekit_light_code(sievekit_machine)
 foreach(layer primes prime_files tables io) # their hot loops are the kernels
   sievekit_cold_code(sievekit_${layer})
 endforeach()
-set_source_files_properties(base/formatted.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS ${SIEVEKIT_LIGHT_OPTIMISATION})
+set_source_files_properties(base/formatted.cpp base/number.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS ${SIEVEKIT_LIGHT_OPTIMISATION})
 set_target_properties(sievekit_tables PROPERTIES UNITY_BUILD_BATCH_SIZE 4) # or one core compiles it all, last
 
 # Every layer, with its private headers: for the tests and benchmarks.
@@ -88,3 +88,8 @@ elseif(NOT BUILD_SHARED_LIBS)
 endif()
 
 add_subdirectory(frontends)
+
+# What scripts/run builds: all that `cmake --install` needs.
+if(SIEVEKIT_CLI)
+  add_custom_target(sievekit_installables DEPENDS sievekit sievekit_program)
+endif()

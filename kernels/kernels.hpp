@@ -37,9 +37,17 @@ struct ResidueSteps {
 // The bucket sieve skips the multiples of 2, 3, 5, 7 and 11: the wheel or the pre-sieve has removed them.
 inline constexpr u32 kMultiplierWheel = 2310;
 
+// Vectors find the multiples of the primes below the first of these, and scalar divisions those of the others.
+inline constexpr u64 kMaxVectorBucketPrime = u64{1} << 35;
+inline constexpr u64 kMaxBucketPrime = u64{1} << 41;
+
+// The least composite that passes strong tests to the first 13 prime bases: 3317044064679887385961981.
+inline constexpr u128 kFirstUnproved = u128{3'317'044'064'679} * 1'000'000'000'000 + 887'385'961'981;
+static_assert(kFirstUnproved < u128{kMaxBucketPrime} * kMaxBucketPrime);
+
 // Some numbers from `origin` on, and the multipliers worth trying there.
 struct MultiplesWindow {
-  u64 origin;       // a multiple of the wheel
+  u128 origin;      // a multiple of the wheel
   u64 width;        // at most 2^33
   u32 wheel;        // 30, 210 or 2310
   u32 block_shift;  // log2 of the rows in a block
@@ -121,8 +129,23 @@ inline constexpr u64 kCurveStride = 60;
 struct CurveBounds {
   std::span<const u64> multiplier;  // that of stage 1, less its powers of 2, with the lowest word first
   u32 doublings;
-  std::span<const u8>
-      pairs;  // for each g from 1: bit i is set if g * kCurveStride +- kResidues30[i] has a prime
+  // For each g from 1: bit i is set if g * kCurveStride +- kResidues30[i] has a prime.
+  std::span<const u8> pairs;
+};
+
+// Two-word curves fill the lanes of a vector.
+template <class Word>
+inline constexpr size_t kCurvesAtOnce = sizeof(Word) == sizeof(u64) ? 1 : 4;
+
+// Curves with (A + 2) / 4 = a24, which start from the points (x : 1), in Montgomery form. A stage's result
+// shares a factor with the modulus if the stage has found one.
+template <class Word>
+struct CurveTrials {
+  using Each = std::array<Word, kCurvesAtOnce<Word>>;
+  Each a24;
+  Each x;
+  Each first_stage;
+  Each second_stage;
 };
 
 // A mod-30 bitmap in words of 240 numbers, with the count of the set bits before each word.
@@ -258,10 +281,11 @@ struct Kernels {
 
   // Moves the primes among odd candidates above 9 to the front, in order, and returns their number.
   size_t (*keep_primes)(std::span<u64> candidates);
+  size_t (*keep_wide_primes)(std::span<u128> candidates);
 
-  // Runs the curve with (A + 2) / 4 = a24 from the point (x : 1), both in Montgomery form modulo the odd n. For
-  // each stage, returns a number that shares a factor with n if the stage has found one.
-  std::array<u64, 2> (*run_curve)(u64 n, u64 a24, u64 x, const CurveBounds& bounds);
+  // Runs both stages of the curves modulo the odd n.
+  void (*run_curves)(u64 n, CurveTrials<u64>& trials, const CurveBounds& bounds);
+  void (*run_wide_curves)(u128 n, CurveTrials<u128>& trials, const CurveBounds& bounds);
 };
 
 // The sets that this CPU can run, slowest first.

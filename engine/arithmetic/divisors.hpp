@@ -14,6 +14,17 @@ struct Divisor {
   u64 largest_quotient;
 
   [[nodiscard]] constexpr bool divides(u64 n) const { return n * inverse <= largest_quotient; }
+
+  // One step of Montgomery's reduction leaves a single word.
+  [[nodiscard]] constexpr bool divides(u128 n) const {
+    const auto high = static_cast<u64>(n >> 64);
+    const u64 cancelled = multiply(static_cast<u64>(n) * inverse, prime).high;
+    return divides(high < cancelled ? cancelled - high : high - cancelled);
+  }
+
+  // For a multiple of the prime.
+  [[nodiscard]] constexpr u64 quotient(u64 n) const { return n * inverse; }
+  [[nodiscard]] constexpr u128 quotient(u128 n) const { return n / prime; }
 };
 
 // The odd primes up to 4073. Trying one takes a cycle, and up to about here that saves more in curves than it

@@ -5,6 +5,9 @@
 namespace sievekit::detail {
 namespace {
 
+// Small calls feel the time that a 128-bit conversion takes.
+double height(u128 n) { return n <= kMax64 ? real(static_cast<u64>(n)) : static_cast<double>(n); }
+
 // li(x) less Euler's constant, by its power series in ln x.
 double logarithmic_integral(double x) {
   const double log = std::log(x);
@@ -19,30 +22,30 @@ double logarithmic_integral(double x) {
 
 }  // namespace
 
-double expected_primes(Range range) {
+double expected_primes(WideRange range) {
   range = range.above(1);
   if (range.empty()) return 0;
-  const double first = real(range.first);
+  const double first = height(range.first);
   const double width = real(range.size());
   if (width < first / 1000) return width / std::log(first + width / 2);  // a difference would cancel out
   return logarithmic_integral(first + width) - logarithmic_integral(first);
 }
 
-u64 max_primes(Range range) {
+u64 max_primes(WideRange range) {
   if (range.size() < 20) return range.size();
   const double width = real(range.size());
-  const double log = std::log(real(range.last));
-  const double in_any_interval = 2 * width / std::log(width);            // Montgomery and Vaughan
-  const double from_zero = real(range.last) / log * (1 + 1.2762 / log);  // Dusart
+  const double log = std::log(height(range.last));
+  const double in_any_interval = 2 * width / std::log(width);              // Montgomery and Vaughan
+  const double from_zero = height(range.last) / log * (1 + 1.2762 / log);  // Dusart
   return saturating_cast(std::min(in_any_interval, from_zero)) + 1;
 }
 
-u64 likely_max_primes(Range range) {
+u64 likely_max_primes(WideRange range) {
   const double expected = expected_primes(range);
   return std::min(max_primes(range), saturating_cast(expected + 8 * std::sqrt(expected)) + 16);
 }
 
-u64 likely_max_matches(Range range, size_t size, u64 modulus, FunctionRef<u64(size_t, u32)> offset) {
+u64 likely_max_matches(WideRange range, size_t size, u64 modulus, FunctionRef<u64(size_t, u32)> offset) {
   const double members = real(size);
   double density = 1 / real(modulus);
   for (const u32 prime : {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61}) {
@@ -52,9 +55,9 @@ u64 likely_max_matches(Range range, size_t size, u64 modulus, FunctionRef<u64(si
     density *= spared / std::pow(1 - 1 / real(prime), members);
   }
   double expected = 0;
-  for (Range rest = range.above(16); !rest.empty();) {  // 1 / ln^k t, taken at the start of each octave
-    const Range octave = rest.up_to(saturating_mul(rest.first, 2));
-    expected += density * real(octave.size()) / std::pow(std::log(real(octave.first)), members);
+  for (WideRange rest = range.above(16); !rest.empty();) {  // 1 / ln^k t, taken at the start of each octave
+    const WideRange octave = rest.up_to(wide_saturating_add(rest.first, rest.first));
+    expected += density * real(octave.size()) / std::pow(std::log(height(octave.first)), members);
     rest = rest.above(octave.last);
   }
   return std::min(likely_max_primes(range), saturating_cast(1.1 * expected + 8 * std::sqrt(expected) + 16));
@@ -62,19 +65,19 @@ u64 likely_max_matches(Range range, size_t size, u64 modulus, FunctionRef<u64(si
 
 // Gaps are even, and what they have above 2 is distributed nearly exponentially. Large ones thin out a little
 // faster.
-u64 likely_gaps(Range range, u64 least) {
+u64 likely_gaps(WideRange range, u64 least) {
   if (range.empty()) return 0;
-  const double mean_excess = std::log(real(range.last) + 20) - 1;
+  const double mean_excess = std::log(height(range.last) + 20) - 1;
   return saturating_cast(real(likely_max_primes(range)) *
                          std::exp(-real(saturating_sub(least, 2)) / mean_excess));
 }
 
-u64 expected_width(u64 from, u64 count, bool upwards) {
+u64 expected_width(u128 from, u64 count, bool upwards) {
   u64 low = 1;
-  u64 high = saturating_mul(std::max<u64>(count, 1), 45);  // ln 2^64 is 44.4
+  u64 high = saturating_mul(std::max<u64>(count, 1), 89);  // ln 2^128 is 88.7
   while (high - low > 16) {
     const u64 width = low + (high - low) / 2;
-    const Range range = upwards ? Range::starting(from, width) : Range::ending(from, width);
+    const WideRange range = upwards ? WideRange::starting(from, width) : WideRange::ending(from, width);
     (expected_primes(range) < real(count) ? low : high) = width;
   }
   return high;

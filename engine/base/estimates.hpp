@@ -7,22 +7,22 @@
 namespace sievekit::detail {
 
 // The integral of 1 / ln t over the range.
-double expected_primes(Range range);
+double expected_primes(WideRange range);
 
 // Never less than the true count.
-u64 max_primes(Range range);
+u64 max_primes(WideRange range);
 
 // Slightly more than the true count in every range seen, but not proved to be.
-u64 likely_max_primes(Range range);
+u64 likely_max_primes(WideRange range);
 
 // The matches of a pattern, after Hardy and Littlewood, with the same kind of margin. offset(i, p) is member
 // i's offset modulo the prime p.
-u64 likely_max_matches(Range range, size_t size, u64 modulus, FunctionRef<u64(size_t, u32)> offset);
+u64 likely_max_matches(WideRange range, size_t size, u64 modulus, FunctionRef<u64(size_t, u32)> offset);
 
 // Somewhat more than the gaps of `least` or more.
-u64 likely_gaps(Range range, u64 least);
+u64 likely_gaps(WideRange range, u64 least);
 
 // The width from `from`, upwards or downwards, in which `count` primes are expected; at least 1.
-u64 expected_width(u64 from, u64 count, bool upwards);
+u64 expected_width(u128 from, u64 count, bool upwards);
 
 }  // namespace sievekit::detail

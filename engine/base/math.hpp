@@ -1,4 +1,4 @@
-// Integer helpers that are right up to 2^64 - 1.
+// Integer helpers that are right up to the end of their types.
 #pragma once
 
 #include <algorithm>
@@ -31,6 +31,17 @@ inline u64 isqrt(u64 n) {
   return root;
 }
 
+// A double gives 52 of the root's bits, and one step of Newton's method leaves it at most 1 too large.
+inline u64 wide_isqrt(u128 n) {
+  if (n <= kMax64) return isqrt(static_cast<u64>(n));
+  const u64 guess = saturating_cast(std::sqrt(static_cast<double>(n)));
+  auto root = static_cast<u64>(std::min<u128>((guess + n / guess) / 2, kMax64));
+  while (u128{root} * root > n) --root;
+  return root;
+}
+
+constexpr u128 wide_saturating_add(u128 a, u128 b) { return a > kMax128 - b ? kMax128 : a + b; }
+
 inline u64 icbrt(u64 n) {
   auto root = static_cast<u64>(std::cbrt(real(n))) + 1;
   while (u128{root} * root * root > n) --root;
@@ -38,12 +49,13 @@ inline u64 icbrt(u64 n) {
 }
 
 // Stein's algorithm, for an odd b. Unlike std::gcd, it has no branch that depends on which is the larger.
-constexpr u64 binary_gcd(u64 a, u64 b) {
-  for (int zeros = std::countr_zero(a); a != 0;) {
-    a >>= zeros;
-    zeros = std::countr_zero(a - b);
-    const u64 smaller = std::min(a, b);
-    a = std::max(a, b) - smaller;
+template <class Word>
+constexpr Word binary_gcd(Word a, Word b) {
+  if (a == 0) return b;
+  for (a >>= trailing_zeros(a); a != b;) {
+    const int zeros = trailing_zeros(a - b);
+    const Word smaller = std::min(a, b);
+    a = (std::max(a, b) - smaller) >> zeros;
     b = smaller;
   }
   return b;

@@ -1,36 +1,44 @@
-// A recursive-descent reader with Python's precedence. Values are 128-bit, so that 2^64-1 can be spelt.
+// A recursive-descent reader with Python's precedence. Values are far wider than results, so that 2^128-1 can
+// be spelt.
 #include "base/number.hpp"
 
 #include <algorithm>
 #include <array>
+#include <boost/multiprecision/cpp_int.hpp>
 #include <cctype>
 #include <string>
 
 #include "base/errors.hpp"
 #include "base/math.hpp"
 #include "base/text.hpp"
+#include "sievekit/options.hpp"
 
 namespace sievekit::detail {
 namespace {
 
+using Value = boost::multiprecision::int512_t;
+
 class Expression {
  public:
-  Expression(std::string_view text, bool is_size) : text_(text), rest_(text), is_size_(is_size) {}
+  Expression(std::string_view text, bool is_size, unsigned bits)
+      : text_(text), rest_(text), is_size_(is_size), bits_(bits) {}
 
-  u64 value() {
-    const i128 result = shifted();
+  u128 value() {
+    const Value result = shifted();
     if (!trim(rest_).empty()) unreadable();
     if (result < 0) refuse("is negative");
-    if (result > kMax64) too_large();
-    return static_cast<u64>(result);
+    if (result >> bits_ != 0) too_large();
+    return u128{static_cast<u64>(result >> 64)} << 64 | static_cast<u64>(result & kMax64);
   }
 
  private:
   static constexpr int kDeepest = 100;
-  static constexpr i128 kLargest = i128{1} << 126;
+  static constexpr unsigned kMaxBits = 250;  // so that a product of two values fits
 
   [[noreturn]] void refuse(const std::string& cause) const { reject("{} {}", quote(text_), cause); }
-  [[noreturn]] void too_large() const { refuse("is too large: the limit is 2^64-1 (18446744073709551615)"); }
+  [[noreturn]] void too_large() const {
+    refuse(formatted("is too large: the limit is 2^{}-1 ({})", bits_, kMax128 >> (128 - bits_)));
+  }
   [[noreturn]] void unreadable() const {
     refuse(is_size_ ? "is not a size; write it like 4096, 512K or 1.5G"
                     : "is not a number; write it like 1000000, 1e6, 10^6 or 2^20-1");
@@ -49,35 +57,32 @@ class Expression {
     return take(word);
   }
 
-  [[nodiscard]] i128 bounded(i128 value) const {
-    if (value >= kLargest || value <= -kLargest) too_large();
+  [[nodiscard]] Value bounded(const Value& value) const {
+    if (abs(value) >> kMaxBits != 0) too_large();
     return value;
   }
 
-  [[nodiscard]] i128 times(i128 a, i128 b) const {
-    if (a != 0 && (b < 0 ? -b : b) > kLargest / (a < 0 ? -a : a)) too_large();
-    return bounded(a * b);
-  }
+  [[nodiscard]] Value times(const Value& a, const Value& b) const { return bounded(a * b); }
 
-  [[nodiscard]] i128 raised(i128 base, i128 exponent) const {
+  [[nodiscard]] Value raised(const Value& base, Value exponent) const {
     if (exponent < 0) refuse("has a negative exponent");
-    if (base >= -1 && base <= 1) exponent = std::min(exponent, 2 + exponent % 2);
-    i128 result = 1;
+    if (base >= -1 && base <= 1) exponent = std::min<Value>(exponent, 2 + exponent % 2);
+    Value result = 1;
     for (; exponent > 0; --exponent) result = times(result, base);
     return result;
   }
 
-  i128 shifted() {
-    i128 value = sum();
+  Value shifted() {
+    Value value = sum();
     while (symbol("<<")) {
-      const i128 places = sum();
-      value = value == 0 && places >= 0 ? 0 : times(value, raised(2, places));
+      const Value places = sum();
+      value = value == 0 && places >= 0 ? value : times(value, raised(2, places));
     }
     return value;
   }
 
-  i128 sum() {
-    i128 value = product();
+  Value sum() {
+    Value value = product();
     for (;;) {
       if (symbol("+")) {
         value = bounded(value + product());
@@ -89,15 +94,15 @@ class Expression {
     }
   }
 
-  i128 product() {
-    i128 value = power();
+  Value product() {
+    Value value = power();
     while (symbol("*")) value = times(value, power());
     return value;
   }
 
-  i128 power() {
+  Value power() {
     if (++depth_ > kDeepest) refuse("is nested too deeply");
-    i128 value = 0;
+    Value value = 0;
     if (symbol("-")) {
       value = -power();
     } else if (symbol("+")) {
@@ -110,15 +115,15 @@ class Expression {
     return value;
   }
 
-  i128 term() {
+  Value term() {
     if (!symbol("(")) return take("0x") || take("0X") ? hexadecimal() : decimal();
-    const i128 value = shifted();
+    const Value value = shifted();
     if (!symbol(")")) refuse("lacks a closing parenthesis");
     return value;
   }
 
-  i128 hexadecimal() {
-    i128 value = 0;
+  Value hexadecimal() {
+    Value value = 0;
     for (const char c : digits(16))
       value = bounded(times(value, 16) + (is_digit(c) ? c - '0' : (c | ' ') - 'a' + 10));
     return value;
@@ -151,10 +156,10 @@ class Expression {
     return run;
   }
 
-  i128 exponent() {
+  Value exponent() {
     if (!take("e") && !take("E")) return 0;
     const bool negative = !take("+") && take("-");
-    const i128 value = integer(digits(10));
+    const Value value = integer(digits(10));
     return negative ? -value : value;
   }
 
@@ -168,17 +173,17 @@ class Expression {
     return static_cast<int>(power);
   }
 
-  [[nodiscard]] i128 integer(std::string_view run) const {
-    i128 value = 0;
+  [[nodiscard]] Value integer(std::string_view run) const {
+    Value value = 0;
     for (const char c : run) value = bounded(times(value, 10) + (c - '0'));
     return value;
   }
 
-  i128 decimal() {
+  Value decimal() {
     std::string run = peek() == '.' ? "" : whole_part();
     const std::string fraction = take(".") && (run.empty() || is_digit(peek())) ? digits(10) : "";
     const size_t unread = trim(rest_).size();
-    i128 scale = exponent() - static_cast<i128>(fraction.size());
+    Value scale = exponent() - static_cast<Value>(fraction.size());
     const int power = suffix();
     if (peek() == '.' || (fraction.size() == 3 && trim(rest_).size() == unread)) {
       refuse("is ambiguous: a dot is a decimal point; group digits with , or _");
@@ -187,10 +192,10 @@ class Expression {
     for (; !run.empty() && run.back() == '0'; ++scale) run.pop_back();
     if (run.empty()) return 0;
     if (is_size_ && power != 0) {  // 0.1G is a size, though not a whole number of bytes
-      const i128 bytes = times(integer(run), raised(1024, power));
+      const Value bytes = times(integer(run), raised(1024, power));
       return scale < 0 ? bytes / raised(10, -scale) : times(bytes, raised(10, scale));
     }
-    scale += i128{3} * power;
+    scale += 3 * power;
     if (scale < 0) refuse("is not a whole number");
     return times(integer(run), raised(10, scale));
   }
@@ -198,14 +203,17 @@ class Expression {
   std::string_view text_;
   std::string_view rest_;
   bool is_size_;
+  unsigned bits_;
   int depth_ = 0;
 };
 
 }  // namespace
 
-u64 parse_number(std::string_view text) { return Expression(text, false).value(); }
+u64 parse_number(std::string_view text) { return static_cast<u64>(Expression(text, false, 64).value()); }
 
-u64 parse_size(std::string_view text) { return Expression(text, true).value(); }
+u128 parse_wide_number(std::string_view text) { return Expression(text, false, 128).value(); }
+
+u64 parse_size(std::string_view text) { return static_cast<u64>(Expression(text, true, 64).value()); }
 
 u64 parse_duration(std::string_view text) {
   constexpr std::string_view kUnits = "smhd";
@@ -237,3 +245,11 @@ std::vector<u64> parse_number_list(std::string_view text) {
 }
 
 }  // namespace sievekit::detail
+
+std::string sievekit::to_string(const WideSum& value) {
+  using detail::u64;
+  detail::Value whole = value.high;
+  for (const int shift : {64, 0})
+    whole = whole * (detail::Value{1} << 64) + static_cast<u64>(value.low >> shift);
+  return whole.str();
+}

@@ -10,6 +10,8 @@ namespace sievekit::detail {
 
 // Rejects what is negative, fractional, ambiguous or above 2^64 - 1.
 u64 parse_number(std::string_view text);
+// The same up to 2^128 - 1.
+u128 parse_wide_number(std::string_view text);
 
 // Numbers separated by commas, which here never group digits.
 std::vector<u64> parse_number_list(std::string_view text);

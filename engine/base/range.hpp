@@ -5,32 +5,45 @@
 
 namespace sievekit::detail {
 
-// The numbers from `first` to `last`, both included, so that 2^64 - 1 can be named. Empty if first > last.
-struct Range {
-  u64 first;
-  u64 last;
+// The numbers from `first` to `last`, both included, so that the type's largest can be named. Empty if first >
+// last.
+template <class Word>
+struct BasicRange {
+  static constexpr Word kEnd = ~Word{0};
 
-  constexpr bool operator==(const Range&) const = default;
+  Word first;
+  Word last;
+
+  constexpr bool operator==(const BasicRange&) const = default;
+  constexpr operator BasicRange<u128>() const requires(sizeof(Word) == sizeof(u64)) { return {first, last}; }
 
   [[nodiscard]] constexpr bool empty() const { return first > last; }
-  [[nodiscard]] constexpr bool contains(u64 n) const { return first <= n && n <= last; }
+  [[nodiscard]] constexpr bool contains(Word n) const { return first <= n && n <= last; }
+  // At most 2^64 - 1.
+  [[nodiscard]] constexpr u64 size() const {
+    return empty() ? 0 : static_cast<u64>(std::min<Word>(last - first, kMax64 - 1)) + 1;
+  }
 
-  // One short for the whole 64-bit range.
-  [[nodiscard]] constexpr u64 size() const { return empty() ? 0 : saturating_add(last - first, 1); }
-
-  [[nodiscard]] constexpr Range operator&(Range other) const {
+  [[nodiscard]] constexpr BasicRange operator&(BasicRange other) const {
     return {std::max(first, other.first), std::min(last, other.last)};
   }
-
-  [[nodiscard]] constexpr Range up_to(u64 n) const { return *this & Range{0, n}; }
-  [[nodiscard]] constexpr Range above(u64 n) const {
-    return n == kMax64 ? Range{1, 0} : *this & Range{n + 1, kMax64};
+  [[nodiscard]] constexpr BasicRange up_to(Word n) const { return *this & BasicRange{0, n}; }
+  [[nodiscard]] constexpr BasicRange below(Word n) const { return n == 0 ? BasicRange{1, 0} : up_to(n - 1); }
+  [[nodiscard]] constexpr BasicRange above(Word n) const {
+    return n == kEnd ? BasicRange{1, 0} : *this & BasicRange{n + 1, kEnd};
   }
 
-  // Up to `size` numbers (at least one), stopping at the ends of the 64-bit range.
-  static constexpr Range starting(u64 first, u64 size) { return {first, saturating_add(first, size - 1)}; }
-  static constexpr Range ending(u64 last, u64 size) { return {saturating_sub(last, size - 1), last}; }
+  // Up to `size` numbers (at least one), stopping at the ends of the type.
+  static constexpr BasicRange starting(Word first, u64 size) {
+    return {first, first + std::min<Word>(size - 1, kEnd - first)};
+  }
+  static constexpr BasicRange ending(Word last, u64 size) {
+    return {last - std::min<Word>(size - 1, last), last};
+  }
 };
+
+using Range = BasicRange<u64>;
+using WideRange = BasicRange<u128>;
 
 // A range cut into parts of one width, which start at multiples of `alignment` (a divisor of the width).
 class Partition {

@@ -19,7 +19,7 @@ class SgTableWriter {
   SgTableWriter(Job& job, const RuleData& rule, u64 last, const Output& output)
       : job_(job),
         output_(output),
-        encoder_(output, "heap", "value", std::span<u32>()),
+        encoder_(output, "heap", {{"value", std::span<u32>()}}),
         layout_(encoder_.layout(formatted("sg table {} {}", rule.name, last), {0, last}, kLikelyValueDigits)),
         memory_{0, 0,
                 std::min(last, kBlockHeaps) * (sizeof(u32) + encoder_.row_bytes(last, kLikelyValueDigits))} {
@@ -52,7 +52,7 @@ class SgTableWriter {
       const std::span values(slot.values.room(heaps.size()), heaps.size());
       values_->copy(heaps, values.data());
       slot.bytes.clear();
-      encoder_.append(slot.bytes, heaps.first, values);
+      encoder_.append(slot.bytes, heaps.first, std::array{IntegerSpan(values)});
       slot.chunk = {view(slot.bytes), sink.checksum_of(view(slot.bytes)), heaps.last, heaps.size()};
       job_.advance(values_->repeats() ? heaps.size() : 0);
     };

@@ -125,6 +125,12 @@ Format listing_format(const Output& output, const Pattern& pattern) {
   return choose_format(output, {text, csv, json, jsonl, bfile, raw32, raw64, npy, primes}, "primes");
 }
 
+void refuse_if_too_large(Format format, u128 largest) {
+  if (largest > kMax64 && is_binary(format) && format != Format::primes)
+    reject("the {} format cannot hold numbers above 2^64-1, and this job reaches {}; choose text or csv",
+           name_of(format), largest);
+}
+
 std::string describe_pattern(const Pattern& pattern) {
   std::string words;
   for (const std::vector<u64>& offsets : pattern.shapes()) {

@@ -29,6 +29,9 @@ Format choose_format(const Output& output, std::initializer_list<Format> allowed
 // The same among the formats that can hold the matches of a pattern.
 Format listing_format(const Output& output, const Pattern& pattern);
 
+// Rejects a format whose words cannot hold numbers up to `largest`, if that passes 64 bits.
+void refuse_if_too_large(Format format, u128 largest);
+
 // A pattern in the heading of a journal, with a space before it.
 std::string describe_pattern(const Pattern& pattern);
 

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "base/formatted.hpp"
+#include "base/frame.hpp"
 #include "base/memory_account.hpp"
 #include "base/stopwatch.hpp"
 #include "kernels/kernels.hpp"
@@ -28,6 +29,14 @@ class Job {
   [[nodiscard]] const Tuning& tuning() const { return tuning_; }
   [[nodiscard]] const Options& options() const { return options_; }
   [[nodiscard]] std::string_view algorithm() const { return options_.algorithm; }
+
+  // Takes the frame of the numbers that the job is about, and returns their offsets. Every later range is in
+  // that frame.
+  Range place(WideRange numbers) {
+    frame_ = Frame::of(numbers);
+    return frame_.offsets(numbers);
+  }
+  [[nodiscard]] const Frame& frame() const { return frame_; }
 
   // Returns planner(resources), which is a Stage or a vector of stages. Refuses a plan that the memory budget
   // cannot hold, naming what it needs.
@@ -130,6 +139,7 @@ class Job {
   const Options& options_;
   const Kernels& kernels_;
   Tuning tuning_;
+  Frame frame_;
   std::shared_ptr<MemoryAccount> account_;
   std::optional<MemoryAccount::Scope> account_scope_;
   const Topology* topology_ = nullptr;

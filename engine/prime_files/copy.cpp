@@ -9,12 +9,14 @@ namespace {
 
 class Copy {
  public:
-  Copy(Readers readers, Range range, const Output& output, const Options& options, std::optional<u64> sieved_to)
+  Copy(Readers readers, WideRange range, const Output& output, const Options& options,
+       std::optional<u128> sieved_to)
       : job_(options),
         readers_(readers),
         pattern_(readers[0]->origin().pattern),
-        stored_(range),
-        whole_{range.first, sieved_to.value_or(range.last)},
+        whole_(job_.place({range.first, sieved_to.value_or(range.last)})),
+        frame_(job_.frame()),
+        stored_(frame_.offsets(range)),
         extends_(sieved_to.has_value()),
         output_(output),
         format_(listing_format(output, pattern_)) {}
@@ -26,7 +28,7 @@ class Copy {
   // times.
   std::unique_ptr<Sink> open(FunctionRef<Layout(const std::string& job)> layout_of) {
     const auto name = [&](u64 identity) {
-      return formatted("copy {} {} of files {} as {}", whole_.first, whole_.last, identity,
+      return formatted("copy {} of files {} as {}", frame_.describe(frame_.numbers(whole_)), identity,
                        journal_name_of(format_));
     };
     u64 identity = checksum(describe_pattern(pattern_));
@@ -58,17 +60,20 @@ class Copy {
 
   void to_rows() {
     const Range firsts = Query{stored_, Query::Use::segments, &pattern_}.firsts();
-    u64 rows = extends_ ? likely_matches(whole_.above(stored_.last), &pattern_) : 0;
-    u64 largest = extends_ ? whole_.last : 0;
+    u64 rows = extends_ ? likely_matches(frame_.numbers(whole_.above(stored_.last)), &pattern_) : 0;
+    u128 largest = extends_ ? largest_member(pattern_, frame_.number(whole_.last)) : 0;
     for (const PrimeReader* const reader : readers_) {
-      const u64 count = reader->count(firsts);
+      const u64 count = reader->count(frame_.numbers(firsts));
       if (count != 0)
-        largest = std::max(largest, reader->row(reader->rows_below(firsts.first) + count - 1).back());
+        largest = std::max(
+            largest,
+            std::ranges::max(reader->row(reader->rows_below(frame_.number(firsts.first)) + count - 1)));
       rows += count;
     }
+    refuse_if_too_large(format_, std::max(largest, frame_.number(whole_.last)));
     if (format_ == Format::raw32 && largest > u64{kMax32} + (extends_ ? 15 : 0))  // the next prime is 2^32 + 15
       reject("the u32 format ends at 4294967295, and these primes go beyond; choose u64");
-    const PrimeRows encoder(job_.kernels(), format_, pattern_.members(), output_.first_index.value_or(1));
+    const PrimeRows encoder(job_.kernels(), format_, pattern_, frame_, output_.first_index.value_or(1));
     u64 header_bytes = 0;
     bool has_our_header = false;
     const auto sink = open([&](const std::string& job) {
@@ -78,7 +83,7 @@ class Copy {
       return layout;
     });
 
-    const StoredChunks chunks(readers_, sink->rest(firsts));
+    const StoredChunks chunks(readers_, frame_, sink->rest(firsts));
     const u64 row_bytes = encoder.row_bytes(largest) / pattern_.members() + (encoder.numbered() ? 9 : 1);
     const Stage stage = chunks.plan(job_, "copying primes", PrimeReader::kMaxChunkMembers * row_bytes);
     const bool was_copied = extends_ && sink->at().rows > readers_[0]->rows();
@@ -109,7 +114,7 @@ class Copy {
         },
         [&] { sink->abandon(); });
     if (extends_) {
-      SieveRun sieve(job_, rows_query(sink->rest(whole_), pattern_, encoder));
+      SieveRun sieve(job_, rows_query(frame_, sink->rest(whole_), pattern_, encoder));
       write_rows(sieve, encoder, *sink, kMax64);
     }
     sink->finish(encoder.late_header(sink->at().rows));
@@ -119,7 +124,8 @@ class Copy {
   // any other input is held to it by the sieve.
   void to_blocks() {
     BlockWriter writer(job_.kernels(),
-                       open([&](const std::string& job) { return BlockWriter::layout(whole_, job); }), whole_);
+                       open([&](const std::string& job) { return BlockWriter::layout(frame_, whole_, job); }),
+                       frame_, whole_);
     const Range rest = writer.rest();
     const bool is_trusted = std::ranges::all_of(
         readers_, [](const PrimeReader* reader) { return reader->origin().stored_range.has_value(); });
@@ -127,7 +133,7 @@ class Copy {
         [&] { is_trusted ? copy_blocks(rest & stored_, writer) : compare_blocks(rest, writer); },
         [&] { writer.abandon(); });
     if (extends_) {
-      SieveRun sieve(job_, blocks_query(rest.above(stored_.last)));
+      SieveRun sieve(job_, blocks_query(frame_, rest.above(stored_.last)));
       write_blocks(sieve, writer);
     }
     writer.finish();
@@ -146,7 +152,7 @@ class Copy {
     const auto encode = [&](const Task& task, BlockWriter::Encoded& slot) {
       Worker& worker = workers.get(task.worker);
       const Segment segment = Segment::blank(parts[task.index], worker.bitmap.data());
-      const StoredChunks chunks(readers_in(readers_, segment.range()), segment.range());
+      const StoredChunks chunks(readers_in(readers_, frame_.numbers(segment.range())), frame_, segment.range());
       for (u64 number = 0; number < chunks.count(); ++number) {
         for (const u64 prime : chunks.load(number, worker.loaded)) segment.add(prime);
       }
@@ -159,14 +165,14 @@ class Copy {
 
   void compare_blocks(Range range, BlockWriter& writer) {
     struct Slot : BlockWriter::Encoded, FaultInOrder {};
-    Query query = blocks_query(range);
+    Query query = blocks_query(frame_, range);
     query.memory = {0, kLoadedChunkBytes};
     SieveRun sieve(job_, query);
     PerWorker<LoadedChunk> loaded(sieve.workers());
     const auto encode = [&](const SieveTask& task, Slot& slot) {
       const Segment segment = task.segment();
       slot.catch_in([&] {
-        compare_rows(readers_, segment.range(), loaded.get(task.worker),
+        compare_rows(readers_, frame_, segment.range(), loaded.get(task.worker),
                      [&](NumbersVisitor visit) { segment.visit(task.kernels, visit); });
       });
       writer.encode(segment, slot);
@@ -178,8 +184,9 @@ class Copy {
   Job job_;
   Readers readers_;
   const Pattern& pattern_;
-  Range stored_;
   Range whole_;
+  Frame frame_;
+  Range stored_;
   bool extends_;
   const Output& output_;
   Format format_;
@@ -187,8 +194,8 @@ class Copy {
 
 }  // namespace
 
-void copy_rows(Readers readers, Range range, const Output& output, const Options& options,
-               std::optional<u64> sieved_to) {
+void copy_rows(Readers readers, WideRange range, const Output& output, const Options& options,
+               std::optional<u128> sieved_to) {
   // Finding a chunk relies on the order, which only an array leaves to be checked.
   for (const PrimeReader* const reader : readers) {
     const bool is_array = is_binary(reader->origin().format) && !reader->origin().stored_range;

@@ -7,7 +7,7 @@ namespace sievekit::detail {
 
 // Writes the rows that lie in `range`. With `sieved_to`, the one file must be just what we would have written,
 // and the sieve goes on from its end to there.
-void copy_rows(Readers readers, Range range, const Output& output, const Options& options,
-               std::optional<u64> sieved_to = std::nullopt);
+void copy_rows(Readers readers, WideRange range, const Output& output, const Options& options,
+               std::optional<u128> sieved_to = std::nullopt);
 
 }  // namespace sievekit::detail

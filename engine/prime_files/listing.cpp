@@ -3,6 +3,7 @@
 #include "base/errors.hpp"
 #include "base/estimates.hpp"
 #include "primes/sieve_run.hpp"
+#include "sieve/eratosthenes/planes.hpp"
 
 namespace sievekit {
 namespace detail {
@@ -14,7 +15,23 @@ namespace {
 
 }  // namespace
 
-u64 likely_end(Range range, const Pattern& pattern, u64 count) {
+wide::Listing within_reach(wide::Listing listing, Format format) {
+  if (!listing.count || listing.start > listing.stop) return listing;
+  // It stays below 2^64 if that is plainly far enough, or all that the format holds.
+  const bool holds_words = is_binary(format) && format != Format::primes;
+  const bool has_enough =
+      listing.start >> 63 == 0 ||
+      likely_matches({listing.start, kMax64}, &listing.pattern) / 4 > saturating_add(*listing.count, 256);
+  const bool stays_narrow = listing.start <= kMax64 && (holds_words || has_enough);
+  listing.stop =
+      std::min(listing.stop, stays_narrow ? kMax64 : WideRange::starting(listing.start, Frame::kMaxWidth).last);
+  if (!listing.pattern.has_forms()) return listing;
+  const u128 last = Progression::of(listing.pattern)[0].last_first(holds_words ? kMax64 : kMax128);
+  if (listing.start <= last) listing.stop = std::min(listing.stop, last);
+  return listing;
+}
+
+u128 likely_end(WideRange range, const Pattern& pattern, u64 count) {
   if (range.empty()) return range.last;
   u64 width = 1024;
   if (is_every_prime(pattern)) {
@@ -22,34 +39,37 @@ u64 likely_end(Range range, const Pattern& pattern, u64 count) {
     width = expected_width(range.first, saturating_add(count, margin), true);
   } else {
     const u64 wanted = saturating_add(count, 32);  // likely_matches has about this margin of its own
-    while (width < range.size() && likely_matches(Range::starting(range.first, width), &pattern) < wanted)
+    while (width < range.size() && likely_matches(WideRange::starting(range.first, width), &pattern) < wanted)
       width = saturating_add(width, width / 8);
   }
-  return std::min(range.last, saturating_add(range.first, width));
+  return std::min(range.last, wide_saturating_add(range.first, width));
 }
 
-Range likely_range(const Listing& listing) {
-  const Range range = range_of(listing);
+WideRange likely_range(const wide::Listing& listing) {
+  const WideRange range = range_of(listing);
   if (!listing.count) return range;
   return range.up_to(
-      saturating_add(likely_end(range, listing.pattern, *listing.count), listing.pattern.span()));
+      wide_saturating_add(likely_end(range, listing.pattern, *listing.count), listing.pattern.span()));
 }
 
-void refuse_too_few(u64 found, const Listing& listing) {
-  const std::string stop = listing.stop == kMax64 ? "2^64-1" : std::to_string(listing.stop);
+void refuse_too_few(u64 found, const wide::Listing& listing) {
+  const std::string stop = listing.stop == kMax64 ? "2^64-1" : to_string(listing.stop);
   fail(ErrorKind::not_found, "there {} only {} from {} to {}, not {}", found == 1 ? "is" : "are", found,
        listing.start, stop, listing.count.value_or(0));
 }
 
-Listing with_exact_stop(const Listing& listing, const Options& options) {
+wide::Listing with_exact_stop(const wide::Listing& listing, const Options& options) {
   if (!listing.count) return listing;
   if (*listing.count == 0) return {1, 0};
-  const u64 stop = nth_prime_after(*listing.count, saturating_sub(listing.start, 1), options);
-  if (stop > listing.stop) refuse_too_few(count_primes(listing.start, listing.stop, options), listing);
+  const u128 before = listing.start == 0 ? 0 : listing.start - 1;
+  const u128 stop = listing.stop <= kMax64 ? nth_prime_after(*listing.count, static_cast<u64>(before), options)
+                                           : wide::plan_nth_prime_after(*listing.count, before, options).run();
+  if (stop > listing.stop)
+    refuse_too_few(wide::plan_count_matches({}, listing.start, listing.stop, options).run(), listing);
   return {listing.start, stop};
 }
 
-bool is_known_to_fit_u32(const Listing& listing) {
+bool is_known_to_fit_u32(const wide::Listing& listing) {
   constexpr u64 kFirstPrimeTooLarge = u64{kMax32} + 16;
   if (largest_member(listing.pattern, listing.stop) < kFirstPrimeTooLarge) return true;
   if (listing.pattern.has_forms())
@@ -60,28 +80,38 @@ bool is_known_to_fit_u32(const Listing& listing) {
          likely_end({listing.start, kMax64}, listing.pattern, generous_count) < kMax32;
 }
 
-void count_that_it_fits_u32(const Listing& listing, const Options& options) {
-  if (count_matches(listing.pattern, listing.start, kMax32, options) < listing.count) refuse_u32();
+void count_that_it_fits_u32(const wide::Listing& listing, const Options& options) {
+  if (wide::plan_count_matches(listing.pattern, listing.start, kMax32, options).run() < listing.count)
+    refuse_u32();
 }
 
 }  // namespace detail
 
 using namespace detail;
 
-Listing shard(const Listing& listing, u64 index, u64 count) {
+wide::Listing wide::shard(const Listing& listing, u64 index, u64 count) {
   if (index == 0 || index > count) {
     reject("there is no shard {} of {}; they are numbered from 1", index, count);
   }
   if (listing.count) reject("the first so many cannot be sharded; give a stop instead");
   if (listing.start > listing.stop) return listing;
   // In integers, so that every machine of a cluster finds the same edges.
-  const u128 size = u128{listing.stop} - listing.start + 1;
+  if (listing.stop - listing.start > kMax64)
+    reject("a range can hold at most 2^64 numbers, and {} to {} has more", listing.start, listing.stop);
+  const u128 size = listing.stop - listing.start + 1;
   const u128 begin = size * (index - 1) / count;
   const u128 end = size * index / count;
   if (begin == end) return {1, 0, listing.pattern};
-  const u64 last = saturating_add(listing.start + static_cast<u64>(end - 1), listing.pattern.span());
-  return {listing.start + static_cast<u64>(begin), std::min(last, listing.stop), listing.pattern, std::nullopt,
+  const u128 last = wide_saturating_add(listing.start + (end - 1), listing.pattern.span());
+  return {listing.start + begin, std::min(last, listing.stop), listing.pattern, std::nullopt,
           listing.whole_start.value_or(listing.start)};
+}
+
+Listing shard(const Listing& listing, u64 index, u64 count) {
+  const wide::Listing part = wide::shard(widened(listing), index, count);
+  Listing narrow{static_cast<u64>(part.start), static_cast<u64>(part.stop), part.pattern};
+  if (part.whole_start) narrow.whole_start = static_cast<u64>(*part.whole_start);
+  return narrow;
 }
 
 }  // namespace sievekit

@@ -1,27 +1,31 @@
 #include "prime_files/stored.hpp"
 
+#include "arithmetic/primality.hpp"
 #include "base/errors.hpp"
-#include "sievekit/iterator.hpp"
+#include "sievekit/wide.hpp"
 
 namespace sievekit::detail {
 namespace {
 
-[[noreturn]] void refuse_extra(const PrimeReader& reader, u64 n, const std::string& cause) {
+[[noreturn]] void refuse_extra(const PrimeReader& reader, u128 n, const std::string& cause) {
   reader.refuse(formatted("is wrong: {} is extra: {}", n, cause));
 }
 
 }  // namespace
 
-StoredChunks::StoredChunks(Readers readers, Range firsts) : firsts_(firsts) {
+StoredChunks::StoredChunks(Readers readers, Frame frame, Range firsts)
+    : frame_(frame), firsts_(frame.numbers(firsts)) {
   for (const PrimeReader* const reader : readers) {
-    if (const Range chunks = reader->chunks_in(firsts); !chunks.empty())
+    if (const Range chunks = reader->chunks_in(firsts_); !chunks.empty())
       parts_.push_back({reader, chunks, count()});
   }
 }
 
 std::span<const u64> StoredChunks::load(u64 number, LoadedChunk& loaded) const {
   const Part& part = *std::prev(std::ranges::upper_bound(parts_, number, {}, &Part::before));
-  return part.reader->load(part.chunks.first + number - part.before, firsts_, loaded);
+  const std::span<u64> members = part.reader->load(part.chunks.first + number - part.before, firsts_, loaded);
+  if (frame_.is_wide()) add_to_each(members, frame_.offset(0));
+  return members;
 }
 
 Stage StoredChunks::plan(Job& job, const char* method, u64 slot_bytes) const {
@@ -29,8 +33,8 @@ Stage StoredChunks::plan(Job& job, const char* method, u64 slot_bytes) const {
                   {0, kLoadedChunkBytes, slot_bytes}, count() / 4);
 }
 
-Readers readers_in(Readers readers, Range firsts) {
-  const auto begun_by = [&](u64 n) {
+Readers readers_in(Readers readers, WideRange firsts) {
+  const auto begun_by = [&](u128 n) {
     return static_cast<size_t>(std::ranges::partition_point(readers,
                                                             [&](const PrimeReader* reader) {
                                                               return reader->chunks() == 0 ||
@@ -42,11 +46,13 @@ Readers readers_in(Readers readers, Range firsts) {
   return readers.subspan(first, std::max(begun_by(firsts.last), first + 1) - first);
 }
 
-void compare_rows(Readers readers, Range firsts, LoadedChunk& loaded, FunctionRef<void(NumbersVisitor)> read) {
-  readers = readers_in(readers, firsts);
-  const StoredChunks chunks(readers, firsts);
+void compare_rows(Readers readers, Frame frame, Range firsts, LoadedChunk& loaded,
+                  FunctionRef<void(NumbersVisitor)> read) {
+  readers = readers_in(readers, frame.numbers(firsts));
+  const StoredChunks chunks(readers, frame, firsts);
   const size_t columns = readers[0]->columns();
-  const auto refuse = [&](u64 n, bool is_missing) {
+  const auto refuse = [&](u64 offset, bool is_missing) {
+    const u128 n = frame.number(offset);
     const PrimeReader& reader = *readers_in(readers, {n, n})[0];
     if (!is_missing)
       refuse_extra(reader, n, columns == 1 ? "it is not prime" : "its row has a member that is not prime");
@@ -90,11 +96,10 @@ void check_file(const PrimeReader& reader, const Options& options) {
 
 namespace {
 
-void verify_file(const PrimeReader& reader, const Query& query, SieveRun& sieve, const Options& options) {
-  const Range range = query.range;
+void verify_file(const PrimeReader& reader, WideRange range, SieveRun& sieve, const Options& options) {
   // Finding a chunk relies on the order, which only an array leaves to be checked.
   if (is_binary(reader.origin().format) && !reader.origin().stored_range) check_file(reader, options);
-  const Range firsts = query.firsts();
+  const WideRange firsts = firsts_in(range, reader.origin().pattern);
   const auto refuse_outside = [&](u64 row) {
     refuse_extra(reader, reader.row(row)[0], formatted("it lies outside {} to {}", range.first, range.last));
   };
@@ -111,7 +116,7 @@ void verify_file(const PrimeReader& reader, const Query& query, SieveRun& sieve,
       [&](const SieveTask& task, Slot& slot) {
         slot.rows = 0;
         slot.catch_in([&] {
-          compare_rows(readers, task.numbers, loaded.get(task.worker), [&](NumbersVisitor visit) {
+          compare_rows(readers, task.frame, task.numbers, loaded.get(task.worker), [&](NumbersVisitor visit) {
             task.read([&](std::span<const u64> run) {
               slot.rows += run.size() / reader.columns();
               visit(run);
@@ -131,27 +136,32 @@ void verify_file(const PrimeReader& reader, const Query& query, SieveRun& sieve,
 
 }  // namespace
 
-Work<void> plan_verification(Job& job, const PrimeReader& reader, Range range) {
-  const Query query{.range = range, .pattern = &reader.origin().pattern, .memory = {0, kLoadedChunkBytes}};
-  return [&job, &reader, query, sieve = SieveRun(job, query)]() mutable {
-    verify_file(reader, query, sieve, job.options());
+Work<void> plan_verification(Job& job, const PrimeReader& reader, WideRange range) {
+  const Query query{
+      .range = job.place(range), .pattern = &reader.origin().pattern, .memory = {0, kLoadedChunkBytes}};
+  return [&job, &reader, range, sieve = SieveRun(job, query)]() mutable {
+    verify_file(reader, range, sieve, job.options());
   };
 }
 
-std::optional<u64> first_match_in(Range firsts, const Pattern& pattern) {
-  if (firsts.empty()) return std::nullopt;
-  if (is_every_prime(pattern)) {
-    for (const u64 prime : PrimeRange(firsts.first, firsts.last, {.threads = 1})) return prime;
-    return std::nullopt;
+std::optional<u128> first_match_in(WideRange firsts, const Pattern& pattern) {
+  if (is_every_prime(pattern)) return first_prime_in(firsts);
+  std::optional<u128> found;
+  const auto keep_first = [&](u128 origin, std::span<const u64> offsets) {
+    found = found.value_or(origin + offsets[0]);
+  };
+  for (u64 width = 1 << 16; !found && !firsts.empty(); width = std::min<u64>(2 * width, 1 << 30)) {
+    const WideRange part = firsts & WideRange::starting(firsts.first, width);
+    wide::for_each_match_block(pattern, part.first, wide_saturating_add(part.last, pattern.span()), keep_first,
+                               {.threads = 1});
+    firsts = firsts.above(part.last);
   }
-  for (u64 width = 1 << 16; !firsts.empty(); firsts = firsts.above(saturating_add(firsts.first, width - 1)),
-           width = std::min<u64>(2 * width, 1 << 30)) {
-    const Range part = firsts & Range::starting(firsts.first, width);
-    const std::vector<u64> found =
-        matches(pattern, part.first, saturating_add(part.last, pattern.span()), {.threads = 1});
-    if (!found.empty()) return found[0];
-  }
-  return std::nullopt;
+  return found;
+}
+
+WideRange firsts_in(WideRange range, const Pattern& pattern) {
+  return range.empty() || range.last - range.first < pattern.span() ? WideRange{1, 0}
+                                                                    : range.up_to(range.last - pattern.span());
 }
 
 }  // namespace sievekit::detail

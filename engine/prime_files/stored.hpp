@@ -15,7 +15,8 @@ inline constexpr u64 kLoadedChunkBytes = 8 * PrimeReader::kMaxChunkMembers + 384
 // Numbers the chunks of the files that can have first members in a range.
 class StoredChunks {
  public:
-  StoredChunks(Readers readers, Range firsts);
+  // It gives the members as a run of matches has them in the frame.
+  StoredChunks(Readers readers, Frame frame, Range firsts);
 
   [[nodiscard]] u64 count() const {
     return parts_.empty() ? 0 : parts_.back().before + parts_.back().chunks.size();
@@ -33,11 +34,12 @@ class StoredChunks {
   };
 
   std::vector<Part> parts_;
-  Range firsts_;
+  Frame frame_;
+  WideRange firsts_;
 };
 
 // The files that can have rows in a range, and at least one. All have chunks, unless there is only one.
-Readers readers_in(Readers readers, Range firsts);
+Readers readers_in(Readers readers, WideRange firsts);
 
 // Keeps what a task throws until its turn, so that the fault that is reported is the first in the file.
 class FaultInOrder {
@@ -62,15 +64,19 @@ class FaultInOrder {
 
 // Throws ErrorKind::bad_data at the first difference between the rows of the files that begin in `firsts` and
 // the matches that `read` visits.
-void compare_rows(Readers readers, Range firsts, LoadedChunk& loaded, FunctionRef<void(NumbersVisitor)> read);
+void compare_rows(Readers readers, Frame frame, Range firsts, LoadedChunk& loaded,
+                  FunctionRef<void(NumbersVisitor)> read);
 
 // Loads every chunk, and reports the first fault.
 void check_file(const PrimeReader& reader, const Options& options);
 
 // Checks that the file holds just the matches that lie in the range.
-Work<void> plan_verification(Job& job, const PrimeReader& reader, Range range);
+Work<void> plan_verification(Job& job, const PrimeReader& reader, WideRange range);
 
 // The first member of the first match that begins in `firsts`, by sieving.
-std::optional<u64> first_match_in(Range firsts, const Pattern& pattern);
+std::optional<u128> first_match_in(WideRange firsts, const Pattern& pattern);
+
+// Where the matches that lie in a range begin.
+WideRange firsts_in(WideRange range, const Pattern& pattern);
 
 }  // namespace sievekit::detail

@@ -4,13 +4,13 @@
 #include "io/output/plan_output.hpp"
 #include "io/output/split.hpp"
 #include "prime_files/listing.hpp"
-#include "sieve/eratosthenes/planes.hpp"
 
 namespace sievekit {
 namespace detail {
 
-Query rows_query(Range range, const Pattern& pattern, const PrimeRows& encoder) {
-  const auto bytes = [&pattern, encoder](Range part) {
+Query rows_query(Frame frame, Range range, const Pattern& pattern, const PrimeRows& encoder) {
+  const auto bytes = [&pattern, encoder, frame](Range offsets) {
+    const WideRange part = frame.numbers(offsets);
     const u64 held_bytes = encoder.numbered() ? sizeof(u64) : 0;  // a b-file's primes wait for their indices
     return saturating_mul(likely_matches(part, &pattern),
                           encoder.row_bytes(largest_member(pattern, part.last)) + held_bytes);
@@ -19,10 +19,10 @@ Query rows_query(Range range, const Pattern& pattern, const PrimeRows& encoder) 
 }
 
 // Beside its blocks, each result buffer keeps the two fragments at the ends of its segment.
-Query blocks_query(Range range) {
+Query blocks_query(Frame frame, Range range) {
   return {.range = range,
           .memory = {.per_slot = 2 * blocks::kBitmapBytes},
-          .result_bytes = blocks::likely_max_bytes};
+          .result_bytes = [frame](Range part) { return blocks::likely_max_bytes(frame, part); }};
 }
 
 void write_rows(SieveRun& sieve, const PrimeRows& encoder, Sink& sink, u64 max_rows) {
@@ -45,32 +45,26 @@ void write_blocks(SieveRun& sieve, BlockWriter& writer) {
 
 namespace {
 
-// A search for the first so many matches of forms ends where the forms would pass 64 bits.
-Listing within_reach(Listing listing) {
-  if (!listing.count || !listing.pattern.has_forms()) return listing;
-  const u64 last = Progression::of(listing.pattern)[0].last_first();
-  if (listing.start <= last) listing.stop = std::min(listing.stop, last);
-  return listing;
-}
-
 // One call of write_primes. Its plan is that of one file that is written from its start.
 class ListJob {
  public:
-  ListJob(Job& job, const Listing& listing, const Output& output)
+  ListJob(Job& job, const wide::Listing& listing, const Output& output)
       : job_(job),
-        listing_(within_reach(listing)),
         output_(output),
-        format_(listing_format(output, listing.pattern)) {
+        format_(listing_format(output, listing.pattern)),
+        listing_(within_reach(listing, format_)) {
     const Pattern& pattern = listing_.pattern;
-    if (listing_.start <= listing_.stop) largest_member(pattern, listing_.stop);
+    job.place(range_of(listing_));
+    if (listing_.start <= listing_.stop) refuse_if_too_large(format_, largest_member(pattern, listing_.stop));
     if (is_split() && listing_.count && !is_every_prime(pattern))
       reject("the first so many matches cannot be split; give a stop instead");
     fits_format_ = format_ != Format::raw32 || is_known_to_fit_u32(listing_);
 
     const PrimeRows encoder = encoder_from(output.first_index.value_or(1));
-    const Range range = likely_range(listing_);
+    const Range range = job.frame().offsets(likely_range(listing_));
     plan_output(job, output, layout_of(listing_, encoder));
-    Query query = format_ == Format::primes ? blocks_query(range) : rows_query(range, pattern, encoder);
+    Query query = format_ == Format::primes ? blocks_query(job.frame(), range)
+                                            : rows_query(job.frame(), range, pattern, encoder);
     query.starts_small = output.path.empty();
     sieve_.emplace(job, std::move(query));
   }
@@ -81,7 +75,7 @@ class ListJob {
                             rows_between(listing_.whole_start.value_or(listing_.start), listing_.start);
     // These two need their end before they begin.
     const bool needs_stop = is_split() || format_ == Format::primes;
-    const Listing listing = needs_stop ? with_exact_stop(listing_, job_.options()) : listing_;
+    const wide::Listing listing = needs_stop ? with_exact_stop(listing_, job_.options()) : listing_;
     is_split() ? write_parts(listing, first_index) : write_file(listing, output_, first_index);
   }
 
@@ -89,37 +83,42 @@ class ListJob {
   [[nodiscard]] bool is_split() const { return output_.split != 0 && !output_.path.empty(); }
 
   [[nodiscard]] PrimeRows encoder_from(u64 first_index) const {
-    return {job_.kernels(), format_, listing_.pattern.members(), first_index};
+    return {job_.kernels(), format_, listing_.pattern, job_.frame(), first_index};
+  }
+
+  [[nodiscard]] Range offsets_of(const wide::Listing& listing) const {
+    return job_.frame().offsets(range_of(listing));
   }
 
   // How many rows of a b-file lie from `first` up to, and without, `end`. No other format needs to know.
-  [[nodiscard]] u64 rows_between(u64 first, u64 end) const {
-    return format_ == Format::bfile && first < end ? plan_count(job_, {first, end - 1}, &listing_.pattern)()
-                                                   : 0;
+  [[nodiscard]] u64 rows_between(u128 first, u128 end) const {
+    if (format_ != Format::bfile || first >= end) return 0;
+    return wide::plan_count_matches(listing_.pattern, first, end - 1, job_.options()).run();
   }
 
-  [[nodiscard]] std::string name_of_job(const Listing& listing) const {
+  [[nodiscard]] std::string name_of_job(const wide::Listing& listing) const {
     const std::string count = listing.count ? formatted(" first {}", *listing.count) : "";
-    return formatted("list {} {}{}{} as {}", listing.start, listing.stop, count,
+    return formatted("list {}{}{} as {}", job_.frame().describe(range_of(listing)), count,
                      describe_pattern(listing.pattern), journal_name_of(format_));
   }
 
-  [[nodiscard]] Layout layout_of(const Listing& listing, const PrimeRows& encoder) const {
-    const Range range = likely_range(listing);
-    if (format_ == Format::primes) return BlockWriter::layout(range, name_of_job(listing));
+  [[nodiscard]] Layout layout_of(const wide::Listing& listing, const PrimeRows& encoder) const {
+    const WideRange range = likely_range(listing);
+    if (format_ == Format::primes)
+      return BlockWriter::layout(job_.frame(), job_.frame().offsets(range), name_of_job(listing));
     const u64 rows =
         std::min(listing.count.value_or(kMax64), likely_matches(range_of(listing), &listing.pattern));
     return encoder.layout(name_of_job(listing), rows, largest_member(listing.pattern, range.last));
   }
 
-  void write_file(const Listing& listing, const Output& output, u64 first_index) {
+  void write_file(const wide::Listing& listing, const Output& output, u64 first_index) {
     const PrimeRows encoder = encoder_from(first_index);
     Layout layout = layout_of(listing, encoder);
     if (first_index != 1 && !output.first_index)
       layout.outdated_job = name_of_job(listing);  // a shard that began at 1
     std::unique_ptr<Sink> sink = Sink::open(output, layout);
     if (format_ == Format::primes) {
-      BlockWriter writer(job_.kernels(), std::move(sink), range_of(listing));
+      BlockWriter writer(job_.kernels(), std::move(sink), job_.frame(), offsets_of(listing));
       sieve_->aim_at(writer.rest());
       write_blocks(*sieve_, writer);
       return writer.finish();
@@ -127,18 +126,20 @@ class ListJob {
     if (listing.count) {
       write_first_rows(listing, *listing.count, encoder, *sink);
     } else {
-      sieve_->aim_at(sink->rest(range_of(listing)));
+      sieve_->aim_at(sink->rest(offsets_of(listing)));
       write_rows(*sieve_, encoder, *sink, kMax64);
     }
     sink->finish(encoder.late_header(sink->at().rows));
   }
 
   // Each step goes as far as should be enough, and at least twice as far as the last.
-  void write_first_rows(const Listing& listing, u64 wanted, const PrimeRows& encoder, Sink& sink) {
+  void write_first_rows(const wide::Listing& listing, u64 wanted, const PrimeRows& encoder, Sink& sink) {
     const u64 span = listing.pattern.span();
     u64 width = 0;
-    for (Range rest = sink.rest(range_of(listing)); !rest.empty() && sink.at().rows < wanted;) {
-      const u64 likely_width = likely_end(rest, listing.pattern, wanted - sink.at().rows) - rest.first;
+    for (Range rest = sink.rest(offsets_of(listing)); !rest.empty() && sink.at().rows < wanted;) {
+      const u64 likely_width = job_.frame().offset(likely_end(job_.frame().numbers(rest), listing.pattern,
+                                                              wanted - sink.at().rows)) -
+                               rest.first;
       width = std::max(saturating_mul(width, 2), likely_width);
       const Range step = rest.up_to(saturating_add(saturating_add(rest.first, width), span));
       sieve_->aim_at(step);
@@ -151,22 +152,24 @@ class ListJob {
     refuse_too_few(sink.at().rows, listing);
   }
 
-  void write_parts(const Listing& listing, u64 first_index) {
+  void write_parts(const wide::Listing& listing, u64 first_index) {
     const PrimeRows encoder = encoder_from(first_index);
     const auto part_of = [&](Range firsts) {
-      const u64 stop = std::min(listing.stop, saturating_add(firsts.last, listing.pattern.span()));
-      return Listing{firsts.first, stop, listing.pattern};
+      const WideRange numbers = job_.frame().numbers(firsts);
+      const u128 stop = std::min(listing.stop, wide_saturating_add(numbers.last, listing.pattern.span()));
+      return wide::Listing{numbers.first, stop, listing.pattern};
     };
     const auto likely_bytes = [&](Range firsts) {
-      if (format_ == Format::primes) return blocks::likely_max_bytes(firsts);
-      const u64 largest = largest_member(listing.pattern, part_of(firsts).stop);
-      return encoder.layout({}, likely_matches(firsts, &listing.pattern), largest).estimate;
+      if (format_ == Format::primes) return blocks::likely_max_bytes(job_.frame(), firsts);
+      const u128 largest = largest_member(listing.pattern, part_of(firsts).stop);
+      return encoder.layout({}, likely_matches(job_.frame().numbers(firsts), &listing.pattern), largest)
+          .estimate;
     };
-    u64 counted_to = listing.start;
+    u128 counted_to = listing.start;
     u64 index = first_index;  // of the first row from `counted_to` on
     const auto write_part = [&](Range firsts, Output part) {
-      index += rows_between(counted_to, firsts.first);
-      counted_to = firsts.first;
+      index += rows_between(counted_to, part_of(firsts).start);
+      counted_to = part_of(firsts).start;
       part.first_index = index;
       write_file(part_of(firsts), part, index);
     };
@@ -176,13 +179,13 @@ class ListJob {
       whole.outdated_job = name_of_job(listing);  // its files each began at 1
       whole.job += " numbered on";
     }
-    write_numbered_files(output_, whole, range_of(listing), likely_bytes, write_part);
+    write_numbered_files(output_, whole, offsets_of(listing), likely_bytes, write_part);
   }
 
   Job& job_;
-  Listing listing_;
   const Output& output_;
   Format format_;
+  wide::Listing listing_;
   bool fits_format_ = true;  // if not, only counting can tell
   std::optional<SieveRun> sieve_;
 };
@@ -193,13 +196,17 @@ class ListJob {
 using namespace detail;
 
 Planned<void> plan_write_primes(const Listing& listing, const Output& output, const Options& options) {
+  return wide::plan_write_primes(widened(listing), output, options);
+}
+
+Planned<void> wide::plan_write_primes(const Listing& listing, const Output& output, const Options& options) {
   return planned<void>(options, [=](Job& job) { return work_of<ListJob>(job, listing, output); });
 }
 
 // The output is not copied, since its writer may have a state that the caller reads afterwards.
 void write_primes(const Listing& listing, const Output& output, const Options& options) {
   Job job(options);
-  ListJob(job, listing, output).run();
+  ListJob(job, widened(listing), output).run();
 }
 
 }  // namespace sievekit

@@ -3,7 +3,9 @@
 #include "base/errors.hpp"
 #include "io/output/plan_output.hpp"
 #include "io/rows/number_rows.hpp"
+#include "primes/classes.hpp"
 #include "primes/sieve_run.hpp"
+#include "sievekit/wide.hpp"
 
 namespace sievekit {
 
@@ -11,35 +13,17 @@ using namespace detail;
 
 namespace {
 
-// While the counts fit L2, each worker has its own.
-constexpr u64 kMaxPrivateClasses = 65536;
-
 // Counts are indexed from the range's start, so a narrow range needs few, however large the modulus is.
 u64 classes_in(Range range, u64 modulus) {
   if (modulus == 0) reject("the modulus must be at least 1");
   return std::min(modulus, range.size());
 }
 
-// Remainders of 32-bit numbers by two multiplications (Lemire, Kaser and Kurz, "Faster remainder by direct
-// computation", 2019).
-class Remainders {
- public:
-  explicit Remainders(u32 modulus) : modulus_(modulus), reciprocal_(kMax64 / modulus + 1) {}
-
-  u64 operator()(u64 n) const {
-    const u64 fraction = reciprocal_ * n;
-    return static_cast<u64>(u128{fraction} * modulus_ >> 64);
-  }
-
- private:
-  u64 modulus_;
-  u64 reciprocal_;
-};
-
 class CountsByResidue {
  public:
   CountsByResidue(Job& job, const Pattern& pattern, Range range, u64 modulus)
-      : members_(pattern.members()),
+      : frame_(job.frame()),
+        members_(pattern.members()),
         start_(range.first),
         modulus_(modulus),
         classes_(classes_in(range, modulus)),
@@ -55,19 +39,22 @@ class CountsByResidue {
     PerWorker<std::vector<u64>> own(sieve_.workers());
     sieve_.for_each([&](const SieveTask& task) {
       if (is_shared())
-        return for_each_class(
+        return for_each_count(
             task, [&](u64 index, u64 count) { totals[index].fetch_add(count, std::memory_order_relaxed); });
       u64* const counts = own.get(task.worker, classes_).data();
-      for_each_class(task, [counts](u64 index, u64 count) { counts[index] += count; });
+      for_each_count(task, [counts](u64 index, u64 count) { counts[index] += count; });
     });
     own.each([&](const std::vector<u64>& counts) {
       for (size_t i = 0; i < counts.size(); ++i) totals[i] += counts[i];
     });
 
-    const u64 index_of_zero = std::min(modulus_ - start_ % modulus_, classes_);
+    const auto residue_at = [&](u64 index) {
+      return static_cast<u64>(frame_.number(start_ + index) % modulus_);
+    };
+    const u64 index_of_zero = std::min(modulus_ - residue_at(0), classes_);
     for (u64 i = 0; i < classes_; ++i) {
       const u64 index = (index_of_zero + i) % classes_;
-      if (totals[index] != 0) visit((start_ + index) % modulus_, totals[index]);
+      if (totals[index] != 0) visit(residue_at(index), totals[index]);
     }
   }
 
@@ -77,23 +64,18 @@ class CountsByResidue {
 
   // Calls visit(index of a class, count) until it has had all the matches.
   template <class Visit>
-  void for_each_class(const SieveTask& task, const Visit& visit) const {
+  void for_each_count(const SieveTask& task, const Visit& visit) const {
     if (task.counts_classes) {
-      return task.sieve.count_classes(task, [&](u64 member, u64 count) {
+      return task.sieve.count_classes(task, {}, [&](size_t /*piece*/, u64 member, u64 count) {
         if (count != 0) visit((member + modulus_ - start_ % modulus_) % modulus_, count);
       });
     }
-    task.read([&, members = members_, modulus = modulus_](std::span<const u64> run) {
-      const u64 base = start_ + round_down(run[0] - start_, modulus);
-      if (std::max(run[run.size() - members] - base, modulus) <= kMax32) {
-        const Remainders remainder(static_cast<u32>(modulus));
-        for (size_t i = 0; i < run.size(); i += members) visit(remainder(run[i] - base), 1);
-      } else {
-        for (size_t i = 0; i < run.size(); i += members) visit((run[i] - base) % modulus, 1);
-      }
+    task.read([&](std::span<const u64> run) {
+      for_each_class(run, members_, start_, modulus_, [&](u64 index, u64 /*n*/) { visit(index, 1); });
     });
   }
 
+  Frame frame_;
   size_t members_;
   u64 start_;
   u64 modulus_;
@@ -105,17 +87,23 @@ class CountsByResidue {
 
 void count_by_residue(const Pattern& pattern, u64 start, u64 stop, u64 modulus, const CountVisitor& visit,
                       const Options& options) {
-  Job job(options);
-  CountsByResidue(job, pattern, {start, stop}, modulus).run(visit);
+  wide::count_by_residue(pattern, start, stop, modulus, visit, options);
 }
 
-Planned<void> plan_write_counts_by_residue(const Pattern& pattern, u64 start, u64 stop, u64 modulus,
-                                           const Output& output, const Options& options) {
+void wide::count_by_residue(const Pattern& pattern, u128 start, u128 stop, u64 modulus,
+                            const CountVisitor& visit, const Options& options) {
+  Job job(options);
+  CountsByResidue(job, pattern, job.place({start, stop}), modulus).run(visit);
+}
+
+Planned<void> wide::plan_write_counts_by_residue(const Pattern& pattern, u128 start, u128 stop, u64 modulus,
+                                                 const Output& output, const Options& options) {
   return planned<void>(options, [=](Job& job) {
-    const Range range{start, stop};
+    const Range range = job.place({start, stop});
     const NumberRows encoder(number_rows_format(output, "counts"), {{"residue"}, {"count"}});
     const std::string name = formatted("count {} {}{} by {}", start, stop, describe_pattern(pattern), modulus);
-    const Layout layout = encoder.layout(name, std::min(modulus, likely_matches(range, &pattern)), modulus);
+    const Layout layout =
+        encoder.layout(name, std::min(modulus, likely_matches({start, stop}, &pattern)), modulus);
     plan_output(job, output, layout);
     return [&output, encoder, layout, counts = CountsByResidue(job, pattern, range, modulus)]() mutable {
       RowStream rows(encoder, output, layout);

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "sieve/eratosthenes/planes.hpp"
+#include "sievekit/wide.hpp"
 
 namespace sievekit::detail {
 namespace {
@@ -65,25 +66,28 @@ void keep_shapes(const Segment& primes, const Pattern& pattern, std::span<u8> fi
 
 }  // namespace
 
-void filter_matches(const Kernels& kernels, const Segment& segment, const Pattern& pattern,
+void filter_matches(const Kernels& kernels, Frame frame, const Segment& segment, const Pattern& pattern,
                     NumbersVisitor visit) {
   const Buffer<u8> memory(segment.bits().size());
-  const Segment firsts = keep_residue_class(segment, {pattern.modulus(), pattern.residue()}, memory.data());
+  const Segment firsts = keep_residue_class(segment, Progression::class_of(pattern, frame), memory.data());
   if (pattern.span() != 0) keep_shapes(segment, pattern, firsts.bits());
 
-  const std::vector<Progression> shapes = Progression::of(pattern);
+  const std::vector<Progression> shapes = Progression::of(pattern, frame);
+  const WideRange sieved = frame.numbers(segment.range());
   std::vector<u64> members;
   firsts.visit(kernels, [&](std::span<const u64> run) {
     if (pattern.members() == 1 && run.front() > 5) return visit(run);  // 2, 3 and 5 have no bits to clear
     members.clear();
     for (const u64 first : run) {
       if (first <= 5 && first % pattern.modulus() != pattern.residue()) continue;
-      const auto is_member = [&](u64 n) { return segment.range().contains(n) ? segment.has(n) : is_prime(n); };
+      const auto is_member = [&](u128 n) {
+        return sieved.contains(n) ? segment.has(frame.offset(n)) : wide::is_prime(n);
+      };
       for (const Progression& shape : shapes) {
         size_t found = 1;
         while (found < pattern.members() && is_member(shape.member(found, first))) ++found;
         for (size_t i = 0; found == pattern.members() && i < found; ++i)
-          members.push_back(shape.member(i, first));
+          members.push_back(shape.member_offset(i, first));
       }
     }
     if (!members.empty()) visit(members);

@@ -1,6 +1,7 @@
 // Picking a pattern's matches out of all the primes.
 #pragma once
 
+#include "base/frame.hpp"
 #include "sieve/segment.hpp"
 #include "sievekit/patterns.hpp"
 
@@ -8,7 +9,7 @@ namespace sievekit::detail {
 
 // Visits the members of the matches that begin in the segment, in ascending runs of whole matches. Members
 // beyond the segment get the primality test.
-void filter_matches(const Kernels& kernels, const Segment& segment, const Pattern& pattern,
+void filter_matches(const Kernels& kernels, Frame frame, const Segment& segment, const Pattern& pattern,
                     NumbersVisitor visit);
 
 }  // namespace sievekit::detail

@@ -1,5 +1,5 @@
 // Each worker summarises the gaps inside its segment; the calling thread adds the one between two segments.
-#include "sievekit/gaps.hpp"
+#include "sievekit/wide.hpp"
 
 #include "base/errors.hpp"
 #include "base/estimates.hpp"
@@ -60,31 +60,33 @@ void read_gaps(const SieveTask& task, Summary& summary, const Visit& visit) {
   });
 }
 
-Query gap_query(const GapListing& listing) {
-  Query query{.range = {listing.start, listing.stop}, .starts_small = listing.kind != Kind::histogram};
+Query gap_query(const wide::GapListing& listing, Range range, Frame frame) {
+  Query query{.range = range, .starts_small = listing.kind != Kind::histogram};
   if (listing.kind != Kind::at_least) return query;  // a summary then holds next to no gaps
   if (listing.least >= kMinLargeGap) query.min_gap = listing.least;
-  query.result_bytes = [least = listing.least](Range part) {
-    return saturating_mul(likely_gaps(part, least), sizeof(Gap));
+  query.result_bytes = [least = listing.least, frame](Range part) {
+    return saturating_mul(likely_gaps(frame.numbers(part), least), sizeof(Gap));
   };
   return query;
 }
 
 class GapSearch {
  public:
-  GapSearch(Job& job, const GapListing& listing)
+  GapSearch(Job& job, const wide::GapListing& listing)
       : listing_(listing),
+        range_(job.place({listing.start, listing.stop})),
+        frame_(job.frame()),
         bar_(listing.kind == Kind::at_least ? std::max<u64>(listing.least, 1) : 1),
-        sieve_(job, gap_query(listing)) {}
+        sieve_(job, gap_query(listing, range_, frame_)) {}
 
   // These two resume a search: a size that it has found, and the last prime that it has dealt with.
   void recall(u64 size) { accept(size); }
-  void resume_at(u64 prime) { sieve_.aim_at({prime, listing_.stop}); }
+  void resume_at(u64 prime) { sieve_.aim_at({prime, range_.last}); }
 
   // Visits the gaps of the listing, unless it is a histogram. `reach` gets the last prime of each segment.
-  void run(const GapVisitor& visit, FunctionRef<void(u64 prime)> reach) {
+  void run(FunctionRef<void(const wide::Gap&)> visit, FunctionRef<void(u64 prime)> reach) {
     const auto offer = [&](const Gap& gap) {
-      if (accept(gap.size)) visit(gap);
+      if (accept(gap.size)) visit({frame_.number(gap.prime), gap.size});
     };
     u64 last_prime = 0;
     sieve_.in_order<Summary>(
@@ -114,7 +116,8 @@ class GapSearch {
       });
     }
     u64 bar = bar_.load(std::memory_order_relaxed);
-    if (bar >= kMinLargeGap) return find_large_gaps(task.kernels, task.segment(), task.thinned, bar, summary);
+    if (bar >= kMinLargeGap)
+      return find_large_gaps(task.kernels, frame_, task.segment(), task.thinned, bar, summary);
     read_gaps(task, summary, [&, is_for_records = listing_.kind == Kind::records](const Gap& gap) {
       if (gap.size < bar) return;
       summary.gaps.push_back(gap);
@@ -131,7 +134,9 @@ class GapSearch {
     return true;
   }
 
-  GapListing listing_;
+  wide::GapListing listing_;
+  Range range_;
+  Frame frame_;
   std::atomic<u64> bar_;  // the least size that is wanted; a worker that sees an old value only keeps more gaps
   GapCounts counts_;
   SieveRun sieve_;
@@ -139,8 +144,12 @@ class GapSearch {
 
 class GapWriter {
  public:
-  GapWriter(Job& job, const GapListing& listing, const Output& output)
-      : listing_(listing), output_(output), encoder_(gap_rows(listing, output)), layout_(layout()) {
+  GapWriter(Job& job, const wide::GapListing& listing, const Output& output)
+      : listing_(listing),
+        frame_(Frame::of({listing.start, listing.stop})),
+        output_(output),
+        encoder_(gap_rows(listing, output)),
+        layout_(layout()) {
     if (listing.with_merit && listing.kind == Kind::histogram) reject("a histogram of gaps has no merits");
     plan_output(job, output, layout_);
     search_.emplace(job, listing);
@@ -151,11 +160,12 @@ class GapWriter {
  private:
   [[nodiscard]] Layout layout() const {
     constexpr std::array kKindNames{"records", "at least", "first", "histogram"};
-    constexpr u64 kMaxSizes = 776;  // no gap below 2^64 is above 1550
+    constexpr u64 kMaxSizes = 1000;  // no job meets a gap much above 2000
     const bool is_at_least = listing_.kind == Kind::at_least;
-    const std::string job = formatted(
-        "gaps {} {} {} {}{}", listing_.start, listing_.stop, kKindNames.at(static_cast<size_t>(listing_.kind)),
-        is_at_least ? listing_.least : 1, listing_.with_merit ? " with merit" : "");
+    const std::string job =
+        formatted("gaps {} {} {}{}", frame_.describe({listing_.start, listing_.stop}),
+                  kKindNames.at(static_cast<size_t>(listing_.kind)), is_at_least ? listing_.least : 1,
+                  listing_.with_merit ? " with merit" : "");
     return encoder_.layout(
         job, is_at_least ? likely_gaps({listing_.start, listing_.stop}, listing_.least) : kMaxSizes,
         listing_.stop);
@@ -163,13 +173,15 @@ class GapWriter {
 
   // The rows of records and of first gaps are far less than a compressed frame, so they are always seen again.
   void write_gaps() {
-    RowStream::RowVisitor recall;
-    if (listing_.kind != Kind::at_least) recall = [&](std::span<const u64> row) { search_->recall(row[0]); };
+    NumberRows::RowVisitor recall;
+    if (listing_.kind != Kind::at_least)
+      recall = [&](auto row) { search_->recall(static_cast<u64>(row[0].value_or(0))); };
     RowStream rows(encoder_, output_, layout_, recall);
     if (const auto prime = rows.covered_before()) search_->resume_at(*prime);
     search_->run(
-        [&](const Gap& gap) {
-          rows.add(gap.prime + gap.size, {gap.size, gap.prime, merit_of(listing_, gap)});
+        [&](const wide::Gap& gap) {
+          rows.add({gap.size, gap.prime, merit_of(listing_, gap)});
+          rows.cover(frame_.offset(gap.prime + gap.size));
         },
         [&](u64 prime) { rows.reach(prime); });
     rows.finish();
@@ -177,49 +189,75 @@ class GapWriter {
 
   void write_histogram() {
     RowStream rows(encoder_, output_, layout_);
-    search_->run({}, [](u64 /*prime*/) {});
+    search_->run([](const wide::Gap& /*none*/) {}, [](u64 /*prime*/) {});
     search_->histogram().for_each([&](u64 size, u64 count) { rows.add_unless_kept({size, count}); });
     rows.finish();
   }
 
-  const GapListing& listing_;
+  const wide::GapListing& listing_;
+  Frame frame_;
   const Output& output_;
   NumberRows encoder_;
   Layout layout_;
   std::optional<GapSearch> search_;
 };
 
-GapCounts search_gaps(const GapListing& listing, const GapVisitor& visit, const Options& options) {
+GapCounts search_gaps(const wide::GapListing& listing, FunctionRef<void(const wide::Gap&)> visit,
+                      const Options& options) {
   Job job(options);
   GapSearch search(job, listing);
   search.run(visit, [](u64 /*prime*/) {});
   return search.histogram();
 }
 
+void visit_narrow_gaps(const wide::GapListing& listing, const GapVisitor& visit, const Options& options) {
+  search_gaps(
+      listing,
+      [&](const wide::Gap& gap) {
+        visit({static_cast<u64>(gap.prime), gap.size});
+      },
+      options);
+}
+
 }  // namespace
 
+void wide::for_each_gap(const GapListing& listing, const std::function<void(const Gap&)>& visit,
+                        const Options& options) {
+  if (listing.kind == Kind::histogram) reject("a histogram has no gaps to visit; call gap_histogram");
+  search_gaps(listing, visit, options);
+}
+
 void for_each_gap(u64 start, u64 stop, u64 least, const GapVisitor& visit, const Options& options) {
-  search_gaps({start, stop, Kind::at_least, least}, visit, options);
+  visit_narrow_gaps({start, stop, Kind::at_least, least}, visit, options);
 }
 
 void for_each_record_gap(u64 start, u64 stop, const GapVisitor& visit, const Options& options) {
-  search_gaps({start, stop, Kind::records}, visit, options);
+  visit_narrow_gaps({start, stop, Kind::records}, visit, options);
 }
 
 void for_each_first_gap(u64 start, u64 stop, const GapVisitor& visit, const Options& options) {
-  search_gaps({start, stop, Kind::first_of_each_size}, visit, options);
+  visit_narrow_gaps({start, stop, Kind::first_of_each_size}, visit, options);
 }
 
-std::map<u64, u64> gap_histogram(u64 start, u64 stop, const Options& options) {
+std::map<u64, u64> wide::gap_histogram(u128 start, u128 stop, const Options& options) {
   std::map<u64, u64> histogram;
-  search_gaps({start, stop, Kind::histogram}, {}, options).for_each([&](u64 size, u64 count) {
-    histogram[size] = count;
-  });
+  const GapCounts counts = search_gaps(
+      {start, stop, Kind::histogram}, [](const Gap& /*none*/) {}, options);
+  counts.for_each([&](u64 size, u64 count) { histogram[size] = count; });
   return histogram;
 }
 
-Planned<void> plan_write_gaps(const GapListing& listing, const Output& output, const Options& options) {
+std::map<u64, u64> gap_histogram(u64 start, u64 stop, const Options& options) {
+  return wide::gap_histogram(start, stop, options);
+}
+
+Planned<void> wide::plan_write_gaps(const GapListing& listing, const Output& output, const Options& options) {
   return planned<void>(options, [=](Job& job) { return work_of<GapWriter>(job, listing, output); });
+}
+
+Planned<void> plan_write_gaps(const GapListing& listing, const Output& output, const Options& options) {
+  return wide::plan_write_gaps({listing.start, listing.stop, listing.kind, listing.least, listing.with_merit},
+                               output, options);
 }
 
 }  // namespace sievekit

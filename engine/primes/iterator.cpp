@@ -14,14 +14,19 @@ constexpr u64 kGrowth = 8;
 // The widest span. Each one makes the sieving primes again, which hardly counts if it is 32 times as wide as
 // the largest. High up that would take gigabytes, and a span of four times will do.
 constexpr u64 kMinFullWidth = u64{1} << 27;  // 4.3 MiB of bitmap
-u64 full_width(u64 position) {
-  const u64 root = isqrt(position);
+// Where the primes are tested, nothing is gained by a wide span.
+constexpr u64 kTestedWidth = u64{1} << 24;
+u64 full_width(u128 position) {
+  const u64 root = wide_isqrt(position);
+  if (root > kMaxVectorBucketPrime) return kTestedWidth;
+  if (root > kMax32) return 4 * u64{kMax32};
   return std::clamp(32 * root, kMinFullWidth, std::max(8 * kMinFullWidth, 4 * root));
 }
-// A span reaches back into the last one by more than any gap below 2^64, so that a step back sieves nothing.
+// A span reaches back into the last one by more than nearly any gap, so that a step back sieves nothing.
 constexpr u64 kOverlap = 2048;
 
 struct Span {
+  Frame frame;
   Buffer<u8> bits;
   Segment segment;
 };
@@ -32,46 +37,49 @@ struct Cursor {
   Options options;
   const Kernels* kernels;
   bool has_small_primes;
-  u64 stop_hint = kMax64;
+  u128 last;  // it never goes beyond
+  u128 stop_hint = kMax128;
   u64 width = kFirstWidth;
   u64 wanted = 0;  // how many more primes the caller has said that it will take
   bool was_forwards = true;
   std::shared_ptr<Span> span{};
 
   // Where the cursor stands when it has no run. A fresh position has itself still to be searched.
-  u64 position = 0;
+  u128 position = 0;
   bool fresh = true;
   std::vector<u16> run{};
-  u64 origin = 0;
+  u128 origin = 0;
 
-  Range next_span(Job& job, u64 from, bool forwards) {
+  WideRange next_span(Job& job, u128 from, bool forwards) {
     if (forwards != was_forwards) width = kFirstWidth;
     was_forwards = forwards;
     u64 size = width;
     if (const u64 count = wanted; count != 0) {
       wanted = 0;
       // With three standard deviations to spare, at the density of the far end.
-      const double log = std::log(real(from) + 30 * real(count));
+      const double log = std::log(static_cast<double>(from) + 30 * real(count));
       size = std::max(fresh ? 0 : size, saturating_cast((real(count) + 3 * std::sqrt(real(count))) * log));
     }
     size = std::min(size, full_width(from));
     if (size > kMinFullWidth / kGrowth)
       size = std::min(size, std::max(saturating_mul(job.budget() / 4, 30), kFirstWidth));
     width = std::max(size, kFirstWidth) * kGrowth;
-    const u64 overlap = fresh ? 0 : kOverlap;
-    if (!forwards) return {saturating_sub(from, size - 1), saturating_add(from, overlap)};
+    const u64 behind = 1 + (fresh ? 0 : kOverlap);
+    const WideRange around{WideRange::ending(from, forwards ? behind : size).first,
+                           WideRange::starting(from, forwards ? size : behind).last};
     // A hint still leaves room for the one prime beyond it that ends a loop.
-    const u64 last = from <= stop_hint ? saturating_add(stop_hint, kOverlap) : kMax64;
-    return {saturating_sub(from, overlap), std::min(saturating_add(from, size - 1), last)};
+    const bool is_hinted = forwards && from <= stop_hint;
+    return around.up_to(std::min(last, is_hinted ? wide_saturating_add(stop_hint, kOverlap) : kMax128));
   }
 
-  void load(u64 from, bool forwards) {
+  void load(u128 from, bool forwards) {
     Job job(options);
-    const Range range = next_span(job, from, forwards);
+    const Range range = job.place(next_span(job, from, forwards));
     const u64 bytes = Segment::bytes_for(range);
     SieveRun sieve(job, {.range = range, .memory = {allocated_size(bytes)}});
     std::shared_ptr<Span> next = std::move(span);  // if sieving throws, there is none
     if (next.use_count() != 1) next = std::make_shared<Span>();
+    next->frame = job.frame();
     next->segment = Segment::blank(range, next->bits.room(bytes));
     sieve.for_each([&](const SieveTask& task) {
       const std::span<const u8> bits = task.segment().bits();
@@ -85,32 +93,34 @@ struct Cursor {
   }
 
   // Unpacks the run that holds `from`, and returns its primes and the numbers that it covers.
-  std::span<const u16> unpack(u64 from, bool forwards, Range& covered) {
+  std::span<const u16> unpack(u128 from, bool forwards, WideRange& covered) {
     if (has_small_primes && from <= kSmallPrimesEnd) {
       origin = 0;
       covered = {0, kSmallPrimesEnd};
       return small_primes();
     }
-    if (!span || !span->segment.range().contains(from)) load(from, forwards);
+    if (!span || !span->frame.numbers(span->segment.range()).contains(from)) load(from, forwards);
     const Segment& segment = span->segment;
-    const u64 index = (from - segment.origin()) / Segment::kRunWidth;
+    const u64 index = (span->frame.offset(from) - segment.origin()) / Segment::kRunWidth;
     run.resize(std::max(run.size(), std::min(Segment::kMaxPerRun, 8 * segment.bits().size() + 3) + kOverrun));
-    origin = segment.origin() + index * Segment::kRunWidth;
-    covered = segment.range() & Range::starting(origin, Segment::kRunWidth);
+    const u64 run_offset = segment.origin() + index * Segment::kRunWidth;
+    origin = span->frame.number(run_offset);
+    covered = span->frame.numbers(segment.range() & Range::starting(run_offset, Segment::kRunWidth));
     return {run.data(), segment.extract(*kernels, index, run.data())};
   }
 };
 
-Cursor* new_cursor(u64 x, const Options& options) {
+Cursor* new_cursor(u128 x, u128 last, const Options& options) {
   const Job job(options);
   variant_named(job.algorithm());  // a wrong name is refused now, not at the first step
   return new Cursor{.options = options,
                     .kernels = &job.kernels(),
                     .has_small_primes = are_small_primes_enough(job, {0, 0}),
+                    .last = last,
                     .position = x};
 }
 
-std::pair<Cursor*, Run> copy_cursor(const Cursor* cursor, Run run) {
+std::pair<Cursor*, Run<u128>> copy_cursor(const Cursor* cursor, Run<u128> run) {
   auto* const copy = new Cursor(*cursor);
   if (run.at == nullptr || run.first != cursor->run.data()) return {copy, run};
   const u16* const first = copy->run.data();
@@ -119,7 +129,7 @@ std::pair<Cursor*, Run> copy_cursor(const Cursor* cursor, Run run) {
 
 void delete_cursor(Cursor* cursor) noexcept { delete cursor; }
 
-void place_cursor(Cursor* cursor, u64 x, u64 stop_hint) noexcept {
+void place_cursor(Cursor* cursor, u128 x, u128 stop_hint) noexcept {
   cursor->position = x;
   cursor->fresh = true;
   cursor->stop_hint = stop_hint;
@@ -130,23 +140,23 @@ void place_cursor(Cursor* cursor, u64 x, u64 stop_hint) noexcept {
 void expect_steps(Cursor* cursor, size_t count) noexcept { cursor->wanted = count; }
 
 // If sieving throws, the cursor has not moved.
-Run step_cursor(Cursor* cursor, const u16* at, bool forwards) {
+Run<u128> step_cursor(Cursor* cursor, const u16* at, bool forwards) {
   Cursor& state = *cursor;
   if (at != nullptr) state.position = state.origin + *at;
-  const u64 end = forwards ? kMax64 : 0;
-  Range passed{state.position, state.position};
+  const u128 end = forwards ? state.last : 0;
+  WideRange passed{state.position, state.position};
   for (bool inclusive = state.fresh; inclusive || (forwards ? passed.last : passed.first) != end;
        inclusive = false) {
-    const u64 from = inclusive ? state.position : forwards ? passed.last + 1 : passed.first - 1;
+    const u128 from = inclusive ? state.position : forwards ? passed.last + 1 : passed.first - 1;
     const std::span<const u16> run = state.unpack(from, forwards, passed);
-    const auto found = forwards ? std::ranges::lower_bound(run, from - state.origin)
-                                : std::ranges::upper_bound(run, from - state.origin);
+    const auto found = forwards ? std::ranges::lower_bound(run, static_cast<u64>(from - state.origin))
+                                : std::ranges::upper_bound(run, static_cast<u64>(from - state.origin));
     if (found == (forwards ? run.end() : run.begin())) continue;
     state.fresh = false;
     state.wanted = 0;
     return {&run.front(), &run.back(), &*(forwards ? found : found - 1), state.origin};
   }
-  state.position = end;  // neither 0 nor 2^64 - 1 is prime
+  state.position = end;  // none of 0, 2^64 - 1 and 2^128 - 1 is prime
   return {};
 }
 

@@ -4,7 +4,7 @@
 #include "primes/large_gaps.hpp"
 
 #include "arithmetic/divisors.hpp"
-#include "sievekit/primes.hpp"
+#include "arithmetic/primality.hpp"
 
 namespace sievekit::detail {
 namespace {
@@ -41,10 +41,12 @@ void find_in_bitmap(const Segment& segment, u64 min_size, SegmentGaps& found) {
 }
 
 // The greatest number below n that is a small prime or has no small factor.
-u64 candidate_below(u64 n) {
-  constexpr auto kTried = std::span(kDivisors).subspan<2, 48>();  // a test costs as much as 200 of these
+template <class Word>
+Word candidate_below(Word n) {
+  constexpr auto kTried =
+      std::span<const Divisor, 48>(&kDivisors[2], 48);  // a test costs as much as 200 of these
   for (n = (n - 2) | 1U;; n -= 2) {
-    if (kMask30[n % 30] != 0 &&
+    if (!kDivisors[0].divides(n) && !kDivisors[1].divides(n) &&
         std::ranges::none_of(kTried, [n](const Divisor& d) { return d.divides(n) && n != d.prime; }))
       return n;
   }
@@ -52,22 +54,25 @@ u64 candidate_below(u64 n) {
 
 // Replaces gaps that may hold primes by the true ones in them, in order. All advance together, one candidate at
 // a time, so that the kernel can test several at once.
-void test_gaps(const Kernels& kernels, u64 min_size, Appender<Gap>& gaps) {
+template <class Word>
+void test_gaps(const Kernels& kernels, Frame frame, u64 min_size, Appender<Gap>& gaps) {
   struct Search {
-    u64 prime;
-    u64 end;
-    u64 candidate;  // there is no prime above it and below prime + min_size
+    Word prime;
+    Word end;
+    Word candidate;  // there is no prime above it and below prime + min_size
   };
-  const Charge charge(gaps.size() * (sizeof(Search) + sizeof(u64)));
+  const Charge charge(gaps.size() * (sizeof(Search) + sizeof(Word)));
   std::vector<Search> searches;
   searches.reserve(gaps.size());
-  for (const auto [prime, size] : gaps.span())
+  for (const auto [offset, size] : gaps.span()) {
+    const auto prime = static_cast<Word>(frame.number(offset));
     searches.push_back({prime, prime + size, candidate_below(prime + min_size)});
+  }
   gaps.clear();
-  for (std::vector<u64> primes; !searches.empty();) {
+  for (std::vector<Word> primes; !searches.empty();) {
     primes.resize(searches.size());
     std::ranges::transform(searches, primes.begin(), &Search::candidate);
-    primes.resize(kernels.keep_primes(primes));
+    primes.resize(keep_primes(kernels, std::span(primes)));
     size_t going_on = 0;
     auto passed = primes.begin();
     for (auto [prime, end, candidate] : searches) {
@@ -77,8 +82,8 @@ void test_gaps(const Kernels& kernels, u64 min_size, Appender<Gap>& gaps) {
       }
       ++passed;
       if (candidate == prime) {
-        candidate = next_prime(prime + min_size - 1);
-        gaps.push_back({prime, candidate - prime});
+        candidate = static_cast<Word>(first_prime_in({prime + min_size, end}).value_or(end));
+        gaps.push_back({frame.offset(prime), static_cast<u64>(candidate - prime)});
       }
       if (end - candidate >= min_size)
         searches[going_on++] = {candidate, end, candidate_below(candidate + min_size)};
@@ -90,7 +95,7 @@ void test_gaps(const Kernels& kernels, u64 min_size, Appender<Gap>& gaps) {
 
 }  // namespace
 
-void find_large_gaps(const Kernels& kernels, const Segment& segment, bool thinned, u64 min_size,
+void find_large_gaps(const Kernels& kernels, Frame frame, const Segment& segment, bool thinned, u64 min_size,
                      SegmentGaps& found) {
   found.first = found.last = 0;
   found.gaps.clear();
@@ -99,16 +104,17 @@ void find_large_gaps(const Kernels& kernels, const Segment& segment, bool thinne
   if (!thinned && range.first > 5) return;
 
   // The primes nearest the two ends may be among those that the bitmap lacks.
-  if (range.first > kLargestPrime || next_prime(saturating_sub(range.first, 1)) > range.last) return;
-  const u64 first = next_prime(saturating_sub(range.first, 1));
-  const u64 last = prev_prime(saturating_add(range.last, 1));
+  const std::optional<u128> first_prime = first_prime_in(frame.numbers(range));
+  if (!first_prime) return;
+  const u64 first = frame.offset(*first_prime);
+  const u64 last = frame.offset(last_prime_in(frame.numbers(range)).value_or(*first_prime));
   const Range shown = found.first != 0 ? Range{found.first, found.last} : Range{last, last};
   if (shown.first - first >= min_size) found.gaps.push_back({first, shown.first - first});
   if (last - shown.last >= min_size) found.gaps.push_back({shown.last, last - shown.last});
   found.first = first;
   found.last = last;
   std::ranges::sort(found.gaps.span(), {}, &Gap::prime);  // the kernel keeps its candidates in order
-  test_gaps(kernels, min_size, found.gaps);
+  (frame.is_wide() ? test_gaps<u128> : test_gaps<u64>)(kernels, frame, min_size, found.gaps);
 }
 
 }  // namespace sievekit::detail

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/buffer.hpp"
+#include "base/frame.hpp"
 #include "sieve/segment.hpp"
 #include "sievekit/gaps.hpp"
 
@@ -20,7 +21,7 @@ struct SegmentGaps {
 
 // Finds the gaps of at least `min_size` between the primes of the segment's range, in order. A `thinned`
 // segment lacks some of those primes.
-void find_large_gaps(const Kernels& kernels, const Segment& segment, bool thinned, u64 min_size,
+void find_large_gaps(const Kernels& kernels, Frame frame, const Segment& segment, bool thinned, u64 min_size,
                      SegmentGaps& found);
 
 }  // namespace sievekit::detail

@@ -45,7 +45,9 @@ const Variant& variant_named(std::string_view name) {
 bool takes_formula(const Job& job, Total total, Range range, const Pattern* pattern, u64 points) {
   const PrimeMethod& method = prime_method_named(job.algorithm());
   if (!method.has_formula || (pattern != nullptr && !is_every_prime(*pattern))) return false;
-  if (method.sieve == nullptr) return true;
+  if (job.frame().is_wide() && method.sieve == nullptr)
+    reject("the {} algorithm reaches 2^64-1; use the algorithm auto or sieve", method.name);
+  if (job.frame().is_wide() || method.sieve == nullptr) return method.sieve == nullptr;
   const double formula = real(points) * (formula_nanoseconds(total, range.last) +
                                          formula_nanoseconds(total, saturating_sub(range.first, 1)));
   // Small jobs are spared the planning of a sieve that they will run anyway.

@@ -1,10 +1,10 @@
 // The nth prime: count up to where the logarithmic integral expects it, and walk the short way that is left.
+#include "arithmetic/primality.hpp"
 #include "base/errors.hpp"
 #include "base/estimates.hpp"
 #include "primes/sieve_run.hpp"
 #include "sieve/registry.hpp"
-#include "sievekit/iterator.hpp"
-#include "sievekit/primes.hpp"
+#include "sievekit/wide.hpp"
 
 namespace sievekit {
 
@@ -17,50 +17,57 @@ constexpr u64 kMaxWalk = 1000;
 
 enum class Direction { up, down };
 
+template <class Word>
 class NthPrime {
  public:
-  NthPrime(Job& job, u64 n, u64 x, Direction direction)
+  using Numbers = BasicRange<Word>;
+
+  NthPrime(Job& job, u64 n, Word x, Direction direction)
       : job_(job), n_(n), x_(x), is_upwards_(direction == Direction::up) {
     if (n == 0) reject("primes are numbered from 1, so there is no 0th");
     if (n > max_primes(beyond_x())) refuse();
     if (n <= kMaxWalk) {
-      job.plan("a walk from prime to prime", {"walk", 1}, {}, 1);
+      constexpr NamesByTest kWalk{"a walk from prime to prime",
+                                  "a walk from prime to prime, by strong tests to 13 bases",
+                                  "a walk from prime to prime, by the Baillie-PSW test"};
+      const u128 likely_end = is_upwards_ ? WideRange::starting(x, expected_width(x, n, true)).last : x;
+      job.plan(kWalk.for_numbers_up_to(std::min<u128>(likely_end, Numbers::kEnd)), {"walk", 1}, {}, 1);
       return;
     }
     const u64 width = expected_width(nearest(), n, is_upwards_);
-    counted_range_ = is_upwards_ ? Range::starting(nearest(), width) : Range::ending(nearest(), width);
-    count_ = plan_count(job, counted_range_);
+    counted_range_ = is_upwards_ ? Numbers::starting(nearest(), width) : Numbers::ending(nearest(), width);
+    count_ = plan_count(job, job.place(counted_range_));
   }
 
-  u64 run() {
+  Word run() {
     if (!count_) return walk(nearest(), n_, is_upwards_);
     const u64 counted = count_();
-    const u64 far_end = is_upwards_ ? counted_range_.last : counted_range_.first;
+    const Word far_end = is_upwards_ ? counted_range_.last : counted_range_.first;
     if (counted >= n_) return walk(far_end, counted - n_ + 1, !is_upwards_);
-    if (counted_range_.size() == beyond_x().size()) refuse();
+    if (counted_range_ == beyond_x()) refuse();
     return walk(is_upwards_ ? far_end + 1 : far_end - 1, n_ - counted, is_upwards_);
   }
 
  private:
-  [[nodiscard]] Range beyond_x() const {
-    if (is_upwards_) return Range{0, kMax64}.above(x_);
-    return x_ == 0 ? Range{1, 0} : Range{0, x_ - 1};
+  [[nodiscard]] Numbers beyond_x() const {
+    const Numbers all{0, Numbers::kEnd};
+    return is_upwards_ ? all.above(x_) : all.below(x_);
   }
-  [[nodiscard]] u64 nearest() const { return is_upwards_ ? beyond_x().first : beyond_x().last; }
+  [[nodiscard]] Word nearest() const { return is_upwards_ ? beyond_x().first : beyond_x().last; }
 
   [[noreturn]] void refuse() const {
     fail(ErrorKind::not_found, "there {} {}",
          n_ == 1 ? "is no prime" : formatted("are fewer than {} primes", n_),
-         is_upwards_ ? formatted("after {} below 2^64", x_) : formatted("before {}", x_));
+         is_upwards_ ? formatted("after {} below 2^{}", x_, 8 * sizeof x_) : formatted("before {}", x_));
   }
 
   // The prime that is so many steps away. `from` itself may be the first.
-  [[nodiscard]] u64 walk(u64 from, u64 steps, bool upwards) const {
+  [[nodiscard]] Word walk(Word from, u64 steps, bool upwards) const {
     Options options = job_.options();
     options.progress = nullptr;
     if (prime_method_named(options.algorithm).sieve == nullptr) options.algorithm = kCheapestSieve.name;
-    PrimeIterator cursor(from, options);
-    u64 prime = 0;
+    BasicPrimeIterator<Word> cursor(from, options);
+    Word prime = 0;
     for (; steps > 0; --steps) {
       prime = upwards ? cursor.next() : cursor.prev();
       if (prime == 0) refuse();
@@ -70,20 +77,28 @@ class NthPrime {
 
   const Job& job_;
   u64 n_;
-  u64 x_;
+  Word x_;
   bool is_upwards_;
-  Range counted_range_{1, 0};
+  Numbers counted_range_{1, 0};
   Work<u64> count_;
 };
 
 }  // namespace
 
 Planned<u64> plan_nth_prime_after(u64 n, u64 x, const Options& options) {
-  return planned<u64>(options, [=](Job& job) { return work_of<NthPrime>(job, n, x, Direction::up); });
+  return planned<u64>(options, [=](Job& job) { return work_of<NthPrime<u64>>(job, n, x, Direction::up); });
 }
 
 Planned<u64> plan_nth_prime_before(u64 n, u64 x, const Options& options) {
-  return planned<u64>(options, [=](Job& job) { return work_of<NthPrime>(job, n, x, Direction::down); });
+  return planned<u64>(options, [=](Job& job) { return work_of<NthPrime<u64>>(job, n, x, Direction::down); });
+}
+
+Planned<u128> wide::plan_nth_prime_after(u64 n, u128 x, const Options& options) {
+  return planned<u128>(options, [=](Job& job) { return work_of<NthPrime<u128>>(job, n, x, Direction::up); });
+}
+
+Planned<u128> wide::plan_nth_prime_before(u64 n, u128 x, const Options& options) {
+  return planned<u128>(options, [=](Job& job) { return work_of<NthPrime<u128>>(job, n, x, Direction::down); });
 }
 
 u64 nth_prime(u64 n, const Options& options) { return nth_prime_after(n, 0, options); }

@@ -4,6 +4,7 @@
 #include "base/number.hpp"
 #include "base/text.hpp"
 #include "primes/sieve_run.hpp"
+#include "sievekit/wide.hpp"
 
 namespace sievekit {
 
@@ -80,8 +81,22 @@ Pattern Pattern::congruent(u64 residue, u64 modulus) const {
 
 void for_each_match_block(const Pattern& pattern, u64 start, u64 stop, const BlockVisitor& visit,
                           const Options& options) {
+  if (start <= stop) largest_member(pattern, stop, kMax64);
   Job job(options);
   visit_in_order(job, {start, stop}, &pattern, visit);
+}
+
+void wide::for_each_match_block(const Pattern& pattern, u128 start, u128 stop, const OffsetVisitor& visit,
+                                const Options& options) {
+  Job job(options);
+  const Range range = job.place({start, stop});
+  std::vector<u64> firsts;
+  visit_in_order(job, range, &pattern, [&](std::span<const u64> run) {
+    if (!pattern.has_forms()) return visit(job.frame().origin, run);
+    firsts.clear();
+    for (size_t i = 0; i < run.size(); i += pattern.members()) firsts.push_back(run[i]);
+    visit(job.frame().origin, firsts);
+  });
 }
 
 std::vector<u64> matches(const Pattern& pattern, u64 start, u64 stop, const Options& options) {

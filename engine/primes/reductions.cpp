@@ -1,7 +1,8 @@
 // The questions that can take segments in any order: counts, sums and the unordered visit.
 #include "primes/formula/formula.hpp"
+#include "primes/run_sums.hpp"
 #include "primes/sieve_run.hpp"
-#include "sievekit/primes.hpp"
+#include "sievekit/wide.hpp"
 
 namespace sievekit {
 
@@ -9,28 +10,14 @@ using namespace detail;
 
 namespace {
 
-// A run of primes is short, so what they have above the first is small, and exact in wrapping arithmetic.
-u128 sum_of_primes(std::span<const u64> run) {
-  u64 above_first = 0;
-  for (const u64 prime : run) above_first += prime;
-  above_first -= run.front() * run.size();
-  return u128{run.front()} * run.size() + above_first;
-}
-
-u128 sum_of_first_members(std::span<const u64> run, size_t members) {
-  u128 sum = 0;
-  for (size_t i = 0; i < run.size(); i += members) sum += run[i];
-  return sum;
-}
-
-Work<u128> plan_sum(Job& job, Range range, const Pattern& pattern) {
+Work<WideSum> plan_sum(Job& job, Range range, const Pattern& pattern) {
   if (takes_formula(job, Total::sum, range, &pattern)) return plan_sum_by_formula(job, range);
-  return [&pattern, sieve = SieveRun(job, {.range = range, .pattern = &pattern})]() mutable {
-    PerWorker<u128> sums(sieve.workers());
+  return [&job, &pattern, sieve = SieveRun(job, {.range = range, .pattern = &pattern})]() mutable {
+    PerWorker<WideSum> sums(sieve.workers());
     sieve.for_each([&](const SieveTask& task) {
-      u128& sum = sums.get(task.worker);
+      WideSum& sum = sums.get(task.worker);
       task.read([&](std::span<const u64> run) {
-        sum += is_every_prime(pattern) ? sum_of_primes(run) : sum_of_first_members(run, pattern.members());
+        sum += job.frame().sum(run.size() / pattern.members(), sum_of_first_members(run, pattern.members()));
       });
     });
     return sums.sum();
@@ -49,11 +36,21 @@ Work<u64> detail::plan_count(Job& job, Range range, const Pattern* pattern) {
 }
 
 Planned<u64> plan_count_matches(const Pattern& pattern, u64 start, u64 stop, const Options& options) {
-  return planned<u64>(options, [=](Job& job) { return plan_count(job, {start, stop}, &pattern); });
+  return wide::plan_count_matches(pattern, start, stop, options);
+}
+
+Planned<u64> wide::plan_count_matches(const Pattern& pattern, u128 start, u128 stop, const Options& options) {
+  return planned<u64>(options, [=](Job& job) { return plan_count(job, job.place({start, stop}), &pattern); });
+}
+
+Planned<WideSum> wide::plan_sum_matches(const Pattern& pattern, u128 start, u128 stop, const Options& options) {
+  return planned<WideSum>(options, [=](Job& job) { return plan_sum(job, job.place({start, stop}), pattern); });
 }
 
 Planned<uint128> plan_sum_matches(const Pattern& pattern, u64 start, u64 stop, const Options& options) {
-  return planned<u128>(options, [=](Job& job) { return plan_sum(job, {start, stop}, pattern); });
+  return planned<u128>(options, [=](Job& job) {
+    return [sum = plan_sum(job, {start, stop}, pattern)] { return sum().low; };
+  });
 }
 
 // These keep their job on the stack, which a call of a few microseconds feels.
@@ -71,7 +68,7 @@ u64 prime_pi(u64 x, const Options& options) { return count_primes(0, x, options)
 
 uint128 sum_matches(const Pattern& pattern, u64 start, u64 stop, const Options& options) {
   Job job(options);
-  return plan_sum(job, {start, stop}, pattern)();
+  return plan_sum(job, {start, stop}, pattern)().low;
 }
 
 uint128 sum_primes(u64 start, u64 stop, const Options& options) {

@@ -17,17 +17,21 @@ u64 SieveTask::count() const {
 
 void SieveTask::read(NumbersVisitor visit) const {
   if (filter == nullptr) return sieve.read(*this, visit);
-  filter_matches(kernels, segment(), *filter, visit);
+  filter_matches(kernels, frame, segment(), *filter, visit);
 }
 
 SieveRun::SieveRun(Job& job, Query query)
     : job_(job), variant_(variant_named(job.algorithm())), query_(std::move(query)) {
   if (query_.pattern != nullptr && is_every_prime(*query_.pattern)) query_.pattern = nullptr;
+  query_.frame = job.frame();
   plan();
 }
 
 void SieveRun::plan() {
-  if (query_.pattern != nullptr && !query_.range.empty()) largest_member(*query_.pattern, query_.range.last);
+  const WideRange numbers = query_.frame.numbers(query_.range);
+  if (query_.pattern != nullptr && !numbers.empty()) largest_member(*query_.pattern, numbers.last);
+  if (!query_.firsts().empty() && numbers.last - query_.span() > variant_.reach)
+    reject("{} reaches {}, not {}; use the algorithm auto", variant_.name, variant_.reach, numbers.last);
   plan_ = job_.plan([&](const Resources& machine) {
     return query_.firsts().empty() ? SievePlan() : variant_.plan(query_, machine);
   });
@@ -56,15 +60,17 @@ void SieveRun::run(FunctionRef<void(const SieveTask&)> visit, const Consumer* co
       const Range segment = stage.segments[task.number / shares];
       const bool in_terms = query_.pattern != nullptr && !stage.filtered;
       const Progression numbers =
-          in_terms ? Progression{query_.pattern->modulus(), query_.pattern->residue()} : Progression{};
+          in_terms ? Progression::class_of(*query_.pattern, query_.frame) : Progression{};
       visit({{segment, task.number % shares, task.worker},
              {numbers.number(segment.first), numbers.number(segment.last)},
              tasks_before + task.number,
+             task.number % shares == shares - 1,
              task.slot,
              *sieve,
              job_.kernels(),
              stage.thinned,
              stage.counts_classes,
+             query_.frame,
              stage.filtered ? query_.pattern : nullptr});
     };
     if (!execute(job_, stage, run_task, consumer)) return;
@@ -74,7 +80,7 @@ void SieveRun::run(FunctionRef<void(const SieveTask&)> visit, const Consumer* co
 
 void visit_in_order(Job& job, Range range, const Pattern* pattern, NumbersVisitor visit) {
   const auto bytes = [&](Range part) {
-    return saturating_mul(likely_matches(part, pattern),
+    return saturating_mul(likely_matches(job.frame().numbers(part), pattern),
                           sizeof(u64) * (pattern != nullptr ? pattern->members() : 1));
   };
   SieveRun(job, {.range = range, .pattern = pattern, .starts_small = true, .result_bytes = bytes})
@@ -89,15 +95,16 @@ void visit_in_order(Job& job, Range range, const Pattern* pattern, NumbersVisito
           });
 }
 
-u64 largest_member(const Pattern& pattern, u64 stop) {
+u128 largest_member(const Pattern& pattern, u128 stop, u128 limit) {
   if (!pattern.has_forms()) return stop;
-  const Progression forms = Progression::of(pattern)[0];
-  if (stop > forms.last_first())
-    reject("a form would pass 2^64-1; with these forms, n can go up to {}", forms.last_first());
-  return forms.largest_member(stop);
+  const Progression forms = Progression::of(pattern, {stop})[0];
+  if (stop > forms.last_first(limit))
+    reject("a form would pass 2^{}-1; with these forms, n can go up to {}", bit_length(limit),
+           forms.last_first(limit));
+  return forms.largest_member(0);
 }
 
-u64 likely_matches(Range range, const Pattern* pattern) {
+u64 likely_matches(WideRange range, const Pattern* pattern) {
   if (pattern == nullptr || is_every_prime(*pattern)) return likely_max_primes(range);
   u64 matches = 0;
   for (const Progression& shape : Progression::of(*pattern)) {
@@ -108,7 +115,8 @@ u64 likely_matches(Range range, const Pattern* pattern) {
 }
 
 bool are_small_primes_enough(const Job& job, Range range) {
-  return range.last <= kSmallPrimesEnd && variant_named(job.algorithm()).plan == kCheapestSieve.plan;
+  return !job.frame().is_wide() && range.last <= kSmallPrimesEnd &&
+         variant_named(job.algorithm()).plan == kCheapestSieve.plan;
 }
 
 }  // namespace sievekit::detail

@@ -9,24 +9,26 @@ namespace sievekit::detail {
 
 // A task that reads one segment.
 struct SieveTask : SegmentTask {
-  Range numbers;  // where its matches begin; `range` is in terms, if a residue class has its own planes
-  u64 number;     // from 0 through the whole run, in the order of the segments
+  Range numbers;       // where its matches begin; `range` is in terms, if a residue class has its own planes
+  u64 number;          // from 0 through the whole run, in the order of the segments
+  bool is_last_share;  // of its segment
   unsigned slot;
   Sieve& sieve;
   const Kernels& kernels;
   bool thinned;  // as in SieveStage
   bool counts_classes;
+  Frame frame;
   const Pattern* filter;  // null if the sieve gives just what was asked for
 
   // Call one of these, once. segment() needs a query without a pattern, and count() needs Use::count.
   [[nodiscard]] Segment segment() const { return sieve.segment(*this); }
   [[nodiscard]] u64 count() const;
-  void read(NumbersVisitor visit) const;  // the members of the matches, in runs of whole matches
+  void read(NumbersVisitor visit) const;  // runs of whole matches, as Progression::member_offset has them
 };
 
 class SieveRun {
  public:
-  // Plans the query, and refuses it if any stage is too large.
+  // Plans the query in the job's frame, and refuses it if any stage is too large.
   SieveRun(Job& job, Query query);
 
   // Plans the same query for another range, such as what a resumed file lacks. For the planned one it does
@@ -61,11 +63,11 @@ class SieveRun {
 Work<u64> plan_count(Job& job, Range range, const Pattern* pattern = nullptr);
 void visit_in_order(Job& job, Range range, const Pattern* pattern, NumbersVisitor visit);
 
-// A bound on the members of the matches in a range that ends at `stop`. Rejects forms that would pass 64 bits.
-u64 largest_member(const Pattern& pattern, u64 stop);
+// A bound on the members of the matches in a range that ends at `stop`. Rejects forms that would pass `limit`.
+u128 largest_member(const Pattern& pattern, u128 stop, u128 limit = kMax128);
 
 // Slightly more than there are, though that is not proved.
-u64 likely_matches(Range range, const Pattern* pattern);
+u64 likely_matches(WideRange range, const Pattern* pattern);
 
 // Whether the job may copy its primes from small_primes(), as the cheapest sieve may if they are all there.
 bool are_small_primes_enough(const Job& job, Range range);

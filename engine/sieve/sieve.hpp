@@ -9,6 +9,7 @@
 #include <memory>
 #include <optional>
 
+#include "base/frame.hpp"
 #include "parallel/executor.hpp"
 #include "sieve/segment.hpp"
 #include "sievekit/patterns.hpp"
@@ -29,12 +30,15 @@ struct Query {
   // leave the others out.
   u64 min_gap = 0;
   u64 class_modulus = 1;      // for Use::count_by_class
+  u64 cut_width = 0;          // ... and if its counts are cut into pieces, their width
   bool starts_small = false;  // someone is waiting for the first results
 
   // The memory of whoever takes the segments, which shares the budget: a fixed part, and the bytes that result
   // buffers would need for some part of the range.
   Footprint memory{};
   std::function<u64(Range)> result_bytes{};
+
+  Frame frame{};  // the job's
 
   [[nodiscard]] u64 span() const { return pattern != nullptr ? pattern->span() : 0; }
 
@@ -68,8 +72,9 @@ struct SegmentTask {
   unsigned worker;
 };
 
-// Takes the number of matches that are congruent to `member`, modulo the query's class_modulus.
-using ClassVisitor = FunctionRef<void(u64 member, u64 count)>;
+// Takes the number of matches in a piece of a segment whose offsets are congruent to `member`, modulo the
+// query's class_modulus.
+using ClassVisitor = FunctionRef<void(size_t piece, u64 member, u64 count)>;
 
 class Sieve {
  public:
@@ -86,7 +91,11 @@ class Sieve {
 
   // The matches, or all primes if the stage is filtered: their number, or their members in ascending runs.
   virtual u64 count(const SegmentTask& task) { return segment(task).count(job_.kernels()); }
-  virtual void count_classes(const SegmentTask& /*task*/, ClassVisitor /*visit*/) { assert(false); }
+  // The cuts ascend inside the segment. Each is the last term of a piece, and one more piece follows them.
+  virtual void count_classes(const SegmentTask& /*task*/, std::span<const u64> /*cuts*/,
+                             ClassVisitor /*visit*/) {
+    assert(false);
+  }
   virtual void read(const SegmentTask& task, NumbersVisitor visit) {
     segment(task).visit(job_.kernels(), visit);
   }
@@ -101,6 +110,7 @@ struct Variant {
   bool threaded;
   SievePlan (*plan)(const Query& query, const Resources& machine);  // query.firsts() is not empty
   std::unique_ptr<Sieve> (*open)(Job& job, const Query& query, const SieveStage& stage);
+  u128 reach = kMax64;  // the largest number that it takes
 };
 
 template <class ConcreteSieve>

@@ -1,6 +1,5 @@
 // Tables by the linear recurrence of linear_recurrence.hpp. Its stored values grow a band at a time: with them
 // known up to L, all parts up to 7 L are independent, and go to the workers.
-#include "sieve/linear/limit.hpp"
 #include "tables/dispatch.hpp"
 #include "tables/linear_recurrence.hpp"
 
@@ -80,7 +79,9 @@ class LinearTable final : public TableMethod {
 
 TableStage plan_linear_blocked_table(const TableQuery& query, const Resources& machine) {
   const u64 n = query.range.last;
-  check_linear_limit("linear-blocked, for tables,", kLimit, n);
+  if (n > kLimit)
+    reject("linear-blocked, for tables, reaches {}, not {}; use the algorithm auto or eratosthenes-blocked",
+           kLimit, n);
   const auto functions = tabulated_in_blocks(query);
   const u64 values = value_bytes(functions, n);
   const u64 bytes =

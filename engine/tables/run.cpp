@@ -30,11 +30,14 @@ void TableRun::plan() {
   });
 }
 
-void TableRun::leave_out_written(const Sink& sink) {
-  if (!sink.at().started) return;
+void TableRun::aim_at(Range range) {
   job_.withdraw(stage_);
-  query_.range = sink.rest(query_.range);
+  query_.range = range;
   plan();
+}
+
+void TableRun::leave_out_written(const Sink& sink) {
+  if (sink.at().started) aim_at(sink.rest(query_.range));
 }
 
 void TableRun::run(FunctionRef<void(Block&, const Task&)> visit, const Consumer* consumer) {

@@ -45,7 +45,8 @@ class TableRun {
     std::vector<u32> primes_;
   };
 
-  // If the sink has been resumed, plans again for the rest.
+  // These plan again: for another range, and for the rest if the sink has been resumed.
+  void aim_at(Range range);
   void leave_out_written(const Sink& sink);
 
   [[nodiscard]] unsigned workers() const { return stage_.workers; }

@@ -1,10 +1,10 @@
 #include <numeric>
 
-#include "base/named.hpp"
+#include "base/errors.hpp"
 #include "io/output/plan_output.hpp"
 #include "io/rows/value_rows.hpp"
-#include "tables/dispatch.hpp"
 #include "tables/formula/summatory.hpp"
+#include "tables/functions.hpp"
 #include "tables/run.hpp"
 
 namespace sievekit {
@@ -13,46 +13,12 @@ using namespace detail;
 
 namespace {
 
-struct Named {
-  const char* name;
-  Function function;
-};
-
-constexpr std::array kFunctions{Named{"spf", Function::spf},
-                                Named{"gpf", Function::gpf},
-                                Named{"phi", Function::phi},
-                                Named{"mu", Function::mu},
-                                Named{"tau", Function::tau},
-                                Named{"sigma", Function::sigma},
-                                Named{"omega", Function::omega},
-                                Named{"bigomega", Function::bigomega},
-                                Named{"liouville", Function::liouville}};
-
-const char* name_of(Function function) { return kFunctions.at(static_cast<size_t>(function)).name; }
-
-IntegerSpan public_type(Function function) {
-  return with_function(function, 0, []<class F>(F) -> IntegerSpan { return std::span<typename F::Public>(); });
-}
-
-template <class T>
-i128 sum_of(const Kernels& kernels, std::span<T> values) {
-  if constexpr (sizeof(T) == 1) {
-    return kernels.sum_bytes({reinterpret_cast<const i8*>(values.data()), values.size()});
-  } else if constexpr (std::is_same_v<T, u32>) {
-    return kernels.sum_words(values);
-  } else {
-    return std::accumulate(values.begin(), values.end(), i128{0},
-                           [](i128 sum, T value) { return sum + static_cast<i128>(value); });
-  }
-}
-
 Work<i128> plan_table_sum(Job& job, const Function& function, Range range) {
   if (sums_by_formula(job, function, range)) return plan_sum_table_by_formula(job, function, range);
   return [&job, run = TableRun(job, {range, {&function, 1}})]() mutable {
     PerWorker<i128> sums(run.workers());
     run.for_each([&](TableRun::Block& block, unsigned worker) {
-      sums.get(worker) +=
-          std::visit([&](auto values) { return sum_of(job.kernels(), values); }, block.values(0));
+      sums.get(worker) += sum_of(job.kernels(), block.values(0));
     });
     return sums.sum();
   };
@@ -65,29 +31,33 @@ void try_last_sigmas(Range range) {
   fill_table(Function::sigma, range.last - (top.size() - 1), std::span(top));
 }
 
-Work<void> plan_table_file(Job& job, const Function& function, Range range, const Output& output) {
-  const IntegerSpan type = public_type(function);
-  const ValueRows encoder(output, "n", name_of(function), type);
-  if (function == Function::sigma && encoder.format() == Format::npy) try_last_sigmas(range);
-  const u64 digits = std::holds_alternative<std::span<u64>>(type) ? std::to_string(range.last).size() : 2;
-  const Layout layout =
-      encoder.layout(formatted("table {} {} {}", name_of(function), range.first, range.last), range, digits);
+Work<void> plan_table_file(Job& job, std::span<const Function> functions, Range range, const Output& output) {
+  const std::string name = formatted("table {} {} {}", names_of(functions), range.first, range.last);
+  std::vector<ValueRows::Column> columns;
+  u64 digits = 0;
+  for (const Function function : functions) {
+    columns.push_back({name_of(function), public_type(function)});
+    digits +=
+        std::holds_alternative<std::span<u64>>(columns.back().type) ? std::to_string(range.last).size() : 2;
+  }
+  const ValueRows encoder(output, "n", columns);
+  if (std::ranges::count(functions, Function::sigma) != 0 && encoder.format() == Format::npy)
+    try_last_sigmas(range);
+  const Layout layout = encoder.layout(name, range, digits);
   plan_output(job, output, layout);
-  const TableQuery query{range, {&function, 1}, 0, encoder.row_bytes(range.last, digits)};
-  return [&output, encoder, layout, run = TableRun(job, query)]() mutable {
+  const TableQuery query{range, functions, 0, encoder.row_bytes(range.last, digits)};
+  return [&output, encoder, layout, count = functions.size(), run = TableRun(job, query)]() mutable {
     const auto sink = Sink::open(output, layout);
     run.leave_out_written(*sink);
     run.write(*sink, [&](TableRun::Block& block, unsigned /*worker*/, Bytes& bytes) {
-      encoder.append(bytes, block.range().first, block.values(0));
+      std::vector<IntegerSpan> values;
+      while (values.size() < count) values.push_back(block.values(values.size()));
+      encoder.append(bytes, block.range().first, values);
     });
   };
 }
 
 }  // namespace
-
-Function function_named(std::string_view name) {
-  return find_named(kFunctions, name, "function", ", or for writing out factors").function;
-}
 
 Planned<int128> plan_sum_table(Function function, u64 start, u64 stop, const Options& options) {
   return planned<i128>(options,
@@ -146,13 +116,19 @@ void for_each_table_block(std::span<const Function> functions, u64 start, u64 st
 
 Planned<void> plan_write_table(Function function, u64 start, u64 stop, const Output& output,
                                const Options& options) {
-  return planned<void>(
-      options, [=](Job& job) { return plan_table_file(job, function, table_range(start, stop), output); });
+  return plan_write_tables({&function, 1}, start, stop, output, options);
+}
+
+Planned<void> plan_write_tables(std::span<const Function> functions, u64 start, u64 stop, const Output& output,
+                                const Options& options) {
+  return planned<void>(options, [=, kept = std::vector(functions.begin(), functions.end())](Job& job) {
+    return plan_table_file(job, kept, table_range(start, stop), output);
+  });
 }
 
 void write_table(Function function, u64 start, u64 stop, const Output& output, const Options& options) {
   Job job(options);
-  plan_table_file(job, function, table_range(start, stop), output)();
+  plan_table_file(job, {&function, 1}, table_range(start, stop), output)();
 }
 
 }  // namespace sievekit

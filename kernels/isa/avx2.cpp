@@ -1,9 +1,16 @@
 #include "kernels/isa/avx2.hpp"
+#include "kernels/isa/avx2_curves.hpp"
 
 namespace sievekit::detail {
 
 const Kernels& avx2_kernels() {
-  static constexpr Kernels kTable = loops::make_table<Avx2>("avx2");
+  static constexpr Kernels kTable = [] {
+    Kernels table = loops::make_table<Avx2>("avx2");
+    table.keep_wide_primes =
+        Avx2::entry<loops::keep_wide_primes<LimbLadders<3>, LimbLadders<4>, LimbLadders<5>>>;
+    table.run_wide_curves = run_avx2_curves;
+    return table;
+  }();
   return kTable;
 }
 

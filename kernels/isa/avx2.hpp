@@ -7,21 +7,20 @@
 
 namespace sievekit::detail {
 
-// A double has 53 bits, so these of a 64-bit number do not fit beside the others.
-inline constexpr u64 kLowBitsOfSplit = (u64{1} << (64 - 53)) - 1;
-
-// A 64-bit number as two doubles that are both exact.
+// A number below 2^100 as two doubles that are both exact.
 struct Split {
   __m256d high;
   __m256d low;
 };
 
-SIEVEKIT_AVX2 inline Split split(u64 n) {
-  return {_mm256_set1_pd(static_cast<double>(n & ~kLowBitsOfSplit)),
-          _mm256_set1_pd(static_cast<double>(n & kLowBitsOfSplit))};
+SIEVEKIT_AVX2 inline Split split(u128 n) {
+  const int low_bits = std::max(bit_length(n | 1U), 64) - 53;
+  const auto high = static_cast<double>(static_cast<i64>(n >> low_bits));
+  const auto low = static_cast<double>(static_cast<i64>(n) & ((i64{1} << low_bits) - 1));
+  return {_mm256_set1_pd(high * static_cast<double>(i64{1} << low_bits)), _mm256_set1_pd(low)};
 }
 
-// n mod m, exactly, for m below 2^45. The first quotient is rough, but the fused multiply-add leaves an exact
+// n mod m, exactly, for m below 2^47. The first quotient is rough, but the fused multiply-add leaves an exact
 // and small remainder; adding a half then keeps the second quotient clear of rounding.
 SIEVEKIT_AVX2 inline __m256d remainder(const Split& n, __m256d m, __m256d reciprocal) {
   const __m256d rest = _mm256_fnmadd_pd(_mm256_floor_pd(n.high * reciprocal), m, n.high) + n.low;
@@ -148,7 +147,7 @@ struct Avx2 : Avx2Tallies {
     const __m256d magic = _mm256_set1_pd(0x1.8p52);
     const __m256i low_words = _mm256_setr_epi32(0, 2, 4, 6, 0, 0, 0, 0);
     size_t i = 0;
-    for (; i + 4 <= primes.size(); i += 4) {
+    for (; i + 4 <= primes.size() && primes[i + 3] < kMaxVectorBucketPrime; i += 4) {
       const __m256d p = _mm256_or_pd(_mm256_castsi256_pd(load(&primes[i])), magic) - magic;
       const __m256d reciprocal = 1.0 / p;
       const __m256d past = remainder(origin, p * kWheel, reciprocal * (1.0 / kWheel));

@@ -15,6 +15,7 @@
   [[gnu::target(SIEVEKIT_AVX512_TARGETS ",avx512vbmi,avx512vbmi2,avx512vpopcntdq,avx512ifma")]]
 #endif
 
+#include "kernels/isa/avx2_limbs.hpp"
 #include "kernels/isa/avx512_ifma.hpp"
 
 namespace sievekit::detail {
@@ -107,8 +108,9 @@ struct Vbmi2 : Avx512 {
                                              u32* out) {
     using Doubles = double __attribute__((vector_size(64)));
     using Ints = i32 __attribute__((vector_size(32)));
-    const __m512d high = _mm512_set1_pd(static_cast<double>(row & ~kLowBitsOfSplit));
-    const auto low = static_cast<double>(row & kLowBitsOfSplit);
+    constexpr u64 kLowBits = (u64{1} << (64 - 53)) - 1;  // those that do not fit a double beside the others
+    const __m512d high = _mm512_set1_pd(static_cast<double>(row & ~kLowBits));
+    const auto low = static_cast<double>(row & kLowBits);
     const std::span<const u32> primes = steps.primes;
     const u32* const step = steps.step;
     size_t i = 0;
@@ -284,7 +286,9 @@ const Kernels& avx512vbmi2_kernels() {
     table.rank_words = Vbmi2::rank_words;
     table.sum_ranks = Vbmi2::entry<loops::sum_ranks>;
     table.sum_signed_ranks = Vbmi2::entry<loops::sum_signed_ranks>;
-    table.keep_primes = Vbmi2::entry<loops::keep_primes<IfmaLadders>>;
+    table.keep_primes = Vbmi2::entry<loops::keep_primes<loops::VectorLadders<Vbmi2, IfmaModulus<u64>>>>;
+    table.keep_wide_primes =
+        Vbmi2::entry<loops::keep_wide_primes<loops::VectorLadders<Vbmi2, IfmaModulus<u128>>, LimbLadders<5>>>;
     return table;
   }();
   return kTable;

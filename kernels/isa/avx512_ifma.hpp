@@ -1,68 +1,113 @@
-// The primality test's chains of multiplications, on the 52-bit multipliers of AVX-512 IFMA. Only avx512.cpp
-// includes this, after it has defined SIEVEKIT_VBMI2.
+// The arithmetic of the primality tests' vector ladders, on the 52-bit multipliers of AVX-512 IFMA. Only
+// avx512.cpp includes this, after it has defined SIEVEKIT_VBMI2.
 //
-// A residue x is held as x * 2^104 mod n, in two limbs. Since 2^104 is far above n, a product of numbers below
-// 2^70 comes out below n + 2^36 with no final subtraction, so nothing is fully reduced until the end.
+// A residue x is held as x * 2^104 mod n, in two limbs. Since n is below 2^100, a product of numbers below 4 n
+// comes out below 2 n with no final subtraction, so nothing is fully reduced until the end.
 #pragma once
 
 #include "kernels/isa/avx2.hpp"
+#include "kernels/primality/vector_ladders.hpp"
 
 namespace sievekit::detail {
 // The tests link a second copy that is built on emulated instructions, and the linker must not merge the two.
 namespace {
 
+using IfmaLanes = u64 __attribute__((vector_size(64)));
+
+// Eight numbers.
+struct alignas(64) IfmaNumber {
+  IfmaLanes low;  // the multipliers ignore its bits from 52 up, which `carried` has added to `high`
+  IfmaLanes high;
+};
+
+template <class WordType>
 class IfmaModulus {
  public:
-  using Lanes = u64 __attribute__((vector_size(64)));
-  struct Number {
-    Lanes low;  // the multipliers ignore its bits from 52 up, which `carried` has added to `high`
-    Lanes high;
-  };
+  using Word = WordType;
+  using Lanes = IfmaLanes;
+  using Number = IfmaNumber;
+  static constexpr size_t kLanes = 8;
+  static constexpr auto kLargest = static_cast<Word>((u128{1} << 100) - 1);
 
-  // Takes eight moduli.
-  SIEVEKIT_VBMI2 void set(const Montgomery* m) {
+  // Takes eight moduli, which must outlive this.
+  SIEVEKIT_VBMI2 void set(const Montgomery<Word>* m) {
+    m_ = m;
+    n_ = limbs_of([m](size_t i) { return m[i].n; });
+    for (size_t i = 0; i < 8; ++i) minus_inverse_[i] = 0 - static_cast<u64>(m[i].inverse);
+  }
+
+  // Converts eight residues from the scalar form.
+  SIEVEKIT_VBMI2 Number enter(const Word* x) const {
+    return limbs_of([&](size_t i) {
+      if constexpr (sizeof(Word) == sizeof(u64)) {
+        return (u128{x[i]} << (104 - 64)) % m_[i].n;
+      } else {
+        return m_[i].mul(u128{1} << 104, x[i]);
+      }
+    });
+  }
+
+  // Converts back, by a product with the scalar form of 1.
+  SIEVEKIT_VBMI2 void leave(const Number& x, Word* out) const {
+    const Number scalar = product(x, limbs_of([&](size_t i) { return m_[i].one; }), Number());
     for (size_t i = 0; i < 8; ++i) {
-      n_[i] = m[i].n;
-      minus_inverse_[i] = 0 - m[i].inverse;
+      const u128 value = value_of(scalar, i);
+      out[i] = static_cast<Word>(value >= m_[i].n ? value - m_[i].n : value);
     }
   }
 
-  // Converts eight residues from the scalar form, x * 2^64 mod n.
-  SIEVEKIT_VBMI2 Number enter(const u64* x) const {
-    Lanes held;
-    for (size_t i = 0; i < 8; ++i) held[i] = static_cast<u64>((u128{x[i]} << 40) % n_[i]);
-    return limbs(held);
-  }
-
-  // Converts back. The product with 2^64 is below 2 n, which may pass 64 bits.
-  SIEVEKIT_VBMI2 void leave(const Number& x, u64* out) const {
-    const Number scalar = carried(product(x, Number{Lanes{}, Lanes{} + (1U << 12)}, Number()));
-    const Lanes word = (scalar.low & kLimb) | scalar.high << 52;
-    const Lanes reduced = ((scalar.high >> 12 != 0) | (word >= n_)) ? word - n_ : word;
-    std::memcpy(out, &reduced, sizeof reduced);
-  }
-
-  // For a result of `enter`.
-  SIEVEKIT_VBMI2 Number negative(const Number& x) const { return limbs(n_ - (x.low | x.high << 52)); }
-
-  SIEVEKIT_VBMI2 static Number carried(const Number& x) { return {x.low, x.high + (x.low >> 52)}; }
-
-  // These return a * b / 2^104 + plus, before its carry.
+  // These return a * b / 2^104 + plus.
   SIEVEKIT_VBMI2 Number product(const Number& a, const Number& b, const Number& plus) const {
-    return reduce(low(Lanes{}, a.low, b.low),
-                  low(low(high(Lanes{}, a.low, b.low), a.low, b.high), a.high, b.low),
-                  {high(high(low(plus.low, a.high, b.high), a.low, b.high), a.high, b.low), plus.high});
+    return carried(reduce(
+        low(Lanes{}, a.low, b.low), low(low(high(Lanes{}, a.low, b.low), a.low, b.high), a.high, b.low),
+        {high(high(low(plus.low, a.high, b.high), a.low, b.high), a.high, b.low), highest(plus.high, a, b)}));
   }
   SIEVEKIT_VBMI2 Number square(const Number& a, const Number& plus) const {
-    const Lanes twice = a.high + a.high;
-    return reduce(low(Lanes{}, a.low, a.low), low(high(Lanes{}, a.low, a.low), a.low, twice),
-                  {high(low(plus.low, a.high, a.high), a.low, twice), plus.high});
+    return carried(square_before_carry(a, plus));
+  }
+
+  // The square, times the base in the lanes whose bit is 1.
+  SIEVEKIT_VBMI2 Number square_and_scale(const Number& a, const Lanes& bit, u32 base) const {
+    const Number square = square_before_carry(a, Number());
+    if (sizeof(Word) == sizeof(u64) || base == 2) return carried({square.low << bit, square.high << bit});
+    const Lanes factor = 1 + ((0 - bit) & (base - 1));
+    return carried({square.low * factor, square.high * factor});
+  }
+
+  SIEVEKIT_VBMI2 static Number choose(const Lanes& bit, const Number& if_set, const Number& if_clear) {
+    const auto is_set = bit != 0;
+    return {is_set ? if_set.low : if_clear.low, is_set ? if_set.high : if_clear.high};
   }
 
  private:
   static constexpr u64 kLimb = (u64{1} << 52) - 1;
 
-  SIEVEKIT_VBMI2 static Number limbs(Lanes x) { return {x & kLimb, x >> 52}; }
+  SIEVEKIT_VBMI2 static Number carried(const Number& x) { return {x.low, x.high + (x.low >> 52)}; }
+
+  SIEVEKIT_VBMI2 Number square_before_carry(const Number& a, const Number& plus) const {
+    const Lanes twice = a.high + a.high;
+    return reduce(low(Lanes{}, a.low, a.low), low(high(Lanes{}, a.low, a.low), a.low, twice),
+                  {high(low(plus.low, a.high, a.high), a.low, twice), highest(plus.high, a, a)});
+  }
+
+  template <class Value>
+  SIEVEKIT_VBMI2 static Number limbs_of(const Value& value) {
+    Number limbs;
+    for (size_t i = 0; i < 8; ++i) {
+      const u128 whole = value(i);
+      limbs.low[i] = static_cast<u64>(whole) & kLimb;
+      limbs.high[i] = static_cast<u64>(whole >> 52);
+    }
+    return limbs;
+  }
+  SIEVEKIT_VBMI2 static u128 value_of(const Number& x, size_t i) {
+    return u128{x.high[i]} << 52 | (x.low[i] & kLimb);
+  }
+
+  // Adds the fourth limb of a product to a sum. Numbers of one word have none.
+  SIEVEKIT_VBMI2 static Lanes highest(Lanes sum, const Number& a, const Number& b) {
+    return sizeof(Word) == sizeof(u64) ? sum : high(sum, a.high, b.high);
+  }
 
   // These add the low or the high 52 bits of a * b to a sum.
   SIEVEKIT_VBMI2 static Lanes low(Lanes sum, Lanes a, Lanes b) {
@@ -77,88 +122,18 @@ class IfmaModulus {
   // Adds the multiples of n that clear the two lowest of four limbs. Clearing a limb rounds it up to a multiple
   // of 2^52, which gives its carry without a multiplication.
   SIEVEKIT_VBMI2 Number reduce(Lanes first, Lanes second, const Number& top) const {
-    const Lanes n_high = n_ >> 52;
+    const Lanes n_low = n_.low;
+    const Lanes n_high = n_.high;
     const Lanes q = low(Lanes{}, first, minus_inverse_);
-    second = low(high(second + ((first + kLimb) >> 52), q, n_), q, n_high);
+    second = low(high(second + ((first + kLimb) >> 52), q, n_low), q, n_high);
     const Lanes r = low(Lanes{}, second, minus_inverse_);
-    return {low(high(high(top.low, q, n_high) + ((second + kLimb) >> 52), r, n_), r, n_high),
+    return {low(high(high(top.low, q, n_high) + ((second + kLimb) >> 52), r, n_low), r, n_high),
             high(top.high, r, n_high)};
   }
 
-  Lanes n_;
+  Number n_;
   Lanes minus_inverse_;
-};
-
-// As loops::ScalarLadders. Four independent products at a time hide the multipliers' latency.
-struct IfmaLadders {
-  using Lanes = IfmaModulus::Lanes;
-  using Number = IfmaModulus::Number;
-  static constexpr size_t kBase2Lanes = 32;
-  static constexpr size_t kLucasLanes = 16;
-
-  SIEVEKIT_VBMI2 static void power_of_two(const Montgomery* m, const u64* d, int bits, u64* out) {
-    std::array<IfmaModulus, 4> moduli;
-    std::array<Number, 4> x;
-    std::array<u64, kBase2Lanes> ones;
-    for (size_t i = 0; i < ones.size(); ++i) ones[i] = m[i].one;
-    for (size_t v = 0; v < 4; ++v) {
-      moduli[v].set(m + 8 * v);
-      x[v] = moduli[v].enter(&ones[8 * v]);
-    }
-    while (bits-- > 0) {
-#pragma GCC unroll 4
-      for (size_t v = 0; v < 4; ++v) {
-        const Lanes bit = load_lanes(d + 8 * v) >> bits & 1U;
-        const Number square = moduli[v].square(x[v], Number());
-        x[v] = IfmaModulus::carried({square.low << bit, square.high << bit});
-      }
-    }
-    for (size_t v = 0; v < 4; ++v) moduli[v].leave(x[v], out + 8 * v);
-  }
-
-  SIEVEKIT_VBMI2 static void lucas_pair(const Montgomery* m, const u64* d, int bits, const u64* p, u64* even,
-                                        u64* odd) {
-    struct Chain {
-      IfmaModulus modulus;
-      Number even;
-      Number odd;
-      Number minus_two;
-      Number minus_p;
-    };
-    std::array<Chain, 2> chains;
-    std::array<u64, kLucasLanes> twos;
-    for (size_t i = 0; i < twos.size(); ++i) twos[i] = m[i].add(m[i].one, m[i].one);
-    for (size_t v = 0; v < 2; ++v) {
-      Chain& chain = chains[v];
-      chain.modulus.set(m + 8 * v);
-      chain.even = chain.modulus.enter(&twos[8 * v]);
-      chain.odd = chain.modulus.enter(p + 8 * v);
-      chain.minus_two = chain.modulus.negative(chain.even);
-      chain.minus_p = chain.modulus.negative(chain.odd);
-    }
-    while (bits-- > 0) {
-#pragma GCC unroll 2
-      for (size_t v = 0; v < 2; ++v) {
-        Chain& chain = chains[v];
-        const Lanes exponent = load_lanes(d + 8 * v);
-        const auto bit_changed = ((exponent ^ exponent >> 1) & u64{1} << bits) != 0;
-        const Number doubled{bit_changed ? chain.odd.low : chain.even.low,
-                             bit_changed ? chain.odd.high : chain.even.high};
-        chain.odd = IfmaModulus::carried(chain.modulus.product(chain.even, chain.odd, chain.minus_p));
-        chain.even = IfmaModulus::carried(chain.modulus.square(doubled, chain.minus_two));
-      }
-    }
-    for (size_t v = 0; v < 2; ++v) {
-      chains[v].modulus.leave(chains[v].even, even + 8 * v);
-      chains[v].modulus.leave(chains[v].odd, odd + 8 * v);
-    }
-  }
-
-  SIEVEKIT_VBMI2 static Lanes load_lanes(const u64* from) {
-    Lanes lanes;
-    std::memcpy(&lanes, from, sizeof lanes);
-    return lanes;
-  }
+  const Montgomery<Word>* m_;
 };
 
 }  // namespace

@@ -5,8 +5,8 @@
 #pragma once
 
 #include "kernels/games/grundy.hpp"
-#include "kernels/primality/baillie_psw.hpp"
 #include "kernels/primality/curves.hpp"
+#include "kernels/primality/tests.hpp"
 #include "kernels/sieve/bitmap.hpp"
 #include "kernels/sieve/buckets.hpp"
 #include "kernels/sieve/cross_off.hpp"
@@ -54,7 +54,9 @@ static constexpr Kernels make_table(const char* name) {
       .find_leaves = Set::template entry<find_leaves>,
       .tally_words = Set::tally_words,
       .keep_primes = Set::template entry<keep_primes<>>,
-      .run_curve = Set::template entry<run_curve>,
+      .keep_wide_primes = Set::template entry<keep_wide_primes<>>,
+      .run_curves = Set::template entry<run_curves<u64>>,
+      .run_wide_curves = Set::template entry<run_curves<u128>>,
   };
 }
 

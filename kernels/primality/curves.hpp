@@ -14,49 +14,39 @@
 
 namespace sievekit::detail::loops {
 
-struct Point {
-  u64 x;
-  u64 z;
-};
-
-// For a modulus below 2^60, nothing need be reduced. A product is below 2 n, if its factors are no more than a
-// sum or a difference of such products.
-struct LooseMontgomery : Montgomery {
-  [[nodiscard, gnu::always_inline]] static u64 add(u64 a, u64 b) { return a + b; }
-  [[nodiscard, gnu::always_inline]] u64 sub(u64 a, u64 b) const { return a + 2 * n - b; }
-  [[nodiscard, gnu::always_inline]] u64 mul(u64 a, u64 b) const {
-    const u128 product = u128{a} * b;
-    const u64 quotient = static_cast<u64>(product) * inverse;
-    return static_cast<u64>(product >> 64) + n - static_cast<u64>(u128{quotient} * n >> 64);
-  }
+template <class Word>
+struct CurvePoint {
+  Word x;
+  Word z;
 };
 
 template <class Modulus>
 struct Curve {
+  using Word = typename Modulus::Word;
+  using Point = CurvePoint<Word>;
+
   Modulus m;
-  u64 a24;  // (A + 2) / 4
+  Word a24;  // (A + 2) / 4
 
-  [[nodiscard, gnu::always_inline]] u64 square(u64 a) const { return m.mul(a, a); }
-
-  [[nodiscard, gnu::always_inline]] Point twice(Point p) const {
-    const u64 sum = square(m.add(p.x, p.z));
-    const u64 difference = square(m.sub(p.x, p.z));
-    const u64 four_xz = m.sub(sum, difference);
+  [[nodiscard, gnu::always_inline]] Point twice(const Point& p) const {
+    const Word sum = m.square(m.add(p.x, p.z));
+    const Word difference = m.square(m.sub(p.x, p.z));
+    const Word four_xz = m.sub(sum, difference);
     return {m.mul(sum, difference), m.mul(four_xz, m.add(difference, m.mul(four_xz, a24)))};
   }
 
   // p + q, given p - q, whose z is 1 unless kHasZ.
   template <bool kHasZ = true>
-  [[nodiscard, gnu::always_inline]] Point plus(Point p, Point q, Point apart) const {
-    const u64 a = m.mul(m.sub(p.x, p.z), m.add(q.x, q.z));
-    const u64 b = m.mul(m.add(p.x, p.z), m.sub(q.x, q.z));
-    const u64 x = square(m.add(a, b));
-    return {kHasZ ? m.mul(apart.z, x) : x, m.mul(apart.x, square(m.sub(a, b)))};
+  [[nodiscard, gnu::always_inline]] Point plus(const Point& p, const Point& q, const Point& apart) const {
+    const Word a = m.mul(m.sub(p.x, p.z), m.add(q.x, q.z));
+    const Word b = m.mul(m.add(p.x, p.z), m.sub(q.x, q.z));
+    const Word x = m.square(m.add(a, b));
+    return {kHasZ ? m.mul(apart.z, x) : x, m.mul(apart.x, m.square(m.sub(a, b)))};
   }
 
   // Montgomery's ladder keeps k p and (k + 1) p for the leading bits k of the multiplier. `even` is the one
   // with the even number, so the bits choose only what is doubled. The multiplier is odd.
-  [[nodiscard, gnu::always_inline]] Point times(u64 x, std::span<const u64> multiplier) const {
+  [[nodiscard, gnu::always_inline]] Point times(const Word& x, std::span<const u64> multiplier) const {
     const Point p{x, m.one};
     Point even = twice(p);
     Point odd = p;
@@ -73,8 +63,10 @@ struct Curve {
   }
 };
 
-template <class Modulus>
-SIEVEKIT_LOOP u64 second_stage(const Curve<Modulus>& curve, Point p, const CurveBounds& bounds) {
+template <class Modulus, class Word>
+SIEVEKIT_LOOP Word second_stage(const Curve<Modulus>& curve, const CurvePoint<Word>& p,
+                                const CurveBounds& bounds) {
+  using Point = CurvePoint<Word>;
   const Modulus& m = curve.m;
   const Point two = curve.twice(p);
   const Point three = curve.plus(two, p, p);
@@ -86,19 +78,19 @@ SIEVEKIT_LOOP u64 second_stage(const Curve<Modulus>& curve, Point p, const Curve
   babies[5] = curve.plus(babies[3], six, babies[1]);
   babies[6] = curve.plus(babies[4], six, babies[2]);
   babies[7] = curve.plus(babies[6], six, babies[4]);
-  std::array<u64, 8> baby_products;
+  std::array<Word, 8> baby_products;
   for (size_t i = 0; i < 8; ++i) baby_products[i] = m.mul(babies[i].x, babies[i].z);
 
   // x z' - x' z = (x - x') (z + z') - x z + x' z', with one multiplication for each pair.
   const Point stride = curve.twice(curve.twice(curve.plus(babies[3], two, babies[2])));
   Point giant = stride;
   Point next = curve.twice(stride);
-  std::array<u64, 2> products{m.one, m.one};
+  std::array<Word, 2> products{m.one, m.one};
   for (const u32 pairs : bounds.pairs) {
-    const u64 giant_product = m.mul(giant.x, giant.z);
+    const Word giant_product = m.mul(giant.x, giant.z);
     for (u32 left = pairs; left != 0; left &= left - 1) {
       const int i = std::countr_zero(left);
-      const u64 cross = m.mul(m.sub(giant.x, babies[i].x), m.add(giant.z, babies[i].z));
+      const Word cross = m.mul(m.sub(giant.x, babies[i].x), m.add(giant.z, babies[i].z));
       products = {products[1], m.mul(products[0], m.sub(m.add(cross, baby_products[i]), giant_product))};
     }
     const Point after_next = curve.plus(next, stride, giant);
@@ -108,17 +100,25 @@ SIEVEKIT_LOOP u64 second_stage(const Curve<Modulus>& curve, Point p, const Curve
   return m.mul(products[0], products[1]);
 }
 
-template <class Modulus>
-SIEVEKIT_LOOP std::array<u64, 2> both_stages(const Curve<Modulus>& curve, u64 x, const CurveBounds& bounds) {
-  Point point = curve.times(x, bounds.multiplier);
+template <class Modulus, class Word>
+SIEVEKIT_LOOP std::array<Word, 2> both_stages(const Curve<Modulus>& curve, const Word& x,
+                                              const CurveBounds& bounds) {
+  CurvePoint<Word> point = curve.times(x, bounds.multiplier);
   for (u32 i = 0; i < bounds.doublings; ++i) point = curve.twice(point);
   return {point.z, second_stage(curve, point, bounds)};
 }
 
-SIEVEKIT_LOOP std::array<u64, 2> run_curve(u64 n, u64 a24, u64 x, const CurveBounds& bounds) {
-  const Montgomery m = Montgomery::of(n);
-  return n >> 60 == 0 ? both_stages(Curve<LooseMontgomery>{{m}, a24}, x, bounds)
-                      : both_stages(Curve<Montgomery>{m, a24}, x, bounds);
+template <class Word>
+SIEVEKIT_LOOP void run_curves(Word n, CurveTrials<Word>& trials, const CurveBounds& bounds) {
+  const auto m = Montgomery<Word>::of(n);
+  for (size_t i = 0; i < kCurvesAtOnce<Word>; ++i) {
+    const auto [first, second] =
+        LooseMontgomery<Word>::suits(n)
+            ? both_stages(Curve<LooseMontgomery<Word>>{{m}, trials.a24[i]}, trials.x[i], bounds)
+            : both_stages(Curve<Montgomery<Word>>{m, trials.a24[i]}, trials.x[i], bounds);
+    trials.first_stage[i] = first;
+    trials.second_stage[i] = second;
+  }
 }
 
 }  // namespace sievekit::detail::loops

@@ -26,7 +26,10 @@ struct Located {
 using Locate = void (*)(const MultiplesWindow& window, std::span<const u64> primes, Located& out);
 
 SIEVEKIT_LOOP void locate_one(const MultiplesWindow& window, u64 prime, Located& out, size_t i) {
-  const u64 past = window.origin % (prime * kMultiplierWheel);
+  const u64 period = prime * kMultiplierWheel;
+  const auto narrow_origin = static_cast<u64>(window.origin);
+  const auto past =
+      static_cast<u64>(window.origin == narrow_origin ? narrow_origin % period : window.origin % period);
   out.first[i] = static_cast<u32>((past + prime - 1) / prime);
   out.end[i] = static_cast<u32>((past + window.width + prime - 1) / prime);
   out.base[i] = static_cast<u32>(prime / 2 - past / 2);

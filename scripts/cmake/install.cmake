@@ -7,7 +7,7 @@ install(DIRECTORY engine/include/sievekit TYPE INCLUDE)
 foreach(program sievekit_program sievekit_mpi_program)
   if(TARGET ${program})
     set_target_properties(${program} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON) # for a cluster's own MPI and oneTBB
-    install(TARGETS ${program})
+    install(TARGETS ${program} OPTIONAL) # scripts/run does not build sievekit-mpi
   endif()
 endforeach()
 

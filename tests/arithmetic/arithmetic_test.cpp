@@ -27,7 +27,7 @@ TEST(Factor, AFewCurvesSplitTwoLargePrimes) {
     const u64 p = prev_prime(random.between(u64{1} << 31, kMax32));
     const u64 q = prev_prime(random.between(u64{1} << 31, kMax32));
     for (u64 curve = 0, found = 1; found != p && found != q; ++curves) {
-      found = try_curve(Montgomery::of(p * q), curve++);
+      found = try_curves_from(Montgomery<u64>::of(p * q), curve++);
       ASSERT_TRUE(p * q % found == 0 && curve < 200);
     }
   }

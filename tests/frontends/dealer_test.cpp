@@ -1,5 +1,5 @@
-// How sievekit-mpi sizes its chunks, on machines that are only imagined.
-#include "mpi/dealer.hpp"
+// How sievekit-cli sizes its chunks, on machines that are only imagined.
+#include "cli/chunks/dealer.hpp"
 
 #include "support/support.hpp"
 
@@ -8,7 +8,7 @@ namespace {
 
 TEST(Dealer, UnequalMachinesFinishTogetherAndCoverTheRangeOnce) {
   const std::vector<double> paces{1e9, 3e10, 2e8, 1e10};
-  mpi::Dealer dealer({{0, 999'999'999'999}}, {100'000'000, kMax64}, paces.size());
+  cli::Dealer dealer({{0, 999'999'999'999}}, {100'000'000, kMax64}, paces.size());
   std::multimap<double, size_t> free_at{{0, 0}, {0, 1}, {0, 2}, {0, 3}};
   std::vector<Range> held(paces.size(), Range{1, 0});
   std::vector<double> ends;

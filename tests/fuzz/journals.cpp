@@ -1,8 +1,8 @@
 // The journals of a file and of an MPI job: as raw bytes, or as any records under right checksums.
 #include <filesystem>
 
+#include "cli/chunks/chunks.hpp"
 #include "fuzz/fuzz.hpp"
-#include "mpi/chunks.hpp"
 #include "sievekit/files.hpp"
 
 namespace sievekit::fuzz {
@@ -41,7 +41,7 @@ void resume_file(u64 kind, std::string_view input) {
 
 void resume_chunks(std::string_view input) {
   write_records("chunks", "job", input, 1);
-  mpi::Chunks chunks({10, 200});
+  cli::Chunks chunks({10, 200});
   require(chunks.keep_journal(path_of("chunks"), "job", true, false));
   u64 covered = 0;
   for (const auto& [first, chunk] : chunks.finished()) covered += Range{first, chunk.last}.size();

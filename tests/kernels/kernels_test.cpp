@@ -500,11 +500,53 @@ TEST_P(KernelTest, ACurveFindsAFactorWhoseGroupOrderIsSmooth) {
   for (int round = 0; round < 20; ++round) {
     const u64 n = 1009 * (round % 2 == 0 ? u64{4'294'967'291} * 4'000'037
                                          : u64{4'294'967'291} * 266'009);  // either side of 2^60
-    const u64 a24 = any() % n;
-    const u64 x = any() % n;
-    const auto found = kernels().run_curve(n, a24, x, {multiplier, 10, pairs});
-    EXPECT_TRUE(found[0] % 1009 == 0 && found[0] % n != 0);
-    EXPECT_EQ(found, portable_kernels().run_curve(n, a24, x, {multiplier, 10, pairs}));
+    CurveTrials<u64> trials{.a24 = {any() % n}, .x = {any() % n}, .first_stage = {}, .second_stage = {}};
+    CurveTrials<u64> expected = trials;
+    kernels().run_curves(n, trials, {multiplier, 10, pairs});
+    portable_kernels().run_curves(n, expected, {multiplier, 10, pairs});
+    EXPECT_TRUE(trials.first_stage[0] % 1009 == 0 && trials.first_stage[0] % n != 0);
+    EXPECT_EQ(trials.second_stage, expected.second_stage);
+  }
+}
+
+// Moduli at both ends of every bit length meet each count of limbs at its limits.
+TEST_P(KernelTest, WideCurvesAgreeWithTheScalarOnes) {
+  const std::vector<u64> multiplier{any() | 1U, any() | 1U};
+  const std::vector<u8> pairs{0xFF, 0x5A, 0x01};
+  for (int bits = 65; bits <= 128; ++bits) {
+    for (const u128 n : {(u128{1} << (bits - 1)) + 1, ~u128{0} >> (128 - bits)}) {
+      CurveTrials<u128> trials{};
+      for (u128& a24 : trials.a24) a24 = (u128{any()} << 64 | any()) % n;
+      for (u128& x : trials.x) x = (u128{any()} << 64 | any()) % n;
+      CurveTrials<u128> expected = trials;
+      kernels().run_wide_curves(n, trials, {multiplier, 3, pairs});
+      portable_kernels().run_wide_curves(n, expected, {multiplier, 3, pairs});
+      for (size_t i = 0; i < trials.x.size(); ++i) {
+        EXPECT_TRUE(trials.first_stage[i] % n == expected.first_stage[i] % n) << bits;
+        EXPECT_TRUE(trials.second_stage[i] % n == expected.second_stage[i] % n) << bits;
+      }
+    }
+  }
+}
+
+TEST_P(KernelTest, KeepsExactlyTheWidePrimes) {
+  constexpr u128 kPassesTwelveBases = u128{399'165'290'221} * 798'330'580'441;
+  std::vector<u128> edges{kPassesTwelveBases + 500, kFirstUnproved + 500, ~u128{0}};
+  for (const int bits : {65, 74, 75, 96, 100, 101, 103, 104, 127}) edges.push_back((u128{1} << bits) - 1);
+  edges.push_back(u128{kMax64} + 1000);
+  for (const u128 last : edges) {
+    std::vector<u128> candidates;
+    for (u128 n = last - 2600; n < last; n += 2) candidates.push_back(n);
+    std::vector<u128> expected;
+    std::ranges::copy_if(candidates, std::back_inserter(expected), oracle_is_wide_prime);
+    candidates.resize(kernels().keep_wide_primes(candidates));
+    EXPECT_TRUE(candidates == expected) << static_cast<double>(last);
+  }
+  // Forty at a time fill the vectors.
+  for (const u128 pseudoprime :
+       {kPassesTwelveBases, kFirstUnproved, (u128{1} << 67) - 1, (u128{1} << 101) - 1, (u128{1} << 113) - 1}) {
+    std::vector<u128> copies(40, pseudoprime);
+    EXPECT_EQ(kernels().keep_wide_primes(copies), 0U) << static_cast<double>(pseudoprime);
   }
 }
 

@@ -2,8 +2,10 @@
 #include <thread>
 
 #include "sievekit/gaps.hpp"
+#include "sievekit/running.hpp"
 #include "sievekit/sg.hpp"
 #include "sievekit/tables.hpp"
+#include "sievekit/wide.hpp"
 #include "support/support.hpp"
 
 namespace sievekit::test {
@@ -32,8 +34,8 @@ TEST(Plans, TouchNoFileUntilTheyRun) {
   std::vector<Planned<void>> jobs;
   jobs.push_back(plan_write_primes({0, 10}, {folder.path("primes")}));
   jobs.push_back(plan_write_gaps({0, 30}, {folder.path("gaps")}));
-  jobs.push_back(plan_write_counts_every({}, 0, 25, 10, {folder.path("every")}));
-  jobs.push_back(plan_write_counts_by_residue({}, 0, 20, 4, {folder.path("classes")}));
+  jobs.push_back(plan_write_running_totals(RunningTotals{0, 25, 10}, {folder.path("every")}));
+  jobs.push_back(wide::plan_write_counts_by_residue({}, 0, 20, 4, {folder.path("classes")}));
   jobs.push_back(plan_write_cold_heaps(Rule("squares"), 7, {folder.path("cold")}));
   EXPECT_TRUE(folder.names().empty());
   for (Planned<void>& job : jobs) {

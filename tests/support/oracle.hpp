@@ -14,4 +14,7 @@ bool oracle_is_prime(u64 n);
 
 std::vector<u64> oracle_primes(Range range);
 
+// Miller-Rabin to the first twenty prime bases, by doubling and adding.
+bool oracle_is_wide_prime(u128 n);
+
 }  // namespace sievekit::test

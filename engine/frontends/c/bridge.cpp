@@ -62,6 +62,41 @@ void cancel_if(int request) {
   if (request != 0) detail::fail(ErrorKind::cancelled, "cancelled by a callback");
 }
 
+BlockVisitor block_visitor(sievekit_block_visitor visit, void* context) {
+  return [call = calling(visit, context)](std::span<const u64> block) { call(block.data(), block.size()); };
+}
+
+OffsetVisitor offset_visitor(sievekit_offset_visitor visit, void* context) {
+  return [call = calling(visit, context)](uint128 origin, std::span<const u64> offsets) {
+    call(split_wide(origin), offsets.data(), offsets.size());
+  };
+}
+
+Output output_of(const char* path, const char* format, unsigned flags) {
+  if ((flags & ~(SIEVEKIT_FORCE | SIEVEKIT_RESUME)) != 0)
+    detail::reject("the flags are SIEVEKIT_FORCE and SIEVEKIT_RESUME");
+  return {.path = text_of(path, "path"),
+          .format = format == nullptr ? "" : format,
+          .force = (flags & SIEVEKIT_FORCE) != 0,
+          .resume = (flags & SIEVEKIT_RESUME) != 0};
+}
+
+Pattern pattern_of(const sievekit_pattern* given) { return given == nullptr ? Pattern() : given->pattern; }
+
+std::vector<Function> functions_of(const char* const* names, size_t count) {
+  std::vector<Function> functions;
+  for (const char* name : span_of(names, count, "functions"))
+    functions.push_back(function_named(text_of(name, "a function")));
+  return functions;
+}
+
+GapKind gap_kind_of(sievekit_gaps which) {
+  constexpr std::array kKinds{GapKind::records, GapKind::at_least, GapKind::first_of_each_size};
+  const auto number = static_cast<size_t>(which);
+  if (number >= kKinds.size()) detail::reject("there is no sievekit_gaps {}", number);
+  return kKinds.at(number);
+}
+
 Options options_of(const sievekit_options* given) {
   if (given == nullptr) return {};
   if (given->size < kFirstOptionsSize || given->size > 4096)

@@ -6,8 +6,13 @@
 
 #include "base/errors.hpp"
 #include "kernels/types.hpp"
-#include "sievekit/options.hpp"
-#include "sievekit/sievekit.h"
+#include "sievekit/gaps.hpp"
+#include "sievekit/running.hpp"
+#include "sievekit/wide.h"
+
+struct sievekit_pattern {
+  sievekit::Pattern pattern;
+};
 
 namespace sievekit::c {
 
@@ -58,7 +63,28 @@ void append(std::span<const u64> numbers, std::span<u64>& room);
 // For the value that a callback has returned.
 void cancel_if(int request);
 
+// A caller's visitor as a C++ one, which adds the context and ends the job when asked to.
+template <class Visitor>
+auto calling(Visitor visit, void* context) {
+  if (visit == nullptr) reject_null("visit");
+  return [visit, context](auto... arguments) { cancel_if(visit(arguments..., context)); };
+}
+BlockVisitor block_visitor(sievekit_block_visitor visit, void* context);
+OffsetVisitor offset_visitor(sievekit_offset_visitor visit, void* context);
+
 Options options_of(const sievekit_options* given);
+Output output_of(const char* path, const char* format, unsigned flags);
+Pattern pattern_of(const sievekit_pattern* given);
+std::vector<Function> functions_of(const char* const* names, size_t count);
+GapKind gap_kind_of(sievekit_gaps which);
+
+inline uint128 join(sievekit_uint128 value) { return uint128{value.high} << 64 | value.low; }
+inline sievekit_uint128 split_wide(uint128 value) {
+  return {static_cast<u64>(value), static_cast<u64>(value >> 64)};
+}
+inline sievekit_wide_sum split_wide(const WideSum& sum) {
+  return {split_wide(sum.low), static_cast<u64>(sum.high)};
+}
 
 inline sievekit_int128 split(int128 value) {
   return {static_cast<u64>(value), static_cast<std::int64_t>(value >> 64)};

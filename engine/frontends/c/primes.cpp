@@ -48,13 +48,23 @@ sievekit_status sievekit_first_primes(size_t n, u64 start, u64* out, const sieve
 
 sievekit_status sievekit_for_each_prime_block(u64 start, u64 stop, sievekit_block_visitor visit, void* context,
                                               const sievekit_options* options) {
+  return guarded(
+      [&] { for_each_prime_block(start, stop, block_visitor(visit, context), options_of(options)); });
+}
+
+sievekit_status sievekit_for_each_prime_block_unordered(u64 start, u64 stop, sievekit_worker_visitor visit,
+                                                        void* context, const sievekit_options* options) {
   return guarded([&] {
-    if (visit == nullptr) reject_null("visit");
-    const auto pass_on = [&](std::span<const u64> block) {
-      cancel_if(visit(block.data(), block.size(), context));
+    const auto call = calling(visit, context);
+    const auto pass_on = [&](std::span<const u64> block, unsigned worker) {
+      call(block.data(), block.size(), worker);
     };
-    for_each_prime_block(start, stop, pass_on, options_of(options));
+    for_each_prime_block_unordered(start, stop, pass_on, options_of(options));
   });
+}
+
+sievekit_status sievekit_worker_count(unsigned* count, const sievekit_options* options) {
+  return answer(count, "count", [&] { return worker_count(options_of(options)); });
 }
 
 sievekit_status sievekit_nth_prime(u64 n, u64* prime, const sievekit_options* options) {
@@ -79,10 +89,35 @@ sievekit_status sievekit_prev_prime(u64 x, u64* prime) {
 
 int sievekit_is_prime(u64 n) { return is_prime(n) ? 1 : 0; }
 
-sievekit_status sievekit_factor(u64 n, u64* out, size_t capacity, size_t* count) {
-  return answer(count, "count", [&] {
-    std::span<u64> room = span_of(out, capacity, "out");
-    append(factor(n), room);
-    return capacity - room.size();
+sievekit_status sievekit_is_prime_each(const u64* numbers, size_t count, uint8_t* out,
+                                       const sievekit_options* options) {
+  return guarded([&] {
+    static_assert(sizeof(bool) == sizeof(uint8_t));
+    is_prime(span_of(numbers, count, "numbers"), span_of(reinterpret_cast<bool*>(out), count, "out"),
+             options_of(options));
   });
+}
+
+sievekit_status sievekit_prime_pi_each(const u64* numbers, size_t count, u64* out,
+                                       const sievekit_options* options) {
+  return guarded(
+      [&] { prime_pi(span_of(numbers, count, "numbers"), span_of(out, count, "out"), options_of(options)); });
+}
+
+sievekit_status sievekit_nth_prime_each(const u64* numbers, size_t count, u64* out,
+                                        const sievekit_options* options) {
+  return guarded(
+      [&] { nth_prime(span_of(numbers, count, "numbers"), span_of(out, count, "out"), options_of(options)); });
+}
+
+sievekit_status sievekit_next_prime_each(const u64* numbers, size_t count, u64* out,
+                                         const sievekit_options* options) {
+  return guarded(
+      [&] { next_prime(span_of(numbers, count, "numbers"), span_of(out, count, "out"), options_of(options)); });
+}
+
+sievekit_status sievekit_prev_prime_each(const u64* numbers, size_t count, u64* out,
+                                         const sievekit_options* options) {
+  return guarded(
+      [&] { prev_prime(span_of(numbers, count, "numbers"), span_of(out, count, "out"), options_of(options)); });
 }

@@ -51,27 +51,53 @@ const std::vector<std::string>& Call::operands(size_t least, size_t most) const 
       trim(usage));
 }
 
-std::vector<u64> Call::numbers(size_t least, size_t most, size_t skipped) const {
-  std::vector<u64> values;
+template <class Word>
+std::vector<Word> Call::parsed_operands(size_t least, size_t most, size_t skipped,
+                                        Word (*parse)(std::string_view)) const {
+  std::vector<Word> values;
   for (const std::string& word :
        std::span(operands(least + skipped, saturating_add(most, skipped))).subspan(skipped)) {
-    values.push_back(parse_number(word));
+    values.push_back(parse(word));
   }
   return values;
 }
 
-Range Call::range(size_t skipped, u64 default_start) const {
-  if (const auto distance = number("--dist")) {
+std::vector<u64> Call::numbers(size_t least, size_t most, size_t skipped) const {
+  return parsed_operands(least, most, skipped, parse_number);
+}
+
+std::vector<u128> Call::wide_numbers(size_t least, size_t most, size_t skipped) const {
+  return parsed_operands(least, most, skipped, parse_wide_number);
+}
+
+template <class Word>
+BasicRange<Word> Call::parsed_range(size_t skipped, Word default_start, Word (*parse)(std::string_view)) const {
+  if (const auto distance = parsed("--dist", parse)) {
     if (arguments_.operands.size() == skipped + 2) reject("give STOP or --dist, not both");
-    const auto given = numbers(0, 1, skipped);
-    const u64 start = given.empty() ? default_start : given[0];
-    if (*distance > kMax64 - start) reject("START + --dist is too large: the limit is 2^64-1");
+    const auto given = parsed_operands(0, 1, skipped, parse);
+    const Word start = given.empty() ? default_start : given[0];
+    if (*distance > ~start) reject("START + --dist is too large: the limit is 2^{}-1", 8 * sizeof start);
     return {start, start + *distance};
   }
-  const auto given = numbers(1, 2, skipped);
-  const Range range{given.size() == 2 ? given[0] : default_start, given.back()};
+  const auto given = parsed_operands(1, 2, skipped, parse);
+  const BasicRange<Word> range{given.size() == 2 ? given[0] : default_start, given.back()};
   if (range.empty()) reject("START ({}) is above STOP ({})", range.first, range.last);
   return range;
+}
+
+Range Call::range(size_t skipped, u64 default_start) const {
+  return parsed_range(skipped, default_start, parse_number);
+}
+
+WideRange Call::wide_range(size_t skipped) const { return parsed_range(skipped, u128{0}, parse_wide_number); }
+
+wide::Listing Call::shard_of(const wide::Listing& whole) const {
+  const auto part = parsed("--shard", [](std::string_view text) {
+    const auto parts = split(text, '/');
+    if (parts.size() != 2) reject("{} is not of the form I/N, as in 3/16", quote(text));
+    return std::pair(parse_number(parts[0]), parse_number(parts[1]));
+  });
+  return part ? wide::shard(whole, part->first, part->second) : whole;
 }
 
 std::optional<std::string> Call::text(std::string_view flag) const {
@@ -81,6 +107,7 @@ std::optional<std::string> Call::text(std::string_view flag) const {
 
 std::optional<u64> Call::number(std::string_view flag) const { return parsed(flag, parse_number); }
 
+std::optional<u128> Call::wide_number(std::string_view flag) const { return parsed(flag, parse_wide_number); }
 std::optional<u64> Call::size(std::string_view flag) const { return parsed(flag, parse_size); }
 
 void Call::at_most_one(std::initializer_list<std::string_view> flags) const {

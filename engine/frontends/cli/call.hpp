@@ -7,17 +7,24 @@
 #include "base/range.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
-#include "sievekit/output.hpp"
+#include "sievekit/wide.hpp"
 
 namespace sievekit::cli {
 
 using detail::Range;
+using detail::u128;
 using detail::u64;
+using detail::WideRange;
 
 inline constexpr Flag kDistFlag{"-d,--dist", "D", "End at START + D"};
 inline constexpr Flag kResumeFlag{"--resume", nullptr, "Continue an unfinished output file"};
 inline constexpr Flag kIndexFlag{"--index-from", "N",
                                  "Number a b-file's rows from N, or with 'true' by each prime's real index"};
+inline constexpr Flag kShardFlag{"--shard", "I/N", "Only part I (from 1) of N equal parts of the range"};
+inline constexpr Flag kEveryFlag{"--every", "STEP",
+                                 "Print the running value at each multiple of STEP, and at STOP"};
+inline constexpr Flag kCheckpointFlag{
+    "--checkpoint", "FILE", "Sieve in chunks and record them here; the same command then goes on after a kill"};
 inline constexpr Flag kDryRunFlag{"--dry-run", nullptr,
                                   "Print the method, threads, tasks and memory; do no work"};
 
@@ -38,13 +45,19 @@ class Call {
 
   // The operands after the first `skipped`, as numbers.
   [[nodiscard]] std::vector<u64> numbers(size_t least, size_t most, size_t skipped = 0) const;
+  [[nodiscard]] std::vector<u128> wide_numbers(size_t least, size_t most, size_t skipped = 0) const;
 
   // [START] STOP, or [START] with --dist, after the first `skipped` operands.
   [[nodiscard]] Range range(size_t skipped = 0, u64 default_start = 0) const;
+  [[nodiscard]] WideRange wide_range(size_t skipped = 0) const;
+
+  // The part that --shard asks for, or else the whole.
+  [[nodiscard]] wide::Listing shard_of(const wide::Listing& whole) const;
 
   [[nodiscard]] bool has(std::string_view flag) const { return arguments_.flags.contains(flag); }
   [[nodiscard]] std::optional<std::string> text(std::string_view flag) const;
   [[nodiscard]] std::optional<u64> number(std::string_view flag) const;
+  [[nodiscard]] std::optional<u128> wide_number(std::string_view flag) const;
   [[nodiscard]] std::optional<u64> size(std::string_view flag) const;
 
   // Rejects more than one of these.
@@ -81,6 +94,13 @@ class Call {
   }
 
  private:
+  template <class Word>
+  std::vector<Word> parsed_operands(size_t least, size_t most, size_t skipped,
+                                    Word (*parse)(std::string_view)) const;
+  template <class Word>
+  detail::BasicRange<Word> parsed_range(size_t skipped, Word default_start,
+                                        Word (*parse)(std::string_view)) const;
+
   void read_threads();
   [[nodiscard]] ProgressStyle progress_style() const;
 

@@ -31,11 +31,11 @@ void carry_out(const Call& call, const Plan& plan, FunctionRef<void(Report&)> ru
   report.finish();
 }
 
-void report_number(Report& report, const char* key, i128 number) {
-  report.line(digits(number), [&] { return Json{{key, digits(number)}}; });
+void report_number(Report& report, const char* key, const WideSum& number) {
+  report.line(to_string(number), [&] { return Json{{key, to_string(number)}}; });
 }
 
-void answer(const Call& call, const char* key, FunctionRef<i128()> question) {
+void answer(const Call& call, const char* key, FunctionRef<WideSum()> question) {
   carry_out(call, {}, [&](Report& report) { report_number(report, key, question()); });
 }
 

@@ -18,16 +18,15 @@ void carry_out(const Call& call, const Plan& plan, detail::FunctionRef<void(Repo
                Results results = Results::one);
 
 // The number stands under `key` in JSON.
-void report_number(Report& report, const char* key, detail::i128 number);
+void report_number(Report& report, const char* key, const WideSum& number);
 
 // For a job whose result is one number.
 template <class Number>
 void carry_out(const Call& call, Planned<Number> job, const char* key) {
-  carry_out(call, job.plan(),
-            [&](Report& report) { report_number(report, key, static_cast<detail::i128>(job.run())); });
+  carry_out(call, job.plan(), [&](Report& report) { report_number(report, key, job.run()); });
 }
 
 // The same for a question that needs no plan.
-void answer(const Call& call, const char* key, detail::FunctionRef<detail::i128()> question);
+void answer(const Call& call, const char* key, detail::FunctionRef<WideSum()> question);
 
 }  // namespace sievekit::cli

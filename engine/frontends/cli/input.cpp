@@ -9,8 +9,9 @@ namespace sievekit::cli {
 
 using namespace detail;
 
-void for_each_input_batch(Call& call, Report& report, const std::function<void(std::span<const u64>)>& answer) {
-  std::vector<u64> batch;
+void for_each_input_batch(Call& call, Report& report, const std::function<void(std::span<const u128>)>& answer,
+                          size_t skipped) {
+  std::vector<u128> batch;
   const auto answer_batch = [&] {
     answer(batch);
     batch.clear();
@@ -24,13 +25,13 @@ void for_each_input_batch(Call& call, Report& report, const std::function<void(s
       call.complain(error);
     }
   };
-  const std::vector<std::string>& operands = call.operands(0, kMax64);
-  for (const std::string& word : operands) add([&] { return parse_number(word); });
+  const auto operands = std::span(call.operands(skipped, kMax64)).subspan(skipped);
+  for (const std::string& word : operands) add([&] { return parse_wide_number(word); });
   if (!operands.empty()) return answer_batch();
 
   TextInput input(STDIN_FILENO, "standard input");
   while (input.has_word()) {
-    add([&] { return input.number(input.word()); });
+    add([&] { return input.wide_number(input.word()); });
     if (!input.has_word_waiting() || batch.size() >= 65536) answer_batch();
   }
   answer_batch();

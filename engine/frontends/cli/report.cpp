@@ -51,6 +51,12 @@ void Report::line(std::string_view text, FunctionRef<Json()> make_json) {
   is_json() ? line(json_text(make_json())) : line(text);
 }
 
+void Report::row(const NumberRows& encoder, std::initializer_list<WideSum> numbers) {
+  row_.clear();
+  encoder.append(row_, 0, numbers);
+  write(view(row_));
+}
+
 void Report::flush() {
   if (!buffer_.empty()) sink_->write({buffer_, 0, 0, 0});
   buffer_.clear();

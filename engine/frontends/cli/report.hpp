@@ -6,6 +6,7 @@
 #include "base/function_ref.hpp"
 #include "cli/call.hpp"
 #include "io/output/sink.hpp"
+#include "io/rows/number_rows.hpp"
 
 namespace sievekit::cli {
 
@@ -15,7 +16,10 @@ using Json = nlohmann::ordered_json;
 std::string json_text(const Json& json);
 
 // A number that can pass 2^53 goes into JSON as a string of digits, since many readers would round it.
-inline std::string digits(detail::i128 number) { return to_string(number); }
+template <class Integer>
+std::string digits(Integer number) requires std::is_convertible_v<Integer, u128> {
+  return formatted("{}", number);
+}
 std::vector<std::string> digits(std::span<const u64> numbers);
 
 // For a field that is nearly always small: a number if that is safe, and otherwise digits.
@@ -24,7 +28,7 @@ Json number_or_digits(u64 number);
 using Formats = std::initializer_list<detail::Format>;
 inline constexpr Formats kReportFormats{detail::Format::text, detail::Format::json, detail::Format::jsonl};
 inline constexpr Formats kRowFormats{detail::Format::text, detail::Format::csv, detail::Format::json,
-                                     detail::Format::jsonl};
+                                     detail::Format::jsonl, detail::Format::npy};
 
 // As one JSON document, a single result is an object, and any number of rows are an array.
 enum class Results { one, rows };
@@ -44,6 +48,7 @@ class Report {
 
   void write(std::string_view bytes);
   void line(std::string_view text);
+  void row(const detail::NumberRows& encoder, std::initializer_list<WideSum> numbers);
   // The text or the object, as the format has it.
   void line(std::string_view text, detail::FunctionRef<Json()> make_json);
 
@@ -54,6 +59,7 @@ class Report {
   detail::Format format_;
   std::unique_ptr<detail::Sink> sink_;
   std::string buffer_;
+  detail::Bytes row_;
 };
 
 }  // namespace sievekit::cli

@@ -103,7 +103,7 @@ void bench(Call& call) {
 
   if (call.has("--report") && call.text("--report") == call.text("--output"))
     reject("--report and --output must be different files");
-  Report report(call, Results::one, kRowFormats);
+  Report report(call, Results::one, {Format::text, Format::csv, Format::json, Format::jsonl});
   std::optional<Report> page;
   if (const auto path = call.text("--report")) {
     if (path->empty() || path == "-") reject("--report needs a file's name");

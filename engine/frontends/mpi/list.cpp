@@ -17,13 +17,13 @@ namespace {
 constexpr u64 kMaxShards = 100'000;
 
 // It must not depend on the ranks, of which a resumed job may have more or fewer.
-u64 default_shards(Range range) {
-  return std::clamp<u64>(range.size() / std::max<u64>(1'000'000'000, sieve_widths(range).first), 1, 4096);
+u64 default_shards(WideRange range) {
+  return std::clamp<u64>(range.size() / std::max<u64>(1'000'000'000, cli::sieve_widths(range).first), 1, 4096);
 }
 
 void shared_list(cli::Call& call) {
-  const Range range = call.range();
-  const Listing listing{range.first, range.last, cli::pattern_of(call)};
+  const WideRange range = call.wide_range();
+  const wide::Listing listing{range.first, range.last, cli::pattern_of(call)};
   const Output output = cli::list_output(call, listing.pattern, range.first);
   if (output.path.empty()) reject("the ranks write files; name them with -o FILE");
   const Format format = listing_format(output, listing.pattern);
@@ -41,14 +41,14 @@ void shared_list(cli::Call& call) {
       part.format = name_of(format);
       part.force = output.force || replaces;
       part.resume = output.resume && (replaces || !output.force);
-      write_primes(shard(listing, chunk.first, count), part, options);
+      wide::plan_write_primes(wide::shard(listing, chunk.first, count), part, options).run();
       return Words{};
     };
   };
   const auto plan = [&](Range chunk, const Options& options) {
-    return plan_write_primes(shard(listing, chunk.first, count), output, options).plan();
+    return wide::plan_write_primes(wide::shard(listing, chunk.first, count), output, options).plan();
   };
-  const auto check = [&](const Chunks& so_far) {
+  const auto check = [&](const cli::Chunks& so_far) {
     for (u64 index = 1; index <= count; ++index) {
       const std::string path = numbered_path(output.path, index, count);
       if (so_far.finished().contains(index) && !status_of(path))
@@ -60,7 +60,7 @@ void shared_list(cli::Call& call) {
     }
   };
   const std::string name = formatted(
-      "{}{} as {} in {} shards of {}", named("list", range), describe_pattern(listing.pattern),
+      "list {} {}{} as {} in {} shards of {}", range.first, range.last, describe_pattern(listing.pattern),
       format == Format::bfile ? formatted("bfile:{}", output.first_index.value_or(1)) : journal_name_of(format),
       count, checksum(output.path));
   share(call,

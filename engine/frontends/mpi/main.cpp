@@ -16,7 +16,7 @@ int main(int argc, char** argv) {
                                nullptr};
     cli::show_progress_without_terminal();  // mpirun gives its ranks pipes
     cli::Commands commands;
-    for (const auto add : {mpi::add_sums, mpi::add_gaps, mpi::add_list}) add(commands);
+    for (const auto add : {mpi::add_totals, mpi::add_list}) add(commands);
     std::vector<const char*> words(argv, argv + argc);
     if (rank != 0) std::erase(words, std::string_view("--time"));  // rank 0 times the whole job
     return cli::run_program(program, commands, static_cast<int>(words.size()), words.data());

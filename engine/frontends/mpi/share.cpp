@@ -6,15 +6,18 @@
 #include "base/errors.hpp"
 #include "base/stopwatch.hpp"
 #include "cli/carry_out.hpp"
+#include "cli/chunks/dealer.hpp"
 #include "cli/console.hpp"
 #include "io/output/sink.hpp"
-#include "mpi/dealer.hpp"
 #include "mpi/world.hpp"
 #include "sievekit/info.hpp"
 
 namespace sievekit::mpi {
 
 using namespace detail;
+using cli::ChunkedJob;
+using cli::Chunks;
+using cli::Dealer;
 
 namespace {
 
@@ -28,21 +31,21 @@ Options rank_options(const cli::Call& call) {
   return options;
 }
 
-void serve(const SharedJob& job, const Options& options) {
+void serve(const ChunkedJob& job, const Options& options) {
   for (Words order = receive(0); order.at(0) <= order.at(1); order = receive(0))
     send(0, job.runner(order.at(2) != 0)({order[0], order[1]}, options));
 }
 
 class Foreman {
  public:
-  Foreman(const SharedJob& job, Options options, Chunks& chunks, Range widths)
+  Foreman(const ChunkedJob& job, Options options, Chunks& chunks, Range widths)
       : job_(job),
         options_(std::move(options)),
         chunks_(chunks),
         orders_(rank_count()),
         dealer_(chunks.unfinished(), widths, orders_.size()) {
     options_.cancel = &leaving_;
-    for (const auto& [first, chunk] : chunks.finished()) done_ += Range{first, chunk.last}.size();
+    done_ = chunks.finished_size();
   }
   Foreman(const Foreman&) = delete;
   Foreman& operator=(const Foreman&) = delete;
@@ -104,7 +107,7 @@ class Foreman {
     done_ += chunk.size();
   }
 
-  const SharedJob& job_;
+  const ChunkedJob& job_;
   Options options_;
   Chunks& chunks_;
   std::vector<Order> orders_;
@@ -115,7 +118,7 @@ class Foreman {
   std::future<Words> own_;
 };
 
-Range widths_of(const cli::Call& call, const SharedJob& job) {
+Range widths_of(const cli::Call& call, const ChunkedJob& job) {
   if (const auto width = call.number("--chunk")) {
     if (*width == 0) reject("--chunk must be at least 1");
     return {*width, *width};
@@ -123,41 +126,26 @@ Range widths_of(const cli::Call& call, const SharedJob& job) {
   return {std::min(job.widths.first, ceil_div(job.range.size(), rank_count())), job.widths.last};
 }
 
-void open_journal(const cli::Call& call, const SharedJob& job, Chunks& chunks) {
+std::string journal_path(const cli::Call& call) {
   const std::string output = call.output().path;
   const bool to_file = !output.empty() && !is_written_in_place(output);
-  const std::string path = call.text("--journal").value_or(to_file ? output + ".chunks" : "");
+  std::string path = call.text("--journal").value_or(to_file ? output + ".chunks" : "");
   if (path.empty() && call.has("--resume")) reject("--resume needs the job's --journal, or its --output");
-  const auto names_journal = [&](const char* suffix) {
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(path)) ==
-           std::filesystem::weakly_canonical(std::filesystem::absolute(output + suffix));
-  };
-  if (!path.empty() && to_file && std::ranges::any_of(std::array{"", ".journal", ".partial"}, names_journal))
-    reject("the output needs the name {}; choose another --journal", path);
-  const bool resumed = !path.empty() && chunks.keep_journal(path, formatted("mpi {}", job.name),
-                                                            call.has("--resume"), call.has("--force"));
-  try {
-    job.check(chunks);
-  } catch (const Error&) {
-    if (!resumed) chunks.remove_journal();
-    throw;
-  }
+  return path;
 }
 
 }  // namespace
 
-void share(const cli::Call& call, const SharedJob& job) {
+void share(const cli::Call& call, const ChunkedJob& job) {
   if (own_rank() != 0) return serve(job, rank_options(call));
   const Range widths = widths_of(call, job);
-  // The job's plan is that of one rank, for the widest chunk that it could get. Its other end may be refused
-  // too.
+  // The job's plan is that of one rank, for the widest chunk that it could get.
   const u64 width = std::clamp(ceil_div(job.range.size(), rank_count()), widths.first, widths.last);
-  job.plan(job.range & Range::starting(job.range.first, 1), rank_options(call));
-  const Plan plan = job.plan(job.range & Range::ending(job.range.last, width), rank_options(call));
+  const Plan plan = plan_of_chunk(job, width, rank_options(call));
   if (call.is_dry_run()) return cli::print_plan(call, plan);
 
   Chunks chunks(job.range);
-  open_journal(call, job, chunks);
+  open_journal(call, job, journal_path(call), call.has("--resume"), chunks);
   if (const unsigned idle = own_host().idle_cores;
       idle != 0 && !call.has("--threads") && !call.has("--quiet")) {
     cli::tell(
@@ -168,9 +156,7 @@ void share(const cli::Call& call, const SharedJob& job) {
   start_ranks();
   Foreman(job, rank_options(call), chunks, widths).run(call.options().progress);
 
-  std::vector<const Words*> in_order;
-  for (const auto& [first, chunk] : chunks.finished()) in_order.push_back(&chunk.words);
-  job.report(in_order);
+  job.report(chunks.results());
   chunks.remove_journal();
 }
 

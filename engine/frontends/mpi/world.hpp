@@ -1,9 +1,11 @@
 // The only code that knows MPI. One thread makes all the calls, and a failed one ends the job, as MPI has it.
 #pragma once
 
-#include "mpi/chunks.hpp"
+#include "cli/chunks/chunks.hpp"
 
 namespace sievekit::mpi {
+
+using cli::Words;
 
 // Rank 0 runs `program` first, so that help and wrong usage are printed once. The others run it only when rank
 // 0 calls `start_ranks`; from then on, a nonzero status on any rank ends them all.

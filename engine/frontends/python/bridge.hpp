@@ -10,6 +10,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "kernels/types.hpp"
+#include "python/integers.hpp"
 #include "sievekit/info.hpp"
 #include "sievekit/output.hpp"
 #include "sievekit/plan.hpp"
@@ -21,7 +22,8 @@ using detail::u32;
 using detail::u64;
 
 void bind_primes(nb::module_& module);
-void bind_gaps(nb::module_& module);
+void bind_numbers(nb::module_& module);
+void bind_counts(nb::module_& module);
 void bind_tables(nb::module_& module);
 void bind_files(nb::module_& module);
 void bind_games(nb::module_& module);
@@ -67,18 +69,22 @@ nb::ndarray<nb::numpy, T> adopt(std::vector<T> values) {
   return {kept.data(), {kept.size()}, owner};
 }
 
+// The same with each number as its low word and then its high word.
+nb::ndarray<nb::numpy, u64> adopt_words(std::span<const uint128> values);
+
+// The reverse, for an argument.
+std::vector<uint128> join_words(const Array<const u64>& words);
+
 // Appends to a result whose size is not known beforehand, unless memory has no room for it to grow.
 void append(std::vector<u64>& result, std::span<const u64> more);
 
-// Calls search(keep) without the GIL, and returns the pairs that it passes to keep(a, b), one after another.
+// Calls search(keep) without the GIL, and returns the words that it passes to keep(...), one after another.
 template <class Search>
-auto pairs_from(const Search& search) {
-  std::vector<u64> pairs;
-  unlocked([&] { search([&](u64 a, u64 b) { append(pairs, std::array{a, b}); }); });
-  return adopt(std::move(pairs));
+auto words_from(const Search& search) {
+  std::vector<u64> words;
+  unlocked([&] { search([&](auto... row) { append(words, std::array{static_cast<u64>(row)...}); }); });
+  return adopt(std::move(words));
 }
-
-nb::object to_int(int128 value);
 
 // A Planned of any result.
 struct PlannedJob {
@@ -91,10 +97,8 @@ nb::object run_unlocked(Planned<Result>& job) {
   if constexpr (std::is_void_v<Result>) {
     unlocked([&] { job.run(); });
     return nb::none();
-  } else if constexpr (std::is_same_v<Result, u64>) {
-    return nb::int_(unlocked([&] { return job.run(); }));
   } else {
-    return to_int(static_cast<int128>(unlocked([&] { return job.run(); })));
+    return nb::cast(unlocked([&] { return job.run(); }));
   }
 }
 

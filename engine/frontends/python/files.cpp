@@ -1,28 +1,41 @@
-#include "sievekit/files.hpp"
 
 #include <algorithm>
 #include "python/bridge.hpp"
+#include "sievekit/wide.hpp"
 
 namespace sievekit::python {
 
 namespace {
 
-Planned<void> plan_write_part(u64 start, u64 stop, const Pattern& pattern, std::pair<u64, u64> part,
+using File = wide::PrimeFile;
+
+Planned<void> plan_write_part(uint128 start, uint128 stop, const Pattern& pattern, std::pair<u64, u64> part,
                               const Output& output, const Options& options) {
-  return plan_write_primes(shard({start, stop, pattern}, part.first, part.second), output, options);
+  return wide::plan_write_primes(wide::shard({start, stop, pattern}, part.first, part.second), output, options);
 }
 
 void merge_paths(const std::vector<nb::bytes>& paths, const Pattern& pattern, const Output& output,
                  const Options& options) {
   std::vector<std::string> names(paths.size());
   std::ranges::transform(paths, names.begin(), string_of);
-  unlocked([&] { PrimeFile::merge(names, {.pattern = pattern}, output, options); });
+  unlocked([&] { File::merge(names, {.pattern = pattern}, output, options); });
 }
 
 // It works on a copy, since other threads may be reading the original.
-PrimeFile extended(PrimeFile file, u64 stop, const Options& options) {
+File extended(File file, uint128 stop, const Options& options) {
   file.extend(stop, options);
   return file;
+}
+
+// For members below 2^64.
+auto stored_primes(const File& file, uint128 start, uint128 stop, const Options& options) {
+  std::vector<u64> found;
+  const auto keep = [&](uint128 origin, std::span<const u64> offsets) {
+    append(found, offsets);
+    for (u64& prime : std::span(found).last(offsets.size())) prime += static_cast<u64>(origin);
+  };
+  unlocked([&] { file.for_each_block(start, stop, keep, options); });
+  return adopt(std::move(found));
 }
 
 }  // namespace
@@ -32,35 +45,36 @@ void bind_files(nb::module_& module) {
   module.def("merge_paths", merge_paths);
   module.def(
       "merge",
-      [](const std::vector<PrimeFile>& files, const Output& output, const Options& options) {
-        PrimeFile::merge(files, output, options);
+      [](const std::vector<File>& files, const Output& output, const Options& options) {
+        File::merge(files, output, options);
       },
       kUnlocked);
 
-  nb::class_<PrimeFile>(module, "PrimeFile")
+  nb::class_<File>(module, "PrimeFile")
       .def("__init__",
-           [](PrimeFile* place, const nb::bytes& path, const std::string& format, const std::string& column,
+           [](File* place, const nb::bytes& path, const std::string& format, const std::string& column,
               const Pattern& pattern, const Options& options) {
              unlocked([&, name = string_of(path)] {
-               new (place) PrimeFile(name, {format, column, pattern}, options);
+               new (place) File(name, {format, column, pattern}, options);
              });
            })
-      .def("is_prime", &PrimeFile::is_prime, kUnlocked)
-      .def("next_prime", &PrimeFile::next_prime, kUnlocked)
-      .def("prev_prime", &PrimeFile::prev_prime, kUnlocked)
-      .def("write", &PrimeFile::write, kUnlocked)
-      .def("check", &PrimeFile::check, kUnlocked)
+      .def("is_prime", &File::is_prime, kUnlocked)
+      .def("next_prime", &File::next_prime, kUnlocked)
+      .def("prev_prime", &File::prev_prime, kUnlocked)
+      .def("write", &File::write, kUnlocked)
+      .def("check", &File::check, kUnlocked)
       .def("extended", extended, kUnlocked)
       .def("info",
-           [](const PrimeFile& file) {
-             const FileInfo& info = file.info();
+           [](const File& file) {
+             const wide::FileInfo& info = file.info();
              return std::tuple(info.format, info.count, info.start, info.stop, info.lines_passed_over);
            })
-      .def("count", &PrimeFile::count, kUnlocked)
-      .def("nth", &PrimeFile::nth, kUnlocked)
-      .def("verify", &PrimeFile::verify, kUnlocked)
-      .def("primes", [](const PrimeFile& file, u64 start, u64 stop, const Options& options) {
-        return adopt(unlocked([&] { return file.primes(start, stop, options); }));
+      .def("count", &File::count, kUnlocked)
+      .def("nth", &File::nth, kUnlocked)
+      .def("verify", &File::verify, kUnlocked)
+      .def("primes", stored_primes)
+      .def("wide_primes", [](const File& file, uint128 start, uint128 stop, const Options& options) {
+        return adopt_words(unlocked([&] { return file.primes(start, stop, options); }));
       });
 }
 

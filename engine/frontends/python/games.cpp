@@ -1,5 +1,6 @@
 #include "python/bridge.hpp"
 #include "sievekit/sg.hpp"
+#include "sievekit/sg_search.hpp"
 
 namespace sievekit::python {
 namespace {
@@ -25,18 +26,45 @@ auto stats_as_tuple(const Rule& rule, u64 last, const Options& options) {
   const SgStats stats = unlocked([&] { return sg_stats(rule, last, options); });
   const auto& rare = stats.rare;
   nb::list counts;
-  for (const uint128 count : stats.counts) counts.append(to_int(static_cast<int128>(count)));
+  for (const uint128 count : stats.counts) counts.append(count);
   const nb::object heaps =
-      rare ? nb::make_tuple(rare->mask, rare->parity, to_int(static_cast<int128>(rare->count)), rare->last)
-           : nb::object(nb::none());
+      rare ? nb::make_tuple(rare->mask, rare->parity, rare->count, rare->last) : nb::object(nb::none());
   return nb::make_tuple(stats.max, stats.max_at, counts, heaps);
 }
 
 Play play_of(bool misere) { return misere ? Play::misere : Play::normal; }
 
+// Any hashable Python object.
+struct Position {
+  nb::object object;
+
+  bool operator==(const Position& other) const { return object.equal(other.object); }
+};
+struct PositionHash {
+  size_t operator()(const Position& position) const { return static_cast<size_t>(nb::hash(position.object)); }
+};
+using GameSearch = SgSearch<Position, PositionHash>;
+
+// The search only borrows `moves`, which its Python owner keeps.
+void start_search(GameSearch* place, nb::handle moves) {
+  const auto successors = [moves](const Position& position) {
+    std::vector<Position> found;
+    for (const nb::handle next : moves(position.object)) found.push_back({nb::borrow(next)});
+    return found;
+  };
+  new (place) GameSearch(
+      successors, [](const Position& position) { return std::string(nb::repr(position.object).c_str()); });
+}
+
 }  // namespace
 
 void bind_games(nb::module_& module) {
+  nb::class_<GameSearch>(module, "Search")
+      .def("__init__", start_search)
+      .def(
+          "value", [](GameSearch& search, nb::handle position) { return search.value({nb::borrow(position)}); },
+          nb::arg().none());
+
   module.def("solve_bash",
              [](u64 heap, u64 most, bool misere) { return pair_of(solve_bash(heap, most, play_of(misere))); });
   module.def("solve_wythoff", [](u64 a, u64 b) { return pair_of(solve_wythoff(a, b)); });
@@ -82,7 +110,7 @@ void bind_games(nb::module_& module) {
     return moves_from([&](const auto& keep) { for_each_sum_move(rule, heaps, keep, options); });
   });
   module.def("count_sum_moves", [](const Rule& rule, const std::vector<u64>& heaps, const Options& options) {
-    return to_int(static_cast<int128>(unlocked([&] { return count_sum_moves(rule, heaps, options); })));
+    return unlocked([&] { return count_sum_moves(rule, heaps, options); });
   });
   module.def("sg_period", [](const Rule& rule, u64 limit, const Options& options) {
     const Period found = unlocked([&] { return sg_period(rule, limit, options); });

@@ -60,7 +60,17 @@ void append(std::vector<u64>& result, std::span<const u64> more) {
   result.insert(result.end(), more.begin(), more.end());
 }
 
-nb::object to_int(int128 value) { return nb::int_(nb::str(to_string(value).c_str())); }
+nb::ndarray<nb::numpy, u64> adopt_words(std::span<const uint128> values) {
+  return words_from([&](const auto& keep) {
+    for (const uint128 value : values) keep(value, value >> 64);
+  });
+}
+
+std::vector<uint128> join_words(const Array<const u64>& words) {
+  std::vector<uint128> values(words.size() / 2);
+  for (size_t i = 0; i < values.size(); ++i) values[i] = uint128{words(2 * i + 1)} << 64 | words(2 * i);
+  return values;
+}
 
 }  // namespace sievekit::python
 
@@ -102,5 +112,6 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
   });
   module.def("parse_size", [](const std::string& text) { return detail::parse_size(text); });
   module.def("require_room", [](u64 bytes, const std::string& what) { require_memory(bytes, what); });
-  for (const auto bind : {bind_primes, bind_gaps, bind_tables, bind_files, bind_games}) bind(module);
+  for (const auto bind : {bind_primes, bind_numbers, bind_counts, bind_tables, bind_files, bind_games})
+    bind(module);
 }

@@ -1,6 +1,6 @@
 #include "base/estimates.hpp"
 #include "python/bridge.hpp"
-#include "sievekit/iterator.hpp"
+#include "sievekit/wide.hpp"
 
 namespace sievekit::python {
 namespace {
@@ -8,6 +8,18 @@ namespace {
 template <class T>
 size_t fill_array(u64 start, u64 stop, const Array<T>& out, const Options& options) {
   return unlocked([&] { return fill_primes(start, stop, span_of(out), options); });
+}
+
+// The matches' members, or with forms their n alone, less the range's start.
+auto match_offsets(const Pattern& pattern, uint128 start, uint128 stop, const Options& options) {
+  std::vector<u64> found;
+  const auto keep = [&](uint128 origin, std::span<const u64> offsets) {
+    append(found, offsets);
+    const auto shift = static_cast<u64>(origin - start);
+    for (u64& offset : std::span(found).last(offsets.size())) offset += shift;
+  };
+  unlocked([&] { wide::for_each_match_block(pattern, start, stop, keep, options); });
+  return adopt(std::move(found));
 }
 
 }  // namespace
@@ -32,15 +44,7 @@ void bind_primes(nb::module_& module) {
     return pairs;
   });
 
-  module.def("count_by_residue",
-             [](const Pattern& pattern, u64 start, u64 stop, u64 modulus, const Options& options) {
-               return pairs_from(
-                   [&](const auto& keep) { count_by_residue(pattern, start, stop, modulus, keep, options); });
-             });
-  module.def("count_every", [](const Pattern& pattern, u64 start, u64 stop, u64 step, const Options& options) {
-    return pairs_from([&](const auto& keep) { count_every(pattern, start, stop, step, keep, options); });
-  });
-  bind_planner(module, "plan_count_matches", plan_count_matches);
+  module.def("match_offsets", match_offsets);
   module.def("matches", [](const Pattern& pattern, u64 start, u64 stop, const Options& options) {
     return adopt(unlocked([&] { return matches(pattern, start, stop, options); }));
   });
@@ -51,34 +55,20 @@ void bind_primes(nb::module_& module) {
   module.def("prime_count_bound", &prime_count_bound);
   module.def("fill_primes", &fill_array<u64>, nb::arg(), nb::arg(), nb::arg().noconvert(), nb::arg());
   module.def("fill_primes", &fill_array<u32>, nb::arg(), nb::arg(), nb::arg().noconvert(), nb::arg());
-  bind_planner(module, "plan_sum_matches", plan_sum_matches);
-  bind_planner(module, "plan_nth_prime_after", plan_nth_prime_after);
-  bind_planner(module, "plan_nth_prime_before", plan_nth_prime_before);
-
-  // These take microseconds, which is less than giving up the GIL can cost.
-  module.def("next_prime", &next_prime);
-  module.def("prev_prime", &prev_prime);
-  module.def("is_prime", [](u64 n) { return is_prime(n); });
-
-  module.def("factor", [](u64 n) { return unlocked([n] { return factor(n); }); });
-  module.def("factor_each", [](const Array<const u64>& numbers, const Options& options) {
-    auto [offsets, factors] = unlocked([&] { return factor_each(span_of(numbers), options); });
-    return std::pair(adopt(std::move(offsets)), adopt(std::move(factors)));
-  });
-  const auto test_array = [](const Array<const u64>& numbers, const Array<bool>& out, const Options& options) {
-    unlocked([&] { is_prime(span_of(numbers), span_of(out), options); });
-  };
-  module.def("fill_is_prime", test_array, nb::arg(), nb::arg().noconvert(), nb::arg());
 
   const auto fill_next = [](PrimeIterator& cursor, const Array<u64>& out) {
     unlocked([&] { cursor.fill(span_of(out)); });
   };
   nb::class_<PrimeIterator>(module, "PrimeIterator")
       .def(nb::init<u64, const Options&>(), nb::keep_alive<1, 3>())
-      .def("next", &PrimeIterator::next)
-      .def("prev", &PrimeIterator::prev)
+
       .def("jump_to", &PrimeIterator::jump_to)
       .def("fill", fill_next, nb::arg().noconvert());
+  nb::class_<wide::PrimeIterator>(module, "WideIterator")
+      .def(nb::init<uint128, const Options&>(), nb::keep_alive<1, 3>())
+      .def("next", &wide::PrimeIterator::next)
+      .def("prev", &wide::PrimeIterator::prev)
+      .def("jump_to", [](wide::PrimeIterator& cursor, uint128 x) { cursor.jump_to(x); });
 }
 
 }  // namespace sievekit::python

@@ -15,14 +15,28 @@ IntegerSpan integers_of(const AnyArray& array) {
   throw nb::type_error("a table needs an array of integers");
 }
 
+IntegerSpan integer_span(const AnyArray& array) {
+  return integers_of<u64, u32, std::uint16_t, std::uint8_t, std::int64_t, std::int32_t, std::int16_t,
+                     std::int8_t>(array);
+}
+
+void fill_at(const std::string& name, const Array<const u64>& numbers, const AnyArray& out,
+             const Options& options) {
+  const IntegerSpan values = integer_span(out);
+  unlocked([&] { fill_table_at(function_named(name), span_of(numbers), values, options); });
+}
+
+void fill_least_factors(const LeastFactorTable& table, const Array<const u64>& numbers, const Array<u64>& out) {
+  for (size_t i = 0; i < numbers.size(); ++i) out(i) = table.least_factor(numbers(i));
+}
+
 void fill_columns(const std::vector<std::string>& names, u64 start, const std::vector<AnyArray>& out,
                   const Options& options) {
   std::vector<Function> functions;
   std::vector<IntegerSpan> spans;
   for (size_t i = 0; i < names.size(); ++i) {
     functions.push_back(function_named(names[i]));
-    spans.push_back(integers_of<u64, u32, std::uint16_t, std::uint8_t, std::int64_t, std::int32_t, std::int16_t,
-                                std::int8_t>(out.at(i)));
+    spans.push_back(integer_span(out.at(i)));
   }
   unlocked([&] { fill_tables(functions, start, spans, options); });
 }
@@ -52,6 +66,7 @@ auto factor_range(u64 start, u64 stop, const Options& options) {
 
 void bind_tables(nb::module_& module) {
   module.def("fill_tables", &fill_columns, nb::arg(), nb::arg(), nb::arg().noconvert(), nb::arg());
+  module.def("fill_table_at", &fill_at, nb::arg(), nb::arg(), nb::arg().noconvert(), nb::arg());
   bind_planner(module, "plan_sum_table", plan_named_sum);
   bind_planner(module, "plan_write_table", plan_named_table);
   module.def("factor_range", &factor_range);
@@ -61,6 +76,7 @@ void bind_tables(nb::module_& module) {
              unlocked([&] { new (place) LeastFactorTable(limit, options); });
            })
       .def("least_factor", &LeastFactorTable::least_factor)
+      .def("fill", fill_least_factors, nb::arg(), nb::arg().noconvert(), kUnlocked)
       .def("factor", &LeastFactorTable::factor);
 }
 

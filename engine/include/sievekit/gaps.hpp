@@ -10,12 +10,15 @@
 
 namespace sievekit {
 
-struct Gap {
-  std::uint64_t prime;  ///< The prime that opens it.
+template <class Number>
+struct BasicGap {
+  Number prime;  ///< The prime that opens it.
   std::uint64_t size;
 
-  bool operator==(const Gap&) const = default;
+  bool operator==(const BasicGap&) const = default;
 };
+
+using Gap = BasicGap<std::uint64_t>;
 
 using GapVisitor = std::function<void(const Gap&)>;
 
@@ -35,18 +38,23 @@ SIEVEKIT_API void for_each_first_gap(std::uint64_t start, std::uint64_t stop, co
 SIEVEKIT_API std::map<std::uint64_t, std::uint64_t> gap_histogram(std::uint64_t start, std::uint64_t stop,
                                                                   const Options& options = {});
 
-/// Which gaps to write: those of one of the four functions above.
-struct GapListing {
-  enum class Kind { records, at_least, first_of_each_size, histogram };
+enum class GapKind { records, at_least, first_of_each_size, histogram };
 
-  std::uint64_t start = 0;
-  std::uint64_t stop = 0;
+/// Which gaps to write: those of one of the four functions above.
+template <class Number>
+struct BasicGapListing {
+  using Kind = GapKind;
+
+  Number start = 0;
+  Number stop = 0;
   Kind kind = Kind::records;
   std::uint64_t least = 1;  ///< For Kind::at_least.
   bool with_merit = false;  ///< Adds a column: the gap divided by the natural logarithm of its prime.
 };
 
-/// As rows of text, csv, json or jsonl.
+using GapListing = BasicGapListing<std::uint64_t>;
+
+/// As rows of text, csv, json, jsonl or npy.
 SIEVEKIT_API Planned<void> plan_write_gaps(const GapListing& listing, const Output& output,
                                            const Options& options = {});
 

@@ -19,20 +19,26 @@ namespace detail {
 
 // The primes at hand as offsets from an origin, both ends included, and the one last returned. All null between
 // runs.
+template <class Number>
 struct Run {
   const std::uint16_t* first = nullptr;
   const std::uint16_t* last = nullptr;
   const std::uint16_t* at = nullptr;
-  std::uint64_t origin = 0;
+  Number origin = 0;
+
+  template <class Other>
+  [[nodiscard]] Run<Other> as() const {
+    return {first, last, at, static_cast<Other>(origin)};
+  }
 };
 
 struct Cursor;
-SIEVEKIT_API Cursor* new_cursor(std::uint64_t x, const Options& options);
-SIEVEKIT_API std::pair<Cursor*, Run> copy_cursor(const Cursor* cursor, Run run);
+SIEVEKIT_API Cursor* new_cursor(uint128 x, uint128 last, const Options& options);
+SIEVEKIT_API std::pair<Cursor*, Run<uint128>> copy_cursor(const Cursor* cursor, Run<uint128> run);
 SIEVEKIT_API void delete_cursor(Cursor* cursor) noexcept;
-SIEVEKIT_API void place_cursor(Cursor* cursor, std::uint64_t x, std::uint64_t stop_hint) noexcept;
+SIEVEKIT_API void place_cursor(Cursor* cursor, uint128 x, uint128 stop_hint) noexcept;
 SIEVEKIT_API void expect_steps(Cursor* cursor, std::size_t count) noexcept;
-SIEVEKIT_API Run step_cursor(Cursor* cursor, const std::uint16_t* at, bool forwards);
+SIEVEKIT_API Run<uint128> step_cursor(Cursor* cursor, const std::uint16_t* at, bool forwards);
 
 }  // namespace detail
 
@@ -42,33 +48,37 @@ SIEVEKIT_API Run step_cursor(Cursor* cursor, const std::uint16_t* at, bool forwa
 ///
 /// It sieves ahead in growing spans, so a few steps are cheap and a long walk runs at the sieve's speed.
 /// Copies are independent, and cheap: they share what has been sieved.
-class PrimeIterator {
+template <class Number>
+class BasicPrimeIterator {
+  using Run = detail::Run<Number>;
+  static constexpr Number kLast = ~Number{0};
+
  public:
-  explicit PrimeIterator(std::uint64_t x = 0, const Options& options = {})
-      : cursor_(detail::new_cursor(x, options)) {}
-  PrimeIterator(const PrimeIterator& other) : run_(other.run_) {
-    const auto [cursor, run] = detail::copy_cursor(other.cursor_, run_);
+  explicit BasicPrimeIterator(Number x = 0, const Options& options = {})
+      : cursor_(detail::new_cursor(x, kLast, options)) {}
+  BasicPrimeIterator(const BasicPrimeIterator& other) : run_(other.run_) {
+    const auto [cursor, run] = detail::copy_cursor(other.cursor_, run_.template as<uint128>());
     cursor_ = cursor;
-    run_ = run;
+    run_ = run.template as<Number>();
   }
-  PrimeIterator(PrimeIterator&& other) noexcept
+  BasicPrimeIterator(BasicPrimeIterator&& other) noexcept
       : run_(other.run_), cursor_(std::exchange(other.cursor_, nullptr)) {}
-  PrimeIterator& operator=(PrimeIterator other) noexcept {
+  BasicPrimeIterator& operator=(BasicPrimeIterator other) noexcept {
     run_ = other.run_;
     std::swap(cursor_, other.cursor_);
     return *this;
   }
-  ~PrimeIterator() { detail::delete_cursor(cursor_); }
+  ~BasicPrimeIterator() { detail::delete_cursor(cursor_); }
 
-  std::uint64_t next() { return run_.at != run_.last ? run_.origin + *++run_.at : step(true); }
-  std::uint64_t prev() { return run_.at != run_.first ? run_.origin + *--run_.at : step(false); }
+  Number next() { return run_.at != run_.last ? run_.origin + *++run_.at : step(true); }
+  Number prev() { return run_.at != run_.first ? run_.origin + *--run_.at : step(false); }
 
   /// The same as a call of next() for each element, but faster.
-  void fill(std::span<std::uint64_t> out) {
+  void fill(std::span<Number> out) {
     while (!out.empty()) {
       if (run_.at == run_.last) detail::expect_steps(cursor_, out.size());
       out.front() = next();
-      const detail::Run run = run_;
+      const Run run = run_;
       const std::size_t more = std::min(out.size() - 1, static_cast<std::size_t>(run.last - run.at));
       for (std::size_t i = 1; i <= more; ++i) out[i] = run.origin + run.at[i];
       run_.at += more;
@@ -77,22 +87,24 @@ class PrimeIterator {
   }
 
   /// Little above `stop_hint` is sieved until the cursor gets there.
-  void jump_to(std::uint64_t x, std::uint64_t stop_hint = UINT64_MAX) {
+  void jump_to(Number x, Number stop_hint = kLast) {
     run_ = {};
     detail::place_cursor(cursor_, x, stop_hint);
   }
 
  private:
-  std::uint64_t step(bool forwards) {
+  Number step(bool forwards) {
     const std::uint16_t* const at = run_.at;
     run_ = {};  // so it stays if sieving throws
-    run_ = detail::step_cursor(cursor_, at, forwards);
+    run_ = detail::step_cursor(cursor_, at, forwards).template as<Number>();
     return run_.at == nullptr ? 0 : run_.origin + *run_.at;
   }
 
-  detail::Run run_;
+  Run run_;
   detail::Cursor* cursor_ = nullptr;
 };
+
+using PrimeIterator = BasicPrimeIterator<std::uint64_t>;
 
 /// The primes from start to stop as a C++20 view: `for (auto p : PrimeRange(0, 100))`.
 class PrimeRange : public std::ranges::view_base {  // clang 14 cannot compile view_interface

@@ -18,6 +18,27 @@ __extension__ using int128 = __int128;
 SIEVEKIT_API std::string to_string(uint128 value);
 SIEVEKIT_API std::string to_string(int128 value);
 
+/// An exact sum that can pass 128 bits: high * 2^128 + low.
+struct WideSum {
+  uint128 low = 0;
+  std::int64_t high = 0;
+
+  WideSum() = default;
+  constexpr WideSum(std::uint64_t value) : low(value) {}
+  constexpr WideSum(uint128 value, std::int64_t above = 0) : low(value), high(above) {}
+  constexpr WideSum(int128 value) : low(static_cast<uint128>(value)), high(value < 0 ? -1 : 0) {}
+
+  bool operator==(const WideSum&) const = default;
+  constexpr WideSum& operator+=(const WideSum& other) {
+    const bool carries = low + other.low < low;
+    high += other.high + (carries ? 1 : 0);
+    low += other.low;
+    return *this;
+  }
+};
+
+SIEVEKIT_API std::string to_string(const WideSum& value);
+
 /// No job uses more threads than this.
 inline constexpr unsigned kMaxThreads = 4096;
 

@@ -32,29 +32,24 @@ struct Output {
 };
 
 /// Which primes, or matches of a pattern, to write.
-struct Listing {
-  std::uint64_t start = 0;
-  std::uint64_t stop = UINT64_MAX;
+template <class Number>
+struct BasicListing {
+  Number start = 0;
+  Number stop = ~Number{0};
   Pattern pattern{};
   /// Only the first so many. Throws ErrorKind::not_found if the range has fewer.
   std::optional<std::uint64_t> count{};
   /// Set by shard(): where the whole listing starts. The rows of a b-file are numbered from there.
-  std::optional<std::uint64_t> whole_start{};
+  std::optional<Number> whole_start{};
 };
+
+using Listing = BasicListing<std::uint64_t>;
 
 /// Sieves and encodes in parallel, and writes in order, in memory that does not grow with the output.
 SIEVEKIT_API void write_primes(const Listing& listing, const Output& output, const Options& options = {});
 
 SIEVEKIT_API Planned<void> plan_write_primes(const Listing& listing, const Output& output,
                                              const Options& options = {});
-
-/// What count_by_residue and count_every visit, as rows of text, csv, json or jsonl.
-SIEVEKIT_API Planned<void> plan_write_counts_by_residue(const Pattern& pattern, std::uint64_t start,
-                                                        std::uint64_t stop, std::uint64_t modulus,
-                                                        const Output& output, const Options& options = {});
-SIEVEKIT_API Planned<void> plan_write_counts_every(const Pattern& pattern, std::uint64_t start,
-                                                   std::uint64_t stop, std::uint64_t step, const Output& output,
-                                                   const Options& options = {});
 
 /// Whether a repeated factor is written as "2 2 2" or as "2^3".
 enum class FactorStyle { repeats, exponents };

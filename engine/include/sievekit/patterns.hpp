@@ -19,6 +19,11 @@ struct LinearForm {
   bool operator==(const LinearForm&) const = default;
 };
 
+/// For an n at which it lies from 0 to 2^128 - 1.
+constexpr uint128 value_of(const LinearForm& form, uint128 n) {
+  return n * form.multiplier + static_cast<uint128>(int128{form.addend});
+}
+
 /// Reads forms such as "2n+1,4n-3".
 SIEVEKIT_API std::vector<LinearForm> parse_forms(std::string_view text);
 
@@ -36,8 +41,9 @@ class SIEVEKIT_API Pattern {
   /// The densest admissible patterns of 2 to 6 members. Triplets and quintuplets have two shapes.
   static Pattern tuplet(std::size_t members);
 
-  /// Matches n and each form of it, where all are prime. Such a match belongs to a range if n does. A range in
-  /// which a form would pass 2^64 - 1 is rejected.
+  /// Matches n and each form of it, where all are prime. Such a match belongs to a range if n does. The
+  /// functions
+  /// that return members reject a range in which a form would pass 2^64 - 1.
   static Pattern with_forms(std::span<const LinearForm> forms);
 
   /// The same pattern, for first members congruent to `residue` only. It replaces any earlier congruence.

@@ -18,6 +18,9 @@ inline constexpr std::uint64_t kLargestPrime = 18446744073709551557U;
 /// Takes a run of ascending numbers, which is never empty and is valid only during the call.
 using BlockVisitor = std::function<void(std::span<const std::uint64_t> block)>;
 
+/// The same for numbers that may pass 2^64: each is the origin plus an offset.
+using OffsetVisitor = std::function<void(uint128 origin, std::span<const std::uint64_t> offsets)>;
+
 /// Over a wide range these take a formula of about x^(2/3) steps. The algorithm "sieve" visits every number.
 SIEVEKIT_API std::uint64_t count_primes(std::uint64_t start, std::uint64_t stop, const Options& options = {});
 SIEVEKIT_API uint128 sum_primes(std::uint64_t start, std::uint64_t stop, const Options& options = {});
@@ -72,10 +75,13 @@ SIEVEKIT_API bool is_prime(std::uint64_t n) noexcept;
 SIEVEKIT_API std::vector<std::uint64_t> factor(std::uint64_t n);
 
 /// The factors of number i are primes[offsets[i]] up to, and without, primes[offsets[i + 1]].
-struct Factorisations {
+template <class Number>
+struct BasicFactorisations {
   std::vector<std::uint64_t> offsets;
-  std::vector<std::uint64_t> primes;
+  std::vector<Number> primes;
 };
+
+using Factorisations = BasicFactorisations<std::uint64_t>;
 
 /// Factors many numbers in parallel.
 SIEVEKIT_API Factorisations factor_each(std::span<const std::uint64_t> numbers, const Options& options = {});
@@ -83,5 +89,16 @@ SIEVEKIT_API Factorisations factor_each(std::span<const std::uint64_t> numbers, 
 /// Sets out[i] to whether numbers[i] is prime; the spans have one size.
 SIEVEKIT_API void is_prime(std::span<const std::uint64_t> numbers, std::span<bool> out,
                            const Options& options = {});
+
+/// The same for four more questions, with the numbers in any order. Those that lie close together are answered
+/// from one sieve.
+SIEVEKIT_API void prime_pi(std::span<const std::uint64_t> numbers, std::span<std::uint64_t> out,
+                           const Options& options = {});
+SIEVEKIT_API void nth_prime(std::span<const std::uint64_t> numbers, std::span<std::uint64_t> out,
+                            const Options& options = {});
+SIEVEKIT_API void next_prime(std::span<const std::uint64_t> numbers, std::span<std::uint64_t> out,
+                             const Options& options = {});
+SIEVEKIT_API void prev_prime(std::span<const std::uint64_t> numbers, std::span<std::uint64_t> out,
+                             const Options& options = {});
 
 }  // namespace sievekit

@@ -16,8 +16,11 @@ namespace sievekit {
 template <class Position, class Hash = std::hash<Position>>
 class SgSearch {
  public:
-  /// `moves` lists the positions that one move leads to.
-  explicit SgSearch(std::function<std::vector<Position>(const Position&)> moves) : moves_(std::move(moves)) {}
+  /// `moves` lists the positions that one move leads to. With `name`, the message for a cycle names a position
+  /// on it.
+  explicit SgSearch(std::function<std::vector<Position>(const Position&)> moves,
+                    std::function<std::string(const Position&)> name = {})
+      : moves_(std::move(moves)), name_(std::move(name)) {}
 
   /// Throws ErrorKind::invalid_argument if play from here can come back to a position.
   std::uint32_t value(const Position& start) {
@@ -53,7 +56,9 @@ class SgSearch {
   std::uint32_t enter(const Position& position, std::vector<Frame>& path) {
     if (const auto known = values_.find(position); known != values_.end()) {
       if (known->second == kOpen)
-        throw Error(ErrorKind::invalid_argument, "the game has a cycle, so play need not end");
+        throw Error(
+            ErrorKind::invalid_argument,
+            "the game has a cycle" + (name_ ? " through " + name_(position) : "") + ", so play need not end");
       return known->second;
     }
     path.push_back({position, moves_(position), {}});
@@ -72,6 +77,7 @@ class SgSearch {
   }
 
   std::function<std::vector<Position>(const Position&)> moves_;
+  std::function<std::string(const Position&)> name_;
   std::unordered_map<Position, std::uint32_t, Hash> values_;
 };
 

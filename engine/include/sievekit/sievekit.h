@@ -92,11 +92,20 @@ SIEVEKIT_API sievekit_status sievekit_for_each_prime_block(uint64_t start, uint6
                                                            sievekit_block_visitor visit, void* context,
                                                            const sievekit_options* options);
 
-/* n counts from 1; "after" and "before" are strict. */
+/* Called in no order, from many threads at once. No two calls at one time have the same `worker`. */
+typedef int (*sievekit_worker_visitor)(const uint64_t* primes, size_t count, unsigned worker, void* context);
+SIEVEKIT_API sievekit_status sievekit_for_each_prime_block_unordered(uint64_t start, uint64_t stop,
+                                                                     sievekit_worker_visitor visit,
+                                                                     void* context,
+                                                                     const sievekit_options* options);
+/* Every `worker` is below this. */
+SIEVEKIT_API sievekit_status sievekit_worker_count(unsigned* count, const sievekit_options* options);
+
 /* Writes the first n primes that are `start` or more. */
 SIEVEKIT_API sievekit_status sievekit_first_primes(size_t n, uint64_t start, uint64_t* out,
                                                    const sievekit_options* options);
 
+/* n counts from 1; "after" and "before" are strict. */
 SIEVEKIT_API sievekit_status sievekit_nth_prime(uint64_t n, uint64_t* prime, const sievekit_options* options);
 SIEVEKIT_API sievekit_status sievekit_nth_prime_after(uint64_t n, uint64_t x, uint64_t* prime,
                                                       const sievekit_options* options);
@@ -108,10 +117,105 @@ SIEVEKIT_API sievekit_status sievekit_prev_prime(uint64_t x, uint64_t* prime);
 /* 1 or 0. */
 SIEVEKIT_API int sievekit_is_prime(uint64_t n);
 
+/* These set out[i] to the answer for numbers[i], which may come in any order. */
+SIEVEKIT_API sievekit_status sievekit_is_prime_each(const uint64_t* numbers, size_t count, uint8_t* out,
+                                                    const sievekit_options* options);
+SIEVEKIT_API sievekit_status sievekit_prime_pi_each(const uint64_t* numbers, size_t count, uint64_t* out,
+                                                    const sievekit_options* options);
+SIEVEKIT_API sievekit_status sievekit_nth_prime_each(const uint64_t* numbers, size_t count, uint64_t* out,
+                                                     const sievekit_options* options);
+SIEVEKIT_API sievekit_status sievekit_next_prime_each(const uint64_t* numbers, size_t count, uint64_t* out,
+                                                      const sievekit_options* options);
+SIEVEKIT_API sievekit_status sievekit_prev_prime_each(const uint64_t* numbers, size_t count, uint64_t* out,
+                                                      const sievekit_options* options);
+
+/* Factors */
+
 #define SIEVEKIT_MAX_FACTORS 63
 
 /* The prime factors, ascending and with repeats; none for 0 and 1. */
 SIEVEKIT_API sievekit_status sievekit_factor(uint64_t n, uint64_t* out, size_t capacity, size_t* count);
+
+/* The factors of numbers[i] are out[offsets[i]] up to, and without, out[offsets[i + 1]]. */
+SIEVEKIT_API sievekit_status sievekit_factor_each(const uint64_t* numbers, size_t count, uint64_t* offsets,
+                                                  uint64_t* out, size_t capacity,
+                                                  const sievekit_options* options);
+
+/* The factors of first + i end at primes[ends[i]], where those of the next number begin. Called in order. */
+typedef int (*sievekit_factor_visitor)(uint64_t first, const uint32_t* ends, size_t count,
+                                       const uint64_t* primes, void* context);
+SIEVEKIT_API sievekit_status sievekit_for_each_factor_block(uint64_t start, uint64_t stop,
+                                                            sievekit_factor_visitor visit, void* context,
+                                                            const sievekit_options* options);
+
+/* Least prime factors up to a limit below 2^32. Threads may share it. */
+typedef struct sievekit_factor_table sievekit_factor_table;
+SIEVEKIT_API sievekit_status sievekit_factor_table_new(uint64_t limit, sievekit_factor_table** table,
+                                                       const sievekit_options* options);
+SIEVEKIT_API void sievekit_factor_table_free(sievekit_factor_table* table);
+SIEVEKIT_API sievekit_status sievekit_factor_table_least(const sievekit_factor_table* table, uint64_t n,
+                                                         uint64_t* prime);
+SIEVEKIT_API sievekit_status sievekit_factor_table_factor(const sievekit_factor_table* table, uint64_t n,
+                                                          uint64_t* out, size_t capacity, size_t* count);
+
+/* Patterns and residue classes. Where a job takes a pattern, NULL stands for all the primes. */
+
+typedef struct sievekit_pattern sievekit_pattern;
+
+/* The offsets start at 0 and ascend. The one offset 0 matches every prime. */
+SIEVEKIT_API sievekit_status sievekit_pattern_new(const uint64_t* offsets, size_t count,
+                                                  sievekit_pattern** pattern);
+SIEVEKIT_API sievekit_status sievekit_pattern_new_tuplet(size_t members, sievekit_pattern** pattern);
+/* The forms are text such as "2n+1,4n-3". */
+SIEVEKIT_API sievekit_status sievekit_pattern_new_forms(const char* forms, sievekit_pattern** pattern);
+/* From now on it matches only first members that are congruent to the residue. */
+SIEVEKIT_API sievekit_status sievekit_pattern_set_class(sievekit_pattern* pattern, uint64_t residue,
+                                                        uint64_t modulus);
+SIEVEKIT_API size_t sievekit_pattern_members(const sievekit_pattern* pattern);
+SIEVEKIT_API void sievekit_pattern_free(sievekit_pattern* pattern);
+
+SIEVEKIT_API sievekit_status sievekit_count_matches(const sievekit_pattern* pattern, uint64_t start,
+                                                    uint64_t stop, uint64_t* count,
+                                                    const sievekit_options* options);
+/* The sum of their first members. */
+SIEVEKIT_API sievekit_status sievekit_sum_matches(const sievekit_pattern* pattern, uint64_t start,
+                                                  uint64_t stop, sievekit_int128* sum,
+                                                  const sievekit_options* options);
+/* A block has the members of whole matches, and its count is that of the members. */
+SIEVEKIT_API sievekit_status sievekit_for_each_match_block(const sievekit_pattern* pattern, uint64_t start,
+                                                           uint64_t stop, sievekit_block_visitor visit,
+                                                           void* context, const sievekit_options* options);
+
+/* Called with ascending keys. */
+typedef int (*sievekit_count_visitor)(uint64_t key, uint64_t count, void* context);
+SIEVEKIT_API sievekit_status sievekit_count_by_residue(const sievekit_pattern* pattern, uint64_t start,
+                                                       uint64_t stop, uint64_t modulus,
+                                                       sievekit_count_visitor visit, void* context,
+                                                       const sievekit_options* options);
+
+/* Running totals: from start to each positive multiple of the step in the range, and to stop. With a modulus
+ * other than 0, each residue class has its own. */
+typedef enum sievekit_total { SIEVEKIT_COUNT = 0, SIEVEKIT_SUM = 1 } sievekit_total;
+typedef int (*sievekit_total_visitor)(uint64_t x, uint64_t residue, sievekit_int128 total, void* context);
+SIEVEKIT_API sievekit_status sievekit_for_each_running_total(const sievekit_pattern* pattern, uint64_t start,
+                                                             uint64_t stop, uint64_t step, sievekit_total total,
+                                                             uint64_t modulus, sievekit_total_visitor visit,
+                                                             void* context, const sievekit_options* options);
+
+/* Gaps. `least` matters only to SIEVEKIT_GAPS_AT_LEAST. */
+
+typedef enum sievekit_gaps {
+  SIEVEKIT_GAPS_RECORDS = 0,
+  SIEVEKIT_GAPS_AT_LEAST = 1,
+  SIEVEKIT_GAPS_FIRST = 2
+} sievekit_gaps;
+typedef int (*sievekit_gap_visitor)(uint64_t prime, uint64_t size, void* context);
+SIEVEKIT_API sievekit_status sievekit_for_each_gap(uint64_t start, uint64_t stop, sievekit_gaps which,
+                                                   uint64_t least, sievekit_gap_visitor visit, void* context,
+                                                   const sievekit_options* options);
+/* The keys are the sizes that occur. */
+SIEVEKIT_API sievekit_status sievekit_gap_histogram(uint64_t start, uint64_t stop, sievekit_count_visitor visit,
+                                                    void* context, const sievekit_options* options);
 
 /* The iterator. One thread at a time may use it. */
 
@@ -151,6 +255,41 @@ SIEVEKIT_API sievekit_status sievekit_fill_table(const char* function, uint64_t 
 SIEVEKIT_API sievekit_status sievekit_sum_table(const char* function, uint64_t start, uint64_t stop,
                                                 sievekit_int128* sum, const sievekit_options* options);
 
+/* Sets out[i] to the value at numbers[i]. */
+SIEVEKIT_API sievekit_status sievekit_fill_table_at(const char* function, const uint64_t* numbers,
+                                                    sievekit_type type, void* out, size_t count,
+                                                    const sievekit_options* options);
+
+/* Several functions from one pass: column c is out[c], of types[c]. */
+SIEVEKIT_API sievekit_status sievekit_fill_tables(const char* const* functions, size_t columns, uint64_t start,
+                                                  const sievekit_type* types, void* const* out, size_t count,
+                                                  const sievekit_options* options);
+
+/* The values at first, first + 1, ..., with each column in its function's own type. Called in order. */
+typedef int (*sievekit_table_visitor)(uint64_t first, size_t count, const sievekit_type* types,
+                                      const void* const* values, void* context);
+SIEVEKIT_API sievekit_status sievekit_for_each_table_block(const char* const* functions, size_t columns,
+                                                           uint64_t start, uint64_t stop,
+                                                           sievekit_table_visitor visit, void* context,
+                                                           const sievekit_options* options);
+
+/* Running sums, with one for each function. */
+typedef int (*sievekit_sums_visitor)(uint64_t x, const sievekit_int128* sums, void* context);
+SIEVEKIT_API sievekit_status sievekit_for_each_running_table_sum(const char* const* functions, size_t columns,
+                                                                 uint64_t start, uint64_t stop, uint64_t step,
+                                                                 sievekit_sums_visitor visit, void* context,
+                                                                 const sievekit_options* options);
+
+/* Set out[i] to the product, or the sum, of at(p, k) over the prime powers p^k that exactly divide start + i,
+ * modulo 2^64. `at` is called from many threads at once. */
+typedef uint64_t (*sievekit_prime_power)(uint64_t prime, unsigned exponent, void* context);
+SIEVEKIT_API sievekit_status sievekit_fill_multiplicative(sievekit_prime_power at, void* context,
+                                                          uint64_t start, uint64_t* out, size_t count,
+                                                          const sievekit_options* options);
+SIEVEKIT_API sievekit_status sievekit_fill_additive(sievekit_prime_power at, void* context, uint64_t start,
+                                                    uint64_t* out, size_t count,
+                                                    const sievekit_options* options);
+
 /* Files. A NULL format is taken from the file or its extension. Threads may share an open file. */
 
 #define SIEVEKIT_FORCE 1U  /* Replace a file that exists. */
@@ -159,6 +298,18 @@ SIEVEKIT_API sievekit_status sievekit_sum_table(const char* function, uint64_t s
 SIEVEKIT_API sievekit_status sievekit_write_primes(uint64_t start, uint64_t stop, const char* path,
                                                    const char* format, unsigned flags,
                                                    const sievekit_options* options);
+SIEVEKIT_API sievekit_status sievekit_write_matches(const sievekit_pattern* pattern, uint64_t start,
+                                                    uint64_t stop, const char* path, const char* format,
+                                                    unsigned flags, const sievekit_options* options);
+SIEVEKIT_API sievekit_status sievekit_write_gaps(uint64_t start, uint64_t stop, sievekit_gaps which,
+                                                 uint64_t least, const char* path, const char* format,
+                                                 unsigned flags, const sievekit_options* options);
+SIEVEKIT_API sievekit_status sievekit_write_tables(const char* const* functions, size_t columns, uint64_t start,
+                                                   uint64_t stop, const char* path, const char* format,
+                                                   unsigned flags, const sievekit_options* options);
+SIEVEKIT_API sievekit_status sievekit_write_factors(uint64_t start, uint64_t stop, const char* path,
+                                                    const char* format, unsigned flags,
+                                                    const sievekit_options* options);
 
 typedef struct sievekit_file sievekit_file;
 

@@ -41,6 +41,11 @@ SIEVEKIT_API void fill_table(Function function, std::uint64_t start, IntegerSpan
 SIEVEKIT_API void fill_tables(std::span<const Function> functions, std::uint64_t start,
                               std::span<const IntegerSpan> out, const Options& options = {});
 
+/// Sets out[i] to the function's value at numbers[i]. They may come in any order; close ones are sieved, and
+/// others factored.
+SIEVEKIT_API void fill_table_at(Function function, std::span<const std::uint64_t> numbers, IntegerSpan out,
+                                const Options& options = {});
+
 /// The exact sum of the values.
 SIEVEKIT_API int128 sum_table(Function function, std::uint64_t start, std::uint64_t stop,
                               const Options& options = {});
@@ -71,5 +76,11 @@ SIEVEKIT_API Planned<int128> plan_sum_table(Function function, std::uint64_t sta
                                             const Options& options = {});
 SIEVEKIT_API Planned<void> plan_write_table(Function function, std::uint64_t start, std::uint64_t stop,
                                             const Output& output, const Options& options = {});
+
+/// The same with a column for each function, from one pass. A .npy array then has two dimensions, and is of
+/// int64 or, if no value can be negative, of uint64.
+SIEVEKIT_API Planned<void> plan_write_tables(std::span<const Function> functions, std::uint64_t start,
+                                             std::uint64_t stop, const Output& output,
+                                             const Options& options = {});
 
 }  // namespace sievekit

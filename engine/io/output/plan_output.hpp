@@ -5,9 +5,14 @@
 
 namespace sievekit::detail {
 
-// Tells a job's planners what its output will take. It touches no file.
-inline void plan_output(Job& job, const Output& output, const Layout& layout) {
+// These tell a job's planners what its output will take, and touch no file. The first is for a job that must
+// plan before it knows its layout.
+inline void plan_compression(Job& job, const Output& output) {
   if (compression_of_path(output.path) != Compression::none) job.set_aside(kCompressionMemory);
+}
+
+inline void plan_output(Job& job, const Output& output, const Layout& layout) {
+  plan_compression(job, output);
   if (!output.path.empty()) job.expect_file(layout.estimate);
 }
 

@@ -20,22 +20,33 @@ class NumberRows {
     four_decimals,  // it is given in ten-thousandths
   };
   struct Column {
-    const char* name;
+    std::string name;
     Kind kind = Kind::large;
   };
 
-  NumberRows(Format format, const std::vector<Column>& columns);
+  // A .npy array is of uint64, or of int64 if values can be negative.
+  NumberRows(Format format, const std::vector<Column>& columns, bool is_signed = false);
+
+  [[nodiscard]] Format format() const { return format_; }
 
   [[nodiscard]] const std::string& header() const { return header_; }
 
   // `job` is without its format. No number is above `largest`.
-  [[nodiscard]] Layout layout(const std::string& job, u64 expected_rows, u64 largest) const;
+  [[nodiscard]] Layout layout(const std::string& job, u64 expected_rows, u128 largest) const;
+  [[nodiscard]] std::string late_header(u64 rows) const;
 
-  // Numbers beyond the columns are left out. A b-file needs the row's `index`, from 1.
-  void append(Bytes& bytes, u64 index, std::initializer_list<u64> numbers) const;
+  // Numbers beyond the columns are left out. A b-file of one column needs the row's `index`, from 1.
+  void append(Bytes& bytes, u64 index, std::span<const WideSum> numbers) const;
+
+  // Visits the rows that `append` wrote. A negative number wraps, and one beyond 128 bits is missing.
+  using RowVisitor = std::function<void(std::span<const std::optional<u128>> numbers)>;
+  void read_back(std::string_view rows, const RowVisitor& visit) const;
 
  private:
+  char* put_word(char* out, const WideSum& number) const;
+
   Format format_;
+  bool is_signed_;
   std::string header_;
   std::vector<std::string> punctuation_;  // before each cell, and after the last
   size_t punctuation_bytes_ = 0;
@@ -45,24 +56,28 @@ class NumberRows {
 // The output's format, among those that suit such rows.
 Format number_rows_format(const Output& output, std::string_view what);
 
-NumberRows gap_rows(const GapListing& listing, const Output& output);
+Format running_totals_format(const Output& output, size_t columns);
+
+NumberRows gap_rows(const BasicGapListing<u128>& listing, const Output& output);
 
 // In ten-thousandths; 0 unless the listing has merits.
-u64 merit_of(const GapListing& listing, const Gap& gap);
+u64 merit_of(const BasicGapListing<u128>& listing, const BasicGap<u128>& gap);
 
 class RowStream {
  public:
-  using RowVisitor = std::function<void(std::span<const u64> numbers)>;
-
   // Opens the output. If an uncompressed file is resumed, `on_kept_row` sees the numbers of its rows.
-  RowStream(const NumberRows& encoder, const Output& output, Layout layout, const RowVisitor& on_kept_row = {});
+  RowStream(const NumberRows& encoder, const Output& output, Layout layout,
+            const NumberRows::RowVisitor& on_kept_row = {});
 
   // For a job that goes on from where its file ends: how far that is, in the job's own terms.
   [[nodiscard]] std::optional<u64> covered_before() const { return covered_before_; }
-  void add(u64 covered, std::initializer_list<u64> numbers);
+  // Rows go out only once `cover` has said how far the job has come with them.
+  void add(std::span<const WideSum> numbers);
+  void add(std::initializer_list<WideSum> numbers) { add(std::span(numbers)); }
+  void cover(u64 covered);
 
   // For a job that finds all its rows again: adds those that the file lacks.
-  void add_unless_kept(std::initializer_list<u64> numbers);
+  void add_unless_kept(std::initializer_list<WideSum> numbers);
 
   // Lets waiting rows out, so that a reader gets them as they are found. The second also says how far the job
   // has come without a row, which now and then goes to the journal.

@@ -19,18 +19,21 @@ std::vector<std::string> column_names(size_t columns) {
   return names;
 }
 
-u64 PrimeRows::row_bytes(u64 largest) const {
+u64 PrimeRows::row_bytes(u128 largest) const {
   if (is_binary(format_)) return columns_ * (format_ == Format::raw32 ? 4 : 8);
   const auto [before, between, after] = punctuation(format_, columns_);
   const u64 fields = columns_ + (numbered() ? 1 : 0);
-  const u64 index =
-      numbered() ? std::to_string(saturating_add(largest, saturating_sub(first_index_, 1))).size() : 0;
+  const u64 index = numbered()
+                        ? std::to_string(saturating_add(static_cast<u64>(std::min<u128>(largest, kMax64)),
+                                                        saturating_sub(first_index_, 1)))
+                              .size()
+                        : 0;
   const u64 array_comma = format_ == Format::json ? 1 : 0;
-  return index + columns_ * std::to_string(largest).size() + before.size() + (fields - 1) * between.size() +
+  return index + columns_ * to_string(largest).size() + before.size() + (fields - 1) * between.size() +
          after.size() + array_comma;
 }
 
-Layout PrimeRows::layout(std::string job, u64 expected_rows, u64 largest) const {
+Layout PrimeRows::layout(std::string job, u64 expected_rows, u128 largest) const {
   if (first_index_ != 1) job += formatted(" from index {}", first_index_);
   Layout layout{format_, std::move(job), saturating_mul(expected_rows, row_bytes(largest))};
   if (format_ == Format::npy) {
@@ -52,14 +55,17 @@ char* PrimeRows::text_rows(char* out, std::span<const u64> numbers, u64 rows_bef
     out = put(out, before);
     if (numbered()) out = put(put(out, first_index_ + rows_before++), between);
     for (size_t column = 0; column < columns_; ++column) {
-      out = put(put(out, numbers[at + column]), column + 1 < columns_ ? between : after);
+      const u128 member = forms_.empty() ? frame_.origin + numbers[at + column]
+                                         : value_of(forms_[column], frame_.origin + numbers[at]);
+      out = put(put(out, member), column + 1 < columns_ ? between : after);
     }
   }
   return out;
 }
 
 void PrimeRows::append(Bytes& bytes, std::span<const u64> numbers, u64 rows_before) const {
-  char* out = bytes.room(numbers.size() / columns_ * row_bytes(kMax64) + kOverrun);
+  char* out = bytes.room(
+      numbers.size() / columns_ * row_bytes(frame_.is_wide() || !forms_.empty() ? kMax128 : kMax64) + kOverrun);
   if (format_ == Format::raw32) {
     for (const u64 number : numbers) {
       const auto narrow = static_cast<u32>(number);
@@ -68,7 +74,7 @@ void PrimeRows::append(Bytes& bytes, std::span<const u64> numbers, u64 rows_befo
     }
   } else if (is_binary(format_)) {
     out = std::copy_n(reinterpret_cast<const char*>(numbers.data()), numbers.size_bytes(), out);
-  } else if (columns_ == 1 && (format_ == Format::text || format_ == Format::csv)) {
+  } else if (columns_ == 1 && !frame_.is_wide() && (format_ == Format::text || format_ == Format::csv)) {
     out = kernels_.format_lines(numbers, out);
   } else {
     out = text_rows(out, numbers, rows_before);

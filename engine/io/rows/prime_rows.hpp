@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/buffer.hpp"
+#include "base/frame.hpp"
 #include "io/output/sink.hpp"
 #include "kernels/kernels.hpp"
 
@@ -21,8 +22,14 @@ std::vector<std::string> column_names(size_t columns);
 
 class PrimeRows {
  public:
-  PrimeRows(const Kernels& kernels, Format format, size_t columns, u64 first_index)
-      : kernels_(kernels), format_(format), columns_(columns), first_index_(first_index) {}
+  // The pattern must outlive it. A binary format needs the origin 0, and members that fit its words.
+  PrimeRows(const Kernels& kernels, Format format, const Pattern& pattern, Frame frame, u64 first_index)
+      : kernels_(kernels),
+        format_(format),
+        columns_(pattern.members()),
+        forms_(pattern.forms()),
+        frame_(frame),
+        first_index_(first_index) {}
 
   [[nodiscard]] size_t columns() const { return columns_; }
 
@@ -30,12 +37,12 @@ class PrimeRows {
   [[nodiscard]] bool numbered() const { return format_ == Format::bfile; }
 
   // The most that a row takes, where no number is above `largest`.
-  [[nodiscard]] u64 row_bytes(u64 largest) const;
+  [[nodiscard]] u64 row_bytes(u128 largest) const;
 
-  [[nodiscard]] Layout layout(std::string job, u64 expected_rows, u64 largest) const;
+  [[nodiscard]] Layout layout(std::string job, u64 expected_rows, u128 largest) const;
   [[nodiscard]] std::string late_header(u64 rows) const;
 
-  // Appends whole rows, which come after `rows_before` others.
+  // Appends whole rows of offsets, which come after `rows_before` others.
   void append(Bytes& bytes, std::span<const u64> numbers, u64 rows_before) const;
 
   // The first `rows` of the encoded ones.
@@ -47,6 +54,8 @@ class PrimeRows {
   const Kernels& kernels_;
   Format format_;
   size_t columns_;
+  std::span<const LinearForm> forms_;
+  Frame frame_;
   u64 first_index_;
 };
 

@@ -27,6 +27,25 @@ size_t element_size(const IntegerSpan& type) {
   return std::visit([]<class T>(std::span<T>) { return sizeof(T); }, type);
 }
 
+bool is_signed(const IntegerSpan& type) {
+  return std::visit([]<class T>(std::span<T>) { return kSigned<T>; }, type);
+}
+
+template <class T>
+char* put_value(char* out, T value) {
+  if constexpr (sizeof(T) == sizeof(u128)) {
+    return put(out, value);
+  } else {
+    return std::to_chars(out, out + kMaxDigits, value).ptr;
+  }
+}
+
+Format format_of_table(const Output& output, size_t columns) {
+  using enum Format;
+  if (columns == 1) return choose_format(output, {text, csv, json, jsonl, bfile, npy}, "a table");
+  return choose_format(output, {text, csv, json, jsonl, npy}, "a table of several functions");
+}
+
 }  // namespace
 
 size_t size_of(const IntegerSpan& values) {
@@ -58,9 +77,9 @@ void convert(const IntegerSpan& from, const IntegerSpan& to, std::string_view na
   const size_t at = std::visit(copy, from, to);
   if (at == size_of(from)) return;
   const i128 value = std::visit([at](auto source) { return static_cast<i128>(source[at]); }, from);
-  const bool is_signed = std::visit([]<class T>(std::span<T>) { return kSigned<T>; }, to);
+
   fail(ErrorKind::overflow, "{}({}) is {}, which does not fit {}{}", name, first + at, to_string(value),
-       is_signed ? "int" : "uint", 8 * element_size(to));
+       is_signed(to) ? "int" : "uint", 8 * element_size(to));
 }
 
 DecimalCounter::DecimalCounter(u64 first)
@@ -80,34 +99,48 @@ char* DecimalCounter::write(char* out) {
   return out;
 }
 
-ValueRows::ValueRows(const Output& output, const char* key, std::string name, IntegerSpan type)
-    : format_(choose_format(
-          output, {Format::text, Format::csv, Format::json, Format::jsonl, Format::bfile, Format::npy},
-          "a table")),
+ValueRows::ValueRows(const Output& output, const char* key, std::vector<Column> columns)
+    : format_(format_of_table(output, columns.size())),
       key_(key),
-      name_(std::move(name)),
-      type_(type),
-      between_(format_ == Format::csv ? "," : " "),
+      columns_(std::move(columns)),
+      type_(columns_.front().type),
       after_("\n") {
-  if (!is_json(format_)) return;
-  const std::string quote = element_size(type_) >= 8 ? "\"" : "";  // it can pass 2^53
+  if (columns_.size() > 1) {
+    const bool has_signs = std::ranges::any_of(columns_, is_signed, &Column::type);
+    type_ = has_signs ? IntegerSpan(std::span<i64>()) : IntegerSpan(std::span<u64>());
+  }
+  if (!is_json(format_)) {
+    between_.assign(columns_.size(), format_ == Format::csv ? "," : " ");
+    return;
+  }
   before_ = formatted("{{\"{}\":\"", key_);
-  between_ = formatted("\",\"{}\":{}", name_, quote);
-  after_ = quote + "}\n";
+  std::string closing_quote = "\"";
+  for (const auto& [name, type] : columns_) {
+    const std::string quote = element_size(type) >= 8 ? "\"" : "";  // it can pass 2^53
+    between_.push_back(formatted("{},\"{}\":{}", closing_quote, name, quote));
+    closing_quote = quote;
+  }
+  after_ = closing_quote + "}\n";
 }
 
 u64 ValueRows::row_bytes(u64 last, u64 value_digits) const {
-  if (format_ == Format::npy) return element_size(type_);
-  return before_.size() + std::to_string(last).size() + between_.size() + value_digits + after_.size();
+  if (format_ == Format::npy) return element_size(type_) * columns_.size();
+  u64 bytes = before_.size() + std::to_string(last).size() + value_digits + after_.size();
+  for (const std::string& between : between_) bytes += between.size();
+  return bytes;
 }
 
 Layout ValueRows::layout(const std::string& job, Range range, u64 value_digits) const {
   Layout layout{format_, formatted("{} as {}", job, journal_name_of(format_)),
                 saturating_mul(range.size(), row_bytes(range.last, value_digits))};
-  if (format_ == Format::csv) layout.header = formatted("{},{}\n", key_, name_);
+  if (format_ == Format::csv) {
+    layout.header = key_;
+    for (const Column& column : columns_) layout.header += "," + column.name;
+    layout.header += "\n";
+  }
   if (format_ == Format::npy) {
-    layout.header =
-        npy_header(std::visit([]<class T>(std::span<T>) { return npy_type<T>(); }, type_), range.size());
+    layout.header = npy_header(std::visit([]<class T>(std::span<T>) { return npy_type<T>(); }, type_),
+                               range.size(), columns_.size());
   }
   layout.estimate = saturating_add(layout.estimate, layout.header.size());
   return layout;
@@ -116,37 +149,47 @@ Layout ValueRows::layout(const std::string& job, Range range, u64 value_digits) 
 std::vector<u32> ValueRows::read_back(std::string_view rows) const {
   std::vector<u32> values(format_ == Format::npy ? rows.size() / sizeof(u32) : 0);
   if (!values.empty()) std::memcpy(values.data(), rows.data(), values.size() * sizeof(u32));
-  for (size_t at = 0; format_ != Format::npy && (at = rows.find(between_, at)) != std::string_view::npos;) {
-    at += between_.size();
+  for (size_t at = 0; format_ != Format::npy && (at = rows.find(between_[0], at)) != std::string_view::npos;) {
+    at += between_[0].size();
     std::from_chars(rows.data() + at, rows.data() + rows.size(), values.emplace_back());
   }
   return values;
 }
 
-void ValueRows::append(Bytes& bytes, u64 first, const IntegerSpan& values) const {
-  if (format_ == Format::npy) {
-    const size_t count = size_of(values);
-    char* const out = bytes.room(count * element_size(type_));  // aligned: all that came before is of this type
-    const auto place = [&]<class T>(std::span<T>) -> IntegerSpan {
-      return std::span(reinterpret_cast<T*>(out), count);
-    };
-    convert(values, std::visit(place, type_), name_, first);
-    return bytes.keep(out + count * element_size(type_));
+void ValueRows::append_words(Bytes& bytes, u64 first, std::span<const IntegerSpan> columns) const {
+  const size_t count = size_of(columns[0]);
+  char* const out = bytes.room(count * row_bytes(0, 0));  // aligned: all that came before is of this type
+  const auto typed = [&](void* memory) {
+    return std::visit(
+        [&]<class T>(std::span<T>) -> IntegerSpan { return std::span(static_cast<T*>(memory), count); }, type_);
+  };
+  if (columns.size() == 1) {
+    convert(columns[0], typed(out), columns_[0].name, first);
+  } else {
+    const Buffer<u64> words(count);
+    for (size_t column = 0; column < columns.size(); ++column) {
+      convert(columns[column], typed(words.data()), columns_[column].name, first);
+      for (size_t i = 0; i < count; ++i)
+        std::memcpy(out + (i * columns.size() + column) * sizeof(u64), &words[i], sizeof(u64));
+    }
   }
+  bytes.keep(out + count * row_bytes(0, 0));
+}
+
+void ValueRows::append(Bytes& bytes, u64 first, std::span<const IntegerSpan> columns) const {
+  if (format_ == Format::npy) return append_words(bytes, first, columns);
   DecimalCounter counter(first);
-  const u64 most = row_bytes(kMax64, kMaxDigits) + 4;
-  const auto write = [&]<class T>(std::span<T> span) {
-    for (const T value : span) {
-      char* out = put(counter.write(put(bytes.room(most), before_)), between_);
-      if constexpr (sizeof(T) == 16) {
-        out = value <= kMax64 ? put(out, static_cast<u64>(value)) : put(out, to_string(value));
-      } else {
-        out = std::to_chars(out, out + kMaxDigits, value).ptr;
-      }
+  const u64 most = row_bytes(kMax64, kMaxDigits * columns.size()) + 4;
+  const auto write = [&](auto leading) {
+    for (size_t i = 0; i < leading.size(); ++i) {
+      char* out = put_value(put(counter.write(put(bytes.room(most), before_)), between_[0]), leading[i]);
+      for (size_t column = 1; column < columns.size(); ++column)
+        out = std::visit([&](auto values) { return put_value(put(out, between_[column]), values[i]); },
+                         columns[column]);
       bytes.keep(put(out, after_));
     }
   };
-  std::visit(write, values);
+  std::visit(write, columns[0]);
 }
 
 }  // namespace sievekit::detail

@@ -1,4 +1,4 @@
-// Tables of one value a number, as "N VALUE" rows or as a .npy array.
+// Tables of one or more values for each number, as "N VALUE" rows or as a .npy array.
 #pragma once
 
 #include "base/buffer.hpp"
@@ -33,27 +33,34 @@ class DecimalCounter {
 
 class ValueRows {
  public:
-  // `type` is that of a .npy array. `key` names the numbers, as "n" does, and `name` the values.
-  ValueRows(const Output& output, const char* key, std::string name, IntegerSpan type);
+  struct Column {
+    std::string name;
+    IntegerSpan type;  // in a .npy array that has only this column
+  };
+
+  // `key` names the numbers, as "n" does.
+  ValueRows(const Output& output, const char* key, std::vector<Column> columns);
 
   [[nodiscard]] Format format() const { return format_; }
 
-  // The most that a row takes, for values of up to so many characters.
+  // The most that a row takes, for values of up to so many characters together.
   [[nodiscard]] u64 row_bytes(u64 last, u64 value_digits) const;
   [[nodiscard]] Layout layout(const std::string& job, Range range, u64 value_digits) const;
 
-  void append(Bytes& bytes, u64 first, const IntegerSpan& values) const;
+  void append(Bytes& bytes, u64 first, std::span<const IntegerSpan> columns) const;
 
-  // The values in rows that `append` wrote, for the type u32.
+  // The values in rows that `append` wrote, for one column of u32.
   [[nodiscard]] std::vector<u32> read_back(std::string_view rows) const;
 
  private:
+  void append_words(Bytes& bytes, u64 first, std::span<const IntegerSpan> columns) const;
+
   Format format_;
   std::string key_;
-  std::string name_;
-  IntegerSpan type_;
+  std::vector<Column> columns_;
+  IntegerSpan type_;  // of a .npy array
   std::string before_;
-  std::string between_;
+  std::vector<std::string> between_;  // before each value
   std::string after_;
 };
 

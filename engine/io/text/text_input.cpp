@@ -132,18 +132,23 @@ bool TextInput::has_word() {
 
 std::string_view TextInput::word() { return has_word() ? take_until(is_space) : std::string_view(); }
 
-u64 TextInput::number(std::string_view word) const {
+template <class Word>
+Word TextInput::parsed(std::string_view word, Word (*parse)(std::string_view)) const {
   u64 value = 0;
   const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
   if (error == std::errc{} && end == word.data() + word.size()) return value;
   if (word.find('\0') != std::string_view::npos)
     refuse(formatted("{} has a NUL in it; {}", quote(word), kUtf16Hint));
   try {
-    return parse_number(word);
+    return parse(word);
   } catch (const Error& cause) {
     refuse(cause.what());
   }
 }
+
+u64 TextInput::number(std::string_view word) const { return parsed(word, parse_number); }
+
+u128 TextInput::wide_number(std::string_view word) const { return parsed(word, parse_wide_number); }
 
 void TextInput::refuse_long_word() {
   in_long_word_ = true;

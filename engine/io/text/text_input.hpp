@@ -70,6 +70,7 @@ class TextInput {
 
   // A word as a number in the command line's syntax.
   [[nodiscard]] u64 number(std::string_view word) const;
+  [[nodiscard]] u128 wide_number(std::string_view word) const;
 
   // For readers with a faster way: the text that has been read and not yet taken.
   [[nodiscard]] std::string_view waiting() const { return {buffer_.data() + at_, end_ - at_}; }
@@ -93,6 +94,8 @@ class TextInput {
   [[noreturn]] void refuse_at(u64 line, const std::string& cause) const;
 
  private:
+  template <class Word>
+  Word parsed(std::string_view word, Word (*parse)(std::string_view)) const;
   bool refill();
   void read_part();
   [[nodiscard]] size_t bytes_to_hold_back(bool is_full) const;

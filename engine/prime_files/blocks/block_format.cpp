@@ -16,19 +16,24 @@ u64 word_of(std::string_view bytes) {
 }
 
 // Ties an entry to its file's range and to its place.
-u64 entry_seed(Range file_range, u64 block) { return file_range.first + file_range.last + block; }
+u64 entry_seed(WideRange file_range, u64 block) {
+  return static_cast<u64>(file_range.first + file_range.last) + block;
+}
 
 }  // namespace
 
-u64 likely_max_bytes(Range range) {
-  const Range bitmaps = range.up_to(kGapsFrom + kWidth);
-  const u64 primes = likely_max_primes(range.above(kGapsFrom));
+u64 likely_max_bytes(Frame frame, Range range) {
+  const Range bitmaps = range & frame.offsets({0, kGapsFrom + kWidth});
+  const u64 primes = likely_max_primes(frame.numbers(range).above(kGapsFrom));
   return payloads_at(range) + (bitmaps.empty() ? 0 : Segment::bytes_for(bitmaps)) + primes + primes / 1000;
 }
 
 std::string encode_header(const Header& header) {
-  return seal(std::array{word_of(kMagic), kVersion, header.range.first, header.range.last, header.primes,
-                         grid(header.range).count(), header.file_bytes});
+  const auto [first, last] = header.range;
+  const bool is_wide = last > kMax64;
+  const u64 fifth = is_wide ? static_cast<u64>(first >> 64) : grid(Frame().offsets(header.range)).count();
+  return seal(std::array{word_of(kMagic), is_wide ? kWideVersion : kVersion, static_cast<u64>(first),
+                         static_cast<u64>(last), header.primes, fifth, header.file_bytes});
 }
 
 Header decode_header(std::string_view bytes, const std::string& name) {
@@ -36,31 +41,37 @@ Header decode_header(std::string_view bytes, const std::string& name) {
   if (!bytes.starts_with(kMagic)) refuse("is not a finished .primes file: it does not begin as one");
   if (bytes.size() < kHeaderBytes) refuse("is cut short inside its header");
   const auto words = unseal<7>(bytes);
-  if (const u64 version = word_of(bytes.substr(8)); version > kVersion) {
-    refuse(formatted("{} of format version {}, and this sievekit reads version {}; use a newer one",
-                     words ? "is" : "is damaged, or", version, kVersion));
+  if (const u64 version = word_of(bytes.substr(8)); version > kWideVersion) {
+    refuse(formatted("{} of format version {}, and this sievekit reads up to version {}; use a newer one",
+                     words ? "is" : "is damaged, or", version, kWideVersion));
   }
   if (!words) refuse("is damaged: its header fails its checksum");
-  const auto [magic, version, first, last, primes, count, file_bytes] = *words;
-  const Header header{{first, last}, primes, file_bytes};
-  if (version != kVersion || count != grid(header.range).count() || file_bytes < payloads_at(header.range)) {
-    refuse("is damaged: its header contradicts itself");
+  const auto [magic, version, first, last, primes, fifth, file_bytes] = *words;
+  Header header{{first, last}, primes, file_bytes};
+  if (version == kWideVersion) {
+    header.range.first |= u128{fifth} << 64;
+    header.range.last = header.range.first + (last - first);
   }
+  const bool has_frame =
+      version != kWideVersion || (!header.range.empty() && header.range.size() <= Frame::kMaxWidth);
+  if (!has_frame || !bytes.starts_with(encode_header(header)) ||
+      file_bytes < payloads_at(Frame::of(header.range).offsets(header.range)))
+    refuse("is damaged: its header contradicts itself");
   return header;
 }
 
-std::string encode_entry(const Entry& entry, Range file_range, u64 block) {
+std::string encode_entry(const Entry& entry, WideRange file_range, u64 block) {
   return seal(std::array{entry.end, entry.primes, entry.checksum}, entry_seed(file_range, block));
 }
 
-std::optional<Entry> decode_entry(std::string_view bytes, Range file_range, u64 block) {
+std::optional<Entry> decode_entry(std::string_view bytes, WideRange file_range, u64 block) {
   const auto words = unseal<3>(bytes, entry_seed(file_range, block));
   if (!words) return std::nullopt;
   return Entry{(*words)[0], (*words)[1], (*words)[2]};
 }
 
-void encode_payload(const Kernels& kernels, const Segment& block, Bytes& bytes) {
-  if (block.origin() < kGapsFrom) {
+void encode_payload(const Kernels& kernels, Frame frame, const Segment& block, Bytes& bytes) {
+  if (frame.number(block.origin()) < kGapsFrom) {
     return bytes.append({reinterpret_cast<const char*>(block.bits().data()), block.bits().size()});
   }
   char* out = bytes.room(kMaxPayloadBytes);
@@ -80,9 +91,9 @@ void encode_payload(const Kernels& kernels, const Segment& block, Bytes& bytes) 
   bytes.keep(out);
 }
 
-std::optional<Segment> decode_payload(std::string_view payload, Range block, u8* bitmap) {
+std::optional<Segment> decode_payload(std::string_view payload, Frame frame, Range block, u8* bitmap) {
   const u64 origin = round_down(block.first, 30);
-  if (origin < kGapsFrom) {
+  if (frame.number(origin) < kGapsFrom) {
     if (payload.size() != Segment::bytes_for(block)) return std::nullopt;
     std::memcpy(bitmap, payload.data(), payload.size());
     const Segment segment(block, bitmap);

@@ -1,9 +1,10 @@
-// The .primes format, version 1, as docs/primes-format.md specifies it: a header, an index, and blocks that
+// The .primes format, as docs/primes-format.md specifies it: a header, an index, and blocks that
 // each hold the primes of a fixed width of numbers.
 #pragma once
 
 #include <optional>
 
+#include "base/frame.hpp"
 #include "io/words.hpp"
 #include "sieve/segment.hpp"
 
@@ -11,6 +12,7 @@ namespace sievekit::detail::blocks {
 
 inline constexpr std::string_view kMagic = "\x89PRIMES\n";
 inline constexpr u64 kVersion = 1;
+inline constexpr u64 kWideVersion = 2;  // only for a range that passes 2^64
 inline constexpr u64 kHeaderBytes = 64;
 inline constexpr u64 kEntryBytes = 32;
 
@@ -27,7 +29,7 @@ inline constexpr u64 kGapsFrom = 10'000'000'000'000;
 inline constexpr u64 kMaxPayloadBytes = 8 * kBitmapBytes + kWidth / 510 + 2;
 
 struct Header {
-  Range range;
+  WideRange range;
   u64 primes;
   u64 file_bytes;
 };
@@ -41,19 +43,19 @@ struct Entry {
 inline Partition grid(Range range) { return {range, kWidth, 30}; }
 inline u64 payloads_at(Range range) { return kHeaderBytes + kEntryBytes * grid(range).count(); }
 
-u64 likely_max_bytes(Range range);
+u64 likely_max_bytes(Frame frame, Range range);
 
 std::string encode_header(const Header& header);
 
-// Throws ErrorKind::bad_data, naming the file, unless the header is whole and of this version.
+// Throws ErrorKind::bad_data, naming the file, unless the header is whole and of a known version.
 Header decode_header(std::string_view bytes, const std::string& name);
 
-std::string encode_entry(const Entry& entry, Range file_range, u64 block);
-std::optional<Entry> decode_entry(std::string_view bytes, Range file_range, u64 block);
+std::string encode_entry(const Entry& entry, WideRange file_range, u64 block);
+std::optional<Entry> decode_entry(std::string_view bytes, WideRange file_range, u64 block);
 
-void encode_payload(const Kernels& kernels, const Segment& block, Bytes& bytes);
+void encode_payload(const Kernels& kernels, Frame frame, const Segment& block, Bytes& bytes);
 
 // `bitmap` has kBitmapBytes. Nothing if the payload is not one that encode_payload could have made.
-std::optional<Segment> decode_payload(std::string_view payload, Range block, u8* bitmap);
+std::optional<Segment> decode_payload(std::string_view payload, Frame frame, Range block, u8* bitmap);
 
 }  // namespace sievekit::detail::blocks

@@ -2,17 +2,17 @@
 
 namespace sievekit::detail {
 
-Layout BlockWriter::layout(Range range, const std::string& job) {
+Layout BlockWriter::layout(Frame frame, Range range, const std::string& job) {
   return {Format::primes,
           job,
-          blocks::likely_max_bytes(range),
+          blocks::likely_max_bytes(frame, range),
           std::string(blocks::kHeaderBytes, '\0'),
           true,
           blocks::payloads_at(range) - blocks::kHeaderBytes};
 }
 
-BlockWriter::BlockWriter(const Kernels& kernels, std::unique_ptr<Sink> sink, Range range)
-    : kernels_(kernels), range_(range), sink_(std::move(sink)), shared_(blocks::kBitmapBytes) {}
+BlockWriter::BlockWriter(const Kernels& kernels, std::unique_ptr<Sink> sink, Frame frame, Range range)
+    : kernels_(kernels), frame_(frame), range_(range), sink_(std::move(sink)), shared_(blocks::kBitmapBytes) {}
 
 void BlockWriter::encode(const Segment& segment, Encoded& encoded) const {
   encoded.head_.range = encoded.tail_.range = {1, 0};
@@ -31,7 +31,7 @@ void BlockWriter::encode(const Segment& segment, Encoded& encoded) const {
       continue;
     }
     const size_t start = encoded.payloads_.size();
-    blocks::encode_payload(kernels_, part, encoded.payloads_);
+    blocks::encode_payload(kernels_, frame_, part, encoded.payloads_);
     primes += part.count(kernels_);
     encoded.entries_.push_back(
         {encoded.payloads_.size(), primes, checksum(view(encoded.payloads_).substr(start))});
@@ -66,8 +66,8 @@ Sink::Write BlockWriter::reserve_blocks(const Encoded& encoded) {
   std::vector<Chunk> chunks;
   blocks::Entry before;
   for (const blocks::Entry& own : encoded.entries_) {
-    entries.push_back(
-        blocks::encode_entry({at.body_bytes + own.end, at.rows + own.primes, own.checksum}, range_, block));
+    entries.push_back(blocks::encode_entry({at.body_bytes + own.end, at.rows + own.primes, own.checksum},
+                                           frame_.numbers(range_), block));
     chunks.push_back({view(encoded.payloads_).substr(before.end, own.end - before.end), own.checksum,
                       blocks::grid(range_)[block++].last, own.primes - before.primes, entries.back()});
     before = own;
@@ -77,7 +77,8 @@ Sink::Write BlockWriter::reserve_blocks(const Encoded& encoded) {
 
 void BlockWriter::finish() {
   const Checkpoint& at = sink_->at();
-  sink_->finish(blocks::encode_header({range_, at.rows, blocks::payloads_at(range_) + at.body_bytes}));
+  sink_->finish(
+      blocks::encode_header({frame_.numbers(range_), at.rows, blocks::payloads_at(range_) + at.body_bytes}));
 }
 
 }  // namespace sievekit::detail

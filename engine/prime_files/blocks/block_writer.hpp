@@ -29,10 +29,10 @@ class BlockWriter {
     Fragment tail_;
   };
 
-  static Layout layout(Range range, const std::string& job);
+  static Layout layout(Frame frame, Range range, const std::string& job);
 
   // The sink has that layout.
-  BlockWriter(const Kernels& kernels, std::unique_ptr<Sink> sink, Range range);
+  BlockWriter(const Kernels& kernels, std::unique_ptr<Sink> sink, Frame frame, Range range);
 
   // The part of the range that is not yet in the file.
   [[nodiscard]] Range rest() const { return sink_->rest(range_); }
@@ -52,6 +52,7 @@ class BlockWriter {
   [[nodiscard]] u64 block_of(u64 n) const { return (n - round_down(range_.first, 30)) / blocks::kWidth; }
 
   const Kernels& kernels_;
+  Frame frame_;
   Range range_;
   std::unique_ptr<Sink> sink_;
   std::vector<u8> shared_;  // the block that is being joined

@@ -5,19 +5,21 @@
 
 namespace sievekit::detail {
 
-void ListBuilder::add(u64 member, u64 line, std::string_view advice) {
+void ListBuilder::add(u128 member, u64 line, std::string_view advice) {
   row_.push_back(member);
   row_line_ = line;
   if (row_.size() < pattern_.members()) return;
 
-  const u64 previous = rows_ == 0 ? 0 : last_.members.front();
+  const u128 previous = rows_ == 0 ? 0 : last_.members.front();
   const bool is_plainly_right =
-      row_.size() == 1 && pattern_.modulus() == 1 && member > std::max<u64>(previous, 1);
+      row_.size() == 1 && pattern_.modulus() == 1 && member > std::max<u128>(previous, 1);
   if (!is_plainly_right) {
     const std::string fault = row_fault(previous, row_, pattern_);
     if (!fault.empty()) input_.refuse_at(line, fault + std::string(advice));
   }
-  store_.append(row_);
+  std::array<u64, Pattern::kMaxMembers> low_words;
+  std::ranges::transform(row_, low_words.begin(), [](u128 own) { return static_cast<u64>(own); });
+  store_.append(std::span(low_words).first(row_.size()));
   if (rows_ == 0) first_ = {row_, line};
   ++rows_;
   last_.members.swap(row_);
@@ -26,10 +28,10 @@ void ListBuilder::add(u64 member, u64 line, std::string_view advice) {
 }
 
 // A possible member gets a chunk of its own, which is dropped if it proves to be the count.
-void ListBuilder::add_count(u64 count, u64 line, bool may_be_member) {
+void ListBuilder::add_count(u128 count, u64 line, bool may_be_member) {
   count_ = {count, line, may_be_member};
   if (!may_be_member) return;
-  store_.append({&count, 1});
+  store_.append(std::array{static_cast<u64>(count)});
   store_.end_chunk();
 }
 
@@ -46,10 +48,12 @@ void ListBuilder::settle_count(const Count& count) {
 }
 
 void ListBuilder::take_plain_lines() {
-  if (rows_ == 0 || pattern_.members() != 1 || pattern_.modulus() != 1) return;
+  if (rows_ == 0 || pattern_.members() != 1 || pattern_.modulus() != 1 || last_.members.front() > kMax64)
+    return;
   while (input_.peek() != TextInput::kEnd) {
     plain_numbers_.clear();
-    const size_t size = parse_plain_lines(input_.waiting(), last_.members.front(), plain_numbers_);
+    const size_t size =
+        parse_plain_lines(input_.waiting(), static_cast<u64>(last_.members.front()), plain_numbers_);
     if (size == 0) return;
     const std::span<const u64> numbers = plain_numbers_.span();
     if (input_.is_verbatim()) {
@@ -70,7 +74,16 @@ void ListBuilder::finish() {
                      formatted("the last match has {} of its {} members", row_.size(), pattern_.members()));
   store_.finish();
   if (count_) settle_count(*count_);
-  if (rows_ != 0) guard_.check(first_, last_);
+  if (rows_ == 0) return;
+  guard_.check(first_, last_);
+  const WideRange range{first_.members.front(),
+                        pattern_.has_forms() ? last_.members.front() : last_.members.back()};
+  if (range.last > kMax64 && range.size() > Frame::kMaxWidth)
+    input_.refuse_at(
+        last_.line,
+        formatted("the list runs from {} to {}, which is too wide to be a list of all the primes there",
+                  range.first, range.last));
+  store_.set_first(range.first);
 }
 
 }  // namespace sievekit::detail

@@ -17,10 +17,10 @@ class ListBuilder {
   ListGuard& guard() { return guard_; }
 
   // `advice` ends the message if the member does not fit.
-  void add(u64 member, u64 line, std::string_view advice = {});
+  void add(u128 member, u64 line, std::string_view advice = {});
 
   // Before any member: a number that is the count of the rows after it or, if it is not that, maybe the first.
-  void add_count(u64 count, u64 line, bool may_be_member);
+  void add_count(u128 count, u64 line, bool may_be_member);
 
   // At the start of a line, takes lines of one number each for as long as they ascend, at full speed.
   void take_plain_lines();
@@ -30,7 +30,7 @@ class ListBuilder {
 
  private:
   struct Count {
-    u64 value;
+    u128 value;
     u64 line;
     bool may_be_member;
   };
@@ -42,7 +42,7 @@ class ListBuilder {
   ListStore& store_;
   ListGuard guard_;
   std::optional<Count> count_;
-  std::vector<u64> row_;  // the one that is being filled
+  std::vector<u128> row_;  // the one that is being filled
   u64 row_line_ = 0;
   u64 rows_ = 0;
   ListEnd first_;

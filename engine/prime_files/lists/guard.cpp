@@ -5,8 +5,9 @@
 #include "base/errors.hpp"
 #include "base/math.hpp"
 #include "base/text.hpp"
-#include "kernels/kernels.hpp"
 #include "prime_files/lists/numeral.hpp"
+#include "sieve/eratosthenes/planes.hpp"
+#include "sievekit/wide.hpp"
 
 namespace sievekit::detail {
 namespace {
@@ -18,7 +19,7 @@ constexpr size_t kMaxNotedBytes = 4 * kMiB;
 constexpr u64 kMaxNeighbourSteps = 100'000;
 
 // Whether a run of digits in the word is this number. The 2 of 0.02 is not one.
-bool holds_number(std::string_view word, u64 number) {
+bool holds_number(std::string_view word, u128 number) {
   if (const Numeral whole_word = read_numeral(word); whole_word.is_whole()) return whole_word.value == number;
   for (size_t start = 0; (start = word.find_first_of("0123456789", start)) != std::string_view::npos;) {
     const size_t end = std::min(word.find_first_not_of("0123456789.", start), word.size());
@@ -30,8 +31,8 @@ bool holds_number(std::string_view word, u64 number) {
 }
 
 // Whether the word is this number with some digits overwritten, or with other characters between them.
-bool is_damaged_copy(std::string_view word, u64 number) {
-  const std::string digits = std::to_string(number);
+bool is_damaged_copy(std::string_view word, u128 number) {
+  const std::string digits = to_string(number);
   std::string own_digits(word);
   std::erase_if(own_digits, [](char c) { return !is_digit(c); });
   return own_digits == digits ||
@@ -40,10 +41,7 @@ bool is_damaged_copy(std::string_view word, u64 number) {
 
 }  // namespace
 
-bool is_prime_number(u64 n) {
-  if (n < 11 || n % 2 == 0) return n == 2 || n == 3 || n == 5 || n == 7;
-  return portable_kernels().keep_primes({&n, 1}) == 1;
-}
+bool is_prime_number(u128 n) { return wide::is_prime(n); }
 
 bool has_digit(std::string_view text) { return std::ranges::any_of(text, is_digit); }
 
@@ -62,31 +60,33 @@ void ListGuard::refuse_if_damaged_row(std::string_view word, u64 line) const {
       line, formatted("{}, and may be a damaged row; if it is a remark, {}", numeral_fault(word), remedy_));
 }
 
-std::vector<u64> ListGuard::match_at(u64 n) const {
+std::vector<u128> ListGuard::match_at(u128 n) const {
   if (n % pattern_.modulus() != pattern_.residue() || !is_prime_number(n)) return {};
-  for (std::vector<u64> members : pattern_.shapes()) {
-    for (u64& member : members) member = saturating_add(member, n);  // 2^64 - 1 is not prime
+  for (const Progression& shape : Progression::of(pattern_, {n})) {
+    if (n > shape.last_first(kMax128)) break;
+    std::vector<u128> members;
+    while (members.size() < pattern_.members()) members.push_back(shape.member(members.size(), 0));
     if (std::ranges::all_of(members, is_prime_number)) return members;
   }
   return {};
 }
 
-std::vector<u64> ListGuard::match_beside(u64 n, bool above) const {
+std::vector<u128> ListGuard::match_beside(u128 n, bool above) const {
   const u64 step = pattern_.modulus();
-  for (u64 steps = 0; steps < kMaxNeighbourSteps && (above ? kMax64 - n : n) >= step; ++steps) {
+  for (u64 steps = 0; steps < kMaxNeighbourSteps && (above ? kMax128 - n : n) >= step; ++steps) {
     n = above ? n + step : n - step;
-    if (std::vector<u64> members = match_at(n); !members.empty()) return members;
+    if (std::vector<u128> members = match_at(n); !members.empty()) return members;
   }
   return {};
 }
 
-bool ListGuard::are_neighbours(u64 lower, u64 upper) const {
-  const std::vector<u64> next = match_beside(lower, true);
+bool ListGuard::are_neighbours(u128 lower, u128 upper) const {
+  const std::vector<u128> next = match_beside(lower, true);
   return !next.empty() && next.front() == upper;
 }
 
 void ListGuard::check_end(const ListEnd& end, const char* verb) const {
-  for (const u64 member : end.members) {
+  for (const u128 member : end.members) {
     if (is_prime_number(member)) continue;
     input_.refuse_at(
         end.line, formatted("the list {} with {}, which is not prime; if this line is no part of it, {}", verb,
@@ -94,7 +94,7 @@ void ListGuard::check_end(const ListEnd& end, const char* verb) const {
   }
 }
 
-void ListGuard::check_notes(u64 neighbour, const char* side) const {
+void ListGuard::check_notes(u128 neighbour, const char* side) const {
   for (const Note& note : notes_) {
     const bool is_held = holds_number(note.word, neighbour);
     if (!is_held && !(note.may_be_row && is_damaged_copy(note.word, neighbour))) continue;
@@ -108,11 +108,11 @@ void ListGuard::check(const ListEnd& first, const ListEnd& last) const {
   check_end(first, "begins");
   check_end(last, "ends");
   if (notes_.empty()) return;
-  for (const u64 member : match_beside(first.members.front(), false)) {
-    if (member < first.members.front()) check_notes(member, "before");
+  for (const u128 member : match_beside(first.members.front(), false)) {
+    if (pattern_.has_forms() || member < first.members.front()) check_notes(member, "before");
   }
-  for (const u64 member : match_beside(last.members.front(), true)) {
-    if (member > last.members.back()) check_notes(member, "after");
+  for (const u128 member : match_beside(last.members.front(), true)) {
+    if (pattern_.has_forms() || member > last.members.back()) check_notes(member, "after");
   }
 }
 

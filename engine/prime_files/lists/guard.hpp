@@ -13,12 +13,12 @@
 
 namespace sievekit::detail {
 
-bool is_prime_number(u64 n);
+bool is_prime_number(u128 n);
 bool has_digit(std::string_view text);
 
 // The first or the last row of a list.
 struct ListEnd {
-  std::vector<u64> members;
+  std::vector<u128> members;
   u64 line = 0;
 };
 
@@ -36,8 +36,8 @@ class ListGuard {
 
   void check(const ListEnd& first, const ListEnd& last) const;
 
-  [[nodiscard]] bool begins_match(u64 n) const { return !match_at(n).empty(); }
-  [[nodiscard]] bool are_neighbours(u64 lower, u64 upper) const;
+  [[nodiscard]] bool begins_match(u128 n) const { return !match_at(n).empty(); }
+  [[nodiscard]] bool are_neighbours(u128 lower, u128 upper) const;
 
  private:
   struct Note {
@@ -47,11 +47,11 @@ class ListGuard {
   };
 
   // These give a match's members, or nothing.
-  [[nodiscard]] std::vector<u64> match_at(u64 n) const;
-  [[nodiscard]] std::vector<u64> match_beside(u64 n, bool above) const;
+  [[nodiscard]] std::vector<u128> match_at(u128 n) const;
+  [[nodiscard]] std::vector<u128> match_beside(u128 n, bool above) const;
 
   void check_end(const ListEnd& end, const char* verb) const;
-  void check_notes(u64 neighbour, const char* side) const;
+  void check_notes(u128 neighbour, const char* side) const;
 
   const TextInput& input_;
   const Pattern& pattern_;

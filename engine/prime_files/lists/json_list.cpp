@@ -174,12 +174,12 @@ class JsonReader {
     } else if (may_be_member) {
       take_stray(text, is_field);
     } else if (wanted_key_.empty()) {
-      take_other_field(numeral.is_whole() ? std::to_string(numeral.value) : std::string(text));
+      take_other_field(numeral.is_whole() ? to_string(numeral.value) : std::string(text));
     }
     return true;
   }
 
-  void add_member(u64 member) {
+  void add_member(u128 member) {
     if (!list_path_) {
       if (stray_ && stray_->path == path_) input_.refuse_at(stray_->line, stray_->fault);
       list_path_ = path_;

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::string_view kDigits = "0123456789";
 
-constexpr Numeral kTooLarge{Numeral::Kind::doubtful, 0, "is above 2^64-1"};
+constexpr Numeral kTooLarge{Numeral::Kind::doubtful, 0, "is above 2^128-1"};
 constexpr Numeral kNotWhole{
     Numeral::Kind::doubtful, 0,
     "is not a plain whole number: it may have been rounded, or the dot may group digits"};
@@ -40,8 +40,8 @@ bool take_one_of(std::string_view& text, std::string_view characters) {
 }
 
 bool is_type_suffix(std::string_view text) {
-  constexpr std::array<std::string_view, 13> kSuffixes{"u",   "l",   "ll",  "ul",  "ull", "n",    "u8",
-                                                       "u16", "u32", "u64", "i32", "i64", "usize"};
+  constexpr std::array<std::string_view, 14> kSuffixes{"u",   "l",   "ll",  "ul",   "ull", "n",   "u8",
+                                                       "u16", "u32", "u64", "u128", "i32", "i64", "usize"};
   take_one_of(text, "_");
   return std::ranges::count(kSuffixes, lower_case(text)) != 0;
 }
@@ -74,8 +74,10 @@ Numeral read_float(std::string_view text) {
 
   const Numeral exponent = read_numeral(power);
   if (is_negative_power || !exponent.is_whole() || exponent.value > fraction.size()) return kNotWhole;
-  if (fraction.find_first_not_of('0', exponent.value) != std::string_view::npos) return kNotWhole;
-  const Numeral number = read_numeral(std::string(whole_part).append(fraction.substr(0, exponent.value)));
+  if (fraction.find_first_not_of('0', static_cast<size_t>(exponent.value)) != std::string_view::npos)
+    return kNotWhole;
+  const Numeral number =
+      read_numeral(std::string(whole_part).append(fraction.substr(0, static_cast<size_t>(exponent.value))));
   return number.is_whole() && number.value < u64{1} << 53 ? number : kNotWhole;
 }
 
@@ -83,14 +85,12 @@ Numeral read_float(std::string_view text) {
 
 Numeral read_numeral(std::string_view text) {
   const bool is_hexadecimal = text.size() > 2 && text[0] == '0' && (text[1] == 'x' || text[1] == 'X');
-  const char* const end = text.data() + text.size();
-  u64 value = 0;
-  const auto [stop, error] = is_hexadecimal ? std::from_chars(text.data() + 2, end, value, 16)
-                                            : std::from_chars(text.data(), end, value);
-  if (error == std::errc::invalid_argument) return begins_with_full_width_digit(text) ? kNotAscii : Numeral{};
-  if (stop == end) return error == std::errc{} ? Numeral{Numeral::Kind::whole, value} : kTooLarge;
-  if (is_type_suffix({stop, end}))
-    return error == std::errc{} ? Numeral{Numeral::Kind::typed, value} : kTooLarge;
+  const std::string_view digits_on = text.substr(is_hexadecimal ? 2 : 0);
+  std::string_view rest = digits_on;
+  const std::optional<u128> value = take_whole_number(rest, is_hexadecimal ? 16 : 10);
+  if (rest.size() == digits_on.size()) return begins_with_full_width_digit(text) ? kNotAscii : Numeral{};
+  if (rest.empty()) return value ? Numeral{Numeral::Kind::whole, *value} : kTooLarge;
+  if (is_type_suffix(rest)) return value ? Numeral{Numeral::Kind::typed, *value} : kTooLarge;
   if (const auto digits = ungrouped(text)) return read_numeral(*digits);
   return read_float(text);
 }

@@ -11,13 +11,13 @@ namespace sievekit::detail {
 struct Numeral {
   enum class Kind {
     word,      // no number at all
-    doubtful,  // a number, but not certainly a whole one of 64 bits
+    doubtful,  // a number, but not certainly a whole one of 128 bits
     whole,
     typed,  // a whole number with the suffix of a type, as in 7UL
   };
 
   Kind kind = Kind::word;
-  u64 value = 0;
+  u128 value = 0;
   const char* fault = "is not a number";  // why it cannot be a member, unless it is whole
 
   [[nodiscard]] bool is_whole() const { return kind == Kind::whole; }

@@ -120,8 +120,8 @@ class PlainReader {
                                  first_aside_->fault));
     }
     list_.finish();
-    return {is_bfile || first_index_ ? Format::bfile : Format::text,
-            lines_passed_over_ + tokens_.comment_lines(), first_index_};
+    return {is_bfile || is_bfile_ ? Format::bfile : Format::text, lines_passed_over_ + tokens_.comment_lines(),
+            first_index_};
   }
 
  private:
@@ -197,20 +197,22 @@ class PlainReader {
   // Rows of a b-file are pairs whose first numbers count up. One pair alone shows nothing of that.
   bool begins_bfile() {
     if (list_.pattern().members() != 1 || !is_pair(line_)) return false;
-    const u64 index = line_.tokens[0].numeral.value;
-    const u64 prime = line_.tokens[1].numeral.value;
+    const u128 index = line_.tokens[0].numeral.value;
+    const u128 prime = line_.tokens[1].numeral.value;
     const TokenLine& next = list_line_ahead();
     if (!next.tokens.empty()) return is_pair(next) && next.tokens[0].numeral.value == index + 1;
     if (!list_.guard().begins_match(index) || index >= prime) return true;
-    if (list_.guard().are_neighbours(index, prime) || index > max_primes({0, prime})) return false;
+    if (list_.guard().are_neighbours(index, prime) || (prime <= kMax64 && index > max_primes({0, prime})))
+      return false;
     input_.refuse_at(line_.number,
                      "these two numbers may be a list or a row of a b-file; put them on separate "
                      "lines, or give --from bfile");
   }
 
   void read_bfile() {
-    first_index_ = line_.tokens[0].numeral.value;
-    u64 index = *first_index_;
+    u128 index = line_.tokens[0].numeral.value;
+    if (index <= kMax64) first_index_ = static_cast<u64>(index);
+    is_bfile_ = true;
     do {
       const Token& first = line_.tokens[0];
       const bool has_next_index = first.numeral.is_whole() && first.numeral.value == index;
@@ -301,6 +303,7 @@ class PlainReader {
   TokenLine line_ahead_;
   bool has_line_ahead_ = false;
   std::optional<Aside> first_aside_;
+  bool is_bfile_ = false;
   std::optional<u64> first_index_;
   u64 lines_passed_over_ = 0;
 };

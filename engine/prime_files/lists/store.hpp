@@ -14,7 +14,7 @@ class ListStore {
   ListStore(size_t columns, std::optional<StoredBytes> file, std::shared_ptr<Spool> gaps)
       : columns_(columns), file_(std::move(file)), gaps_(std::move(gaps)) {}
 
-  // Appends whole rows.
+  // Appends whole rows, modulo 2^64.
   void append(std::span<const u64> members);
 
   // The same for numbers that parse_plain_lines found in `text`, which the source has at `offset`.
@@ -24,11 +24,14 @@ class ListStore {
   void end_chunk();
   void finish();
   void drop_first_chunk();
+  void set_first(u128 member) { first_ = member; }
 
   // As in PrimeReader.
   [[nodiscard]] u64 chunks() const { return index_.size() / sizeof(Entry) - dropped_chunks_; }
   [[nodiscard]] u64 rows_before(u64 chunk) const;
-  [[nodiscard]] u64 start_of(u64 chunk) const { return entry(chunk).first; }
+  [[nodiscard]] u128 start_of(u64 chunk) const {
+    return first_ + (entry(chunk).first - static_cast<u64>(first_));
+  }
   void load(u64 chunk, LoadedChunk& loaded) const;
 
  private:
@@ -51,6 +54,7 @@ class ListStore {
   Bytes encoded_;
   Spool index_;
 
+  u128 first_ = 0;
   u64 rows_ = 0;
   u64 dropped_chunks_ = 0;
   u64 dropped_rows_ = 0;

@@ -40,8 +40,8 @@ struct ColumnProfile {
   size_t whole_numbers = 0;
   size_t ascents = 0;
   size_t steps_of_one = 0;
-  u64 first = 0;
-  u64 last = 0;
+  u128 first = 0;
+  u128 last = 0;
 
   void add(std::string_view text) {
     const Numeral cell = read_numeral(text);
@@ -100,7 +100,7 @@ class LayoutFinder {
     if (wanted.empty()) return std::nullopt;
     if (const Numeral number = read_numeral(wanted); number.is_whole()) {
       if (number.value == 0) reject("columns are numbered from 1");
-      return number.value - 1;
+      return static_cast<size_t>(std::min<u128>(number.value - 1, kMax32));
     }
     const auto is_wanted = [&](std::string_view cell) { return lower_case(cell) == wanted; };
     std::optional<size_t> found;
@@ -140,7 +140,7 @@ class LayoutFinder {
 
   [[nodiscard]] bool is_all_cells() const {
     const size_t members = request_.pattern.members();
-    std::vector<u64> numbers;
+    std::vector<u128> numbers;
     size_t rows = 0;
     for (const TableRow& row : body()) {
       if (!layout_.holds_data(row)) continue;
@@ -155,7 +155,7 @@ class LayoutFinder {
     if (!layout_.holds_data(body()[0]) || !is_prime_number(numbers[0])) return false;
     if (rows == 1 && header_names() > members) return false;  // its cells are of different kinds
     for (size_t at = 0; at + members <= numbers.size(); at += members) {
-      const u64 previous = at == 0 ? 0 : numbers[at - members];
+      const u128 previous = at == 0 ? 0 : numbers[at - members];
       if (!row_fault(previous, std::span(numbers).subspan(at, members), request_.pattern).empty()) return false;
     }
     return true;

@@ -28,7 +28,7 @@ class ArrayReader final : public PrimeReader {
     return checksum_of(job, file_, origin_.plain_bytes);
   }
 
-  [[nodiscard]] u64 start_of(u64 chunk) const override {
+  [[nodiscard]] u128 start_of(u64 chunk) const override {
     u64 number = 0;
     read(rows_before(chunk) * columns(), {&number, 1});
     return number;
@@ -44,8 +44,9 @@ class ArrayReader final : public PrimeReader {
     const bool is_plain = columns() == 1 && origin_.pattern.modulus() == 1;
     for (u64 row = 0, previous = 0; row < rows; previous = members[row++ * columns()]) {
       if (is_plain && members[row] > std::max<u64>(previous, 1)) continue;
-      if (const std::string fault =
-              row_fault(previous, members.subspan(row * columns(), columns()), origin_.pattern);
+      std::array<u128, Pattern::kMaxMembers> whole;
+      std::copy_n(&members[row * columns()], columns(), whole.begin());
+      if (const std::string fault = row_fault(previous, std::span(whole).first(columns()), origin_.pattern);
           !fault.empty())
         refuse(formatted("is faulty at item {}: {}", (first + row) * columns() + 1, fault));
     }

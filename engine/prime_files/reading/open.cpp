@@ -43,7 +43,6 @@ bool begins_with_raw_primes(Format format, std::string_view start) {
 
 std::unique_ptr<PrimeReader> open_reader(const std::string& path, const Input& input, const Options& options,
                                          const Storage& storage) {
-  if (input.pattern.has_forms()) reject("a file of the matches of forms cannot be read");
   const Format expected = named_format(input, path);
   if (path.ends_with(".partial"))
     throw OutputError(ErrorKind::bad_data, Cause::partial, formatted("{} is unfinished", path));

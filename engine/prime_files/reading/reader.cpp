@@ -2,6 +2,7 @@
 
 #include "base/errors.hpp"
 #include "io/words.hpp"
+#include "sieve/eratosthenes/planes.hpp"
 
 namespace sievekit::detail {
 namespace {
@@ -19,6 +20,9 @@ u64 first_not(u64 end, FunctionRef<bool(u64)> holds) {
   }
   return low;
 }
+
+// The number from `start` on that has this low word.
+u128 whole_number(u64 low_word, u128 start) { return start + (low_word - static_cast<u64>(start)); }
 
 }  // namespace
 
@@ -39,53 +43,62 @@ u64 PrimeReader::checksum_of(Job& job, const StoredBytes& file, u64 bytes) const
   return sum;
 }
 
-Range PrimeReader::chunks_in(Range range) const {
-  const auto begun_by = [&](u64 n) {
+Range PrimeReader::chunks_in(WideRange range) const {
+  const auto begun_by = [&](u128 n) {
     return first_not(chunks(), [&](u64 chunk) { return start_of(chunk) <= n; });
   };
   const u64 end = range.empty() ? 0 : begun_by(range.last);
   return end == 0 ? Range{1, 0} : Range{saturating_sub(begun_by(range.first), 1), end - 1};
 }
 
-std::span<const u64> PrimeReader::load(u64 chunk, Range range, LoadedChunk& loaded) const {
+std::span<u64> PrimeReader::load(u64 chunk, WideRange range, LoadedChunk& loaded) const {
   load(chunk, loaded);
-  const std::span<const u64> members = loaded.members.span();
+  const std::span<u64> members = loaded.members.span();
+  const auto first_of = [&, start = start_of(chunk)](u64 row) {
+    return whole_number(members[row * columns()], start);
+  };
   const u64 rows = members.size() / columns();
-  const u64 begin = first_not(rows, [&](u64 row) { return members[row * columns()] < range.first; });
-  const u64 end = first_not(rows, [&](u64 row) { return members[row * columns()] <= range.last; });
+  const u64 begin = first_not(rows, [&](u64 row) { return first_of(row) < range.first; });
+  const u64 end = first_not(rows, [&](u64 row) { return first_of(row) <= range.last; });
   return members.subspan(begin * columns(), saturating_sub(end, begin) * columns());
 }
 
-u64 PrimeReader::rows_below(u64 n) const {
+u64 PrimeReader::rows_below(u128 n) const {
   const Range below = n == 0 ? Range{1, 0} : chunks_in({0, n - 1});
   if (below.empty()) return 0;
   LoadedChunk loaded;
   return rows_before(below.last) + load(below.last, {0, n - 1}, loaded).size() / columns();
 }
 
-u64 PrimeReader::count(Range range) const {
+u64 PrimeReader::count(WideRange range) const {
   if (range.empty()) return 0;
-  return saturating_sub(range.last == kMax64 ? rows() : rows_below(range.last + 1), rows_below(range.first));
+  return saturating_sub(range.last == kMax128 ? rows() : rows_below(range.last + 1), rows_below(range.first));
 }
 
-std::vector<u64> PrimeReader::row(u64 index) const {
+std::vector<u128> PrimeReader::row(u64 index) const {
   const u64 chunk = first_not(chunks(), [&](u64 one) { return rows_before(one) <= index; }) - 1;
   LoadedChunk loaded;
   load(chunk, loaded);
   const u64 within = index - rows_before(chunk);
   if (within >= loaded.members.size() / columns()) refuse("is damaged: its index does not ascend");
   const auto members = loaded.members.span().subspan(within * columns(), columns());
-  return {members.begin(), members.end()};
+  const u128 first = whole_number(members[0], start_of(chunk));
+  std::vector<u128> whole;
+  for (const LinearForm& form : origin_.pattern.forms()) whole.push_back(value_of(form, first));
+  for (const u64 member : members.subspan(whole.size())) whole.push_back(whole_number(member, first));
+  return whole;
 }
 
-std::string row_fault(u64 previous, std::span<const u64> row, const Pattern& pattern) {
-  const u64 first = row[0];
+std::string row_fault(u128 previous, std::span<const u128> row, const Pattern& pattern) {
+  const u128 first = row[0];
   if (first < 2) return formatted("{} is extra: it is not prime", first);
   if (first == previous) return formatted("{} is extra: it is repeated", first);
   if (first < previous) return formatted("{} comes after {}, so one of them is misplaced", first, previous);
   const auto has_shape = [&](const std::vector<u64>& offsets) {
-    return std::ranges::equal(
-        row, offsets, [&](u64 member, u64 offset) { return member >= first && member - first == offset; });
+    const Progression shape{.offsets = offsets, .forms = pattern.forms(), .frame = {first}};
+    size_t matching = 1;
+    while (matching < row.size() && row[matching] == shape.member(matching, 0)) ++matching;
+    return matching == row.size() && first <= shape.last_first(kMax128);
   };
   if (std::ranges::none_of(pattern.shapes(), has_shape))
     return formatted("the {} numbers from {} to {} do not have the pattern", row.size(), first, row.back());

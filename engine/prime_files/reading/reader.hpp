@@ -16,10 +16,14 @@ namespace sievekit::detail {
 
 // A worker's copy of one chunk.
 struct LoadedChunk {
-  Appender<u64> members;  // row by row
+  Appender<u64> members;  // row by row, modulo 2^64; a list is narrower than that, so its start gives the rest
   Bytes bytes;
   Buffer<u8> bitmap;
 };
+
+inline void add_to_each(std::span<u64> words, u64 added) {
+  for (u64& word : words) word += added;
+}
 
 class PrimeReader {
  public:
@@ -33,7 +37,7 @@ class PrimeReader {
     Pattern pattern;
     u64 plain_bytes;            // after any decompression
     std::string first_bytes{};  // of those
-    std::optional<Range> stored_range{};
+    std::optional<WideRange> stored_range{};
     std::optional<u64> first_index{};  // of a b-file
     u64 lines_passed_over = 0;         // of text
   };
@@ -50,7 +54,7 @@ class PrimeReader {
   [[nodiscard]] virtual u64 rows_before(u64 chunk) const = 0;  // for chunks() too
 
   // The rows of this chunk begin at this number or above, and those of the chunks before it below.
-  [[nodiscard]] virtual u64 start_of(u64 chunk) const = 0;
+  [[nodiscard]] virtual u128 start_of(u64 chunk) const = 0;
 
   // Checks the chunk as far as its format allows. Loading them all checks the whole file.
   virtual void load(u64 chunk, LoadedChunk& loaded) const = 0;
@@ -60,11 +64,11 @@ class PrimeReader {
 
   // In these a range is one of first members, and rows are counted from 0.
   [[nodiscard]] u64 rows() const { return rows_before(chunks()); }
-  [[nodiscard]] u64 rows_below(u64 n) const;
-  [[nodiscard]] u64 count(Range range) const;
-  [[nodiscard]] std::vector<u64> row(u64 index) const;
-  [[nodiscard]] Range chunks_in(Range range) const;
-  std::span<const u64> load(u64 chunk, Range range, LoadedChunk& loaded) const;
+  [[nodiscard]] u64 rows_below(u128 n) const;
+  [[nodiscard]] u64 count(WideRange range) const;
+  [[nodiscard]] std::vector<u128> row(u64 index) const;
+  [[nodiscard]] Range chunks_in(WideRange range) const;
+  std::span<u64> load(u64 chunk, WideRange range, LoadedChunk& loaded) const;
 
   [[noreturn]] void refuse(const std::string& cause) const;
 
@@ -76,7 +80,7 @@ class PrimeReader {
 };
 
 // Why this row cannot follow one that begins with `previous` (0 at the start); empty if it can.
-std::string row_fault(u64 previous, std::span<const u64> row, const Pattern& pattern);
+std::string row_fault(u128 previous, std::span<const u128> row, const Pattern& pattern);
 
 // Text, and whatever comes compressed or through a pipe, is read through now.
 std::unique_ptr<PrimeReader> open_reader(const std::string& path, const Input& input, const Options& options,

@@ -45,7 +45,7 @@ class TextReader final : public PrimeReader {
 
   [[nodiscard]] u64 chunks() const override { return store_.chunks(); }
   [[nodiscard]] u64 rows_before(u64 chunk) const override { return store_.rows_before(chunk); }
-  [[nodiscard]] u64 start_of(u64 chunk) const override { return store_.start_of(chunk); }
+  [[nodiscard]] u128 start_of(u64 chunk) const override { return store_.start_of(chunk); }
   void load(u64 chunk, LoadedChunk& loaded) const override { store_.load(chunk, loaded); }
 
   // It is that of all the text.

@@ -105,9 +105,8 @@ class HighLeaves {
     Value squares = 0;   // the sum of the squares of the latter's weights
   };
 
-  HighLeaves(Job& job, const LeafTables& tables, const std::shared_ptr<const SievingPrimes>& primes,
-             const Tiers& tiers)
-      : job_(job), tables_(tables), sieve_(job, primes, tiers), divisor_sieve_(job), tally_(job.kernels()) {}
+  HighLeaves(Job& job, const LeafTables& tables, const std::shared_ptr<const SievingPrimes>& primes, u64 root)
+      : job_(job), tables_(tables), sieve_(job, primes, root), divisor_sieve_(job), tally_(job.kernels()) {}
 
   Result run(Range range) {
     Result result;

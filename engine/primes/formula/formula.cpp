@@ -146,12 +146,11 @@ typename Tally::Value high_leaves(Job& job, const FormulaStage& stage, const Lea
                                   typename Tally::Value pi_y) {
   using Result = typename HighLeaves<Tally>::Result;
   const u64 root = isqrt(tables.x / tables.y);
-  const Tiers tiers = tiers_for(job.tuning(), 1, root, root);
-  const auto primes = SievingPrimes::prepare(job, {tiers.presieve, tiers.l3}, 1);
+  const auto primes = PlaneSieve::primes_for_segments(job, root);
   PerWorker<HighLeaves<Tally>> sieves(stage.workers);
   std::vector<Result> results(stage.high.size());
   execute(job, stage.only(2), [&](const Task& task) {
-    results[task.index] = sieves.get(task.worker, job, tables, primes, tiers).run(stage.high[task.index]);
+    results[task.index] = sieves.get(task.worker, job, tables, primes, root).run(stage.high[task.index]);
   });
   Result all{.primes = pi_y};
   for (const Result& result : results) {

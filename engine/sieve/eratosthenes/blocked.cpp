@@ -17,7 +17,7 @@ class BlockedSieve final : public Sieve {
  public:
   BlockedSieve(Job& job, const Query& query, const SieveStage& stage)
       : Sieve(job), stage_(stage), blocking_(blocking_of(stage)), workers_(stage.workers) {
-    const Shapes shapes(stage.filtered ? nullptr : query.pattern);
+    const Shapes shapes(stage.filtered ? nullptr : query.pattern, query.frame);
     planes_.reserve(blocking_.planes);
     for (u32 shape = 0; shape < shapes.all().size(); ++shape) {
       const SievingPrimes::Request request{blocking_.tiers.presieve, blocking_.tiers.l3, shapes.all()[shape],
@@ -57,11 +57,11 @@ class BlockedSieve final : public Sieve {
     return count;
   }
 
-  void count_classes(const SegmentTask& task, ClassVisitor visit) override {
-    for (const u32 prime : uncounted_primes(task)) visit(prime, 1);
+  void count_classes(const SegmentTask& task, std::span<const u64> cuts, ClassVisitor visit) override {
+    for (const u32 prime : uncounted_primes(task))
+      visit(static_cast<size_t>(std::ranges::lower_bound(cuts, prime) - cuts.begin()), prime, 1);
     const Range planes = planes_of(task);
-    for (u64 plane = planes.first; plane <= planes.last; ++plane)
-      visit(planes_[plane].residue, count_plane(task, plane));
+    for (u64 plane = planes.first; plane <= planes.last; ++plane) count_pieces(task, plane, cuts, visit);
   }
 
   Segment segment(const SegmentTask& task) override {
@@ -102,12 +102,38 @@ class BlockedSieve final : public Sieve {
     return primes_[0]->within(task.range.up_to(blocking_.tiers.sieving));
   }
 
-  u64 count_plane(const SegmentTask& task, u64 plane) {
+  // Valid until the worker's next call.
+  std::span<const u8> bytes_of(const SegmentTask& task, u64 plane) {
     const size_t words = plane_words(rows_of(task.range, blocking_.wheel).size());
     u32* const bits =
         blocking_.has_windows() ? in_window(task.range, plane) : workers_.get(task.worker).planes.room(words);
     if (!blocking_.has_windows()) sieve(task.worker, task.range, plane, bits);
-    return 32 * words - job_.kernels().count_ones({reinterpret_cast<const u8*>(bits), 4 * words});
+    return {reinterpret_cast<const u8*>(bits), 4 * words};
+  }
+
+  u64 count_plane(const SegmentTask& task, u64 plane) {
+    const std::span<const u8> bytes = bytes_of(task, plane);
+    return 8 * bytes.size() - job_.kernels().count_ones(bytes);
+  }
+
+  void count_pieces(const SegmentTask& task, u64 plane, std::span<const u64> cuts, ClassVisitor visit) {
+    const std::span<const u8> bytes = bytes_of(task, plane);
+    const u64 residue = planes_[plane].residue;
+    const u64 first_term = round_down(task.range.first, blocking_.wheel);
+    u64 counted_bytes = 0;
+    u64 ones = 0;
+    u64 matches_before = 0;
+    for (size_t piece = 0; piece <= cuts.size(); ++piece) {
+      const u64 rows = piece < cuts.size()
+                           ? (cuts[piece] - first_term + blocking_.wheel - residue) / blocking_.wheel
+                           : 8 * bytes.size();
+      ones += job_.kernels().count_ones(bytes.subspan(counted_bytes, rows / 8 - counted_bytes));
+      counted_bytes = rows / 8;
+      const u32 last_bits = rows % 8 == 0 ? 0 : bytes[rows / 8] % (1U << rows % 8);
+      const u64 matches = rows - ones - static_cast<u64>(std::popcount(last_bits));
+      visit(piece, residue, matches - matches_before);
+      matches_before = matches;
+    }
   }
 
   [[nodiscard]] Partition cut(Range numbers, u64 rows) const {
@@ -174,7 +200,9 @@ class BlockedSieve final : public Sieve {
         for (size_t member = 1; member < size; ++member) {
           const Progression& any_shape = primes_[0]->planes.progression;  // a pattern of forms has only one
           const u64 multiplier = any_shape.multiplier(member);
-          const u64 addend = any_shape.forms.empty() ? 0 : static_cast<u64>(any_shape.forms[member].addend);
+          const auto at_zero = static_cast<u64>(any_shape.frame.origin * (multiplier - 1));
+          const u64 addend =
+              any_shape.forms.empty() ? 0 : at_zero + static_cast<u64>(any_shape.forms[member].addend);
           for (size_t i = 0; i < count; ++i) {
             const u64 offset = shapes[places[at + i] % 30]->offsets[member];
             members[i * size + member] = members[i * size] * multiplier + addend + offset;

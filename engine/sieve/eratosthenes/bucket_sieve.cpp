@@ -76,7 +76,11 @@ Footprint BucketSieve::footprint(const Tuning& tuning, const Blocking& blocking,
       allocated_size(4 * count * blocking.bucket_sets * workers * bucket_capacity(tuning, workers));
   const u64 filler = 4 * (count + 1) * kWriteBufferSize + keys * (sizeof(u32) + 2 * sizeof(u32*));
   const u64 widest_slice = 2 * blocking.tiers.sieving / (blocking.bucket_passes * workers);
-  const u64 sieve_for_primes = 2 * std::min(max_segment_rows(tuning), widest_slice / 30) + 64 * kKiB;
+  // Above 2^32 the sieving primes need more primes than the process keeps: under two bytes of tables for each
+  // number up to their root.
+  const u64 roots_bytes = blocking.tiers.sieving > kMax32 ? 2 * isqrt(blocking.tiers.sieving) : 0;
+  const u64 sieve_for_primes =
+      2 * std::min(max_segment_rows(tuning), widest_slice / 30) + 64 * kKiB + roots_bytes;
   return {.shared = store + 5 * multiplier_count(blocking),  // with rank_ and half_
           .per_worker = blocking.bucket_sets * filler + multiplier_count(blocking) + sieve_for_primes};
 }
@@ -87,6 +91,8 @@ BucketSieve::BucketSieve(Job& job, const Planes& planes, const Blocking& blockin
       blocking_(blocking),
       tasks_(workers),
       block_shift_(static_cast<u32>(std::countr_zero(job.tuning().block_rows()))),
+      fourth_root_(std::max(isqrt(blocking.tiers.sieving), kSmallPrimesEnd)),
+      roots_primes_(PlaneSieve::primes_for_segments(job, fourth_root_)),
       blocks_per_plane_(ceil_div(blocking.window_rows, job.tuning().block_rows())),
       capacity_(bucket_capacity(job.tuning(), workers)),
       rank_(multiplier_count(blocking)),
@@ -110,7 +116,8 @@ BucketSieve::BucketSieve(Job& job, const Planes& planes, const Blocking& blockin
 }
 
 BucketSieve::Worker::Worker(const BucketSieve& owner)
-    : sieve(owner.job_), multiples(kMultiplesBatch + owner.half_.size()) {}
+    : sieve(owner.job_, owner.roots_primes_, owner.fourth_root_),
+      multiples(kMultiplesBatch + owner.half_.size()) {}
 
 BucketSieve::Filler::Filler(const BucketSieve& owner, u64 number) {
   const u64 count = owner.blocks_per_plane_ * owner.blocking_.planes;
@@ -144,7 +151,8 @@ std::span<u32> BucketSieve::words_of(const Window& window, u64 block) const {
 }
 
 void BucketSieve::fill(const Window& window, u64 pass, u64 task, unsigned worker) {
-  assert(window.numbers.first > isqrt(window.numbers.last) && pass < blocking_.bucket_passes);
+  const u64 window_root = planes_.progression.root_of(0, window.numbers.last);
+  assert(window.numbers.first > window_root && pass < blocking_.bucket_passes);
   const Kernels& kernels = job_.kernels();
   Filler& own = filler(window, pass, task);
   Worker& means = workers_.get(worker, *this);
@@ -161,7 +169,7 @@ void BucketSieve::fill(const Window& window, u64 pass, u64 task, unsigned worker
       block_shift_,
       [](const void* action, const u32* buffer) { (*static_cast<decltype(&overflow)>(action))(buffer); },
       &overflow};
-  const MultiplesWindow target{window.rows.first * planes_.wheel,
+  const MultiplesWindow target{planes_.progression.frame.number(window.rows.first * planes_.wheel),
                                window.rows.size() * planes_.wheel,
                                planes_.wheel,
                                block_shift_,
@@ -187,7 +195,7 @@ void BucketSieve::fill(const Window& window, u64 pass, u64 task, unsigned worker
 
   // Later slices have more primes for their multiples, so each task takes one from either end of the pass.
   const u64 slices = u64{2} * tasks_;
-  const u64 root = std::max(isqrt(window.numbers.last), blocking_.tiers.l3);
+  const u64 root = std::max(window_root, blocking_.tiers.l3);
   for (const u64 slice : {task, slices - 1 - task}) {
     visit_primes(
         job_, means.sieve,

@@ -1,6 +1,6 @@
-// The bucket sieve, for the sieving primes above the L3 tier, up to 2^32. The idea is Oliveira e Silva's ("Fast
-// implementation of the segmented sieve of Eratosthenes", 2002), but here a bucket holds multiples and not
-// primes.
+// The bucket sieve, for the sieving primes above the L3 tier, up to kMaxBucketPrime. The idea is Oliveira e
+// Silva's ("Fast implementation of the segmented sieve of Eratosthenes", 2002), but here a bucket holds
+// multiples and not primes.
 //
 // These primes are never stored. For each window they are sieved afresh, and the workers share them out, so
 // each is found once however many workers there are. The buckets hold only part of a window's multiples, so the
@@ -74,6 +74,8 @@ class BucketSieve {
   const Blocking& blocking_;
   unsigned tasks_;
   u32 block_shift_;
+  u64 fourth_root_;  // the sieving limit for the sieving primes
+  std::shared_ptr<const SievingPrimes> roots_primes_;
   u64 blocks_per_plane_;
   u32 capacity_;
   std::vector<u32> rank_;  // these two are the tables of MultiplesWindow

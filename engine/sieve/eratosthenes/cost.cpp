@@ -24,9 +24,13 @@ constexpr double kBucketPrime = 6;      // sieving a prime, and finding its mult
 constexpr double kWindowByte = 0.1;     // a trip to memory and back
 constexpr double kNewByte = 0.15;       // the system clears each page
 constexpr double kTestPerBit = 2.2;     // the base-2 test, for each bit of the number; a prime costs twice more
-constexpr double kTestsPerGap = 15;     // to find a prime in a gap of some planes, with the trial divisions
-constexpr double kFilterByte = 0.25;    // for each member of each shape
-constexpr double kPackBit = 0.07;       // making a bitmap from the plane of the wheel 2
+constexpr double kWideTestPerBit = 2;   // the same above 2^64, where a vector holds several candidates
+// The extra for a bucket prime, or a sieving prime's zero, that needs a 128-bit division.
+constexpr double kDividePrime = 14;
+constexpr double kCountPiece = 25;    // counting one piece of a plane
+constexpr double kTestsPerGap = 15;   // to find a prime in a gap of some planes, with the trial divisions
+constexpr double kFilterByte = 0.25;  // for each member of each shape
+constexpr double kPackBit = 0.07;     // making a bitmap from the plane of the wheel 2
 constexpr double kListRow = 0.4;
 constexpr double kClassMatch = 1.5;  // taking a match out of a bitmap, and counting it in its class
 constexpr double kFilterMember = 5;  // checking a member of a match that a filter has found
@@ -47,7 +51,14 @@ double primes_up_to(u64 x) { return primes_up_to(x, log_of(x)); }
 // The natural logarithm of the numbers, and the price of a base-2 test of one.
 double log_of_numbers(const Candidate& candidate) { return 2 * log_of(candidate.root); }
 double test_price(const Candidate& candidate) {
-  return kTestPerBit * log_of_numbers(candidate) / std::numbers::ln2;
+  const double per_bit = candidate.root > kMax32 ? kWideTestPerBit : kTestPerBit;
+  return per_bit * log_of_numbers(candidate) / std::numbers::ln2;
+}
+
+// What proving a prime takes beyond that, in such tests.
+double further_tests(const Candidate& candidate) {
+  const bool takes_bases = candidate.root > kMax32 && candidate.largest() < kFirstUnproved;
+  return takes_bases ? 9 : 2;  // the other twelve bases need no subtractions
 }
 
 // The rows of a plane that are sieved at once.
@@ -123,7 +134,7 @@ double finishing_cost(const Candidate& candidate, double bits) {
   for (const u32 prime : std::span(kWheelPrimes).first(blocking.wheel_primes))
     spared_by_wheel *= 1 - 1.0 / prime;
 
-  // A member is tested only if those before it were prime, and a prime costs two tests more than a composite.
+  // A member is tested only if those before it were prime, and a prime costs more than a composite.
   double survivors = bits;
   double tests_each = 0;
   double passing = 1;
@@ -136,11 +147,14 @@ double finishing_cost(const Candidate& candidate, double bits) {
         is_tested ? std::max(kMertensFactor / log_of(blocking.tiers.sieving), prime_share) : prime_share;
 
     survivors *= surviving_share / spared_by_wheel;
-    if (is_tested) tests_each += passing * (1 + 2 * prime_share / surviving_share);
+    if (is_tested) tests_each += passing * (1 + further_tests(candidate) * prime_share / surviving_share);
     passing *= prime_share / surviving_share;
   }
 
   double cost = tests_each == 0 ? 0 : survivors * tests_each * test_price(candidate);
+  if (const u64 width = candidate.query->cut_width; width != 0 && candidate.counts_classes)
+    cost +=
+        kCountPiece * real(blocking.planes) * real(candidate.terms.size()) * real(shape.modulus) / real(width);
   if (candidate.counts_planes()) return cost;
   if (!shape.is_plain()) cost += survivors * kListMatch + real(candidate.rows()) * kListRow;
   if (candidate.query->use == Query::Use::count_by_class && !candidate.filtered)
@@ -185,7 +199,7 @@ double gap_testing_cost(const Candidate& candidate) {
   const double density = real(candidate.blocking.planes) / 8 / log_of_numbers(candidate);
   const double gaps = real(candidate.terms.size()) * density;
   const double large_gaps = gaps * std::exp(-density * real(candidate.query->min_gap));
-  return large_gaps * kTestsPerGap * test_price(candidate);
+  return large_gaps * (kTestsPerGap + further_tests(candidate) - 2) * test_price(candidate);
 }
 
 // Making the sieving primes and what goes with them, unless the process keeps those.
@@ -201,8 +215,9 @@ Cost preparing_cost(const Candidate& candidate) {
 
   const double copies = real(shape.offsets.size() * candidate.shapes.size());
   const double primes = primes_up_to(blocking.tiers.l3);
-  const double for_primes = real(candidate.shapes.size()) * member_primes(candidate, blocking.tiers.l3) *
-                            (kPreparePrime + (shape.modulus > 1 ? kInvertModulus : 0));
+  const double for_primes =
+      real(candidate.shapes.size()) * member_primes(candidate, blocking.tiers.l3) *
+      (kPreparePrime + (shape.modulus > 1 ? kInvertModulus : 0) + (shape.frame.is_wide() ? kDividePrime : 0));
   const double shared = primes > kMinPrimesPerResidue * blocking.wheel ? kSharedPart * for_primes : 0;
   return {copies * kPreparePresieve + kPreparePlane * real(blocking.planes) + for_primes - shared, shared};
 }
@@ -239,7 +254,10 @@ double windows_cost(const Candidate& candidate, const Tuning& tuning, double bit
   const double multiples = BucketSieve::multiples(blocking, real(candidate.terms.size()));
 
   const double memory = kWindowByte * bits / 8 + kNewByte * real(blocking.window_bytes());
-  return memory + windows * bucket_primes * kBucketPrime +
+  const bool divides = blocking.tiers.sieving > kMaxVectorBucketPrime;
+  const double divided_primes =
+      divides ? primes_up_to(blocking.tiers.sieving) - primes_up_to(kMaxVectorBucketPrime) : 0;
+  return memory + windows * (bucket_primes * kBucketPrime + divided_primes * kDividePrime) +
          multiples * paid_part * tuning.processor->bucket_multiple;
 }
 
@@ -255,7 +273,7 @@ Footprint sieving_primes_footprint(const Candidate& candidate) {
 
   const u64 whole_array = array_up_to(tiers.l3);
   const u64 all_primes = sizeof(u32) * saturating_cast(primes_up_to(tiers.l3));
-  const u64 crossing_arrays = whole_array * (shape.is_plain() ? 2 : 4);
+  const u64 crossing_arrays = whole_array * (shape.starts_at_zero() ? 2 : shape.is_plain() ? 3 : 4);
   const u64 wheel_tables = sizeof(u32) * (shapes * blocking.wheel + 3 * blocking.planes);
 
   const u64 kept_limit = tiers.keeps_little ? tiers.tile : tiers.block;

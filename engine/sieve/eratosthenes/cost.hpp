@@ -22,6 +22,7 @@ struct Candidate {
   unsigned workers = 1;
   double nanoseconds = 0;  // on one worker
 
+  [[nodiscard]] u128 largest() const { return shapes[0].largest_member(shapes[0].number(terms.last)); }
   [[nodiscard]] u64 rows() const { return rows_of(terms, blocking.wheel).size(); }
   [[nodiscard]] bool is_thinned() const {
     return shapes[0].is_plain() && blocking.wheel == 30 && blocking.planes < 8;

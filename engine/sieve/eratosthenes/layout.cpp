@@ -3,6 +3,7 @@
 #include <bit>
 #include <cassert>
 
+#include "arithmetic/primality.hpp"
 #include "sieve/eratosthenes/bucket_sieve.hpp"
 
 namespace sievekit::detail {
@@ -155,9 +156,20 @@ std::vector<Phase> window_phases(const Candidate& candidate, const Tuning& tunin
 }
 
 const char* method_of(const Candidate& candidate) {
-  if (candidate.is_thinned()) return "some wheel planes, and a primality test in their gaps";
+  constexpr NamesByTest kThinned{"some wheel planes, and a primality test in their gaps",
+                                 "some wheel planes, and strong tests to 13 bases in their gaps",
+                                 "some wheel planes, and the Baillie-PSW test in their gaps"};
+  constexpr NamesByTest kTested{"wheel planes and a primality test",
+                                "wheel planes and strong tests to 13 bases",
+                                "wheel planes and the Baillie-PSW test"};
+  if (candidate.is_thinned()) return kThinned.for_numbers_up_to(candidate.largest());
+  if (candidate.filtered && candidate.query->pattern->has_forms()) {
+    const u128 largest = Progression::of(*candidate.query->pattern, candidate.query->frame)[0].largest_member(
+        candidate.terms.last);
+    if (largest > kMax64) return kTested.for_numbers_up_to(largest);
+  }
   if (candidate.blocking.bucket_passes != 0) return "wheel planes and a bucket sieve";
-  if (candidate.blocking.tiers.sieving < candidate.root) return "wheel planes and a primality test";
+  if (candidate.blocking.tiers.sieving < candidate.root) return kTested.for_numbers_up_to(candidate.largest());
   return candidate.blocking.has_windows() ? "wheel planes in windows" : "wheel planes";
 }
 

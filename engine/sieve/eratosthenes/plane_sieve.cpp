@@ -1,4 +1,5 @@
 #include "sieve/eratosthenes/plane_sieve.hpp"
+#include "arithmetic/primality.hpp"
 
 #include <bit>
 #include <cassert>
@@ -22,6 +23,26 @@ void keep_rows(std::span<u32> plane, u64 begin, u64 end) {
   std::ranges::fill(plane.subspan(ceil_div(end, 32)), kMax32);
 }
 
+constexpr size_t kTestedAtOnce = size_t{8} * kPlaneStep;
+
+// Moves the first members for which another is prime to the front, and returns their number.
+template <class Word>
+size_t keep_with_prime_member(const Kernels& kernels, const Progression& progression, size_t member,
+                              std::span<u64> firsts) {
+  const u64 multiplier = progression.multiplier(member);
+  const auto at_zero =
+      static_cast<Word>(progression.frame.origin * multiplier + progression.addend(member));  // it may wrap
+  std::array<Word, kTestedAtOnce> numbers;
+  for (size_t i = 0; i < firsts.size(); ++i) numbers[i] = Word{firsts[i]} * multiplier + at_zero;
+  const size_t count = keep_primes(kernels, std::span(numbers).first(firsts.size()));
+  size_t kept = 0;
+  for (size_t i = 0; kept < count; ++i) {  // the primes are a subsequence
+    firsts[kept] = firsts[i];
+    kept += Word{firsts[i]} * multiplier + at_zero == numbers[kept] ? 1 : 0;
+  }
+  return count;
+}
+
 }  // namespace
 
 Tiers tiers_for(const Tuning& tuning, u64 members, u64 l3_limit, u64 sieving_limit) {
@@ -42,19 +63,22 @@ PlaneSieve::PlaneSieve(Job& job, std::shared_ptr<const SievingPrimes> primes, co
       buffers_(primes_->buffers),
       first_bits_(buffers_.size()) {}
 
+std::shared_ptr<const SievingPrimes> PlaneSieve::primes_for_segments(Job& job, u64 limit) {
+  const Tiers tiers = tiers_for(job.tuning(), 1, limit, limit);
+  return SievingPrimes::prepare(job, {tiers.presieve, tiers.l3}, 1);
+}
+
+PlaneSieve::PlaneSieve(Job& job, std::shared_ptr<const SievingPrimes> primes, u64 limit)
+    : PlaneSieve(job, std::move(primes), tiers_for(job.tuning(), 1, limit, limit)) {}
+
 PlaneSieve::PlaneSieve(Job& job)
-    : PlaneSieve(
-          job,
-          SievingPrimes::prepare(
-              job, {job.tuning().presieve_limit, std::max<u64>(kSmallPrimesEnd, job.tuning().presieve_limit)},
-              1),
-          tiers_for(job.tuning(), 1, kSmallPrimesEnd, kSmallPrimesEnd)) {}
+    : PlaneSieve(job, primes_for_segments(job, kSmallPrimesEnd), kSmallPrimesEnd) {}
 
 void PlaneSieve::sieve(Range terms, u32 residue, u32* plane) {
   assert(!terms.empty() && residue < primes_->planes.wheel);
   const Progression& progression = primes_->planes.progression;
   const u64 wheel = primes_->planes.wheel;
-  const u64 root = isqrt(progression.largest_member(progression.number(terms.last)));
+  const u64 root = wide_isqrt(progression.largest_member(progression.number(terms.last)));
   seek(rows_of(terms, wheel), root);
   sieve_tiers(residue, plane);
 
@@ -141,10 +165,10 @@ void PlaneSieve::cross_off_once(size_t begin, size_t end, u32 residue, Range row
 
 // Takes the survivors out of a few words at a time, and puts back those whose members all pass the test.
 void PlaneSieve::test_survivors(u64 first_term, u64 last_first, std::span<u32> plane) {
-  constexpr size_t kWords = kPlaneStep / 4;
+  constexpr size_t kWords = kTestedAtOnce / 32;
   const Progression& progression = primes_->planes.progression;
   const u64 wheel = primes_->planes.wheel;
-  std::array<u64, 32 * kWords> numbers;
+  std::array<u64, kTestedAtOnce> numbers;
   for (size_t at = 0; at < plane.size(); at += kWords, first_term += 32 * kWords * wheel) {
     const std::span<u32> words = plane.subspan(at, kWords);
     size_t count = 0;
@@ -154,12 +178,10 @@ void PlaneSieve::test_survivors(u64 first_term, u64 last_first, std::span<u32> p
     }
     for (size_t member = 0; member < progression.offsets.size(); ++member) {
       if (progression.root_of(member, last_first) <= tiers_.sieving) continue;  // it has been sieved in full
-      const u64 multiplier = progression.multiplier(member);
-      const auto offset = static_cast<u64>(progression.addend(member));  // a negative one wraps
-      for (u64& n : std::span(numbers).first(count)) n = n * multiplier + offset;
-      count = kernels_.keep_primes({numbers.data(), count});
-      for (u64& n : std::span(numbers).first(count))
-        n = multiplier == 1 ? n - offset : static_cast<u64>((n - progression.addend(member)) / multiplier);
+      const std::span firsts(numbers.data(), count);
+      const bool is_wide = progression.member(member, last_first) > kMax64;
+      count = is_wide ? keep_with_prime_member<u128>(kernels_, progression, member, firsts)
+                      : keep_with_prime_member<u64>(kernels_, progression, member, firsts);
     }
     std::ranges::fill(words, kMax32);
     for (const u64 n : std::span(numbers).first(count)) {

@@ -24,6 +24,11 @@ class PlaneSieve {
   // A sieve for segments below 2^32.
   explicit PlaneSieve(Job& job);
 
+  // The same for segments up to the square of a limit, with the primes that `primes_for_segments` has prepared
+  // for it.
+  static std::shared_ptr<const SievingPrimes> primes_for_segments(Job& job, u64 limit);
+  PlaneSieve(Job& job, std::shared_ptr<const SievingPrimes> primes, u64 limit);
+
   // Overwrites plane_words(rows) words with the rows of a plane that hold `terms`. A bit is left clear if it is
   // one of the terms, is above the sieving limit, and survives. Unless buckets are to follow, it is then a
   // match.

@@ -9,28 +9,37 @@ Range Progression::terms(Range numbers) const {
   return {ceil_div(saturating_sub(numbers.first, residue), modulus), (numbers.last - residue) / modulus};
 }
 
-std::vector<Progression> Progression::of(const Pattern& pattern) {
+Progression Progression::class_of(const Pattern& pattern, Frame frame) {
+  const u64 modulus = pattern.modulus();
+  const u128 shifted = u128{pattern.residue()} + modulus - frame.origin % modulus;
+  return {.modulus = modulus, .residue = static_cast<u64>(shifted % modulus), .frame = frame};
+}
+
+std::vector<Progression> Progression::of(const Pattern& pattern, Frame frame) {
+  const Progression firsts = class_of(pattern, frame);
   std::vector<Progression> shapes;
   shapes.reserve(pattern.shapes().size());
   for (const auto& offsets : pattern.shapes())
-    shapes.push_back({pattern.modulus(), pattern.residue(), offsets, pattern.forms()});
+    shapes.push_back({firsts.modulus, firsts.residue, offsets, pattern.forms(), frame});
   return shapes;
 }
 
-u64 Progression::largest_member(u64 n) const {
-  u64 largest = 0;
+u128 Progression::largest_member(u64 n) const {
+  u128 largest = 0;
   for (size_t i = 0; i < offsets.size(); ++i) largest = std::max(largest, member(i, n));
   return largest;
 }
 
-u64 Progression::last_first() const {
-  i128 last = kMax64;
-  for (size_t i = 0; i < offsets.size(); ++i) last = std::min(last, (kMax64 - addend(i)) / multiplier(i));
-  return static_cast<u64>(last);
+u128 Progression::last_first(u128 limit) const {
+  u128 last = limit;
+  for (size_t i = 0; i < offsets.size(); ++i) last = std::min(last, last_with_member_up_to(i, limit));
+  return last;
 }
 
-u64 Progression::last_with_member_up_to(size_t index, u64 limit) const {
-  return static_cast<u64>(std::clamp<i128>((limit - addend(index)) / multiplier(index), 0, kMax64));
+u128 Progression::last_with_member_up_to(size_t index, u128 limit) const {
+  const i128 added = addend(index);
+  if (added < 0) return wide_saturating_add(limit, static_cast<u128>(-added)) / multiplier(index);
+  return (limit - std::min(limit, static_cast<u128>(added))) / multiplier(index);
 }
 
 u64 Progression::offset_modulo(size_t index, u32 prime) const {
@@ -42,18 +51,18 @@ u64 Progression::offset_modulo(size_t index, u32 prime) const {
 
 // Solves residue + offset + modulus * t = 0 modulo the prime.
 u64 Progression::crossed_terms(u32 prime) const {
-  if (is_plain()) return 1;
+  if (is_plain() && (!frame.is_wide() || Frame::kAlignment % prime == 0)) return 1;
   const u64 minus_inverse = prime - inverse_mod(modulus, prime);
   u64 crossed = 0;
   for (size_t i = 0; i < offsets.size(); ++i)
-    crossed |= u64{1} << ((residue % prime + offset_modulo(i, prime)) * minus_inverse % prime);
+    crossed |= u64{1} << ((first_modulo(prime) + offset_modulo(i, prime)) * minus_inverse % prime);
   return crossed;
 }
 
 bool Progression::is_admissible() const {
   static_assert(Pattern::kMaxMembers < 37, "larger primes cannot have all their terms crossed off");
   for (size_t i = 0; i < offsets.size(); ++i) {
-    const auto product = static_cast<i128>(u128{residue} * multiplier(i) % modulus);
+    const auto product = static_cast<i128>(u128{first_modulo(modulus)} * multiplier(i) % modulus);
     if (std::gcd(static_cast<u64>((product + addend(i) % modulus + modulus) % modulus), modulus) > 1)
       return false;
   }
@@ -63,9 +72,10 @@ bool Progression::is_admissible() const {
   return std::ranges::none_of(std::array{2U, 3U, 5U, 7U, 11U, 13U, 17U, 19U, 23U, 29U, 31U}, crosses_all);
 }
 
-Shapes::Shapes(const Pattern* pattern) : size_(pattern == nullptr ? 1 : 0) {
+Shapes::Shapes(const Pattern* pattern, Frame frame) : size_(pattern == nullptr ? 1 : 0) {
+  shapes_[0].frame = frame;
   if (pattern == nullptr) return;
-  for (const Progression& shape : Progression::of(*pattern)) {
+  for (const Progression& shape : Progression::of(*pattern, frame)) {
     if (shape.is_admissible()) shapes_.at(size_++) = shape;
   }
 }

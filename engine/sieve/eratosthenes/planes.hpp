@@ -1,6 +1,6 @@
 // What the blocked sieve works on: an arithmetic progression, dealt into planes by a wheel.
 //
-// Term t is the number residue + modulus * t. A plane holds a bit for each term of one residue class modulo the
+// Term t is the offset residue + modulus * t. A plane holds a bit for each term of one residue class modulo the
 // wheel: row i of plane r is term wheel * i + r. So within a plane the multiples of a prime p lie p bits apart.
 // Only the planes that the wheel's primes leave alive are sieved.
 //
@@ -13,6 +13,7 @@
 #include <span>
 #include <vector>
 
+#include "base/frame.hpp"
 #include "base/range.hpp"
 #include "kernels/kernels.hpp"
 #include "sievekit/patterns.hpp"
@@ -21,7 +22,7 @@ namespace sievekit::detail {
 
 // The wheel takes its primes from these, in order.
 inline constexpr std::array<u32, 7> kWheelPrimes{2, 3, 5, 7, 11, 13, 17};
-inline constexpr u32 kMaxWheel = 510510;
+inline constexpr u32 kMaxWheel = Frame::kAlignment;
 
 // The 32-bit words that a plane of so many rows takes, rounded up to kPlaneStep bytes.
 constexpr size_t plane_words(u64 rows) { return round_up(rows, u64{8} * kPlaneStep) / 32; }
@@ -39,29 +40,45 @@ struct Progression {
   std::span<const u64> offsets = kNoOffsets;  // ascending from 0; all 0 with forms
   std::span<const LinearForm> forms{};        // of each member, if they are forms
 
-  // One for each shape of the pattern.
-  static std::vector<Progression> of(const Pattern& pattern);
+  Frame frame{};  // in which the residue and every n below are offsets
+
+  // One for each shape of the pattern; and the one of its residue class alone.
+  static std::vector<Progression> of(const Pattern& pattern, Frame frame = {});
+  static Progression class_of(const Pattern& pattern, Frame frame);
 
   [[nodiscard]] bool is_plain() const { return modulus == 1 && offsets.size() == 1; }
   [[nodiscard]] u64 number(u64 term) const { return residue + modulus * term; }
 
-  // A member of the match that begins at n, or 0 if it would be negative. n is at most last_first().
-  [[nodiscard]] u64 member(size_t index, u64 n) const {
-    if (forms.empty()) return n + offsets[index];
-    return static_cast<u64>(std::max<i128>(static_cast<i128>(u128{multiplier(index)} * n) + addend(index), 0));
+  // A member of the match that begins at n, or 0 if it would be negative. n is not beyond last_first().
+  [[nodiscard]] u128 member(size_t index, u64 n) const {
+    const u128 product = frame.number(n) * multiplier(index);
+    return addend(index) < 0 && product < static_cast<u128>(-addend(index)) ? 0 : product + addend(index);
   }
-  [[nodiscard]] u64 largest_member(u64 n) const;
+  [[nodiscard]] u128 largest_member(u64 n) const;
   [[nodiscard]] u64 multiplier(size_t index) const { return forms.empty() ? 1 : forms[index].multiplier; }
   [[nodiscard]] i128 addend(size_t index) const {
     return forms.empty() ? i128{offsets[index]} : forms[index].addend;
   }
 
+  // The member less the origin, modulo 2^64, which is how a run of matches has it. Only a form can wrap.
+  [[nodiscard]] u64 member_offset(size_t index, u64 n) const { return frame.offset(member(index, n)); }
+
   // The largest sieving prime that a member needs, in the matches that begin up to n.
-  [[nodiscard]] u64 root_of(size_t index, u64 n) const { return isqrt(member(index, n)); }
-  // The largest n for which a member is at most `limit`, or 0.
-  [[nodiscard]] u64 last_with_member_up_to(size_t index, u64 limit) const;
-  // The largest n whose members all fit 64 bits.
-  [[nodiscard]] u64 last_first() const;
+  [[nodiscard]] u64 root_of(size_t index, u64 n) const { return wide_isqrt(member(index, n)); }
+
+  // These two are numbers, not offsets: the largest first member for which another is at most `limit`, or 0;
+  // and for which all are at most `limit`, which is 2^64 - 1 or more.
+  [[nodiscard]] u128 last_with_member_up_to(size_t index, u128 limit) const;
+  [[nodiscard]] u128 last_first(u128 limit) const;
+
+  // The number of term 0, modulo a divisor.
+  [[nodiscard]] u64 first_modulo(u64 divisor) const {
+    const u128 small = frame.is_wide() ? frame.origin % divisor + residue : residue;
+    return static_cast<u64>(small < divisor ? small : small % divisor);
+  }
+
+  // Whether every prime divides term 0, so that no table need say where its multiples begin.
+  [[nodiscard]] bool starts_at_zero() const { return is_plain() && !frame.is_wide(); }
 
   // The c for which the prime divides the member just when it divides n + c. If it never does, that is 0, as
   // for the first member.
@@ -82,7 +99,7 @@ struct Progression {
 // The admissible shapes of a pattern, of which there are at most two. A null pattern is every prime.
 class Shapes {
  public:
-  explicit Shapes(const Pattern* pattern);
+  Shapes(const Pattern* pattern, Frame frame);
   [[nodiscard]] std::span<const Progression> all() const { return {shapes_.data(), size_}; }
 
  private:

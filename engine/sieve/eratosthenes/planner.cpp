@@ -16,6 +16,7 @@
 #include <numeric>
 #include <tuple>
 
+#include "base/errors.hpp"
 #include "sieve/eratosthenes/blocked.hpp"
 #include "sieve/eratosthenes/bucket_sieve.hpp"
 #include "sieve/eratosthenes/layout.hpp"
@@ -52,13 +53,14 @@ class StagePlanner {
         machine_(machine),
         tuning_(machine.tuning),
         may_test_(may_test),
-        shapes_(query.pattern) {}
+        shapes_(query.pattern, query.frame),
+        all_primes_{.frame = query.frame} {}
 
   // Adds the stages for a range of first members.
   void plan(Range range, SievePlan& stages) {
     if (query_.pattern == nullptr) return add_plain_stage(range, stages);
 
-    const Progression numbers{query_.pattern->modulus(), query_.pattern->residue()};
+    const Progression numbers = Progression::class_of(*query_.pattern, query_.frame);
     const Range terms = numbers.terms(range);
     if (terms.empty()) return;
     range = {numbers.number(terms.first), numbers.number(terms.last)};
@@ -83,28 +85,28 @@ class StagePlanner {
   // is the part of the range in which such a match could begin.
   [[nodiscard]] Range head_of(Range range, const Tiers& tiers) const {
     const Pattern& pattern = *query_.pattern;
+    const auto part_up_to = [&](u128 last) { return range & query_.frame.offsets({0, last}); };
     if (!pattern.has_forms())
-      return range.up_to(
+      return part_up_to(
           std::max(tiers.sieving, pattern.residue() != 0 ? pattern.residue() : pattern.modulus()));
-    const Progression forms = Progression::of(pattern)[0];
-    u64 last = 0;
+    const Progression forms = Progression::of(pattern, query_.frame)[0];
+    u128 last = 0;
     for (size_t member = 0; member < pattern.members(); ++member) {
       const u64 sieving_limit = std::min(tiers.sieving, forms.root_of(member, range.last));
       const u64 largest_hidden =
           std::max({sieving_limit, tiers.presieve, u64{Pattern::kMaxMembers}, pattern.modulus()});
       last = std::max(last, forms.last_with_member_up_to(member, largest_hidden));
     }
-    return range.up_to(last);
+    return part_up_to(last);
   }
 
   Candidate choose(Range range, bool may_use_own_planes) {
-    static constexpr std::array<Progression, 1> kAllPrimes{};
     best_rank_ = {true, 0, HUGE_VAL};
     Candidate candidate{.query = &query_,
-                        .shapes = kAllPrimes,
+                        .shapes = {&all_primes_, 1},
                         .filtered = query_.pattern != nullptr,
                         .terms = range,
-                        .root = isqrt(range.last),
+                        .root = all_primes_.root_of(0, range.last),
                         .result_density = query_.result_density(range, machine_),
                         .mixed_cores = machine_.mixed_cores};
     try_uses(candidate);
@@ -114,7 +116,7 @@ class StagePlanner {
     candidate.shapes = shapes_.all();
     candidate.filtered = false;
     candidate.terms = shape.terms(range);
-    candidate.root = isqrt(shape.largest_member(range.last));
+    candidate.root = wide_isqrt(shape.largest_member(range.last));
     try_uses(candidate);
     return best_;
   }
@@ -122,8 +124,8 @@ class StagePlanner {
   // Classes can be counted from the matches, or else as planes.
   void try_uses(Candidate candidate) {
     try_wheels(candidate);
-    candidate.counts_classes =
-        query_.use == Query::Use::count_by_class && !candidate.filtered && candidate.shapes[0].modulus == 1;
+    candidate.counts_classes = query_.use == Query::Use::count_by_class && !candidate.filtered &&
+                               (candidate.shapes[0].modulus == 1 || query_.class_modulus == 1);
     if (candidate.counts_classes) try_wheels(candidate);
   }
 
@@ -205,9 +207,10 @@ class StagePlanner {
     const u32 wheel = candidate.blocking.wheel;
     const bool kernel_knows_wheel = wheel == 30 || wheel == 210 || wheel == 2310;
     const bool is_above_its_primes =
-        candidate.terms.first > candidate.root + kStepRows;  // or it would cross them off
-    return candidate.root > tuning_.tile_limit && candidate.shapes[0].is_plain() && is_above_its_primes &&
-           kernel_knows_wheel && BucketSieve::max_rows(tuning_, wheel) != 0;
+        candidate.terms.first > saturating_add(candidate.root, kStepRows);  // or it would cross them off
+    return candidate.root > tuning_.tile_limit && candidate.root <= kMaxBucketPrime &&
+           candidate.shapes[0].is_plain() && is_above_its_primes && kernel_knows_wheel &&
+           BucketSieve::max_rows(tuning_, wheel) != 0;
   }
 
   [[nodiscard]] Candidate with_limits(Candidate candidate, u64 l3_limit, u64 sieving_limit) const {
@@ -276,6 +279,7 @@ class StagePlanner {
   const Tuning& tuning_;
   bool may_test_;
   Shapes shapes_;
+  Progression all_primes_;
   bool forced_wheel_missed_ = false;
   Candidate best_{};
   Rank best_rank_{};
@@ -285,21 +289,23 @@ class StagePlanner {
 constexpr u64 kGridWidth = 30 * Segment::kGridBytes;
 
 // Where the stage ends that begins the rest of a range.
-u64 stage_end(Range rest, const Tuning& tuning) {
+u64 stage_end(Range rest, const Tuning& tuning, Frame frame) {
   // Up to the square of this, the sieving primes take little memory, so there is nothing to gain from more
   // stages.
   const u64 low_root = std::max(4 * u64{tuning.tile_limit}, kMinSievingLimit);
   const u64 low_end = low_root * low_root;
-  const u64 end = rest.first <= low_end / 2 ? low_end : saturating_mul(rest.first, kStageGrowth);
+  const u128 first = frame.number(rest.first);
+  if (first > kMax64) return rest.last;  // no range is wide enough to grow so much
+  const u64 end = frame.offsets({first, first <= low_end / 2 ? low_end : first * kStageGrowth}).last;
 
   const u64 origin = round_down(rest.first, 30);
   if (end >= rest.last || end - origin < kGridWidth) return end;
   return origin + round_down(end - origin, kGridWidth) - 1;
 }
 
-void add_stages(StagePlanner& planner, Range rest, const Tuning& tuning, SievePlan& stages) {
+void add_stages(StagePlanner& planner, Range rest, const Tuning& tuning, Frame frame, SievePlan& stages) {
   while (!rest.empty()) {
-    const Range range = rest.up_to(stage_end(rest, tuning));
+    const Range range = rest.up_to(stage_end(rest, tuning, frame));
     planner.plan(range, stages);
     rest = rest.above(range.last);
   }
@@ -336,22 +342,29 @@ SievePlan leading_stages(StagePlanner& planner, const SievePlan& whole) {
 
 template <bool kMayTest>
 SievePlan plan_blocked(const Query& query, const Resources& machine) {
+  if (!kMayTest && query.pattern != nullptr && query.pattern->has_forms() &&
+      Progression::of(*query.pattern, query.frame)[0].largest_member(query.range.last) > kMax64)
+    reject("eratosthenes-blocked cannot sieve a form beyond 2^64-1; use the algorithm sieve");
   StagePlanner planner(query, machine, kMayTest);
   SievePlan whole;
-  add_stages(planner, query.firsts(), machine.tuning, whole);
+  add_stages(planner, query.firsts(), machine.tuning, query.frame, whole);
   if (!query.starts_small || whole.empty()) return whole;
 
   SievePlan stages = leading_stages(planner, whole);
   if (stages.empty()) return whole;
-  add_stages(planner, query.firsts().above(stages.back().range.last), machine.tuning, stages);
+  add_stages(planner, query.firsts().above(stages.back().range.last), machine.tuning, query.frame, stages);
   return stages;
 }
 
 }  // namespace
 
-const Variant kCheapestSieve{"sieve", "the cheapest method that visits every number", true, plan_blocked<true>,
-                             open_blocked};
-const Variant kEratosthenesBlocked{"eratosthenes-blocked", "wheel planes, L1 and L2 blocking, vector kernels",
-                                   true, plan_blocked<false>, open_blocked};
+const Variant kCheapestSieve{
+    "sieve", "the cheapest method that visits every number", true, plan_blocked<true>, open_blocked, kMax128};
+const Variant kEratosthenesBlocked{"eratosthenes-blocked",
+                                   "wheel planes, L1 and L2 blocking, vector kernels",
+                                   true,
+                                   plan_blocked<false>,
+                                   open_blocked,
+                                   kFirstUnproved - 1};
 
 }  // namespace sievekit::detail

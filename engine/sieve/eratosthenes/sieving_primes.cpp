@@ -87,7 +87,7 @@ void visit_primes(Job& job, PlaneSieve& sieve, Range range, NumbersVisitor visit
 
 bool SievingPrimes::Request::is_shared() const {
   const bool has_listing_wheel = (wheel_primes == 1 && wheel == 2) || wheel == 30;
-  return progression.is_plain() && has_listing_wheel && presieve_limit == kPresieveLimit &&
+  return progression.starts_at_zero() && has_listing_wheel && presieve_limit == kPresieveLimit &&
          limit <= kSmallPrimesEnd;
 }
 
@@ -129,7 +129,7 @@ SievingPrimes::SievingPrimes(const Request& request, std::vector<u32> primes)
     count += needed_.back();
   }
   crossing = plain ? rest : std::span(repeated_.room(count), count);
-  if (!plain) zero.room(count);
+  if (!planes.progression.starts_at_zero()) zero.room(count);
   step.room(count);
   ratio.room(count);
 }
@@ -156,11 +156,12 @@ void SievingPrimes::add_buffer(std::span<const u32> group) {
   }
   buffers.push_back({start, period, kPlaneStep % period, 0});
   buffer_starts.push_back(
-      {static_cast<u32>(progression.residue % period * per_unit % period), static_cast<u32>(row_step)});
+      {static_cast<u32>(progression.first_modulo(period) * per_unit % period), static_cast<u32>(row_step)});
 }
 
 void SievingPrimes::fill_crossing(size_t begin, size_t end) {
-  const auto& [modulus, residue, offsets, forms] = planes.progression;
+  const Progression& progression = planes.progression;
+  const u64 modulus = progression.modulus;
   const bool plain = planes.progression.is_plain();
   const u32 wheel = planes.wheel;
 
@@ -173,15 +174,14 @@ void SievingPrimes::fill_crossing(size_t begin, size_t end) {
     if (inverse == 0) inverse = wheel == 1 ? 1 : inverse_mod(prime, wheel);
     const auto row_step = static_cast<u32>((u64{inverse} * prime - 1) / wheel);
     const u64 per_unit = modulus == 1 ? row_step : u64{row_step} * inverse_mod(modulus, prime) % prime;
-    for (size_t member = 0; member < offsets.size(); ++member) {
+    for (size_t member = 0; member < progression.offsets.size(); ++member) {
       if (index >= needed_[member]) continue;
       step[at] = row_step;
       ratio[at] = static_cast<float>(row_step) / static_cast<float>(prime);
-      if (!plain) {
-        const auto reduced = [prime](u64 n) { return n < prime ? n : n % prime; };
-        repeated_[at] = prime;
-        zero[at] = static_cast<u32>(
-            reduced((reduced(residue) + planes.progression.offset_modulo(member, prime)) * per_unit));
+      if (!plain) repeated_[at] = prime;
+      if (!progression.starts_at_zero()) {
+        const u64 units = progression.first_modulo(prime) + progression.offset_modulo(member, prime);
+        zero[at] = static_cast<u32>(units * per_unit % prime);
       }
       ++at;
     }

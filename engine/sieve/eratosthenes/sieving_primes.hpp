@@ -19,7 +19,7 @@ std::span<const u16> small_primes(Range range = {0, kSmallPrimesEnd});
 // For limits below 2^32.
 std::vector<u32> primes_up_to(Job& job, u64 limit, unsigned workers);
 
-// Sieves a range below 2^32 afresh, for primes that are too many to store.
+// Sieves a range afresh, for primes that are too many to store.
 class PlaneSieve;
 void visit_primes(Job& job, PlaneSieve& sieve, Range range, NumbersVisitor visit);
 
@@ -67,8 +67,8 @@ struct SievingPrimes {
   std::vector<PresieveBuffer> buffers;
   std::vector<BufferStart> buffer_starts;
 
-  // The others, once for each member that needs them, in arrays for the vector kernels. A plain progression
-  // needs no zeros.
+  // The others, once for each member that needs them, in arrays for the vector kernels. A progression that
+  // starts at zero needs no zeros.
   std::span<const u32> crossing;
   Buffer<u32> zero;
   Buffer<u32> step;

@@ -2,7 +2,6 @@
 // then written exactly once, by Euler's rule: as its least prime factor times a cofactor from rough_table.hpp.
 // Segments share only that table, so any worker can take any.
 #include "sieve/eratosthenes/sieving_primes.hpp"
-#include "sieve/linear/limit.hpp"
 #include "sieve/linear/rough_table.hpp"
 #include "sieve/registry.hpp"
 
@@ -67,7 +66,7 @@ class BlockedLinearSieve final : public Sieve {
 
 SievePlan plan_linear_blocked(const Query& query, const Resources& machine) {
   const Range range = query.firsts();
-  check_linear_limit("linear-blocked", kBlockedLimit, range.last);
+
   const u64 wheel_limit = wheel_limit_for(range.last);
   const Footprint memory{RoughTable::bytes(wheel_limit, range.last) + kMiB, 8 * u64{machine.tuning.tile_bytes}};
   const u64 work = range.size() + 16 * RoughTable::end_for(wheel_limit, range.last);
@@ -84,7 +83,11 @@ SievePlan plan_linear_blocked(const Query& query, const Resources& machine) {
 
 }  // namespace
 
-const Variant kLinearBlocked{"linear-blocked", "the linear sieve with a wheel and cache blocks, up to 2^41",
-                             true, plan_linear_blocked, open_sieve<BlockedLinearSieve>};
+const Variant kLinearBlocked{"linear-blocked",
+                             "the linear sieve with a wheel and cache blocks, up to 2^41",
+                             true,
+                             plan_linear_blocked,
+                             open_sieve<BlockedLinearSieve>,
+                             kBlockedLimit};
 
 }  // namespace sievekit::detail

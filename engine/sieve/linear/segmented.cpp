@@ -4,7 +4,6 @@
 // Its table of primes grows a band at a time. With the primes up to L known, all blocks up to 2 L are
 // independent, and go to the workers. The range up to the table's end is then served from the table, so that
 // nothing is sieved twice.
-#include "sieve/linear/limit.hpp"
 #include "sieve/linear/products.hpp"
 #include "sieve/registry.hpp"
 
@@ -93,7 +92,7 @@ class SegmentedLinearSieve final : public Sieve {
 
 SievePlan plan_linear_segmented(const Query& query, const Resources& machine) {
   const Range range = query.firsts();
-  check_linear_limit("linear-segmented", kSegmentedLimit, range.last);
+
   const u64 end = table_end(range.last);
   const u64 block_bytes = std::min(range.last / 30, kSegmentBytes);
   const Footprint memory{PrimeTable::bytes(end) + Products::bytes(range.last),
@@ -117,7 +116,11 @@ SievePlan plan_linear_segmented(const Query& query, const Resources& machine) {
 
 }  // namespace
 
-const Variant kLinearSegmented{"linear-segmented", "the linear sieve in plain segments, up to 2^33", true,
-                               plan_linear_segmented, open_sieve<SegmentedLinearSieve>};
+const Variant kLinearSegmented{"linear-segmented",
+                               "the linear sieve in plain segments, up to 2^33",
+                               true,
+                               plan_linear_segmented,
+                               open_sieve<SegmentedLinearSieve>,
+                               kSegmentedLimit};
 
 }  // namespace sievekit::detail

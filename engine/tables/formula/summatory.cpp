@@ -30,14 +30,14 @@ const SumFormula* formula_for(Function function) {
 
 }  // namespace
 
-bool sums_by_formula(Job& job, Function function, Range range) {
+bool sums_by_formula(Job& job, Function function, Range range, u64 points) {
   const TableAlgorithm& method = table_algorithm_named(job.algorithm());
   if (method.plan == nullptr) return true;
   const SumFormula* const formula = formula_for(function);
   if (!method.has_formula || formula == nullptr) return false;
   const double numbers = formula->equivalent_numbers(range.first - 1) + formula->equivalent_numbers(range.last);
   constexpr u64 kSieveBytes = 4 * kMiB;  // for the formula's own tables, in their smallest blocks
-  return numbers < real(range.size()) &&
+  return real(points) * numbers < real(range.size()) &&
          job.fits(Footprint{formula->bytes(function, range.last) + kSieveBytes}.total(1));
 }
 

@@ -9,7 +9,8 @@ namespace sievekit::detail {
 
 // Whether the job's method takes the formula: because it makes no tables, or because the formula is cheaper and
 // fits the budget.
-bool sums_by_formula(Job& job, Function function, Range range);
+// It would be worked out for so many `points` in the range.
+bool sums_by_formula(Job& job, Function function, Range range, u64 points = 1);
 
 Work<i128> plan_sum_table_by_formula(Job& job, Function function, Range range);
 

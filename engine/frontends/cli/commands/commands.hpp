@@ -4,6 +4,7 @@
 #include "cli/carry_out.hpp"
 #include "cli/input.hpp"
 #include "sievekit/gaps.hpp"
+#include "sievekit/running.hpp"
 
 namespace sievekit::cli {
 
@@ -30,13 +31,29 @@ Commands basic_commands();
 std::vector<Flag> pattern_flags(std::initializer_list<Flag> more = {});
 Pattern pattern_of(const Call& call, bool all_classes = false);  // the latter ignores --mod
 
-// The output of a list from `start`. Here --index-from can be "true".
-Output list_output(const Call& call, const Pattern& pattern, u64 start);
+// Its range, or the shard of that, and its pattern.
+wide::Listing listing_of(const Call& call, bool all_classes = false);
 
-void report_primality(Report& report, u64 n, bool is_prime);
+// Whether --mod asks for every class.
+bool wants_all_classes(const Call& call);
+
+// What count and sum do with --every.
+void write_running_totals(const Call& call, RunningTotals::Kind kind);
+
+// The functions and the range, or its shard, of a table.
+std::vector<Function> functions_of(const Call& call);
+Range table_range_of(const Call& call);
+
+// The output of a list from `start`. Here --index-from can be "true".
+Output list_output(const Call& call, const Pattern& pattern, u128 start);
+
+// "-" is standard input.
+inline std::string input_path(const std::string& operand) { return operand == "-" ? "/dev/stdin" : operand; }
+
+void report_primality(Report& report, u128 n, bool is_prime);
 
 std::vector<Flag> gap_flags(std::initializer_list<Flag> more = {});
 
-GapListing gap_listing_of(const Call& call);
+wide::GapListing gap_listing_of(const Call& call);
 
 }  // namespace sievekit::cli

@@ -8,8 +8,8 @@ void factor_all(Call& call) {
   const FactorStyle style = call.has("--exponents") ? FactorStyle::exponents : FactorStyle::repeats;
   const Output rows{.writer = [&](std::string_view bytes) { report.write(bytes); },
                     .format = report.is_json() ? "jsonl" : "text"};
-  for_each_input_batch(call, report, [&](std::span<const u64> numbers) {
-    write_each_factored(numbers, style, rows, call.options());
+  for_each_input_batch(call, report, [&](std::span<const u128> numbers) {
+    wide::write_each_factored(numbers, style, rows, call.options());
   });
   report.finish();
 }

@@ -14,6 +14,7 @@ std::vector<Flag> input_flags(std::initializer_list<Flag> more = {}) {
       {"--column", "NAME", "A table's column of primes, by name or from 1, or their key in JSON"},
       {"--tuplet", "K", "The input lists prime K-tuplets"},
       {"--pattern", "OFFSETS", "The input lists matches of this pattern"},
+      {"--forms", "FORMS", "The input lists primes with these forms of them"},
       {"--mod", "Q", "The input lists only those that are A modulo Q"},
       {"--residue", "A", "Goes with --mod"}};
   flags.insert(flags.end(), more);
@@ -24,24 +25,53 @@ Input input_of(const Call& call) {
   return {call.text("--from").value_or(""), call.text("--column").value_or(""), pattern_of(call)};
 }
 
-std::string input_path(const std::string& operand) { return operand == "-" ? "/dev/stdin" : operand; }
-
-PrimeFile open(const Call& call, const std::string& operand) {
-  return PrimeFile(input_path(operand), input_of(call), call.options());
+wide::PrimeFile open(const Call& call, const std::string& operand) {
+  return wide::PrimeFile(input_path(operand), input_of(call), call.options());
 }
 
-// FILE [START STOP]
-std::pair<PrimeFile, Range> query_of(const Call& call) {
+// FILE [[START] STOP]
+std::pair<wide::PrimeFile, WideRange> query_of(const Call& call) {
   const auto& operands = call.operands(1, 3);
-  if (operands.size() == 2 && !call.has("--dist")) detail::reject("give both START and STOP, or neither");
-  const auto range = operands.size() > 1 || call.has("--dist") ? std::optional(call.range(1)) : std::nullopt;
-  const PrimeFile file = open(call, operands[0]);
-  return {file, range.value_or(Range{file.info().start, file.info().stop})};
+
+  const auto range =
+      operands.size() > 1 || call.has("--dist") ? std::optional(call.wide_range(1)) : std::nullopt;
+  const wide::PrimeFile file = open(call, operands[0]);
+  return {file, range.value_or(WideRange{file.info().start, file.info().stop})};
 }
 
-void file_info(Call& call) {
-  const FileInfo found = open(call, call.operands(1, 1)[0]).info();
-  std::vector<std::pair<const char*, u64>> fields{{"bytes", found.bytes}, {"count", found.count}};
+// What a command has to say of one file.
+struct Finding {
+  std::string text;
+  Json json;
+};
+
+// Reports on each operand. With several, each report is led by its file's name, and a faulty file does not stop
+// the rest.
+void report_each(Call& call, const char* before_name, const char* after_name,
+                 detail::FunctionRef<Finding(const std::string& path)> examine) {
+  const std::vector<std::string>& paths = call.operands(1, detail::kMax64);
+  const bool has_several = paths.size() > 1;
+  Report report(call,
+                has_several ? Results::rows : Results::one);  // before the files, which may take long to read
+  for (const std::string& path : paths) {
+    std::optional<Finding> finding;
+    try {
+      finding = examine(path);
+    } catch (const Error& error) {
+      if (!has_several || error.kind() == ErrorKind::invalid_argument) throw;
+      call.complain(error);
+      continue;
+    }
+    if (has_several) finding->json["file"] = path;
+    const std::string lead = has_several ? before_name + detail::printable(path) + after_name : "";
+    report.line(lead + finding->text, [&] { return finding->json; });
+    report.flush();
+  }
+  report.finish();
+}
+
+Finding describe_file(const wide::FileInfo& found) {
+  std::vector<std::pair<const char*, u128>> fields{{"bytes", found.bytes}, {"count", found.count}};
   if (found.count != 0) fields.insert(fields.end(), {{"first", found.first}, {"last", found.last}});
   if (found.range_is_stored) fields.insert(fields.end(), {{"start", found.start}, {"stop", found.stop}});
 
@@ -51,14 +81,18 @@ void file_info(Call& call) {
     text += formatted("\n{} {}", name, value);
     json[name] = digits(value);
   }
-  Report report(call);
-  report.line(text, [&] { return json; });
-  report.finish();
+  return {text, json};
+}
+
+void file_info(Call& call) {
+  report_each(call, "file ", "\n",
+              [&](const std::string& path) { return describe_file(open(call, path).info()); });
 }
 
 // Says what has been checked, and what a file of this format cannot show.
-std::string verdict(const Call& call, const FileInfo& info, Range range, bool ends_are_checked) {
-  const bool has_pattern = call.has("--tuplet") || call.has("--pattern") || call.has("--mod");
+std::string verdict(const Call& call, const wide::FileInfo& info, WideRange range, bool ends_are_checked) {
+  const bool has_pattern =
+      call.has("--tuplet") || call.has("--pattern") || call.has("--forms") || call.has("--mod");
   const char* const noun = has_pattern ? "matches" : "primes";
   std::string text;
   if (call.has("--quick")) {
@@ -79,31 +113,33 @@ std::string verdict(const Call& call, const FileInfo& info, Range range, bool en
 void file_verify(Call& call) {
   call.at_most_one({"--quick", "--range"});
   call.at_most_one({"--quick", "--dry-run"});
-  const std::string& path = call.operands(1, 1)[0];
   const auto given = call.parsed("--range", [](std::string_view text) {
     const auto ends = detail::split(text, '\n');
-    return Range{detail::parse_number(ends.front()), detail::parse_number(ends.back())};
+    return WideRange{detail::parse_wide_number(ends.front()), detail::parse_wide_number(ends.back())};
   });
   if (given && given->empty()) detail::reject("--range: START is above STOP");
-  std::optional<Report> report;
-  if (!call.is_dry_run()) report.emplace(call);  // before the file, which may take long to read
-
-  const PrimeFile file = open(call, path);
-  const FileInfo& info = file.info();
-  const Range range = given.value_or(Range{info.start, info.stop});
-  if (!report) return print_plan(call, file.plan_verify(range.first, range.last, call.options()).plan());
-
-  const bool sieved = !call.has("--quick");
-  sieved ? file.verify(range.first, range.last, call.options()) : file.check(call.options());
-  const bool ends_are_checked = given || info.range_is_stored;
-  report->line(verdict(call, info, range, ends_are_checked), [&] {
-    return Json{{"ok", true},
-                {"count", digits(info.count)},
-                {"sieved", sieved},
-                {"ends_checked", ends_are_checked},
-                {"lines_passed_over", info.lines_passed_over}};
+  const auto range_for = [&](const wide::PrimeFile& file) {
+    return given.value_or(WideRange{file.info().start, file.info().stop});
+  };
+  if (call.is_dry_run()) {
+    const wide::PrimeFile file = open(call, call.operands(1, 1)[0]);
+    return print_plan(call,
+                      file.plan_verify(range_for(file).first, range_for(file).last, call.options()).plan());
+  }
+  report_each(call, "", ": ", [&](const std::string& path) {
+    const wide::PrimeFile file = open(call, path);
+    const wide::FileInfo& info = file.info();
+    const WideRange range = range_for(file);
+    const bool sieved = !call.has("--quick");
+    sieved ? file.verify(range.first, range.last, call.options()) : file.check(call.options());
+    const bool ends_are_checked = given || info.range_is_stored;
+    return Finding{verdict(call, info, range, ends_are_checked),
+                   {{"ok", true},
+                    {"count", digits(info.count)},
+                    {"sieved", sieved},
+                    {"ends_checked", ends_are_checked},
+                    {"lines_passed_over", info.lines_passed_over}}};
   });
-  report->finish();
 }
 
 void file_count(Call& call) {
@@ -124,23 +160,28 @@ void file_nth(Call& call) {
   answer(call, "prime", [&] { return open(call, call.operands(2, 2)[0]).nth(n, call.options()); });
 }
 
-template <u64 (PrimeFile::*kNeighbour)(u64) const>
+template <u128 (wide::PrimeFile::*kNeighbour)(u128) const>
 void file_neighbour(Call& call) {
-  const u64 n = call.numbers(1, 1, 1)[0];
+  const u128 n = call.wide_numbers(1, 1, 1)[0];
   answer(call, "prime", [&] { return (open(call, call.operands(2, 2)[0]).*kNeighbour)(n); });
 }
 
 void file_is_prime(Call& call) {
-  const std::vector<u64> numbers = call.numbers(1, detail::kMax64 - 1, 1);
+  const std::vector<std::string>& operands = call.operands(1, detail::kMax64);
+  if (operands.size() == 1 && operands[0] == "-")
+    detail::reject("standard input cannot hold both the file and the numbers");
   Report report(call, Results::rows);
-  const PrimeFile file = open(call, call.operands(2, detail::kMax64)[0]);
-  for (const u64 n : numbers) report_primality(report, n, file.is_prime(n));
+  const wide::PrimeFile file = open(call, operands[0]);
+  const auto answer_each = [&](std::span<const u128> numbers) {
+    for (const u128 n : numbers) report_primality(report, n, file.is_prime(n));
+  };
+  for_each_input_batch(call, report, answer_each, 1);
   report.finish();
 }
 
 void file_extend(Call& call) {
   if (call.has("--output")) detail::reject("a file is extended under its own name, not with --output");
-  const u64 stop = call.numbers(1, 1, 1)[0];
+  const u128 stop = call.wide_numbers(1, 1, 1)[0];
   const std::string& path = call.operands(2, 2)[0];
   call.send_to(path);
   open(call, path).extend(stop, call.options());
@@ -156,17 +197,17 @@ void send_to_operand(Call& call, const std::string& target) {
 void file_convert(Call& call) {
   const auto& operands = call.operands(2, 2);
   send_to_operand(call, operands[1]);
-  const PrimeFile file = open(call, operands[0]);
-  PrimeFile::merge({&file, 1}, list_output(call, pattern_of(call), file.info().first), call.options());
+  const wide::PrimeFile file = open(call, operands[0]);
+  wide::PrimeFile::merge({&file, 1}, list_output(call, pattern_of(call), file.info().first), call.options());
 }
 
 // The least prime in any of the files, or 0.
-u64 first_prime_in(const Call& call, std::span<const std::string> paths) {
-  u64 first = 0;
+u128 first_prime_in(const Call& call, std::span<const std::string> paths) {
+  u128 first = 0;
   for (const std::string& path : paths) {
     if (detail::is_written_in_place(path))
       detail::reject("--index-from true reads each part twice, so {} must be a regular file", path);
-    const FileInfo info = open(call, path).info();
+    const wide::FileInfo info = open(call, path).info();
     if (info.count != 0 && (first == 0 || info.first < first)) first = info.first;
   }
   return first;
@@ -177,8 +218,8 @@ void file_merge(Call& call) {
   send_to_operand(call, operands[0]);
   std::vector<std::string> paths;
   std::transform(operands.begin() + 1, operands.end(), std::back_inserter(paths), input_path);
-  const u64 start = call.text("--index-from") == "true" ? first_prime_in(call, paths) : 0;
-  PrimeFile::merge(paths, input_of(call), list_output(call, pattern_of(call), start), call.options());
+  const u128 start = call.text("--index-from") == "true" ? first_prime_in(call, paths) : 0;
+  wide::PrimeFile::merge(paths, input_of(call), list_output(call, pattern_of(call), start), call.options());
 }
 
 }  // namespace
@@ -188,32 +229,33 @@ void add_file(Commands& commands) {
                       "  sievekit list 1e9 -o p.primes\n"
                       "  sievekit file nth p.primes 1e6",
                       nullptr});
-  commands.push_back({"file info", "FILE", "The format, size, count and range", "  sievekit file info p.primes",
-                      file_info, input_flags(), Effort::parallel});
-  commands.push_back({"file verify", "FILE", "Check the structure and checksums, then sieve again and compare",
+  commands.push_back({"file info", "FILE...", "The format, size, count and range",
+                      "  sievekit file info p.primes", file_info, input_flags(), Effort::parallel});
+  commands.push_back({"file verify", "FILE...",
+                      "Check the structure and checksums, then sieve again and compare",
                       "  sievekit file verify p.primes\n"
                       "  sievekit file verify p.txt --range 0 1e9",
                       file_verify,
                       input_flags({{"--quick", nullptr, "Do not sieve again"},
                                    {"--range", "START STOP", "The range that the file should cover"},
                                    kDryRunFlag})});
-  commands.push_back({"file count", "FILE [START STOP]", "Count the file's primes",
+  commands.push_back({"file count", "FILE [[START] STOP]", "Count the file's primes",
                       "  sievekit file count p.primes 1e6 2e6", file_count, input_flags({kDistFlag}),
                       Effort::parallel});
-  commands.push_back({"file list", "FILE [START STOP]", "List the file's primes",
+  commands.push_back({"file list", "FILE [[START] STOP]", "List the file's primes",
                       "  sievekit file list p.primes 100 200", file_list,
                       input_flags({kDistFlag, kResumeFlag, kIndexFlag}), Effort::parallel});
   commands.push_back({"file nth", "FILE N", "The file's Nth prime", "  sievekit file nth p.primes 1e6",
                       file_nth, input_flags(), Effort::parallel});
   commands.push_back({"file next", "FILE X", "The file's first prime after X",
-                      "  sievekit file next p.primes 1e6", file_neighbour<&PrimeFile::next_prime>,
+                      "  sievekit file next p.primes 1e6", file_neighbour<&wide::PrimeFile::next_prime>,
                       input_flags(), Effort::parallel});
   commands.push_back({"file prev", "FILE X", "The file's last prime before X",
-                      "  sievekit file prev p.primes 1e6", file_neighbour<&PrimeFile::prev_prime>,
+                      "  sievekit file prev p.primes 1e6", file_neighbour<&wide::PrimeFile::prev_prime>,
                       input_flags(), Effort::parallel});
-  commands.push_back({"file is-prime", "FILE X...", "Say whether the file has each number",
-                      "  sievekit file is-prime p.primes 91 97", file_is_prime, input_flags(),
-                      Effort::parallel});
+  commands.push_back(
+      {"file is-prime", "FILE [X...]", "Say whether the file has each number; without any, read standard input",
+       "  sievekit file is-prime p.primes 91 97", file_is_prime, input_flags(), Effort::parallel});
   commands.push_back(
       {"file extend", "FILE STOP", "Grow a file up to STOP, sieving only what is new",
        "  sievekit file extend p.primes 1.1e9", file_extend,

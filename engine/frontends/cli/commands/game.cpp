@@ -5,6 +5,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/contest.hpp"
 #include "io/text/text_input.hpp"
+#include "sievekit/graph.hpp"
 #include "sievekit/sg.hpp"
 
 namespace sievekit::cli {
@@ -154,12 +155,7 @@ bool is_judged(const Call& call) {
   return false;
 }
 
-void play(const Call& call, const ClassicGame& game) {
-  if (is_judged(call)) {
-    call.operands(0, 0);
-    return judge_classic(call, game);
-  }
-  const std::vector<u64> heaps = game.pairs ? call.numbers(2, 2) : call.numbers(1, kMax64);
+void play_position(const Call& call, const ClassicGame& game, Heaps heaps) {
   if (call.has("--count-moves")) {
     return answer(call, "moves", [&] {
       u64 count = 0;
@@ -175,6 +171,14 @@ void play(const Call& call, const ClassicGame& game) {
     moves.add(report, outcome.first_wins, outcome.after);
   }
   report.finish();
+}
+
+void play(const Call& call, const ClassicGame& game) {
+  if (is_judged(call)) {
+    call.operands(0, 0);
+    return judge_classic(call, game);
+  }
+  play_position(call, game, game.pairs ? call.numbers(2, 2) : call.numbers(1, kMax64));
 }
 
 Play play_of(const Call& call) { return call.has("--misere") ? Play::misere : Play::normal; }
@@ -196,6 +200,17 @@ void game_nim(Call& call) {
   const Play how = play_of(call);
   play(call, {false, [&](Heaps heaps) { return solve_nim(heaps, how); },
               [&](Heaps heaps, const MoveVisitor& visit) { for_each_nim_move(heaps, visit, how); }});
+}
+
+void game_graph(Call& call) {
+  call.at_most_one({"--moves", "--count-moves"});
+  const std::vector<u64> tokens = call.numbers(1, kMax64, 1);
+  const GameGraph graph = GameGraph::read(input_path(call.operands(2, kMax64)[0]), call.options());
+  play_position(
+      call,
+      {false, [&](Heaps vertices) { return graph.solve(vertices); },
+       [&](Heaps vertices, const MoveVisitor& visit) { graph.for_each_winning_move(vertices, visit); }},
+      tokens);
 }
 
 void list_sum_moves(const Call& call, const Rule& rule, Heaps heaps) {
@@ -262,6 +277,13 @@ void add_game(Commands& commands) {
                       game_sum,
                       {kMoves, kCountMoves, kJudge, kLayout, kAnswers, kDryRunFlag},
                       Effort::game});
+  commands.push_back({"game graph",
+                      "FILE VERTEX...",
+                      "A move takes one token along an edge of an acyclic graph, whose lines are FROM TO",
+                      "  printf '0 1\\n0 2\\n1 2\\n' | sievekit game graph - 0 1",
+                      game_graph,
+                      {kMoves, kCountMoves},
+                      Effort::parallel});
 }
 
 }  // namespace sievekit::cli

@@ -1,5 +1,6 @@
 #include "sievekit/gaps.hpp"
 
+#include "cli/chunks/checkpoint.hpp"
 #include "cli/commands/commands.hpp"
 
 namespace sievekit::cli {
@@ -13,23 +14,31 @@ std::vector<Flag> gap_flags(std::initializer_list<Flag> more) {
   return flags;
 }
 
-GapListing gap_listing_of(const Call& call) {
+wide::GapListing gap_listing_of(const Call& call) {
   call.at_most_one({"--min", "--histogram", "--first"});
   call.at_most_one({"--merit", "--histogram"});
-  const Range range = call.range();
-  GapListing listing{.start = range.first, .stop = range.last, .with_merit = call.has("--merit")};
+  const WideRange range = call.wide_range();
+  wide::GapListing listing{.start = range.first, .stop = range.last, .with_merit = call.has("--merit")};
   if (call.has("--histogram")) listing.kind = GapListing::Kind::histogram;
   if (call.has("--first")) listing.kind = GapListing::Kind::first_of_each_size;
   if (const auto least = call.number("--min")) {
     listing.kind = GapListing::Kind::at_least;
     listing.least = *least;
   }
-  return listing;
+  if (!call.has("--shard")) return listing;
+  if (!call.has("--min") && !call.has("--histogram"))
+    detail::reject(
+        "--shard needs --min or --histogram: a part cannot tell which of its gaps are records or first");
+  const wide::Listing part = call.shard_of({range.first, range.last});
+  return gaps_that_begin_in({part.start, part.stop}, listing);
 }
 
 namespace {
 
-void gaps(Call& call) { carry_out(call, plan_write_gaps(gap_listing_of(call), call.output(), call.options())); }
+void gaps(Call& call) {
+  if (call.has("--checkpoint")) return run_with_checkpoint(call, gaps_in_chunks(call));
+  carry_out(call, wide::plan_write_gaps(gap_listing_of(call), call.output(), call.options()));
+}
 
 }  // namespace
 
@@ -42,7 +51,9 @@ void add_gaps(Commands& commands) {
        gaps,
        gap_flags({{"--first", nullptr, "The first gap of each size"},
                   {"--merit", nullptr, "Add a column: the gap divided by the logarithm of its prime"},
-                  kResumeFlag})});
+                  kResumeFlag,
+                  kShardFlag,
+                  kCheckpointFlag})});
 }
 
 }  // namespace sievekit::cli

@@ -7,8 +7,8 @@ namespace {
 void test(Call& call) {
   Report report(call, Results::rows);
   detail::Buffer<bool> prime;
-  for_each_input_batch(call, report, [&](std::span<const u64> numbers) {
-    is_prime(numbers, {prime.room(numbers.size()), numbers.size()}, call.options());
+  for_each_input_batch(call, report, [&](std::span<const u128> numbers) {
+    wide::is_prime(numbers, {prime.room(numbers.size()), numbers.size()}, call.options());
     for (size_t i = 0; i < numbers.size(); ++i) report_primality(report, numbers[i], prime[i]);
   });
   report.finish();
@@ -16,7 +16,7 @@ void test(Call& call) {
 
 }  // namespace
 
-void report_primality(Report& report, u64 n, bool is_prime) {
+void report_primality(Report& report, u128 n, bool is_prime) {
   report.line(is_prime ? "true" : "false", [&] { return Json{{"n", digits(n)}, {"prime", is_prime}}; });
 }
 

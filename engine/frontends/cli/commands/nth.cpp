@@ -8,17 +8,16 @@ void nth(Call& call) {
   if (call.may_take_formula()) call.hide_rate();
   call.at_most_one({"--after", "--before"});
   const u64 n = call.numbers(1, 1)[0];
-  const auto before = call.number("--before");
-  const u64 after = call.number("--after").value_or(0);
-  carry_out(call,
-            before ? plan_nth_prime_before(n, *before, call.options())
-                   : plan_nth_prime_after(n, after, call.options()),
-            "prime");
+  if (const auto before = call.wide_number("--before"))
+    return carry_out(call, wide::plan_nth_prime_before(n, *before, call.options()), "prime");
+  if (const auto after = call.wide_number("--after"))
+    return carry_out(call, wide::plan_nth_prime_after(n, *after, call.options()), "prime");
+  carry_out(call, plan_nth_prime_after(n, 0, call.options()), "prime");
 }
 
-template <Planned<u64> (*kNeighbour)(u64, u64, const Options&)>
+template <Planned<u128> (*kNeighbour)(u64, u128, const Options&)>
 void neighbour(Call& call) {
-  const u64 x = call.numbers(1, 1)[0];
+  const u128 x = call.wide_numbers(1, 1)[0];
   carry_out(call, kNeighbour(1, x, call.options()), "prime");
 }
 
@@ -38,14 +37,14 @@ void add_nth(Commands& commands) {
                       "X",
                       "Find the least prime above X",
                       "  sievekit next 1e18",
-                      neighbour<plan_nth_prime_after>,
+                      neighbour<wide::plan_nth_prime_after>,
                       {kDryRunFlag},
                       Effort::none});
   commands.push_back({"prev",
                       "X",
                       "Find the greatest prime below X",
                       "  sievekit prev 2^64-1",
-                      neighbour<plan_nth_prime_before>,
+                      neighbour<wide::plan_nth_prime_before>,
                       {kDryRunFlag},
                       Effort::none});
 }

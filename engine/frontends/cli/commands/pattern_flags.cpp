@@ -28,4 +28,20 @@ Pattern pattern_of(const Call& call, bool all_classes) {
   return pattern.congruent(call.number("--residue").value_or(0), call.number("--mod").value_or(1));
 }
 
+bool wants_all_classes(const Call& call) { return call.has("--mod") && !call.has("--residue"); }
+
+wide::Listing listing_of(const Call& call, bool all_classes) {
+  const WideRange range = call.wide_range();
+  return call.shard_of({range.first, range.last, pattern_of(call, all_classes)});
+}
+
+void write_running_totals(const Call& call, RunningTotals::Kind kind) {
+  call.at_most_one({"--every", "--shard"});
+  call.at_most_one({"--every", "--checkpoint"});
+  const wide::Listing listing = listing_of(call, wants_all_classes(call));
+  RunningTotals totals{listing.start, listing.stop, call.number("--every").value_or(1), kind, listing.pattern};
+  if (wants_all_classes(call)) totals.modulus = call.number("--mod");
+  carry_out(call, plan_write_running_totals(totals, call.output(), call.options()));
+}
+
 }  // namespace sievekit::cli

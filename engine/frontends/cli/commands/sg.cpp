@@ -2,6 +2,7 @@
 
 #include "base/formatted.hpp"
 #include "cli/commands/commands.hpp"
+#include "sievekit/graph.hpp"
 
 namespace sievekit::cli {
 namespace {
@@ -11,8 +12,8 @@ struct Question {
   Rule rule;
 };
 
-constexpr Flag kCheckpointFlag{"--checkpoint", "FILE",
-                               "Keep the values in this file, and go on from those it has"};
+constexpr Flag kSgCheckpointFlag{"--checkpoint", "FILE",
+                                 "Keep the values in this file, and go on from those it has"};
 
 Rule rule_of(const Call& call, size_t operands) {
   const Rule rule(call.operands(operands, operands)[0], call.options());
@@ -88,6 +89,11 @@ void run_sg_cold(Call& call) {
   carry_out(call, plan_write_cold_heaps(rule, last, call.output(), call.options()));
 }
 
+void run_sg_graph(Call& call) {
+  const Output output = call.output();
+  GameGraph::read(input_path(call.operands(1, 1)[0]), call.options()).write_values(output, call.options());
+}
+
 }  // namespace
 
 void add_sg(Commands& commands) {
@@ -105,7 +111,7 @@ void add_sg(Commands& commands) {
                       "  sievekit sg table squares 30\n"
                       "  sievekit sg table .6 1e5 -o officers.npy",
                       run_sg_table,
-                      {kResumeFlag, kCheckpointFlag, kDryRunFlag},
+                      {kResumeFlag, kSgCheckpointFlag, kDryRunFlag},
                       Effort::game});
   commands.push_back({"sg at",
                       "RULE N",
@@ -120,14 +126,14 @@ void add_sg(Commands& commands) {
        "PREPERIOD PERIOD, both least and proved",
        "  sievekit sg period .77",
        run_sg_period,
-       {{"--limit", "N", "The most heaps to work out (default: 2e6)"}, kCheckpointFlag, kDryRunFlag},
+       {{"--limit", "N", "The most heaps to work out (default: 2e6)"}, kSgCheckpointFlag, kDryRunFlag},
        Effort::game});
   commands.push_back({"sg stats",
                       "RULE N",
                       "The largest value up to heap N, and how often each occurs",
                       "  sievekit sg stats primes 1e5",
                       run_sg_stats,
-                      {kCheckpointFlag, kDryRunFlag},
+                      {kSgCheckpointFlag, kDryRunFlag},
                       Effort::game});
   commands.push_back({"sg cold",
                       "RULE N",
@@ -137,6 +143,13 @@ void add_sg(Commands& commands) {
                       run_sg_cold,
                       {{"--count", nullptr, "Print only how many they are"}, kResumeFlag, kDryRunFlag},
                       Effort::game});
+  commands.push_back({"sg graph",
+                      "FILE",
+                      "VERTEX VALUE for an acyclic graph, whose lines are FROM TO",
+                      "  printf '0 1\\n0 2\\n1 2\\n' | sievekit sg graph -",
+                      run_sg_graph,
+                      {},
+                      Effort::parallel});
 }
 
 }  // namespace sievekit::cli

@@ -1,13 +1,15 @@
+#include "cli/chunks/checkpoint.hpp"
 #include "cli/commands/commands.hpp"
 
 namespace sievekit::cli {
 namespace {
 
 void sum(Call& call) {
-  const Range range = call.range();
-  const Pattern pattern = pattern_of(call);
-  if (pattern.modulus() == 1 && call.may_take_formula()) call.hide_rate();
-  carry_out(call, plan_sum_matches(pattern, range.first, range.last, call.options()), "sum");
+  if (!call.has("--mod") && call.may_take_formula()) call.hide_rate();
+  if (call.has("--every")) return write_running_totals(call, RunningTotals::Kind::sum);
+  if (call.has("--checkpoint")) return run_with_checkpoint(call, sum_in_chunks(call));
+  const wide::Listing range = listing_of(call);
+  carry_out(call, wide::plan_sum_matches(range.pattern, range.start, range.stop, call.options()), "sum");
 }
 
 }  // namespace
@@ -22,7 +24,11 @@ void add_sum(Commands& commands) {
                       {kDistFlag,
                        kDryRunFlag,
                        {"--mod", "Q", "Only the primes that are A modulo Q"},
-                       {"--residue", "A", "Goes with --mod"}}});
+                       {"--residue", "A", "Goes with --mod; without it, --every gives every class"},
+                       kEveryFlag,
+                       kResumeFlag,
+                       kShardFlag,
+                       kCheckpointFlag}});
 }
 
 }  // namespace sievekit::cli

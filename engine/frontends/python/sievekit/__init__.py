@@ -1,16 +1,20 @@
 """Primes, arithmetic functions and impartial games, by parallel sieves.
 
 Ranges include both ends, unlike Python's `range`, and are empty if start > stop. A number is an int, a NumPy
-integer or a whole float up to 2**53 such as 1e9, from 0 to 2**64 - 1. Arrays are int64, or uint64 from a call whose
-values can reach 2**63.
+integer or a whole float up to 2**53 such as 1e9, from 0 to 2**128 - 1, or to 2**64 - 1 for tables, prime_pi and
+games. Arrays are int64; or uint64 from a call whose values can reach 2**63; or of Python ints if they can pass 2**64.
 
 Long jobs release the GIL and stop on Ctrl-C. They take the keyword arguments that `Options` lists.
 """
 
 from ._arguments import Options
 from ._core import version as __version__
-from ._counts import Counts, Gaps, count, count_by_residue, count_every, gap_histogram, gaps, prime_pi, sum_primes
-from ._factors import Factors, LeastFactorTable, factor, factor_range
+from ._columns import Counts, Gaps, Sums
+from ._counts import count, count_by_residue, count_every, gap_histogram, gaps, sum_every, sum_primes
+from ._cython import extension_options
+from ._search import Game
+from ._signatures import hide_annotations as _hide_annotations
+from ._factors import Factors, LeastFactorTable, Powers, factor, factor_range
 from ._files import PrimeFile, merge_files, write_primes
 from ._games import (
     Outcome,
@@ -35,13 +39,22 @@ from ._games import (
 )
 from ._machine import Machine, machine
 from ._plans import Plan, plan
-from ._primes import is_prime, next_prime, nth, prev_prime, primes
+from ._numbers import is_prime, next_prime, nth, prev_prime, prime_pi
+from ._primes import primes
 from ._selection import Selection
-from ._streams import PrimeIterator, blocks, first_primes
-from ._tables import indexed_table, sum_table, table, table_blocks, tables, write_table
+from ._streams import PrimeIterator, blocks, first_primes, prime_mask
+from ._tables import indexed_table, sum_table, sum_table_every, table, table_at, table_blocks, tables, write_table
 
 __all__ = [
     "Counts",
+    "Game",
+    "Powers",
+    "Sums",
+    "extension_options",
+    "prime_mask",
+    "sum_every",
+    "sum_table_every",
+    "table_at",
     "Factors",
     "Gaps",
     "LeastFactorTable",
@@ -98,3 +111,5 @@ __all__ = [
     "write_table",
     "wythoff_moves",
 ]
+
+_hide_annotations([globals()[name] for name in __all__])

@@ -1,9 +1,10 @@
-"""Turns what callers pass into exact 64-bit numbers and the library's options, or says what is wrong with it."""
+"""Turns what callers pass into exact numbers and the library's options, or says what is wrong with it."""
 
+import difflib
 import functools
 import operator
 import os
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, Set
 from decimal import Decimal
 from typing import Any, ParamSpec, SupportsIndex, TypeAlias, TypedDict, TypeVar
 
@@ -15,9 +16,11 @@ from ._progress import Bar
 
 Number: TypeAlias = SupportsIndex | float | np.floating[Any]
 
+Many: TypeAlias = NDArray[Any] | Sequence[Any]
 Path: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 
 TOP = 2**64 - 1
+WIDE_TOP = 2**128 - 1
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -46,7 +49,7 @@ def _whole(value: float | np.floating[Any], name: str) -> int:
     # Beyond this, floats skip integers: 1e18 + 9 is 1e18, and nothing shows that the 9 was lost.
     bits = np.finfo(type(value)).nmant + 1
     exact = int(value)
-    if 2**bits < exact <= TOP:
+    if 2**bits < exact <= WIDE_TOP:
         raise ValueError(
             f"{name} is the float {value}, which is above 2**{bits} and may have been rounded; "
             f"write an int, such as {int(Decimal(str(value)))}"
@@ -54,7 +57,7 @@ def _whole(value: float | np.floating[Any], name: str) -> int:
     return exact
 
 
-def number(value: Number, name: str) -> int:
+def number(value: Number, name: str, top: int = TOP) -> int:
     if isinstance(value, np.ndarray) and value.ndim == 0:
         value = value[()]
     if isinstance(value, float | np.floating):
@@ -66,13 +69,27 @@ def number(value: Number, name: str) -> int:
             raise TypeError(f"{name} must be an integer, not {type(value).__name__}") from None
     if exact < 0:
         raise ValueError(f"{name} must not be negative")
-    if exact > TOP:
-        raise OverflowError(f"{name} is above 2**64 - 1")
+    if exact > top:
+        raise OverflowError(f"{name} is above 2**{top.bit_length()} - 1")
     return exact
 
 
-def numbers(values: ArrayLike, name: str) -> NDArray[np.uint64]:
-    """A contiguous array of the same shape, which shares the memory of one that already holds 64-bit integers."""
+def wide(value: Number, name: str) -> int:
+    return number(value, name, WIDE_TOP)
+
+
+def is_single(value: object) -> bool:
+    """Whether an argument that may be an array is one number."""
+    if isinstance(value, np.ndarray):
+        return value.ndim == 0
+    return isinstance(value, int | str) or not isinstance(value, Iterable)
+
+
+def numbers(values: ArrayLike, name: str, top: int = TOP) -> NDArray[Any]:
+    """A contiguous array of the same shape: of uint64, or of Python ints if one of them passes 2**64.
+
+    It shares the memory of an array that already holds 64-bit integers.
+    """
     if isinstance(values, np.ma.MaskedArray):
         raise TypeError(f"{name} has a mask, which would be lost; pass {name}.filled(0) or {name}.compressed()")
     if isinstance(values, Iterator | Set):
@@ -85,10 +102,12 @@ def numbers(values: ArrayLike, name: str) -> NDArray[np.uint64]:
     elif array.dtype.kind == "f" and isinstance(values, np.ndarray):
         plain = (array >= 0) & (array <= 2 ** (np.finfo(array.dtype).nmant + 1)) & (array == np.floor(array))
         for value in array[~plain]:
-            number(value, name)
+            number(value, name, top)
     else:  # NumPy would round a list that mixes large integers with floats
         items = np.asarray(values, dtype=object)
-        array = np.array([number(value, name) for value in items.flat], dtype=np.uint64).reshape(items.shape)
+        array = np.array([number(value, name, top) for value in items.flat], dtype=object).reshape(items.shape)
+        if array.max(initial=0) > TOP:
+            return array
     return np.require(array, np.uint64, ["C", "A"])
 
 
@@ -104,9 +123,18 @@ def ranged(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
     return checked
 
 
-def span(start: Number, stop: Number | None, least: int = 0) -> tuple[int, int]:
+def span(start: Number | None, stop: Number | None, least: int = 0, top: int = TOP) -> tuple[int, int]:
     """One number alone is the stop."""
-    return (least, number(start, "stop")) if stop is None else (number(start, "start"), number(stop, "stop"))
+    if start is not None and stop is not None:
+        return number(start, "start", top), number(stop, "stop", top)
+    only = start if stop is None else stop
+    if only is None:
+        raise TypeError("a range needs a stop")
+    return least, number(only, "stop", top)
+
+
+def wide_span(start: Number | None, stop: Number | None) -> tuple[int, int]:
+    return span(start, stop, 0, WIDE_TOP)
 
 
 def text(value: str, name: str) -> str:
@@ -146,9 +174,15 @@ def output(
     return _core.Output(os.fsencode(path), name, bool(force), bool(resume), byte_count(split, "split"), index)
 
 
+def check_keywords(given: Iterable[str], known: Collection[str]) -> None:
+    for name in given:
+        if name not in known:
+            guess = "".join(f"did you mean {close!r}? " for close in difflib.get_close_matches(name, known, n=1))
+            raise TypeError(f"unexpected keyword argument {name!r}; {guess}the options are {', '.join(known)}")
+
+
 def native(options: Options) -> _core.Options:
-    for name in options.keys() - Options.__annotations__.keys():
-        raise TypeError(f"unexpected keyword argument {name!r}; the options are {', '.join(Options.__annotations__)}")
+    check_keywords(options, Options.__annotations__)
     threads, memory = options.get("threads"), options.get("memory")
     return _core.Options(
         0 if threads is None else min(number(threads, "threads"), 2**32 - 1),

@@ -4,14 +4,15 @@ import functools
 import operator
 import os
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, SupportsIndex, Unpack, overload
+from typing import Any, SupportsIndex, overload
+from typing_extensions import Unpack
 
 import numpy as np
-from numpy.typing import DTypeLike
+from numpy.typing import DTypeLike, NDArray
 
 from . import _core
-from ._arguments import Number, Options, Path, native, number, output, positive, span, text
-from ._arrays import Integers, typed
+from ._arguments import TOP, Number, Options, Path, native, number, output, positive, text, wide, wide_span
+from ._arrays import Integers, from_words, typed
 from ._plans import planned
 from ._selection import Selection, choose
 
@@ -39,7 +40,7 @@ def write_primes(
     """
     chosen, part = choose(options), (number(shard[0], "a shard"), number(shard[1], "a count of shards"))
     target = output(path, format, force, resume, split, first_index)
-    return _core.plan_write_primes(*span(start, stop), chosen.pattern, part, target, native(chosen.options))
+    return _core.plan_write_primes(*wide_span(start, stop), chosen.pattern, part, target, native(chosen.options))
 
 
 class PrimeFile:
@@ -82,7 +83,7 @@ class PrimeFile:
         return functools.partial(PrimeFile, format=self.format, **self._given), (self._path,)
 
     def __contains__(self, n: Number) -> bool:
-        return self._file.is_prime(number(n, "n"))
+        return self._file.is_prime(wide(n, "n"))
 
     @overload
     def __getitem__(self, index: SupportsIndex) -> int: ...
@@ -98,8 +99,8 @@ class PrimeFile:
         if not places:
             return typed(np.empty(0, np.uint64), self.stop)
         low, high = sorted((places[0], places[-1]))
-        found = self._file.primes(self[low], self[high] + self._chosen.pattern.span(), native({}))
-        return typed(found, self.stop)[:: self._chosen.pattern.members()][:: places.step]
+        found = self._members(self[low], self[high] + self._chosen.pattern.span(), {})
+        return typed(found[:: self._chosen.pattern.members()][:: places.step], self.stop)
 
     def __iter__(self) -> Iterator[int]:
         for block in self.blocks(size=2**16):
@@ -116,12 +117,17 @@ class PrimeFile:
     def __repr__(self) -> str:
         return f"<PrimeFile {self._path!r}: {self._count} primes from {self.start} to {self.stop}>"
 
+    def _members(self, start: int, stop: int, options: Options) -> NDArray[Any]:
+        if min(stop, self.stop) <= TOP and not self._chosen.forms:
+            return self._file.primes(start, stop, native(options))
+        return from_words(self._file.wide_primes(start, stop, native(options)).reshape(-1, 2))
+
     def _span(self, start: Number | None, stop: Number | None) -> tuple[int, int]:
         if start is None and stop is None:
             return self.start, self.stop
         if start is None or stop is None:
             raise TypeError("give both start and stop, or neither")
-        return span(start, stop)
+        return wide_span(start, stop)
 
     def count(self, start: Number | None = None, stop: Number | None = None, **options: Unpack[Options]) -> int:
         """How many of its primes lie from start to stop, both included; by default, all."""
@@ -137,8 +143,8 @@ class PrimeFile:
     ) -> Integers:
         """Its primes from start to stop, both included; by default, all."""
         first, last = self._span(start, stop)
-        found = typed(self._file.primes(first, last, native(options)), min(last, self.stop), dtype)
-        return found.reshape(-1, self._chosen.pattern.members()) if self._chosen.has_rows else found
+        largest = self._chosen.largest(min(last, self.stop))
+        return self._chosen.in_rows(typed(self._members(first, last, options), largest, dtype))
 
     def nth(self, n: Number, **options: Unpack[Options]) -> int:
         """Its nth prime, counted from 1."""
@@ -155,11 +161,11 @@ class PrimeFile:
 
     def next_prime(self, x: Number) -> int:
         """Its least prime above x."""
-        return self._file.next_prime(number(x, "x"))
+        return self._file.next_prime(wide(x, "x"))
 
     def prev_prime(self, x: Number) -> int:
         """Its greatest prime below x."""
-        return self._file.prev_prime(number(x, "x"))
+        return self._file.prev_prime(wide(x, "x"))
 
     def write(
         self,
@@ -179,7 +185,7 @@ class PrimeFile:
 
     def extend(self, stop: Number, **options: Unpack[Options]) -> "PrimeFile":
         """Sieves on to `stop`, and replaces the file by the longer one. This object becomes that, and is returned."""
-        self._file = self._file.extended(number(stop, "stop"), native(options))
+        self._file = self._file.extended(wide(stop, "stop"), native(options))
         self._read_info()
         return self
 

@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple, Unpack
+from typing import NamedTuple
+from typing_extensions import Unpack
 
 from numpy.typing import DTypeLike
 
@@ -55,7 +56,9 @@ def _rule(rule: str | Iterable[Number], checkpoint: Path | None = None) -> _core
         return _rule(rule).with_checkpoint(os.fsencode(checkpoint))
     if isinstance(rule, str | bytes):
         return _core.Rule.parse(os.fsencode(rule))
-    if not isinstance(rule, Iterable) or isinstance(rule, Mapping):
+    if isinstance(rule, Mapping) or callable(rule):
+        raise TypeError(f"a rule is not a {type(rule).__name__}; for a game of your own, use Game(moves)")
+    if not isinstance(rule, Iterable):
         raise TypeError(f'a rule is text such as ".77", or a collection of moves, not {type(rule).__name__}')
     return _core.Rule.subtraction([number(move, "a move") for move in rule])
 

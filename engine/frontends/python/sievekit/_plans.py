@@ -1,10 +1,8 @@
 """A long job is planned and then run. plan() stops in between."""
 
 import functools
-import inspect
-import typing
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from . import _core
 from ._arguments import Arguments, Result
@@ -20,6 +18,8 @@ class Plan(NamedTuple):
     file_bytes: int | None
 
 
+Function = TypeVar("Function", bound=Callable[..., Any])
+
 _planners: dict[Callable[..., Any], Callable[..., _core.Planned[Any]]] = {}
 
 
@@ -30,11 +30,18 @@ def planned(planner: Callable[Arguments, _core.Planned[Result]]) -> Callable[Arg
     def run(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
         return planner(*arguments, **keywords).run()
 
-    signature = inspect.signature(planner)
-    (result,) = typing.get_args(signature.return_annotation)
-    run.__dict__["__signature__"] = signature.replace(return_annotation=result)
     _planners[run] = planner
     return run
+
+
+def planned_by(planner: Callable[..., _core.Planned[Any]]) -> Callable[[Function], Function]:
+    """For a function that also takes arrays: this plans its call for one number."""
+
+    def register(function: Function) -> Function:
+        _planners[function] = planner
+        return function
+
+    return register
 
 
 def plan(function: Callable[Arguments, object], /, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> Plan:

@@ -2,10 +2,13 @@
 
 import operator
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
+
+import numpy as np
+from numpy.typing import NDArray
 
 from . import _core
-from ._arguments import TOP, Number, Options, number
+from ._arguments import TOP, WIDE_TOP, Number, Options, check_keywords, native, number
 
 
 class Selection(Options, total=False):
@@ -33,15 +36,33 @@ class Chosen(NamedTuple):
 
     @property
     def last(self) -> int:
-        """Above this, a form would pass 64 bits."""
-        return min([TOP, *((TOP - addend) // multiplier for multiplier, addend in self.forms)])
+        """Above this, a form would pass 128 bits."""
+        return min([WIDE_TOP, *((WIDE_TOP - addend) // multiplier for multiplier, addend in self.forms)])
 
     def largest(self, stop: int) -> int:
         """A bound on the members of the matches up to stop."""
         return max([stop, *(multiplier * stop + addend for multiplier, addend in self.forms)])
 
+    def offsets(self, start: int, stop: int) -> NDArray[np.uint64]:
+        """The matches' members, or with forms their n alone, less `start`."""
+        found = _core.match_offsets(self.pattern, start, stop, native(self.options))
+        return found if self.forms else self.in_rows(found)
+
+    def matches(self, start: int, stop: int) -> NDArray[Any]:
+        """The matches' members: as uint64, or as Python ints if they can pass 2**64."""
+        if self.largest(stop) <= TOP and start <= TOP:
+            return self.in_rows(_core.matches(self.pattern, start, stop, native(self.options)))
+        found = self.offsets(start, stop).astype(object) + start
+        if not self.forms:
+            return found
+        return np.stack([found, *(multiplier * found + addend for multiplier, addend in self.forms)], axis=1)
+
+    def in_rows(self, members: NDArray[Any]) -> NDArray[Any]:
+        return members.reshape(-1, self.pattern.members()) if self.has_rows else members
+
 
 def choose(keywords: Selection) -> Chosen:
+    check_keywords(keywords, Selection.__annotations__)
     tuplet, offsets, forms = keywords.get("tuplet"), keywords.get("pattern"), keywords.get("forms")
     mod, residue = keywords.get("mod"), keywords.get("residue")
     if isinstance(offsets, Mapping) or isinstance(forms, Mapping):

@@ -1,20 +1,25 @@
 """Primes as they are asked for: in blocks, the first so many, or one at a time."""
 
 import threading
-from collections.abc import Iterator
-from typing import Self, Unpack
+from collections.abc import Callable, Iterator
+from typing import Any, Literal, overload
+from typing_extensions import Self, Unpack
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from . import _core
-from ._arguments import TOP, Number, Options, native, number, positive, ranged, reporter, room, span
+from ._arguments import TOP, Number, Options, native, number, positive, ranged, reporter, room, wide, wide_span
 from ._arrays import Integers, typed
-from ._primes import nth, prime_type, primes
+from ._numbers import nth
+from ._primes import prime_type, primes
 from ._selection import Chosen, Selection, choose
 
 # Python sees a signal between two fills of this many primes.
 _FILL = 2**22
+
+# No more numbers than this are sieved in one call or share an origin, so that an offset fits int64.
+_WIDEST = 2**62
 
 
 def _prime_blocks(first: int, last: int, most: int, options: Options) -> Iterator[NDArray[np.uint64]]:
@@ -40,71 +45,108 @@ def _prime_blocks(first: int, last: int, most: int, options: Options) -> Iterato
         yield block
 
 
-def _match_blocks(first: int, last: int, most: int, chosen: Chosen) -> Iterator[NDArray[np.uint64]]:
+def _match_blocks(first: int, last: int, most: int, span: int, find: Callable[[int, int], NDArray[Any]]) -> Iterator[NDArray[Any]]:
     """Sieves wider and wider parts of the range, until a part has enough matches to be worth its set-up."""
-    shape = (-1, chosen.pattern.members()) if chosen.has_rows else (-1,)
-    waiting = np.empty(0, np.uint64).reshape(shape)
+    waiting = None
     width = 2**16
     while first <= last:
-        stop = min(first + width - 1 + chosen.pattern.span(), last)
-        found = _core.matches(chosen.pattern, first, stop, native(chosen.options)).reshape(shape)
+        stop = min(first + width - 1 + span, last)
+        found = find(first, stop)
         first = last + 1 if stop == last else first + width
-        width *= 2 if found.size < _FILL else 1
-        waiting = np.concatenate([waiting, found])
+        if found.size < _FILL:
+            width = min(2 * width, _WIDEST)
+        waiting = found if waiting is None else np.concatenate([waiting, found])
         while len(waiting) >= most:
             yield waiting[:most].copy()
             waiting = waiting[most:]
-    if len(waiting) != 0:
+    if waiting is not None and len(waiting) != 0:
         yield waiting
 
 
+def _member_blocks(first: int, last: int, most: int, chosen: Chosen) -> Iterator[NDArray[Any]]:
+    if chosen.is_all and max(first, last) <= TOP:
+        return _prime_blocks(first, last, most, chosen.options)
+    return _match_blocks(first, last, most, chosen.pattern.span(), chosen.matches)
+
+
+def _offset_blocks(first: int, last: int, most: int, chosen: Chosen) -> Iterator[tuple[int, NDArray[np.int64]]]:
+    span = chosen.pattern.span()
+    for origin in range(first, last + 1, _WIDEST):
+
+        def find(start: int, stop: int, origin: int = origin) -> NDArray[np.int64]:
+            return chosen.offsets(start, stop).view(np.int64) + (start - origin)
+
+        for block in _match_blocks(origin, min(origin + _WIDEST - 1 + span, last), most, span, find):
+            yield origin, block
+
+
+@overload
+def blocks(start: Number | None = None, stop: Number | None = None, *, size: Number = ..., dtype: DTypeLike | None = None, offsets: Literal[False] = False, **options: Unpack[Selection]) -> Iterator[Integers]: ...
+@overload
+def blocks(start: Number | None = None, stop: Number | None = None, *, size: Number = ..., offsets: Literal[True], **options: Unpack[Selection]) -> Iterator[tuple[int, NDArray[np.int64]]]: ...
 @ranged
-def blocks(
-    start: Number,
-    stop: Number | None = None,
-    *,
-    size: Number = 2**20,
-    dtype: DTypeLike | None = None,
-    **options: Unpack[Selection],
-) -> Iterator[Integers]:
+def blocks(start: Number | None = None, stop: Number | None = None, *, size: Number = 2**20, dtype: DTypeLike | None = None, offsets: bool = False, **options: Unpack[Selection]) -> Iterator[Any]:
     """primes(start, stop), both ends included, in arrays of `size`; the last may be shorter, and none is empty.
 
     The range may be of any width: it is sieved as the blocks are taken. Each array is the caller's to keep.
+    With offsets=True a block is a pair (origin, int64 offsets from it), which above 2**64 is much faster than Python
+    ints. With forms, it then has only each match's n.
 
     >>> [block.tolist() for block in blocks(2, 11, size=3)]
     [[2, 3, 5], [7, 11]]
     """
-    first, last = span(start, stop)
+    first, last = wide_span(start, stop)
     most, chosen = positive(size, "size"), choose(options)
     progress = reporter(chosen.options.pop("progress", None))  # the sieve's own would start over with each part
     _core.plan_count_matches(chosen.pattern, 1, 0, native(chosen.options))  # a wrong option is refused now
     if first <= last and last > chosen.last:
-        raise ValueError(f"a form would pass 2**64 - 1; with these forms, n can go up to {chosen.last}")
+        raise ValueError(f"a form would pass 2**128 - 1; with these forms, n can go up to {chosen.last}")
 
-    kind = prime_type(dtype, chosen.largest(last))
+    largest = chosen.largest(last)
+    prime_type(dtype, largest)
 
-    def generate() -> Iterator[Integers]:
-        for block in (
-            _prime_blocks(first, last, most, chosen.options)
-            if chosen.is_all
-            else _match_blocks(first, last, most, chosen)
-        ):
-            if progress is not None:
-                progress((int(block[-1:].flat[0]) if len(block) == most else last) + 1 - first, last + 1 - first)
-            yield typed(block, chosen.largest(last), kind)
+    def report(origin: int, block: NDArray[Any]) -> None:
+        reached = origin + int(block[-1:].flat[0]) if len(block) == most else last
+        if progress is not None:
+            progress(reached + 1 - first, last + 1 - first)
 
-    return generate()
+    def generate_members() -> Iterator[Integers]:
+        for block in _member_blocks(first, last, most, chosen):
+            report(0, block)
+            yield typed(block, largest, dtype)
+
+    def generate_offsets() -> Iterator[tuple[int, Integers]]:
+        for origin, block in _offset_blocks(first, last, most, chosen):
+            report(origin, block)
+            yield origin, typed(block.view(np.uint64), min(last - origin, _WIDEST), dtype)
+
+    return generate_offsets() if offsets else generate_members()
+
+
+@ranged
+def prime_mask(start: Number | None = None, stop: Number | None = None, **options: Unpack[Selection]) -> NDArray[np.bool_]:
+    """Whether each number from start to stop, both included, is prime, or begins a match. Place i is for start + i.
+
+    >>> prime_mask(7).tolist()
+    [False, False, True, True, False, True, False, True]
+    """
+    first, last = wide_span(start, stop)
+    mask = room(max(last - first + 1, 0), np.bool_, "this mask")
+    mask[:] = False
+    for origin, block in blocks(first, last, offsets=True, **options):
+        mask[origin - first :][block if block.ndim == 1 else block[:, 0]] = True
+    return mask
 
 
 def first_primes(
     n: Number, start: Number = 0, *, dtype: DTypeLike | None = None, **options: Unpack[Selection]
 ) -> Integers:
-    """The first n primes, or matches of a Selection, from start on. ValueError if there are fewer below 2**64.
+    """The first n primes, or matches of a Selection, from start on. ValueError if there are fewer in 2**64 numbers.
 
     >>> first_primes(3, 11).tolist(), first_primes(2, tuplet=2).tolist()
     ([11, 13, 17], [[3, 5], [5, 7]])
     """
-    wanted, first, chosen = number(n, "n"), number(start, "start"), choose(options)
+    wanted, first, chosen = number(n, "n"), wide(start, "start"), choose(options)
     _core.require_room(
         min(wanted * chosen.pattern.members() * prime_type(dtype, first).itemsize, TOP), "so many primes"
     )
@@ -112,7 +154,7 @@ def first_primes(
         return primes(1, 0, dtype=dtype, **options)
     if chosen.is_all:
         return primes(first, nth(wanted, after=max(first - 1, 0), **chosen.options), dtype=dtype, **options)
-    found = next(_match_blocks(first, chosen.last, wanted, chosen), np.empty(0, np.uint64))
+    found = next(_member_blocks(first, min(first + TOP, chosen.last), wanted, chosen), np.empty(0, np.uint64))
     if len(found) < wanted:
         raise ValueError(f"there are only {len(found)} from {first} on, not {wanted}")
     return typed(found, int(found.max()), dtype)
@@ -130,7 +172,7 @@ class PrimeIterator:
     """
 
     def __init__(self, x: Number = 0, **options: Unpack[Options]) -> None:
-        self._cursor = _core.PrimeIterator(number(x, "x"), native(options))
+        self._cursor = _core.WideIterator(wide(x, "x"), native(options))
         self._lock = threading.Lock()  # a long step lets other threads run when it checks for signals
 
     def _step(self, forwards: bool) -> int:
@@ -148,7 +190,7 @@ class PrimeIterator:
 
     def jump_to(self, x: Number) -> None:
         with self._lock:
-            self._cursor.jump_to(number(x, "x"), TOP)
+            self._cursor.jump_to(wide(x, "x"))
 
     def __iter__(self) -> Self:
         return self

@@ -1,14 +1,16 @@
 """Arithmetic functions in bulk."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, Unpack
+from typing import Any
+from typing_extensions import Unpack
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from . import _core
-from ._arguments import TOP, Number, Options, Path, native, number, output, positive, ranged, reporter, room, span, text
-from ._arrays import Integers, integer_type
+from ._arguments import TOP, Many, Number, Options, Path, native, number, numbers, output, positive, ranged, reporter, room, span, text
+from ._arrays import Integers, from_signed_words, integer_type, typed
+from ._columns import Sums
 from ._plans import planned
 
 # Each function's values up to n are at most so many times n; those of the others are small. By Robin's inequality,
@@ -17,7 +19,7 @@ _GROWTH = {"spf": 1, "gpf": 1, "phi": 1, "sigma": 7}
 
 
 def _type_of(name: str, stop: int, dtype: DTypeLike | None) -> np.dtype[Any]:
-    return integer_type(dtype, _GROWTH.get(text(name, "name"), 0) * stop)
+    return integer_type(dtype, min(_GROWTH.get(text(name, "name"), 0) * stop, TOP))
 
 
 def _both_ends(start: Number, stop: Number | None) -> tuple[int, int]:
@@ -70,6 +72,18 @@ def table(
     return tables([name], start, stop, dtype=dtype, **options)[name]
 
 
+def table_at(name: str, n: Many, *, dtype: DTypeLike | None = None, **options: Unpack[Options]) -> Integers:
+    """A function's value at each number of an array. Close numbers are sieved together, and the others factored.
+
+    >>> table_at("phi", [10**18, 7]).tolist()
+    [400000000000000000, 6]
+    """
+    given = numbers(n, "n")
+    values = np.empty(given.shape, _type_of(name, int(given.max(initial=0)), dtype))
+    _core.fill_table_at(name, given.reshape(-1), values.reshape(-1), native(options))
+    return values
+
+
 def tables(
     names: Iterable[str],
     start: Number,
@@ -90,7 +104,7 @@ def tables(
 @ranged
 def table_blocks(
     names: Iterable[str],
-    start: Number,
+    start: Number | None = None,
     stop: Number | None = None,
     *,
     size: Number = 2**22,
@@ -119,13 +133,26 @@ def table_blocks(
 
 @planned
 @ranged
-def sum_table(name: str, start: Number, stop: Number | None = None, **options: Unpack[Options]) -> _core.Planned[int]:
+def sum_table(name: str, start: Number | None = None, stop: Number | None = None, **options: Unpack[Options]) -> _core.Planned[int]:
     """The exact sum of table(name, start, stop), both ends included, in little memory.
 
     >>> sum_table("mu", 1e6), sum_table("mu", 1e9)
     (212, -222)
     """
     return _core.plan_sum_table(text(name, "name"), *span(start, stop, 1), native(options))
+
+
+@ranged
+def sum_table_every(name: str, start: Number | None = None, stop: Number | None = None, *, step: Number, **options: Unpack[Options]) -> Sums:
+    """sum_table() from start to each multiple of step in the range, and to stop, in one pass.
+
+    >>> sum_table_every("mu", 300, step=100).sums.tolist()
+    [1, -8, -5]
+    """
+    first, last = span(start, stop, 1)
+    words = _core.running_table_sums(text(name, "name"), first, last, number(step, "step"), native(options))
+    rows = words.reshape(-1, 3)  # x, and two words of the sum
+    return Sums(keys=typed(rows[:, 0], last), sums=from_signed_words(rows[:, 1:]))
 
 
 @planned

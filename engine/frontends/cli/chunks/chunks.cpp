@@ -1,12 +1,12 @@
 // A chunk is journalled as its words, four to a record, and then a record that closes it. Words that a kill
 // left unclosed stay in the file, and are passed over.
-#include "mpi/chunks.hpp"
+#include "cli/chunks/chunks.hpp"
 
 #include "base/errors.hpp"
 #include "io/output/journal.hpp"
 #include "io/output/safe_file.hpp"
 
-namespace sievekit::mpi {
+namespace sievekit::cli {
 
 using namespace detail;
 
@@ -61,14 +61,27 @@ void Chunks::begin(Range chunk) {
 
 void Chunks::add(Range chunk, Words words) {
   if (journal_) {
+    std::vector<Journal::Record> records;
     for (size_t at = 0; at < words.size(); at += kWordsPerRecord) {
-      Journal::Record record{kWordsRecord};
-      std::copy_n(&words[at], std::min(kWordsPerRecord, words.size() - at), &record[1]);
-      journal_->append(record);
+      records.push_back({kWordsRecord});
+      std::copy_n(&words[at], std::min(kWordsPerRecord, words.size() - at), &records.back()[1]);
     }
-    journal_->append(Journal::Record{kClosingRecord, chunk.first, chunk.last, words.size()});
+    records.push_back({kClosingRecord, chunk.first, chunk.last, words.size()});
+    journal_->append(records);
   }
   finished_[chunk.first] = {chunk.last, std::move(words)};
+}
+
+std::vector<const Words*> Chunks::results() const {
+  std::vector<const Words*> in_order;
+  for (const auto& [first, chunk] : finished_) in_order.push_back(&chunk.words);
+  return in_order;
+}
+
+u64 Chunks::finished_size() const {
+  u64 size = 0;
+  for (const auto& [first, chunk] : finished_) size += Range{first, chunk.last}.size();
+  return size;
 }
 
 std::vector<Range> Chunks::unfinished() const {
@@ -82,4 +95,4 @@ std::vector<Range> Chunks::unfinished() const {
   return parts;
 }
 
-}  // namespace sievekit::mpi
+}  // namespace sievekit::cli

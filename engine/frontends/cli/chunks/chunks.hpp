@@ -1,4 +1,4 @@
-// The finished chunks of a shared job, in memory and in a journal. Nothing here knows MPI.
+// The finished chunks of a job, in memory and in a journal.
 #pragma once
 
 #include <map>
@@ -8,7 +8,7 @@
 #include "base/range.hpp"
 #include "io/output/journal.hpp"
 
-namespace sievekit::mpi {
+namespace sievekit::cli {
 
 using detail::Range;
 using detail::u64;
@@ -41,6 +41,9 @@ class Chunks {
   // By first number.
   [[nodiscard]] const std::map<u64, Finished>& finished() const { return finished_; }
 
+  [[nodiscard]] std::vector<const Words*> results() const;
+  [[nodiscard]] u64 finished_size() const;
+
   // The rest of the range, in order.
   [[nodiscard]] std::vector<Range> unfinished() const;
 
@@ -53,4 +56,4 @@ class Chunks {
   std::map<u64, Finished> finished_;
 };
 
-}  // namespace sievekit::mpi
+}  // namespace sievekit::cli

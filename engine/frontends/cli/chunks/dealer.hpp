@@ -9,7 +9,7 @@
 
 #include "base/range.hpp"
 
-namespace sievekit::mpi {
+namespace sievekit::cli {
 
 class Dealer {
  public:
@@ -52,4 +52,4 @@ class Dealer {
   double left_ = 0;
 };
 
-}  // namespace sievekit::mpi
+}  // namespace sievekit::cli

@@ -1,0 +1,40 @@
+// The places at which a running total is given: the positive multiples of a step in a range, and the range's
+// end.
+#pragma once
+
+#include "base/errors.hpp"
+#include "base/frame.hpp"
+
+namespace sievekit::detail {
+
+class Marks {
+ public:
+  Marks(Range range, u64 step, Frame frame = {}) : range_(range), step_(step), frame_(frame) {
+    if (step == 0) reject("the step must be at least 1");
+  }
+
+  // At least as many as there are.
+  [[nodiscard]] u64 count() const { return range_.empty() ? 0 : saturating_add(range_.size() / step_, 2); }
+
+  // The first at or after an offset in the range.
+  [[nodiscard]] u64 from(u64 n) const {
+    const u128 number = frame_.number(n);
+    const u64 past = frame_.is_wide() ? static_cast<u64>(number % step_) : n % step_;
+    const u64 ahead = past == 0 && number != 0 ? 0 : step_ - past;
+    return std::min(range_.last, saturating_add(n, ahead));
+  }
+
+  // Visits those in a part of the range.
+  template <class Visit>
+  void for_each_in(Range part, const Visit& visit) const {
+    for (u64 mark = 0; !part.empty() && (mark = from(part.first)) <= part.last; part = part.above(mark))
+      visit(mark);
+  }
+
+ private:
+  Range range_;
+  u64 step_;
+  Frame frame_;
+};
+
+}  // namespace sievekit::detail

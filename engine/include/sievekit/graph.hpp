@@ -1,0 +1,42 @@
+// Any finite impartial game, given as a graph: a vertex is a position, and an edge a move.
+#pragma once
+
+#include "sievekit/games.hpp"
+#include "sievekit/output.hpp"
+
+namespace sievekit {
+
+namespace detail {
+class SolvedGraph;
+}
+
+struct Edge {
+  std::uint64_t from;
+  std::uint64_t to;
+};
+
+/// The vertices run from 0 to the largest that an edge has. Copies share what has been solved.
+class SIEVEKIT_API GameGraph {
+ public:
+  /// Solves the game, in time and memory that grow with the edges. Throws ErrorKind::bad_data for a cycle, and
+  /// names a vertex on it.
+  explicit GameGraph(std::vector<Edge> edges, const Options& options = {});
+
+  /// The same for a text file that has FROM TO on each line.
+  static GameGraph read(const std::string& path, const Options& options = {});
+
+  [[nodiscard]] std::uint32_t value(std::uint64_t vertex) const;
+
+  /// VERTEX VALUE for every vertex, in the formats of a table.
+  void write_values(const Output& output, const Options& options = {}) const;
+
+  /// These are for tokens on some vertices, of which a move takes one along an edge. A move is the list of
+  /// vertices after it.
+  [[nodiscard]] Outcome solve(std::span<const std::uint64_t> tokens) const;
+  void for_each_winning_move(std::span<const std::uint64_t> tokens, const MoveVisitor& visit) const;
+
+ private:
+  std::shared_ptr<const detail::SolvedGraph> solved_;
+};
+
+}  // namespace sievekit

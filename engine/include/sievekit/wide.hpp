@@ -1,0 +1,62 @@
+// The questions about primes again, for numbers up to 2^128 - 1. Each function does what its namesake outside
+// this namespace does. A range that passes 2^64 must hold a little fewer than 2^64 numbers.
+//
+// Below 3317044064679887385961981 every prime is proved. From there on it is one that passes the Baillie-PSW
+// test.
+#pragma once
+
+#include "sievekit/files.hpp"
+#include "sievekit/gaps.hpp"
+#include "sievekit/iterator.hpp"
+
+namespace sievekit::wide {
+
+using Listing = BasicListing<uint128>;
+using Gap = BasicGap<uint128>;
+using GapListing = BasicGapListing<uint128>;
+using FileInfo = BasicFileInfo<uint128>;
+using PrimeFile = BasicPrimeFile<uint128>;
+using PrimeIterator = BasicPrimeIterator<uint128>;
+
+SIEVEKIT_API bool is_prime(uint128 n) noexcept;
+SIEVEKIT_API void is_prime(std::span<const uint128> numbers, std::span<bool> out, const Options& options = {});
+SIEVEKIT_API uint128 next_prime(uint128 x);
+SIEVEKIT_API uint128 prev_prime(uint128 x);
+SIEVEKIT_API Planned<uint128> plan_nth_prime_after(std::uint64_t n, uint128 x, const Options& options = {});
+SIEVEKIT_API Planned<uint128> plan_nth_prime_before(std::uint64_t n, uint128 x, const Options& options = {});
+
+SIEVEKIT_API std::vector<uint128> factor(uint128 n);
+SIEVEKIT_API BasicFactorisations<uint128> factor_each(std::span<const uint128> numbers,
+                                                      const Options& options = {});
+SIEVEKIT_API void write_each_factored(std::span<const uint128> numbers, FactorStyle style, const Output& output,
+                                      const Options& options = {});
+
+/// For all the primes, the pattern is {}.
+SIEVEKIT_API Planned<std::uint64_t> plan_count_matches(const Pattern& pattern, uint128 start, uint128 stop,
+                                                       const Options& options = {});
+SIEVEKIT_API Planned<WideSum> plan_sum_matches(const Pattern& pattern, uint128 start, uint128 stop,
+                                               const Options& options = {});
+SIEVEKIT_API void count_by_residue(const Pattern& pattern, uint128 start, uint128 stop, std::uint64_t modulus,
+                                   const CountVisitor& visit, const Options& options = {});
+/// What that visits, as rows of text, csv, json, jsonl or npy.
+SIEVEKIT_API Planned<void> plan_write_counts_by_residue(const Pattern& pattern, uint128 start, uint128 stop,
+                                                        std::uint64_t modulus, const Output& output,
+                                                        const Options& options = {});
+
+/// A block has the members of whole matches. With forms it has only each match's n.
+SIEVEKIT_API void for_each_match_block(const Pattern& pattern, uint128 start, uint128 stop,
+                                       const OffsetVisitor& visit, const Options& options = {});
+
+/// For a listing of any kind but a histogram.
+SIEVEKIT_API void for_each_gap(const GapListing& listing, const std::function<void(const Gap&)>& visit,
+                               const Options& options = {});
+SIEVEKIT_API std::map<std::uint64_t, std::uint64_t> gap_histogram(uint128 start, uint128 stop,
+                                                                  const Options& options = {});
+SIEVEKIT_API Planned<void> plan_write_gaps(const GapListing& listing, const Output& output,
+                                           const Options& options = {});
+
+SIEVEKIT_API Planned<void> plan_write_primes(const Listing& listing, const Output& output,
+                                             const Options& options = {});
+SIEVEKIT_API Listing shard(const Listing& listing, std::uint64_t index, std::uint64_t count);
+
+}  // namespace sievekit::wide

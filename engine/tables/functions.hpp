@@ -1,0 +1,19 @@
+// What the writers of tables know of each function.
+#pragma once
+
+#include "kernels/kernels.hpp"
+#include "sievekit/tables.hpp"
+
+namespace sievekit::detail {
+
+const char* name_of(Function function);
+
+// "phi,mu". Rejects none, and one that is repeated.
+std::string names_of(std::span<const Function> functions);
+
+// An empty span of the type that users get.
+IntegerSpan public_type(Function function);
+
+i128 sum_of(const Kernels& kernels, const IntegerSpan& values);
+
+}  // namespace sievekit::detail
