@@ -405,3 +405,22 @@ def test_json_lines_under_the_name_json_open_and_stay_lines(sievekit):
     sievekit("list 100 -o p.json --format jsonl")
     sievekit("file extend p.json 200")
     assert Path("p.json").read_text() == sievekit("list 200 --json")
+
+
+def test_file_commands_take_what_their_namesakes_take(sievekit):
+    sievekit("list 100 -o a.primes")
+    sievekit("list 100 -o b.txt")
+    Path("c.txt").write_text("2 3 7 11\n")
+    assert sievekit("file count a.primes 30") == "10\n"
+    assert sievekit("file list b.txt 5") == "2\n3\n5\n"
+    assert sievekit("file is-prime a.primes", b"91 97\n") == "false\ntrue\n"
+    assert all(name in sievekit("file info a.primes b.txt") for name in ["a.primes", "b.txt"])
+    result = sievekit.run("file verify a.primes c.txt b.txt")
+    assert result.returncode == 1 and b"c.txt" in result.stderr and b"b.txt" in result.stdout
+
+
+@pytest.mark.parametrize("name", ["f.txt", "f.csv", "f.json", "f.npy", "f.u64"])
+def test_a_list_with_forms_is_read_back(sievekit, name):
+    sievekit(f"list 1e5 --forms 2n+1,4n+3 -o {name}")
+    assert sievekit(f"file list {name} --forms 2n+1,4n+3") == sievekit("list 1e5 --forms 2n+1,4n+3")
+    sievekit(f"file verify {name} --forms 2n+1,4n+3 --range 0 1e5")

@@ -67,3 +67,23 @@ def test_the_judge_of_nim_agrees_with_the_solver(sievekit, play):
     text = "".join(f"{len(heaps)} {' '.join(map(str, heaps))}\n" for heaps in games)
     winners = [sievekit(f"game nim {' '.join(map(str, heaps))} {play}").split()[0] for heaps in games]
     assert sievekit(f"game nim --judge --layout eof --answers first,second {play}", text.encode()).split() == winners
+
+
+@pytest.mark.parametrize(
+    "edges",
+    [
+        b"0 1\n0 2\n1 2\n4 0\n",
+        b"\xef\xbb\xbffrom,to\r\n0,1\r\n\r\n0,2\r\n1,2\r\n4,0",
+        b"0\t1\n0\t2\n1\t2\n4\t0\n0\t1\n",
+    ],
+)
+def test_a_graph_as_people_save_it(sievekit, edges):
+    assert sievekit("sg graph -", edges) == "0 2\n1 1\n2 0\n3 0\n4 0\n"
+    assert sievekit("game graph - 0 1", edges) == "first\n1 1\n"
+
+
+@pytest.mark.parametrize(
+    ("edges", "words"), [(b"0 1\n1 2\n2 1\n", "cycle"), (b"0 1\n2\n", "line 2"), (b"0 1\n1 2 3\n", "line 2")]
+)
+def test_a_wrong_graph_is_refused(sievekit, edges, words):
+    assert words in sievekit.refusal("sg graph -", 1, edges)

@@ -78,11 +78,19 @@ def test_ranks_that_size_their_own_chunks(sievekit, ranks):
         ("gaps 114 1360 --min 4", 3),
         ("gaps 2^64-400 2^64-1 --histogram", 9),
         ("table mu 1e4 --sum", 333),
+        ("count 2^64-3000 2^64+3000 --tuplet 2", 31),
+        ("sum 2^128-2000 2^128-1", 100),
+        ("gaps 1e30 --dist 3000", 50),
         ("table sigma 2^64-50 2^64-1 --sum", 7),
     ],
 )
 def test_edges_of_chunks(sievekit, job, chunk):
     assert mpi(3, f"{job} --chunk {chunk}") == sievekit(job)
+
+
+def test_shards_above_64_bits(sievekit):
+    mpi(2, "list 2^64-1e4 2^64+1e4 -o part.txt --shards 5")
+    assert "".join(path.read_text() for path in sorted(Path().glob("part-*"))) == sievekit("list 2^64-1e4 2^64+1e4")
 
 
 def test_shards_join_to_one_process_file(sievekit):
@@ -127,7 +135,10 @@ def test_a_killed_listing_keeps_its_finished_shards(sievekit):
 
 @pytest.mark.parametrize(
     ("arguments", "words"),
-    [("count 9 -o r.txt --journal ./r.txt --force", "another --journal"), ("list 9 -o /dev/null", "regular files")],
+    [
+        ("count 9 -o r.txt --journal ./r.txt --force", "another for the journal"),
+        ("list 9 -o /dev/null", "regular files"),
+    ],
 )
 def test_names_that_would_do_harm(arguments, words):
     assert words in finish(start(1, arguments))[2] and os.listdir() == []

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "prime_files/blocks/block_format.hpp"
+#include "sievekit/wide.hpp"
 #include "support/support.hpp"
 
 namespace sievekit::test {
@@ -111,8 +112,8 @@ TEST(Files, DamageAnywhereInAPrimesFileIsFound) {
       }
     }
     std::string newer = bytes;
-    newer[8] = 2;
-    EXPECT_TRUE(fails(ErrorKind::bad_data, "version 2", [&] { PrimeFile(folder.write("new.primes", newer)); }));
+    newer[8] = 3;
+    EXPECT_TRUE(fails(ErrorKind::bad_data, "version 3", [&] { PrimeFile(folder.write("new.primes", newer)); }));
   }
 }
 
@@ -125,6 +126,23 @@ TEST(Files, Version1FixturesOpenAndAreWhatWeWrite) {
     std::filesystem::copy_file(path, folder.path(name));
     EXPECT_TRUE(folder.read(name) == written(folder, {range.first, range.last}, "primes"));
   }
+}
+
+TEST(Files, TheVersion2FixtureOpensAndIsWhatWeWrite) {
+  const Scratch folder;
+  const u128 first = (u128{1} << 64) - 5000;
+  const u128 last = first + 10'000;
+  std::vector<u128> expected;
+  for (u128 n = first; n <= last; ++n) {
+    if (oracle_is_wide_prime(n)) expected.push_back(n);
+  }
+
+  const std::string path = SIEVEKIT_FIXTURES "/v2-wide.primes";
+  EXPECT_TRUE(wide::PrimeFile(path).primes(first, last) == expected);
+  EXPECT_TRUE(fails(ErrorKind::overflow, "2^64", [&] { PrimeFile{path}; }));
+  std::filesystem::copy_file(path, folder.path("old.primes"));
+  wide::plan_write_primes({first, last}, {folder.path("new.primes")}).run();
+  EXPECT_TRUE(folder.read("old.primes") == folder.read("new.primes"));
 }
 
 TEST(Files, QueriesStayInsideTheRange) {

@@ -1,6 +1,5 @@
 """Each front end has what the others have, and Python's forms of it give the command line's results."""
 
-import inspect
 import json
 import operator
 import pickle
@@ -16,15 +15,15 @@ import sievekit
 COMMAND = Path(sys.executable).with_name("sievekit")
 HEADERS = Path(__file__).parents[2] / "engine/include/sievekit"
 
-# A command or one of its options, and its name in Python, C++ and C. The C interface is meant to be a small one.
+# A command or one of its options, and its name in Python, C++ and C. C has less for files and games.
 FEATURES = """
 count                count                   count_primes           count_primes
 count --tuplet       count                   count_matches          count_tuplets
-count --pattern      Selection               Pattern                -
-count --forms        Selection               with_forms             -
-count --mod          count_by_residue        count_by_residue       -
-count --residue      Selection               congruent              -
-count --every        count_every             count_every            -
+count --pattern      Selection               Pattern                pattern_new
+count --forms        Selection               with_forms             pattern_new_forms
+count --mod          count_by_residue        count_by_residue       count_by_residue
+count --residue      Selection               congruent              pattern_set_class
+count --every        count_every             count_every            for_each_running_total
 count --dry-run      plan                    plan_count_matches     -
 pi                   prime_pi                prime_pi               prime_pi
 list                 blocks                  for_each_prime_block   for_each_prime_block
@@ -33,18 +32,20 @@ list --shard         write_primes            shard                  -
 list --split         write_primes            write_primes           -
 list --index-from    write_primes            write_primes           -
 sum                  sum_primes              sum_primes             sum_primes
+sum --every          sum_every               RunningTotals          for_each_running_total
 nth --after          nth                     nth_prime_after        nth_prime_after
 nth --before         nth                     nth_prime_before       nth_prime_before
 next                 next_prime              next_prime             next_prime
 prev                 prev_prime              prev_prime             prev_prime
 is-prime             is_prime                is_prime               is_prime
 factor --exponents   factor                  factor                 factor
-gaps --min           gaps                    for_each_gap           -
-gaps --first         gaps                    for_each_first_gap     -
-gaps --merit         Gaps.merits             Gap                    -
-gaps --histogram     gap_histogram           gap_histogram          -
+gaps --min           gaps                    for_each_gap           for_each_gap
+gaps --first         gaps                    for_each_first_gap     for_each_gap
+gaps --merit         Gaps.merits             plan_write_gaps        -
+gaps --histogram     gap_histogram           gap_histogram          gap_histogram
 table                write_table             fill_table             fill_table
 table --sum          sum_table               sum_table              sum_table
+table --every        sum_table_every         RunningTableSums       for_each_running_table_sum
 file info --from     PrimeFile               PrimeFile              file_open
 file info --column   PrimeFile               Input                  -
 file verify --range  PrimeFile.verify        verify                 file_verify
@@ -63,6 +64,8 @@ game wythoff         wythoff_moves           solve_wythoff          solve_wythof
 game nim --moves     nim_moves               for_each_nim_move      -
 game sum             solve_sum               solve_sum              solve_sum
 game sum --count-moves  count_sum_moves      count_sum_moves        -
+game graph           Game.sum_moves          for_each_winning_move  -
+sg graph             Game.value              GameGraph              -
 sg table             write_sg_table          write_sg_table         fill_sg_table
 sg at                sg_value                sg_value               sg_value
 sg period --limit    sg_period               sg_period              sg_period
@@ -99,7 +102,7 @@ def test_no_front_end_falls_behind():
     cpp, c = "".join(path.read_text() for path in HEADERS.glob("*.hpp")), (HEADERS / "sievekit.h").read_text()
     for _, in_python, in_cpp, in_c in ROWS:
         assert operator.attrgetter(in_python)(sievekit)
-        assert re.search(rf"\b{in_cpp}(\(| \{{)", cpp), in_cpp
+        assert re.search(rf"\b{in_cpp}(\(| [{{=])", cpp), in_cpp
         assert in_c == "-" or f"sievekit_{in_c}(" in c, in_c
 
 
@@ -164,7 +167,7 @@ def test_a_file_is_a_sequence():
 
 
 def test_the_iterator_ends_at_both_ends():
-    assert list(sievekit.PrimeIterator(2**64 - 90)) == [2**64 - 83, 2**64 - 59]
+    assert list(sievekit.PrimeIterator(2**128 - 200)) == [2**128 - 173, 2**128 - 159]
     with pytest.raises(StopIteration):
         sievekit.PrimeIterator(1).prev()
 
@@ -174,6 +177,5 @@ def test_a_plan_is_that_of_a_dry_run_and_does_nothing():
     stated = json.loads(run("list 1e18 --dist 1e10 -o p.txt -t 2 --dry-run --json"))
     assert (", then ".join(plan.methods), *plan[1:]) == tuple(stated.values()) and not Path("p.txt").exists()
     assert "formula" in sievekit.plan(sievekit.count, 1e15).methods[0]
-    assert inspect.signature(sievekit.count).return_annotation is int
     with pytest.raises(TypeError, match="takes one of count, "):
         sievekit.plan(sievekit.is_prime, 7)

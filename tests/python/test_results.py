@@ -20,7 +20,7 @@ def test_the_examples_of_the_docs_and_docstrings():
     pages = [str(ROOT / name) for name in ["README.md", "docs/python.md", "docs/from-primesieve.md"]]
     modules = [
         getattr(sievekit, f"_{name}")
-        for name in ["counts", "factors", "games", "machine", "primes", "streams", "tables"]
+        for name in ["counts", "factors", "games", "machine", "numbers", "primes", "search", "streams", "tables"]
     ]
     for result in [*(doctest.testfile(page, module_relative=False) for page in pages), *map(doctest.testmod, modules)]:
         assert result.attempted > 0 and result.failed == 0
@@ -166,14 +166,17 @@ def test_games():
         (ValueError, r"above 2\*\*24", lambda: sievekit.is_prime(np.float32(10**8))),
         (TypeError, "indexed_table", lambda: sievekit.table("phi", 9)),
         (TypeError, "indexed_table", lambda: sievekit.tables(["phi"], 9)),
-        (TypeError, "not dict", lambda: sievekit.sg_value({1: [2, 3], 2: [3], 3: []}, 3)),
+        (TypeError, r"use Game\(moves\)", lambda: sievekit.sg_value({1: [2, 3], 2: [3], 3: []}, 3)),
         (TypeError, "not dict", lambda: sievekit.solve_nim({3: 2, 5: 1})),
         (ValueError, "rounded", lambda: sievekit.is_prime(np.array([1e16, 7]))),
         (ValueError, "rounded", lambda: sievekit.next_prime(float(10**16 + 61))),
         (TypeError, "no stop", lambda: sievekit.primes(start=10)),
         (TypeError, "mask", lambda: sievekit.is_prime(np.ma.array([2, 3], mask=[0, 1]))),
-        (OverflowError, r"2\*\*64", lambda: sievekit.count(2**64)),
-        (OverflowError, r"2\*\*64", lambda: sievekit.is_prime([3, 2**64])),
+        (OverflowError, r"2\*\*128", lambda: sievekit.count(2**128)),
+        (OverflowError, r"2\*\*64", lambda: sievekit.prime_pi(2**64)),
+        (OverflowError, r"2\*\*64", lambda: sievekit.table("phi", 2**64, 2**64)),
+        (TypeError, "did you mean 'mod'", lambda: sievekit.count(1e6, modulus=4, residue=1)),
+        (OverflowError, r"2\*\*128", lambda: sievekit.is_prime([3, 2**128])),
         (OverflowError, "phi", lambda: sievekit.table("phi", 1, 300, dtype="uint8")),
         (TypeError, "integer", lambda: sievekit.count("100")),
         (TypeError, "'thread'", lambda: sievekit.count(100, thread=2)),
@@ -182,7 +185,7 @@ def test_games():
         (ValueError, "choose from", lambda: sievekit.blocks(9, algorithm="quick")),
         (ValueError, "1", lambda: sievekit.table("phi", 0, 9)),
         (ValueError, "go together", lambda: sievekit.count(9, mod=4)),
-        (ValueError, "no prime", lambda: sievekit.next_prime(TOP)),
+        (ValueError, "no prime", lambda: sievekit.next_prime(2**128 - 1)),
         (ValueError, "zero byte", lambda: sievekit.write_primes(0, 9, "a\0b")),
         (MemoryError, "is free", lambda: sievekit.primes(TOP)),
         (MemoryError, "is free", lambda: sievekit.table("mu", 1, TOP)),

@@ -54,7 +54,7 @@ TEST(Linear, CompositeCofactorsAreWrittenOnceToo) {
 }
 
 TEST(Linear, RefusesAtOnceBeyondItsLimit) {
-  EXPECT_TRUE(fails(ErrorKind::invalid_argument, "eratosthenes-blocked",
+  EXPECT_TRUE(fails(ErrorKind::invalid_argument, "reaches 8589934591",
                     [] { count_primes(0, u64{1} << 33, {.algorithm = "linear-segmented"}); }));
   EXPECT_TRUE(fails(ErrorKind::invalid_argument, "2199023255552",
                     [] { count_primes(kMax64, kMax64, {.algorithm = "linear-blocked"}); }));

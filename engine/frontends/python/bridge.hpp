@@ -31,13 +31,10 @@ void bind_games(nb::module_& module);
 // The GIL is released for as long as this lives.
 class Unlocked {
  public:
-  Unlocked() : state_(PyEval_SaveThread()) {}
+  Unlocked();
   Unlocked(const Unlocked&) = delete;
   Unlocked& operator=(const Unlocked&) = delete;
   ~Unlocked();
-
- private:
-  PyThreadState* state_;
 };
 
 // For functions whose arguments and result are no Python objects.

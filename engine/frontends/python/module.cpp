@@ -1,5 +1,6 @@
 // The module itself: options, signals and exceptions.
 #include <unistd.h>
+#include <utility>
 
 #include "base/errors.hpp"
 #include "base/number.hpp"
@@ -9,23 +10,41 @@
 namespace sievekit::python {
 namespace {
 
+// This thread's own state while it is without the GIL. PyGILState_Ensure would look for it in the interpreter,
+// which a daemon thread can outlive.
+thread_local PyThreadState* unlocked_state = nullptr;
+
+void release_gil() { unlocked_state = PyEval_SaveThread(); }
+
 // Before Python 3.14, a daemon thread that asks for the GIL during shutdown is unwound, which would abort the
 // process from inside C++. It waits for the end instead, as later Pythons have it do.
-template <class Take>
-auto take_gil(const Take& take) {
+void take_gil() {
   try {
-    return take();
+    PyEval_RestoreThread(std::exchange(unlocked_state, nullptr));
   } catch (...) {
     for (;;) pause();
   }
 }
 
+// The calling thread of a job has the GIL for as long as this lives.
+class Locked {
+ public:
+  Locked() {
+    if (was_unlocked_) take_gil();
+  }
+  Locked(const Locked&) = delete;
+  Locked& operator=(const Locked&) = delete;
+  ~Locked() {
+    if (was_unlocked_) release_gil();
+  }
+
+ private:
+  bool was_unlocked_ = unlocked_state != nullptr;
+};
+
 // Runs Python's signal handlers, so that Ctrl-C ends a job, and then the user's callback.
 void report(nb::handle callback, const Progress& progress) {
-  struct Locked {
-    PyGILState_STATE state = take_gil(PyGILState_Ensure);
-    ~Locked() { PyGILState_Release(state); }
-  } const scope;
+  const Locked scope;
   if (PyErr_CheckSignals() != 0) throw nb::python_error();
   if (!callback.is_none()) callback(progress.done, progress.total);
 }
@@ -50,9 +69,8 @@ void translate(const std::exception_ptr& failure, void* /*payload*/) {
 
 }  // namespace
 
-Unlocked::~Unlocked() {
-  take_gil([this] { PyEval_RestoreThread(state_); });
-}
+Unlocked::Unlocked() { release_gil(); }
+Unlocked::~Unlocked() { take_gil(); }
 
 void append(std::vector<u64>& result, std::span<const u64> more) {
   if (result.size() + more.size() > result.capacity())

@@ -8,12 +8,10 @@ Long jobs release the GIL and stop on Ctrl-C. They take the keyword arguments th
 """
 
 from ._arguments import Options
-from ._core import version as __version__
 from ._columns import Counts, Gaps, Sums
+from ._core import version as __version__
 from ._counts import count, count_by_residue, count_every, gap_histogram, gaps, sum_every, sum_primes
 from ._cython import extension_options
-from ._search import Game
-from ._signatures import hide_annotations as _hide_annotations
 from ._factors import Factors, LeastFactorTable, Powers, factor, factor_range
 from ._files import PrimeFile, merge_files, write_primes
 from ._games import (
@@ -38,24 +36,19 @@ from ._games import (
     wythoff_moves,
 )
 from ._machine import Machine, machine
-from ._plans import Plan, plan
 from ._numbers import is_prime, next_prime, nth, prev_prime, prime_pi
+from ._plans import Plan, plan
 from ._primes import primes
+from ._search import Game
 from ._selection import Selection
+from ._signatures import hide_annotations as _hide_annotations
 from ._streams import PrimeIterator, blocks, first_primes, prime_mask
 from ._tables import indexed_table, sum_table, sum_table_every, table, table_at, table_blocks, tables, write_table
 
 __all__ = [
     "Counts",
-    "Game",
-    "Powers",
-    "Sums",
-    "extension_options",
-    "prime_mask",
-    "sum_every",
-    "sum_table_every",
-    "table_at",
     "Factors",
+    "Game",
     "Gaps",
     "LeastFactorTable",
     "Machine",
@@ -63,11 +56,13 @@ __all__ = [
     "Outcome",
     "Period",
     "Plan",
+    "Powers",
     "PrimeFile",
     "PrimeIterator",
     "RareHeaps",
     "Selection",
     "SgStats",
+    "Sums",
     "__version__",
     "blocks",
     "cold_heaps",
@@ -76,6 +71,7 @@ __all__ = [
     "count_cold_heaps",
     "count_every",
     "count_sum_moves",
+    "extension_options",
     "factor",
     "factor_range",
     "first_primes",
@@ -90,6 +86,7 @@ __all__ = [
     "nth",
     "plan",
     "prev_prime",
+    "prime_mask",
     "prime_pi",
     "primes",
     "sg_period",
@@ -100,10 +97,13 @@ __all__ = [
     "solve_nim",
     "solve_sum",
     "solve_wythoff",
+    "sum_every",
     "sum_moves",
     "sum_primes",
     "sum_table",
+    "sum_table_every",
     "table",
+    "table_at",
     "table_blocks",
     "tables",
     "write_primes",

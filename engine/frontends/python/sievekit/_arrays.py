@@ -48,7 +48,9 @@ def from_words(words: NDArray[np.uint64]) -> NDArray[Any]:
     """The number in each row of words, the lowest first: as uint64 where all of them fit, or else as Python ints."""
     if not words[:, 1:].any():
         return words[:, 0].copy()
-    values: NDArray[Any] = sum(column.astype(object) << 64 * place for place, column in enumerate(words.T))  # type: ignore[assignment]
+    values = np.zeros(len(words), object)
+    for place, column in enumerate(words.T):
+        values += column.astype(object) << 64 * place
     return values
 
 

@@ -11,7 +11,7 @@ from ._arrays import Integers
 
 
 class Columns(np.ndarray[Any, Any]):
-    """Named arrays of one length, which unpack, index and count as a tuple of them does.
+    """Named arrays of one length, which unpack and index as a tuple of them does. len() is that of each array.
 
     It is a structured array, because that is what pandas.DataFrame takes as columns.
     """
@@ -34,9 +34,6 @@ class Columns(np.ndarray[Any, Any]):
 
     def __iter__(self) -> Iterator[Any]:
         return map(self._column, self.dtype.names)
-
-    def __len__(self) -> int:
-        return len(self.dtype.names)
 
     def __repr__(self) -> str:
         columns = ", ".join(f"{name}={self._column(name)!r}" for name in self.dtype.names)

@@ -1,10 +1,10 @@
 """Counts and sums of primes, and the gaps between them."""
 
 from typing import Any
-from typing_extensions import Unpack
 
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import Unpack
 
 from . import _core
 from ._arguments import Number, Options, native, number, ranged, wide_span
@@ -50,7 +50,9 @@ def count(start: Number | None = None, stop: Number | None = None, **options: Un
 
 @planned
 @ranged
-def sum_primes(start: Number | None = None, stop: Number | None = None, **options: Unpack[Selection]) -> _core.Planned[int]:
+def sum_primes(
+    start: Number | None = None, stop: Number | None = None, **options: Unpack[Selection]
+) -> _core.Planned[int]:
     """The exact sum of the primes, or of the first members of matches, from start to stop, both included.
 
     >>> sum_primes(2e6), sum_primes(20, mod=4, residue=1)
@@ -76,7 +78,14 @@ def count_by_residue(
 
 
 @ranged
-def count_every(start: Number | None = None, stop: Number | None = None, *, step: Number, modulus: Number | None = None, **options: Unpack[Selection]) -> Counts:
+def count_every(
+    start: Number | None = None,
+    stop: Number | None = None,
+    *,
+    step: Number,
+    modulus: Number | None = None,
+    **options: Unpack[Selection],
+) -> Counts:
     """count() from start to each positive multiple of step in the range, and to stop, in one pass.
 
     With a modulus, each residue class has its own rows, from its first match on.
@@ -90,7 +99,14 @@ def count_every(start: Number | None = None, stop: Number | None = None, *, step
 
 
 @ranged
-def sum_every(start: Number | None = None, stop: Number | None = None, *, step: Number, modulus: Number | None = None, **options: Unpack[Selection]) -> Sums:
+def sum_every(
+    start: Number | None = None,
+    stop: Number | None = None,
+    *,
+    step: Number,
+    modulus: Number | None = None,
+    **options: Unpack[Selection],
+) -> Sums:
     """sum_primes() at the places of count_every(). Sums that pass 2**63 are Python ints.
 
     >>> sum_every(20, step=10).sums.tolist()

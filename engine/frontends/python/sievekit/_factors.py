@@ -3,10 +3,10 @@
 from collections import Counter
 from itertools import pairwise
 from typing import Any, Literal, NamedTuple, overload
-from typing_extensions import Unpack
 
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import Unpack
 
 from . import _core
 from ._arguments import TOP, WIDE_TOP, Many, Number, Options, is_single, native, number, numbers, ranged, span, wide
@@ -93,11 +93,21 @@ def factor(n: Any, *, exponents: bool = False, **options: Unpack[Options]) -> An
 
 
 @overload
-def factor_range(start: Number | None = None, stop: Number | None = None, *, exponents: Literal[False] = False, **options: Unpack[Options]) -> Factors: ...
+def factor_range(
+    start: Number | None = None,
+    stop: Number | None = None,
+    *,
+    exponents: Literal[False] = False,
+    **options: Unpack[Options],
+) -> Factors: ...
 @overload
-def factor_range(start: Number | None = None, stop: Number | None = None, *, exponents: Literal[True], **options: Unpack[Options]) -> Powers: ...
+def factor_range(
+    start: Number | None = None, stop: Number | None = None, *, exponents: Literal[True], **options: Unpack[Options]
+) -> Powers: ...
 @ranged
-def factor_range(start: Number | None = None, stop: Number | None = None, *, exponents: bool = False, **options: Unpack[Options]) -> Factors | Powers:
+def factor_range(
+    start: Number | None = None, stop: Number | None = None, *, exponents: bool = False, **options: Unpack[Options]
+) -> Factors | Powers:
     """The factors of each number from start to stop, both included, by a sieve; factor_range(stop) starts at 1.
 
     >>> [part.tolist() for part in factor_range(8, 10)]

@@ -5,10 +5,10 @@ import operator
 import os
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, SupportsIndex, overload
-from typing_extensions import Unpack
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
+from typing_extensions import Unpack
 
 from . import _core
 from ._arguments import TOP, Number, Options, Path, native, number, output, positive, text, wide, wide_span

@@ -3,9 +3,9 @@
 import os
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
-from typing_extensions import Unpack
 
 from numpy.typing import DTypeLike
+from typing_extensions import Unpack
 
 from . import _core
 from ._arguments import TOP, Number, Options, Path, native, number, output

@@ -1,10 +1,10 @@
 """The primes of a range, as an array."""
 
 from typing import Any
-from typing_extensions import Unpack
 
 import numpy as np
 from numpy.typing import DTypeLike
+from typing_extensions import Unpack
 
 from . import _core
 from ._arguments import TOP, Number, native, ranged, room, wide_span
@@ -21,7 +21,11 @@ def prime_type(dtype: DTypeLike | None, largest: int) -> np.dtype[Any]:
 
 @ranged
 def primes(
-    start: Number | None = None, stop: Number | None = None, *, dtype: DTypeLike | None = None, **options: Unpack[Selection]
+    start: Number | None = None,
+    stop: Number | None = None,
+    *,
+    dtype: DTypeLike | None = None,
+    **options: Unpack[Selection],
 ) -> Integers:
     """The primes from start to stop, both included; primes(stop) starts at 0.
 

@@ -3,10 +3,10 @@
 import threading
 from collections.abc import Callable, Iterator
 from typing import Any, Literal, overload
-from typing_extensions import Self, Unpack
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
+from typing_extensions import Self, Unpack
 
 from . import _core
 from ._arguments import TOP, Number, Options, native, number, positive, ranged, reporter, room, wide, wide_span
@@ -45,7 +45,9 @@ def _prime_blocks(first: int, last: int, most: int, options: Options) -> Iterato
         yield block
 
 
-def _match_blocks(first: int, last: int, most: int, span: int, find: Callable[[int, int], NDArray[Any]]) -> Iterator[NDArray[Any]]:
+def _match_blocks(
+    first: int, last: int, most: int, span: int, find: Callable[[int, int], NDArray[Any]]
+) -> Iterator[NDArray[Any]]:
     """Sieves wider and wider parts of the range, until a part has enough matches to be worth its set-up."""
     waiting = None
     width = 2**16
@@ -81,11 +83,34 @@ def _offset_blocks(first: int, last: int, most: int, chosen: Chosen) -> Iterator
 
 
 @overload
-def blocks(start: Number | None = None, stop: Number | None = None, *, size: Number = ..., dtype: DTypeLike | None = None, offsets: Literal[False] = False, **options: Unpack[Selection]) -> Iterator[Integers]: ...
+def blocks(
+    start: Number | None = None,
+    stop: Number | None = None,
+    *,
+    size: Number = ...,
+    dtype: DTypeLike | None = None,
+    offsets: Literal[False] = False,
+    **options: Unpack[Selection],
+) -> Iterator[Integers]: ...
 @overload
-def blocks(start: Number | None = None, stop: Number | None = None, *, size: Number = ..., offsets: Literal[True], **options: Unpack[Selection]) -> Iterator[tuple[int, NDArray[np.int64]]]: ...
+def blocks(
+    start: Number | None = None,
+    stop: Number | None = None,
+    *,
+    size: Number = ...,
+    offsets: Literal[True],
+    **options: Unpack[Selection],
+) -> Iterator[tuple[int, NDArray[np.int64]]]: ...
 @ranged
-def blocks(start: Number | None = None, stop: Number | None = None, *, size: Number = 2**20, dtype: DTypeLike | None = None, offsets: bool = False, **options: Unpack[Selection]) -> Iterator[Any]:
+def blocks(
+    start: Number | None = None,
+    stop: Number | None = None,
+    *,
+    size: Number = 2**20,
+    dtype: DTypeLike | None = None,
+    offsets: bool = False,
+    **options: Unpack[Selection],
+) -> Iterator[Any]:
     """primes(start, stop), both ends included, in arrays of `size`; the last may be shorter, and none is empty.
 
     The range may be of any width: it is sieved as the blocks are taken. Each array is the caller's to keep.
@@ -124,7 +149,9 @@ def blocks(start: Number | None = None, stop: Number | None = None, *, size: Num
 
 
 @ranged
-def prime_mask(start: Number | None = None, stop: Number | None = None, **options: Unpack[Selection]) -> NDArray[np.bool_]:
+def prime_mask(
+    start: Number | None = None, stop: Number | None = None, **options: Unpack[Selection]
+) -> NDArray[np.bool_]:
     """Whether each number from start to stop, both included, is prime, or begins a match. Place i is for start + i.
 
     >>> prime_mask(7).tolist()

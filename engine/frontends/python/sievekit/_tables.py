@@ -2,13 +2,29 @@
 
 from collections.abc import Iterable, Iterator
 from typing import Any
-from typing_extensions import Unpack
 
 import numpy as np
 from numpy.typing import DTypeLike
+from typing_extensions import Unpack
 
 from . import _core
-from ._arguments import TOP, Many, Number, Options, Path, native, number, numbers, output, positive, ranged, reporter, room, span, text
+from ._arguments import (
+    TOP,
+    Many,
+    Number,
+    Options,
+    Path,
+    native,
+    number,
+    numbers,
+    output,
+    positive,
+    ranged,
+    reporter,
+    room,
+    span,
+    text,
+)
 from ._arrays import Integers, from_signed_words, integer_type, typed
 from ._columns import Sums
 from ._plans import planned
@@ -133,7 +149,9 @@ def table_blocks(
 
 @planned
 @ranged
-def sum_table(name: str, start: Number | None = None, stop: Number | None = None, **options: Unpack[Options]) -> _core.Planned[int]:
+def sum_table(
+    name: str, start: Number | None = None, stop: Number | None = None, **options: Unpack[Options]
+) -> _core.Planned[int]:
     """The exact sum of table(name, start, stop), both ends included, in little memory.
 
     >>> sum_table("mu", 1e6), sum_table("mu", 1e9)
@@ -143,7 +161,9 @@ def sum_table(name: str, start: Number | None = None, stop: Number | None = None
 
 
 @ranged
-def sum_table_every(name: str, start: Number | None = None, stop: Number | None = None, *, step: Number, **options: Unpack[Options]) -> Sums:
+def sum_table_every(
+    name: str, start: Number | None = None, stop: Number | None = None, *, step: Number, **options: Unpack[Options]
+) -> Sums:
     """sum_table() from start to each multiple of step in the range, and to stop, in one pass.
 
     >>> sum_table_every("mu", 300, step=100).sums.tolist()
