@@ -7,7 +7,8 @@ from collections import Counter
 from collections.abc import Callable
 
 SIEVE_DEPTH = 300_000
-BASES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37)  # Miller-Rabin to these is exact below 2^64
+# Strong tests to these prove a prime below 3.3e24.
+BASES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41)
 
 
 def is_prime(n: int) -> bool:

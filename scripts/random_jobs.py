@@ -12,6 +12,7 @@ from random import Random
 import oracles
 
 TOP = 2**64 - 1
+WIDE_TOP = 2**128 - 1
 TUPLETS: dict[int, list[tuple[int, ...]]] = {
     2: [(0, 2)],
     3: [(0, 2, 6), (0, 4, 6)],
@@ -53,15 +54,15 @@ def magnitude(random: Random, most: int) -> int:
     return min(random.getrandbits(random.randint(1, most.bit_length())), most)
 
 
-def place(random: Random, widest_low: int, widest_high: int) -> tuple[int, int]:
+def place(random: Random, widest_low: int, widest_high: int, top: int = TOP) -> tuple[int, int]:
     """A range of any height, often across a power of two or the square of a prime."""
     kind = random.randrange(4)
-    point = 2 ** random.randint(1, 64) if kind == 0 else magnitude(random, TOP)
+    point = 2 ** random.randint(1, top.bit_length()) if kind == 0 else magnitude(random, top)
     if kind == 1:
         point = next(n for n in itertools.count(math.isqrt(point)) if oracles.is_prime(n)) ** 2
     width = magnitude(random, widest_low if point < oracles.SIEVE_DEPTH**2 else widest_high)
-    start = min(max(point - random.choice([0, width, random.randint(0, width)]), 0), TOP)
-    return start, min(start + width, TOP)
+    start = min(max(point - random.choice([0, width, random.randint(0, width)]), 0), top)
+    return start, min(start + width, top)
 
 
 def reaching(stop: int, limits: dict[str, float]) -> list[str]:
@@ -95,7 +96,7 @@ def match_jobs(random: Random, span: str, primes: list[int], algorithms: list[st
 
 
 def prime_jobs(random: Random) -> Iterator[Job]:
-    start, stop = place(random, 2_000_000, 20_000)
+    start, stop = place(random, 2_000_000, 20_000, random.choice([TOP, WIDE_TOP]))
     primes, span, algorithms = oracles.primes(start, stop), f"{start} {stop}", sieves(stop)
     yield Job(f"count {span}", algorithms, f"{len(primes)}\n")
     yield Job(f"sum {span}", algorithms, f"{sum(primes)}\n")
@@ -108,7 +109,7 @@ def prime_jobs(random: Random) -> Iterator[Job]:
     yield Job(f"gaps {span}", algorithms, lines(gap for gap, bar in zip(gaps, bars, strict=False) if gap[0] > bar))
     yield Job(f"gaps {span} --min {least}", algorithms, lines(gap for gap in gaps if gap[0] >= least))
     yield Job(f"gaps {span} --histogram", algorithms, lines(sorted(Counter(size for size, _ in gaps).items())))
-    if primes and start > 0 and stop < TOP:
+    if primes and start > 0 and stop < WIDE_TOP:
         n = random.randint(1, len(primes))
         yield Job(f"nth {n} --after {start - 1}", algorithms, f"{primes[n - 1]}\n")
         yield Job(f"nth {n} --before {stop + 1}", algorithms, f"{primes[-n]}\n")
@@ -118,7 +119,7 @@ def prime_jobs(random: Random) -> Iterator[Job]:
         yield Job(f"sum {span}", algorithms, answer, "PARI/GP")
 
 
-def wide_jobs(random: Random) -> Iterator[Job]:
+def long_range_jobs(random: Random) -> Iterator[Job]:
     """Ranges too wide for Python, which reach the sieve's upper tiers."""
     start = magnitude(random, 2**56)
     stop = start + 10**6 + magnitude(random, 2**28)
@@ -161,4 +162,4 @@ def game_jobs(random: Random) -> Iterator[Job]:
 
 
 def case(random: Random) -> Iterator[Job]:
-    return random.choices([prime_jobs, table_jobs, game_jobs, wide_jobs], [12, 4, 3, 1])[0](random)
+    return random.choices([prime_jobs, table_jobs, game_jobs, long_range_jobs], [12, 4, 3, 1])[0](random)

@@ -50,11 +50,13 @@ Word rho(const Montgomery<Word>& m, Word c) {
 // and rho is quicker.
 template <class Word>
 Word try_curves(const Montgomery<Word>& m) {
+  constexpr u64 kCurvesInATry = kCurvesAtOnce<Word>;
   u64 all_at_once = 0;
-  for (u64 curve = 0; curve < kMaxCurves<Word>; curve += kCurvesAtOnce<Word>) {
-    const Word found = try_curves_from(m, curve);
+  for (u64 tries = 0; tries < kMaxCurves<Word> / kCurvesInATry; ++tries) {
+    const Word found = try_curves_from(m, tries * kCurvesInATry);
     if (found == 1) continue;
-    if (found != m.n || 3 * ++all_at_once * kCurvesAtOnce < Word >> curve) return found;
+    if (found != m.n) return found;
+    if (3 * ++all_at_once > tries) break;
   }
   return m.n;
 }

@@ -49,13 +49,8 @@ class CurveLimbs {
     return difference;
   }
 
-  // A curve has some ninety products, which would be too much code inline.
-  SIEVEKIT_AVX2 [[gnu::noinline, gnu::flatten]] Word mul(const Word& a, const Word& b) const {
-    return modulus_.product(a, b, Word());
-  }
-  SIEVEKIT_AVX2 [[gnu::noinline, gnu::flatten]] Word square(const Word& a) const {
-    return modulus_.square(a, Word());
-  }
+  SIEVEKIT_AVX2 Word mul(const Word& a, const Word& b) const { return modulus_.product(a, b, Word()); }
+  SIEVEKIT_AVX2 Word square(const Word& a) const { return modulus_.square(a, Word()); }
 
  private:
   Modulus modulus_;

@@ -11,6 +11,7 @@
 
 #include "kernels/common.hpp"
 #include "kernels/primality/montgomery.hpp"
+#include "kernels/sieve/wheel30.hpp"
 
 namespace sievekit::detail::loops {
 
@@ -63,26 +64,42 @@ struct Curve {
   }
 };
 
+// Pairs a, b whose sums are 15, 30 and the numbers below 30 that are coprime to it. Each a, b and a - b is an
+// earlier sum.
+inline constexpr std::array<std::array<u8, 2>, 13> kBabySteps{{{1, 1},
+                                                               {2, 1},
+                                                               {3, 2},
+                                                               {3, 3},
+                                                               {6, 1},
+                                                               {6, 5},
+                                                               {7, 6},
+                                                               {11, 6},
+                                                               {13, 6},
+                                                               {17, 6},
+                                                               {23, 6},
+                                                               {13, 2},
+                                                               {15, 15}}};
+
 template <class Modulus, class Word>
 SIEVEKIT_LOOP Word second_stage(const Curve<Modulus>& curve, const CurvePoint<Word>& p,
                                 const CurveBounds& bounds) {
   using Point = CurvePoint<Word>;
   const Modulus& m = curve.m;
-  const Point two = curve.twice(p);
-  const Point three = curve.plus(two, p, p);
-  const Point five = curve.plus(three, two, p);
-  const Point six = curve.twice(three);
-  std::array<Point, 8> babies{p, curve.plus(six, p, five), curve.plus(six, five, p)};
-  babies[3] = curve.plus(babies[1], six, p);
-  babies[4] = curve.plus(babies[2], six, five);
-  babies[5] = curve.plus(babies[3], six, babies[1]);
-  babies[6] = curve.plus(babies[4], six, babies[2]);
-  babies[7] = curve.plus(babies[6], six, babies[4]);
+  std::array<Point, kCurveStride / 2 + 1> multiples;
+  multiples[1] = p;
+  for (const auto& [a, b] : kBabySteps) {
+    multiples[a + b] =
+        a == b ? curve.twice(multiples[a]) : curve.plus(multiples[a], multiples[b], multiples[a - b]);
+  }
+  std::array<Point, 8> babies;
   std::array<Word, 8> baby_products;
-  for (size_t i = 0; i < 8; ++i) baby_products[i] = m.mul(babies[i].x, babies[i].z);
+  for (size_t i = 0; i < 8; ++i) {
+    babies[i] = multiples[kResidues30[i]];
+    baby_products[i] = m.mul(babies[i].x, babies[i].z);
+  }
 
   // x z' - x' z = (x - x') (z + z') - x z + x' z', with one multiplication for each pair.
-  const Point stride = curve.twice(curve.twice(curve.plus(babies[3], two, babies[2])));
+  const Point stride = curve.twice(multiples.back());
   Point giant = stride;
   Point next = curve.twice(stride);
   std::array<Word, 2> products{m.one, m.one};

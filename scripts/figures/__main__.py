@@ -1,6 +1,6 @@
 """Measures the figures of docs/benchmarks.md again, and rewrites its tables and charts. Run nothing else meanwhile.
 
-It needs the programs in build/ (cmake --preset bench), GNU time, and for their sections primesieve, primecount,
+It needs the programs in build/ (cmake --preset bench), GNU time, and for their sections primesieve, primecount, gp,
 mpirun, perf, and a Python that has the sievekit package.
 A section whose program is missing is left as it is, and named.
 """
@@ -21,6 +21,7 @@ SECTIONS: dict[str, Callable[[Rig], str]] = {
     "machine": commands.machine,
     "primesieve": commands.against_primesieve,
     "primecount": commands.against_primecount,
+    "gp": commands.against_gp,
     "classic": commands.against_classics,
     "scaling": scaling.threads,
     "projection": scaling.projections,

@@ -45,6 +45,16 @@ def against_primecount(rig: Rig) -> str:
     return table("Job | sievekit, s | primecount, s | Ratio", rows)
 
 
+def against_gp(rig: Rig) -> str:
+    rows = []
+    for job, program in workloads("gp"):
+        pair = [f"bash -c '{rig.build}/sievekit {job}'", f"bash -c 'gp -q -f <<< \"{program}\"'"]
+        ours, theirs = rig.in_turn(pair)
+        rows.append([f"`{job}`", median(ours), median(theirs), ratio(theirs, ours)])
+    version = rig.output("gp --version-short").strip()
+    return table(f"Job | sievekit, s | PARI/GP {version}, s | Ratio", rows)
+
+
 def against_classics(rig: Rig) -> str:
     rows, bars = [], {}
     for job, algorithms in workloads("classic"):
@@ -89,6 +99,7 @@ def others(rig: Rig) -> str:
     jobs += ["sg period .354 --limit 3e7", "file nth p.primes 3e8", "game wythoff --judge < million-pairs.txt"]
     jobs += ["sum 1e14", "table mu 1e12 --sum"]
     jobs += ["sg stats .6 4e6", "sg stats .104 5e5", "sg cold squares 1e8 --count", "count 1e10 --forms 2n+1"]
+    jobs += ["count 1e20 --dist 1e10", "count 1e24 --dist 1e8", "factor 18446744073709551557*18446744073709551533"]
     with tempfile.TemporaryDirectory() as folder:
         rig.output(f"sievekit list 1e10 -o {folder}/p.primes")
         bits = Random(1).getrandbits
