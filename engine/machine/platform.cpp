@@ -17,6 +17,7 @@
 #include <sys/syscall.h>
 #else
 #include <sys/sysctl.h>
+#include <ctime>
 #endif
 
 namespace sievekit::detail::platform {
@@ -167,6 +168,8 @@ bool rename_if_free([[maybe_unused]] const std::string& from, [[maybe_unused]] c
 }
 
 #endif
+
+double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
 u64 available_memory() {
   const u64 kib = leading_number(field(read_system_file("/proc/meminfo"), "MemAvailable")).value_or(0);

@@ -25,6 +25,9 @@ bool run_on(std::span<const unsigned> cpus);
 // The one that it is on now, or 0.
 unsigned current_cpu();
 
+// The processor time that all the threads of this process have had.
+double cpu_seconds();
+
 // The bytes of a core's L1 data cache and of its L2; 0 if unknown.
 std::array<u64, 2> cache_sizes();
 

@@ -1,5 +1,5 @@
 // Which caches and which NUMA node each hardware thread has, from hwloc. That takes milliseconds to load, so
-// only long jobs ask. hwloc is optional: it is opened at run time, and without it the topology is empty.
+// only long jobs ask. In a build without hwloc the topology is empty.
 #pragma once
 
 #include <array>

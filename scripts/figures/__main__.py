@@ -24,6 +24,7 @@ SECTIONS: dict[str, Callable[[Rig], str]] = {
     "gp": commands.against_gp,
     "classic": commands.against_classics,
     "scaling": scaling.threads,
+    "sizes": scaling.sizes,
     "projection": scaling.projections,
     "mpi": scaling.ranks,
     "tiers": kernels.tiers,

@@ -12,10 +12,21 @@ from timing import Rig, ratio
 
 
 def threads(rig: Rig) -> str:
-    run = json.loads(rig.output(f"sievekit bench --repeats {3 * rig.rounds} --json"))
+    run = json.loads(rig.output(f"sievekit bench --shared --size 4 --repeats {max(rig.rounds, 3)} --json"))
     most = [row for row in run["scaling"] if row["threads"] == run["cores"]]
     rows = [[f"`{row['workload']}`", f"`{row['job']}`", row["speedup"]] for row in most]
     return table(f"Workload | Job | Speed-up on {run['cores']} threads", rows)
+
+
+def sizes(rig: Rig) -> str:
+    rates: dict[str, list[float]] = {}
+    for size, repeats in [(1, 9), (8, 3), (64, 1)]:
+        run = json.loads(rig.output(f"sievekit bench --size {size} --repeats {repeats} -t 2 --json"))
+        for row in run["scaling"]:
+            rates.setdefault(f"`{row['workload']}`", []).append(row["millions_a_second"])
+        rates.setdefault("The score", []).append(run["all_thread_score"])
+    rows = [[name, first, *(rate / first for rate in others)] for name, (first, *others) in rates.items()]
+    return table("Workload | Millions a second at size 1 | Times that at size 8 | At size 64", rows)
 
 
 def projections(rig: Rig) -> str:

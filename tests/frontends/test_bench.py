@@ -6,6 +6,7 @@ import json
 import math
 import os
 import re
+import signal
 import subprocess
 import time
 from html.parser import HTMLParser
@@ -15,6 +16,7 @@ import pytest
 from conftest import ROOT, Program
 
 SAVED = ROOT / "tests/fixtures/v1-bench.json"
+LATEST = ROOT / "tests/fixtures/v3-bench.json"
 SMALL = "bench --size 0.002 --repeats 3"
 HOSTILE = '=1+1,"<script>alert(1)</script>&amp;\n\x1b[2J'
 
@@ -39,14 +41,25 @@ class Page(HTMLParser):
 
 
 @pytest.mark.slow
-def test_a_whole_run_has_a_score(sievekit, folder):
-    job = "bench --size 0.001 --repeats 1 -t 2 -o run.json"
+def test_a_whole_run_has_a_score_without_the_disk(sievekit, folder):
+    job = "bench --size 0.001 --repeats 1 -t 1,2 -o run.json --report page.html"
     result = sievekit.run(job, env={**os.environ, "TMPDIR": str(folder)})
     run = json.loads(Path("run.json").read_text())
-    assert [row["workload"] for row in run["scaling"]] == ["l1", "l2", "memory", "linear", "output", "sg", "file"]
-    mean = math.prod(row["millions_a_second"] for row in run["scaling"]) ** (1 / len(run["scaling"]))
-    assert run["scores"][0]["score"] == pytest.approx(mean) and run["noisy"] and run["workloads_version"] == 2
-    assert result.stderr.decode().startswith("The score is") and os.listdir() == ["run.json"]
+    rates = {row["workload"]: row["millions_a_second"] for row in run["scaling"] if row["threads"] == 2}
+    assert list(rates) == ["l1", "l2", "memory", "linear", "table", "output", "sg"] and len(run["disk"]) == 2
+    assert run["all_thread_score"] == run["scores"][1]["score"] == pytest.approx(math.prod(rates.values()) ** (1 / 7))
+    line = f"score: version=3 size=0.001 single={run['single_thread_score']:.1f} all={run['all_thread_score']:.1f}"
+    assert result.stderr.decode().startswith("The score is") and f"\n{line} threads=2\n" in result.stderr.decode()
+    assert run["noisy"] and sorted(os.listdir()) == ["page.html", "run.json"]
+    sievekit("bench --compare run.json --report again.html")
+    assert Path("again.html").read_text() == Path("page.html").read_text()
+
+
+def test_the_size_repeats_the_job_or_with_shared_enlarges_it(sievekit):
+    job = "bench --workload table --repeats 1 --size 2 -t 2 --json"
+    (own,), (shared,) = (json.loads(sievekit(job + more))["scaling"] for more in ["", " --shared"])
+    assert (own["job"], own["jobs_done"]) == ("table phi 1e10 --dist 1e7 --sum", [4])
+    assert (shared["job"], shared["jobs_done"]) == ("table phi 1e10 --dist 2e7 --sum", [1])
 
 
 def test_the_host_is_named_only_on_request(sievekit):
@@ -65,58 +78,81 @@ def test_pinning_keeps_a_worker_on_one_hardware_thread(sievekit, where):
     assert is_running
 
 
-def test_several_runs_are_drawn_together_and_fit_a_narrow_window(sievekit):
-    """A browser lays the page out in a frame, whose size can be as small as a telephone's."""
-    large = json.loads(SAVED.read_text())
-    first = large["scaling"][0]
-    large["scaling"] = [
-        {**first, "threads": 2**k, "seconds": first["seconds"] / 1.8**k, "millions_a_second": 1e4 * 1.8**k}
-        for k in range(8)
-    ]
-    Path("large.json").write_text(json.dumps(large))
-    rows = json.loads(sievekit(f"bench --compare {SAVED} large.json {SAVED} --json --report page.html"))["rows"]
-    assert {row["run"] for row in rows} == {"B", "C"}
-    assert all(words in Page("page.html").text for words in ["C: count", "threads (log scale)", "ideal scaling", "128"])
-    Path("frame.html").write_text("""<iframe src="page.html" width="360" onload="
-        const page = this.contentDocument;
-        const is_outside = (text) => {
+def made_up(name, most_threads, speed=1.0, scaling=1.0, noise=0.001):
+    """The saved run, on more threads. Each doubling of them doubles the speed, times `scaling`."""
+    run = json.loads(LATEST.read_text())
+    counts = [2**k for k in range(most_threads.bit_length())]
+
+    def gain(threads):
+        return speed * threads * scaling ** math.log2(threads)
+
+    def timing(row, threads):
+        seconds = row["seconds"] / gain(threads)
+        figures = {"seconds": seconds, "millions_a_second": row["millions_a_second"] * gain(threads)}
+        return {**row, **figures, "threads": threads, "samples": [seconds * (1 + noise * k) for k in (-1, 0, 1)]}
+
+    run["scaling"] = [timing(row, threads) for row in run["scaling"] if row["threads"] == 1 for threads in counts]
+    run["scores"] = [{"threads": n, "score": 1500 * gain(n), "margin": noise, "rounds": 3} for n in counts]
+    run["cpu"] = f"AMD Ryzen Threadripper PRO 9995WX {most_threads // 2}-Cores of a made-up run"
+    Path(name).write_text(json.dumps(run), "utf-16")
+    return name
+
+
+def test_pages_fit_every_window(sievekit):
+    """A browser lays each page out in frames, which can be as narrow as a telephone."""
+    large = made_up("large.json", 256, scaling=0.9)
+    sievekit(f"bench --compare {large} --report one.html")
+    sievekit(f"bench --compare {LATEST} {large} {SAVED} {made_up('small.json', 16)} --report many.html")
+    assert all(words in Page("many.html").text for words in ["threads (log scale)", "ideal scaling", "256 threads"])
+    frames = [f"<iframe src='{page}.html' width={n}></iframe>" for page in ["one", "many"] for n in [400, 880, 1200]]
+    Path("frames.html").write_text(f"""{"".join(frames)}<script>onload = () => {{
+        const is_outside = (text) => {{
           const [box, chart] = [text, text.ownerSVGElement].map((part) => part.getBoundingClientRect());
           return box.left < chart.left - 1 || box.right > chart.right + 1 || box.bottom > chart.bottom + 1;
-        };
-        const labels = [...page.querySelectorAll('text')];
-        const fits = page.documentElement.scrollWidth <= 360;
-        document.title = [labels.length > 30, labels.filter(is_outside).length, fits];
-        "></iframe>""")
+        }};
+        document.title = [...document.querySelectorAll('iframe')].map((frame) => {{
+          const page = frame.contentDocument;
+          const labels = [...page.querySelectorAll('text')];
+          const is_clipped = (part) => part.getBoundingClientRect().right > page.documentElement.clientWidth;
+          const clipped = [...page.querySelectorAll('body *')].filter(is_clipped);
+          return labels.length > 30 ? labels.filter(is_outside).length + clipped.length : 'empty';
+        }});
+        }}</script>""")
     browser = "chromium --headless --no-sandbox --allow-file-access-from-files --disable-background-networking"
-    command = [*browser.split(), "--user-data-dir=profile", "--dump-dom", Path("frame.html").absolute().as_uri()]
-    assert "<title>true,0,true</title>" in subprocess.run(command, capture_output=True, text=True, timeout=120).stdout
+    command = [*browser.split(), "--user-data-dir=profile", "--dump-dom", Path("frames.html").absolute().as_uri()]
+    assert "<title>0,0,0,0,0,0</title>" in subprocess.run(command, capture_output=True, text=True, timeout=120).stdout
+
+
+@pytest.mark.parametrize(
+    ("scaling", "noise", "words"),
+    [(1, 0.001, "Only the number of cores"), (0.9, 0.001, "likely limit is the cores"), (0.9, 0.2, "noise of the l1")],
+)
+def test_a_limit_is_named_only_above_the_noise(sievekit, scaling, noise, words):
+    assert words in sievekit(f"bench --compare {made_up('run.json', 16, scaling=scaling, noise=noise)}")
 
 
 def test_the_figures_follow_from_the_samples(sievekit):
     run = json.loads(sievekit(f"{SMALL} --workload l1,l2,linear,output,sg -t 3,1 --json --report page.html"))
-    assert {
-        "cpu",
-        "l1_bytes",
-        "isa",
-        "compiler",
-        "version",
-        "workloads_version",
-        "date",
-        "system",
-        "topology",
-        "governor",
-    } <= run.keys()
+    stated = "cpu physical_cores cores clock_mhz governor memory_bytes huge_pages system compiler isa version date"
+    assert set(stated.split()) <= run.keys()
     for one, three in zip(run["scaling"][::2], run["scaling"][1::2], strict=True):
         low, middle, high = sorted(three["samples"])
-        assert (one["threads"], three["threads"], three["seconds"]) == (1, 3, middle)
-        assert three["spread"] == pytest.approx(max((high - low) / middle, 0.01))
-        assert three["speedup"] == sorted(a / b for a, b in zip(one["samples"], three["samples"], strict=True))[1]
+        assert (one["threads"], three["threads"], three["seconds"]) == (1, 3, pytest.approx(middle))
+        assert three["margin"] == pytest.approx(max(middle / low - 1, 1 - middle / high, 0.005))
+        assert three["speedup"] == pytest.approx(one["seconds"] / middle)
         assert three["efficiency"] == pytest.approx(three["speedup"] / 3)
-    assert run["noisy"] == any(row["spread"] > 0.1 for row in run["scaling"])
-    assert run["noisy"] == any("too noisy" in note for note in run["notes"])
+    assert run["noisy"] == any(row["margin"] > 0.1 for row in run["scaling"])
+    assert run["noisy"] == any("too noisy" in line for line in run["summary"])
     assert [row["times_classic"] for row in run["classic"] if "baseline" in row["algorithm"]] == [1] * 12
     page = Page("page.html")
-    assert page.tags.count("svg") == 9 and not {"src", "href"} & page.attributes
+    assert page.tags.count("svg") == 6 and not {"src", "href"} & page.attributes
+
+
+def test_the_interval_leaves_out_a_stray_round_of_eight(sievekit):
+    run = json.loads(LATEST.read_text())
+    run["scaling"][0]["samples"] = [0.5, 0.98, 1, 1, 1, 1, 1.01, 9]
+    Path("run.json").write_text(json.dumps(run))
+    assert json.loads(sievekit("bench --compare run.json --json"))["scaling"][0]["margin"] == pytest.approx(2 / 98)
 
 
 def test_an_algorithm_out_of_its_reach_is_skipped(sievekit):
@@ -139,16 +175,13 @@ def test_tuning_names_flags_that_work(sievekit):
     assert len(run["tunings"]) >= 25 and (used["tile_bytes"], used["block_bytes"]) == (best["tile"], best["block"])
 
 
-def test_comparing_tells_differences_from_noise(sievekit):
-    run = json.loads(SAVED.read_text())
-    for row, factor in zip(run["scaling"], [100, 0.01, 1.005], strict=False):
-        row["seconds"] *= factor
-    Path("b.json").write_text(json.dumps(run, indent=1), "utf-16")
-    rows = json.loads(sievekit(f"bench --compare {SAVED} b.json --json"))["rows"]
-    assert [row["verdict"] for row in rows] == ["A is faster", "B is faster"] + ["within noise"] * (len(rows) - 2)
-    Path("c.json").write_text(json.dumps({**run, "rounds": 1}))
-    rows = json.loads(sievekit(f"bench --compare {SAVED} c.json --json"))["rows"]
-    assert {row["verdict"] for row in rows} == {"cannot tell"}
+def test_comparing_opens_with_the_scores_and_tells_differences_from_noise(sievekit):
+    runs = [made_up("a.json", 4), made_up("b.json", 64, 0.5), made_up("c.json", 4, 1.02, noise=0.03)]
+    assert sievekit(f"bench --compare {' '.join(runs)}").split()[3:8] == ["Scores", "Run", "A", "B", "C"]
+    found = json.loads(sievekit(f"bench --compare {' '.join(runs)} --json"))
+    verdicts = ["A is faster", "B is faster", "within noise", "within noise"]
+    assert [row["verdict"] for row in found["scores"]] == [None, None, *verdicts]
+    assert [row["verdict"] for row in found["rows"] if row["workload"] == "sg"] == verdicts
 
 
 def test_text_from_a_file_stays_text(sievekit):
@@ -158,7 +191,7 @@ def test_text_from_a_file_stays_text(sievekit):
     shown = HOSTILE.replace("\n", r"\x0a").replace("\x1b", r"\x1b")
     assert shown in sievekit("bench --compare a.json a.json --report page.html")
     page = Page("page.html")
-    assert "script" not in page.tags and page.text.count(shown) >= 4
+    assert "script" not in page.tags and page.text.count(shown) >= 3
     row = next(csv.DictReader(io.StringIO(sievekit("bench --compare a.json a.json --format csv"))))
     assert row["job"] == "'" + shown and row["machine_a"].startswith("'" + shown)
 
@@ -171,7 +204,6 @@ def test_text_from_a_file_stays_text(sievekit):
         (lambda text: text.replace('"seconds":', '"seconds":-', 1), "'seconds' is out of range"),
         (lambda text: text.replace('"threads":1', '"threads":"1"', 1), "'threads' is missing"),
         (lambda text: text.replace('"workloads_version":1', '"workloads_version":9'), "different workloads"),
-        (lambda text: text.replace('"job":"', '"job":"x'), "no job in common"),
     ],
 )
 def test_a_spoiled_run_is_refused(sievekit, spoil, words):
@@ -188,7 +220,7 @@ def test_a_spoiled_run_is_refused(sievekit, spoil, words):
         ("bench --pin sockets", "choose from cores"),
         ("bench --size nan", "factor"),
         ("bench --repeats 0", "at least 1"),
-        ("bench --compare a.json", "too few"),
+        ("bench --compare", "too few"),
         ("bench --compare a b --tune", "do not go together"),
         ("stress --duration 10x", "not a time"),
         ("stress --duration 1m30", "not a time"),
@@ -213,6 +245,19 @@ def test_stress_checks_something_on_every_thread(sievekit, options):
     assert result["threads"] == int(options[-1]) and result["checks"] >= 2 * result["threads"]
 
 
+def test_stress_is_pinned_and_gives_its_tally_when_interrupted(sievekit):
+    def hear_interrupts():
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    job = "stress --duration 1h -t 1 --pin cores"
+    with sievekit.start(job, stdout=subprocess.PIPE, preexec_fn=hear_interrupts) as child:
+        while child.poll() is None and len(os.sched_getaffinity(child.pid)) != 1:
+            time.sleep(0.01)
+        child.send_signal(signal.SIGINT)
+        assert re.match(rb"interrupted: [1-9]\d* results were right", child.stdout.read())
+    assert child.returncode == -signal.SIGINT
+
+
 def test_stress_names_the_range_of_a_fault(sievekit, faulty):
     message = faulty.refusal("stress --duration 4m -t 2", 1)
     job, found, right = re.search(
@@ -226,7 +271,21 @@ def test_bench_fails_at_a_wrong_result(faulty):
     assert os.listdir() == []
 
 
-def test_a_run_of_workload_set_2_opens(sievekit):
-    saved = ROOT / "tests/fixtures/v2-bench.json"
-    rows = json.loads(sievekit(f"bench --compare {saved} {saved} --json"))["rows"]
-    assert {row["workload"] for row in rows} == {"l2", "file"} and all(row["ratio"] == 1 for row in rows)
+@pytest.mark.parametrize("version", [1, 2, 3])
+def test_every_version_opens_whole(sievekit, version):
+    saved = ROOT / f"tests/fixtures/v{version}-bench.json"
+    before, after = json.loads(saved.read_text()), json.loads(sievekit(f"bench --compare {saved} --json"))
+    for table in {"scaling", "classic", "disk"} & before.keys():
+        for old, new in zip(before[table], after[table], strict=True):
+            assert (new["job"], new["samples"]) == (old["job"], old["samples"])
+            assert new["millions_a_second"] == pytest.approx(old["millions_a_second"])
+
+
+def test_an_earlier_release_is_compared_on_the_jobs_that_it_shares(sievekit):
+    old = json.loads((ROOT / "tests/fixtures/v2-bench.json").read_text())
+    old["scaling"][0].update(workload="l1", job="count 3e9")
+    old["scores"] = [{"threads": 1, "score": 900.0, "spread": 0.02}]
+    Path("old.json").write_text(json.dumps(old))
+    found = json.loads(sievekit(f"bench --compare {LATEST} old.json --json"))
+    assert [row["job"] for row in found["rows"]] == ["count 3e9"]
+    assert (found["scores"][-1]["score"], found["scores"][-1]["ratio"]) == (900, None)

@@ -22,6 +22,8 @@ using namespace detail;
 constexpr std::string_view kEraseLine = "\r\033[K";
 
 std::atomic<bool> progress_shown = false;
+std::atomic<bool> defers_interrupts = false;
+std::atomic<int> noted_signal = 0;
 bool printed = false;
 bool progress_in_lines = false;
 
@@ -34,6 +36,10 @@ void clear_and_end(int signal) {
   clear_progress();
   static_cast<void>(std::signal(signal, SIG_DFL));
   static_cast<void>(std::raise(signal));
+}
+
+void on_interrupt(int signal) {
+  if (!defers_interrupts || noted_signal.exchange(signal) != 0) clear_and_end(signal);
 }
 
 std::string duration_text(double seconds) {
@@ -84,8 +90,16 @@ void set_up_signals() {
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   static_cast<void>(std::signal(SIGPIPE, clear_and_end));
   for (const int signal : {SIGINT, SIGTERM}) {  // a background job that was started deaf to these stays so
-    if (std::signal(signal, clear_and_end) == SIG_IGN) static_cast<void>(std::signal(signal, SIG_IGN));
+    if (std::signal(signal, on_interrupt) == SIG_IGN) static_cast<void>(std::signal(signal, SIG_IGN));
   }
+}
+
+void defer_interrupts() { defers_interrupts = true; }
+
+bool was_interrupted() { return noted_signal != 0; }
+
+void end_if_interrupted() {
+  if (was_interrupted()) clear_and_end(noted_signal);
 }
 
 void clear_progress() {

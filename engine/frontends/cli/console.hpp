@@ -11,6 +11,11 @@ namespace sievekit::cli {
 // Makes a closed pipe end the process quietly, and a file-size limit a write error, whatever the parent chose.
 void set_up_signals();
 
+// From now on, a first Ctrl-C or request to end is only noted, so that a command can print what it has.
+void defer_interrupts();
+bool was_interrupted();
+void end_if_interrupted();
+
 // Unbuffered and checked.
 void print(std::string_view bytes);
 

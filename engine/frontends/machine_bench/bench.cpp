@@ -4,8 +4,6 @@
 #include "base/named.hpp"
 #include "base/number.hpp"
 #include "base/text.hpp"
-#include "machine/platform.hpp"
-#include "machine/topology.hpp"
 #include "machine_bench/commands.hpp"
 #include "machine_bench/modes.hpp"
 
@@ -28,7 +26,8 @@ std::vector<unsigned> bench_threads(const Call& call) {
   if (const auto listed = call.parsed("--threads", parse_number_list)) {
     for (const u64 count : *listed) counts.insert(checked_threads(count));
   } else {
-    for (unsigned count = 1; count < worker_count(); count *= 2) counts.insert(count);
+    counts.insert(1);
+    for (unsigned count = 2; count < worker_count() && !call.has("--quick"); count *= 2) counts.insert(count);
     counts.insert(worker_count());
   }
   return {counts.begin(), counts.end()};
@@ -42,36 +41,29 @@ double parse_scale(const std::string& text) {
   return size;
 }
 
-// Size 1 keeps four threads busy for long enough, and more threads get more work in proportion.
-double size_for(unsigned threads) { return real(std::bit_ceil(ceil_div(threads, 4))); }
-
-std::vector<unsigned> cpus_to_pin(bool cores_first) {
-  std::vector<unsigned> cpus = Topology::detected().cpus(cores_first);
-  if (cpus.empty() || !platform::run_on(platform::allowed_cpus()))
-    fail(ErrorKind::not_found, "--pin needs Linux and the hwloc library");
-  return cpus;
-}
-
 BenchPlan bench_plan(const Call& call) {
-  call.at_most_one({"--duration", "--repeats"});
-  BenchPlan plan{
-      .workloads = {},
-      .algorithms = call.parsed("--algorithm", names_in).value_or(std::vector<std::string>()),
-      .threads = bench_threads(call),
-      .size = call.parsed("--size", parse_scale).value_or(size_for(worker_count())),
-      .schedule = {real(call.parsed("--duration", parse_duration).value_or(30)), call.number("--repeats")},
-      .options = call.options(),
+  call.at_most_one({"--duration", "--repeats", "--quick"});
+  BenchPlan plan{.workloads = {},
+                 .algorithms = call.parsed("--algorithm", names_in).value_or(std::vector<std::string>()),
+                 .threads = bench_threads(call),
+                 .size = call.parsed("--size", parse_scale),
+                 .seconds = real(call.parsed("--duration", parse_duration).value_or(60)),
+                 .repeats = call.number("--repeats"),
+                 .is_quick = call.has("--quick"),
+                 .is_shared = call.has("--shared"),
+                 .options = pinned_options(call),
 
-      .pinning = call.text("--pin").value_or("none"),
-      .names_host = call.has("--host")};
-  if (plan.pinning != "none" && plan.pinning != "cores" && plan.pinning != "threads")
-    reject("unknown --pin {}; choose from cores, threads, none", quote(plan.pinning));
-  if (plan.schedule.repeats == 0) reject("--repeats must be at least 1");
+                 .pinning = call.text("--pin").value_or("none"),
+                 .names_host = call.has("--host")};
+  if (plan.is_shared && !plan.size) plan.size = real(plan.threads.back());  // enough work to share
+  if (plan.repeats == 0) reject("--repeats must be at least 1");
   if (call.has("--workload") || call.has("--tune")) {
     for (const std::string& name : names_in(call.text("--workload").value_or("l1,l2")))
       plan.workloads.push_back(&find_named(workloads(), name, "workload"));
   } else {
-    for (const Workload& workload : workloads()) plan.workloads.push_back(&workload);
+    for (const Workload& workload : workloads()) {
+      if (!plan.is_quick || !workload.needs_disk) plan.workloads.push_back(&workload);
+    }
   }
   std::vector<Contender> known;
   for (const Workload* workload : plan.workloads) {
@@ -80,16 +72,16 @@ BenchPlan bench_plan(const Call& call) {
     }
   }
   for (const std::string& name : plan.algorithms) find_named(known, name, "algorithm");
-  if (plan.pinning != "none") plan.options.cpus = cpus_to_pin(plan.pinning == "cores");
+
   return plan;
 }
 
 Planned<Document> plan_bench(const Call& call) {
   if (call.has("--compare")) {
     for (const char* flag : {"--tune", "--workload", "--algorithm", "--threads", "--size", "--duration",
-                             "--repeats", "--dry-run", "--pin", "--host"})
+                             "--repeats", "--dry-run", "--pin", "--host", "--quick", "--shared"})
       call.at_most_one({"--compare", flag});
-    return {{}, [&paths = call.operands(2, kMax64)] { return compare_runs(paths); }};
+    return {{}, [&paths = call.operands(1, kMax64)] { return compare_runs(paths); }};
   }
   call.operands(0, 0);
   return call.has("--tune") ? plan_tuning(bench_plan(call)) : plan_score(bench_plan(call));
@@ -115,7 +107,8 @@ void bench(Call& call) {
               : report.format() == Format::csv ? as_csv(document)
                                                : as_text(document));
   report.finish();
-  if (call.text("--output").value_or("-") != "-" && !call.has("--quiet")) tell(as_summary(document));
+  const bool has_file = call.text("--output").value_or("-") != "-";
+  if (has_file && !call.has("--quiet") && !document.summary.empty()) tell(as_summary(document));
   if (!page) return;
   page->line(as_page(document));
   page->finish();
@@ -129,23 +122,27 @@ void add_bench(Commands& commands) {
        "[--tune | --compare RUN.json...]",
        "Score this machine on checked workloads, as text, json or csv",
        "  sievekit bench\n"
+       "  sievekit bench --quick\n"
        "  sievekit bench -o before.json --report before.html\n"
        "  sievekit bench --compare before.json after.json\n"
        "  sievekit bench --pin cores --workload l1,memory -t 1,64,128\n"
        "  sievekit bench --tune",
        bench,
-       {{"--workload", "NAMES", "Any of l1,l2,memory,linear,output,sg,file (default: all)"},
+       {{"--quick", nullptr, "Give the two scores in about ten seconds"},
+        {"--workload", "NAMES", "Any of l1,l2,memory,linear,table,output,sg,file (default: all)"},
         {"--algorithm", "NAMES", "Run these in place of each workload's own"},
         {"-t,--threads", "LIST", "Such as 1,8,64 (default: 1, 2, 4, ... and all)"},
-        {"--size", "FACTOR", "Scale the work, from 0.001 to 1000 (default: by the cores)"},
-        {"--duration", "TIME", "Repeat for this long, but at least thrice (default: 30s)"},
+        {"--size", "FACTOR",
+         "The jobs that each thread does in a sample, from 0.001 to 1000 (default: half a second's worth)"},
+        {"--shared", nullptr, "Have the threads share one job of that size; this gives no score"},
+        {"--duration", "TIME", "Repeat for this long, but at least thrice (default: 1m)"},
         {"--repeats", "N", "Repeat this often instead"},
         {"--report", "FILE", "Also write an HTML page with charts"},
-        {"--pin", "WHERE", "Keep each worker on one of the cores or hardware threads, or none (default)"},
+        kPinFlag,
         {"--host", nullptr, "Name this host in the report"},
 
         {"--tune", nullptr, "Find the best --tile and --block"},
-        {"--compare", nullptr, "Set runs saved as JSON side by side"},
+        {"--compare", nullptr, "Set runs saved as JSON side by side, or draw one again"},
         kDryRunFlag}});
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "base/errors.hpp"
 #include "base/formatted.hpp"
 #include "machine_bench/document.hpp"
 
@@ -18,6 +19,12 @@ constexpr std::array kInks{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00"
 constexpr const char* kGridInk = "#dfe4ea";
 constexpr const char* kIdealInk = "#8b96a5";
 constexpr const char* kDashes = R"(stroke-width="2" stroke-dasharray="5 3")";
+
+// A chart fits a telephone, and three fit side by side on a laptop.
+constexpr double kChartWidth = 360;
+constexpr double kLineHeight = 16;
+// So many letters fit that width even in a wide, bold font.
+constexpr size_t kLettersInLine = 42;
 
 // A logarithmic scale from one place on the canvas to another.
 struct Axis {
@@ -49,10 +56,12 @@ struct Axis {
 
 class Canvas {
  public:
-  Canvas(double width, double height, std::string_view title)
-      : svg_(R"(<svg xmlns="http://www.w3.org/2000/svg" role="img" font-family="sans-serif" font-size="12")" +
-             number("width", width) + number("height", height) + " viewBox=\"0 0 " + shown(width) + " " +
-             shown(height) + "\"><title>" + escaped(title) + "</title>\n") {}
+  explicit Canvas(std::string title) : title_(std::move(title)) {
+    paragraph(4, title_, R"(font-weight="bold")");
+  }
+
+  // Takes a band of this height below all that is there, and returns its top.
+  double take(double height) { return std::exchange(height_, height_ + height); }
 
   void line(double x1, double y1, double x2, double y2, const std::string& ink, const std::string& more = "") {
     svg_ += formatted("<line{}{}{}{} stroke=\"{}\" {}/>\n", number("x1", x1), number("y1", y1),
@@ -66,21 +75,42 @@ class Canvas {
                       more, escaped(text));
   }
 
-  [[nodiscard]] std::string finish() const { return svg_ + "</svg>\n"; }
+  // Takes as many lines as the text needs.
+  void paragraph(double x, std::string_view text, const char* more = "") {
+    const std::string whole = detail::printable(text);
+    for (std::string_view rest = whole; !rest.empty();) {
+      const size_t space =
+          rest.size() > kLettersInLine ? rest.rfind(' ', kLettersInLine) : std::string_view::npos;
+      const std::string_view words =
+          rest.substr(0, space == std::string_view::npos ? kLettersInLine : space + 1);
+      label(x, take(kLineHeight) + 12, "start", words, more);
+      rest.remove_prefix(words.size());
+    }
+  }
+
+  [[nodiscard]] std::string finish() const {
+    return formatted(
+        R"(<svg xmlns="http://www.w3.org/2000/svg" role="img" font-family="sans-serif" font-size="12" width="{0}" height="{1}" viewBox="0 0 {0} {1}"><title>{2}</title>{3}</svg>)",
+        kChartWidth, height_ + 4, escaped(title_), svg_);
+  }
 
  private:
   static std::string number(const std::string& name, double value) {
     return formatted(" {}=\"{:.1f}\"", name, value);
   }
 
+  std::string title_;
   std::string svg_;
+  double height_ = 0;
 };
 
 }  // namespace
 
 std::string as_svg(const LineChart& chart) {
-  Axis x{56, 300};
-  Axis y{220, 34};
+  Canvas canvas(chart.title);
+  const double top = canvas.take(252);
+  Axis x{62, kChartWidth - 20};
+  Axis y{top + 204, top + 14};
   for (const LineChart::Line& line : chart.lines) {
     for (const auto& [across, up] : line.points) {
       x.include(across);
@@ -90,9 +120,7 @@ std::string as_svg(const LineChart& chart) {
   const auto [first_x, first_y] = chart.lines.front().points.front();
   const double last_x = x.most;
   if (chart.has_ideal) y.include(first_y * last_x / first_x);
-  Canvas canvas(320, 272 + 17 * static_cast<double>(chart.lines.size() + (chart.has_ideal ? 1 : 0)),
-                chart.title);
-  canvas.label(178, 18, "middle", chart.title, R"(font-weight="bold")");
+
   for (const double tick : y.ticks()) {
     canvas.line(x.from, y(tick), x.to, y(tick), kGridInk);
     canvas.label(x.from - 6, y(tick) + 4, "end", brief(tick));
@@ -101,16 +129,14 @@ std::string as_svg(const LineChart& chart) {
     canvas.line(x(tick), y.from, x(tick), y.to, kGridInk);
     canvas.label(x(tick), y.from + 16, "middle", brief(tick));
   }
-  canvas.label(178, 254, "middle", formatted("{} (log scale)", chart.x_axis));
-  canvas.label(-127, 12, "middle", formatted("{} (log scale)", chart.y_axis),
+  canvas.label((x.from + x.to) / 2, y.from + 34, "middle", formatted("{} (log scale)", chart.x_axis));
+  canvas.label(-(y.from + y.to) / 2, 12, "middle", formatted("{} (log scale)", chart.y_axis),
                R"svg(transform="rotate(-90)")svg");
 
-  constexpr double kKeySpacing = 17;
-  double key = 274;
   const auto add_key = [&](const std::string& name, const char* ink, const char* stroke) {
-    canvas.line(20, key - 4, 48, key - 4, ink, stroke);
-    canvas.label(56, key, "start", name);
-    key += kKeySpacing;
+    const double middle = canvas.take(0) + kLineHeight / 2;
+    canvas.line(4, middle, 28, middle, ink, stroke);
+    canvas.paragraph(34, name);
   };
   if (chart.has_ideal)
     canvas.line(x(first_x), y(first_y), x(last_x), y(first_y * last_x / first_x), kIdealInk, kDashes);
@@ -129,22 +155,22 @@ std::string as_svg(const LineChart& chart) {
   return canvas.finish();
 }
 
-std::string as_svg(const RatioChart& chart) {
-  Axis x{20, 400, 1, 1};
-  for (const auto& [name, ratio] : chart.bars) x.include(ratio);
-  const double height = 36 * static_cast<double>(chart.bars.size()) + 6;
-  Canvas canvas(460, height + 40, chart.title);
-  for (const double tick : x.ticks()) {
-    canvas.line(x(tick), 0, x(tick), height, tick == 1 ? kIdealInk : kGridInk);
-    canvas.label(x(tick), height + 14, "middle", brief(tick));
-  }
-  canvas.label(210, height + 33, "middle", "times as fast (log scale)");
-  double y = 24;
-  for (const auto& [name, ratio] : chart.bars) {
-    canvas.label(x.from + 3, y - 10, "start", name);
-    canvas.line(x(1), y, x(ratio), y, kInks.at(ratio < 1 ? 1 : 0), R"(stroke-width="12")");
-    canvas.label(x(std::max(ratio, 1.0)) + 6, y + 4, "start", shown(ratio));
-    y += 36;
+std::string as_svg(const BarChart& chart) {
+  constexpr double kLeft = 4;
+  constexpr double kLongest = kChartWidth - 70;  // which leaves room for the value
+  double most = 0;
+  for (const BarChart::Bar& bar : chart.bars) most = std::max(most, bar.value * (1 + bar.margin));
+  const auto x = [&](double value) { return kLeft + kLongest * std::max(value, 0.0) / most; };
+
+  Canvas canvas(chart.title);
+  canvas.paragraph(kLeft, chart.unit, R"(fill="#5b6675")");
+  for (const auto& [name, value, margin, colour] : chart.bars) {
+    canvas.take(4);
+    canvas.paragraph(kLeft, name);
+    const double y = canvas.take(kLineHeight) + kLineHeight / 2;
+    canvas.line(x(0), y, x(value), y, kInks.at(colour % kInks.size()), R"(stroke-width="12")");
+    canvas.line(x(value * (1 - margin)), y, x(value * (1 + margin)), y, "#000000");
+    canvas.label(x(value * (1 + margin)) + 6, y + 4, "start", shown(value));
   }
   return canvas.finish();
 }

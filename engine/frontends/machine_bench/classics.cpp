@@ -1,55 +1,56 @@
-// Every variant against the classic program of its family, by size and by threads.
-#include "machine_bench/modes.hpp"
-#include "machine_bench/timings.hpp"
+// The part of a report that sets every variant against the classic program of its family.
+#include <algorithm>
+
+#include "base/formatted.hpp"
+#include "machine_bench/run.hpp"
+#include "machine_bench/workloads.hpp"
 
 namespace sievekit::cli {
 
-// The classic programs take seconds at the largest of these sizes, whatever the machine's cores.
-void plan_classics(const BenchPlan& plan, const Workload& workload, std::vector<Series>& all) {
-  BenchPlan small = plan;
-  small.algorithms = plan.algorithms.empty() ? workload.rivals : plan.algorithms;
-  small.algorithms.push_back(workload.rivals.front());
-  small.threads = {1};
-  if (plan.threads.back() != 1) small.threads.push_back(plan.threads.back());
+using namespace detail;
 
-  for (const double factor : {0.01, 0.1, 1.0}) {
-    small.size = std::min(plan.size, 1.0) * workload.classic_size * factor;
-    for (Series& series : small.series_of(workload)) {
-      series.against_classic = true;
-      all.push_back(std::move(series));
-    }
-  }
+namespace {
+
+const Timing* classic_for(const Run& run, const Timing& timing) {
+  const auto workload = std::ranges::find(workloads(), timing.workload, &Workload::name);
+  if (workload == workloads().end() || workload->rivals.empty()) return nullptr;
+  return on_one_thread(run.classic, timing, workload->rivals.front());
 }
 
-void add_classics(Document& document, const std::vector<Series>& all) {
-  Table table = timings("classic", "Against the classic programs", true, {{"times_classic", "Times classic"}});
-  std::vector<LineChart> charts;
-  for (const Series& series : all) {
-    const Series* classic =
-        series.against_classic ? find_series(all, series, series.workload->rivals.front()) : nullptr;
-    if (classic == nullptr) continue;
-    const double ratio = times_as_fast(series, *classic);
-    add_timing(table, series, {ratio});
+// An algorithm has one colour: solid for one thread, and dashed for all.
+LineChart::Line& line_for(LineChart& chart, const Timing& timing) {
+  const bool is_alone = timing.threads == 1;
+  const std::string name =
+      is_alone ? timing.algorithm : formatted("{}, {} threads", timing.algorithm, timing.threads);
+  const auto found = std::ranges::find(chart.lines, name, &LineChart::Line::name);
+  if (found != chart.lines.end()) return *found;
+  const size_t colour = chart.lines.empty() ? 0 : chart.lines.back().colour + (is_alone ? 1 : 0);
+  chart.lines.push_back({name, {}, !is_alone, colour});
+  return chart.lines.back();
+}
 
-    const std::string& job = series.task.command;
-    const std::string title = formatted("{}: {} N", series.workload->name, job.substr(0, job.rfind(' ')));
+}  // namespace
+
+void add_classics(Document& document, const Run& run) {
+  Table table =
+      timings_table("classic", "The classic programs, job by job", true, {{"times_classic", "Times classic"}});
+  Gallery gallery{"Against the classic programs (not scored)"};
+  std::vector<LineChart>& charts = gallery.line_charts;
+  for (const Timing& timing : run.classic) {
+    const Timing* const classic = classic_for(run, timing);
+    if (classic == nullptr) continue;
+    const double ratio = timing.rate().value / classic->rate().value;
+    add_timing(table, timing, {ratio});
+
+    const std::string command = timing.job.substr(0, timing.job.rfind(' '));
+    const std::string title =
+        formatted("sievekit {} N against {} on {}", command, classic->algorithm, run.fact("cpu"));
     if (charts.empty() || charts.back().title != title)
-      charts.push_back({title, job.starts_with("sg") ? "N, in heaps" : "N, in numbers", "times the classic"});
-    std::vector<LineChart::Line>& lines = charts.back().lines;
-    const unsigned threads = series.options.threads;
-    const std::string name =
-        series.options.algorithm + (threads == 1 ? "" : formatted(", {} threads", threads));
-    auto line = std::ranges::find(lines, name, &LineChart::Line::name);
-    if (line == lines.end())
-      line = lines.insert(
-          line, {name, {}, threads != 1, lines.empty() ? 0 : lines.back().colour + (threads == 1 ? 1 : 0)});
-    line->points.emplace_back(detail::real(series.task.items), ratio);
+      charts.push_back({title, command.starts_with("sg") ? "N, in heaps" : "N, in numbers", "times as fast"});
+    line_for(charts.back(), timing).points.emplace_back(timing.items, ratio);
   }
-  if (!table.rows.empty()) document.tables.push_back(table);
-  document.galleries.push_back({table.title,
-                                "The speed of each variant, as a multiple of the scalar textbook program of "
-                                "its family. Solid lines are one thread, and dashed lines are all threads.",
-                                charts});
+  document.add(gallery);
+  document.add(table);
 }
 
 }  // namespace sievekit::cli

@@ -1,12 +1,14 @@
 // bench --compare: saved runs side by side. They are called A, B, C and so on, and each is set against A.
-#include <map>
+#include <algorithm>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "machine_bench/modes.hpp"
-#include "machine_bench/saved.hpp"
 
 namespace sievekit::cli {
+
+using namespace detail;
+
 namespace {
 
 // A, ..., Z, AA, AB, ...
@@ -14,94 +16,229 @@ std::string letter_of(size_t run) {
   return (run < 26 ? "" : letter_of(run / 26 - 1)) + static_cast<char>('A' + run % 26);
 }
 
-// Rates compare even where the sizes differ, as they do between a small machine and a large one.
-Gallery rates_by_threads(std::span<const SavedRun> runs) {
-  Gallery gallery{"Speed by threads",
-                  "The ideal line starts from the first run's speed on its fewest threads."};
-  std::map<std::string, size_t> places;
+std::string name_of_run(std::span<const Run> runs, size_t run) {
+  return formatted("{}: {}", letter_of(run), runs[run].fact("cpu"));
+}
+
+// For the speed of a run over that of A.
+std::string who_is_faster(const Estimate& ratio, size_t run) {
+  if (!ratio.shows_noise()) return "cannot tell";
+  if (!ratio.differs_from(1)) return "within noise";
+  return formatted("{} is faster", letter_of(ratio.value > 1 ? run : 0));
+}
+
+// One of the two scores that a review quotes.
+struct Headline {
+  const char* name;
+  const Score* (*of)(const Run& run);
+};
+
+constexpr std::array kHeadlines{
+    Headline{"single-thread", [](const Run& run) { return run.score_on(1); }},
+    Headline{"all-thread", [](const Run& run) { return run.score_on(run.most_threads()); }}};
+
+std::optional<Estimate> score_over_first(std::span<const Run> runs, size_t run, const Headline& headline) {
+  const Score* const own = headline.of(runs[run]);
+  const Score* const first = headline.of(runs[0]);
+  if (run == 0 || own == nullptr || first == nullptr || !runs[run].scores_like(runs[0])) return std::nullopt;
+  return ratio_of(own->estimate, first->estimate);
+}
+
+// A table for people, with a column for each run.
+class SideBySide {
+ public:
+  SideBySide(const char* title, size_t runs) : table_{nullptr, title, {{"", "Run"}}} {
+    for (size_t run = 0; run < runs; ++run) table_.columns.push_back({"", letter_of(run)});
+  }
+
+  void add_row(std::string title, FunctionRef<std::string(size_t run)> cell) {
+    std::vector<Value>& row = table_.rows.emplace_back(1, std::move(title));
+    for (size_t run = 0; run + 1 < table_.columns.size(); ++run) row.emplace_back(cell(run));
+  }
+
+  [[nodiscard]] Table& table() { return table_; }
+
+ private:
+  Table table_;
+};
+
+Table scores_side_by_side(std::span<const Run> runs) {
+  SideBySide scores("Scores", runs.size());
+  scores.add_row("CPU", [&](size_t run) { return runs[run].fact("cpu"); });
+  scores.add_row("Threads", [&](size_t run) { return shown(runs[run].most_threads()); });
+  for (const Headline& headline : kHeadlines) {
+    scores.add_row(formatted("Score, {}", headline.name), [&](size_t run) -> std::string {
+      const Score* const score = headline.of(runs[run]);
+      if (score == nullptr) return "none";
+      const Estimate& estimate = score->estimate;
+      return shown(estimate.value) +
+             (estimate.shows_noise() ? " +/- " + shown(estimate.margin, Field::percent) : "");
+    });
+    scores.add_row("Times A's", [&](size_t run) -> std::string {
+      const std::optional<Estimate> ratio = score_over_first(runs, run, headline);
+      if (ratio) return formatted("{}, {}", shown(ratio->value), who_is_faster(*ratio, run));
+      return run == 0 ? "" : "not comparable";
+    });
+  }
   for (size_t run = 0; run < runs.size(); ++run) {
-    for (const SavedRun::Row& row : runs[run].rows) {
-      if (row.rate == 0 || row.key.threads == 0) continue;
-      const std::string title = formatted("{}, {}", row.key.workload, row.key.algorithm);
-      if (places.try_emplace(title, places.size()).second)
-        gallery.charts.push_back({title, "threads", "millions a second", {}, true});
-      std::vector<LineChart::Line>& lines = gallery.charts[places[title]].lines;
-      if (lines.empty() || lines.back().colour != run)
-        lines.push_back({formatted("{}: {}", letter_of(run), row.key.job), {}, false, run});
-      lines.back().points.emplace_back(detail::real(row.key.threads), row.rate);
+    std::vector<std::string>& legend = scores.table().legend;
+    if (is_noisy(runs[run])) legend.push_back(formatted("Run {} was too noisy to be quoted.", letter_of(run)));
+    if (runs[run].scores_like(runs[0])) continue;
+    legend.push_back(formatted(
+        "Run {} has workload set {} at size {}, and A has set {} at size {}: only the jobs that they share "
+        "compare.",
+        letter_of(run), runs[run].workloads_version, runs[run].size, runs[0].workloads_version, runs[0].size));
+  }
+  return scores.table();
+}
+
+Table scores_for_programs(std::span<const Run> runs) {
+  Table table{"scores",
+              "",
+              {{"run", ""},
+               {"kind", ""},
+               {"threads", ""},
+               {"score", ""},
+               {"margin", ""},
+               {"ratio", ""},
+               {"verdict", ""}}};
+  for (size_t run = 0; run < runs.size(); ++run) {
+    for (const Headline& headline : kHeadlines) {
+      const Score* const score = headline.of(runs[run]);
+      if (score == nullptr) continue;
+      const std::optional<Estimate> ratio = score_over_first(runs, run, headline);
+      table.rows.push_back({letter_of(run), headline.name, score->threads, score->estimate.value,
+                            margin_of(score->estimate), ratio ? Value(ratio->value) : Value(),
+                            ratio ? Value(who_is_faster(*ratio, run)) : Value()});
     }
+  }
+  return table;
+}
+
+Gallery score_bars(std::span<const Run> runs) {
+  Gallery gallery;
+  for (const Headline& headline : kHeadlines) {
+    BarChart chart{formatted("sievekit's {} score", headline.name), "millions a second; higher is better"};
+    for (size_t run = 0; run < runs.size(); ++run) {
+      const Score* const score = headline.of(runs[run]);
+      if (score == nullptr || !runs[run].scores_like(runs[0])) continue;
+      const std::string name = formatted("{}, {}", name_of_run(runs, run), threads_text(score->threads));
+      chart.bars.push_back({name, score->estimate.value, score->estimate.margin, run});
+    }
+    gallery.bar_charts.push_back(chart);
   }
   return gallery;
 }
 
-// Adds a row for each job that both runs have.
-void set_against(Document& document, Table& table, const SavedRun& a, const SavedRun& b,
-                 const std::string& letter) {
-  u64 shared = 0;
-  u64 different = 0;
-  const bool can_tell = std::min(a.rounds, b.rounds) >= 3;  // fewer do not show the noise
-  for (const auto& [key, seconds, spread, rate] : a.rows) {
-    const auto other = std::ranges::find(b.rows, key, &SavedRun::Row::key);
-    if (other == b.rows.end()) continue;
-    const double ratio = seconds / other->seconds;
-    const double noise = spread + other->spread;
-    const bool same = within_noise(ratio, noise);
-    ++shared;
-    different += same ? 0 : 1;
-    table.rows.push_back({key.workload, key.job, key.algorithm, key.threads, letter, seconds, other->seconds,
-                          ratio, noise,
-                          !can_tell ? "cannot tell"
-                          : same    ? "within noise"
-                                    : formatted("{} is faster", ratio > 1 ? letter : "A")});
-    if (rate != 0)
-      document.ratios.bars.emplace_back(
-          formatted("{}: {}, {}, -t {}", letter, key.job, key.algorithm, key.threads), ratio);
+// The timings on one thread and on all. Those against the classic programs are too short to compare machines
+// by.
+std::vector<Timing> main_timings(const Run& run) {
+  std::vector<Timing> timings = run.scaling;
+  std::erase_if(timings, [most = run.most_threads()](const Timing& timing) {
+    return timing.threads != 1 && timing.threads != most;
+  });
+  timings.insert(timings.end(), run.disk.begin(), run.disk.end());
+  return timings;
+}
+
+// The same job in the same way, either on one thread or on all that each machine has.
+bool is_same_work(const Timing& a, const Timing& b) {
+  if (a.job != b.job || a.algorithm != b.algorithm) return false;
+  return a.threads == 1 || b.threads == 1 ? a.threads == b.threads : a.is_shared == b.is_shared;
+}
+
+Table shared_jobs(std::span<const Run> runs) {
+  Table table{"rows",
+              "Workloads",
+              {{"workload", "Workload"},
+               {"job", "Job"},
+               {"algorithm", ""},
+               {"run", "Run"},
+               {"threads_a", "A's threads"},
+               {"threads", "Its threads"},
+               {"rate_a", "A's millions/s"},
+               {"rate", "Its millions/s"},
+               {"ratio", "Times A"},
+               {"noise", "Noise", Field::percent},
+               {"verdict", "Verdict"}}};
+  const std::vector<Timing> firsts = main_timings(runs[0]);
+  for (size_t run = 1; run < runs.size(); ++run) {
+    const std::vector<Timing> own = main_timings(runs[run]);
+    for (const Timing& first : firsts) {
+      const auto other =
+          std::ranges::find_if(own, [&](const Timing& timing) { return is_same_work(first, timing); });
+      if (other == own.end()) continue;
+      const Estimate ratio = ratio_of(other->rate(), first.rate());
+      table.rows.push_back({first.workload, first.job, first.algorithm, letter_of(run), first.threads,
+                            other->threads, first.rate().value, other->rate().value, ratio.value,
+                            margin_of(ratio), who_is_faster(ratio, run)});
+      // The algorithms need a column only if some job has several.
+      const auto differs = [&](const Timing& timing) {
+        return timing.job == first.job && timing.algorithm != first.algorithm;
+      };
+      if (std::ranges::any_of(firsts, differs)) table.columns[2].title = "Algorithm";
+    }
   }
-  if (!can_tell)
-    return document.summary.push_back(
-        formatted("There are too few rounds to tell whether {} differs from A.", letter));
-  document.summary.push_back(
-      formatted("{} differs from A by more than the noise in {} of the {} results that they share.", letter,
-                different, shared));
+  return table;
+}
+
+Gallery curves_by_threads(std::span<const Run> runs) {
+  std::vector<LineChart> charts;
+  const auto add_point = [&](const std::string& title, size_t run, u64 threads, double rate) {
+    auto chart = std::ranges::find(charts, title, &LineChart::title);
+    if (chart == charts.end()) chart = charts.insert(chart, {title, "threads", "millions a second", {}, true});
+    if (chart->lines.empty() || chart->lines.back().colour != run)
+      chart->lines.push_back({name_of_run(runs, run), {}, false, run});
+    chart->lines.back().points.emplace_back(real(threads), rate);
+  };
+  for (size_t run = 0; run < runs.size(); ++run) {
+    if (!runs[run].scores_like(runs[0])) continue;
+    for (const auto& [threads, estimate] : runs[run].scores)
+      add_point("sievekit's score by threads", run, threads, estimate.value);
+  }
+  for (size_t run = 0; run < runs.size(); ++run) {
+    for (const Timing& timing : runs[run].scaling) {
+      const char* const way = timing.is_shared ? "shared by the threads" : "on each thread";
+      add_point(formatted("sievekit {} ({}), {}", timing.job, timing.algorithm, way), run, timing.threads,
+                timing.rate().value);
+    }
+  }
+  return {"Scaling", {}, charts};
+}
+
+Table machines_side_by_side(std::span<const Run> runs, std::span<const std::string> paths) {
+  SideBySide machines("Machines", runs.size());
+  machines.add_row("File", [&](size_t run) { return paths[run]; });
+  for (const Field& field : fact_fields()) {
+    if (std::ranges::all_of(runs, [&](const Run& run) { return run.fact(field.key).empty(); })) continue;
+    machines.add_row(field.title, [&](size_t run) { return runs[run].fact(field.key); });
+  }
+  return machines.table();
 }
 
 }  // namespace
 
 Document compare_runs(std::span<const std::string> paths) {
+  std::vector<Run> runs(paths.size());
+  std::ranges::transform(paths, runs.begin(), read_saved_run);
+  if (runs.size() == 1) return report_of(runs[0]);
+
   Document document{"sievekit bench --compare"};
-  std::vector<SavedRun> runs;
-  for (const std::string& path : paths) {
-    const std::string letter = letter_of(runs.size());
-    const SavedRun& run = runs.emplace_back(read_saved_run(path));
-    if (run.workloads_version > kWorkloadsVersion)
-      detail::fail(ErrorKind::bad_data, "{} has different workloads, of version {}", path,
-                   run.workloads_version);
-    document.facts.push_back({{"file_" + detail::lower_case(letter), letter}, path});
-    document.facts.push_back({{"machine_" + detail::lower_case(letter), "Machine " + letter}, run.machine});
-    if (run.noisy) document.notes.push_back(formatted("Run {} was too noisy to be repeatable.", letter));
+  for (size_t run = 0; run < runs.size(); ++run) {
+    const std::string letter = lower_case(letter_of(run));
+    document.facts.push_back({{"file_" + letter, ""}, paths[run]});
+    document.facts.push_back({{"machine_" + letter, ""}, runs[run].fact("cpu")});
   }
-  document.galleries = {rates_by_threads(runs)};
-  document.ratios.title = "Against run A";
-  Table table{"rows",
-              "Side by side",
-              {{"workload", ""},
-               {"job", "Job"},
-               {"algorithm", "Algorithm"},
-               {"threads", "Threads"},
-               {"run", "Run"},
-               {"seconds_a", "A's seconds"},
-               {"seconds_b", "Its seconds"},
-               {"ratio", "Times A"},
-               {"noise", "Noise", Field::percent},
-               {"verdict", "Verdict"}}};
-  for (size_t run = 1; run < runs.size(); ++run)
-    set_against(document, table, runs[0], runs[run], letter_of(run));
-  if (!table.rows.empty()) {
-    document.tables.push_back(table);
-  } else if (runs.size() > 1) {
-    detail::fail(ErrorKind::not_found, "the runs have no job in common; give them the same --size");
-  }
-  document.notes.emplace_back("The noise of two results is their two spreads together.");
+  const Table jobs = shared_jobs(runs);
+  document.add(scores_side_by_side(runs));
+  document.add(scores_for_programs(runs));
+  document.add(score_bars(runs));
+  document.add(jobs);
+  document.add(curves_by_threads(runs));
+  document.add(machines_side_by_side(runs, paths));
+  document.notes.emplace_back(
+      jobs.rows.empty() ? "The runs have no job in common."
+                        : "A difference is within noise if it is no more than the two margins together.");
   return document;
 }
 

@@ -26,8 +26,8 @@ struct Fact {
 };
 
 struct Table {
-  const char* key;
-  std::string title;
+  const char* key;    // null if it is only for people
+  std::string title;  // empty if it is only for programs
   std::vector<Field> columns;
   std::vector<std::vector<Value>> rows{};
   std::vector<std::string> legend{};
@@ -42,36 +42,50 @@ struct LineChart {
     size_t colour = 0;
   };
 
-  std::string title;
+  std::string title;  // it stands alone, since a chart may be pasted into an article
   const char* x_axis;
   const char* y_axis;
   std::vector<Line> lines{};
   bool has_ideal = false;  // the line through the first point on which y grows as x does
 };
 
-struct Gallery {
+// The bars start from 0.
+struct BarChart {
+  struct Bar {
+    std::string name;
+    double value;
+    double margin;  // as a share of the value
+    size_t colour = 0;
+  };
+
   std::string title;
-  std::string caption;
-  std::vector<LineChart> charts{};
+  const char* unit;
+  std::vector<Bar> bars{};
 };
 
-// Ratios, on a logarithmic scale about 1.
-struct RatioChart {
+struct Gallery {
   std::string title;
-  std::vector<std::pair<std::string, double>> bars;
+  std::vector<BarChart> bar_charts{};
+  std::vector<LineChart> line_charts{};  // only a page shows these
 };
 
 struct Document {
   std::string title;
-  std::vector<Fact> facts{};
-  std::vector<Table> tables{};
-  std::vector<std::string> notes{};
-  std::vector<Gallery> galleries{};
-  RatioChart ratios{};
   std::vector<std::string> summary{};  // the answer, which comes first
+  std::string harness_line{};          // the same for a program that reads text
+  std::vector<Fact> facts{};
+  std::vector<std::variant<Table, Gallery>> parts{};
+  std::vector<std::string> notes{};
+
+  // A table without rows, or a gallery without charts, is left out.
+  void add(Table table);
+  void add(Gallery gallery);
+
+  // Those that JSON and CSV have.
+  [[nodiscard]] std::vector<const Table*> data_tables() const;
 };
 
-// For people: three or four digits, with the style's unit.
+// For people: three digits or more, with the style's unit.
 std::string shown(const Value& value, Field::Style style = Field::plain);
 
 // For markup: an element's text, or an attribute's in double quotes.
@@ -88,6 +102,6 @@ std::string as_json(const Document& document);
 std::string as_page(const Document& document);
 
 std::string as_svg(const LineChart& chart);
-std::string as_svg(const RatioChart& chart);
+std::string as_svg(const BarChart& chart);
 
 }  // namespace sievekit::cli

@@ -1,7 +1,7 @@
 // The three things that `bench` does. Each has a file of its own.
 #pragma once
 
-#include "machine_bench/document.hpp"
+#include "cli/call.hpp"
 #include "machine_bench/series.hpp"
 
 namespace sievekit::cli {
@@ -10,34 +10,31 @@ struct BenchPlan {
   std::vector<const Workload*> workloads;
   std::vector<std::string> algorithms;  // none: each workload's own
   std::vector<unsigned> threads;        // ascending
-  double size;
-  Schedule schedule;
+  std::optional<double> size;
+  double seconds;
+  std::optional<u64> repeats;  // in place of the seconds
+  bool is_quick;
+  bool is_shared;
   Options options;
+  std::string pinning;
+  bool names_host;
 
-  std::string pinning = "none";
-  bool names_host = false;
-
-  // One series for each of the plan's algorithms that can do the workload, and each number of threads it can
-  // use.
-  [[nodiscard]] std::vector<Series> series_of(const Workload& workload) const;
+  // One series for each of the plan's algorithms that can do the workload on so many threads. Without a size,
+  // its samples last for `sample_seconds`.
+  [[nodiscard]] std::vector<Series> series_of(const Workload& workload, unsigned thread_count,
+                                              double sample_seconds = 0) const;
 
   // The machine, the build and the size.
-  [[nodiscard]] std::vector<Fact> facts() const;
+  [[nodiscard]] std::vector<Fact> facts(u64 rounds) const;
 };
 
 Planned<Document> plan_score(const BenchPlan& plan);
 Planned<Document> plan_tuning(const BenchPlan& plan);
 Document compare_runs(std::span<const std::string> paths);
 
-// The parts of a run that set each variant against its classic program (classics.cpp).
-void plan_classics(const BenchPlan& plan, const Workload& workload, std::vector<Series>& all);
-void add_classics(Document& document, const std::vector<Series>& all);
-
-// The opening lines of a run (summary.cpp). `scores` has the threads and the score of each row.
-void add_summary(Document& document, const std::vector<Series>& all,
-                 std::span<const std::pair<unsigned, double>> scores);
-
-// Whether two times differ by no more than their spreads together.
-inline bool within_noise(double ratio, double spreads) { return std::max(ratio, 1 / ratio) - 1 <= spreads; }
+// `bench` and `stress` both take it.
+inline constexpr Flag kPinFlag{"--pin", "WHERE",
+                               "Keep each worker on one of the cores or hardware threads, or none (default)"};
+Options pinned_options(const Call& call);
 
 }  // namespace sievekit::cli

@@ -1,6 +1,7 @@
 #include "machine_bench/reference.hpp"
 
 #include <bit>
+#include <numeric>
 
 #include "base/buffer.hpp"
 #include "base/estimates.hpp"
@@ -44,6 +45,22 @@ u64 count_by_recurrence(Job& job, u64 n) {
     job.poll();
   }
   return high[1];
+}
+
+u64 totient_sum(Range range, std::span<const u64> primes) {
+  std::vector<u64> unfactored(range.last - range.first + 1);
+  std::iota(unfactored.begin(), unfactored.end(), range.first);
+  std::vector<u64> totients = unfactored;
+  for (const u64 prime : primes) {
+    for (u64 i = round_up(range.first, prime) - range.first; i < totients.size(); i += prime) {
+      totients[i] -= totients[i] / prime;
+      while (unfactored[i] % prime == 0) unfactored[i] /= prime;
+    }
+  }
+  u64 sum = 0;
+  for (size_t i = 0; i < totients.size(); ++i)
+    sum += totients[i] - (unfactored[i] == 1 ? 0 : totients[i] / unfactored[i]);
+  return sum;
 }
 
 }  // namespace
@@ -113,6 +130,21 @@ Work<u64> plan_plain_count(Job& job, Range range) {
           parts[task.index], [&] { job.poll(); }, [&](u64 /*prime*/) { ++count; });
     });
     return counts.sum();
+  };
+}
+
+Work<u64> plan_plain_totient_sum(Job& job, Range range) {
+  constexpr u64 kWidth = u64{1} << 16;
+  const Partition parts(range, kWidth);
+  const Stage stage = plan_check(job, parts, {kMiB, 2 * sizeof(u64) * kWidth});
+  return [&job, range, parts, stage] {
+    std::vector<u64> primes;
+    const u64 root = isqrt(range.last);
+    PlainSieve(job, root).visit(
+        {0, root}, [] {}, [&](u64 prime) { primes.push_back(prime); });
+    std::atomic<u64> sum = 0;
+    execute(job, stage, [&](const Task& task) { sum += totient_sum(parts[task.index], primes); });
+    return sum.load();
   };
 }
 

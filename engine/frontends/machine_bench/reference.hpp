@@ -33,6 +33,9 @@ class PlainSieve {
 
 detail::Work<u64> plan_plain_count(detail::Job& job, Range range);
 
+// The sum of Euler's phi modulo 2^64, by dividing each number by its primes.
+detail::Work<u64> plan_plain_totient_sum(detail::Job& job, Range range);
+
 // The checksum of the primes up to `last` as lines of text.
 detail::Work<u64> plan_checksum_of_lines(detail::Job& job, u64 last);
 

@@ -1,8 +1,9 @@
-// The default run: each workload by threads, each variant against its classic program, and a score.
+// The default run: what it times in which order, and the score.
+#include <algorithm>
+#include <set>
+
 #include "base/errors.hpp"
 #include "machine_bench/modes.hpp"
-#include "machine_bench/saved.hpp"
-#include "machine_bench/timings.hpp"
 
 namespace sievekit::cli {
 
@@ -10,131 +11,123 @@ using namespace detail;
 
 namespace {
 
-constexpr double kNoisySpread = 0.1;
+// The seconds of a sample. With seven workloads, a round of long ones keeps its threads busy for four seconds,
+// and the round that warms up has outlasted a boost clock's first burst. Short ones are for --quick, and for
+// the numbers of threads between the first and the last.
+constexpr double kLongSample = 0.5;
+constexpr double kShortSample = 0.1;
 
-// In less time than this, starting the threads is much of what is measured.
-constexpr double kShortRun = 0.015;
+// The rest of the time goes on the checks, the disk and the classic programs.
+constexpr double kScoredShare = 0.85;
 
-void add_scaling(Document& document, const std::vector<Series>& all) {
-  Table table = timings("scaling", "By threads", false,
-                        {{"speedup", "Speed-up"},
-                         {"efficiency", "Efficiency", Field::percent},
-                         {"serial_share", "Serial", Field::percent}});
-  std::vector<LineChart> charts;
-  for (const Series& series : all) {
-    if (series.against_classic) continue;
-    const std::string name = series.workload->name;
-    const std::string line = formatted("{}: {} ({})", name, series.workload->stresses, series.task.command);
-    if (table.legend.empty() || table.legend.back() != line) table.legend.push_back(line);
-    const Series* alone = find_series(all, series, series.options.algorithm);
-    if (alone == nullptr) {
-      add_timing(table, series, {{}, {}, {}});
+template <class Items>
+void append_all(Items& items, Items more) {
+  std::ranges::move(more, std::back_inserter(items));
+}
+
+// All the rounds on one number of threads come together, so that the load is steady.
+Group scaling_group(const BenchPlan& plan, unsigned threads) {
+  const bool is_long = !plan.is_quick && (threads == plan.threads.front() || threads == plan.threads.back());
+  Group group{.series = {}, .least_rounds = plan.repeats.value_or(kMinRounds), .warms_up = true};
+  if (is_long && !plan.repeats)
+    group.seconds = kScoredShare * plan.seconds / (plan.threads.size() == 1 ? 1 : 2);
+  for (const Workload* workload : plan.workloads) {
+    if (!workload->needs_disk)
+      append_all(group.series, plan.series_of(*workload, threads, is_long ? kLongSample : kShortSample));
+  }
+  return group;
+}
+
+Group disk_group(const BenchPlan& plan) {
+  Group group{{}, plan.repeats.value_or(kMinRounds)};
+  for (const Workload* workload : plan.workloads) {
+    if (!workload->needs_disk) continue;
+    for (const unsigned threads : std::set{plan.threads.front(), plan.threads.back()})
+      append_all(group.series, plan.series_of(*workload, threads));
+  }
+  return group;
+}
+
+// The classic programs take seconds at the largest of these sizes, whatever the machine's cores.
+Group classic_group(const BenchPlan& plan) {
+  Group group{{}, plan.repeats.value_or(kMinRounds)};
+  for (const Workload* workload : plan.workloads) {
+    if (plan.is_quick || workload->rivals.empty() || plan.series_of(*workload, plan.threads.front()).empty())
       continue;
+    BenchPlan small = plan;
+    small.is_shared = true;
+    small.threads = {1};
+    small.algorithms = plan.algorithms.empty() ? workload->rivals : plan.algorithms;
+    small.algorithms.push_back(workload->rivals.front());
+    for (const double factor : {0.01, 0.1, 1.0}) {
+      small.size = std::min(plan.size.value_or(1), 1.0) * workload->classic_size * factor;
+      for (const unsigned threads : std::set{1U, plan.threads.back()})
+        append_all(group.series, small.series_of(*workload, threads));
     }
-    const double threads = series.options.threads;
-    const double speedup = times_as_fast(series, *alone);
-    const Value serial =
-        alone == &series ? Value{} : std::clamp((threads / speedup - 1) / (threads - 1), 0.0, 1.0);
-    add_timing(table, series, {speedup, speedup / threads, serial});
-    if (alone == &series)
-      charts.push_back({formatted("{}: {}", name, series.task.command),
-                        "threads",
-                        "times one thread",
-                        {{series.options.algorithm, {}}},
-                        true});
-    charts.back().lines[0].points.emplace_back(threads, speedup);
   }
-  std::erase_if(charts, [](const LineChart& chart) { return chart.lines[0].points.size() < 2; });
-  document.galleries.push_back(
-      {"Speed-up by threads", "Each workload's speed, as a multiple of its speed on one thread.", charts});
-  table.legend.emplace_back(
-      "Spread is the slowest round less the fastest, as a share of the median, and at least 1%.");
-  table.legend.emplace_back(
-      "Serial is the share of serial work that would give this speed-up by Amdahl's law.");
-  document.tables.push_back(table);
+  return group;
 }
 
-// The geometric mean of the throughputs, where every workload ran with its own algorithm.
-void add_scores(Document& document, const BenchPlan& plan, const std::vector<Series>& all) {
-  Table table{
-      "scores", "Score", {{"threads", "Threads"}, {"score", "Score"}, {"spread", "Spread", Field::percent}}};
-  std::vector<std::pair<unsigned, double>> medians;
-  for (const unsigned threads : plan.threads) {
-    std::vector<const Series*> own;
-    for (const Series& series : all) {
-      if (!series.against_classic && series.options.threads == threads &&
-          series.options.algorithm == series.workload->algorithm)
-        own.push_back(&series);
-    }
-    if (own.size() != workloads().size()) continue;
-    std::vector<double> scores(own.front()->seconds.size(), 1);
-    for (size_t round = 0; round < scores.size(); ++round) {
-      for (const Series* series : own)
-        scores[round] *=
-            std::pow(real(series->task.items) / series->seconds[round] / 1e6, 1 / real(own.size()));
-    }
-    table.rows.push_back({u64{threads}, median(scores), spread(scores)});
-    medians.emplace_back(threads, median(scores));
+// The geometric mean of the rates, if every workload but the disk has run with its own algorithm.
+std::optional<Score> score_of(const Group& group, unsigned threads) {
+  std::vector<std::vector<double>> rates;
+  for (const Series& series : group.series) {
+    if (!series.timing.is_shared && series.options.algorithm == series.workload->algorithm)
+      rates.push_back(series.timing.rates());
   }
-  if (!table.rows.empty()) document.tables.push_back(table);
-  add_summary(document, all, medians);
+  if (std::ssize(rates) != std::ranges::count(workloads(), false, &Workload::needs_disk)) return std::nullopt;
+  return Score{threads, median_of(geometric_means(rates))};
 }
 
-void add_verdict(Document& document, const std::vector<Series>& all) {
-  double widest = 0;
-  double shortest = HUGE_VAL;
-  size_t rounds = 0;
-  for (const Series& series : all) {
-    if (series.against_classic) continue;
-    widest = std::max(widest, spread(series.seconds));
-    shortest = std::min(shortest, median(series.seconds));
-    rounds = series.seconds.size();
+// By workload, then by job and algorithm as they first appear, and then by threads.
+std::vector<Timing> timings_of(std::span<const Group> groups) {
+  std::vector<Timing> timings;
+  for (const Group& group : groups) {
+    for (const Series& series : group.series) {
+      const auto is_like = [&](const Timing& other) {
+        return other.workload == series.timing.workload && other.job == series.timing.job &&
+               other.algorithm == series.timing.algorithm;
+      };
+      const auto last_like = std::find_if(timings.rbegin(), timings.rend(), is_like);
+      timings.insert(last_like == timings.rend() ? timings.end() : last_like.base(), series.timing);
+    }
   }
-  const bool noisy = widest > kNoisySpread || rounds < 3;
-  document.facts.push_back({{"rounds", "Rounds"}, u64{rounds}});
-  document.facts.push_back({{"noisy", ""}, noisy});
-  document.notes.emplace_back("Every result was checked by an independent method.");
-  if (rounds < 3) {
-    document.notes.emplace_back("Too few rounds to tell how noisy the machine is.");
-  } else if (noisy) {
-    document.notes.push_back(formatted("This machine is too noisy for a repeatable score: a spread reaches {}.",
-                                       shown(widest, Field::percent)));
-  }
-  if (noisy) document.summary.push_back(document.notes.back());
-  if (shortest < kShortRun)
-    document.notes.emplace_back("Some runs are too short to show how they scale; raise --size.");
+  return timings;
 }
 
-// `idle` names the workloads that none of the plan's algorithms does.
-Document score_machine(const BenchPlan& plan, std::vector<Series> all, std::span<const std::string> idle) {
-  const auto skipped = measure(all, plan.schedule, plan.options, true);
-  if (std::ranges::all_of(all, &Series::against_classic))
+// The groups are those of each number of threads, then that of the disk, and that of the classic programs.
+Run score_machine(const BenchPlan& plan, std::vector<Group> groups) {
+  const std::vector<std::string> skipped = measure(groups, plan.options, true);
+  const size_t counts = plan.threads.size();
+  Run run{.workloads_version = kWorkloadsVersion,
+          .size = plan.size.value_or(1),
+          .scaling = timings_of(std::span(groups).first(counts)),
+          .disk = timings_of(std::span(groups).subspan(counts, 1)),
+          .classic = timings_of(std::span(groups).last(1)),
+          .notes = {"Every result was checked by an independent method."}};
+  if (run.scaling.empty() && run.disk.empty())
     fail(ErrorKind::not_found, "nothing could run: {}", skipped.at(0));
-
-  Document document{"sievekit bench", plan.facts()};
-  document.facts.insert(document.facts.begin(), {{"format", ""}, kSavedFormat});
-  add_scaling(document, all);
-  add_classics(document, all);
-  add_scores(document, plan, all);
-  add_verdict(document, all);
-  for (const std::string& reason : skipped) document.notes.push_back(formatted("Skipped {}.", reason));
-  for (const std::string& name : idle)
-    document.notes.push_back(formatted("Skipped {}: none of these algorithms does it.", name));
-  return document;
+  run.facts = plan.facts((run.scaling.empty() ? run.disk : run.scaling).front().seconds.size());
+  for (size_t i = 0; i < counts; ++i) {
+    if (const std::optional<Score> score = score_of(groups[i], plan.threads[i])) run.scores.push_back(*score);
+  }
+  for (const std::string& reason : skipped) run.notes.push_back(formatted("Skipped {}.", reason));
+  for (const Workload* workload : plan.workloads) {
+    if (plan.series_of(*workload, plan.threads.front()).empty())
+      run.notes.push_back(formatted("Skipped {}: none of these algorithms does it.", workload->name));
+  }
+  return run;
 }
 
 }  // namespace
 
 Planned<Document> plan_score(const BenchPlan& plan) {
-  std::vector<Series> all;
-  std::vector<std::string> idle;
-  for (const Workload* workload : plan.workloads) {
-    const std::vector<Series> own = plan.series_of(*workload);
-    all.insert(all.end(), own.begin(), own.end());
-    if (own.empty()) idle.emplace_back(workload->name);
-    if (!own.empty() && !workload->rivals.empty()) plan_classics(plan, *workload, all);
-  }
-  return {plan_of_round(all, plan.options, true), [=] { return score_machine(plan, all, idle); }};
+  std::vector<Group> groups;
+  groups.reserve(plan.threads.size() + 2);
+  for (const unsigned threads : plan.threads) groups.push_back(scaling_group(plan, threads));
+  groups.push_back(disk_group(plan));
+  groups.push_back(classic_group(plan));
+  return {plan_of_round(groups, plan.options, true), [=] { return report_of(score_machine(plan, groups)); }};
 }
 
 }  // namespace sievekit::cli

@@ -1,10 +1,11 @@
 #include "machine_bench/series.hpp"
 
-#include <ctime>
+#include <algorithm>
 #include <map>
 
 #include "base/errors.hpp"
 #include "base/stopwatch.hpp"
+#include "machine_bench/sample.hpp"
 
 namespace sievekit::cli {
 
@@ -12,27 +13,8 @@ using namespace detail;
 
 namespace {
 
-constexpr u64 kMinRounds = 3;
-
-// More would only widen the spread, which counts the slowest.
-constexpr u64 kMaxRounds = 25;
-
-void time_once(Series& series, u64 expected) {
-  if (series.task.read_back) {  // the first of two files in a row can be several times slower to get its pages
-    series.task.run(series.options);
-    series.task.read_back();
-  }
-  const std::clock_t cpu = std::clock();
-  const Stopwatch watch;
-  u64 found = series.task.run(series.options);
-  series.seconds.push_back(watch.seconds());
-  series.cpu_seconds.push_back(static_cast<double>(std::clock() - cpu) / CLOCKS_PER_SEC);
-  if (series.task.read_back) found = series.task.read_back();
-  if (found == expected) return;
-  fail(ErrorKind::bad_data,
-       "wrong result: '{} --algorithm {} -t {}' gave {}, but an independent method gives {}",
-       series.task.command, series.options.algorithm, series.options.threads, found, expected);
-}
+// More would hardly narrow the interval.
+constexpr u64 kMaxRounds = 100;
 
 Options checking_options(const Options& options) {
   return {.isa = options.isa, .memory = options.memory, .spare_memory = options.spare_memory};
@@ -53,74 +35,98 @@ void add_plan(Plan& total, const Plan& plan) {
   total.file_bytes = std::max(total.file_bytes, plan.file_bytes);
 }
 
+class Session {
+ public:
+  Session(std::span<const Group> groups, const Options& options, bool may_skip)
+      : options_(options), may_skip_(may_skip) {
+    for (const Group& group : groups) total_weight_ += weight_of(group);
+  }
+
+  void time_group(Group& group) {
+    std::erase_if(group.series, [&](const Series& series) { return !prepare(series); });
+    if (group.series.empty()) return;
+    const Stopwatch watch;
+    const u64 uncounted = group.warms_up ? 1 : 0;
+    const u64 least = uncounted + group.least_rounds;
+    const auto has_time_after = [&](u64 rounds) {
+      return rounds < kMaxRounds && watch.seconds() * real(rounds + 1) / real(rounds) < group.seconds;
+    };
+    u64 samples = 0;
+    for (u64 round = 0; round < least || has_time_after(round); ++round) {
+      for (Series& series : group.series) {
+        const Sample sample = plan_sample(series, expected_.at(series.task.command)).run();
+        if (round >= uncounted) keep(sample, series.timing);
+        const double by_samples = real(++samples) / real(least) / real(group.series.size());
+        const double by_time = group.seconds == 0 ? 1 : watch.seconds() / group.seconds;
+        report(std::min({by_samples, by_time, 1.0}) * weight_of(group));
+      }
+    }
+    weight_done_ += weight_of(group);
+  }
+
+  [[nodiscard]] const std::vector<std::string>& skipped() const { return skipped_; }
+
+ private:
+  // For the progress bar. A round takes about a second.
+  static double weight_of(const Group& group) { return std::max(group.seconds, real(group.least_rounds)); }
+
+  static void keep(const Sample& sample, Timing& timing) {
+    timing.seconds.push_back(sample.seconds);
+    timing.cpu_seconds.push_back(sample.cpu_seconds);
+    timing.jobs_done.push_back(sample.jobs_done);
+  }
+
+  // Finds the right answer, or returns false if the series is to be skipped.
+  bool prepare(const Series& series) {
+    const Trial& task = series.task;
+    try {
+      plan_sample(series, 0);
+      if (!expected_.contains(task.command))
+        expected_.emplace(task.command, task.reference(checking_options(options_)).run());
+      return true;
+    } catch (const Error& error) {
+      if (!may_skip_ || !is_refusal(error)) throw;
+      const std::string reason =
+          formatted("{} with {}: {}", series.workload->name, series.options.algorithm, error.what());
+      if (std::ranges::count(skipped_, reason) == 0) skipped_.push_back(reason);
+      return false;
+    }
+  }
+
+  void report(double weight_in_group) const {
+    constexpr u64 kSteps = 10'000;
+    options_.progress({saturating_cast(kSteps * (weight_done_ + weight_in_group) / total_weight_), kSteps});
+  }
+
+  const Options& options_;
+  bool may_skip_;
+  std::map<std::string, u64> expected_;  // by command
+  std::vector<std::string> skipped_;
+  double total_weight_ = 0;
+  double weight_done_ = 0;
+};
+
 }  // namespace
 
-Plan plan_of_round(const std::vector<Series>& all, const Options& options, bool may_skip) {
+Plan plan_of_round(std::span<const Group> groups, const Options& options, bool may_skip) {
   Plan total;
-  for (const Series& series : all) {
-    try {
-      add_plan(total, series.task.plan(series.options));
-      add_plan(total, series.task.reference(checking_options(options)).plan());
-    } catch (const Error& error) {
-      if (!may_skip || !is_refusal(error)) throw;
+  for (const Group& group : groups) {
+    for (const Series& series : group.series) {
+      try {
+        add_plan(total, plan_sample(series, 0).plan());
+        add_plan(total, series.task.reference(checking_options(options)).plan());
+      } catch (const Error& error) {
+        if (!may_skip || !is_refusal(error)) throw;
+      }
     }
   }
   return total;
 }
 
-std::vector<std::string> measure(std::vector<Series>& all, const Schedule& schedule, const Options& options,
-                                 bool may_skip) {
-  const Stopwatch watch;
-  const u64 least = schedule.repeats.value_or(kMinRounds);
-  const Options checking = checking_options(options);
-  std::map<std::string, u64> expected;
-  std::vector<std::string> skipped;
-  u64 runs = 0;
-  u64 items = 0;
-  double next_round = 0;
-  for (u64 round = 0; round < least || (!schedule.repeats && round < kMaxRounds &&
-                                        watch.seconds() + next_round < schedule.seconds);
-       ++round) {
-    next_round = 0;
-    for (Series& series : all) {
-      if (series.against_classic && round >= least) continue;
-      const Trial& task = series.task;
-      try {
-        if (!expected.contains(task.command)) expected.emplace(task.command, task.reference(checking).run());
-        time_once(series, expected.at(task.command));
-      } catch (const Error& error) {
-        if (!may_skip || !is_refusal(error) || round != 0) throw;
-        const std::string reason =
-            formatted("{} with {}: {}", series.workload->name, series.options.algorithm, error.what());
-        if (skipped.empty() || skipped.back() != reason) skipped.push_back(reason);
-        continue;
-      }
-      next_round += series.against_classic ? 0 : series.seconds.back();
-      items += task.items;
-      const double by_runs = real(++runs) / (real(least) * real(all.size()));
-      const double share = std::min({by_runs, schedule.repeats ? 1 : watch.seconds() / schedule.seconds, 1.0});
-      options.progress({items, saturating_cast(real(items) / share)});
-    }
-    std::erase_if(all, [](const Series& series) { return series.seconds.empty(); });
-  }
-  return skipped;
-}
-
-double median(std::vector<double> values) {
-  std::ranges::sort(values);
-  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
-}
-
-double spread(const std::vector<double>& seconds) {
-  const auto [fastest, slowest] = std::ranges::minmax(seconds);
-  return std::max((slowest - fastest) / median(seconds), 0.01);
-}
-
-double times_as_fast(const Series& fast, const Series& slow) {
-  std::vector<double> ratios;
-  for (size_t round = 0; round < fast.seconds.size(); ++round)
-    ratios.push_back(slow.seconds.at(round) / fast.seconds[round]);
-  return median(ratios);
+std::vector<std::string> measure(std::span<Group> groups, const Options& options, bool may_skip) {
+  Session session(groups, options, may_skip);
+  for (Group& group : groups) session.time_group(group);
+  return session.skipped();
 }
 
 }  // namespace sievekit::cli

@@ -1,41 +1,39 @@
-// Timing. Every series runs once a round, so a drift in the machine's speed touches them all alike.
+// Timing. Every series of a group runs once a round, so a drift in the machine's speed touches them all alike.
 #pragma once
 
-#include <optional>
-
+#include "machine_bench/run.hpp"
 #include "machine_bench/workloads.hpp"
 
 namespace sievekit::cli {
+
+// A sample ends when each thread has done so many jobs and this much time has passed.
+struct SampleLength {
+  u64 jobs = 1;
+  double seconds = 0;
+};
 
 // One task under one set of options.
 struct Series {
   const Workload* workload;
   Trial task;
   Options options;
-  bool against_classic = false;  // these get only the least number of rounds
-  std::vector<double> seconds{};
-  std::vector<double> cpu_seconds{};  // of all threads together
+  SampleLength length;  // a shared job is done once
+  Timing timing;
 };
 
-struct Schedule {
-  double seconds;              // for the references and the rounds, if that holds the least number
-  std::optional<u64> repeats;  // instead
+struct Group {
+  std::vector<Series> series;
+  u64 least_rounds;
+  double seconds = 0;     // more rounds follow for as long as they fit in this
+  bool warms_up = false;  // by a round that does not count
 };
 
 // The plans of one round together, with those of its checks. The arguments are as for `measure`.
-Plan plan_of_round(const std::vector<Series>& all, const Options& options, bool may_skip);
+Plan plan_of_round(std::span<const Group> groups, const Options& options, bool may_skip);
 
-// Checks every result, and throws ErrorKind::bad_data at a wrong one. With `may_skip`, a series that its
-// algorithm refuses is removed, and the reasons are returned. `options` serve the references and the progress.
-std::vector<std::string> measure(std::vector<Series>& all, const Schedule& schedule, const Options& options,
-                                 bool may_skip);
-
-double median(std::vector<double> values);
-
-// Slowest less fastest, as a share of the median; at least a hundredth.
-double spread(const std::vector<double>& seconds);
-
-// The median of slow / fast over the rounds.
-double times_as_fast(const Series& fast, const Series& slow);
+// Times the groups one after another. Checks every result, and throws ErrorKind::bad_data at a wrong one. With
+// `may_skip`, a series that its algorithm refuses is removed, and the reasons are returned. `options` serve the
+// references and the progress.
+std::vector<std::string> measure(std::span<Group> groups, const Options& options, bool may_skip);
 
 }  // namespace sievekit::cli

@@ -1,6 +1,7 @@
 // Every thread works alone: it finds a random range's primes with a plain sieve, and then has the tuned one
 // count and sum them again and again, so that most of the time goes on the kernels that load the core hardest.
 #include <random>
+#include <utility>
 
 #include "base/errors.hpp"
 #include "base/named.hpp"
@@ -8,6 +9,7 @@
 #include "base/stopwatch.hpp"
 #include "cli/console.hpp"
 #include "machine_bench/commands.hpp"
+#include "machine_bench/modes.hpp"
 #include "machine_bench/reference.hpp"
 #include "parallel/executor.hpp"
 
@@ -29,13 +31,20 @@ constexpr std::array kStressModes{
     StressMode{"cpu", {0, 1'000'000'000'000}, 200'000'000, 32 * kMiB, 64},
     StressMode{"memory", {50'000'000'000'000'000, 100'000'000'000'000'000}, 2'000'000'000, 192 * kMiB, 16}};
 
+// This takes milliseconds, so each thread has checked something however short the time is.
+constexpr StressMode kFirstCheck{"", {0, 1'000'000'000}, 1'000'000, 32 * kMiB, 2};
+
+// A thread's ranges begin at this share of their full width, and double, so that the first results come soon.
+constexpr u64 kFirstShare = 32;
+
 class Stress {
  public:
   Stress(const Options& options, const StressMode& mode, double seconds)
       : options_(options),
+        show_progress_(std::exchange(options_.progress, [this](const Progress&) { poll(0); })),
         mode_(mode),
         seconds_(seconds),
-        job_(options),
+        job_(options_),
         stage_(job_.plan([&](const Resources& machine) {
           const Footprint memory = PlainSieve::footprint(last(), mode.width) + Footprint{0, mode.sieve_bytes};
           const unsigned workers = machine.workers(kMaxThreads, memory);
@@ -46,16 +55,12 @@ class Stress {
   [[nodiscard]] Plan plan() const { return job_.summary(); }
 
   void run() {
-    const PlainSieve plain(job_, last());
-    execute(job_, stage_, [&](const Task& task) {
-      try {
-        work(plain, task.index, task.worker);
-      } catch (const Over&) {
-      } catch (...) {
-        failed_ = true;
-        throw;
-      }
-    });
+    try {
+      run_mode(kFirstCheck, 1);
+      has_checked_ = true;
+      run_mode(mode_, kMax64);
+    } catch (const Over&) {
+    }
   }
 
   [[nodiscard]] u64 checks() const { return checks_; }
@@ -67,55 +72,75 @@ class Stress {
 
   [[nodiscard]] u64 last() const { return mode_.starts.last + mode_.width; }
 
-  void work(const PlainSieve& plain, u64 seed, unsigned worker) {
+  void run_mode(const StressMode& mode, u64 ranges) {
+    const PlainSieve plain(job_, mode.starts.last + mode.width);
+    execute(job_, stage_, [&](const Task& task) {
+      try {
+        work(plain, mode, ranges, task);
+      } catch (const Over&) {
+      } catch (...) {
+        failed_ = true;
+        throw;
+      }
+    });
+  }
+
+  // Throws Over when the time is up.
+  void poll(unsigned worker) {
+    const double now = watch_.seconds();
+    if (failed_ || (has_checked_ && (now >= seconds_ || was_interrupted()))) throw Over();
+    if (worker != 0 || now < reported_ + 0.1) return;
+    reported_ = now;
+    const u64 done = numbers_;
+    show_progress_({done, saturating_cast(real(done) * std::max(1.0, seconds_ / now))});
+  }
+
+  void work(const PlainSieve& plain, const StressMode& mode, u64 ranges, const Task& task) {
+    const auto own_poll = [&] { poll(task.worker); };
     Options alone = options_;
     alone.threads = 1;
-    alone.memory = mode_.sieve_bytes;
-    alone.progress = nullptr;
-    bool checked = false;  // each thread checks something, however short the time
-    double reported = 0;
-    const auto poll = [&] {
-      const double now = watch_.seconds();
-      if (failed_ || (checked && now >= seconds_)) throw Over();
-      if (worker != 0 || now < reported + 0.1) return;
-      reported = now;
-      const u64 done = checks_ * mode_.width;
-      options_.progress({done, saturating_cast(real(done) * std::max(1.0, seconds_ / now))});
-    };
-    for (std::mt19937_64 random(seed);;) {
-      const u64 start = mode_.starts.first + random() % mode_.starts.size();
-      const Range range{start, start + mode_.width};
+    alone.memory = mode.sieve_bytes;
+    alone.cpus.clear();  // the worker is pinned already
+    alone.progress = [&](const Progress&) { own_poll(); };
+
+    std::mt19937_64 random(task.index);
+    for (u64 width = mode.width / kFirstShare; ranges-- != 0; width = std::min(2 * width, mode.width)) {
+      const u64 start = mode.starts.first + random() % mode.starts.size();
+      const Range range{start, start + width};
       u128 count = 0;
       u128 sum = 0;
-      plain.visit(range, poll, [&](u64 prime) {
+      plain.visit(range, own_poll, [&](u64 prime) {
         ++count;
         sum += prime;
       });
-      for (u64 turn = 0; turn < mode_.checks; turn += 2) {
+      for (u64 turn = 0; turn < mode.checks; turn += 2) {
         check("count", range, count_primes(range.first, range.last, alone), count);
         check("sum", range, sum_primes(range.first, range.last, alone), sum);
-        checked = true;
-        poll();
+        own_poll();
       }
     }
   }
 
   void check(const std::string& command, Range range, u128 found, u128 expected) {
     ++checks_;
+    numbers_ += range.last - range.first;
     if (found == expected) return;
     fail(ErrorKind::bad_data, "wrong result after {} s: '{} {} {}' gave {}, but an independent sieve gives {}",
          saturating_cast(seconds()), command, range.first, range.last, to_string(found), to_string(expected));
   }
 
   Stopwatch watch_;
-  const Options& options_;
+  bool has_checked_ = false;
+  double reported_ = 0;  // by worker 0
+  std::atomic<u64> checks_ = 0;
+  std::atomic<u64> numbers_ = 0;
+  std::atomic<bool> failed_ = false;
+  Options options_;
+  std::function<void(const Progress&)> show_progress_;
   const StressMode& mode_;
   double seconds_;
   Job job_;
   Stage stage_;
-
-  std::atomic<u64> checks_ = 0;
-  std::atomic<bool> failed_ = false;
 };
 
 void stress(Call& call) {
@@ -126,22 +151,23 @@ void stress(Call& call) {
   plan_count_matches({}, 0, 0, call.options());  // rejects an unknown algorithm
   if (call.may_take_formula())
     reject("stress loads the sieves; name one, such as sieve or eratosthenes-blocked");
-  Stress load(call.options(), mode, real(seconds));
+  Stress load(pinned_options(call), mode, real(seconds));
   carry_out(call, load.plan(), [&](Report& report) {
     if (load.threads() < worker_count(call.options()))
       tell(formatted("There is memory for only {} of the threads.", load.threads()));
+    defer_interrupts();
     load.run();
     const u64 took = saturating_cast(load.seconds());
-    const std::string text = formatted("ok: {} results were right, in {} s on {} thread{}", load.checks(), took,
-                                       load.threads(), load.threads() == 1 ? "" : "s");
+    const std::string text =
+        formatted("{}: {} results were right, in {} s on {} thread{}", was_interrupted() ? "interrupted" : "ok",
+                  load.checks(), took, load.threads(), load.threads() == 1 ? "" : "s");
     report.line(text, [&] {
-      return Json{{"ok", true},
-                  {"mode", name},
-                  {"checks", load.checks()},
-                  {"seconds", took},
-                  {"threads", load.threads()}};
+      return Json{{"ok", true},      {"interrupted", was_interrupted()},
+                  {"mode", name},    {"checks", load.checks()},
+                  {"seconds", took}, {"threads", load.threads()}};
     });
   });
+  end_if_interrupted();
 }
 
 }  // namespace
@@ -155,6 +181,7 @@ void add_stress(Commands& commands) {
                       stress,
                       {{"--duration", "TIME", "Such as 90s, 10m, 2h or 1d (default: 1m)"},
                        {"--mode", "NAME", "cpu, within the caches, or memory (default: cpu)"},
+                       kPinFlag,
                        kDryRunFlag},
                       Effort::sieve,
                       "eratosthenes-blocked"});

@@ -1,4 +1,5 @@
 // A document as aligned text, and as CSV.
+#include <cmath>
 #include <map>
 
 #include "base/errors.hpp"
@@ -11,7 +12,8 @@ using namespace detail;
 
 namespace {
 
-std::string aligned(const Table& table) {
+std::string text_of_part(const Table& table) {
+  if (table.title.empty()) return "";
   std::vector<std::string> lines(table.rows.size() + 1);
   for (size_t column = 0; column < table.columns.size(); ++column) {
     const Field& field = table.columns[column];
@@ -32,6 +34,21 @@ std::string aligned(const Table& table) {
   return text;
 }
 
+std::string text_of_part(const Gallery& gallery) {
+  constexpr double kLongestBar = 40;
+  std::string text;
+  for (const BarChart& chart : gallery.bar_charts) {
+    const double most = std::ranges::max(chart.bars, {}, &BarChart::Bar::value).value;
+    text += "\n\n" + printable(chart.title);
+    for (const BarChart::Bar& bar : chart.bars) {
+      const std::string stroke(static_cast<size_t>(std::lround(kLongestBar * bar.value / most)), '#');
+      text += formatted("\n  {:<{}} {:>7}  {}", stroke, static_cast<size_t>(kLongestBar), shown(bar.value),
+                        printable(bar.name));
+    }
+  }
+  return text;
+}
+
 // A spreadsheet would take text that starts with one of these for a formula.
 std::string csv_cell(const Value& value) {
   if (const auto* number = std::get_if<double>(&value)) return formatted("{:.6g}", *number);
@@ -45,45 +62,24 @@ std::string csv_cell(const Value& value) {
 
 }  // namespace
 
-std::string shown(const Value& value, Field::Style style) {
-  if (const auto* text = std::get_if<std::string>(&value)) return *text;
-  if (const auto* truth = std::get_if<bool>(&value)) return *truth ? "true" : "false";
-  if (const auto* count = std::get_if<u64>(&value))
-    return style != Field::bytes ? std::to_string(*count) : *count == 0 ? "unknown" : size_text(*count);
-  const auto* number = std::get_if<double>(&value);
-  if (number == nullptr) return {};
-  if (style == Field::percent) return formatted("{:.1f}%", 100 * *number);
-  return formatted("{:.{}f}", *number,
-                   *number < 0.1   ? 4
-                   : *number < 1   ? 3
-                   : *number < 10  ? 2
-                   : *number < 100 ? 1
-                                   : 0);
-}
-
-std::string brief(double number) {
-  const std::string text = formatted("{:.{}g}", number, number < 1e4 ? 4 : 3);
-  const size_t e = text.find("e+");
-  return e == std::string::npos ? text : formatted("{}e{}", text.substr(0, e), std::stoi(text.substr(e + 2)));
-}
-
 std::string as_summary(const Document& document) {
   std::vector<std::string> lines;
   for (const std::string& line : document.summary) lines.push_back(printable(line));
+  if (!document.harness_line.empty()) lines.push_back(document.harness_line);
   return joined(lines, "\n");
 }
 
 std::string as_text(const Document& document) {
-  std::string text = formatted("{}\n\n{}\n", document.title, as_summary(document));
+  std::string text = document.title;
+  if (!document.summary.empty()) text += formatted("\n\n{}\n", as_summary(document));
   for (const auto& [field, value] : document.facts) {
     if (field.title.empty()) continue;
     text += formatted("\n{:14}{}", field.title, printable(shown(value, field.style)));
   }
-  for (const Table& table : document.tables) text += aligned(table);
+  for (const auto& part : document.parts)
+    text += std::visit([](const auto& own) { return text_of_part(own); }, part);
   if (!document.notes.empty()) text += "\n";
-  for (const std::string& note : document.notes) {
-    if (std::ranges::count(document.summary, note) == 0) text += "\n" + printable(note);
-  }
+  for (const std::string& note : document.notes) text += "\n" + printable(note);
   return text;
 }
 
@@ -94,16 +90,16 @@ std::string as_csv(const Document& document) {
     if (!std::holds_alternative<std::vector<double>>(value) && std::ranges::count(keys, field.key) == 0)
       keys.emplace_back(field.key);
   };
-  for (const Table& table : document.tables) {
-    for (size_t i = 0; i < table.columns.size(); ++i) add_key(table.columns[i], table.rows.front()[i]);
+  for (const Table* table : document.data_tables()) {
+    for (size_t i = 0; i < table->columns.size(); ++i) add_key(table->columns[i], table->rows.front()[i]);
   }
   for (const auto& [field, value] : document.facts) add_key(field, value);
 
   std::string text = joined(keys, ",");
-  for (const Table& table : document.tables) {
-    for (const auto& row : table.rows) {
-      std::map<std::string, Value> cells{{"table", table.key}};
-      for (size_t i = 0; i < row.size(); ++i) cells.emplace(table.columns[i].key, row[i]);
+  for (const Table* table : document.data_tables()) {
+    for (const auto& row : table->rows) {
+      std::map<std::string, Value> cells{{"table", table->key}};
+      for (size_t i = 0; i < row.size(); ++i) cells.emplace(table->columns[i].key, row[i]);
       for (const auto& [field, value] : document.facts) cells.emplace(field.key, value);
       for (const std::string& key : keys) text += (key == keys.front() ? "\n" : ",") + csv_cell(cells[key]);
     }

@@ -32,28 +32,28 @@ std::string size_flag(u64 bytes) {
   return bytes % kKiB == 0 ? std::to_string(bytes / kKiB) + "K" : std::to_string(bytes);
 }
 
-// `all` has the series of each tuning, one tuning after another.
-Document tune_blocking(const BenchPlan& plan, const std::vector<Sizes>& tunings, std::vector<Series> all) {
-  measure(all, plan.schedule, plan.options, false);
-
-  // For each tuning, the time of all its workloads in each round.
-  std::vector<std::vector<double>> totals(tunings.size(), std::vector<double>(all.front().seconds.size()));
-  const size_t series_per_tuning = all.size() / tunings.size();
-  for (size_t i = 0; i < all.size(); ++i) {
-    auto& total = totals[i / series_per_tuning];
-    std::ranges::transform(total, all[i].seconds, total.begin(), std::plus<>());
+// The group has the series of each tuning, one tuning after another.
+Document tune_blocking(const BenchPlan& plan, const std::vector<Sizes>& tunings, Group group) {
+  measure({&group, 1}, plan.options, false);
+  std::vector<Estimate> times;  // of each tuning: the geometric mean over its workloads
+  const size_t series_per_tuning = group.series.size() / tunings.size();
+  for (size_t first = 0; first < group.series.size(); first += series_per_tuning) {
+    std::vector<std::vector<double>> seconds;
+    for (const Series& series : std::span(group.series).subspan(first, series_per_tuning))
+      seconds.push_back(series.timing.seconds);
+    times.push_back(median_of(geometric_means(seconds)));
   }
 
-  Document document{"sievekit bench --tune", plan.facts()};
-  document.ratios.title = "Times as fast as the sizes in use";
+  Document document{.title = "sievekit bench --tune", .facts = plan.facts(times[0].rounds)};
+  BarChart chart{"The speed of sievekit with each tile and block", "times as fast as the sizes in use"};
   Table table{"tunings",
               "Tiles and blocks",
               {{"tile", "Tile", Field::bytes},
                {"block", "Block", Field::bytes},
                {"seconds", "Seconds"},
-               {"spread", "Spread", Field::percent},
+               {"margin", "+/-", Field::percent},
                {"times_current", "Times as fast"}}};
-  const auto gain = [&](size_t i) { return median(totals[0]) / median(totals[i]); };
+  const auto gain = [&](size_t i) { return ratio_of(times[0], times[i]); };
   const auto flags = [&](size_t i) {
     return formatted("--tile {} --block {}", size_flag(tunings[i].tile_bytes),
                      size_flag(tunings[i].block_bytes));
@@ -61,18 +61,19 @@ Document tune_blocking(const BenchPlan& plan, const std::vector<Sizes>& tunings,
   size_t best = 0;
   for (size_t i = 0; i < tunings.size(); ++i) {
     table.rows.push_back(
-        {tunings[i].tile_bytes, tunings[i].block_bytes, median(totals[i]), spread(totals[i]), gain(i)});
-    document.ratios.bars.emplace_back(flags(i), gain(i));
-    if (gain(i) > gain(best)) best = i;
+        {tunings[i].tile_bytes, tunings[i].block_bytes, times[i].value, margin_of(times[i]), gain(i).value});
+    chart.bars.push_back({flags(i), gain(i).value, times[i].margin});
+    if (gain(i).value > gain(best).value) best = i;
   }
-  document.tables.push_back(table);
-  document.facts.push_back({{"threads", "Threads"}, u64{plan.threads.back()}});
+  document.add(Gallery{"", {chart}});
+  document.add(table);
+  document.facts.push_back({{"threads", "Threads used"}, u64{plan.threads.back()}});
   document.facts.push_back({{"best", ""}, flags(best)});
-  const bool unsure = within_noise(gain(best), spread(totals[0]) + spread(totals[best]));
+  const bool unsure = !gain(best).differs_from(1);
   document.summary.push_back(
       formatted("Best: {}{}", flags(best),
                 best == 0 ? ", the sizes in use."
-                          : formatted(", {} times as fast as the sizes in use{}", shown(gain(best)),
+                          : formatted(", {} times as fast as the sizes in use{}", shown(gain(best).value),
                                       unsure ? ", which is within noise." : ".")));
   return document;
 }
@@ -81,16 +82,16 @@ Document tune_blocking(const BenchPlan& plan, const std::vector<Sizes>& tunings,
 
 Planned<Document> plan_tuning(const BenchPlan& plan) {
   const std::vector<Sizes> tunings = candidates(setup(plan.options));
-  std::vector<Series> all;
+  Group group{{}, plan.repeats.value_or(kMinRounds), plan.repeats ? 0 : plan.seconds};
   for (const Sizes sizes : tunings) {
     BenchPlan tried = plan;
     tried.threads = {plan.threads.back()};
     tried.options.tile_bytes = sizes.tile_bytes;
     tried.options.block_bytes = sizes.block_bytes;
     for (const Workload* workload : plan.workloads)
-      std::ranges::move(tried.series_of(*workload), std::back_inserter(all));
+      std::ranges::move(tried.series_of(*workload, plan.threads.back()), std::back_inserter(group.series));
   }
-  return {plan_of_round(all, plan.options, false), [=] { return tune_blocking(plan, tunings, all); }};
+  return {plan_of_round({&group, 1}, plan.options, false), [=] { return tune_blocking(plan, tunings, group); }};
 }
 
 }  // namespace sievekit::cli

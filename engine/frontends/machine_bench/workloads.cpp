@@ -11,6 +11,7 @@
 #include "parallel/planned.hpp"
 #include "sievekit/info.hpp"
 #include "sievekit/sg.hpp"
+#include "sievekit/tables.hpp"
 
 namespace sievekit::cli {
 
@@ -59,13 +60,27 @@ Trial high_count(u64 start, u64 width) {
 }
 
 Trial l1_task(double size) { return low_count(scaled(3e9, size)); }
-Trial l2_task(double size) { return high_count(4'000'000'000'000, scaled(1.5e9, size)); }
-Trial memory_task(double size) { return high_count(100'000'000'000'000'000, scaled(1.2e9, size)); }
+Trial l2_task(double size) { return high_count(4'000'000'000'000, scaled(3e8, size)); }
+Trial memory_task(double size) { return high_count(10'000'000'000'000'000, scaled(5e8, size)); }
 Trial linear_task(double size) { return low_count(std::min<u64>(scaled(1e9, size), 30'000'000'000)); }
+
+// The sum is taken modulo 2^64.
+Trial table_task(double size) {
+  constexpr u64 kStart = 10'000'000'000;
+  const u64 width = scaled(1e7, size);
+  const Range range{kStart, kStart + width};
+  const auto plan = [=](const Options& options) {
+    return plan_sum_table(Function::phi, range.first, range.last, options);
+  };
+  return {formatted("table phi {} --dist {} --sum", short_number(kStart), short_number(width)), width,
+          [=](const Options& options) { return static_cast<u64>(plan(options).run()); },
+          [=](const Options& options) { return plan(options).plan(); },
+          checked_by([=](Job& job) { return plan_plain_totient_sum(job, range); })};
+}
 
 // The caller reads every byte once, as a write would.
 Trial output_task(double size) {
-  const u64 stop = scaled(1e9, size);
+  const u64 stop = scaled(3e8, size);
   const auto run = [=](const Options& options) {
     RunningChecksum sum;
     write_primes({0, stop}, {.writer = [&](std::string_view bytes) { sum.add(bytes); }}, options);
@@ -104,7 +119,7 @@ Trial file_task(double size) {
 }
 
 Trial sg_task(double size) {
-  const u64 last = scaled(1e6, std::cbrt(size * size));  // the work grows as last^1.5
+  const u64 last = scaled(5e5, std::cbrt(size * size));  // the work grows as last^1.5
   const auto digest = [](const std::vector<u32>& table) {
     return checksum({reinterpret_cast<const char*>(table.data()), table.size() * sizeof(u32)});
   };
@@ -127,12 +142,14 @@ Trial sg_task(double size) {
 }
 
 // A score is of sieving, so `auto`, which may take a formula, is not among these.
-std::vector<Contender> sieves() {
-  std::vector<Contender> all = sieve_algorithms();
+std::vector<Contender> without_formulas(std::vector<Contender> all) {
   for (const Algorithm& formula : formula_algorithms())
     std::erase_if(all, [&](const Contender& sieve) { return sieve.name == formula.name; });
   return all;
 }
+
+std::vector<Contender> sieves() { return without_formulas(sieve_algorithms()); }
+std::vector<Contender> table_sieves() { return without_formulas(table_algorithms()); }
 
 // FAMILY-baseline, and then the family's other sieves.
 std::vector<std::string> sieve_family(const std::string& family) {
@@ -152,21 +169,29 @@ std::span<const Workload> workloads() {
       {"l2", "sieving primes that cross off in blocks in L2", kBlocked, l2_task, sieves},
       {"memory", "a window and buckets beyond the caches", kBlocked, memory_task, sieves},
       {"linear", "the linear sieve", "linear-blocked", linear_task, sieves, sieve_family("linear"), 0.05},
+      {"table", "multiplying, in an arithmetic function", kBlocked, table_task, table_sieves},
       {"output",
-       "text, in order, to one reader",
+       "turning primes into text, in order",
        kBlocked,
        output_task,
        sieves,
        {"eratosthenes-baseline", kBlocked},
-       0.05},
+       1.0 / 6},
       {"sg",
        "values that depend on earlier ones",
        "auto",
        sg_task,
        sg_algorithms,
        {"baseline", "dfs", "auto"},
-       0.125},
-      {"file", "a text file in the temporary folder, synced to the disk", kBlocked, file_task, sieves},
+       0.35},
+      {"file",
+       "a text file in the temporary folder, synced to the disk",
+       kBlocked,
+       file_task,
+       sieves,
+       {},
+       0,
+       true},
   };
   return all;
 }

@@ -6,7 +6,7 @@
 
 namespace sievekit::cli {
 
-inline constexpr u64 kWorkloadsVersion = 2;
+inline constexpr u64 kWorkloadsVersion = 3;
 
 // A workload at one size.
 struct Trial {
@@ -30,6 +30,8 @@ struct Workload {
   // The classic program first, then those to set against it, and a size that is small enough for it.
   std::vector<std::string> rivals{};
   double classic_size = 0;
+
+  bool needs_disk = false;  // then it is not part of the score
 };
 
 std::span<const Workload> workloads();

@@ -1,0 +1,17 @@
+// One timed sample of a series.
+#pragma once
+
+#include "machine_bench/series.hpp"
+
+namespace sievekit::cli {
+
+struct Sample {
+  double seconds;  // for each job done
+  double cpu_seconds;
+  double jobs_done;
+};
+
+// Running it throws ErrorKind::bad_data if a job gives anything but `expected`.
+Planned<Sample> plan_sample(const Series& series, u64 expected);
+
+}  // namespace sievekit::cli
