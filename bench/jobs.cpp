@@ -15,12 +15,10 @@ void add_command(const std::string& job) {
   add("job/" + job, 1, [job] {
     static const cli::Commands commands = cli::all_commands();
     const cli::Command program{"sievekit", "", "", "", nullptr};
-    std::vector<std::string> words{"sievekit"};
+    std::vector<std::string> words;
     for (const std::string_view word : split(job, ' ')) words.emplace_back(word);
     words.insert(words.end(), {"--quiet", "--output", "/dev/null"});
-    std::vector<const char*> argv(words.size());
-    std::ranges::transform(words, argv.begin(), &std::string::c_str);
-    const cli::Arguments arguments = cli::parse(program, commands, static_cast<int>(argv.size()), argv.data());
+    const cli::Arguments arguments = cli::parse(program, commands, words);
     cli::Call call(arguments);
     arguments.command->run(call);
     return u64{0};

@@ -4,35 +4,53 @@
 BUILD_PACKAGES=(g++ cmake ninja-build libtbb-dev libboost-dev libcli11-dev libfmt-dev libhwloc-dev libxxhash-dev nlohmann-json3-dev
   zlib1g-dev libzstd-dev liblzma-dev libbz2-dev libminizip-dev)
 TEST_PACKAGES=(libgtest-dev libsimde-dev python3-pytest python3-numpy time libopenmpi-dev openmpi-bin
-  chromium fonts-dejavu-core zsh fish groff-base)
-LINT_PACKAGES=(clang clang-format-14 clang-tidy-14 libbenchmark-dev python3-dev python3-venv)
+  zsh fish groff-base)
+BROWSER_PACKAGES=(chromium fonts-dejavu-core) # Ubuntu has no such package, so only .ci/run asks for it
+LINT_PACKAGES=(clang clang-format-14 clang-tidy-14 g++-mingw-w64-x86-64-posix libbenchmark-dev python3-dev python3-venv)
 SANITIZE_PACKAGES=(clang libclang-rt-dev)
 EMULATION_PACKAGES=(g++-aarch64-linux-gnu qemu-user)
 INSTALL_TEST_PACKAGES=(pkg-config python3-dev python3-venv)
+WHEEL_TEST_REQUIREMENTS=(pytest cython setuptools pandas matplotlib)
 
-# What a build needs under the other package managers.
-BREW_PACKAGES=(cmake ninja tbb boost cli11 fmt hwloc xxhash nlohmann-json zstd xz minizip)
-DNF_PACKAGES=(gcc-c++ cmake ninja-build tbb-devel boost-devel cli11-devel fmt-devel hwloc-devel xxhash-devel json-devel
-  zlib-devel libzstd-devel xz-devel bzip2-devel minizip-ng-compat-devel)
+# What a build needs from conda-forge.
 CONDA_PACKAGES=(cxx-compiler cmake ninja tbb-devel libboost-headers cli11 fmt xxhash nlohmann_json zlib zstd
   liblzma-devel bzip2 minizip libhwloc)
 
-# Installs what a build needs with apt-get, dnf or Homebrew, or else into the active conda environment.
-ensure_build_packages() {
-  local conda=${CONDA_EXE:-${MAMBA_EXE:-}}
-  if command -v apt-get > /dev/null && { [ "$(id -u)" -eq 0 ] || command -v sudo > /dev/null; }; then
-    ensure_packages "${BUILD_PACKAGES[@]}"
-  elif [ -n "${CONDA_PREFIX:-}" ] && [ -n "$conda" ]; then
-    export CMAKE_PREFIX_PATH=$CONDA_PREFIX${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
-    [ -f build/CMakeCache.txt ] || quietly "$conda" install -y -p "$CONDA_PREFIX" -c conda-forge "${CONDA_PACKAGES[@]}"
-  elif command -v dnf > /dev/null; then
-    rpm -q --whatprovides "${DNF_PACKAGES[@]}" > /dev/null ||
-      quietly $([ "$(id -u)" -eq 0 ] || echo sudo) dnf install -y "${DNF_PACKAGES[@]}"
-  elif command -v brew > /dev/null; then
-    brew list --versions "${BREW_PACKAGES[@]}" > /dev/null || quietly brew install "${BREW_PACKAGES[@]}"
-  else
-    ensure_packages "${BUILD_PACKAGES[@]}"
+# conda_environment FOLDER PACKAGE...
+conda_environment() {
+  local conda
+  conda=$(type -P "${MAMBA_EXE:-micromamba}" mamba "${CONDA_EXE:-conda}" | head -n 1) || true
+  if [ -z "$conda" ]; then
+    echo "This takes packages from conda-forge. Install micromamba, mamba or conda, none of which needs root." >&2
+    exit 1
   fi
+  echo "Installing from conda-forge, in $1: ${*:2}" >&2
+  quietly "$conda" create --yes --prefix "$1" --override-channels --channel conda-forge "${@:2}"
+}
+
+missing_packages() {
+  local package
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2> /dev/null) == installed* ]] || echo "$package"
+  done
+}
+
+# Debian 12 and Ubuntu 22.04 are the first whose compiler and oneTBB are new enough. Their apt is 2.4 or later.
+has_suitable_packages() {
+  command -v dpkg-query > /dev/null && command -v apt-get > /dev/null &&
+    dpkg --compare-versions "$(dpkg-query -W -f '${Version}' apt)" ge 2.4 &&
+    { [ "$(id -u)" -eq 0 ] || command -v sudo > /dev/null || [ -z "$(missing_packages "${BUILD_PACKAGES[@]}")" ]; }
+}
+
+# Installs what a build needs: with apt-get if that can, and otherwise from conda-forge into build-conda/.
+ensure_build_packages() {
+  local prefix=$PWD/build-conda
+  if [ ! -d "$prefix" ] && has_suitable_packages; then
+    ensure_packages "${BUILD_PACKAGES[@]}"
+    return
+  fi
+  [ -x "$prefix/bin/c++" ] || conda_environment "$prefix" "${CONDA_PACKAGES[@]}"
+  export PATH=$prefix/bin:$PATH CMAKE_PREFIX_PATH=$prefix CC=$prefix/bin/cc CXX=$prefix/bin/c++
 }
 
 # Installs those of the Debian packages that are missing. Elsewhere it names them, and carries on.
@@ -42,10 +60,8 @@ ensure_packages() {
     trap '[ $? -eq 0 ] || echo "$OTHER_SYSTEM_NOTE" >&2' EXIT
     return
   fi
-  local missing=() package as_root=()
-  for package in "$@"; do
-    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2> /dev/null) == installed* ]] || missing+=("$package")
-  done
+  local missing as_root=()
+  mapfile -t missing < <(missing_packages "$@")
   [ ${#missing[@]} -gt 0 ] || return 0
   if [ "$(id -u)" -ne 0 ]; then
     command -v sudo > /dev/null || { echo "As root, run: apt-get install ${missing[*]}" >&2; exit 1; }

@@ -56,7 +56,7 @@ sievekit_cold_code(kernels_test)
 target_include_directories(kernels_test PRIVATE $<TARGET_PROPERTY:sievekit_base,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(kernels_test PRIVATE sievekit_kernels GTest::gtest)
 find_path(SIEVEKIT_SIMDE_INCLUDE simde/x86/avx512.h)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND SIEVEKIT_SIMDE_INCLUDE)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND SIEVEKIT_SIMDE_INCLUDE AND NOT CMAKE_CROSSCOMPILING)
   target_sources(kernels_test PRIVATE kernels/emulated_avx512.cpp)
   set_source_files_properties(kernels/emulated_avx512.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS
                                                                      "-march=x86-64-v3;-Wno-psabi")
@@ -81,7 +81,8 @@ foreach(language c cpp)
 endforeach()
 target_include_directories(cpp_examples SYSTEM PRIVATE ${SIEVEKIT_BOOST_INCLUDE})
 
-if(SIEVEKIT_CLI)
+# scripts/package tests the command line of another system.
+if(SIEVEKIT_CLI AND NOT WIN32)
   add_subdirectory(frontends)
 
   add_executable(projection_test projection/projection_test.cpp)

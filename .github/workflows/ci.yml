@@ -10,5 +10,5 @@ jobs:
       - run: apt-get update && apt-get install -y git ca-certificates
       - uses: actions/checkout@v4
         with:
-          fetch-depth: 0 # the test of the ABI needs release 1
+          fetch-depth: 2 # the linter looks at what the last commit has changed
       - run: git config --global --add safe.directory "$PWD" && .ci/run

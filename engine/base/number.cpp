@@ -117,7 +117,7 @@ class Expression {
 
   Value term() {
     if (!symbol("(")) return take("0x") || take("0X") ? hexadecimal() : decimal();
-    const Value value = shifted();
+    Value value = shifted();
     if (!symbol(")")) refuse("lacks a closing parenthesis");
     return value;
   }

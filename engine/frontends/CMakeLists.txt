@@ -1,16 +1,16 @@
 set(layer_headers ${PROJECT_BINARY_DIR}/layers)
 
 if(SIEVEKIT_CLI)
-  # It reads standard input and writes its reports through io/.
+  # It reads standard input and writes its reports through io/, and reaches its terminal through machine/.
   sievekit_layer(cli ${CMAKE_CURRENT_SOURCE_DIR}/cli USES for_frontends)
-  target_include_directories(sievekit_cli PUBLIC ${layer_headers}/io)
+  target_include_directories(sievekit_cli PUBLIC ${layer_headers}/io ${layer_headers}/machine)
   target_include_directories(sievekit_cli SYSTEM PUBLIC ${SIEVEKIT_JSON_INCLUDE} PRIVATE ${SIEVEKIT_CLI11_INCLUDE})
   sievekit_light_code(sievekit_cli)
   set_target_properties(sievekit_cli PROPERTIES UNITY_BUILD_BATCH_SIZE 30)
 
   # It describes the machine, and runs its own checks on the executor.
   sievekit_layer(machine_bench ${CMAKE_CURRENT_SOURCE_DIR}/machine_bench USES cli)
-  target_include_directories(sievekit_machine_bench PUBLIC ${layer_headers}/machine ${layer_headers}/parallel)
+  target_include_directories(sievekit_machine_bench PUBLIC ${layer_headers}/parallel)
   sievekit_light_code(sievekit_machine_bench)
   if(NOT SIEVEKIT_SANITIZE) # the sieves that check `bench` and `stress`
     set_source_files_properties(machine_bench/reference.cpp PROPERTIES COMPILE_OPTIONS -O2)
@@ -40,7 +40,7 @@ if(SIEVEKIT_CLI AND SIEVEKIT_MPI AND MPI_CXX_FOUND)
   sievekit_configure(sievekit_mpi_program)
   sievekit_light_code(sievekit_mpi_program)
   sievekit_expose(mpi ${CMAKE_CURRENT_SOURCE_DIR}/mpi headers)
-  target_include_directories(sievekit_mpi_program PRIVATE ${headers} ${layer_headers}/machine) # to share out a host's cores
+  target_include_directories(sievekit_mpi_program PRIVATE ${headers})
   target_link_libraries(sievekit_mpi_program PRIVATE sievekit_cli MPI::MPI_CXX)
   set_target_properties(sievekit_mpi_program PROPERTIES OUTPUT_NAME sievekit-mpi RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endif()

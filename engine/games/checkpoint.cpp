@@ -1,7 +1,5 @@
 #include "games/checkpoint.hpp"
 
-#include <fcntl.h>
-
 #include "base/errors.hpp"
 #include "io/words.hpp"
 
@@ -16,8 +14,8 @@ constexpr size_t kBlockHead = 5 * sizeof(u64);
 
 SgCheckpoint::SgCheckpoint(const std::string& path, const std::string& rule,
                            FunctionRef<void(u64, std::span<const u32>)> visit)
-    : file_(path, O_RDWR | O_CREAT) {
-  if (!S_ISREG(file_.status().st_mode)) fail(ErrorKind::io, "the checkpoint {} must be a regular file", path);
+    : file_(path, OpenMode::update_or_create) {
+  if (!file_.status().is_regular()) fail(ErrorKind::io, "the checkpoint {} must be a regular file", path);
   file_.lock(formatted("another job is using the checkpoint {}", path));
   const std::string heading = formatted("{}{}\n", kHeading, rule);
   const std::string start = file_.read_at(0, heading.size() + 256);

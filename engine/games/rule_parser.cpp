@@ -1,5 +1,4 @@
 // Rules as people write them.
-#include <fcntl.h>
 
 #include "base/errors.hpp"
 #include "base/number.hpp"
@@ -120,7 +119,7 @@ std::vector<Range> runs_in_list(std::string_view text) {
 // comment.
 std::vector<Range> runs_in_file(const std::string& path, const Options& options) {
   Job job(options);
-  const File file(path, O_RDONLY);
+  const File file(path, OpenMode::read);
   TextInput input(file.descriptor(), path);
   const auto separates = [](char c) {
     return is_space(c) || std::string_view(",;{}[]\"#").find(c) != std::string_view::npos;

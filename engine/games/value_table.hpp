@@ -1,7 +1,7 @@
 // The Sprague-Grundy values of heaps 0, 1, ..., in as few bytes each as the builder has asked for.
 #pragma once
 
-#include "base/buffer.hpp"
+#include "machine/buffer.hpp"
 
 namespace sievekit::detail {
 

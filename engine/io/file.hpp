@@ -1,26 +1,23 @@
 // An open file whose every read and write is checked. Failures throw ErrorKind::io and name the file.
 #pragma once
 
-#include <sys/stat.h>
-
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
-
-#include "kernels/types.hpp"
+#include "machine/files.hpp"
 
 namespace sievekit::detail {
 
 // Follows links; nothing if there is no such file.
-std::optional<struct stat> status_of(const std::string& path);
+std::optional<FileStatus> status_of(const std::string& path);
 
 // Where a path leads if it is a link, whether or not a file is there.
 std::string resolve_links(const std::string& path);
 
-// Lets the owner write to a regular file of theirs, if there is one. Opening it reports any failure.
-void make_writable(const std::string& path);
+// The folder that a path names a file in; "." if it names none.
+std::string folder_of(const std::string& path);
 
 // The open descriptor that /dev/stdout and its like name, whatever file that is on.
 std::optional<int> descriptor_named(std::string_view path);
@@ -34,15 +31,10 @@ size_t read_some(int descriptor, std::span<char> buffer, const std::string& name
 // All that this process has written through these functions so far, for a progress display.
 u64 bytes_written();
 
-// Asks for a larger buffer if the descriptor is a pipe, so that writer and reader wake each other less often.
-void widen_pipe(int descriptor);
-
-class LockFolder;
-
 class File {
  public:
   // A name such as /dev/stdout gives the descriptor that is open already, with its position.
-  File(std::string path, int flags);
+  File(std::string path, OpenMode mode);
   File(File&& other) noexcept;
 
   // A file with no name, in the folder for temporary files.
@@ -53,8 +45,8 @@ class File {
 
   [[nodiscard]] int descriptor() const { return descriptor_; }
   [[nodiscard]] const std::string& path() const { return path_; }
-  [[nodiscard]] struct stat status() const;
-  [[nodiscard]] u64 size() const { return static_cast<u64>(status().st_size); }
+  [[nodiscard]] FileStatus status() const;
+  [[nodiscard]] u64 size() const { return status().size; }
 
   // Returns fewer bytes only at the end of the file.
   [[nodiscard]] std::string read_at(u64 offset, size_t size) const;
@@ -82,7 +74,7 @@ class File {
 
   std::string path_;
   int descriptor_;
-  std::shared_ptr<LockFolder> lock_folder_;
+  std::shared_ptr<void> lock_;
 };
 
 }  // namespace sievekit::detail

@@ -1,7 +1,5 @@
 #include "io/format.hpp"
 
-#include <fcntl.h>
-
 #include <algorithm>
 #include <array>
 
@@ -56,8 +54,8 @@ void check_extension(const std::string& path) {
 // An array of rows begins with a bracket, and JSON Lines with a brace.
 bool holds_json_lines(const std::string& path) {
   const auto status = status_of(path);
-  if (!status || !S_ISREG(status->st_mode) || descriptor_named(path)) return false;
-  const File file(path, O_RDONLY);
+  if (!status || !status->is_regular() || descriptor_named(path)) return false;
+  const File file(path, OpenMode::read);
   ByteSource source = source_of(file.descriptor(), path);
   const Compression kind = compression_of_path(path);
   if (kind == Compression::gzip || kind == Compression::zstd)

@@ -1,21 +1,11 @@
 #include "machine/machine.hpp"
 
-#include <sys/resource.h>
-
 #include "base/errors.hpp"
 #include "base/math.hpp"
 #include "machine/cgroup.hpp"
 #include "machine/platform.hpp"
-#include "machine/system_files.hpp"
 
 namespace sievekit::detail {
-namespace {
-
-u64 kib_field(const std::string& text, std::string_view key) {
-  return leading_number(field(text, key)).value_or(0) * kKiB;
-}
-
-}  // namespace
 
 const Kernels& kernels_named(std::string_view name) {
   const auto sets = supported_kernels();
@@ -38,19 +28,8 @@ unsigned usable_cores() {
   return static_cast<unsigned>(std::clamp<u64>(platform::allowed_cpu_count(), 1, quota));
 }
 
-u64 free_address_space() {
-  u64 free = kMax64;
-  for (const auto& [resource, key] : {std::pair{RLIMIT_AS, "VmSize"}, std::pair{RLIMIT_DATA, "VmData"}}) {
-    rlimit limit{};
-    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) continue;
-    free =
-        std::min(free, saturating_sub(limit.rlim_cur, kib_field(read_system_file("/proc/self/status"), key)));
-  }
-  return free;
-}
-
 u64 free_memory() {
-  return std::min({platform::available_memory(), cgroup_free_memory(), free_address_space()});
+  return std::min({platform::available_memory(), cgroup_free_memory(), platform::free_address_space()});
 }
 
 }  // namespace sievekit::detail

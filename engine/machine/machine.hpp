@@ -19,9 +19,6 @@ Caches core_caches();
 // Cores within this process's affinity and cgroup quota.
 unsigned usable_cores();
 
-// Bytes of address space left under `ulimit -v` and `ulimit -d`; kMax64 without a limit.
-u64 free_address_space();
-
 // Bytes that this process can take without swapping or passing a cgroup or resource limit.
 u64 free_memory();
 

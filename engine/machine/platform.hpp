@@ -1,9 +1,6 @@
-// The calls that differ between Linux, macOS and FreeBSD. Apart from the advice of huge pages in
-// base/buffer.cpp, all other code keeps to POSIX, or reads files under /proc and /sys that may be missing.
-// Where a system lacks a call, only speed or detail is lost.
+// The system's calls for processors and memory. Like files.hpp, terminal.hpp and host.hpp, this has one source
+// in posix/ and one in windows/. Where a system lacks a call, only speed or detail is lost.
 #pragma once
-
-#include <sys/stat.h>
 
 #include <array>
 #include <span>
@@ -33,24 +30,26 @@ std::array<u64, 2> cache_sizes();
 
 std::string cpu_name();
 
-// The name in the text of Linux's /proc/cpuinfo, which for 64-bit Arm has only the codes of a maker and a part.
-std::string cpu_name_in(std::string_view cpuinfo);
-
 // The bytes that can be taken without swapping or, if the system does not say, all that it has.
 u64 available_memory();
 
-// Asks for a larger buffer if the descriptor is a pipe, so that writer and reader wake each other less often.
-void widen_pipe(int descriptor);
+// The bytes that the limits of this process still let it map.
+u64 free_address_space();
 
-// Has the disk begin on bytes that were just written, without waiting.
-void start_writeback(int descriptor, u64 offset, u64 size);
+// A number of threads that the limits of this user surely let it start.
+u64 surely_free_threads();
 
-// As fsync, and on macOS through the drive's own cache too.
-int sync_to_disk(int descriptor);
+// Whether this process came from a fork() of one that had loaded the library.
+bool is_forked_child();
 
-// False if `to` exists, or if the system cannot rename on that condition.
-bool rename_if_free(const std::string& from, const std::string& to);
+u64 process_id();
 
-std::array<i64, 2> modified_at(const struct stat& status);
+// As aligned_alloc, realloc and free. A block that has been resized need not keep its alignment.
+void* allocate_aligned(size_t alignment, size_t bytes);
+void* resize_block(void* memory, size_t kept, size_t bytes);
+void free_block(void* memory);
+
+// For whole huge pages that have not been written yet.
+void ask_for_huge_pages(void* memory, size_t bytes);
 
 }  // namespace sievekit::detail::platform

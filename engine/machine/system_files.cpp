@@ -1,22 +1,20 @@
 #include "machine/system_files.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <charconv>
 
 #include "base/text.hpp"
+#include "machine/files.hpp"
 
 namespace sievekit::detail {
 
 std::string read_system_file(const std::string& path) {
-  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  const int file = platform::open_file(path, OpenMode::read);
   if (file < 0) return {};
   std::string text(8192, '\0');
-  const ssize_t length = read(file, text.data(), text.size());
-  close(file);
-  text.resize(static_cast<size_t>(std::max<ssize_t>(length, 0)));
+  const i64 length = platform::read_some(file, text);
+  platform::close_file(file);
+  text.resize(static_cast<size_t>(std::max<i64>(length, 0)));
   return text;
 }
 

@@ -1,11 +1,10 @@
 #include "parallel/job.hpp"
 
-#include <pthread.h>
-
 #include "base/errors.hpp"
 #include "base/math.hpp"
 #include "base/text.hpp"
 #include "machine/machine.hpp"
+#include "machine/platform.hpp"
 #include "parallel/thread_limit.hpp"
 
 namespace sievekit::detail {
@@ -19,10 +18,6 @@ constexpr double kLongJobPerThread = 1e7;
 // A thread's stack and allocator arena take address space far beyond what they touch, and oneTBB aborts if a
 // thread cannot start.
 constexpr u64 kAddressSpacePerThread = 256 * kMiB;
-
-// oneTBB does not survive fork(), so a child of a process that has loaded it stays on one thread.
-std::atomic<bool> forked = false;
-[[maybe_unused]] const int fork_watch = pthread_atfork(nullptr, nullptr, [] { forked = true; });
 
 }  // namespace
 
@@ -78,7 +73,8 @@ bool Job::is_small(const Stage& stage) {
 
 Resources Job::unlimited_resources() const {
   const unsigned asked = options_.threads != 0 ? std::min(options_.threads, kMaxThreads) : kMaxThreads;
-  return {tuning_, forked ? 1 : asked, options_.memory != 0 ? options_.memory : kMax64};
+  // oneTBB does not survive fork(), so a child stays on one thread.
+  return {tuning_, platform::is_forked_child() ? 1 : asked, options_.memory != 0 ? options_.memory : kMax64};
 }
 
 // Returns how many threads the job has.
@@ -86,10 +82,10 @@ unsigned Job::start_team() {
   if (!team_ && unlimited_resources().threads > 1) {
     const unsigned wanted = worker_count(options_);
     const u64 threads =
-        startable_threads(std::min<u64>(wanted, 1 + free_address_space() / kAddressSpacePerThread));
+        startable_threads(std::min<u64>(wanted, 1 + platform::free_address_space() / kAddressSpacePerThread));
     if (threads > 1) team_.emplace(static_cast<unsigned>(threads), options_.threads == 0 && threads == wanted);
   }
-  return team_ && !forked ? team_->size() : 1;
+  return team_ && !platform::is_forked_child() ? team_->size() : 1;
 }
 
 Resources Job::resources(double nanoseconds) {
@@ -118,7 +114,7 @@ u64 Job::budget() {
   if (!free_memory_ && options_.spare_memory != 0) free_memory_ = options_.spare_memory;
   if (!free_memory_) {
     const u64 for_threads = (team_ ? team_->size() - 1 : 0) * kAddressSpacePerThread / 2;
-    free_memory_ = std::min(free_memory(), saturating_sub(free_address_space(), for_threads)) / 8 * 7;
+    free_memory_ = std::min(free_memory(), saturating_sub(platform::free_address_space(), for_threads)) / 8 * 7;
   }
   return options_.memory != 0 ? std::min(options_.memory, *free_memory_) : *free_memory_;
 }

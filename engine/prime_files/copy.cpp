@@ -39,8 +39,8 @@ class Copy {
       identity = checksum(formatted("{} {} {}", reader->fingerprint(job_), reader->rows(),
                                     reader->rows() != 0 ? reader->start_of(0) : 0),
                           identity);
-      former =
-          checksum(formatted("{} {} {}", origin.path, origin.status.st_size, origin.status.st_mtime), former);
+      former = checksum(formatted("{} {} {}", origin.path, origin.status.size, origin.status.modified_at[0]),
+                        former);
     }
     Layout layout = layout_of(name(identity));
     layout.former_job = layout_of(name(former)).job;

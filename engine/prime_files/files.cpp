@@ -118,8 +118,7 @@ BasicPrimeFile<Number>::BasicPrimeFile(std::shared_ptr<const PrimeReader> reader
   const WideRange range = origin.stored_range.value_or(rows == 0 ? WideRange{1, 0} : held);
   if (std::max(range.last, std::ranges::max(last_row)) > ~Number{0})
     fail(ErrorKind::overflow, "{} reaches beyond 2^64-1; open it as a wide file", origin.path);
-  const u64 bytes =
-      S_ISREG(origin.status.st_mode) ? static_cast<u64>(origin.status.st_size) : origin.plain_bytes;
+  const u64 bytes = origin.status.is_regular() ? origin.status.size : origin.plain_bytes;
   info_ = {name_of(origin.format),
            bytes,
            rows,

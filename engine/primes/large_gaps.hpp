@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "base/buffer.hpp"
 #include "base/frame.hpp"
+#include "machine/buffer.hpp"
 #include "sieve/segment.hpp"
 #include "sievekit/gaps.hpp"
 

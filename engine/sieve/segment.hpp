@@ -4,11 +4,11 @@
 #include <bit>
 #include <span>
 
-#include "base/buffer.hpp"
 #include "base/function_ref.hpp"
 #include "base/range.hpp"
 #include "kernels/kernels.hpp"
 #include "kernels/sieve/wheel30.hpp"
+#include "machine/buffer.hpp"
 
 namespace sievekit::detail {
 

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "arithmetic/factor.hpp"
-#include "base/buffer.hpp"
 #include "base/range.hpp"
+#include "machine/buffer.hpp"
 #include "parallel/executor.hpp"
 #include "sievekit/factors.hpp"
 #include "sievekit/info.hpp"

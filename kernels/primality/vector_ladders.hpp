@@ -27,9 +27,9 @@ class LaneExponents {
   }
 
  private:
-  static constexpr size_t kWords = sizeof(typename Modulus::Word) / sizeof(u64);
-  alignas(sizeof(
-      Lanes)) Lanes words_[kWords];  // NOLINT(*-avoid-c-arrays): a template would drop the vector's attributes
+  static constexpr size_t kWords = sizeof(typename Modulus::Word) > sizeof(u64) ? 2 : 1;
+  // NOLINTNEXTLINE(*-avoid-c-arrays): a template would drop the vector's attributes
+  alignas(sizeof(Lanes)) Lanes words_[kWords];
 };
 
 template <class Modulus, class Word>

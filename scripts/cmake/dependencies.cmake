@@ -62,13 +62,7 @@ if(SIEVEKIT_WITH_HWLOC)
   sievekit_find_library(SIEVEKIT_TOPOLOGY hwloc hwloc.h hwloc_topology_load libhwloc-dev)
 endif()
 
-# iconv is part of most C libraries. It has its own on macOS, and in a prefix such as conda's, whose header comes first.
-find_library(SIEVEKIT_ICONV_LIBRARY iconv)
-if(SIEVEKIT_ICONV_LIBRARY)
-  set(SIEVEKIT_ICONV ${SIEVEKIT_ICONV_LIBRARY})
-endif()
-
-set(SIEVEKIT_LINKED ${SIEVEKIT_CODEC_LIBRARIES} ${SIEVEKIT_TOPOLOGY_LIBRARIES} ${SIEVEKIT_ICONV})
+set(SIEVEKIT_LINKED ${SIEVEKIT_CODEC_LIBRARIES} ${SIEVEKIT_TOPOLOGY_LIBRARIES})
 
 if(missing)
   list(JOIN missing " " missing)

@@ -25,6 +25,9 @@ function(sievekit_configure target)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12)
     target_compile_options(${target} PRIVATE -Wno-attributes) # it does not know [[maybe_unused]] on members
   endif()
+  if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU) # it spills AVX registers to a stack that it has not aligned
+    target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move -Wa,-mbig-obj)
+  endif()
   if(SIEVEKIT_SANITIZE)
     target_compile_options(${target} PRIVATE -fsanitize=${SIEVEKIT_SANITIZE} -fno-sanitize-recover=all)
     target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)

@@ -6,6 +6,7 @@ import json
 import math
 import os
 import re
+import shutil
 import signal
 import subprocess
 import time
@@ -98,6 +99,7 @@ def made_up(name, most_threads, speed=1.0, scaling=1.0, noise=0.001):
     return name
 
 
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
 def test_pages_fit_every_window(sievekit):
     """A browser lays each page out in frames, which can be as narrow as a telephone."""
     large = made_up("large.json", 256, scaling=0.9)

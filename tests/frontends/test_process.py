@@ -128,7 +128,8 @@ def test_bench_runs_in_little_address_space(sievekit):
         resource.setrlimit(resource.RLIMIT_AS, (150 << 20, 150 << 20))
 
     result = sievekit.run(
-        "bench --size 0.002 --repeats 1 --workload l2,linear,output,sg -t 64 --json", preexec_fn=limit
+        "bench --size 0.002 --repeats 1 --workload l2,linear,output,sg -t 1,64 --json", preexec_fn=limit
     )
     assert result.returncode == 0, result.stderr
     assert {row["workload"] for row in json.loads(result.stdout)["scaling"]} == {"l2", "linear", "output", "sg"}
+    assert b"the system gives only" in result.stdout

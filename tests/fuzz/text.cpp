@@ -1,8 +1,7 @@
 // What people type: numbers, rules and contest input.
-#include <fcntl.h>
 
-#include "base/number.hpp"
 #include "base/text.hpp"
+#include "base/number.hpp"
 #include "cli/contest.hpp"
 #include "fuzz/fuzz.hpp"
 #include "games/rule.hpp"
@@ -29,7 +28,7 @@ void rules(std::string_view input) {
 void judge(std::string_view input) {
   const auto choice = take(input, 1);
   const bool pairs = choice % 2 != 0;
-  const File file(file_of("contest", input), O_RDONLY);
+  const File file(file_of("contest", input), detail::OpenMode::read);
   TextInput text(file.descriptor(), file.path());
   cli::read_contest(
       text, static_cast<cli::ContestLayout>(choice / 2 % (pairs ? 3 : 4)), pairs,

@@ -1,5 +1,5 @@
 #include "machine/cgroup.hpp"
-#include "machine/platform.hpp"
+#include "machine/cpu_names.hpp"
 #include "support/support.hpp"
 
 namespace sievekit::test {
@@ -38,12 +38,12 @@ TEST(Cgroup, Version1) {
 
 TEST(Platform, NamesProcessorsFromTheirCodes) {
   const auto arm = [](const std::string& part) {
-    return platform::cpu_name_in("processor\t: 0\nCPU implementer\t: 0x41\nCPU part\t: " + part + "\n");
+    return cpu_name_in("processor\t: 0\nCPU implementer\t: 0x41\nCPU part\t: " + part + "\n");
   };
   EXPECT_EQ(arm("0xd40"), "Arm Neoverse V1");
   EXPECT_EQ(arm("0xfff"), "64-bit Arm (implementer 0x41, part 0xfff)");
-  EXPECT_EQ(platform::cpu_name_in("model\t: 17\nmodel name\t: AMD EPYC\n"), "AMD EPYC");
-  EXPECT_EQ(platform::cpu_name_in(""), "unknown");
+  EXPECT_EQ(cpu_name_in("model\t: 17\nmodel name\t: AMD EPYC\n"), "AMD EPYC");
+  EXPECT_EQ(cpu_name_in(""), "unknown");
 }
 
 }  // namespace

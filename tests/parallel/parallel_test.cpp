@@ -1,7 +1,7 @@
 #include <numeric>
 #include <set>
 
-#include "base/buffer.hpp"
+#include "machine/buffer.hpp"
 #include "parallel/executor.hpp"
 #include "parallel/schedule.hpp"
 #include "parallel/turns.hpp"

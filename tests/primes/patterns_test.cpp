@@ -121,8 +121,7 @@ TEST(Patterns, RandomForms) {
               expected.size())
         << round;
     if (last != kMax64) {
-      ASSERT_TRUE(
-          fails(ErrorKind::invalid_argument, "would pass", [&] { count_matches(pattern, 0, last + 1); }));
+      ASSERT_TRUE(fails(ErrorKind::invalid_argument, "would pass", [&] { matches(pattern, last, last + 1); }));
     }
   }
 }

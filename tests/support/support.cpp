@@ -109,8 +109,11 @@ Error error_of(const std::function<void()>& action) {
   return ::testing::AssertionFailure() << "got kind " << static_cast<int>(error.kind()) << ": " << error.what();
 }
 
-Scratch::Scratch() : folder_(std::filesystem::temp_directory_path() / "sievekit-XXXXXX") {
-  if (mkdtemp(folder_.data()) == nullptr) throw std::runtime_error("cannot make " + folder_);
+Scratch::Scratch() {
+  std::random_device chance;
+  do {
+    folder_ = (std::filesystem::temp_directory_path() / ("sievekit-" + std::to_string(chance()))).string();
+  } while (!std::filesystem::create_directory(folder_));
 }
 
 Scratch::~Scratch() {

@@ -1,11 +1,11 @@
 #include "cli/call.hpp"
 
-#include <unistd.h>
-
 #include "base/number.hpp"
 #include "base/text.hpp"
 #include "cli/console.hpp"
 #include "io/format.hpp"
+#include "machine/files.hpp"
+#include "machine/terminal.hpp"
 #include "sievekit/info.hpp"
 
 namespace sievekit::cli {
@@ -157,7 +157,7 @@ Output Call::output(const std::function<u64()>& true_index) const {
   if (output.path.empty()) reject("the output file needs a name");
   if (output.path == "-") output.path.clear();
   if (output.path.empty() && !is_dry_run() && !output.format.empty() &&
-      is_binary(format_named(output.format)) && isatty(STDOUT_FILENO) != 0) {
+      is_binary(format_named(output.format)) && platform::is_terminal(kStandardOutput)) {
     reject("binary output is not written to a terminal; use -o FILE or a pipe");
   }
   return output;

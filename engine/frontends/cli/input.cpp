@@ -1,9 +1,8 @@
 #include "cli/input.hpp"
 
-#include <unistd.h>
-
 #include "base/number.hpp"
 #include "io/text/text_input.hpp"
+#include "machine/files.hpp"
 
 namespace sievekit::cli {
 
@@ -29,7 +28,7 @@ void for_each_input_batch(Call& call, Report& report, const std::function<void(s
   for (const std::string& word : operands) add([&] { return parse_wide_number(word); });
   if (!operands.empty()) return answer_batch();
 
-  TextInput input(STDIN_FILENO, "standard input");
+  TextInput input(kStandardInput, "standard input");
   while (input.has_word()) {
     add([&] { return input.wide_number(input.word()); });
     if (!input.has_word_waiting() || batch.size() >= 65536) answer_batch();

@@ -178,8 +178,9 @@ class Parser {
 
 }  // namespace
 
-Arguments parse(const Command& program, std::span<const Command> commands, int argc, const char* const* argv) {
-  return Parser(program, commands).parse({argv + std::min(argc, 1), argv + argc});
+Arguments parse(const Command& program, std::span<const Command> commands,
+                const std::vector<std::string>& words) {
+  return Parser(program, commands).parse(words);
 }
 
 }  // namespace sievekit::cli

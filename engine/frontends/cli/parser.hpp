@@ -5,6 +5,7 @@
 namespace sievekit::cli {
 
 // Rejects wrong usage. After printing help or the version, it returns no command.
-Arguments parse(const Command& program, std::span<const Command> commands, int argc, const char* const* argv);
+Arguments parse(const Command& program, std::span<const Command> commands,
+                const std::vector<std::string>& words);
 
 }  // namespace sievekit::cli

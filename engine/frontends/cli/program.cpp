@@ -4,6 +4,7 @@
 #include "cli/call.hpp"
 #include "cli/console.hpp"
 #include "cli/parser.hpp"
+#include "machine/terminal.hpp"
 
 namespace sievekit::cli {
 namespace {
@@ -26,7 +27,7 @@ int run_program(const Command& program, std::span<const Command> commands, int a
   try {
     set_up_signals();
 
-    const int status = run(parse(program, commands, argc, argv));
+    const int status = run(parse(program, commands, detail::platform::program_arguments(argc, argv)));
     close_output();
     return status;
   } catch (const Error& error) {

@@ -3,10 +3,10 @@
 #include <bit>
 #include <numeric>
 
-#include "base/buffer.hpp"
 #include "base/estimates.hpp"
 #include "base/text.hpp"
 #include "io/words.hpp"
+#include "machine/buffer.hpp"
 #include "parallel/executor.hpp"
 
 namespace sievekit::cli {

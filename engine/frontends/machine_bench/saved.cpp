@@ -1,5 +1,4 @@
 // A run of `bench --json`, of any release, read back.
-#include <fcntl.h>
 
 #include "base/errors.hpp"
 #include "base/math.hpp"
@@ -20,7 +19,7 @@ constexpr size_t kMaxSavedRows = 10'000;
 
 // As text, so that a shell's UTF-16 or a byte-order mark does no harm.
 std::string whole_text(const std::string& path) {
-  const File file(path, O_RDONLY);
+  const File file(path, OpenMode::read);
   TextInput input(file.descriptor(), path);
   std::string text;
   for (; input.peek() != TextInput::kEnd; input.skip()) {

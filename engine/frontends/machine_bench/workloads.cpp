@@ -1,13 +1,11 @@
 #include "machine_bench/workloads.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <filesystem>
 
 #include "base/errors.hpp"
 #include "io/file.hpp"
 #include "io/words.hpp"
+#include "machine/platform.hpp"
 #include "parallel/planned.hpp"
 #include "sievekit/info.hpp"
 #include "sievekit/sg.hpp"
@@ -95,14 +93,15 @@ Trial output_task(double size) {
 Trial file_task(double size) {
   const u64 stop = scaled(3e8, std::min(size, 10.0));
   const std::string path =
-      std::filesystem::temp_directory_path() / formatted("sievekit-bench-{}.txt", getpid());
+      (std::filesystem::temp_directory_path() / formatted("sievekit-bench-{}.txt", platform::process_id()))
+          .string();
   const auto run = [=](const Options& options) {
     write_primes({0, stop}, {.path = path}, options);
     return u64{0};
   };
   const auto read_back = [=] {
-    const File file(path, O_RDONLY);
-    std::filesystem::remove(path);
+    const File file(path, OpenMode::read);
+    platform::remove_file(path);
     RunningChecksum sum;
     for (u64 at = 0; at < file.size(); at += kMiB) sum.add(file.read_at(at, kMiB));
     return sum.value();

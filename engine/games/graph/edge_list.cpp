@@ -1,7 +1,5 @@
 #include "games/graph/edge_list.hpp"
 
-#include <fcntl.h>
-
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "io/file.hpp"
@@ -35,7 +33,7 @@ std::optional<Edge> edge_in(std::string_view line) {
 }  // namespace
 
 std::vector<Edge> read_edge_list(Job& job, const std::string& path) {
-  const File file(path, O_RDONLY | O_NOCTTY);
+  const File file(path, OpenMode::read);
   TextInput input(file.descriptor(), path);
   input.forbid_nul();
   std::vector<Edge> edges;

@@ -2,8 +2,8 @@
 // once all its successors are solved. Those that are ready together are shared among the workers.
 #pragma once
 
-#include "base/buffer.hpp"
 #include "base/range.hpp"
+#include "machine/buffer.hpp"
 #include "parallel/job.hpp"
 #include "sievekit/graph.hpp"
 

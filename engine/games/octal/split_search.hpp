@@ -2,8 +2,8 @@
 // so that both parts of successive splits lie at ascending addresses.
 #pragma once
 
-#include "base/buffer.hpp"
 #include "games/builder.hpp"
+#include "machine/buffer.hpp"
 
 namespace sievekit::detail {
 

@@ -5,8 +5,8 @@
 // it is dense and one number at a time if it is sparse.
 #pragma once
 
-#include "base/buffer.hpp"
 #include "games/shifts.hpp"
+#include "machine/buffer.hpp"
 
 namespace sievekit::detail {
 

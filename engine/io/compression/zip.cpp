@@ -14,15 +14,60 @@ namespace {
 
 // Folders, and the records of attributes and window layouts that macOS puts beside a file.
 bool is_bookkeeping(const std::string& path) {
-  const std::string name = std::filesystem::path(path).filename();
+  const std::string name = std::filesystem::path(path).filename().string();
   return name.empty() || name == ".DS_Store" || name.starts_with("._") || path.starts_with("__MACOSX/");
 }
+
+// What minizip reads in place of a path, which a temporary file does not have. No exception may pass through
+// it.
+struct ZipStream {
+  const File& file;
+  u64 size = file.size();
+  u64 position = 0;
+  int error = 0;
+
+  static ZipStream& of(void* stream) { return *static_cast<ZipStream*>(stream); }
+
+  zlib_filefunc64_def functions() {
+    zlib_filefunc64_def all{};
+    all.opaque = this;
+    all.zopen64_file = [](void* self, const void* /*path*/, int /*mode*/) { return self; };
+    all.zread_file = [](void* self, void* /*stream*/, void* out, uLong wanted) {
+      return of(self).read({static_cast<char*>(out), wanted});
+    };
+    all.ztell64_file = [](void* self, void* /*stream*/) -> ZPOS64_T { return of(self).position; };
+    all.zseek64_file = [](void* self, void* /*stream*/, ZPOS64_T offset, int origin) {
+      return of(self).seek(offset, origin);
+    };
+    all.zclose_file = [](void* /*self*/, void* /*stream*/) { return 0; };
+    all.zerror_file = [](void* self, void* /*stream*/) { return of(self).error; };
+    return all;
+  }
+
+  uLong read(std::span<char> out) {
+    try {
+      const size_t got = file.read_at(position, out);
+      position += got;
+      return static_cast<uLong>(got);
+    } catch (const Error& failure) {
+      error = failure.error_number();
+      return 0;
+    }
+  }
+
+  long seek(u64 offset, int origin) {
+    position = offset + (origin == ZLIB_FILEFUNC_SEEK_SET   ? 0
+                         : origin == ZLIB_FILEFUNC_SEEK_CUR ? position
+                                                            : size);
+    return 0;
+  }
+};
 
 class ZipReader {
  public:
   ZipReader(File archive, std::string name) : archive_(std::move(archive)), name_(std::move(name)) {
-    // minizip opens a path, and a temporary file has no other.
-    zip_.reset(unzOpen64(formatted("/dev/fd/{}", archive_.descriptor()).c_str()));
+    zlib_filefunc64_def functions = stream_.functions();
+    zip_.reset(unzOpen2_64("", &functions));
     if (!zip_) refuse("its directory is missing, so it may be cut short");
     go_to_only_file();
     constexpr unsigned kEncryptedFlag = 1;
@@ -77,6 +122,7 @@ class ZipReader {
   }
 
   File archive_;
+  ZipStream stream_{archive_};
   std::string name_;
   std::unique_ptr<void, decltype(&unzClose)> zip_{nullptr, unzClose};
   unz_file_info64 entry_{};

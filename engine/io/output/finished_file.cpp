@@ -1,7 +1,5 @@
 #include "io/output/finished_file.hpp"
 
-#include <fcntl.h>
-
 #include "base/errors.hpp"
 #include "io/file.hpp"
 
@@ -11,7 +9,7 @@ namespace {
 class FinishedFile final : public Sink {
  public:
   FinishedFile(const std::string& path, const Layout& layout)
-      : file_(path, O_RDONLY), index_at_(layout.header.size()), body_at_(index_at_ + layout.index_bytes) {
+      : file_(path, OpenMode::read), index_at_(layout.header.size()), body_at_(index_at_ + layout.index_bytes) {
     if (!layout.late_header) compare(0, layout.header);
   }
 

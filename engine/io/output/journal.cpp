@@ -1,8 +1,5 @@
 #include "io/output/journal.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <utility>
 
 #include "base/errors.hpp"
@@ -18,9 +15,9 @@ constexpr size_t kRecordBytes = sizeof(Journal::Record) + 8;
 std::string heading(const std::string& job) { return formatted("{}{}\n", kJournalMagic, job); }
 
 File open_locked(const std::string& path, const std::string& guarded) {
-  make_writable(path);
+  platform::make_writable(path);
   for (;;) {
-    File file(path, O_RDWR | O_CREAT | O_NOFOLLOW);
+    File file(path, OpenMode::update_or_create_own);
     file.lock(formatted("another process is writing {}", guarded));
     if (file.is_at_its_path()) return file;  // the last holder may have removed it before we had the lock
   }
@@ -37,8 +34,8 @@ std::optional<std::string> job_in(std::string_view text) {
 std::optional<std::string> unfinished_job(const std::string& output_path) {
   const std::string path = resolve_links(output_path) + ".journal";
   const auto status = status_of(path);
-  if (!status || !S_ISREG(status->st_mode)) return std::nullopt;
-  return job_in(File(path, O_RDONLY).read_at(0, kLongestHeading));
+  if (!status || !status->is_regular()) return std::nullopt;
+  return job_in(File(path, OpenMode::read).read_at(0, kLongestHeading));
 }
 
 Journal::Journal(const std::string& path, const std::string& guarded) : file_(open_locked(path, guarded)) {}
@@ -99,7 +96,7 @@ void Journal::append(std::span<const Record> records) {
 }
 
 void Journal::remove() const {
-  if (unlink(file_.path().c_str()) != 0) fail_system("remove", file_.path());
+  if (!platform::remove_file(file_.path())) fail_system("remove", file_.path());
 }
 
 }  // namespace sievekit::detail

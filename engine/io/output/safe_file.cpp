@@ -1,17 +1,12 @@
 #include "io/output/safe_file.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <atomic>
 #include <cerrno>
 #include <cstdio>
-#include <filesystem>
 
 #include "base/errors.hpp"
 #include "base/math.hpp"
 #include "io/output/journal.hpp"
-#include "machine/platform.hpp"
 
 namespace sievekit::detail {
 namespace {
@@ -69,16 +64,14 @@ class SafeFile final : public Sink {
   void finish(std::string_view late_header) override {
     partial_->write_at(0, late_header);
     partial_->truncate(body_at_ + at().body_bytes);
-    take_permissions(0);
+    platform::copy_permissions(path_, partial_->descriptor(), false);
     keeping_work([&] {
       journal_.append(kSyncBegun);
       partial_->sync();
     });
     publish();
     closed_ = true;
-    const std::filesystem::path folder = std::filesystem::path(path_).parent_path();
-    if (access(folder.empty() ? "." : folder.c_str(), R_OK) == 0)
-      File(folder.empty() ? "." : folder, O_RDONLY).sync();
+    if (!platform::sync_folder(folder_of(path_))) fail_system("sync", folder_of(path_));
     journal_.remove();
   }
 
@@ -89,28 +82,23 @@ class SafeFile final : public Sink {
 
  private:
   void discard(bool with_partial) const noexcept {  // on the way out with another error, which matters more
-    if (with_partial) unlink(partial_path_.c_str());
-    unlink(journal_.path().c_str());
-  }
-
-  // The new file is no more open to others than the one that it replaces.
-  void take_permissions(mode_t added) const {
-    if (const auto replaced = status_of(path_))
-      fchmod(partial_->descriptor(), (replaced->st_mode & 0777) | added);
+    if (with_partial) platform::remove_file(partial_path_);
+    platform::remove_file(journal_.path());
   }
 
   void begin(const Layout& layout) {
     const auto old = status_of(partial_path_);
-    check_free_space(path_, saturating_sub(layout.estimate, old ? static_cast<u64>(old->st_blocks) * 512 : 0));
+    check_free_space(path_, saturating_sub(layout.estimate, old ? old->bytes_on_disk : 0));
     journal_.start(layout.job);
-    if (old && S_ISREG(old->st_mode)) unlink(partial_path_.c_str());  // another writer may still have it open
-    partial_.emplace(partial_path_, O_RDWR | O_CREAT | O_EXCL);
-    take_permissions(S_IRUSR | S_IWUSR);
+    if (old && old->is_regular())
+      platform::remove_file(partial_path_);  // another writer may still have it open
+    partial_.emplace(partial_path_, OpenMode::create_own);
+    platform::copy_permissions(path_, partial_->descriptor(), true);
   }
 
   void resume(const Layout& layout) {
-    make_writable(partial_path_);
-    partial_.emplace(partial_path_, O_RDWR | O_NOFOLLOW);
+    platform::make_writable(partial_path_);
+    partial_.emplace(partial_path_, OpenMode::update_own);
     has_work_ = true;
     check_free_space(path_, saturating_sub(layout.estimate, partial_->size()));
     const bool must_write_again = journal_.last_record() == kSyncBegun;
@@ -180,7 +168,7 @@ class SafeFile final : public Sink {
       if (resumable_) throw OutputError(ErrorKind::io, Cause::appeared, fact);
       fail(ErrorKind::io, "{}; the result is in {}", fact, partial_path_);
     }
-    if (std::rename(partial_path_.c_str(), path_.c_str()) != 0) fail_system("rename", partial_path_);
+    if (!platform::rename_over(partial_path_, path_)) fail_system("rename", partial_path_);
   }
 
   bool force_;

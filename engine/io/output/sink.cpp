@@ -1,8 +1,5 @@
 #include "io/output/sink.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <filesystem>
 
 #include "base/errors.hpp"
@@ -13,7 +10,7 @@
 #include "io/output/finished_file.hpp"
 #include "io/output/json_array.hpp"
 #include "io/output/safe_file.hpp"
-#include "machine/platform.hpp"
+#include "machine/terminal.hpp"
 
 namespace sievekit::detail {
 namespace {
@@ -79,11 +76,11 @@ bool names_descriptor(const std::string& path) { return descriptor_named(path).h
 
 std::unique_ptr<Sink> open_in_place(const Output& output, const Layout& layout) {
   if (output.resume) reject("only a regular file can be resumed, and {} is not one", output.path);
-  File file(output.path, O_WRONLY | O_NOCTTY);
-  if (is_binary(layout.format) && isatty(file.descriptor()) != 0) {
+  File file(output.path, OpenMode::write);
+  if (is_binary(layout.format) && platform::is_terminal(file.descriptor())) {
     reject("binary output is not written to a terminal, and {} is one", output.path);
   }
-  if (layout.late_header && !names_descriptor(output.path) && lseek(file.descriptor(), 0, SEEK_CUR) >= 0) {
+  if (layout.late_header && !names_descriptor(output.path) && platform::can_seek(file.descriptor())) {
     return std::make_unique<DeviceSink>(std::move(file), layout);
   }
   platform::widen_pipe(file.descriptor());
@@ -100,7 +97,7 @@ std::unique_ptr<Sink> open_destination(const Output& output, const Layout& layou
     return std::make_unique<StreamSink>(output.writer, layout);
   }
   const auto status = status_of(output.path);
-  if (status && S_ISDIR(status->st_mode)) fail(ErrorKind::io, "{} is a folder; name a file", output.path);
+  if (status && status->is_folder()) fail(ErrorKind::io, "{} is a folder; name a file", output.path);
   const auto open_file = [&](const Layout& stored) {
     if (is_written_in_place(output.path)) return open_in_place(output, stored);
     return status && output.resume && !output.force ? open_finished_file(output.path, stored)
@@ -124,9 +121,8 @@ std::string index_of(std::span<const Chunk> chunks) {
 }
 
 void check_free_space(const std::string& path, u64 bytes) {
-  const std::filesystem::path folder = std::filesystem::path(path).parent_path();
   std::error_code error;
-  const std::filesystem::space_info space = std::filesystem::space(folder.empty() ? "." : folder, error);
+  const std::filesystem::space_info space = std::filesystem::space(folder_of(path), error);
   if (error || space.capacity == 0) return;  // the file system cannot say
   if (bytes > space.available) {
     fail(ErrorKind::io, "{} needs about {}, but its file system has only {} free", path, size_text(bytes),
@@ -136,7 +132,7 @@ void check_free_space(const std::string& path, u64 bytes) {
 
 bool is_written_in_place(const std::string& path) {
   const auto status = status_of(path);
-  return status && (!S_ISREG(status->st_mode) || names_descriptor(path));
+  return status && (!status->is_regular() || names_descriptor(path));
 }
 
 std::unique_ptr<Sink> Sink::open(const Output& output, const Layout& layout) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/buffer.hpp"
 #include "io/format.hpp"
+#include "machine/buffer.hpp"
 
 namespace sievekit::detail {
 

@@ -5,9 +5,9 @@
 #include <functional>
 #include <vector>
 
-#include "base/buffer.hpp"
 #include "base/stopwatch.hpp"
 #include "io/output/sink.hpp"
+#include "machine/buffer.hpp"
 #include "sievekit/gaps.hpp"
 
 namespace sievekit::detail {

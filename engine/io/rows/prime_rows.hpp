@@ -1,10 +1,10 @@
 // Primes, or the members of matches, as rows of any format but .primes.
 #pragma once
 
-#include "base/buffer.hpp"
 #include "base/frame.hpp"
 #include "io/output/sink.hpp"
 #include "kernels/kernels.hpp"
+#include "machine/buffer.hpp"
 
 namespace sievekit::detail {
 

@@ -1,9 +1,9 @@
 // Tables of one or more values for each number, as "N VALUE" rows or as a .npy array.
 #pragma once
 
-#include "base/buffer.hpp"
 #include "base/range.hpp"
 #include "io/output/sink.hpp"
+#include "machine/buffer.hpp"
 #include "sievekit/tables.hpp"
 
 namespace sievekit::detail {

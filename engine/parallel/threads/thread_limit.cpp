@@ -1,7 +1,5 @@
 #include "parallel/thread_limit.hpp"
 
-#include <sys/resource.h>
-
 #include <future>
 #include <mutex>
 #include <thread>
@@ -9,19 +7,10 @@
 
 #include "base/math.hpp"
 #include "machine/cgroup.hpp"
-#include "machine/system_files.hpp"
+#include "machine/platform.hpp"
 
 namespace sievekit::detail {
 namespace {
-
-// The system does not say how many threads one user has, but they are no more than all that it runs.
-u64 surely_free_threads() {
-  rlimit limit{};
-  if (getrlimit(RLIMIT_NPROC, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return cgroup_free_tasks();
-  const std::string load = read_system_file("/proc/loadavg");  // its fourth field is running/all
-  const u64 all = leading_number(load.substr(load.find('/') + 1)).value_or(kMax64);
-  return std::min(cgroup_free_tasks(), saturating_sub(limit.rlim_cur, all));
-}
 
 // Starts threads until there are enough or one is refused, and lets them all end again.
 u64 try_threads(u64 wanted) {
@@ -49,7 +38,8 @@ u64 startable_threads(u64 wanted) {
   if (wanted <= granted) return wanted;
   const u64 more = wanted - granted;
   // Twice as many are tried, so that there is room for those that are wanted before the others are reaped.
-  return granted += surely_free_threads() >= more ? more : std::min(more, try_threads(2 * more));
+  const u64 surely_free = std::min(cgroup_free_tasks(), platform::surely_free_threads());
+  return granted += surely_free >= more ? more : std::min(more, try_threads(2 * more));
 }
 
 }  // namespace sievekit::detail

@@ -1,7 +1,7 @@
 // The fast path for text that has one number on each line and nothing else.
 #pragma once
 
-#include "base/buffer.hpp"
+#include "machine/buffer.hpp"
 
 namespace sievekit::detail {
 

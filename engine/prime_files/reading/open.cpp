@@ -1,5 +1,4 @@
 // Finds out what a file holds, under any compression, and opens the reader for it.
-#include <fcntl.h>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
@@ -46,12 +45,12 @@ std::unique_ptr<PrimeReader> open_reader(const std::string& path, const Input& i
   const Format expected = named_format(input, path);
   if (path.ends_with(".partial"))
     throw OutputError(ErrorKind::bad_data, Cause::partial, formatted("{} is unfinished", path));
-  const auto file = std::make_shared<File>(path, O_RDONLY | O_NOCTTY);
-  const struct stat status = file->status();
-  if (S_ISDIR(status.st_mode)) fail(ErrorKind::io, "{} is a folder, not a regular file", path);
-  const bool is_stream = !S_ISREG(status.st_mode) || descriptor_named(path);
+  const auto file = std::make_shared<File>(path, OpenMode::read);
+  const FileStatus status = file->status();
+  if (status.is_folder()) fail(ErrorKind::io, "{} is a folder, not a regular file", path);
+  const bool is_stream = !status.is_regular() || descriptor_named(path);
 
-  Job job(options, static_cast<u64>(status.st_size));
+  Job job(options, status.size);
   ByteSource source = [&](std::span<char> buffer) {
     const size_t size = read_some(file->descriptor(), buffer, path);
     job.advance(size);
@@ -65,7 +64,7 @@ std::unique_ptr<PrimeReader> open_reader(const std::string& path, const Input& i
   if (start.empty() && compression_of_path(path) != Compression::none)
     fail(ErrorKind::bad_data, "{} is empty, which no compressed file is; it has been cut short", path);
   if (kind == Compression::zip) {
-    ZipEntry entry = unzip(is_stream ? copy_to_temporary(source) : File(path, O_RDONLY), path);
+    ZipEntry entry = unzip(is_stream ? copy_to_temporary(source) : File(path, OpenMode::read), path);
     name = std::move(entry.name);
     source = std::move(entry.contents);
   } else if (kind != Compression::none) {
@@ -79,8 +78,8 @@ std::unique_ptr<PrimeReader> open_reader(const std::string& path, const Input& i
     start = peek(source, kFirstBytes);
   }
 
-  PrimeReader::Origin origin{
-      path, status, detect_format(input, name, start), input.pattern, static_cast<u64>(status.st_size), start};
+  PrimeReader::Origin origin{path,          status,      detect_format(input, name, start),
+                             input.pattern, status.size, start};
   std::optional<StoredBytes> in_place;
   if (!is_stream && kind == Compression::none) in_place.emplace(file, storage);
   if (!is_binary(origin.format)) {

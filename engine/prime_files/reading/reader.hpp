@@ -32,7 +32,7 @@ class PrimeReader {
 
   struct Origin {
     std::string path;
-    struct stat status;
+    FileStatus status;
     Format format;
     Pattern pattern;
     u64 plain_bytes;            // after any decompression

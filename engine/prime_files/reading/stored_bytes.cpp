@@ -1,12 +1,9 @@
 #include "prime_files/reading/stored_bytes.hpp"
 
-#include <fcntl.h>
-
 #include <cassert>
 
 #include "base/errors.hpp"
 #include "base/math.hpp"
-#include "machine/platform.hpp"
 
 namespace sievekit::detail {
 
@@ -30,7 +27,7 @@ void Spool::read(u64 offset, std::span<char> out) const {
 }
 
 StoredBytes::StoredBytes(std::shared_ptr<const File> file, const Storage& storage)
-    : path_(file->path()), status_(file->status()), size_(static_cast<u64>(status_.st_size)) {
+    : path_(file->path()), status_(file->status()), size_(status_.size) {
   if (storage.keeps_files_open) open_file_ = std::move(file);
 }
 
@@ -48,7 +45,7 @@ size_t StoredBytes::read_at(u64 offset, std::span<char> buffer) const {
     if (!buffer.empty()) spool_->read(spool_offset_ + offset, buffer);
     return buffer.size();
   }
-  const File file(path_, O_RDONLY);
+  const File file(path_, OpenMode::read);
   if (has_changed(status_, file.status()))
     fail(ErrorKind::bad_data, "{} has changed since it was opened", path_);
   return file.read_at(offset, buffer);
@@ -60,9 +57,8 @@ std::string StoredBytes::read_at(u64 offset, size_t size) const {
   return bytes;
 }
 
-bool has_changed(const struct stat& before, const struct stat& now) {
-  return now.st_ino != before.st_ino || now.st_size != before.st_size ||
-         platform::modified_at(now) != platform::modified_at(before);
+bool has_changed(const FileStatus& before, const FileStatus& now) {
+  return now.identity != before.identity || now.size != before.size || now.modified_at != before.modified_at;
 }
 
 }  // namespace sievekit::detail

@@ -44,7 +44,7 @@ class StoredBytes {
 
  private:
   std::string path_;
-  struct stat status_ {};
+  FileStatus status_{};
   std::shared_ptr<const File> open_file_;
   std::shared_ptr<const Spool> spool_;
   u64 spool_offset_ = 0;
@@ -52,6 +52,6 @@ class StoredBytes {
 };
 
 // Whether a file has been replaced or written to between two looks at it.
-bool has_changed(const struct stat& before, const struct stat& now);
+bool has_changed(const FileStatus& before, const FileStatus& now);
 
 }  // namespace sievekit::detail

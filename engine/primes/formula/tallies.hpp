@@ -2,8 +2,8 @@
 // formula is written once for both. Totals wrap around in their type, in which the final result is exact.
 #pragma once
 
-#include "base/buffer.hpp"
 #include "kernels/sieve/prime_rank.hpp"
+#include "machine/buffer.hpp"
 
 namespace sievekit::detail {
 

@@ -3,8 +3,8 @@
 
 #include <cmath>
 
-#include "base/buffer.hpp"
 #include "base/range.hpp"
+#include "machine/buffer.hpp"
 #include "primes/formula/tallies.hpp"
 
 namespace sievekit::detail {

@@ -1,10 +1,10 @@
-#include <unistd.h>
 
-#include "base/buffer.hpp"
 #include "base/text.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/contest.hpp"
 #include "io/text/text_input.hpp"
+#include "machine/buffer.hpp"
+#include "machine/files.hpp"
 #include "sievekit/graph.hpp"
 #include "sievekit/sg.hpp"
 
@@ -64,7 +64,7 @@ class Judge {
   }
 
   void read(HeapsVisitor visit) const {
-    TextInput input(STDIN_FILENO, "standard input");
+    TextInput input(kStandardInput, "standard input");
     read_contest(input, layout_, pairs_, visit);
   }
 

@@ -1,5 +1,5 @@
-#include "base/buffer.hpp"
 #include "cli/commands/commands.hpp"
+#include "machine/buffer.hpp"
 
 namespace sievekit::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "io/lock_folder.hpp"
+#include "machine/posix/lock_folder.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>

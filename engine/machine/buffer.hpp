@@ -14,6 +14,7 @@
 
 #include "base/math.hpp"
 #include "base/memory_account.hpp"
+#include "machine/platform.hpp"
 
 namespace sievekit::detail {
 
@@ -23,7 +24,7 @@ void* allocate(size_t bytes);
 
 // Moves the first `kept` bytes to a block of at least `bytes`, and sets that to its real size.
 void* reallocate(void* memory, size_t kept, size_t& bytes);
-void* reallocate_exactly(void* memory, size_t bytes);
+void* reallocate_exactly(void* memory, size_t kept, size_t bytes);
 
 // What `allocate` may add to the resident size.
 u64 allocated_size(u64 bytes);
@@ -41,7 +42,7 @@ void reserve_pages(std::vector<T>& items, size_t count) {
 }
 
 struct Free {
-  void operator()(void* memory) const { std::free(memory); }
+  void operator()(void* memory) const { platform::free_block(memory); }
 };
 
 template <class T>
@@ -100,7 +101,7 @@ class Appender {
     // Under a cap it grows in small steps, so that what is charged stays close to what is used.
     charge_.raise_to(least * sizeof(T));
     size_t bytes = (least + least / (charge_.is_capped() ? 32 : 4)) * sizeof(T);
-    void* const larger = charge_.is_capped() ? reallocate_exactly(data_.get(), bytes)
+    void* const larger = charge_.is_capped() ? reallocate_exactly(data_.get(), size_ * sizeof(T), bytes)
                                              : reallocate(data_.get(), size_ * sizeof(T), bytes);
     static_cast<void>(data_.release());  // NOLINT(bugprone-unused-return-value): reallocate has taken it
     data_.reset(static_cast<T*>(larger));

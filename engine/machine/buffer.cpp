@@ -1,6 +1,5 @@
-#include "base/buffer.hpp"
+#include "machine/buffer.hpp"
 
-#include <sys/mman.h>
 #include <new>
 
 namespace sievekit::detail {
@@ -25,36 +24,33 @@ u64 appended_size(u64 bytes) { return bytes <= kHugePage ? allocated_size(bytes)
 
 void* allocate(size_t bytes) {
   const u64 size = allocated_size(std::max<u64>(bytes, 1));
-  void* memory = size > kMax64 / 2 ? nullptr : std::aligned_alloc(alignment_for(bytes), size);
+  void* memory = size > kMax64 / 2 ? nullptr : platform::allocate_aligned(alignment_for(bytes), size);
   if (memory == nullptr) throw std::bad_alloc();
   advise_huge_pages(memory, size);
   return memory;
 }
 
-void* reallocate_exactly(void* memory, size_t bytes) {
-  memory = std::realloc(memory, bytes);  // large blocks are remapped, not copied
+void* reallocate_exactly(void* memory, size_t kept, size_t bytes) {
+  memory = platform::resize_block(memory, kept, bytes);
   if (memory == nullptr) throw std::bad_alloc();
   return memory;
 }
 
 void* reallocate(void* memory, size_t kept, size_t& bytes) {
-  if (bytes <= kMaxSmallPages || kept > kHugePage) return reallocate_exactly(memory, bytes);
+  if (bytes <= kMaxSmallPages || kept > kHugePage) return reallocate_exactly(memory, kept, bytes);
   // A block gets one huge page at most: more would round its size up too far.
   const bool fits_one_page = bytes <= kHugePage;
   bytes = fits_one_page ? kHugePage : std::max<u64>(bytes, 4 * kHugePage);
-  void* const larger = fits_one_page ? allocate(bytes) : std::malloc(bytes);
+  void* const larger = fits_one_page ? allocate(bytes) : platform::resize_block(nullptr, 0, bytes);
   if (larger == nullptr) throw std::bad_alloc();
   if (kept != 0) std::memcpy(larger, memory, kept);
-  std::free(memory);
+  platform::free_block(memory);
   return larger;
 }
 
-// A refusal only costs speed.
-void advise_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] size_t bytes) {
-#ifdef MADV_HUGEPAGE
+void advise_huge_pages(void* memory, size_t bytes) {
   if (std::align(kHugePage, kHugePage, memory, bytes) != nullptr)
-    madvise(memory, round_down(bytes, kHugePage), MADV_HUGEPAGE);
-#endif
+    platform::ask_for_huge_pages(memory, round_down(bytes, kHugePage));
 }
 
 }  // namespace sievekit::detail

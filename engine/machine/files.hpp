@@ -1,0 +1,85 @@
+// The system's calls for files. Paths are UTF-8 on Windows. A call that fails returns false, -1 or nothing, and
+// sets errno.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "kernels/types.hpp"
+
+namespace sievekit::detail {
+
+inline constexpr int kStandardInput = 0;
+inline constexpr int kStandardOutput = 1;
+inline constexpr int kStandardError = 2;
+
+// The modes with "own" are for files that sievekit has named itself, and do not follow a link.
+enum class OpenMode { read, write, update_or_create, update_own, update_or_create_own, create_own };
+
+struct FileStatus {
+  enum class Kind { regular, folder, other };
+
+  Kind kind;
+  u64 size;
+  u64 bytes_on_disk;
+  u64 identity;                    // within its file system
+  std::array<i64, 2> modified_at;  // seconds since 1970, and nanoseconds
+
+  [[nodiscard]] bool is_regular() const { return kind == Kind::regular; }
+  [[nodiscard]] bool is_folder() const { return kind == Kind::folder; }
+};
+
+namespace platform {
+
+// These three return a descriptor. A temporary file vanishes when it is closed.
+int open_file(const std::string& path, OpenMode mode);
+int open_temporary(const std::string& folder);
+int duplicate(int descriptor);
+bool close_file(int descriptor);
+
+std::optional<FileStatus> status_of_path(const std::string& path);  // it follows links
+std::optional<FileStatus> status_of_descriptor(int descriptor);
+bool can_seek(int descriptor);
+
+// These wait until they can move some bytes, and return how many. Those with an offset leave the file's
+// position alone.
+i64 read_some(int descriptor, std::span<char> buffer);
+i64 write_some(int descriptor, std::string_view bytes);
+i64 read_some_at(int descriptor, u64 offset, std::span<char> buffer);
+i64 write_some_at(int descriptor, u64 offset, std::string_view bytes);
+bool resize_file(int descriptor, u64 size);
+
+// Through the drive's own cache too. A device that has nothing to sync succeeds.
+bool sync_file(int descriptor);
+
+// Makes the names in a folder durable, if this user may read it.
+bool sync_folder(const std::string& folder);
+
+// Keeps other writers out while the file is open and the result lives, also where the file system has no locks.
+// If another has it, this throws ErrorKind::io with the message `busy`.
+std::shared_ptr<void> lock_file(int descriptor, const std::string& path, const std::string& busy);
+
+// Both files may be open. The first call fails if `to` exists, or if the system cannot rename on that
+// condition.
+bool rename_if_free(const std::string& from, const std::string& to);
+bool rename_over(const std::string& from, const std::string& to);
+bool remove_file(const std::string& path);
+
+// The rest only try. This lets the owner write to a regular file of theirs.
+void make_writable(const std::string& path);
+
+// Makes a file no more open to others than the one at `model`, if there is one.
+void copy_permissions(const std::string& model, int descriptor, bool keeps_owner_access);
+
+// Asks for a larger buffer if the descriptor is a pipe, so that writer and reader wake each other less often.
+void widen_pipe(int descriptor);
+
+// Has the disk begin on bytes that were just written, without waiting.
+void start_writeback(int descriptor, u64 offset, u64 size);
+
+}  // namespace platform
+}  // namespace sievekit::detail

@@ -1,0 +1,193 @@
+#include "machine/files.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+
+#include "base/errors.hpp"
+#include "machine/posix/lock_folder.hpp"
+
+#ifdef __linux__
+#include <sys/syscall.h>
+#endif
+
+namespace sievekit::detail::platform {
+
+namespace {
+
+constexpr mode_t kPermissionBits = 0777;
+
+int flags_of(OpenMode mode) {
+  switch (mode) {
+    case OpenMode::read:
+      return O_RDONLY;
+    case OpenMode::write:
+      return O_WRONLY;
+    case OpenMode::update_or_create:
+      return O_RDWR | O_CREAT;
+    case OpenMode::update_own:
+      return O_RDWR | O_NOFOLLOW;
+    case OpenMode::update_or_create_own:
+      return O_RDWR | O_CREAT | O_NOFOLLOW;
+    case OpenMode::create_own:
+      return O_RDWR | O_CREAT | O_EXCL;
+  }
+  return O_RDONLY;
+}
+
+FileStatus status_from(const struct stat& status) {
+  using Kind = FileStatus::Kind;
+  constexpr u64 kBlockBytes = 512;
+#ifdef __APPLE__
+  const timespec modified = status.st_mtimespec;
+#else
+  const timespec modified = status.st_mtim;
+#endif
+  const Kind kind = S_ISREG(status.st_mode)   ? Kind::regular
+                    : S_ISDIR(status.st_mode) ? Kind::folder
+                                              : Kind::other;
+  return {kind,
+          static_cast<u64>(status.st_size),
+          static_cast<u64>(status.st_blocks) * kBlockBytes,
+          status.st_ino,
+          {modified.tv_sec, modified.tv_nsec}};
+}
+
+// Repeats a call that a signal has interrupted, or that found a non-blocking descriptor not ready for `event`.
+template <class Call>
+i64 patiently(int descriptor, short event, const Call& call) {
+  for (;;) {
+    if (const i64 moved = call(); moved >= 0) return moved;
+    pollfd ready{descriptor, event, 0};
+    if (errno == EAGAIN && poll(&ready, 1, -1) >= 0) continue;
+    if (errno != EINTR) return -1;
+  }
+}
+
+}  // namespace
+
+int open_file(const std::string& path, OpenMode mode) {
+  return open(path.c_str(), flags_of(mode) | O_CLOEXEC | O_NOCTTY, 0666);
+}
+
+int open_temporary(const std::string& folder) {
+  std::string path = (folder.empty() ? "/tmp" : folder) + "/sievekit-XXXXXX";
+  const int descriptor = mkostemp(path.data(), O_CLOEXEC);
+  if (descriptor >= 0) unlink(path.c_str());
+  return descriptor;
+}
+
+int duplicate(int descriptor) { return fcntl(descriptor, F_DUPFD_CLOEXEC, 0); }
+
+bool close_file(int descriptor) { return close(descriptor) == 0 || errno == EINTR; }
+
+std::optional<FileStatus> status_of_path(const std::string& path) {
+  struct stat status {};
+  return stat(path.c_str(), &status) == 0 ? std::optional(status_from(status)) : std::nullopt;
+}
+
+std::optional<FileStatus> status_of_descriptor(int descriptor) {
+  struct stat status {};
+  return fstat(descriptor, &status) == 0 ? std::optional(status_from(status)) : std::nullopt;
+}
+
+bool can_seek(int descriptor) { return lseek(descriptor, 0, SEEK_CUR) >= 0; }
+
+i64 read_some(int descriptor, std::span<char> buffer) {
+  return patiently(descriptor, POLLIN, [&] { return read(descriptor, buffer.data(), buffer.size()); });
+}
+
+i64 write_some(int descriptor, std::string_view bytes) {
+  return patiently(descriptor, POLLOUT, [&] { return write(descriptor, bytes.data(), bytes.size()); });
+}
+
+i64 read_some_at(int descriptor, u64 offset, std::span<char> buffer) {
+  return patiently(descriptor, POLLIN,
+                   [&] { return pread(descriptor, buffer.data(), buffer.size(), static_cast<off_t>(offset)); });
+}
+
+i64 write_some_at(int descriptor, u64 offset, std::string_view bytes) {
+  return patiently(descriptor, POLLOUT,
+                   [&] { return pwrite(descriptor, bytes.data(), bytes.size(), static_cast<off_t>(offset)); });
+}
+
+bool resize_file(int descriptor, u64 size) { return ftruncate(descriptor, static_cast<off_t>(size)) == 0; }
+
+bool sync_file(int descriptor) {
+#ifdef __APPLE__
+  if (fcntl(descriptor, F_FULLFSYNC) == 0) return true;
+#endif
+  return fsync(descriptor) == 0 || errno == EINVAL;
+}
+
+bool sync_folder(const std::string& folder) {
+  const int descriptor = open_file(folder, OpenMode::read);
+  if (descriptor < 0) return errno == EACCES;
+  const bool has_synced = sync_file(descriptor);
+  close(descriptor);
+  return has_synced;
+}
+
+std::shared_ptr<void> lock_file(int descriptor, const std::string& path, const std::string& busy) {
+  if (flock(descriptor, LOCK_EX | LOCK_NB) == 0) return nullptr;
+  if (errno == EWOULDBLOCK) fail(ErrorKind::io, busy);
+  constexpr int kKernelUnsupported = 524;  // ENOTSUPP, which Lustre and NFS let through
+  if (errno != ENOSYS && errno != ENOLCK && errno != EOPNOTSUPP && errno != kKernelUnsupported)
+    fail_system("lock", path);
+  return std::make_shared<LockFolder>(path, busy);
+}
+
+bool rename_if_free([[maybe_unused]] const std::string& from, [[maybe_unused]] const std::string& to) {
+#if defined(__linux__)
+  constexpr unsigned kNoReplace = 1;  // musl has neither this constant nor a wrapper
+  return syscall(SYS_renameat2, AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), kNoReplace) == 0;
+#elif defined(__APPLE__)
+  return renamex_np(from.c_str(), to.c_str(), RENAME_EXCL) == 0;
+#else
+  return false;
+#endif
+}
+
+bool rename_over(const std::string& from, const std::string& to) {
+  return std::rename(from.c_str(), to.c_str()) == 0;
+}
+
+bool remove_file(const std::string& path) { return unlink(path.c_str()) == 0; }
+
+void make_writable(const std::string& path) {
+  struct stat status {};
+  if (lstat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) && (status.st_mode & S_IWUSR) == 0)
+    chmod(path.c_str(), (status.st_mode & kPermissionBits) | S_IWUSR);
+}
+
+void copy_permissions(const std::string& model, int descriptor, bool keeps_owner_access) {
+  struct stat status {};
+  if (stat(model.c_str(), &status) != 0) return;
+  fchmod(descriptor, (status.st_mode & kPermissionBits) | (keeps_owner_access ? S_IRUSR | S_IWUSR : 0));
+}
+
+#ifdef __linux__
+
+void widen_pipe(int descriptor) {
+  constexpr int kMaxPipeBytes = 1 << 20;  // the most that is allowed by default
+  fcntl(descriptor, F_SETPIPE_SZ, kMaxPipeBytes);
+}
+
+void start_writeback(int descriptor, u64 offset, u64 size) {
+  if (size != 0)
+    sync_file_range(descriptor, static_cast<off_t>(offset), static_cast<off_t>(size), SYNC_FILE_RANGE_WRITE);
+}
+
+#else
+
+void widen_pipe(int /*descriptor*/) {}
+void start_writeback(int /*descriptor*/, u64 /*offset*/, u64 /*size*/) {}
+
+#endif
+
+}  // namespace sievekit::detail::platform

@@ -1,0 +1,28 @@
+#include "machine/windows/win32.hpp"
+
+#include <io.h>
+
+namespace sievekit::detail::platform {
+
+std::wstring to_utf16(std::string_view text) {
+  std::wstring wide(text.size(), L'\0');
+  const auto size = static_cast<int>(text.size());
+  wide.resize(static_cast<size_t>(MultiByteToWideChar(CP_UTF8, 0, text.data(), size, wide.data(), size)));
+  return wide;
+}
+
+std::string to_utf8(std::wstring_view text) {
+  constexpr int kMostBytesForAUnit = 3;
+  const auto size = static_cast<int>(text.size());
+  std::string narrow(kMostBytesForAUnit * text.size(), '\0');
+  narrow.resize(static_cast<size_t>(WideCharToMultiByte(CP_UTF8, 0, text.data(), size, narrow.data(),
+                                                        kMostBytesForAUnit * size, nullptr, nullptr)));
+  return narrow;
+}
+
+HANDLE handle_of(int descriptor) {
+  return reinterpret_cast<HANDLE>(
+      _get_osfhandle(descriptor));  // NOLINT(performance-no-int-to-ptr): the call's own contract
+}
+
+}  // namespace sievekit::detail::platform

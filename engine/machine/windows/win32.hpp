@@ -1,0 +1,23 @@
+// What the sources for Windows share.
+#pragma once
+
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+
+#include <string>
+#include <string_view>
+
+namespace sievekit::detail::platform {
+
+// Where the registry describes the processor.
+inline constexpr const wchar_t* kProcessorKey = LR"(HARDWARE\DESCRIPTION\System\CentralProcessor\0)";
+
+std::wstring to_utf16(std::string_view text);
+std::string to_utf8(std::wstring_view text);
+
+HANDLE handle_of(int descriptor);
+
+// Calls the program's handler, if it has one. Windows has no signal for this.
+void report_closed_pipe();
+
+}  // namespace sievekit::detail::platform

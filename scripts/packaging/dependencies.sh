@@ -1,0 +1,87 @@
+# shellcheck shell=bash
+# Builds the libraries that the release files carry, from Debian's source packages. Sourced by scripts/package.
+
+cores=$(getconf _NPROCESSORS_ONLN)
+sources=$work/sources
+
+# It uses the system's own mirrors and keys, with lists of its own, so it changes nothing in the system.
+fetch_sources() (
+  [ ! -e "$sources/fetched" ] || return 0
+  rm -rf "$sources"
+  mkdir -p "$sources"/{lists/partial,cache}
+  cd "$sources"
+  # shellcheck disable=SC2016
+  apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) main' 'Origin: Debian' | sort -u > sources.list
+  local apt=(apt-get -o "Dir::Etc::sourcelist=$PWD/sources.list" -o Dir::Etc::sourceparts=- -o "Dir::State::lists=$PWD/lists"
+    -o "Dir::Cache=$PWD/cache")
+  quietly "${apt[@]}" update
+  for package in onetbb hwloc zlib libzstd xz-utils bzip2; do
+    "${apt[@]}" source $package > /dev/null 2>&1 && continue
+    echo "The mirror lacks the newest source of $package, so this takes the one of the last point release" >&2
+    quietly "${apt[@]}" source $package/bookworm
+  done
+  touch fetched
+)
+
+# static_library NAME C_FILE..., in the current folder
+static_library() {
+  local name=$1
+  shift
+  mkdir "$name"
+  (cd "$name" && printf '%s\n' "$@" | xargs -P "$cores" -n 1 "$CC" -O2 -fPIC -w -I"$prefix/include" -DZSTD_DISABLE_ASM -c)
+  "$("$CC" -print-prog-name=ar)" rcs "$prefix/lib/lib$name.a" "$name"/*.o
+}
+
+build_codecs() {
+  local zlib=("$sources"/zlib-*/) zstd=("$sources"/libzstd-*/lib) bzip2=("$sources"/bzip2-*/) xz=("$sources"/xz-utils-*/)
+  mkdir "$prefix/include/minizip"
+  cp "${zlib[0]}"/{zlib,zconf}.h "${zstd[0]}"/zstd{,_errors}.h "${bzip2[0]}/bzlib.h" "$prefix/include"
+  cp "${zlib[0]}"/contrib/minizip/{unzip,ioapi}.h "$prefix/include/minizip"
+  cp -r "${xz[0]}"/src/liblzma/api/lzma{,.h} "$prefix/include"
+  static_library z "${zlib[0]}"/{adler32,compress,crc32,deflate,inffast,inflate,inftrees,trees,zutil}.c
+  static_library minizip "${zlib[0]}"/contrib/minizip/{unzip,ioapi}.c
+  static_library zstd "${zstd[0]}"/{common,compress,decompress}/*.c
+  static_library bz2 "${bzip2[0]}"/{blocksort,bzlib,compress,crctable,decompress,huffman,randtable}.c
+  quietly cmake -S "${xz[0]}" -B xz "${cmake_options[@]}" -DBUILD_SHARED_LIBS=OFF
+  quietly cmake --build xz --parallel "$cores" --target liblzma
+  cp xz/liblzma.a "$prefix/lib"
+}
+
+# Only what finds processors, caches and NUMA nodes.
+build_hwloc() (
+  mkdir hwloc
+  cd hwloc
+  quietly "$sources"/hwloc-*/configure --prefix="$prefix" --host="$("$CC" -dumpmachine)" --enable-static --with-pic \
+    --disable-{shared,io,libxml2,cairo,libudev,plugins,readme} CFLAGS=-O2
+  quietly make -j "$cores" -C hwloc install
+  quietly make -C include install
+)
+
+# A static oneTBB must not look for its optional parts among the system's shared libraries.
+build_tbb() {
+  local flags=
+  [ "$1" = ON ] || flags=-D__TBB_DYNAMIC_LOAD_ENABLED=0
+  quietly cmake -S "$sources"/onetbb-*/ -B tbb "${cmake_options[@]}" -DBUILD_SHARED_LIBS="$1" -DCMAKE_CXX_FLAGS="$flags" \
+    -DTBB_{TEST,STRICT,ENABLE_IPO}=OFF -DTBBMALLOC_BUILD=OFF -DTBB_DISABLE_HWLOC_AUTOMATIC_SEARCH=ON
+  quietly cmake --build tbb --parallel "$cores" --target install
+}
+
+# build_dependencies NAME SHARED_TBB [CMAKE OPTION...] fills $work/NAME/prefix, with the compilers CC and CXX.
+build_dependencies() (
+  local folder=$work/$1/dependencies prefix=$work/$1/prefix shared_tbb=$2
+  local cmake_options=(-DCMAKE_BUILD_TYPE=Release -DCMAKE_POSITION_INDEPENDENT_CODE=ON -DCMAKE_INSTALL_PREFIX="$prefix"
+    -DCMAKE_INSTALL_LIBDIR=lib "${@:3}")
+  [ ! -e "$prefix/built" ] || return 0
+  fetch_sources
+  echo "Building the dependencies for $1" >&2
+  rm -rf "$folder" "$prefix"
+  mkdir -p "$folder" "$prefix"/{include,lib}
+  cd "$folder"
+  # A compiler for another system must see these headers, and no others of this one.
+  ln -s /usr/include/{boost,fmt,xxhash.h,CLI,nlohmann} "$prefix/include"
+  build_hwloc &
+  build_codecs
+  build_tbb "$shared_tbb"
+  wait $!
+  touch "$prefix/built"
+)
