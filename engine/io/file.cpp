@@ -5,10 +5,10 @@
 #include <atomic>
 #include <cerrno>
 #include <charconv>
-#include <filesystem>
 #include <utility>
 
 #include "base/errors.hpp"
+#include "machine/paths.hpp"
 
 namespace sievekit::detail {
 namespace {
@@ -31,16 +31,16 @@ std::optional<FileStatus> status_of(const std::string& path) {
 
 std::string resolve_links(const std::string& path) {
   constexpr int kMaxHops = 40;  // as in Linux
-  std::filesystem::path target = path;
+  std::filesystem::path target = native_path(path);
   std::error_code error;
   for (int hops = 0; hops < kMaxHops && std::filesystem::is_symlink(target, error); ++hops)
     target = target.parent_path() / std::filesystem::read_symlink(target, error);
-  return target.string();
+  return path_text(target);
 }
 
 std::string folder_of(const std::string& path) {
-  const std::filesystem::path folder = std::filesystem::path(path).parent_path();
-  return folder.empty() ? "." : folder.string();
+  const std::filesystem::path folder = native_path(path).parent_path();
+  return folder.empty() ? "." : path_text(folder);
 }
 
 std::optional<int> descriptor_named(std::string_view path) {
@@ -79,7 +79,7 @@ File::File(std::string path, OpenMode mode) : path_(std::move(path)) {
 
 File File::temporary() {
   std::error_code ignored;  // opening names the cause
-  const std::string folder = std::filesystem::temp_directory_path(ignored).string();
+  const std::string folder = path_text(std::filesystem::temp_directory_path(ignored));
   File file(-1, formatted("a temporary file in {} (TMPDIR)", folder));
   file.descriptor_ = platform::open_temporary(folder);
   if (file.descriptor_ < 0) fail_system("create", file.path_);

@@ -33,12 +33,15 @@ def wait_for(child, path, size):
 @pytest.mark.parametrize(
     "job",
     [
-        *[f"list 3e7 -o p.{kind}" for kind in ("txt", "csv", "json", "bfile", "u32", "npy", "primes", "txt.gz", "u64.zst")],
+        *[
+            f"list 3e7 -o p.{kind}"
+            for kind in ("txt", "csv", "json", "bfile", "u32", "npy", "primes", "txt.gz", "u64.zst")
+        ],
         "list 1e30 --dist 1e5 -o p.primes",
         "gaps 1e7 --min 20 --merit -o g.txt",
         "table phi,mu 1e5 -o t.npy",
         "sg table .77 1e4 -o s.txt",
-        "list 1e7 --split 1M -o p.txt",
+        "list 1e7 --split 1M -o π.txt",
     ],
 )
 def test_files_have_the_same_bytes(sievekit, linux, job):

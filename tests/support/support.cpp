@@ -137,7 +137,7 @@ std::string Scratch::read(const std::string& name) const {
 std::vector<std::string> Scratch::names() const {
   std::vector<std::string> found;
   for (const auto& entry : std::filesystem::directory_iterator(folder_))
-    found.push_back(entry.path().filename());
+    found.push_back(entry.path().filename().string());
   std::ranges::sort(found);
   return found;
 }

@@ -1,10 +1,9 @@
 #include "machine_bench/workloads.hpp"
 
-#include <filesystem>
-
 #include "base/errors.hpp"
 #include "io/file.hpp"
 #include "io/words.hpp"
+#include "machine/paths.hpp"
 #include "machine/platform.hpp"
 #include "parallel/planned.hpp"
 #include "sievekit/info.hpp"
@@ -92,9 +91,8 @@ Trial output_task(double size) {
 // The size stops growing near 1.5 GB, which a temporary folder should have.
 Trial file_task(double size) {
   const u64 stop = scaled(3e8, std::min(size, 10.0));
-  const std::string path =
-      (std::filesystem::temp_directory_path() / formatted("sievekit-bench-{}.txt", platform::process_id()))
-          .string();
+  const std::string path = path_text(std::filesystem::temp_directory_path() /
+                                     formatted("sievekit-bench-{}.txt", platform::process_id()));
   const auto run = [=](const Options& options) {
     write_primes({0, stop}, {.path = path}, options);
     return u64{0};

@@ -31,6 +31,12 @@ std::string gzip_member(std::string_view bytes) {
     throw std::bad_alloc();
   const std::unique_ptr<z_stream, decltype(&deflateEnd)> closer(&stream, deflateEnd);
 
+  // The header names one system wherever it is written, so that the bytes are the same.
+  constexpr int kUnix = 3;
+  gz_header header{};
+  header.os = kUnix;
+  deflateSetHeader(&stream, &header);
+
   std::string member(deflateBound(&stream, bytes.size()), '\0');
   stream.next_in = reinterpret_cast<const Bytef*>(bytes.data());
   stream.avail_in = static_cast<uInt>(bytes.size());

@@ -2,7 +2,6 @@
 #include <minizip/unzip.h>
 
 #include <array>
-#include <filesystem>
 #include <memory>
 #include <optional>
 
@@ -14,7 +13,7 @@ namespace {
 
 // Folders, and the records of attributes and window layouts that macOS puts beside a file.
 bool is_bookkeeping(const std::string& path) {
-  const std::string name = std::filesystem::path(path).filename().string();
+  const std::string name = path.substr(path.rfind('/') + 1);
   return name.empty() || name == ".DS_Store" || name.starts_with("._") || path.starts_with("__MACOSX/");
 }
 

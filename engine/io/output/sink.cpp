@@ -1,7 +1,5 @@
 #include "io/output/sink.hpp"
 
-#include <filesystem>
-
 #include "base/errors.hpp"
 #include "base/math.hpp"
 #include "base/text.hpp"
@@ -10,6 +8,7 @@
 #include "io/output/finished_file.hpp"
 #include "io/output/json_array.hpp"
 #include "io/output/safe_file.hpp"
+#include "machine/paths.hpp"
 #include "machine/terminal.hpp"
 
 namespace sievekit::detail {
@@ -122,7 +121,7 @@ std::string index_of(std::span<const Chunk> chunks) {
 
 void check_free_space(const std::string& path, u64 bytes) {
   std::error_code error;
-  const std::filesystem::space_info space = std::filesystem::space(folder_of(path), error);
+  const std::filesystem::space_info space = std::filesystem::space(native_path(folder_of(path)), error);
   if (error || space.capacity == 0) return;  // the file system cannot say
   if (bytes > space.available) {
     fail(ErrorKind::io, "{} needs about {}, but its file system has only {} free", path, size_text(bytes),

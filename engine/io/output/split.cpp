@@ -1,12 +1,11 @@
 #include "io/output/split.hpp"
 
-#include <filesystem>
-
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "io/compression/kinds.hpp"
 #include "io/output/journal.hpp"
 #include "io/output/safe_file.hpp"
+#include "machine/paths.hpp"
 
 namespace sievekit::detail {
 namespace {
@@ -39,7 +38,7 @@ std::string numbered_path(const std::string& path, u64 number, u64 count) {
   const std::string digits = std::to_string(number);
   const size_t width = std::max<size_t>(std::to_string(count).size(), 4);
   const std::string_view plain = without_compression(path);
-  const std::string extension = std::filesystem::path(plain).extension().string() + path.substr(plain.size());
+  const std::string extension = path_text(native_path(plain).extension()) + path.substr(plain.size());
   return formatted("{}-{}{}{}", path.substr(0, path.size() - extension.size()),
                    std::string(width - digits.size(), '0'), digits, extension);
 }

@@ -1,6 +1,5 @@
 #include "cli/chunks/jobs.hpp"
-
-#include <filesystem>
+#include "machine/paths.hpp"
 
 namespace sievekit::cli {
 
@@ -25,8 +24,8 @@ void open_journal(const Call& call, const ChunkedJob& job, const std::string& pa
                   Chunks& chunks) {
   const std::string output = call.output().path;
   const auto names_journal = [&](const char* suffix) {
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(path)) ==
-           std::filesystem::weakly_canonical(std::filesystem::absolute(output + suffix));
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(native_path(path))) ==
+           std::filesystem::weakly_canonical(std::filesystem::absolute(native_path(output + suffix)));
   };
   if (!path.empty() && !output.empty() &&
       std::ranges::any_of(std::array{"", ".journal", ".partial"}, names_journal))
