@@ -10,10 +10,12 @@ package_wheels() (
   export CC=$tools/bin/x86_64-conda-linux-gnu-gcc CXX=$tools/bin/x86_64-conda-linux-gnu-g++
   export LDFLAGS=-static-libstdc++ # the systems of that age have too old a one
   build_dependencies wheels ON
+  export CMAKE_PREFIX_PATH=$work/wheels/prefix
   for python in "${PYTHONS[@]}"; do
     local home=$work/wheels/python-$python
     [ -d "$home" ] || conda_environment "$home" "python=$python"
-    wheel=$(PYTHON=$home/bin/python WHEEL_FOLDER=$work/wheels/sievekit CMAKE_PREFIX_PATH=$work/wheels/prefix scripts/wheel)
+    # Without the library path, auditwheel would carry the system's oneTBB.
+    wheel=$(PYTHON=$home/bin/python WHEEL_FOLDER=$work/wheels/sievekit LD_LIBRARY_PATH=$CMAKE_PREFIX_PATH/lib scripts/wheel)
     [[ $wheel == *manylinux_2_2[0-8]_x86_64* ]] || { echo "$wheel needs too new a system" >&2 && exit 1; }
     try_wheel "$home/bin/python" "$PWD/$wheel"
   done

@@ -1,5 +1,8 @@
 """The package among threads, signals and forks, and as it is installed."""
 
+import bz2
+import gzip
+import lzma
 import os
 import signal
 import subprocess
@@ -78,6 +81,19 @@ def test_the_command_and_the_types_come_with_it():
     command = Path(sys.executable).with_name("sievekit")
     assert subprocess.check_output([command, "--version"], text=True) == f"sievekit {sievekit.__version__}\n"
     assert {"py.typed", "_core.pyi"} <= set(os.listdir(Path(sievekit.__file__).parent))
+
+
+def test_it_has_compression():
+    sievekit.write_primes(0, 100, "p.txt.zst")
+    assert sievekit.PrimeFile("p.txt.zst")[24] == 97
+    for suffix, codec in [("gz", gzip), ("xz", lzma), ("bz2", bz2)]:
+        Path(f"p.txt.{suffix}").write_bytes(codec.compress(b"2\n3\n5\n"))
+        assert list(sievekit.PrimeFile(f"p.txt.{suffix}")) == [2, 3, 5]
+
+
+def test_it_has_topology(monkeypatch):
+    monkeypatch.setenv("HWLOC_SYNTHETIC", "l2:1(size=123456) core:1 pu:1")
+    assert output("print(sievekit.machine().l2_bytes)") == ["123456"]
 
 
 @pytest.mark.skipif("SIEVEKIT_CARRIES_TBB" not in os.environ, reason="only the wheel of scripts/wheel does")
