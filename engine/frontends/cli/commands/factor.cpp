@@ -20,7 +20,7 @@ void add_factor(Commands& commands) {
   commands.push_back({"factor",
                       "[X...]",
                       "Factor each number; without any, read standard input",
-                      "  sievekit factor 360 2^64-1\n"
+                      "  sievekit factor 360 1e18+1\n"
                       "  sievekit factor --exponents 720\n"
                       "  seq 10 | sievekit factor",
                       factor_all,

@@ -24,7 +24,7 @@ void add_is_prime(Commands& commands) {
   commands.push_back({"is-prime",
                       "[X...]",
                       "Say whether each number is prime; without any, read standard input",
-                      "  sievekit is-prime 97 2^61-1\n"
+                      "  sievekit is-prime 97 1e18+3\n"
                       "  seq 10 | sievekit is-prime",
                       test,
                       {},

@@ -43,7 +43,7 @@ void add_nth(Commands& commands) {
   commands.push_back({"prev",
                       "X",
                       "Find the greatest prime below X",
-                      "  sievekit prev 2^64-1",
+                      "  sievekit prev 1e18",
                       neighbour<wide::plan_nth_prime_before>,
                       {kDryRunFlag},
                       Effort::none});

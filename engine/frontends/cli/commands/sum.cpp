@@ -19,7 +19,7 @@ void add_sum(Commands& commands) {
                       "[START] STOP",
                       "Add up the primes in a range, exactly",
                       "  sievekit sum 2e6\n"
-                      "  sievekit sum 2^64-1000 2^64-1",
+                      "  sievekit sum 1e19 --dist 1000",
                       sum,
                       {kDistFlag,
                        kDryRunFlag,
