@@ -24,11 +24,15 @@ class Marks {
     return std::min(range_.last, saturating_add(n, ahead));
   }
 
-  // Visits those in a part of the range.
+  // Visits those that lie in `part`.
   template <class Visit>
   void for_each_in(Range part, const Visit& visit) const {
-    for (u64 mark = 0; !part.empty() && (mark = from(part.first)) <= part.last; part = part.above(mark))
+    for (Range rest = part & range_; !rest.empty();) {
+      const u64 mark = from(rest.first);
+      if (mark > rest.last) return;
       visit(mark);
+      rest = rest.above(mark);
+    }
   }
 
  private:

@@ -60,11 +60,12 @@ class StepFinder {
     const Progression firsts = Progression::class_of(request_.pattern, task.frame);
     piece_marks_.clear();
     cuts_.clear();
-    marks_.for_each_in({task.numbers.first + span_, task.numbers.last + span_ - 1}, [&](u64 mark) {
+    const Range ends{task.numbers.first + span_, task.numbers.last + span_};  // of the task's matches
+    marks_.for_each_in(ends.below(ends.last), [&](u64 mark) {
       piece_marks_.push_back(mark);
       cuts_.push_back(firsts.terms({0, mark - span_}).last);
     });
-    piece_marks_.push_back(marks_.from(task.numbers.last + span_));
+    piece_marks_.push_back(marks_.from(ends.last));
 
     counts_.assign(piece_marks_.size() * modulus_, 0);
     task.sieve.count_classes(task, cuts_, [&](size_t piece, u64 member, u64 count) {

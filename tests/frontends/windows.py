@@ -73,8 +73,8 @@ def test_text_is_read_from_files_archives_and_pipes(sievekit):
 def test_unicode_paths_and_wildcards(sievekit):
     os.mkdir("素数 é")
     for part in (1, 2):
-        sievekit(f"list 1e6 --shard {part}/2 -o '素数 é\\𝔭{part}.primes'")
-        os.rename(f"素数 é/𝔭{part}.primes", f"часть{part}.primes")
+        sievekit(f"list 1e6 --shard {part}/2 -o '素数 é\\𠮷{part}.primes'")
+        os.rename(f"素数 é/𠮷{part}.primes", f"часть{part}.primes")
     sievekit("file merge π.primes часть*.primes")
     assert sievekit("file count π.primes") == "78498\n"
     assert "π.primes exists" in sievekit.refusal("list 9 -o π.primes", 1)

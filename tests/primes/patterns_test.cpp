@@ -172,6 +172,24 @@ TEST(Patterns, CountsByResidueAndByStepAndSums) {
   }
 }
 
+TEST(Patterns, CountsByStepInEveryTinyRange) {
+  constexpr u64 kEnd = 8;
+  for (const Pattern& pattern : {Pattern(), Pattern::tuplet(2)}) {
+    for (u64 start = 0; start <= kEnd; ++start) {
+      for (u64 stop = start; stop <= kEnd; ++stop) {
+        for (const u64 step : {u64{1}, u64{3}, u64{1000}, kMax64}) {
+          u64 last_mark = kMax64;
+          count_every(pattern, start, stop, step, [&](u64 mark, u64 count) {
+            EXPECT_EQ(count * pattern.members(), oracle_matches(pattern, {start, mark}).size());
+            last_mark = mark;
+          });
+          EXPECT_EQ(last_mark, stop) << "from " << start << " by " << step;
+        }
+      }
+    }
+  }
+}
+
 TEST(Patterns, ClassesThatAreCountedAsPlanes) {
   Random random(15);
   for (int round = 0; round < rounds(120); ++round) {
