@@ -9,6 +9,7 @@
 #include <mutex>
 
 #include "base/errors.hpp"
+#include "base/math.hpp"
 #include "machine/terminal.hpp"
 #include "machine/windows/win32.hpp"
 

@@ -21,8 +21,8 @@ std::string to_utf8(std::wstring_view text) {
 }
 
 HANDLE handle_of(int descriptor) {
-  return reinterpret_cast<HANDLE>(
-      _get_osfhandle(descriptor));  // NOLINT(performance-no-int-to-ptr): the call's own contract
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the call's own contract
+  return reinterpret_cast<HANDLE>(_get_osfhandle(descriptor));
 }
 
 }  // namespace sievekit::detail::platform
