@@ -1,5 +1,8 @@
 // A run of `bench --json`, of any release, read back.
 
+#include <algorithm>
+#include <cmath>
+
 #include "base/errors.hpp"
 #include "base/math.hpp"
 #include "cli/report.hpp"
@@ -67,7 +70,9 @@ class SavedReader {
   // Before version 3 of the workloads, the threads always shared one job.
   [[nodiscard]] Timing timing(const Json& row) const {
     const bool is_shared = !row.contains("shared") || member(row, "shared", &Json::is_boolean).get<bool>();
-    const double items = 1e6 * measure(row, "millions_a_second") * measure(row, "seconds");
+    // The job had a whole number of items, so rounding gives back every figure to its last bit.
+    const double product = 1e6 * measure(row, "millions_a_second") * measure(row, "seconds");
+    const double items = std::max(1.0, std::round(product));
     Timing found{text(row, "workload"), text(row, "job"), text(row, "algorithm"),
                  threads(row),          is_shared,        items};
     for (const Json& sample : rows(row, "samples")) found.seconds.push_back(checked(sample, "samples"));
