@@ -21,4 +21,6 @@ set_target_properties(sievekit_kernels PROPERTIES UNITY_BUILD OFF) # each instru
 # The kernels rely on the vectoriser, also inside a project that builds with -O2.
 if(NOT SIEVEKIT_SANITIZE)
   target_compile_options(sievekit_kernels PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
+else() # a sanitizer's checks keep clang from unrolling some loops that ask for it
+  target_compile_options(sievekit_kernels PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
 endif()

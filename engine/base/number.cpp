@@ -27,7 +27,7 @@ class Expression {
     const Value result = shifted();
     if (!trim(rest_).empty()) unreadable();
     if (result < 0) refuse("is negative");
-    if (result >> bits_ != 0) too_large();
+    if ((result >> bits_) != 0) too_large();
     return u128{static_cast<u64>(result >> 64)} << 64 | static_cast<u64>(result & kMax64);
   }
 
@@ -58,7 +58,7 @@ class Expression {
   }
 
   [[nodiscard]] Value bounded(const Value& value) const {
-    if (abs(value) >> kMaxBits != 0) too_large();
+    if ((abs(value) >> kMaxBits) != 0) too_large();
     return value;
   }
 
