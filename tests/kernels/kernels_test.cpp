@@ -529,18 +529,32 @@ TEST_P(KernelTest, WideCurvesAgreeWithTheScalarOnes) {
   }
 }
 
-TEST_P(KernelTest, KeepsExactlyTheWidePrimes) {
-  constexpr u128 kPassesTwelveBases = u128{399'165'290'221} * 798'330'580'441;
-  std::vector<u128> edges{kPassesTwelveBases + 500, kFirstUnproved + 500, ~u128{0}};
+constexpr u128 kPassesTwelveBases = u128{399'165'290'221} * 798'330'580'441;
+
+struct WideWindow {
+  std::vector<u128> odd_numbers;
+  std::vector<u128> primes;
+};
+
+// Below each size at which the arithmetic or the proof changes.
+std::vector<WideWindow> wide_windows() {
+  std::vector<u128> edges{u128{kMax64} + 1000, kPassesTwelveBases + 500, kFirstUnproved + 500, ~u128{0}};
   for (const int bits : {65, 74, 75, 96, 100, 101, 103, 104, 127}) edges.push_back((u128{1} << bits) - 1);
-  edges.push_back(u128{kMax64} + 1000);
+  std::vector<WideWindow> windows;
   for (const u128 last : edges) {
-    std::vector<u128> candidates;
-    for (u128 n = last - 2600; n < last; n += 2) candidates.push_back(n);
-    std::vector<u128> expected;
-    std::ranges::copy_if(candidates, std::back_inserter(expected), oracle_is_wide_prime);
+    WideWindow& window = windows.emplace_back();
+    for (u128 n = last - 2600; n < last; n += 2) window.odd_numbers.push_back(n);
+    std::ranges::copy_if(window.odd_numbers, std::back_inserter(window.primes), oracle_is_wide_prime);
+  }
+  return windows;
+}
+
+TEST_P(KernelTest, KeepsExactlyTheWidePrimes) {
+  static const std::vector<WideWindow> windows = wide_windows();  // once, because the oracle is slow
+  for (const WideWindow& window : windows) {
+    std::vector<u128> candidates = window.odd_numbers;
     candidates.resize(kernels().keep_wide_primes(candidates));
-    EXPECT_TRUE(candidates == expected) << static_cast<double>(last);
+    EXPECT_TRUE(candidates == window.primes) << static_cast<double>(window.odd_numbers.back());
   }
   // Forty at a time fill the vectors.
   for (const u128 pseudoprime :
