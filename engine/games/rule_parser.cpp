@@ -139,10 +139,12 @@ std::vector<Range> runs_in_file(const std::string& path, const Options& options)
     item.clear();
   };
   for (int c = input.peek(); c != TextInput::kEnd; c = input.peek()) {
-    if (c != '#' && separates(static_cast<char>(c))) {
+    if (c == '#') {
+      input.skip_comment();
+    } else if (separates(static_cast<char>(c))) {
       if (c != ' ' && c != '\t') finish_item();
       input.skip();
-    } else if (const std::string word(input.take_until(separates)); c == '#' || word.starts_with("//")) {
+    } else if (const std::string word(input.take_until(separates)); word.starts_with("//")) {
       input.skip_line();
     } else {
       if (item.size() > 100 || (!item.ends_with("..") && !word.starts_with("..")))

@@ -75,6 +75,8 @@ def test_the_judge_of_nim_agrees_with_the_solver(sievekit, play):
         b"0 1\n0 2\n1 2\n4 0\n",
         b"\xef\xbb\xbffrom,to\r\n0,1\r\n\r\n0,2\r\n1,2\r\n4,0",
         b"0\t1\n0\t2\n1\t2\n4\t0\n0\t1\n",
+        b"To,From\n1,0\n2,0\n2,1\n0,4\n",
+        b'My game\n"target";"source"\n1;0\n2;0\n2;1\n0;4\n',
     ],
 )
 def test_a_graph_as_people_save_it(sievekit, edges):
@@ -83,7 +85,18 @@ def test_a_graph_as_people_save_it(sievekit, edges):
 
 
 @pytest.mark.parametrize(
-    ("edges", "words"), [(b"0 1\n1 2\n2 1\n", "cycle"), (b"0 1\n2\n", "line 2"), (b"0 1\n1 2 3\n", "line 2")]
+    ("edges", "words"),
+    [
+        (b"0 1\n1 2\n2 1\n", "cycle"),
+        (b"0 1\n2\n", "line 2"),
+        (b"0 1\n1 2 3\n", "line 2"),
+        (b"0,1\n#DIV/0!,2\n", "line 2: '#DIV/0!' is a spreadsheet's error"),
+    ],
 )
 def test_a_wrong_graph_is_refused(sievekit, edges, words):
     assert words in sievekit.refusal("sg graph -", 1, edges)
+
+
+def test_a_spreadsheets_error_among_moves_is_no_comment(sievekit, folder):
+    (folder / "moves.csv").write_text("1\n#N/A\n4\n")
+    assert "line 2: '#N/A' is a spreadsheet's error" in sievekit.refusal("sg at @moves.csv 9", 1)

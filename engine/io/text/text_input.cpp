@@ -112,6 +112,16 @@ void TextInput::skip_line() {
   while (peek() != kEnd && peek() != '\n') skip();
 }
 
+void TextInput::skip_comment() {
+  if (peek() != '#') return;
+  const std::string_view comment = take_part([](char) { return false; });
+  for (const std::string_view error : {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}) {
+    if (comment.starts_with(error))
+      refuse(formatted("{} is a spreadsheet's error, not a number", quote(error)));
+  }
+  skip_line();
+}
+
 bool TextInput::has_word_waiting() {
   for (; at_ < end_; skip()) {
     if (is_space(buffer_[at_])) {

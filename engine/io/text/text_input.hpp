@@ -31,6 +31,9 @@ class TextInput {
   void skip() { line_ += buffer_[at_++] == '\n' ? 1 : 0; }
   void skip_line();  // up to its '\n'
 
+  // The same if a '#' is next. A spreadsheet's error, such as #N/A, only looks like a comment, and is refused.
+  void skip_comment();
+
   // The bytes up to the line's end, or to the next one that `stops`. They are valid until the next call.
   // A longer run than kMaxWordBytes is cut off one byte later.
   template <class Stops>
