@@ -13,7 +13,7 @@ INSTALL_TEST_PACKAGES=(pkg-config python3-dev python3-venv)
 WHEEL_TEST_REQUIREMENTS=(pytest cython setuptools pandas matplotlib)
 
 # What a build needs from conda-forge.
-CONDA_PACKAGES=(cxx-compiler cmake ninja tbb-devel libboost-headers cli11 fmt xxhash nlohmann_json zlib zstd
+CONDA_PACKAGES=(cxx-compiler binutils cmake ninja tbb-devel libboost-headers cli11 fmt xxhash nlohmann_json zlib zstd
   liblzma-devel bzip2 minizip libhwloc)
 
 # conda_environment FOLDER PACKAGE...
