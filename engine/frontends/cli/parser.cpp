@@ -96,6 +96,9 @@ class Parser {
 
   // A command gets its members or options only once it has been named, which keeps start-up short.
   void enter(CLI::App& app, const Command& command) {
+    // CLI11's own heading depends on its version.
+    app.option_defaults()->group("Options");
+    app.get_help_ptr()->group("Options");
     path_.push_back({&app, &command});
     if (command.run != nullptr) return add_options(app, command);
     const std::string prefix = prefix_of(command);
