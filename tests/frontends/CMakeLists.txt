@@ -41,5 +41,6 @@ endif()
 foreach(script ${scripts})
   string(REGEX REPLACE ".*/test_(.*)\\.py" "cli_\\1" name ${script})
   add_test(NAME ${name} COMMAND ${pytest} ${script})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${programs}")
+  # pytest ends with status 5 if the markers leave no test in the file.
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${programs}" SKIP_RETURN_CODE 5)
 endforeach()

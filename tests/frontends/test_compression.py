@@ -8,6 +8,7 @@ import os
 import random
 import re
 import zipfile
+import zlib
 from pathlib import Path
 
 import pytest
@@ -32,8 +33,12 @@ def test_compressed_lists_are_read_and_damage_is_found(sievekit, kind):
     packed = PACKERS[kind](text.encode())
     Path("p").write_bytes(packed)
     assert sievekit("file list p") == sievekit("file list -", packed) == text
-    sum_at = {"gz": -6, "zip": packed.find(b"folder/0.txt") - 15}.get(kind, len(packed) // 2)
-    for damaged in (packed[: len(packed) // 2], packed[:sum_at] + bytes([packed[sum_at] ^ 1]) + packed[sum_at + 1 :]):
+    middle = len(packed) // 2
+    if kind in ("gz", "zip"):  # a zip holds its checksum twice
+        changed = packed.replace(zlib.crc32(text.encode()).to_bytes(4, "little"), b"wxyz")
+    else:
+        changed = packed[:middle] + bytes([packed[middle] ^ 1]) + packed[middle + 1 :]
+    for damaged in (packed[:middle], changed):
         assert re.search("is compressed, and|, line ", sievekit.refusal("file count -", 1, damaged))
 
 
