@@ -4,7 +4,7 @@ import json
 import sys
 import tempfile
 from pathlib import Path
-from statistics import median
+from statistics import geometric_mean, mean, median
 
 from commands import workloads
 from page import table
@@ -19,13 +19,21 @@ def threads(rig: Rig) -> str:
 
 
 def sizes(rig: Rig) -> str:
-    rates: dict[str, list[float]] = {}
-    for size, repeats in [(1, 9), (8, 3), (64, 1)]:
-        run = json.loads(rig.output(f"sievekit bench --size {size} --repeats {repeats} -t 2 --json"))
-        for row in run["scaling"]:
-            rates.setdefault(f"`{row['workload']}`", []).append(row["millions_a_second"])
-        rates.setdefault("The score", []).append(run["all_thread_score"])
-    rows = [[name, first, *(rate / first for rate in others)] for name, (first, *others) in rates.items()]
+    def rates(options: str) -> dict[str, float]:
+        run = json.loads(rig.output(f"sievekit bench -t 2 --json {options}"))
+        return {row["workload"]: row["millions_a_second"] for row in run["scaling"]}
+
+    # The machine's speed drifts, so each larger run is set against runs of size 1 just before it and just after it.
+    def figures(workload: str) -> list[float]:
+        runs = [(1, 5), (8, 3), (1, 5), (64, 1), (1, 5)]
+        before, at_8, between, at_64, after = (
+            rates(f"--workload {workload} --size {size} --repeats {repeats}")[workload] for size, repeats in runs
+        )
+        return [median([before, between, after]), at_8 / mean([before, between]), at_64 / mean([between, after])]
+
+    found = {f"`{workload}`": figures(workload) for workload in rates("--size 0.001 --repeats 1")}
+    found["The score"] = [geometric_mean(column) for column in zip(*found.values(), strict=True)]
+    rows = [[name, *own] for name, own in found.items()]
     return table("Workload | Millions a second at size 1 | Times that at size 8 | At size 64", rows)
 
 
