@@ -147,6 +147,20 @@ TEST(ListGuard, ADamagedDigitIsNeverPassedOver) {
   }
 }
 
+TEST(ListGuard, ASpreadsheetsErrorIsNeverPassedOver) {
+  for (const auto& [name, text] : std::initializer_list<std::pair<std::string, std::string>>{
+           {"list", "#N/A\n997\n1009\n"},
+           {"list", "991\n#N/A\n1009\n"},
+           {"list", "991\n997\n#N/A\n"},
+           {"list.csv", "#VALUE!\n997\n1009\n"},
+           {"list.csv", "991\n997\n#REF!\n"},
+           {"list.csv", "prime,kind\n#NUM!,a\n997,b\n1009,c\n"},
+           {"list.csv", "kind,prime\na,991\nb,997\nc,#NAME?\n"}}) {
+    EXPECT_TRUE(fails(ErrorKind::bad_data, "'#", [&, &file = name, &rows = text] { list_in(file, rows); }))
+        << text;
+  }
+}
+
 TEST(Tables, AreReadAsSpreadsheetsSaveThem) {
   expect_read("list.csv",
               {"prime\n991\n997\n\"1,009\"\n\"1 013\"\n1019.0\n", "991,997\n1009,1013\n1019\n",

@@ -112,13 +112,16 @@ void TextInput::skip_line() {
   while (peek() != kEnd && peek() != '\n') skip();
 }
 
+void TextInput::refuse_if_spreadsheet_error(std::string_view text, u64 line) const {
+  for (const std::string_view error : {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}) {
+    if (text.starts_with(error))
+      refuse_at(line, formatted("{} is a spreadsheet's error, not a number", quote(error)));
+  }
+}
+
 void TextInput::skip_comment() {
   if (peek() != '#') return;
-  const std::string_view comment = take_part([](char) { return false; });
-  for (const std::string_view error : {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}) {
-    if (comment.starts_with(error))
-      refuse(formatted("{} is a spreadsheet's error, not a number", quote(error)));
-  }
+  refuse_if_spreadsheet_error(take_part([](char) { return false; }), line_);
   skip_line();
 }
 

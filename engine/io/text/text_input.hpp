@@ -29,10 +29,11 @@ class TextInput {
   // The next byte, or kEnd.
   int peek() { return at_ < end_ || refill() ? static_cast<u8>(buffer_[at_]) : kEnd; }
   void skip() { line_ += buffer_[at_++] == '\n' ? 1 : 0; }
-  void skip_line();  // up to its '\n'
+  void skip_line();     // up to its '\n'
+  void skip_comment();  // the same if a '#' is next
 
-  // The same if a '#' is next. A spreadsheet's error, such as #N/A, only looks like a comment, and is refused.
-  void skip_comment();
+  // A spreadsheet's error, such as #N/A, looks like a comment or a remark, but stands for a missing number.
+  void refuse_if_spreadsheet_error(std::string_view text, u64 line) const;
 
   // The bytes up to the line's end, or to the next one that `stops`. They are valid until the next call.
   // A longer run than kMaxWordBytes is cut off one byte later.

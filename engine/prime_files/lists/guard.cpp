@@ -46,6 +46,7 @@ bool is_prime_number(u128 n) { return wide::is_prime(n); }
 bool has_digit(std::string_view text) { return std::ranges::any_of(text, is_digit); }
 
 void ListGuard::note(std::string_view word, u64 line, bool may_be_row) {
+  if (may_be_row) input_.refuse_if_spreadsheet_error(word, line);
   if (!has_digit(word)) return;
   notes_.push_back({std::string(word), line, may_be_row});
   noted_bytes_ += sizeof(Note) + word.size();
@@ -55,6 +56,7 @@ void ListGuard::note(std::string_view word, u64 line, bool may_be_row) {
 }
 
 void ListGuard::refuse_if_damaged_row(std::string_view word, u64 line) const {
+  input_.refuse_if_spreadsheet_error(word, line);
   if (!has_digit(word) || std::ranges::any_of(word, is_space)) return;
   input_.refuse_at(
       line, formatted("{}, and may be a damaged row; if it is a remark, {}", numeral_fault(word), remedy_));

@@ -31,7 +31,7 @@ class ListGuard {
   // Remembers a word of a title, label or remark. With `may_be_row`, it stands where a member would.
   void note(std::string_view word, u64 line, bool may_be_row = false);
 
-  // Refuses a word that stands alone where one more row would, if it has a digit.
+  // Refuses a word that stands alone where one more row would, if it has a digit or is a spreadsheet's error.
   void refuse_if_damaged_row(std::string_view word, u64 line) const;
 
   void check(const ListEnd& first, const ListEnd& last) const;
