@@ -13,8 +13,9 @@ INSTALL_TEST_PACKAGES=(pkg-config python3-dev python3-venv)
 WHEEL_TEST_REQUIREMENTS=(pytest cython setuptools pandas matplotlib)
 
 # What a build needs from conda-forge.
-CONDA_PACKAGES=(cxx-compiler binutils cmake ninja tbb-devel libboost-headers cli11 fmt xxhash nlohmann_json zlib zstd
-  liblzma-devel bzip2 minizip libhwloc)
+CONDA_CODECS=(zlib zstd liblzma-devel bzip2 'minizip<4.1') # later ones overwrite GoogleTest with a copy of their own
+CONDA_PACKAGES=(cxx-compiler binutils cmake ninja tbb-devel libboost-headers cli11 fmt xxhash nlohmann_json libhwloc
+  "${CONDA_CODECS[@]}")
 
 # conda_environment FOLDER PACKAGE...
 conda_environment() {
