@@ -49,12 +49,12 @@ void add_tiers(const Kernels& set, const std::string& prefix) {
   const auto primes = sievekit::primes<u32>(200, 100'000);
   const auto words = zeros<u32>(2 * primes.size());
   add(prefix + "first_multiples/primes", primes.size(), [=, &set] {
-    set.first_multiples({primes, words.get(), nullptr}, words.get(), 2309, power_of_ten(15),
+    set.first_multiples({primes, words.get()}, words.get(), 2309, power_of_ten(15),
                         words.get() + primes.size());
     return words[0];
   });
-  add(prefix + "shift_residue/primes", primes.size(), [=, &set, ratios = zeros<float>(primes.size())] {
-    set.shift_residue({primes, words.get(), ratios.get()}, words.get(), 2309, words.get() + primes.size());
+  add(prefix + "shift_residue/primes", primes.size(), [=, &set] {
+    set.shift_residue({primes, words.get()}, words.get(), 2309, words.get() + primes.size());
     return words[0];
   });
 }

@@ -25,6 +25,13 @@ SIEVEKIT_LOOP void pin(T& value) {
   asm volatile("" : "+r"(value));
 }
 
+// The same for a value that goes into an array. Pinning the element itself makes g++ store it as well.
+template <class T>
+SIEVEKIT_LOOP T pinned(T value) {
+  pin(value);
+  return value;
+}
+
 // Words, not bytes: an aligned 32-bit read-modify-write measures 0.95 clock ticks and an 8-bit one 1.38.
 SIEVEKIT_LOOP void set_bit(u32* plane, size_t bit) { plane[bit / 32] |= 1U << (bit % 32); }
 

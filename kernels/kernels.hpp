@@ -31,7 +31,6 @@ struct PresieveBuffer {
 struct ResidueSteps {
   std::span<const u32> primes;
   const u32* step;
-  const float* ratio;  // step / prime
 };
 
 // The bucket sieve skips the multiples of 2, 3, 5, 7 and 11: the wheel or the pre-sieve has removed them.
@@ -188,14 +187,17 @@ struct Kernels {
   // The primes ascend and are below 2^30; next[i] < primes[i].
   void (*cross_off)(u32* plane, u32 bits, std::span<const u32> primes, u32* next);
 
-  // out[i] = (zero[i] + residue * step[i] - row) mod primes[i], for primes below 2^30 and a residue below 2^20.
-  // A null `zero` stands for all zeros. The ratios are not used.
+  // out[i] = (zero[i] + residue * step[i] - row) mod primes[i], for ascending primes below 2^30 and a residue
+  // below 2^20. A null `zero` stands for all zeros.
   void (*first_multiples)(const ResidueSteps& steps, const u32* zero, u32 residue, u64 row, u32* out);
 
   // out[i] = (base[i] + residue * step[i]) mod primes[i], which is quicker where the base is at hand.
   void (*shift_residue)(const ResidueSteps& steps, const u32* base, u32 residue, u32* out);
 
   u64 (*count_ones)(std::span<const u8> bytes);
+
+  // Adds bit k of bytes[i] to counters[k * spacing + i], which is below 255.
+  void (*add_bits)(std::span<const u8> bytes, u8* counters, size_t spacing);
 
   // Transposes eight planes, `spacing` words apart, into a mod-30 bitmap of the terms that are not crossed off.
   // Only the first `count` planes exist, and the others give no bits. Rounds `rows` up to a multiple of 256.

@@ -50,7 +50,8 @@ target_include_directories(library_test SYSTEM PRIVATE ${SIEVEKIT_BOOST_INCLUDE}
 target_compile_definitions(library_test PRIVATE $<$<BOOL:${SIEVEKIT_PLAIN_THREADS}>:SIEVEKIT_PLAIN_THREADS>)
 
 # The kernels' tests need no other layer, which makes them quick to build for another CPU.
-add_executable(kernels_test kernels/kernels_test.cpp support/oracle.cpp)
+file(GLOB sources CONFIGURE_DEPENDS kernels/*_test.cpp)
+add_executable(kernels_test ${sources} kernels/main.cpp support/oracle.cpp)
 sievekit_test_code(kernels_test)
 sievekit_cold_code(kernels_test)
 target_include_directories(kernels_test PRIVATE $<TARGET_PROPERTY:sievekit_base,INTERFACE_INCLUDE_DIRECTORIES>)

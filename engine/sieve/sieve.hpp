@@ -29,8 +29,10 @@ struct Query {
   // If not 0, only gaps of this size are sought. A few of the primes can rule out most of those, so `sieve` may
   // leave the others out.
   u64 min_gap = 0;
-  u64 class_modulus = 1;      // for Use::count_by_class
-  u64 cut_width = 0;          // ... and if its counts are cut into pieces, their width
+  u64 class_modulus = 1;  // for Use::count_by_class
+  u64 cut_width = 0;      // ... and if its counts are cut into pieces, their width
+  bool tallies_bits =
+      false;  // ... and whether the caller can count classes in a bitmap without listing its primes
   bool starts_small = false;  // someone is waiting for the first results
 
   // The memory of whoever takes the segments, which shares the budget: a fixed part, and the bytes that result

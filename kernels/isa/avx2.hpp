@@ -37,25 +37,6 @@ struct Avx2 : Avx2Tallies {
     return kLoop(arguments...);
   }
 
-  // residue * step is below 2^50, so it can join the low part of the row and stay exact.
-  SIEVEKIT_AVX2 static void first_multiples(const ResidueSteps& steps, const u32* zero, u32 residue, u64 row,
-                                            u32* out) {
-    const Split n = split(row);
-    const __m256d scale = _mm256_set1_pd(residue);
-    const std::span<const u32> primes = steps.primes;
-    const u32* const step = steps.step;
-    size_t i = 0;
-    for (; i + 4 <= primes.size(); i += 4) {
-      const __m128i prime = load4(&primes[i]);
-      const __m256d p = _mm256_cvtepi32_pd(prime);
-      const Split past{n.high, _mm256_fnmadd_pd(scale, _mm256_cvtepi32_pd(load4(step + i)), n.low)};
-      const __m128i rows_past = _mm256_cvttpd_epi32(remainder(past, p, 1.0 / p));
-      const __m128i multiple = _mm_sub_epi32(zero != nullptr ? load4(zero + i) : __m128i{}, rows_past);
-      store4(out + i, _mm_min_epu32(multiple, _mm_add_epi32(multiple, prime)));  // a negative one is the larger
-    }
-    loops::first_multiples(steps, zero, residue, row, out, i);
-  }
-
   SIEVEKIT_AVX2 static u32* last_multiples(const u32* primes, u32* next, u32 bits, u32 least, u32 rounds,
                                            u32* queue) {
     const __m256i prime = load(primes);
@@ -71,18 +52,20 @@ struct Avx2 : Avx2Tallies {
     return queue;
   }
 
+  // As keep_products, for those of eight entries that `lanes` has a bit for.
+  SIEVEKIT_AVX2 static u32* keep_lanes(const u32* entries, u32 lanes, loops::ProductRule rule, u32* queue) {
+    const __m256i entry = load(entries);
+    const u32 kept = mask_of(_mm256_cmpgt_epi32(entry, _mm256_set1_epi32(static_cast<int>(rule.least - 1))));
+    const Vector cofactors_past_base = (reinterpret_cast<Vector>(entry) - rule.base) & 0xFFFFU;
+    const Vector offsets = cofactors_past_base * rule.prime + rule.start;
+    return store_lanes(queue, reinterpret_cast<__m256i>(offsets), kept & lanes);
+  }
+
   SIEVEKIT_AVX2 static u32* keep_products(const u32* entries, size_t count, loops::ProductRule rule,
                                           u32* queue) {
-    const __m256i below = _mm256_set1_epi32(static_cast<int>(rule.least - 1));
-    for (size_t i = 0; i < count; i += 8) {
-      const __m256i entry = load(entries + i);
-      const u32 kept = _bzhi_u32(mask_of(_mm256_cmpgt_epi32(entry, below)),
-                                 static_cast<u32>(std::min<size_t>(count - i, 8)));
-      const Vector cofactors_past_base = (reinterpret_cast<Vector>(entry) - rule.base) & 0xFFFFU;
-      const Vector offsets = cofactors_past_base * rule.prime + rule.start;
-      queue = store_lanes(queue, reinterpret_cast<__m256i>(offsets), kept);
-    }
-    return queue;
+    const size_t whole = count / 8 * 8;
+    for (size_t i = 0; i < whole; i += 8) queue = keep_lanes(entries + i, 0xFF, rule, queue);
+    return keep_lanes(entries + whole, (1U << count % 8) - 1, rule, queue);
   }
 
   static constexpr size_t kWidened = 4;

@@ -89,48 +89,6 @@ struct Vbmi2 : Avx512 {
     return ones;
   }
 
-  SIEVEKIT_VBMI2 static __m512d nearest(__m512d x) {
-    return _mm512_roundscale_pd(x, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
-  }
-
-  // Two Newton steps make a 14-bit reciprocal as exact as a division.
-  SIEVEKIT_VBMI2 static __m512d reciprocal_of(__m512d x) {
-    __m512d reciprocal = _mm512_rcp14_pd(x);
-    for (int step = 0; step < 2; ++step) {
-      const __m512d error = _mm512_fnmadd_pd(x, reciprocal, _mm512_set1_pd(1));
-      reciprocal = _mm512_fmadd_pd(error, reciprocal, reciprocal);
-    }
-    return reciprocal;
-  }
-
-  // As Avx2's, on eight primes at a time.
-  SIEVEKIT_VBMI2 static void first_multiples(const ResidueSteps& steps, const u32* zero, u32 residue, u64 row,
-                                             u32* out) {
-    using Doubles = double __attribute__((vector_size(64)));
-    using Ints = i32 __attribute__((vector_size(32)));
-    constexpr u64 kLowBits = (u64{1} << (64 - 53)) - 1;  // those that do not fit a double beside the others
-    const __m512d high = _mm512_set1_pd(static_cast<double>(row & ~kLowBits));
-    const auto low = static_cast<double>(row & kLowBits);
-    const std::span<const u32> primes = steps.primes;
-    const u32* const step = steps.step;
-    size_t i = 0;
-    for (; i + 8 <= primes.size(); i += 8) {
-      const __m256i prime = load(&primes[i]);
-      const __m512d p = __builtin_convertvector(reinterpret_cast<Ints>(prime), Doubles);
-      const __m512d reciprocal = reciprocal_of(p);
-      const __m512d shift = __builtin_convertvector(reinterpret_cast<Ints>(load(step + i)), Doubles) *
-                            static_cast<double>(residue);
-      const __m512d rest = _mm512_fnmadd_pd(nearest(high * reciprocal), p, high) + (low - shift);
-      const Ints past =
-          __builtin_convertvector(Doubles(_mm512_fnmadd_pd(nearest(rest * reciprocal), p, rest)), Ints);
-      __m256i multiple =
-          _mm256_sub_epi32(zero != nullptr ? load(zero + i) : __m256i{}, reinterpret_cast<__m256i>(past));
-      multiple = _mm256_min_epu32(multiple, _mm256_add_epi32(multiple, prime));  // `past` may have either sign
-      store(out + i, _mm256_min_epu32(multiple, _mm256_sub_epi32(multiple, prime)));
-    }
-    loops::first_multiples(steps, zero, residue, row, out, i);
-  }
-
   SIEVEKIT_VBMI2 static u32* keep_products(const u32* entries, size_t count, loops::ProductRule rule,
                                            u32* queue) {
     const __m512i least = _mm512_set1_epi32(static_cast<int>(rule.least));
@@ -274,7 +232,7 @@ const Kernels& avx512vbmi2_kernels() {
     table.name = "avx512vbmi2";
     table.presieve = Vbmi2::entry<loops::presieve<loops::U32x16>>;
     table.shift_residue = Vbmi2::entry<loops::shift_residue>;
-    table.first_multiples = Vbmi2::first_multiples;
+    table.first_multiples = Vbmi2::entry<loops::first_multiples>;
     table.count_ones = Vbmi2::count_ones;
     table.extract = Vbmi2::entry<loops::extract<Vbmi2>>;
     table.extract_offsets = Vbmi2::entry<loops::extract_offsets<Vbmi2>>;

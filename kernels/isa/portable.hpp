@@ -16,10 +16,6 @@ struct Portable {
     return kLoop(arguments...);
   }
 
-  static void first_multiples(const ResidueSteps& steps, const u32* zero, u32 residue, u64 row, u32* out) {
-    loops::first_multiples(steps, zero, residue, row, out, 0);
-  }
-
   [[gnu::always_inline]] static u32* last_multiples(const u32* primes, u32* next, u32 bits, u32 least,
                                                     u32 rounds, u32* queue) {
 #pragma GCC unroll 8

@@ -21,6 +21,24 @@ SIEVEKIT_LOOP u64 count_ones(std::span<const u8> bytes) {
   return ones;
 }
 
+// No counter overflows, so four can be added as one word.
+template <class Vector>
+SIEVEKIT_LOOP void add_bits(std::span<const u8> bytes, u8* counters, size_t spacing) {
+  constexpr u32 kLowBitOfEachByte = 0x01010101;
+  const size_t whole = bytes.size() / sizeof(Vector) * sizeof(Vector);
+  for (u32 bit = 0; bit < 8; ++bit, counters += spacing) {
+    for (size_t i = 0; i < whole; i += sizeof(Vector)) {
+      Vector bits;
+      Vector sums;
+      std::memcpy(&bits, &bytes[i], sizeof bits);
+      std::memcpy(&sums, counters + i, sizeof sums);
+      sums += bits >> bit & kLowBitOfEachByte;
+      std::memcpy(counters + i, &sums, sizeof sums);
+    }
+    for (size_t i = whole; i < bytes.size(); ++i) counters[i] += static_cast<u8>(bytes[i] >> bit & 1U);
+  }
+}
+
 // Three rounds of masked swaps transpose the 8 by 8 bits that eight planes hold at each byte position.
 // Vector k then has row 8i + k in byte i, and `Zip` stores the eight vectors' bytes in turn.
 template <class Vector, void (*kZip)(const Vector* rows, u8* out)>

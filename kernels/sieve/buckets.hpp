@@ -89,15 +89,9 @@ SIEVEKIT_LOOP void buffer_multiples(const u32* multiples, u32** cursors, u32 shi
   std::array<size_t, kCount> keys;
   std::array<u32*, kCount> places;
 #pragma GCC unroll 8
-  for (size_t j = 0; j < kCount; ++j) {
-    keys[j] = multiples[j] >> shift;
-    pin(keys[j]);
-  }
+  for (size_t j = 0; j < kCount; ++j) keys[j] = pinned<size_t>(multiples[j] >> shift);
 #pragma GCC unroll 8
-  for (size_t j = 0; j < kCount; ++j) {
-    places[j] = cursors[keys[j]]++;
-    pin(places[j]);
-  }
+  for (size_t j = 0; j < kCount; ++j) places[j] = pinned(cursors[keys[j]]++);
 #pragma GCC unroll 8
   for (size_t j = 0; j < kCount; ++j) *places[j] = multiples[j];
 #pragma GCC unroll 8

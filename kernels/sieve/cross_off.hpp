@@ -18,18 +18,15 @@ namespace sievekit::detail::loops {
 
 // All loads come before the stores: 1.4 clock ticks a multiple, against 3.6 for one at a time.
 SIEVEKIT_LOOP void cross_off_list(u32* plane, std::span<const u32> multiples, u32 mask) {
-  size_t i = 0;
-  for (; i + 8 <= multiples.size(); i += 8) {
+  const size_t whole = multiples.size() / 8 * 8;
+  for (size_t i = 0; i < whole; i += 8) {
     std::array<size_t, 8> bit;
 #pragma GCC unroll 8
-    for (size_t j = 0; j < 8; ++j) {
-      bit[j] = multiples[i + j] & mask;
-      pin(bit[j]);
-    }
+    for (size_t j = 0; j < 8; ++j) bit[j] = pinned<size_t>(multiples[i + j] & mask);
 #pragma GCC unroll 8
     for (size_t j = 0; j < 8; ++j) set_bit(plane, bit[j]);
   }
-  for (; i < multiples.size(); ++i) set_bit(plane, multiples[i] & mask);
+  for (const u32 multiple : multiples.subspan(whole)) set_bit(plane, multiple & mask);
 }
 
 inline constexpr u32 kTallestColumn = 8;
@@ -85,9 +82,8 @@ SIEVEKIT_LOOP void certain_multiples(u32* plane, std::span<const u32> primes, co
     std::array<size_t, 4> prime;
 #pragma GCC unroll 4
     for (size_t j = 0; j < 4; ++j) {
-      bit[j] = next[j];
+      bit[j] = pinned<size_t>(next[j]);
       prime[j] = four[j];
-      pin(bit[j]);
     }
 #pragma GCC unroll 1
     for (u32 left = count; left != 0; --left) {

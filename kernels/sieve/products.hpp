@@ -73,6 +73,13 @@ SIEVEKIT_LOOP u64 cross_off_products(u32* plane, u64 origin, std::span<const Pro
   std::array<u32, 2 * kQueued + 16> queue;
   u32* tail = queue.data();
   u64 written = 0;
+  // As a separate function, the loop keeps its registers.
+  const auto empty_queue = [&] {
+    const std::span queued(queue.data(), tail);
+    Set::template entry<cross_off_offsets, void>(plane, queued);
+    written += queued.size();
+    tail = queue.data();
+  };
   const auto first = static_cast<double>(static_cast<i64>(origin));
   for (size_t k = 0; k < runs.size(); ++k) {
     const auto [entries, count, prime] = runs[k];
@@ -82,14 +89,11 @@ SIEVEKIT_LOOP u64 cross_off_products(u32* plane, u64 origin, std::span<const Pro
     const ProductRule rule{rough_entry(0, prime), base, prime, base * prime - static_cast<u32>(origin)};
     for (size_t done = 0; done < count; done += kQueued) {
       tail = Set::keep_products(entries + done, std::min<size_t>(count - done, kQueued), rule, tail);
-      if (tail < queue.data() + kQueued) continue;
-      written += static_cast<u64>(tail - queue.data());
-      cross_off_offsets(plane, {queue.data(), tail});
-      tail = queue.data();
+      if (tail >= queue.data() + kQueued) empty_queue();
     }
   }
-  cross_off_offsets(plane, {queue.data(), tail});
-  return written + static_cast<u64>(tail - queue.data());
+  empty_queue();
+  return written;
 }
 
 }  // namespace sievekit::detail::loops

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <set>
 
+#include "primes/bit_tally.hpp"
 #include "support/support.hpp"
 
 namespace sievekit::test {
@@ -208,6 +209,41 @@ TEST(Patterns, ClassesThatAreCountedAsPlanes) {
     ASSERT_EQ(found, expected) << modulus << " in " << range.first << " to " << range.last << " with "
                                << setting.describe();
   }
+}
+
+// No wheel has these moduli. The ranges are long enough to be tallied.
+TEST(Patterns, ClassesThatAreTalliedInBitmaps) {
+  Random random(16);
+  for (int round = 0; round < rounds(30); ++round) {
+    const u64 modulus = random.pick({19, 101, 2 * 3 * 5 * 23, 1021, 1031, 65'537, 30 * 2311});
+    const u64 width = modulus == 65'537 ? 32'000'000 : random.between(1'200'000, 20'000'000);
+    const Range range =
+        Range::starting(random.pick({random.between(0, 7), random.magnitude(50'000'000)}), width);
+    const Setting setting = random_setting(random);
+    std::map<u64, u64> expected;
+    for (const u64 prime : primes(range.first, range.last)) ++expected[prime % modulus];
+    std::map<u64, u64> found;
+    count_by_residue(
+        {}, range.first, range.last, modulus, [&](u64 residue, u64 count) { found[residue] = count; },
+        setting.options);
+    ASSERT_EQ(found, expected) << modulus << " in " << range.first << " to " << range.last << " with "
+                               << setting.describe();
+  }
+}
+
+// Primes are too sparse to fill a counter as fast as this.
+TEST(Patterns, ATallyOfFullBitmapsDoesNotOverflow) {
+  constexpr u64 kModulus = 7;
+  const Range range{30, 30 * kMiB - 1};
+  std::vector<u8> bits(Segment::bytes_for(range), 0xFF);
+  std::array<u64, kModulus> expected{};
+  for (u64 n = range.first; n <= range.last; ++n) expected[n % kModulus] += kMask30[n % 30] != 0 ? 1 : 0;
+  std::array<u64, kModulus> found{};
+  const auto add = [&](u64 member, u64 count) { found.at(member) += count; };
+  BitTally tally(*supported_kernels().back(), kModulus);
+  tally.add({range, bits.data()}, add);
+  tally.flush(add);
+  EXPECT_EQ(found, expected);
 }
 
 TEST(Patterns, KnownCounts) {

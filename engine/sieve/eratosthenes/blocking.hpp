@@ -16,8 +16,9 @@ struct Tiers {
   u64 l3;        // ... in each L3 block
   u64 sieving;   // ... through buckets. If this is below the square root, the survivors are tested.
 
-  // Whether the first multiples of the L2 and L3 tiers are found afresh each time. That takes up to a tenth
-  // longer than keeping them, which takes megabytes in each worker.
+  // Whether the first multiples of the L2 tier are found afresh for each block, as those of the L3 tier are for
+  // each plane. That takes up to a twentieth longer than keeping them, which takes over a megabyte in each
+  // worker.
   bool keeps_little = false;
 };
 

@@ -17,8 +17,8 @@ constexpr double kPreparePlane = 10;
 constexpr double kStartPlane = 200;     // the phases of the pre-sieve buffers, and the calls
 constexpr double kFirstMultiple = 0.8;  // for each prime and segment
 constexpr double kShiftResidue = 0.2;   // for each prime and plane
-constexpr double kFetchPrime = 1.1;     // the same for a prime of the L3 tier, which comes from memory
 constexpr double kVisitPrime = 0.6;     // asking a prime about one more tile or block
+constexpr double kFindAfresh = 0.8;     // both of those, for a prime whose multiple is not kept
 constexpr double kPresieveBit = 0.055;  // with counting or transposing it
 constexpr double kBucketPrime = 6;      // sieving a prime, and finding its multiples in one window
 constexpr double kWindowByte = 0.1;     // a trip to memory and back
@@ -33,6 +33,7 @@ constexpr double kFilterByte = 0.25;  // for each member of each shape
 constexpr double kPackBit = 0.07;     // making a bitmap from the plane of the wheel 2
 constexpr double kListRow = 0.4;
 constexpr double kClassMatch = 1.5;  // taking a match out of a bitmap, and counting it in its class
+constexpr double kTallyBit = 0.04;   // counting a bit of a bitmap in its class, with transposing it
 constexpr double kFilterMember = 5;  // checking a member of a match that a filter has found
 constexpr double kListMatch = 1.5;   // taking a match out of a pattern's planes
 
@@ -78,6 +79,15 @@ std::array<double, 3> multiple_prices(u64 rows, const Tuning& tuning) {
   return {l1, l2, std::lerp(l2, l3, misses(rows) / misses(tuning.l3_block_rows()))};
 }
 
+// Visiting one of so many primes that keep no multiple. Their arrays stay in L3 if they leave most of it to the
+// planes and to other cores. Otherwise fetching a prime adds about a quarter of the price of a multiple in L3.
+double afresh_price(double primes, const Tuning& tuning) {
+  constexpr double kBytesPerPrime = 2 * sizeof(u32);
+  const Processor& processor = *tuning.processor;
+  const bool stay_in_l3 = primes * kBytesPerPrime <= real(processor.l3_bytes) / 4;
+  return kFindAfresh + (stay_in_l3 ? 0 : processor.cross_off.back() / 4);
+}
+
 // Sieving one plane of so many rows, for each member of a pattern. The primes between a and b have
 // ln ln b - ln ln a multiples for each bit (Mertens).
 double crossing_cost(const Tiers& tiers, u64 rows, const Tuning& tuning) {
@@ -91,10 +101,12 @@ double crossing_cost(const Tiers& tiers, u64 rows, const Tuning& tuning) {
     if (limits[tier] <= low) continue;
     const double log = log_of(limits[tier]);
     const double primes = primes_up_to(limits[tier], log) - primes_up_to(low, low_log);
-    const double price_to_start = tier + 1 == limits.size() ? kFetchPrime : kShiftResidue;
-    const double price_to_visit = real(ceil_div(rows, sizes[tier])) * kVisitPrime;
+    const bool keeps_multiples = tier == 0 || (tier == 1 && !tiers.keeps_little);
+    const double visits = real(ceil_div(rows, sizes[tier]));
+    const double price_of_prime =
+        keeps_multiples ? kShiftResidue + visits * kVisitPrime : visits * afresh_price(primes, tuning);
     const double multiples = real(rows) * std::log(static_cast<float>(log / low_log));
-    cost += primes * (price_to_start + price_to_visit) + multiples * prices[tier];
+    cost += primes * price_of_prime + multiples * prices[tier];
     low = limits[tier];
     low_log = log;
   }
@@ -109,8 +121,9 @@ double members_crossing_cost(const Candidate& candidate, u64 rows, const Tuning&
   double cost = 0;
   for (size_t member = 0; member < shape.offsets.size(); ++member) {
     const u64 root = candidate.root_of(member);
-    const Tiers own{tiers.presieve, std::min(tiers.tile, root), std::min(tiers.block, root),
-                    std::min(tiers.l3, root), tiers.sieving};
+    const Tiers own{
+        tiers.presieve, std::min(tiers.tile, root), std::min(tiers.block, root), std::min(tiers.l3, root),
+        tiers.sieving,  tiers.keeps_little};
     cost += crossing_cost(own, rows, tuning);
   }
   return cost;
@@ -158,7 +171,7 @@ double finishing_cost(const Candidate& candidate, double bits) {
   if (candidate.counts_planes()) return cost;
   if (!shape.is_plain()) cost += survivors * kListMatch + real(candidate.rows()) * kListRow;
   if (candidate.query->use == Query::Use::count_by_class && !candidate.filtered)
-    cost += survivors * passing * kClassMatch;
+    cost += candidate.query->tallies_bits ? bits * kTallyBit : survivors * passing * kClassMatch;
   if (blocking.wheel == 2) cost += bits * kPackBit;
   return cost;
 }
@@ -232,7 +245,7 @@ double planes_cost(const Candidate& candidate, const Tuning& tuning) {
   const double presieving =
       real(32 * plane_words(rows)) * kPresieveBit * std::min(members, kMaxPresievedMembers);
   const double one_plane = kStartPlane + presieving + members_crossing_cost(candidate, rows, tuning);
-  const double kept_primes = member_primes(candidate, tiers.keeps_little ? tiers.block : tiers.l3);
+  const double kept_primes = member_primes(candidate, tiers.keeps_little ? tiers.tile : tiers.block);
   const double first_multiples = real(candidate.shapes.size()) * kept_primes * kFirstMultiple;
   const double one_segment = real(blocking.planes) * one_plane + first_multiples;
 
@@ -273,14 +286,13 @@ Footprint sieving_primes_footprint(const Candidate& candidate) {
 
   const u64 whole_array = array_up_to(tiers.l3);
   const u64 all_primes = sizeof(u32) * saturating_cast(primes_up_to(tiers.l3));
-  const u64 crossing_arrays = whole_array * (shape.starts_at_zero() ? 2 : shape.is_plain() ? 3 : 4);
+  const u64 crossing_arrays = whole_array * (shape.starts_at_zero() ? 1 : shape.is_plain() ? 2 : 3);
   const u64 wheel_tables = sizeof(u32) * (shapes * blocking.wheel + 3 * blocking.planes);
 
   const u64 kept_limit = tiers.keeps_little ? tiers.tile : tiers.block;
-  const u64 next_multiples = kept_limit < tiers.l3 ? array_up_to(kept_limit) : whole_array;
-  const u64 first_multiples = tiers.keeps_little ? next_multiples : whole_array;
+  const u64 kept_array = kept_limit < tiers.l3 ? array_up_to(kept_limit) : whole_array;
   return {.shared = shapes * (all_primes + crossing_arrays) + wheel_tables,
-          .per_worker = shapes * (first_multiples + next_multiples)};
+          .per_worker = shapes * 2 * kept_array};
 }
 
 // The bits that a worker sieves or reads.

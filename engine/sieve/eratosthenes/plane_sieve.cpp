@@ -114,10 +114,9 @@ void PlaneSieve::seek(Range rows, u64 root) {
   block_end_ = tiers_.block < tiers_.l3 ? count_up_to(tiers_.block) : l3_end_;
   tile_end_ = tiers_.tile < tiers_.block ? count_up_to(tiers_.tile) : block_end_;
   kept_end_ = tiers_.keeps_little ? tile_end_ : block_end_;
-  const size_t bases = tiers_.keeps_little ? tile_end_ : l3_end_;
-  if (base_.size() < bases) base_.room(std::min(primes.size(), bases + bases / 8));
+  if (base_.size() < kept_end_) base_.room(std::min(primes.size(), kept_end_ + kept_end_ / 8));
   next_.room(kept_end_);
-  kernels_.first_multiples(primes_->steps(0, bases), primes_->zeros(0), 0, rows.first, base_.data());
+  kernels_.first_multiples(primes_->steps(0, kept_end_), primes_->zeros(0), 0, rows.first, base_.data());
 }
 
 void PlaneSieve::sieve_tiers(u32 residue, u32* plane) {
@@ -154,11 +153,7 @@ void PlaneSieve::cross_off_once(size_t begin, size_t end, u32 residue, Range row
   std::array<u32, kBatch> next;
   for (size_t first = begin; first < end; first += kBatch) {
     const ResidueSteps batch = primes_->steps(first, std::min(kBatch, end - first));
-    if (tiers_.keeps_little) {
-      kernels_.first_multiples(batch, primes_->zeros(first), residue, rows.first, next.data());
-    } else {  // only the L3 tier comes here then, with all the rows
-      kernels_.shift_residue(batch, &base_[first], residue, next.data());
-    }
+    kernels_.first_multiples(batch, primes_->zeros(first), residue, rows.first, next.data());
     kernels_.cross_off(words, static_cast<u32>(rows.size()), batch.primes, next.data());
   }
 }

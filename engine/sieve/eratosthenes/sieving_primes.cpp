@@ -131,7 +131,6 @@ SievingPrimes::SievingPrimes(const Request& request, std::vector<u32> primes)
   crossing = plain ? rest : std::span(repeated_.room(count), count);
   if (!planes.progression.starts_at_zero()) zero.room(count);
   step.room(count);
-  ratio.room(count);
 }
 
 std::span<const u32> SievingPrimes::within(Range range) const { return part_in(all, range); }
@@ -177,7 +176,6 @@ void SievingPrimes::fill_crossing(size_t begin, size_t end) {
     for (size_t member = 0; member < progression.offsets.size(); ++member) {
       if (index >= needed_[member]) continue;
       step[at] = row_step;
-      ratio[at] = static_cast<float>(row_step) / static_cast<float>(prime);
       if (!plain) repeated_[at] = prime;
       if (!progression.starts_at_zero()) {
         const u64 units = progression.first_modulo(prime) + progression.offset_modulo(member, prime);

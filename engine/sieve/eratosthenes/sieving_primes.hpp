@@ -51,7 +51,7 @@ struct SievingPrimes {
 
   // For the kernels: some of the crossing primes, from number `first` on.
   [[nodiscard]] ResidueSteps steps(size_t first, size_t count) const {
-    return {crossing.subspan(first, count), step.data() + first, ratio.data() + first};
+    return {crossing.subspan(first, count), step.data() + first};
   }
   [[nodiscard]] const u32* zeros(size_t first) const { return zero.size() == 0 ? nullptr : &zero[first]; }
 
@@ -72,7 +72,6 @@ struct SievingPrimes {
   std::span<const u32> crossing;
   Buffer<u32> zero;
   Buffer<u32> step;
-  Buffer<float> ratio;  // step / p
 
  private:
   void add_buffer(std::span<const u32> group);
