@@ -21,7 +21,7 @@ TEST(Linear, WritesEachCompositeOnce) {
     const bool blocked = round % 2 == 0;
     const u64 stop = random.between(0, round < 20 ? 3000 : 2'000'000);
     u64 composites = 0;
-    const std::vector<u64> wheel = oracle_primes({0, blocked ? 200U : 0U});
+    const std::vector<u64> wheel = oracle_primes({0, blocked ? 250U : 0U});
     for (u64 n = 2; n <= stop; ++n)
       composites +=
           std::ranges::none_of(wheel, [n](u64 prime) { return n % prime == 0; }) && !oracle_is_prime(n) ? 1 : 0;
@@ -34,12 +34,12 @@ TEST(Linear, WritesEachCompositeOnce) {
   }
 }
 
-// Beyond 211^3 a cofactor can be composite, and beyond 211^4 one of the table's own can.
+// Beyond 251^3 a cofactor can be composite, and beyond 251^4 one of the table's own can.
 TEST(Linear, CompositeCofactorsAreWrittenOnceToo) {
   Random random(28);
-  const std::vector<u64> wheel = oracle_primes({0, 200});
+  const std::vector<u64> wheel = oracle_primes({0, 250});
   for (const u64 middle :
-       {u64{211} * 211 * 211, u64{211} * 211 * 223 * 5, u64{211} * 211 * 211 * 211, u64{5'000'000'000}}) {
+       {u64{251} * 251 * 251, u64{251} * 251 * 257 * 5, u64{251} * 251 * 251 * 251, u64{5'000'000'000}}) {
     const Range range{middle - random.between(1, 50'000), middle + 50'000};
     u64 rough = 0;
     for (u64 n = range.first; n <= range.last; ++n)

@@ -12,10 +12,10 @@ constexpr u64 kBlockedLimit = u64{1} << 41;
 
 // A larger wheel takes longer to lay, but leaves a smaller table. That pays once the table outgrows the caches.
 // Later the wheel grows to keep the table's end below 2^31, and so its size below 1 GiB.
-u64 wheel_limit_for(u64 last) { return std::max<u64>(last >> 34 == 0 ? 200 : 400, last >> 31); }
+u64 wheel_limit_for(u64 last) { return std::max<u64>(last >> 34 == 0 ? 250 : 400, last >> 31); }
 
 // The kernel needs a segment to be narrower than 65000 times the least rough prime.
-static_assert(30 * kSegmentBytes < u64{65000} * 200);
+static_assert(30 * kSegmentBytes < u64{65000} * 250);
 
 // Primes up to a tile's bytes over this have enough products there to be worth a visit for each tile.
 constexpr u64 kTileBytesPerPrime = 16;
