@@ -90,7 +90,11 @@ void PrimeBuckets::fill(Range window, const Task& task) {
   for (const auto [prime, block] : worker.multiples.span()) sorted[slice.starts[block + 1]++] = prime;
 }
 
-void PrimeBuckets::append_to(std::vector<u32>& primes, u64 block) const {
+void PrimeBuckets::gather(std::span<const u32> stored, u64 block, std::vector<u32>& primes) const {
+  const double likely = sizes_.multiples() / real(sizes_.window_blocks);
+  primes.reserve(stored.size() +
+                 saturating_cast(kRoomToSpare * likely));  // growing would touch twice the pages
+  primes.assign(stored.begin(), stored.end());
   for (const Slice& slice : slices_)
     primes.insert(primes.end(), slice.sorted + slice.starts[block], slice.sorted + slice.starts[block + 1]);
 }

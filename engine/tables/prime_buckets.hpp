@@ -28,8 +28,9 @@ class PrimeBuckets {
 
   void fill(Range window, const Task& task);
 
-  // Appends the primes that have a multiple in this block of the window, in ascending order.
-  void append_to(std::vector<u32>& primes, u64 block) const;
+  // Sets `primes` to the stored ones and then those that have a multiple in this block of the window, in
+  // ascending order.
+  void gather(std::span<const u32> stored, u64 block, std::vector<u32>& primes) const;
 
  private:
   struct Slice {

@@ -126,10 +126,8 @@ class SievedTable final : public TableMethod {
  private:
   [[nodiscard]] std::span<const u32> primes_for(Range block, bool adds_logarithms,
                                                 std::vector<u32>& gathered) const {
-    if (buckets_) {
-      gathered = primes_;
-      buckets_->append_to(gathered, (block.first - range_.first) % sizes_.width() >> sizes_.block_shift);
-    }
+    if (buckets_)
+      buckets_->gather(primes_, (block.first - range_.first) % sizes_.width() >> sizes_.block_shift, gathered);
     const std::vector<u32>& primes = buckets_ ? gathered : primes_;
     return {primes.begin(), std::ranges::upper_bound(primes, sieving_limit(block.last, adds_logarithms))};
   }
@@ -141,9 +139,10 @@ class SievedTable final : public TableMethod {
 
 // Each window sieves the primes afresh, so it is as wide as the budget allows, up to where that hardly counts.
 TableStage plan_with_buckets(const TableQuery& query, const Resources& machine, u64 number_bytes, u64 wanted) {
-  // Larger blocks leave fewer primes to the buckets, and smaller ones are more tasks in less memory.
-  const u64 size =
-      std::max<u64>(cached_block_size(query, machine.tuning) * (machine.threads <= kFewThreads ? 2 : 1), 128);
+  // Larger blocks leave fewer primes to the buckets. Smaller ones are more tasks, and leave less memory for one
+  // thread to free at the end.
+  const u64 cached_size = cached_block_size(query, machine.tuning);
+  const u64 size = std::max<u64>(machine.threads <= kFewThreads ? 2 * cached_size : cached_size / 2, 128);
   const u64 root = isqrt(query.range.last);
   TableStage stage{
       {"sieving blocks by prime powers, with buckets"}, {query.range, size}, open_table<SievedTable>};

@@ -1,6 +1,7 @@
 #include "sieve/eratosthenes/bucket_sieve.hpp"
 
 #include <cassert>
+#include <utility>
 
 #include "parallel/executor.hpp"
 
@@ -205,34 +206,44 @@ void BucketSieve::fill(const Window& window, u64 pass, u64 task, unsigned worker
   std::ranges::sort(own.overflow);
 }
 
+BucketSieve::Contents BucketSieve::Filler::take(u64 key) {
+  const size_t waiting = buffered(cursors[key]);
+  cursors[key] -= waiting;
+  return {{buckets[key], std::exchange(counts[key], 0)}, {cursors[key], waiting}};
+}
+
 void BucketSieve::empty(const Window& window, u64 pass, Range blocks) {
+  // With many workers, a bucket is too short for the hardware to see it coming.
+  constexpr size_t kPrefetchedMultiples = 256;
   const Kernels& kernels = job_.kernels();
   const u32 mask = (1U << block_shift_) - 1;
+  std::vector<Filler*> fillers(tasks_);
+  for (u64 task = 0; task < tasks_; ++task) fillers[task] = &filler(window, pass, task);
+  std::vector<Contents> contents(tasks_);
+
   for (u64 block = blocks.first; block <= blocks.last; ++block) {
+    // Each filler's tables miss the cache, and in a loop of their own the misses overlap.
     const u64 block_key = key(block);
+    for (u64 task = 0; task < tasks_; ++task) contents[task] = fillers[task]->take(block_key);
+
     u32* const words = words_of(window, block).data();
     if (block == blocks.first) fetch(words_of(window, block));
     // Each bucket fetches its share of the next block as it is emptied.
     std::span<const u32> upcoming = block < blocks.last ? words_of(window, block + 1) : std::span<u32>();
     const size_t share = ceil_div(upcoming.size(), tasks_);
     for (u64 task = 0; task < tasks_; ++task) {
-      Filler& from = filler(window, pass, task);
-      if (task + 1 < tasks_) {  // with many workers, a bucket is too short for the hardware to see it coming
-        const Filler& next = filler(window, pass, task + 1);
-        prefetch({next.buckets[block_key], std::min(capacity_, 256U)});
-        prefetch({next.cursors[block_key] - buffered(next.cursors[block_key]), kWriteBufferEntries});
+      if (task + 1 < tasks_) {
+        const Contents& next = contents[task + 1];
+        prefetch(next.flushed.first(std::min(next.flushed.size(), kPrefetchedMultiples)));
+        prefetch(next.waiting);
       }
-      const u32 count = from.counts[block_key];
-      from.counts[block_key] = 0;
-      const size_t waiting = buffered(from.cursors[block_key]);
-      from.cursors[block_key] -= waiting;
       const auto fetched = upcoming.first(std::min(share, upcoming.size()));
       upcoming = upcoming.subspan(fetched.size());
-      kernels.empty_bucket(words, {from.buckets[block_key], count}, mask, fetched);
-      kernels.empty_bucket(words, {from.cursors[block_key], waiting}, mask, {});
-      if (count < capacity_) continue;
+      kernels.empty_bucket(words, contents[task].flushed, mask, fetched);
+      kernels.empty_bucket(words, contents[task].waiting, mask, {});
+      if (contents[task].flushed.size() < capacity_) continue;
       const auto below = [&](u64 end_key) {
-        return std::lower_bound(from.overflow.begin(), from.overflow.end(), end_key << block_shift_);
+        return std::ranges::lower_bound(fillers[task]->overflow, end_key << block_shift_);
       };
       kernels.empty_bucket(words, {below(block_key), below(block_key + 1)}, mask, {});
     }

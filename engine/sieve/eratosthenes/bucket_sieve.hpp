@@ -50,9 +50,15 @@ class BucketSieve {
   void empty(const Window& window, u64 pass, Range blocks);
 
  private:
+  // The multiples in one bucket, and those that are still in its write buffer.
+  struct Contents {
+    std::span<const u32> flushed;
+    std::span<const u32> waiting;
+  };
   // One task's buckets in one set.
   struct Filler {
     Filler(const BucketSieve& owner, u64 number);
+    Contents take(u64 key);  // valid until the next fill
     Buffer<u32> write_buffers;
     std::vector<u32*> cursors;  // these three are the tables of Buckets
     std::vector<u32> counts;
