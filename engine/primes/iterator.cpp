@@ -112,10 +112,10 @@ struct Cursor {
 
 Cursor* new_cursor(u128 x, u128 last, const Options& options) {
   const Job job(options);
-  variant_named(job.algorithm());  // a wrong name is refused now, not at the first step
+  const bool has_small_primes = are_small_primes_enough(job, {0, 0});  // which refuses a wrong algorithm now
   return new Cursor{.options = options,
                     .kernels = &job.kernels(),
-                    .has_small_primes = are_small_primes_enough(job, {0, 0}),
+                    .has_small_primes = has_small_primes,
                     .last = last,
                     .position = x};
 }

@@ -29,12 +29,17 @@ inline void pack_odd_numbers(const u8* plane, std::span<u8> bitmap) {
     }
     return table;
   }();
-  for (size_t byte = 0; byte < bitmap.size(); ++byte) {
+  const auto packed = [&](size_t byte) {
     u32 crossed = 0;
     std::memcpy(&crossed, plane + 15 * byte / 8, sizeof crossed);
     crossed >>= 15 * byte % 8;
-    bitmap[byte] = kBits[0][crossed & 255] | kBits[1][crossed >> 8 & 255];
+    return static_cast<u8>(kBits[0][crossed & 255] | kBits[1][crossed >> 8 & 255]);
+  };
+  for (; bitmap.size() >= 8; bitmap = bitmap.subspan(8), plane += 15) {  // unrolled, the shifts are constants
+#pragma GCC unroll 8
+    for (size_t byte = 0; byte < 8; ++byte) bitmap[byte] = packed(byte);
   }
+  for (size_t byte = 0; byte < bitmap.size(); ++byte) bitmap[byte] = packed(byte);
 }
 
 }  // namespace sievekit::detail

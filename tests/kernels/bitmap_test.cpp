@@ -27,7 +27,7 @@ TEST_P(KernelTest, EachBitIsAddedToItsOwnCounter) {
     std::ranges::replace(counters, 255, 254);
     std::vector<u8> expected = counters;
     for (size_t bit = 0; bit < 8 * size; ++bit)
-      expected[bit % 8 * kSpacing + bit / 8] += bits[bit / 8] >> bit % 8 & 1U;
+      expected[bit % 8 * kSpacing + bit / 8] += static_cast<u8>(bits[bit / 8] >> bit % 8 & 1U);
     kernels().add_bits(bits, counters.data(), kSpacing);
     ASSERT_EQ(counters, expected) << size;
   }

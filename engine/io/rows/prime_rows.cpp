@@ -64,8 +64,7 @@ char* PrimeRows::text_rows(char* out, std::span<const u64> numbers, u64 rows_bef
 }
 
 void PrimeRows::append(Bytes& bytes, std::span<const u64> numbers, u64 rows_before) const {
-  char* out = bytes.room(
-      numbers.size() / columns_ * row_bytes(frame_.is_wide() || !forms_.empty() ? kMax128 : kMax64) + kOverrun);
+  char* out = bytes.room(numbers.size() / columns_ * max_row_bytes_ + kOverrun);
   if (format_ == Format::raw32) {
     for (const u64 number : numbers) {
       const auto narrow = static_cast<u32>(number);

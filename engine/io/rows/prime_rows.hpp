@@ -29,7 +29,8 @@ class PrimeRows {
         columns_(pattern.members()),
         forms_(pattern.forms()),
         frame_(frame),
-        first_index_(first_index) {}
+        first_index_(first_index),
+        max_row_bytes_(row_bytes(frame.is_wide() || pattern.has_forms() ? kMax128 : kMax64)) {}
 
   [[nodiscard]] size_t columns() const { return columns_; }
 
@@ -57,6 +58,7 @@ class PrimeRows {
   std::span<const LinearForm> forms_;
   Frame frame_;
   u64 first_index_;
+  u64 max_row_bytes_;
 };
 
 }  // namespace sievekit::detail

@@ -158,10 +158,12 @@ class PlainReader {
     for (const Token& token : tokens) list_.guard().note(token.text, line_.number, may_be_row);
   }
 
-  // A line in which every word has a digit may be a row that is damaged.
+  // A line in which every word has a digit, or begins as a spreadsheet's error does, may be a row that is
+  // damaged.
   [[nodiscard]] bool may_be_row() const {
-    return std::ranges::all_of(line_.tokens,
-                               [](const Token& token) { return token.text.empty() || has_digit(token.text); });
+    return std::ranges::all_of(line_.tokens, [](const Token& token) {
+      return token.text.empty() || token.text.front() == '#' || has_digit(token.text);
+    });
   }
 
   [[nodiscard]] const Token& first_foreign_token() const {
