@@ -65,6 +65,18 @@ TEST(Formula, ThePlainFormIsRightAndAgreesHigherUp) {
   }
 }
 
+// Here most primes have few leaves in a segment. The values are those of OEIS A006880 and A046731.
+TEST(Formula, PublishedValuesWhereLeavesAreSparse) {
+  Random random(41);
+  const u64 x = power_of_ten(12);
+  for (int round = 0; round < rounds(4); ++round) {
+    Setting setting = random_setting(random, "combinatorial");
+    setting.tuning->formula_limit = random.between(30'000, 600'000);
+    ASSERT_EQ(count_primes(0, x, setting.options), 37'607'912'018U) << setting.describe();
+    ASSERT_EQ(to_string(sum_primes(0, x, setting.options)), "18435588552550705911377") << setting.describe();
+  }
+}
+
 // The two ends have different y, so a fault in one does not cancel that in the other.
 TEST(Formula, AWindowHighUp) {
   Random random(34);

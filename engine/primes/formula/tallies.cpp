@@ -25,6 +25,14 @@ Sums::Running Sums::running_up_to(u64 n) const {
   return before_[word].with(word, tally_of(bits_.words[word] & kBitsUpTo[offset]));
 }
 
+u128 Sums::weigh(std::span<const u64> words, u64 origin, u64 n) {
+  const u64 whole = (n - origin) / RankedBits::kWidth;
+  Running running;
+  for (u64 word = 0; word < whole; ++word) running = running.with(word, tally_of(words[word]));
+  running = running.with(whole, tally_of(words[whole] & kBitsUpTo[(n - origin) % RankedBits::kWidth]));
+  return u128{origin} * running.count + running.offsets;
+}
+
 u128 Sums::up_to(u64 n, u64 period) const {
   const u128 periods = n / period;
   const Running rest = running_up_to(n % period);

@@ -42,6 +42,14 @@ class Counts {
                                                           kBitsUpTo[(n - bits_.origin) % RankedBits::kWidth]));
   }
 
+  // The same for any other bitmap, word by word.
+  [[nodiscard]] Value weigh(std::span<const u64> words, u64 origin, u64 n) const {
+    const u64 whole = (n - origin) / RankedBits::kWidth;
+    const u64 last = words[whole] & kBitsUpTo[(n - origin) % RankedBits::kWidth];
+    return kernels_.count_ones({reinterpret_cast<const u8*>(words.data()), whole * sizeof(u64)}) +
+           static_cast<u64>(std::popcount(last));
+  }
+
   // The same for a bitmap from 0 that repeats with this period.
   [[nodiscard]] Value up_to(u64 n, u64 period) const { return n / period * total_ + up_to(n % period); }
 
@@ -73,6 +81,7 @@ class Sums {
   [[nodiscard]] Value total() const { return sum_of(all_); }
   [[nodiscard]] Value up_to(u64 n) const { return sum_of(running_up_to(n)); }
 
+  [[nodiscard]] static Value weigh(std::span<const u64> words, u64 origin, u64 n);
   [[nodiscard]] Value up_to(u64 n, u64 period) const;
   [[nodiscard]] Part<Value> leaves(u64 n, Divisors divisors, const i16* least = nullptr, u32 prime = 0) const;
 
