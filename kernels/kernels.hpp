@@ -36,6 +36,14 @@ struct ResidueSteps {
 // The bucket sieve skips the multiples of 2, 3, 5, 7 and 11: the wheel or the pre-sieve has removed them.
 inline constexpr u32 kMultiplierWheel = 2310;
 
+// It lists the multiples of these primes too, but then drops them, which is a quarter of all. Testing for one
+// more prime would cost as much as the multiples that it spares.
+inline constexpr std::array<u32, 6> kDroppedFactors{13, 17, 19, 23, 29, 31};
+inline constexpr u32 kDroppedProduct = 13 * 17 * 19 * 23 * 29 * 31;
+
+// Half of an offset in a window, with up to kDroppedProduct added, has to fit 32 bits.
+inline constexpr u64 kMaxWindowWidth = 2 * u64{kMax32 - kDroppedProduct};
+
 // Vectors find the multiples of the primes below the first of these, and scalar divisions those of the others.
 inline constexpr u64 kMaxVectorBucketPrime = u64{1} << 35;
 inline constexpr u64 kMaxBucketPrime = u64{1} << 41;
@@ -47,7 +55,7 @@ static_assert(kFirstUnproved < u128{kMaxBucketPrime} * kMaxBucketPrime);
 // Some numbers from `origin` on, and the multipliers worth trying there.
 struct MultiplesWindow {
   u128 origin;      // a multiple of the wheel
-  u64 width;        // at most 2^33
+  u64 width;        // at most kMaxWindowWidth
   u32 wheel;        // 30, 210 or 2310
   u32 block_shift;  // log2 of the rows in a block
   const u32* rank;  // rank[m]: how many multipliers lie below m
@@ -212,9 +220,9 @@ struct Kernels {
   // Writes ascending numbers as decimal lines, and returns the end of the text.
   char* (*format_lines)(std::span<const u64> numbers, char* out);
 
-  // Lists the primes' multiples in the window that are coprime to kMultiplierWheel, and returns how many there
-  // are. Each is key << block_shift | its row in its block, where the b-th block of plane r has the key
-  // b * wheel / 2 + r / 2.
+  // Lists the primes' multiples in the window that are coprime to kMultiplierWheel and kDroppedFactors, and
+  // returns how many there are. `multiples` needs room for the dropped ones too. Each is key << block_shift |
+  // its row in its block, where the b-th block of plane r has the key b * wheel / 2 + r / 2.
   size_t (*list_multiples)(const MultiplesWindow& window, std::span<const u64> primes, u32* multiples);
 
   // Appends each multiple to its bucket.
@@ -298,6 +306,7 @@ const Kernels& portable_kernels();
 const Kernels& avx2_kernels();
 const Kernels& avx512_kernels();
 const Kernels& avx512vbmi2_kernels();
+const Kernels& avx512gather_kernels();
 #elif defined(__aarch64__)
 const Kernels& neon_kernels();
 #endif

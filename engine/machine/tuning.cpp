@@ -19,8 +19,8 @@ Tuning Tuning::for_caches(const Processor& processor, const Caches& caches, u64 
     reject("the tile must be a multiple of 512 bytes, up to 1 MiB");
   if (block_bytes == 0) {  // half of L2: the sieving primes stream through the other half
     const u64 l2 = caches[1] == 0 ? 512 * kKiB : caches[1];
-    block_bytes =
-        std::max(std::clamp(std::bit_floor(l2 / 2), 128 * kKiB, 512 * kKiB), std::bit_ceil(tile_bytes));
+    block_bytes = std::max(std::clamp(std::bit_floor(l2 / 2), 128 * kKiB, processor.max_block_bytes),
+                           std::bit_ceil(tile_bytes));
   }
   if (!std::has_single_bit(block_bytes) || block_bytes < tile_bytes || block_bytes > 4 * kMiB) {
     reject("the block must be a power of two, from the tile's size up to 4 MiB");
@@ -38,7 +38,6 @@ Tuning Tuning::for_caches(const Processor& processor, const Caches& caches, u64 
       // Eight multiples for each cache line that emptying the bucket brings in.
       .bucket_size = static_cast<u32>(std::max<u64>(block_bytes / 8, 256)),
       .processor = &processor,
-
   };
 }
 

@@ -1,6 +1,6 @@
-// From a prime p, any prime up to p + G - 1 shows that no gap of G begins before it. So the search jumps that
-// far, and looks backwards. It does so twice: in the bitmap, and then by primality tests inside the few gaps
-// that a thinned bitmap seems to have.
+// Large gaps are sought twice: as runs of zeros in the bitmap, and then by primality tests inside the few gaps
+// that a thinned bitmap seems to have. From a prime p, any prime up to p + G - 1 shows that no gap of G begins
+// before it. So the tests jump that far, and go backwards.
 #include "primes/large_gaps.hpp"
 
 #include "arithmetic/divisors.hpp"
@@ -9,34 +9,43 @@
 namespace sievekit::detail {
 namespace {
 
-// Primes whose bytes are d apart differ by at most 30 d + 28.
+// The eight bytes from `at` on, with zeros for those past the end.
+u64 word_at(std::span<const u8> bits, size_t at) {
+  u64 word = 0;
+  if (at + sizeof word <= bits.size()) [[likely]] {
+    std::memcpy(&word, &bits[at], sizeof word);
+  } else {
+    std::memcpy(&word, &bits[at], bits.size() - at);
+  }
+  return word;
+}
+
+// Primes whose bytes are d apart differ by at most 30 d + 28, so a large gap has a run of zero bytes. The
+// probes are close enough that one lies wholly in any such run, and none has to wait for the one before.
 void find_in_bitmap(const Segment& segment, u64 min_size, SegmentGaps& found) {
   const std::span<const u8> bits = segment.bits();
   const auto next_byte = [&](size_t from) {
     return static_cast<size_t>(std::find_if(bits.begin() + from, bits.end(), std::identity()) - bits.begin());
   };
-  const size_t jump = std::min<u64>((min_size - 29) / 30, bits.size());
-  size_t at = next_byte(0);
-  if (at == bits.size()) return;
-  found.first = segment.first_in(at);
-  for (;;) {
-    // Looks back from the end of the jump, eight bytes at a time where the bitmap has them.
-    size_t back = std::min(at + jump, bits.size() - 1);
-    for (u64 word = 0; back >= 8 && back > at; back -= 8) {
-      std::memcpy(&word, &bits[back - 7], sizeof word);
-      if (word == 0) continue;
-      back -= std::countl_zero(word) / 8;
-      break;
-    }
-    while (back > at && bits[back] == 0) --back;
-    if (back > at) {
-      at = back;
-      continue;
-    }
-    const u64 prime = found.last = segment.last_in(at);
-    at = next_byte(at + 1);
-    if (at == bits.size()) return;
-    if (const u64 size = segment.first_in(at) - prime; size >= min_size) found.gaps.push_back({prime, size});
+  const auto previous_byte = [&](size_t from) {
+    while (bits[from] == 0) --from;
+    return from;
+  };
+  const size_t first = next_byte(0);
+  if (first == bits.size()) return;
+  const size_t last = previous_byte(bits.size() - 1);
+  found.first = segment.first_in(first);
+  found.last = segment.last_in(last);
+
+  const size_t zero_bytes = std::min<u64>((min_size - 29) / 30, bits.size());
+  const size_t probe_bytes = std::min<size_t>(ceil_div(zero_bytes, 2), sizeof(u64));
+  const u64 probe_mask = kMax64 >> (64 - 8 * probe_bytes);
+  const size_t stride = zero_bytes - probe_bytes + 1;
+  for (size_t probe = first; probe < last; probe += stride) {
+    if ((word_at(bits, probe) & probe_mask) != 0) continue;
+    const u64 prime = segment.last_in(previous_byte(probe));
+    probe = next_byte(probe + probe_bytes);
+    if (const u64 size = segment.first_in(probe) - prime; size >= min_size) found.gaps.push_back({prime, size});
   }
 }
 

@@ -27,11 +27,15 @@ u64 scratch_bytes(Function function, u64 last) {
   });
 }
 
+// A block's values share L2 with its cells. In an L2 of 2 MiB, phi takes a fifth longer with 1 MiB of cells
+// than with half that, and no table is faster.
+u64 cells_bytes(const Tuning& tuning) { return std::min<u64>(tuning.block_bytes, 512 * kKiB); }
+
 // The size at which a block's cells fit L2.
 u64 cached_block_size(const TableQuery& query, const Tuning& tuning) {
   u64 widest = query.functions.empty() ? 2 * sizeof(ListRule::Cell) : 1;
   for (const Function function : query.functions) widest = std::max(widest, cached_bytes(function));
-  return tuning.block_bytes / widest;
+  return cells_bytes(tuning) / widest;
 }
 
 // Without buckets every block asks every sieving prime, so blocks grow with their number.
@@ -45,7 +49,7 @@ bool needs_buckets(const TableQuery& query, const Resources& machine) {
   u64 widest = query.functions.empty() ? kListCellBytes : 1;
   for (const Function function : query.functions)
     widest = std::max(widest, scratch_bytes(function, query.range.last));
-  const u64 max_bytes = u64{machine.tuning.block_bytes} * (machine.threads <= kFewThreads ? 32 : 16);
+  const u64 max_bytes = cells_bytes(machine.tuning) * (machine.threads <= kFewThreads ? 32 : 16);
   return block_size(query, machine.tuning) > std::max(max_bytes / widest, logarithms::kMinSievingLimit);
 }
 

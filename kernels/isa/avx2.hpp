@@ -68,6 +68,18 @@ struct Avx2 : Avx2Tallies {
     return keep_lanes(entries + whole, (1U << count % 8) - 1, rule, queue);
   }
 
+  SIEVEKIT_AVX2 static size_t remove_dropped(std::span<u32> offsets) {
+    std::fill_n(std::to_address(offsets.end()), 8, loops::kDropped);
+    u32* tail = offsets.data();
+    for (size_t i = 0; i < offsets.size(); i += 8) {
+      const __m256i lanes = load(&offsets[i]);
+      const u32 dropped =
+          mask_of(_mm256_cmpeq_epi32(lanes, _mm256_set1_epi32(static_cast<int>(loops::kDropped))));
+      tail = store_lanes(tail, lanes, dropped ^ 0xFFU);
+    }
+    return static_cast<size_t>(tail - offsets.data());
+  }
+
   static constexpr size_t kWidened = 4;
   SIEVEKIT_AVX2 static void widen(const u16* offsets, u64 origin, u64* out) {
     store(out, _mm256_add_epi64(_mm256_cvtepu16_epi64(_mm_loadu_si64(offsets)),
@@ -121,26 +133,38 @@ struct Avx2 : Avx2Tallies {
     _mm_sfence();  // another thread may empty the buckets
   }
 
-  // As loops::locate_one. Whole numbers pass to and from doubles through the low bits of 1.5 * 2^52.
+  // As loops::locate_one. Whole numbers pass to and from doubles through the low bits of 1.5 * 2^52. One loop
+  // would be a chain too long for the processor to overlap its turns, and take twice as long as these three.
   SIEVEKIT_AVX2 static void locate(const MultiplesWindow& window, std::span<const u64> primes,
                                    loops::Located& out) {
-    const Split origin = split(window.origin);
     constexpr double kWheel = kMultiplierWheel;
+    const Split origin = split(window.origin);
     const auto width = static_cast<double>(window.width);
     const __m256d magic = _mm256_set1_pd(0x1.8p52);
     const __m256i low_words = _mm256_setr_epi32(0, 2, 4, 6, 0, 0, 0, 0);
-    size_t i = 0;
-    for (; i + 4 <= primes.size() && primes[i + 3] < kMaxVectorBucketPrime; i += 4) {
-      const __m256d p = _mm256_or_pd(_mm256_castsi256_pd(load(&primes[i])), magic) - magic;
-      const __m256d reciprocal = 1.0 / p;
-      const __m256d past = remainder(origin, p * kWheel, reciprocal * (1.0 / kWheel));
-      const __m256d rounding_up = past + (p - 0.5);
-      store4(&out.first[i], _mm256_cvttpd_epi32(rounding_up * reciprocal));
-      store4(&out.end[i], _mm256_cvttpd_epi32((rounding_up + width) * reciprocal));
-      const __m256i base = _mm256_castpd_si256((p - 1.0 - past) * 0.5 + magic);
-      store4(&out.base[i], _mm256_castsi256_si128(_mm256_permutevar8x32_epi32(base, low_words)));
+    struct Four {
+      __m256d prime;
+      __m256d reciprocal;
+      __m256d past;
+    };
+    std::array<Four, loops::kLocateBatch / 4> all;
+
+    size_t count = 0;
+    for (; 4 * count + 4 <= primes.size() && primes[4 * count + 3] < kMaxVectorBucketPrime; ++count) {
+      all[count].prime = _mm256_or_pd(_mm256_castsi256_pd(load(&primes[4 * count])), magic) - magic;
+      all[count].reciprocal = 1.0 / all[count].prime;
     }
-    for (; i < primes.size(); ++i) loops::locate_one(window, primes[i], out, i);
+    for (Four& four : std::span(all).first(count))
+      four.past = remainder(origin, four.prime * kWheel, four.reciprocal * (1.0 / kWheel));
+    for (size_t i = 0; i < count; ++i) {
+      const auto& [prime, reciprocal, past] = all[i];
+      const __m256d rounding_up = past + (prime - 0.5);
+      store4(&out.first[4 * i], _mm256_cvttpd_epi32(rounding_up * reciprocal));
+      store4(&out.end[4 * i], _mm256_cvttpd_epi32((rounding_up + width) * reciprocal));
+      const __m256i base = _mm256_castpd_si256((prime - 1.0 - past) * 0.5 + magic);
+      store4(&out.base[4 * i], _mm256_castsi256_si128(_mm256_permutevar8x32_epi32(base, low_words)));
+    }
+    for (size_t i = 4 * count; i < primes.size(); ++i) loops::locate_one(window, primes[i], out, i);
   }
 };
 

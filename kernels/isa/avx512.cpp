@@ -1,8 +1,9 @@
-// The two AVX-512 sets. Each takes the table before it, and replaces the kernels that it can do better.
+// The three AVX-512 sets. Each takes the table before it, and replaces the kernels that it can do better.
 //
-//   avx512       Skylake and later. It keeps to 256-bit vectors, because on Skylake wider ones lower the
-//                clock for the scalar loops too, and those are most of a sieve.
-//   avx512vbmi2  Ice Lake, Zen 4 and later, with 512-bit vectors.
+//   avx512        Skylake and later. It keeps to 256-bit vectors, because on Skylake wider ones lower the
+//                 clock for the scalar loops too, and those are most of a sieve.
+//   avx512vbmi2   Ice Lake, Zen 4 and later, with 512-bit vectors.
+//   avx512gather  Sapphire Rapids and later, which have fast gathers.
 //
 // Compression goes to a register, which is then stored: its form that writes to memory is very slow on Zen 4.
 #include "kernels/isa/avx2.hpp"
@@ -16,6 +17,7 @@
 #endif
 
 #include "kernels/isa/avx2_limbs.hpp"
+#include "kernels/isa/avx512_gather.hpp"
 #include "kernels/isa/avx512_ifma.hpp"
 
 namespace sievekit::detail {
@@ -102,6 +104,19 @@ struct Vbmi2 : Avx512 {
       queue += __builtin_popcount(mask);
     }
     return queue;
+  }
+
+  SIEVEKIT_VBMI2 static size_t remove_dropped(std::span<u32> offsets) {
+    const __m512i dropped = _mm512_set1_epi32(static_cast<int>(loops::kDropped));
+    _mm512_storeu_si512(std::to_address(offsets.end()), dropped);
+    u32* tail = offsets.data();
+    for (size_t i = 0; i < offsets.size(); i += 16) {
+      const __m512i lanes = _mm512_loadu_si512(&offsets[i]);
+      const auto kept = static_cast<__mmask16>(~_mm512_cmpeq_epi32_mask(lanes, dropped));
+      _mm512_storeu_si512(tail, _mm512_mask_compress_epi32(lanes, kept, lanes));
+      tail += __builtin_popcount(kept);
+    }
+    return static_cast<size_t>(tail - offsets.data());
   }
 
   // One compression gives all the offsets of a word. Above 1000, a word almost never has over 32.
@@ -237,7 +252,7 @@ const Kernels& avx512vbmi2_kernels() {
     table.extract = Vbmi2::entry<loops::extract<Vbmi2>>;
     table.extract_offsets = Vbmi2::entry<loops::extract_offsets<Vbmi2>>;
     table.format_lines = Vbmi2::entry<loops::format_lines<Vbmi2>>;
-    table.list_multiples = Vbmi2::entry<loops::list_multiples<Avx2::Vector, Avx2::locate>>;
+    table.list_multiples = Vbmi2::entry<loops::list_multiples<Vbmi2>>;
     table.cross_off_products = Vbmi2::entry<loops::cross_off_products<Vbmi2>>;
     table.tables = loops::kTableKernels<Vbmi2, functions::All>.data();
     table.or_windows = Vbmi2::entry<loops::or_windows<loops::U32x16>>;
@@ -247,6 +262,19 @@ const Kernels& avx512vbmi2_kernels() {
     table.keep_primes = Vbmi2::entry<loops::keep_primes<loops::VectorLadders<Vbmi2, IfmaModulus<u64>>>>;
     table.keep_wide_primes =
         Vbmi2::entry<loops::keep_wide_primes<loops::VectorLadders<Vbmi2, IfmaModulus<u128>>, LimbLadders<5>>>;
+    return table;
+  }();
+  return kTable;
+}
+
+const Kernels& avx512gather_kernels() {
+  static const Kernels kTable = [] {
+    constexpr auto kPlainly =
+        Avx512::entry<loops::cross_off<Avx512>, void, u32*, u32, std::span<const u32>, u32*>;
+    Kernels table = avx512vbmi2_kernels();
+    table.name = "avx512gather";
+    table.cross_off = cross_off_with_gathers<kPlainly>;
+    table.empty_bucket = empty_bucket_with_gathers;
     return table;
   }();
   return kTable;

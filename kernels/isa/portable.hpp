@@ -42,6 +42,15 @@ struct Portable {
     return queue;
   }
 
+  [[gnu::always_inline]] static size_t remove_dropped(std::span<u32> offsets) {
+    size_t kept = 0;
+    for (const u32 offset : offsets) {
+      offsets[kept] = offset;
+      kept += offset != loops::kDropped ? 1 : 0;
+    }
+    return kept;
+  }
+
   static constexpr size_t kWidened = 4;
   [[gnu::always_inline]] static void widen(const u16* offsets, u64 origin, u64* __restrict out) {
     for (size_t i = 0; i < kWidened; ++i) out[i] = origin + offsets[i];

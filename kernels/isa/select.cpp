@@ -18,9 +18,12 @@ std::span<const Kernels* const> supported_kernels() {
     if (!__builtin_cpu_supports("avx512vbmi") || !__builtin_cpu_supports("avx512vbmi2") ||
         !__builtin_cpu_supports("avx512vpopcntdq") || !__builtin_cpu_supports("avx512ifma"))
       return 3;
-    return 4;
+    // The last set needs no more instructions, but fast gathers. They are microcoded on Zen, and on Ice Lake
+    // since the Downfall fix. BF16 marks the Intel processors that came after that.
+    return __builtin_cpu_is("intel") && __builtin_cpu_supports("avx512bf16") ? 5 : 4;
   }();
-  static const std::array sets{&portable_kernels(), &avx2_kernels(), &avx512_kernels(), &avx512vbmi2_kernels()};
+  static const std::array sets{&portable_kernels(), &avx2_kernels(), &avx512_kernels(), &avx512vbmi2_kernels(),
+                               &avx512gather_kernels()};
   return {sets.data(), count};
 #elif defined(__aarch64__)
   static const std::array sets{&portable_kernels(), &neon_kernels()};

@@ -35,7 +35,7 @@ static constexpr Kernels make_table(const char* name) {
       .extract = Set::template entry<extract<Set>>,
       .extract_offsets = Set::template entry<extract_offsets<Set>>,
       .format_lines = Set::template entry<format_lines<Set>>,
-      .list_multiples = Set::template entry<list_multiples<Vector, Set::locate>>,
+      .list_multiples = Set::template entry<list_multiples<Set>>,
       .fill_buckets = Set::fill_buckets,
       .empty_bucket = Set::template entry<empty_bucket>,
       .find_runs = Set::template entry<find_runs>,

@@ -2,14 +2,16 @@
 //
 //   locate   With r = origin mod (2310 p), p * m - r lies in the window for an interval of multipliers m.
 //   expand   Those coprime to 2310 are a run of a table, so one vector multiplication gives several multiples.
+//   drop     Those that a small prime divides are already crossed off, and go no further.
 //   address  Each multiple becomes a block and a row in it, ready for `fill_buckets`.
 //
-// The multiples are odd, and are halved so that a window of 2^33 numbers fits 32 bits.
+// The multiples are odd, and are halved so that a window of nearly 2^33 numbers fits 32 bits.
 #pragma once
 
 #include <algorithm>
 #include <array>
 
+#include "kernels/primality/montgomery.hpp"
 #include "kernels/sieve/cross_off.hpp"
 
 namespace sievekit::detail::loops {
@@ -23,8 +25,6 @@ struct Located {
   std::array<u32, kLocateBatch> base;
 };
 
-using Locate = void (*)(const MultiplesWindow& window, std::span<const u64> primes, Located& out);
-
 SIEVEKIT_LOOP void locate_one(const MultiplesWindow& window, u64 prime, Located& out, size_t i) {
   const u64 period = prime * kMultiplierWheel;
   const auto narrow_origin = static_cast<u64>(window.origin);
@@ -33,6 +33,31 @@ SIEVEKIT_LOOP void locate_one(const MultiplesWindow& window, u64 prime, Located&
   out.first[i] = static_cast<u32>((past + prime - 1) / prime);
   out.end[i] = static_cast<u32>((past + window.width + prime - 1) / prime);
   out.base[i] = static_cast<u32>(prime / 2 - past / 2);
+}
+
+// No window is wide enough to have this offset. Set::remove_dropped(offsets) moves the others to the front, in
+// order, and returns how many they are. It may write a vector past the end.
+inline constexpr u32 kDropped = kMax32;
+
+// Multiplying by the inverse of an odd q modulo 2^32 takes k * q to k, and so any other number to one that is
+// larger than every such k. Adding 2^31 makes that a signed comparison, which all instruction sets have.
+SIEVEKIT_LOOP void mark_dropped(std::span<u32> offsets, u128 origin) {
+  constexpr u32 kSignBit = 1U << 31;
+  // Offset x stands for origin + 2 x + 1, which has the same small factors as x + shift.
+  constexpr u64 kHalf = kDroppedProduct / 2 + 1;
+  const auto first_number = static_cast<u64>(origin % kDroppedProduct) + 1;
+  const auto shift = static_cast<u32>(first_number * kHalf % kDroppedProduct);
+  for (u32& offset : offsets) {
+    const u32 number = offset + shift + kSignBit;
+    u32 mark = 0;
+#pragma GCC unroll 8
+    for (const u32 factor : kDroppedFactors) {
+      const auto inverse = static_cast<u32>(inverse_mod_word<u64>(factor));
+      const auto last_quotient = static_cast<i32>(kMax32 / factor + kSignBit);
+      mark |= static_cast<i32>(number * inverse) <= last_quotient ? kDropped : 0;
+    }
+    offset |= mark;
+  }
 }
 
 // Turns halved offsets from the origin into keys and rows. kClasses is half the wheel.
@@ -46,9 +71,10 @@ SIEVEKIT_LOOP void address(std::span<u32> multiples, u32 block_shift) {
   }
 }
 
-template <class Vector, Locate kLocate>
+template <class Set>
 SIEVEKIT_LOOP size_t list_multiples(const MultiplesWindow& window, std::span<const u64> primes,
                                     u32* multiples) {
+  using Vector = typename Set::Vector;
   constexpr size_t kLanes = sizeof(Vector) / 4;
   const u32* const rank = window.rank;
   const u32* const half = window.half;
@@ -56,7 +82,7 @@ SIEVEKIT_LOOP size_t list_multiples(const MultiplesWindow& window, std::span<con
   Located located;
   for (size_t at = 0; at < primes.size(); at += kLocateBatch) {
     const auto batch = primes.subspan(at, std::min(kLocateBatch, primes.size() - at));
-    kLocate(window, batch, located);
+    Set::locate(window, batch, located);
     for (size_t i = 0; i < batch.size(); ++i) {
       const size_t first = rank[located.first[i]];
       const size_t count = rank[located.end[i]] - first;
@@ -73,6 +99,8 @@ SIEVEKIT_LOOP size_t list_multiples(const MultiplesWindow& window, std::span<con
       found += count;
     }
   }
+  mark_dropped({multiples, found}, window.origin);
+  found = Set::remove_dropped({multiples, found});
   if (window.wheel == 30) address<15>({multiples, found}, window.block_shift);
   if (window.wheel == 210) address<105>({multiples, found}, window.block_shift);
   if (window.wheel == 2310) address<1155>({multiples, found}, window.block_shift);
@@ -122,23 +150,49 @@ SIEVEKIT_LOOP void fill_buckets(std::span<const u32> multiples, const Buckets& b
     buffer_multiples<kFlush, 1>(multiple, cursors, shift, buckets);
 }
 
-// Fetching the next block in order, a few lines for every few multiples, overlaps memory's time with L2's.
+// Cuts a bucket into steps of a few multiples, each of which fetches a few lines of the next block, in order.
+// That overlaps memory's time with L2's.
+class BucketSteps {
+ public:
+  [[gnu::always_inline]] BucketSteps(std::span<const u32> multiples, std::span<const u32> upcoming)
+      : multiples_(multiples), upcoming_(upcoming) {
+    if (count() != 0)
+      fetched_words_ = kLine * std::min((upcoming.size() / kLine + count() - 1) / count(), kStep);
+  }
+
+  [[nodiscard, gnu::always_inline]] size_t count() const { return multiples_.size() / kStep; }
+
+  // Starts the fetches of a step, and returns its multiples.
+  [[nodiscard, gnu::always_inline]] std::span<const u32> begin_step(size_t step) const {
+    const size_t end = std::min((step + 1) * fetched_words_, upcoming_.size());
+    for (size_t word = step * fetched_words_; word < end; word += kLine)
+      __builtin_prefetch(&upcoming_[word], 0, 2);
+    const u32* const later = &multiples_[std::min((step + kStepsAhead) * kStep, multiples_.size() - kStep)];
+    __builtin_prefetch(later);
+    __builtin_prefetch(later + kLine);
+    return multiples_.subspan(step * kStep, kStep);
+  }
+
+  // The multiples after the last whole step.
+  [[nodiscard, gnu::always_inline]] std::span<const u32> rest() const {
+    return multiples_.subspan(count() * kStep);
+  }
+
+ private:
+  static constexpr size_t kLine = 16;
+  static constexpr size_t kStep = 2 * kLine;
+  static constexpr size_t kStepsAhead = 8;  // about as long as memory takes to answer
+
+  std::span<const u32> multiples_;
+  std::span<const u32> upcoming_;
+  size_t fetched_words_ = 0;  // in each step
+};
+
 SIEVEKIT_LOOP void empty_bucket(u32* plane, std::span<const u32> multiples, u32 mask,
                                 std::span<const u32> upcoming) {
-  constexpr size_t kStep = 32;
-  constexpr size_t kLine = 16;
-  const size_t steps = multiples.size() / kStep;
-  const size_t lines = steps == 0 ? 0 : std::min<size_t>((upcoming.size() / kLine + steps - 1) / steps, kStep);
-  size_t word = 0;
-  for (size_t step = 0; step < steps; ++step) {
-    for (const size_t end = std::min(word + lines * kLine, upcoming.size()); word < end; word += kLine) {
-      __builtin_prefetch(&upcoming[word], 0, 2);
-    }
-    __builtin_prefetch(multiples.data() + std::min((step + 8) * kStep, multiples.size() - kStep));
-    __builtin_prefetch(multiples.data() + std::min((step + 8) * kStep, multiples.size() - kStep) + kLine);
-    cross_off_list(plane, multiples.subspan(step * kStep, kStep), mask);
-  }
-  cross_off_list(plane, multiples.subspan(steps * kStep), mask);
+  const BucketSteps steps(multiples, upcoming);
+  for (size_t step = 0; step < steps.count(); ++step) cross_off_list(plane, steps.begin_step(step), mask);
+  cross_off_list(plane, steps.rest(), mask);
 }
 
 }  // namespace sievekit::detail::loops

@@ -28,6 +28,23 @@ __m512i compress_bytes(__m512i rest, std::uint64_t mask, __m512i vector) {
   return std::bit_cast<__m512i>(to);
 }
 
+__m512i gather_words(__m512i rest, std::uint16_t mask, __m512i indices, const std::uint32_t* words,
+                     int /*scale*/) {
+  const auto from = std::bit_cast<std::array<std::int32_t, 16>>(indices);
+  auto to = std::bit_cast<std::array<std::uint32_t, 16>>(rest);
+  for (size_t i = 0; i < to.size(); ++i) {
+    if ((mask >> i & 1U) != 0) to[i] = words[from[i]];
+  }
+  return std::bit_cast<__m512i>(to);
+}
+
+__m512i rotate_words(__m512i vector, __m512i counts) {
+  const auto by = std::bit_cast<std::array<std::uint32_t, 16>>(counts);
+  auto words = std::bit_cast<std::array<std::uint32_t, 16>>(vector);
+  for (size_t i = 0; i < words.size(); ++i) words[i] = std::rotl(words[i], static_cast<int>(by[i] % 32));
+  return std::bit_cast<__m512i>(words);
+}
+
 template <int kShift>
 __m512i multiply_add_52(__m512i sum, __m512i a, __m512i b) {
   __extension__ using Wide = unsigned __int128;
@@ -59,11 +76,17 @@ __m512d fused(__m512d a, __m512d b, __m512d c) {
 #define _mm512_fnmadd_pd (fused<-1>)
 #define _mm512_rcp14_pd rough_reciprocal
 #define _mm512_mask_compress_epi8 compress_bytes
+#undef _mm512_mask_i32gather_epi32
+#define _mm512_mask_i32gather_epi32 gather_words
+#undef _mm512_rolv_epi32
+#define _mm512_rolv_epi32 rotate_words
+#define _mm512_mask_testn_epi32_mask(k, a, b) static_cast<__mmask16>((k) & ~_mm512_test_epi32_mask(a, b))
 #undef _mm256_cmpgt_epi32_mask
 #define _mm256_cmpgt_epi32_mask(a, b) static_cast<__mmask8>(~simde_mm256_cmpge_epi32_mask(b, a))
 
 #define SIEVEKIT_AVX512
 #define SIEVEKIT_VBMI2
 #define avx512_kernels emulated_avx512_kernels
+#define avx512gather_kernels emulated_avx512gather_kernels
 #define avx512vbmi2_kernels emulated_avx512vbmi2_kernels
 #include "kernels/isa/avx512.cpp"

@@ -6,6 +6,7 @@
 namespace sievekit::detail {
 const Kernels& emulated_avx512_kernels();
 const Kernels& emulated_avx512vbmi2_kernels();
+const Kernels& emulated_avx512gather_kernels();
 }  // namespace sievekit::detail
 
 namespace sievekit::test {
@@ -15,7 +16,9 @@ namespace {
 std::vector<const Kernels*> sets_under_test() {
   std::vector<const Kernels*> sets(supported_kernels().begin(), supported_kernels().end());
 #ifdef SIEVEKIT_EMULATED_AVX512
-  if (sets.size() >= 2) sets.insert(sets.end(), {&emulated_avx512_kernels(), &emulated_avx512vbmi2_kernels()});
+  if (sets.size() >= 2)
+    sets.insert(sets.end(), {&emulated_avx512_kernels(), &emulated_avx512vbmi2_kernels(),
+                             &emulated_avx512gather_kernels()});
 #endif
   return sets;
 }

@@ -31,16 +31,18 @@ TEST_P(KernelTest, CrossOffSetsExactlyTheMultiples) {
     std::vector<u32> primes(below(round % 16 == 1 ? 3000 : 40));
     for (u32& prime : primes) prime = (least + below(round % 3 == 0 ? 50 * least : least)) | 1U;
     std::ranges::sort(primes);
-    if (!primes.empty() && u64{bits} / least * primes.size() > 200'000) primes.resize(9);
+    if (u64{bits} / least * primes.size() > 200'000) primes.resize(std::min<size_t>(primes.size(), 17));
     std::vector<u32> next;
     std::vector<u32> after;
-    std::vector<u32> expected(ceil_div(bits, 32));
+    // Some kernels look at a bit before they set it.
+    std::vector<u32> plane(ceil_div(bits, 32));
+    if (round % 2 == 0) std::ranges::generate(plane, [&] { return static_cast<u32>(any()); });
+    std::vector<u32> expected = plane;
     for (const u32 prime : primes) {
       u32 bit = next.emplace_back(below(prime));
       for (; bit < bits; bit += prime) expected[bit / 32] |= 1U << (bit % 32);
       after.push_back(bit - bits);
     }
-    std::vector<u32> plane(expected.size());
     kernels().cross_off(plane.data(), bits, primes, next.data());
     ASSERT_EQ(plane, expected) << round;
     ASSERT_EQ(next, after) << round;
@@ -79,7 +81,8 @@ TEST_P(KernelTest, FirstMultiplesAreExactAtEveryMagnitude) {
   }
 }
 
-TEST_P(KernelTest, MultiplesAreThoseCoprimeToTheWheel) {
+TEST_P(KernelTest, MultiplesAreThoseWithNoSmallFactor) {
+  constexpr u64 kPrimorial31 = 200'560'490'130;
   constexpr u32 kShift = 21;
   for (const u32 wheel : {30U, 210U, 2310U}) {
     std::vector<u32> rank;
@@ -89,7 +92,8 @@ TEST_P(KernelTest, MultiplesAreThoseCoprimeToTheWheel) {
       if (std::gcd(m, kMultiplierWheel) == 1) half.push_back(m / 2);
     }
     for (int round = 0; round < 30; ++round) {
-      const u64 width = (round_down((u64{1} << 33) / wheel, 1U << kShift) >> below(3)) * wheel;
+      const u64 width =
+          (round_down(kMaxWindowWidth / wheel, round % 2 == 0 ? 1 : 1U << kShift) >> below(3)) * wheel;
       const u64 origin = round_down(round == 0 ? kMax64 : magnitude(), wheel);
       std::vector<u64> primes{4294967291};
       while (primes.size() < 131) {
@@ -99,13 +103,13 @@ TEST_P(KernelTest, MultiplesAreThoseCoprimeToTheWheel) {
       std::vector<u32> expected;
       for (const u64 p : primes) {
         for (u64 x = (p - origin % p) % p; x < width; x += p) {
-          if (std::gcd(x + origin % kMultiplierWheel, u64{kMultiplierWheel}) != 1) continue;
+          if (std::gcd(x + origin % kPrimorial31, kPrimorial31) != 1) continue;
           const u64 row = x / wheel;
           expected.push_back(static_cast<u32>(((row >> kShift) * (wheel / 2) + x % wheel / 2) << kShift |
                                               row % (1U << kShift)));
         }
       }
-      std::vector<u32> multiples(expected.size() + kOverrun);
+      std::vector<u32> multiples(2 * expected.size() + kOverrun);
       multiples.resize(kernels().list_multiples({origin, width, wheel, kShift, rank.data(), half.data()},
                                                 primes, multiples.data()));
       ASSERT_EQ(multiples, expected) << wheel << " at " << origin;
@@ -143,6 +147,20 @@ TEST_P(KernelTest, BucketsLoseNoMultiple) {
     kernels().empty_bucket(block, {buffers[key].data(), cursors[key]}, (1U << kShift) - 1, {});
   }
   EXPECT_EQ(plane, expected);
+}
+
+TEST_P(KernelTest, EmptyingSetsExactlyTheBitsOfABucket) {
+  constexpr u32 kRows = 1U << 16;
+  for (int round = 0; round < 100; ++round) {
+    std::vector<u32> plane(kRows / 32);
+    if (round % 2 == 0) std::ranges::generate(plane, [&] { return static_cast<u32>(any() | any()); });
+    std::vector<u32> multiples(below(5000) >> below(8));
+    std::ranges::generate(multiples, [&] { return static_cast<u32>(any()); });
+    std::vector<u32> expected = plane;
+    for (const u32 multiple : multiples) expected[multiple % kRows / 32] |= 1U << (multiple % 32);
+    kernels().empty_bucket(plane.data(), multiples, kRows - 1, std::span(expected).first(below(plane.size())));
+    ASSERT_EQ(plane, expected) << round;
+  }
 }
 
 TEST_P(KernelTest, ProductsLandOnTheirOwnBitsByEulersRule) {

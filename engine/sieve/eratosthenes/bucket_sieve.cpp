@@ -11,6 +11,13 @@ namespace {
 // Multiples are listed about this many at a time, so that they are still in L1 when they go to their buckets.
 constexpr u64 kMultiplesBatch = 2048;
 
+// The share of a prime's multiples that reach a bucket. 480 numbers of each wheel are coprime to it.
+constexpr double kBucketedShare = [] {
+  double share = 480.0 / kMultiplierWheel;
+  for (const u32 factor : kDroppedFactors) share *= 1 - 1.0 / factor;
+  return share;
+}();
+
 u32 bucket_capacity(const Tuning& tuning, unsigned workers) {
   const u32 min_size = std::min(tuning.bucket_size, 256U);  // shorter buckets would mostly be overhead
   return static_cast<u32>(round_up(std::max(tuning.bucket_size / workers, min_size), kWriteBufferEntries));
@@ -52,11 +59,11 @@ Range slice_of_primes(u64 low, u64 high, u64 index, u64 count) {
 }  // namespace
 
 u64 BucketSieve::max_rows(const Tuning& tuning, u32 wheel) {
-  return round_down((u64{1} << 33) / wheel, tuning.block_rows());
+  return round_down(kMaxWindowWidth / wheel, tuning.block_rows());
 }
 
 double BucketSieve::multiples(const Blocking& blocking, double width) {
-  return width * 480 / kMultiplierWheel * (log_log(blocking.tiers.sieving) - log_log(blocking.tiers.l3));
+  return width * kBucketedShare * (log_log(blocking.tiers.sieving) - log_log(blocking.tiers.l3));
 }
 
 u64 BucketSieve::passes(const Tuning& tuning, const Blocking& blocking, unsigned workers) {
@@ -101,6 +108,7 @@ BucketSieve::BucketSieve(Job& job, const Planes& planes, const Blocking& blockin
       fillers_(static_cast<unsigned>(blocking.bucket_sets) * workers),
       workers_(workers) {
   assert(blocking.window_rows <= max_rows(job.tuning(), planes.wheel));
+  assert(blocking.tiers.l3 >= kDroppedFactors.back());
   for (u32 m = 0; m < rank_.size(); ++m) {
     rank_[m] = static_cast<u32>(half_.size());
     if (m % 2 != 0 && m % 3 != 0 && m % 5 != 0 && m % 7 != 0 && m % 11 != 0) half_.push_back(m / 2);

@@ -259,7 +259,7 @@ double planes_cost(const Candidate& candidate, const Tuning& tuning) {
 // Keeping the windows in memory, and the bucket sieve.
 double windows_cost(const Candidate& candidate, const Tuning& tuning, double bits) {
   // Every multiple is listed, which is this part of its price, even if its plane is left out.
-  constexpr double kListingPart = 0.35;
+  constexpr double kListingPart = 0.45;
   const Blocking& blocking = candidate.blocking;
   const double paid_part = candidate.is_thinned() ? std::lerp(kListingPart, 1.0, real(blocking.planes) / 8) : 1;
   const double windows = real(ceil_div(candidate.rows(), blocking.window_rows));

@@ -181,7 +181,7 @@ class StagePlanner {
       const u64 half = std::max<u64>(usual / 2, tuning_.block_limit);
       const u64 with_large_l3 = std::min(4 * usual, kMaxL3Limit);
       for (const u64 l3_limit : {usual, with_large_l3, half, u64{tuning_.block_limit}, u64{tuning_.tile_limit}})
-        consider(with_limits(candidate, l3_limit, root), true);
+        consider(with_limits(candidate, std::max<u64>(l3_limit, kDroppedFactors.back()), root), true);
       if (candidate.is_thinned() && root <= kMaxL3Limit) consider(with_limits(candidate, root, root), true);
     }
     if (may_test_) try_stopping_short(candidate);
