@@ -1,5 +1,6 @@
 // Each kernel alone, on each instruction set. An item is a multiple, a prime or a byte, as the name says.
 #include <numeric>
+#include <random>
 
 #include "machine/tuning.hpp"
 #include "sieve/segment.hpp"
@@ -16,6 +17,19 @@ std::shared_ptr<T[]> zeros(size_t count) {  // NOLINT(*-avoid-c-arrays)
   return {buffer, buffer->data()};
 }
 
+// A plane as the smaller primes leave it, with a quarter of its bits clear. Kernels that look before they write
+// would have nothing to write in a plane that is used again, so each run begins with a copy of this.
+std::span<const u32> partly_sieved(u32 bits) {
+  static const std::vector<u32> words = [] {
+    std::vector<u32> made(Tuning::detected().l3_block_rows() / 32);
+    std::mt19937 random;  // NOLINT(*-msc32-c,*-msc51-cpp)
+    for (u32& word : made) word = static_cast<u32>(random());
+    for (u32& word : made) word |= static_cast<u32>(random());
+    return made;
+  }();
+  return std::span(words).first(bits / 32);
+}
+
 void add_tiers(const Kernels& set, const std::string& prefix) {
   const Tuning& tuning = Tuning::detected();
   const auto plane = zeros<u32>(tuning.l3_block_rows() / 32);
@@ -28,6 +42,7 @@ void add_tiers(const Kernels& set, const std::string& prefix) {
       multiples += real(bits) / primes[i];
     }
     add(prefix + "cross_off/" + name + "/multiples", saturating_cast(multiples), [=, &set] {
+      std::ranges::copy(partly_sieved(bits), plane.get());
       set.cross_off(plane.get(), bits, primes, next.get());
       return plane[0];
     });
@@ -94,6 +109,7 @@ void add_bucket_tier(const Kernels& set, const std::string& prefix) {
     return store[0];
   });
   add(prefix + "empty_bucket/multiples", count, [=, &set] {
+    std::ranges::copy(partly_sieved(1U << kShift), store.get());
     set.empty_bucket(store.get(), {multiples.get(), count}, (1U << kShift) - 1, {});
     return store[0];
   });

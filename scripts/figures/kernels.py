@@ -23,7 +23,7 @@ TIERS = {
 PARTS = {
     "Pre-sieve": "presieve",
     "Columns and queued multiples": "loops::cross_off<",
-    "Other plane primes": "cross_off_groups|certain_multiples",
+    "Other plane primes": "cross_off_groups|certain_multiples|sift_multiples",
     "Bucket sieve": "list_multiples|fill_buckets|empty_bucket|locate",
     "Bits to counts or numbers": "count_ones|extract|interleave",
     "Digits": "format_lines",
