@@ -88,6 +88,9 @@ void add_factors(Word n, Found& factors) {
        first += 8) {
 #pragma GCC unroll 8
     for (const Divisor& divisor : std::span<const Divisor, 8>(&kDivisors[first], 8)) {
+      // Without the hint, each prime that fails costs a taken branch.
+      if (!divisor.divides(n)) [[likely]]
+        continue;
       for (; divisor.divides(n); n = divisor.quotient(n)) factors.add(divisor.prime);
     }
   }
