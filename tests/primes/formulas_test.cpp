@@ -68,7 +68,7 @@ TEST(Formula, ThePlainFormIsRightAndAgreesHigherUp) {
 // Here most primes have few leaves in a segment. The values are those of OEIS A006880 and A046731.
 TEST(Formula, PublishedValuesWhereLeavesAreSparse) {
   Random random(41);
-  const u64 x = power_of_ten(12);
+  const u64 x = 1'000'000'000'000;
   for (int round = 0; round < rounds(4); ++round) {
     Setting setting = random_setting(random, "combinatorial");
     setting.tuning->formula_limit = random.between(30'000, 600'000);
