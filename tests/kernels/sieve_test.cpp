@@ -101,15 +101,18 @@ TEST_P(KernelTest, MultiplesAreThoseWithNoSmallFactor) {
         if (std::gcd(p, u64{2310}) == 1) primes.push_back(p);
       }
       std::vector<u32> expected;
+      size_t with_dropped = 0;
       for (const u64 p : primes) {
         for (u64 x = (p - origin % p) % p; x < width; x += p) {
-          if (std::gcd(x + origin % kPrimorial31, kPrimorial31) != 1) continue;
+          const u64 common = std::gcd(x + origin % kPrimorial31, kPrimorial31);
+          with_dropped += std::gcd(common, kMultiplierWheel) == 1 ? 1 : 0;
+          if (common != 1) continue;
           const u64 row = x / wheel;
           expected.push_back(static_cast<u32>(((row >> kShift) * (wheel / 2) + x % wheel / 2) << kShift |
                                               row % (1U << kShift)));
         }
       }
-      std::vector<u32> multiples(2 * expected.size() + kOverrun);
+      std::vector<u32> multiples(with_dropped + kOverrun);
       multiples.resize(kernels().list_multiples({origin, width, wheel, kShift, rank.data(), half.data()},
                                                 primes, multiples.data()));
       ASSERT_EQ(multiples, expected) << wheel << " at " << origin;
