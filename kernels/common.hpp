@@ -32,7 +32,10 @@ SIEVEKIT_LOOP T pinned(T value) {
   return value;
 }
 
-// Words, not bytes: an aligned 32-bit read-modify-write measures 0.95 clock ticks and an 8-bit one 1.38.
-SIEVEKIT_LOOP void set_bit(u32* plane, size_t bit) { plane[bit / 32] |= 1U << (bit % 32); }
+// How an instruction set sets a bit, unless it has a faster way.
+struct PlainBits {
+  // Words, not bytes: an aligned 32-bit read-modify-write measures 0.95 clock ticks and an 8-bit one 1.38.
+  SIEVEKIT_LOOP void set_bit(u32* plane, size_t bit) { plane[bit / 32] |= 1U << (bit % 32); }
+};
 
 }  // namespace sievekit::detail::loops

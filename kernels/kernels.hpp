@@ -306,6 +306,7 @@ const Kernels& portable_kernels();
 const Kernels& avx2_kernels();
 const Kernels& avx512_kernels();
 const Kernels& avx512vbmi2_kernels();
+const Kernels& avx512intel_kernels();
 const Kernels& avx512gather_kernels();
 #elif defined(__aarch64__)
 const Kernels& neon_kernels();

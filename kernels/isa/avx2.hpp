@@ -27,7 +27,7 @@ SIEVEKIT_AVX2 inline __m256d remainder(const Split& n, __m256d m, __m256d recipr
   return _mm256_fnmadd_pd(_mm256_floor_pd((rest + 0.5) * reciprocal), m, rest);
 }
 
-struct Avx2 : Avx2Tallies {
+struct Avx2 : Avx2Tallies, loops::PlainBits {
   using Vector = loops::U32x8;
   using Halves = loops::U16x16;
   static constexpr bool kCountsBits = true;  // in one instruction

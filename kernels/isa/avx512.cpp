@@ -1,8 +1,9 @@
-// The three AVX-512 sets. Each takes the table before it, and replaces the kernels that it can do better.
+// The four AVX-512 sets. Each takes the table before it, and replaces the kernels that it can do better.
 //
 //   avx512        Skylake and later. It keeps to 256-bit vectors, because on Skylake wider ones lower the
 //                 clock for the scalar loops too, and those are most of a sieve.
 //   avx512vbmi2   Ice Lake, Zen 4 and later, with 512-bit vectors.
+//   avx512intel   Ice Lake and later Intel processors, which have a faster way to set a bit.
 //   avx512gather  Sapphire Rapids and later, which have fast gathers.
 //
 // Compression goes to a register, which is then stored: its form that writes to memory is very slow on Zen 4.
@@ -19,6 +20,7 @@
 #include "kernels/isa/avx2_limbs.hpp"
 #include "kernels/isa/avx512_gather.hpp"
 #include "kernels/isa/avx512_ifma.hpp"
+#include "kernels/isa/intel_bits.hpp"
 
 namespace sievekit::detail {
 namespace {
@@ -229,6 +231,10 @@ struct Vbmi2 : Avx512 {
   }
 };
 
+struct Intel : Vbmi2, IntelBits {
+  using IntelBits::set_bit;
+};
+
 }  // namespace
 
 const Kernels& avx512_kernels() {
@@ -267,11 +273,23 @@ const Kernels& avx512vbmi2_kernels() {
   return kTable;
 }
 
+const Kernels& avx512intel_kernels() {
+  static const Kernels kTable = [] {
+    Kernels table = avx512vbmi2_kernels();
+    table.name = "avx512intel";
+    table.cross_off = Intel::entry<loops::cross_off<Intel>>;
+    table.empty_bucket = Intel::entry<loops::empty_bucket<Intel>>;
+    table.cross_off_products = Intel::entry<loops::cross_off_products<Intel>>;
+    return table;
+  }();
+  return kTable;
+}
+
 const Kernels& avx512gather_kernels() {
   static const Kernels kTable = [] {
     constexpr auto kPlainly =
-        Avx512::entry<loops::cross_off<Avx512>, void, u32*, u32, std::span<const u32>, u32*>;
-    Kernels table = avx512vbmi2_kernels();
+        Intel::entry<loops::cross_off<Intel>, void, u32*, u32, std::span<const u32>, u32*>;
+    Kernels table = avx512intel_kernels();
     table.name = "avx512gather";
     table.cross_off = cross_off_with_gathers<kPlainly>;
     table.empty_bucket = empty_bucket_with_gathers;

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "kernels/isa/avx2.hpp"
+#include "kernels/isa/intel_bits.hpp"
 
 namespace sievekit::detail {
 // The tests link a second copy that is built on emulated instructions, and the linker must not merge the two.
@@ -58,7 +59,7 @@ class Sifter {
   }
 
   SIEVEKIT_VBMI2 void empty_queue() {
-    loops::cross_off_list(plane_, {queue_, tail_}, kMax32);
+    loops::cross_off_list<IntelBits>(plane_, {queue_, tail_}, kMax32);
     tail_ = queue_;
   }
 
@@ -124,7 +125,7 @@ SIEVEKIT_VBMI2 [[gnu::flatten]] inline void empty_bucket_with_gathers(u32* plane
     sifter.make_room();
   }
   sifter.finish();
-  loops::cross_off_list(plane, steps.rest(), mask);
+  loops::cross_off_list<IntelBits>(plane, steps.rest(), mask);
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 
 namespace sievekit::detail {
 
-struct Portable {
+struct Portable : loops::PlainBits {
   using Vector = loops::U32x4;
   using Halves = loops::U16x8;
   static constexpr bool kCountsBits = false;

@@ -18,12 +18,13 @@ std::span<const Kernels* const> supported_kernels() {
     if (!__builtin_cpu_supports("avx512vbmi") || !__builtin_cpu_supports("avx512vbmi2") ||
         !__builtin_cpu_supports("avx512vpopcntdq") || !__builtin_cpu_supports("avx512ifma"))
       return 3;
-    // The last set needs no more instructions, but fast gathers. They are microcoded on Zen, and on Ice Lake
-    // since the Downfall fix. BF16 marks the Intel processors that came after that.
-    return __builtin_cpu_is("intel") && __builtin_cpu_supports("avx512bf16") ? 5 : 4;
+    // The last two sets need no more instructions, but Intel's cores. The last needs fast gathers, and on Ice
+    // Lake it is up to a fifth slower. BF16 marks the processors that came after that.
+    if (!__builtin_cpu_is("intel")) return 4;
+    return __builtin_cpu_supports("avx512bf16") ? 6 : 5;
   }();
-  static const std::array sets{&portable_kernels(), &avx2_kernels(), &avx512_kernels(), &avx512vbmi2_kernels(),
-                               &avx512gather_kernels()};
+  static const std::array sets{&portable_kernels(),    &avx2_kernels(),        &avx512_kernels(),
+                               &avx512vbmi2_kernels(), &avx512intel_kernels(), &avx512gather_kernels()};
   return {sets.data(), count};
 #elif defined(__aarch64__)
   static const std::array sets{&portable_kernels(), &neon_kernels()};

@@ -37,7 +37,7 @@ static constexpr Kernels make_table(const char* name) {
       .format_lines = Set::template entry<format_lines<Set>>,
       .list_multiples = Set::template entry<list_multiples<Set>>,
       .fill_buckets = Set::fill_buckets,
-      .empty_bucket = Set::template entry<empty_bucket>,
+      .empty_bucket = Set::template entry<empty_bucket<Set>>,
       .find_runs = Set::template entry<find_runs>,
       .cross_off_products = Set::template entry<cross_off_products<Set>>,
       .tables = kTableKernels<Set, functions::All>.data(),

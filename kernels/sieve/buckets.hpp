@@ -188,11 +188,12 @@ class BucketSteps {
   size_t fetched_words_ = 0;  // in each step
 };
 
+template <class Set>
 SIEVEKIT_LOOP void empty_bucket(u32* plane, std::span<const u32> multiples, u32 mask,
                                 std::span<const u32> upcoming) {
   const BucketSteps steps(multiples, upcoming);
-  for (size_t step = 0; step < steps.count(); ++step) cross_off_list(plane, steps.begin_step(step), mask);
-  cross_off_list(plane, steps.rest(), mask);
+  for (size_t step = 0; step < steps.count(); ++step) cross_off_list<Set>(plane, steps.begin_step(step), mask);
+  cross_off_list<Set>(plane, steps.rest(), mask);
 }
 
 }  // namespace sievekit::detail::loops

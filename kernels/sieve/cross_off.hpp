@@ -17,6 +17,7 @@
 namespace sievekit::detail::loops {
 
 // All loads come before the stores: 1.4 clock ticks a multiple, against 3.6 for one at a time.
+template <class Set>
 SIEVEKIT_LOOP void cross_off_list(u32* plane, std::span<const u32> multiples, u32 mask) {
   const size_t whole = multiples.size() / 8 * 8;
   for (size_t i = 0; i < whole; i += 8) {
@@ -24,9 +25,9 @@ SIEVEKIT_LOOP void cross_off_list(u32* plane, std::span<const u32> multiples, u3
 #pragma GCC unroll 8
     for (size_t j = 0; j < 8; ++j) bit[j] = pinned<size_t>(multiples[i + j] & mask);
 #pragma GCC unroll 8
-    for (size_t j = 0; j < 8; ++j) set_bit(plane, bit[j]);
+    for (size_t j = 0; j < 8; ++j) Set::set_bit(plane, bit[j]);
   }
-  for (const u32 multiple : multiples.subspan(whole)) set_bit(plane, multiple & mask);
+  for (const u32 multiple : multiples.subspan(whole)) Set::set_bit(plane, multiple & mask);
 }
 
 inline constexpr u32 kTallestColumn = 8;
@@ -76,6 +77,7 @@ SIEVEKIT_LOOP void cross_off_one(u32* plane, u32 bits, u32 prime, u32& next) {
 }
 
 // The first `count` multiples of each prime, four primes at a time, which is what fits the registers.
+template <class Set>
 SIEVEKIT_LOOP void certain_multiples(u32* plane, std::span<const u32> primes, const u32* next, u32 count) {
   for (const u32 *four = primes.data(), *end = four + primes.size(); four != end; four += 4, next += 4) {
     std::array<size_t, 4> bit;
@@ -89,7 +91,7 @@ SIEVEKIT_LOOP void certain_multiples(u32* plane, std::span<const u32> primes, co
     for (u32 left = count; left != 0; --left) {
 #pragma GCC unroll 4
       for (size_t j = 0; j < 4; ++j) {
-        set_bit(plane, bit[j]);
+        Set::set_bit(plane, bit[j]);
         bit[j] += prime[j];
       }
     }
@@ -115,9 +117,9 @@ SIEVEKIT_LOOP u32* cross_off_groups(u32* plane, u32 bits, std::span<const u32> p
   }
   // With a variable count the registers do not hold both steps, and every spill would be one more store.
   if (kCertain < 0 && least != 0)
-    Set::template entry<certain_multiples, void>(plane, primes, static_cast<const u32*>(next), least);
+    Set::template entry<certain_multiples<Set>, void>(plane, primes, static_cast<const u32*>(next), least);
   for (size_t i = 0; i < primes.size(); i += 8) {
-    if (kCertain > 0) certain_multiples(plane, primes.subspan(i, 8), next + i, least);
+    if (kCertain > 0) certain_multiples<Set>(plane, primes.subspan(i, 8), next + i, least);
     tail = rounds == 1 ? Set::last_multiples(&primes[i], next + i, bits, least, 1, tail)
                        : Set::last_multiples(&primes[i], next + i, bits, least, rounds, tail);
   }
@@ -155,7 +157,7 @@ SIEVEKIT_LOOP void cross_off(u32* plane, u32 bits, std::span<const u32> primes, 
     primes = primes.subspan(taken);
     next += taken;
     if (tail < queue.data() + kQueuedMultiples && !primes.empty()) continue;
-    cross_off_list(plane, {queue.data(), tail}, kMax32);
+    cross_off_list<Set>(plane, {queue.data(), tail}, kMax32);
     tail = queue.data();
   }
 }

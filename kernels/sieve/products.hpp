@@ -52,9 +52,10 @@ SIEVEKIT_LOOP size_t find_runs(const RankedWord* words, const u32* items, std::s
   return count;
 }
 
+template <class Set>
 SIEVEKIT_LOOP void cross_off_offsets(u32* plane, std::span<u32> offsets) {
   for (u32& offset : offsets) offset = offset * 4 / 15;
-  cross_off_list(plane, offsets, kMax32);
+  cross_off_list<Set>(plane, offsets, kMax32);
 }
 
 // An entry gives the offset u16(entry - base) * prime + start, if it is at least `least`.
@@ -76,7 +77,7 @@ SIEVEKIT_LOOP u64 cross_off_products(u32* plane, u64 origin, std::span<const Pro
   // As a separate function, the loop keeps its registers.
   const auto empty_queue = [&] {
     const std::span queued(queue.data(), tail);
-    Set::template entry<cross_off_offsets, void>(plane, queued);
+    Set::template entry<cross_off_offsets<Set>, void>(plane, queued);
     written += queued.size();
     tail = queue.data();
   };

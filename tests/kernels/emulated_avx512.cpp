@@ -88,5 +88,6 @@ __m512d fused(__m512d a, __m512d b, __m512d c) {
 #define SIEVEKIT_VBMI2
 #define avx512_kernels emulated_avx512_kernels
 #define avx512gather_kernels emulated_avx512gather_kernels
+#define avx512intel_kernels emulated_avx512intel_kernels
 #define avx512vbmi2_kernels emulated_avx512vbmi2_kernels
 #include "kernels/isa/avx512.cpp"

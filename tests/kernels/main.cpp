@@ -6,6 +6,7 @@
 namespace sievekit::detail {
 const Kernels& emulated_avx512_kernels();
 const Kernels& emulated_avx512vbmi2_kernels();
+const Kernels& emulated_avx512intel_kernels();
 const Kernels& emulated_avx512gather_kernels();
 }  // namespace sievekit::detail
 
@@ -18,7 +19,7 @@ std::vector<const Kernels*> sets_under_test() {
 #ifdef SIEVEKIT_EMULATED_AVX512
   if (sets.size() >= 2)
     sets.insert(sets.end(), {&emulated_avx512_kernels(), &emulated_avx512vbmi2_kernels(),
-                             &emulated_avx512gather_kernels()});
+                             &emulated_avx512intel_kernels(), &emulated_avx512gather_kernels()});
 #endif
   return sets;
 }
