@@ -18,9 +18,9 @@ constexpr Processor kZen5{"Zen 5", 32 * kKiB, 512 * kKiB, 32 * kMiB, 8, {0.43, 0
 
 // A multiple in L3 moves a cache line in and another out, and one core of a Xeon gets about a third of the L3
 // bandwidth that one of an EPYC does. So Xeons turn to buckets sooner, and count on no more L3 than one core's
-// part. These prices were checked on whole jobs on both kinds: a lower price for L3 loses up to 18% at 1e16. On
-// Ice Lake a tile that fills its L1 is about 7% faster at 1e10 than one of 32 KiB.
-constexpr Processor kIceLake{"Ice Lake", 48 * kKiB, 512 * kKiB, 2 * kMiB, 1, {0.43, 1.0, 4.0}, 5.0};
+// part. These prices were checked on whole jobs on both kinds. On Ice Lake, an L3 price of 4 loses about 9% at
+// 1e16, and one of 2.2 over 10%; a tile that fills its L1 is about 7% faster at 1e10 than one of 32 KiB.
+constexpr Processor kIceLake{"Ice Lake", 48 * kKiB, 512 * kKiB, 2 * kMiB, 1, {0.43, 1.0, 3.0}, 5.0};
 constexpr Processor kSkylake{"Skylake", 32 * kKiB, 512 * kKiB, 2 * kMiB, 1, {0.55, 1.2, 4.0}, 5.6};
 
 // These were measured on Emerald Rapids, with the kernels that gather. A block of half its L2 is about 7%

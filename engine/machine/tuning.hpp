@@ -49,6 +49,10 @@ struct Tuning {
   [[nodiscard]] u32 tile_rows() const { return 8 * tile_bytes; }
   [[nodiscard]] u32 block_rows() const { return 8 * block_bytes; }
   [[nodiscard]] u32 l3_block_rows() const { return 8 * l3_block_bytes; }
+
+  // A plane is cut into equal blocks of at most so many rows. The extra quarter, which L2 still holds, saves a
+  // plane just over a block from being cut in two, with twice the visits of its primes.
+  [[nodiscard]] u32 max_block_rows() const { return block_rows() + block_rows() / 4; }
 };
 
 // The sizes for a job with these options. It has an object file to itself, so that the tests can link their

@@ -41,6 +41,18 @@ TEST(Planner, TakesHalfOfALargeL2FromSapphireRapidsOn) {
   EXPECT_EQ(block(vbmi2, 2 * kMiB), 512 * kKiB);
 }
 
+TEST(Planner, FindsMultiplesAfreshWhereKeepingThemWouldOutgrowTheCaches) {
+  const auto keeps_little = [](const Processor& processor, u64 start) {
+    const Tuning tuning = Tuning::for_caches(processor, {48 * kKiB, kMiB});
+    const Query query{.range = {start, start + kE10}, .use = Use::count};
+    return blocking_of(kCheapestSieve.plan(query, {tuning, 1, kMax64, 32 * kMiB}).back()).tiers.keeps_little;
+  };
+  const Processor& ice_lake = Processor::identify("GenuineIntel", 6, vbmi2);
+  EXPECT_TRUE(keeps_little(ice_lake, 10'000 * kE10));
+  EXPECT_FALSE(keeps_little(ice_lake, 100 * kE10));
+  EXPECT_FALSE(keeps_little(Processor::identify("AuthenticAMD", 0x19, none), 10'000 * kE10));
+}
+
 TEST(Planner, GivesOlderProcessorsThePricesOfTheirRelatives) {
   const auto prices = [](const char* vendor, unsigned family, bool has_avx512) {
     return Processor::identify(vendor, family, has_avx512 ? foundation : none).cross_off;

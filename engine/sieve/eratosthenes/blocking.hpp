@@ -17,8 +17,8 @@ struct Tiers {
   u64 sieving;   // ... through buckets. If this is below the square root, the survivors are tested.
 
   // Whether the first multiples of the L2 tier are found afresh for each block, as those of the L3 tier are for
-  // each plane. That takes up to a twentieth longer than keeping them, which takes over a megabyte in each
-  // worker.
+  // each plane. Keeping them takes over a megabyte in each worker. It is up to a twentieth faster on Zen 3, and
+  // up to an eighth slower on Ice Lake, whose L3 is slow.
   bool keeps_little = false;
 };
 

@@ -92,7 +92,7 @@ double afresh_price(double primes, const Tuning& tuning) {
 // ln ln b - ln ln a multiples for each bit (Mertens).
 double crossing_cost(const Tiers& tiers, u64 rows, const Tuning& tuning) {
   const std::array<u64, 3> limits{tiers.tile, tiers.block, tiers.l3};
-  const std::array<u64, 3> sizes{tuning.tile_rows(), tuning.block_rows(), rows};
+  const std::array<u64, 3> sizes{tuning.tile_rows(), tuning.max_block_rows(), rows};
   const std::array<double, 3> prices = multiple_prices(rows, tuning);
   double cost = 0;
   u64 low = std::max<u64>(tiers.presieve, kWheelPrimes.back());
@@ -322,6 +322,14 @@ double task_overhead_rows(const Candidate& candidate) {
   constexpr double kPaddingRows = 8.0 * kPlaneStep;
   constexpr double kRowsPerPrime = 2;
   return kPaddingRows + kRowsPerPrime * primes_up_to(candidate.blocking.tiers.l3);
+}
+
+// A prime that keeps its multiple has itself, its step, and its first and next multiples read for each plane.
+bool is_keeping_slower(const Candidate& candidate, const Tuning& tuning) {
+  constexpr double kBytesPerPrime = 4 * sizeof(u32);
+  const Tiers& tiers = candidate.blocking.tiers;
+  if (tiers.block == tiers.tile) return false;
+  return member_primes(candidate, tiers.block) * kBytesPerPrime > real(tuning.processor->l3_bytes);
 }
 
 Cost cost_of(const Candidate& candidate, const Tuning& tuning) {

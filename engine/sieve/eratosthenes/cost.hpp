@@ -48,6 +48,9 @@ double task_times(const Candidate& candidate, u64 tasks);
 // What it costs to start on a plane, as the rows that could be sieved in that time.
 double task_overhead_rows(const Candidate& candidate);
 
+// Whether the L2 tier's arrays outgrow the caches, so that its multiples are sooner found afresh than kept.
+bool is_keeping_slower(const Candidate& candidate, const Tuning& tuning);
+
 Cost cost_of(const Candidate& candidate, const Tuning& tuning);
 Footprint footprint_of(const Candidate& candidate, const Tuning& tuning);
 

@@ -178,7 +178,8 @@ const char* method_of(const Candidate& candidate) {
 void lay_out(Candidate& candidate, const Resources& machine, bool has_windows, u64 max_rows) {
   Blocking& blocking = candidate.blocking;
   const bool has_many_primes = has_windows || blocking.tiers.l3 > blocking.tiers.block;
-  blocking.tiers.keeps_little = candidate.workers > kFewWorkers && has_many_primes;
+  const bool saves_much_memory = candidate.workers > kFewWorkers && has_many_primes;
+  blocking.tiers.keeps_little = saves_much_memory || is_keeping_slower(candidate, machine.tuning);
   if (has_windows) {
     lay_out_windows(candidate, machine, max_rows);
   } else if (candidate.counts_planes()) {

@@ -133,7 +133,8 @@ void PlaneSieve::sieve_tiers(u32 residue, u32* plane) {
   const std::span<const u32> primes = primes_->crossing;
   const Tuning& tuning = job_.tuning();
   const auto rows = static_cast<u32>(rows_.size());
-  for (u32 block = 0, block_rows = even_part(rows, tuning.block_rows()); block < rows; block += block_rows) {
+  const u32 block_rows = even_part(rows, tuning.max_block_rows());
+  for (u32 block = 0; block < rows; block += block_rows) {
     const u32 end = std::min(rows, block + block_rows);
     for (u32 tile = block, tile_rows = even_part(end - block, tuning.tile_rows()); tile < end;
          tile += tile_rows) {
