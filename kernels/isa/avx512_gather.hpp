@@ -20,7 +20,7 @@ class Sifter {
   static constexpr size_t kLanes = 16;
   static constexpr __mmask16 kAllLanes = 0xFFFF;
   // The most calls of `add` from one call of `make_room` to the next.
-  static constexpr size_t kMaxAdded = 2 * loops::kMinColumnMultiples;
+  static constexpr size_t kMaxAdded = size_t{2} * loops::kMinColumnMultiples;
   using Queue = std::array<u32, loops::kQueuedMultiples + (kMaxAdded + 4) * kLanes>;
 
   // The queue is apart from the object so that the object can stay in registers.
