@@ -18,9 +18,15 @@
 
 namespace sievekit::detail {
 
+struct Free {
+  size_t padding = 0;  // how far before the memory its block begins
+
+  void operator()(void* memory) const { platform::free_block(static_cast<std::byte*>(memory) - padding); }
+};
+
 // Aligned to a cache line from 1 KiB on. Large sizes get huge pages, which spare scattered writes the TLB
 // misses.
-void* allocate(size_t bytes);
+std::unique_ptr<void, Free> allocate(size_t bytes);
 
 // Moves the first `kept` bytes to a block of at least `bytes`, and sets that to its real size.
 void* reallocate(void* memory, size_t kept, size_t& bytes);
@@ -41,10 +47,6 @@ void reserve_pages(std::vector<T>& items, size_t count) {
   advise_huge_pages(items.data(), items.capacity() * sizeof(T));
 }
 
-struct Free {
-  void operator()(void* memory) const { platform::free_block(memory); }
-};
-
 template <class T>
 class Buffer {
   static_assert(std::is_trivially_copyable_v<T>);
@@ -53,7 +55,7 @@ class Buffer {
   Buffer() = default;
   explicit Buffer(size_t size)
       : charge_(saturating_mul(size, sizeof(T))),
-        data_(static_cast<T*>(allocate(saturating_mul(size, sizeof(T))))),
+        memory_(allocate(saturating_mul(size, sizeof(T)))),
         size_(size) {}
 
   // Makes room for `size` elements; the contents are lost if it has to grow.
@@ -65,13 +67,13 @@ class Buffer {
     return data();
   }
 
-  [[nodiscard]] T* data() const { return data_.get(); }
+  [[nodiscard]] T* data() const { return static_cast<T*>(memory_.get()); }
   [[nodiscard]] size_t size() const { return size_; }
-  T& operator[](size_t index) const { return data_.get()[index]; }
+  T& operator[](size_t index) const { return data()[index]; }
 
  private:
   Charge charge_;
-  std::unique_ptr<T, Free> data_;
+  std::unique_ptr<void, Free> memory_;
   size_t size_ = 0;
 };
 

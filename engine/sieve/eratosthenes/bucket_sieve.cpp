@@ -11,6 +11,9 @@ namespace {
 // Multiples are listed about this many at a time, so that they are still in L1 when they go to their buckets.
 constexpr u64 kMultiplesBatch = 2048;
 
+// Later slices have more primes for their multiples, so each task takes one from either end of the pass.
+constexpr u64 kSlicesPerTask = 2;
+
 // The share of a prime's multiples that reach a bucket. 480 numbers of each wheel are coprime to it.
 constexpr double kBucketedShare = [] {
   double share = 480.0 / kMultiplierWheel;
@@ -56,6 +59,14 @@ Range slice_of_primes(u64 low, u64 high, u64 index, u64 count) {
   return {edge(index) + 1, edge(index + 1)};
 }
 
+// The rows of the longest segment in which a worker finds sieving primes. The last slice is the widest, and it
+// can begin and end within a row.
+u64 longest_segment_rows(const Tuning& tuning, const Blocking& blocking, unsigned workers) {
+  const u64 slices = kSlicesPerTask * workers * blocking.bucket_passes;
+  const Range widest = slice_of_primes(blocking.tiers.l3, blocking.tiers.sieving, slices - 1, slices);
+  return std::min(max_segment_rows(tuning), saturating_sub(widest.last, widest.first) / 30 + 2);
+}
+
 }  // namespace
 
 u64 BucketSieve::max_rows(const Tuning& tuning, u32 wheel) {
@@ -83,12 +94,10 @@ Footprint BucketSieve::footprint(const Tuning& tuning, const Blocking& blocking,
   const u64 store =
       allocated_size(4 * count * blocking.bucket_sets * workers * bucket_capacity(tuning, workers));
   const u64 filler = 4 * (count + 1) * kWriteBufferSize + keys * (sizeof(u32) + 2 * sizeof(u32*));
-  const u64 widest_slice = 2 * blocking.tiers.sieving / (blocking.bucket_passes * workers);
   // Above 2^32 the sieving primes need more primes than the process keeps: under two bytes of tables for each
   // number up to their root.
   const u64 roots_bytes = blocking.tiers.sieving > kMax32 ? 2 * isqrt(blocking.tiers.sieving) : 0;
-  const u64 sieve_for_primes =
-      2 * std::min(max_segment_rows(tuning), widest_slice / 30) + 64 * kKiB + roots_bytes;
+  const u64 sieve_for_primes = 2 * longest_segment_rows(tuning, blocking, workers) + 64 * kKiB + roots_bytes;
   return {.shared = store + 5 * multiplier_count(blocking),  // with rank_ and half_
           .per_worker = blocking.bucket_sets * filler + multiplier_count(blocking) + sieve_for_primes};
 }
@@ -126,7 +135,9 @@ BucketSieve::BucketSieve(Job& job, const Planes& planes, const Blocking& blockin
 
 BucketSieve::Worker::Worker(const BucketSieve& owner)
     : sieve(owner.job_, owner.roots_primes_, owner.fourth_root_),
-      multiples(kMultiplesBatch + owner.half_.size()) {}
+      multiples(kMultiplesBatch + owner.half_.size()) {
+  sieve.reserve_segment(longest_segment_rows(owner.job_.tuning(), owner.blocking_, owner.tasks_));
+}
 
 BucketSieve::Filler::Filler(const BucketSieve& owner, u64 number) {
   const u64 count = owner.blocks_per_plane_ * owner.blocking_.planes;
@@ -202,8 +213,7 @@ void BucketSieve::fill(const Window& window, u64 pass, u64 task, unsigned worker
     }
   };
 
-  // Later slices have more primes for their multiples, so each task takes one from either end of the pass.
-  const u64 slices = u64{2} * tasks_;
+  const u64 slices = kSlicesPerTask * tasks_;
   const u64 root = std::max(window_root, blocking_.tiers.l3);
   for (const u64 slice : {task, slices - 1 - task}) {
     visit_primes(

@@ -23,6 +23,11 @@ void keep_rows(std::span<u32> plane, u64 begin, u64 end) {
   std::ranges::fill(plane.subspan(ceil_div(end, 32)), kMax32);
 }
 
+// A segment's planes, and then its bitmap, which is written 256 bytes at a time.
+size_t segment_words(size_t planes, size_t spacing, u64 bitmap_bytes) {
+  return planes * spacing + round_up(bitmap_bytes, 256) / sizeof(u32);
+}
+
 constexpr size_t kTestedAtOnce = size_t{8} * kPlaneStep;
 
 // Moves the first members for which another is prime to the front, and returns their number.
@@ -188,6 +193,10 @@ void PlaneSieve::test_survivors(u64 first_term, u64 last_first, std::span<u32> p
   }
 }
 
+void PlaneSieve::reserve_segment(u64 rows) {
+  segment_.room(segment_words(kResidues30.size(), plane_spacing(rows), rows));
+}
+
 Segment PlaneSieve::segment(Range range, size_t max_planes) {
   const Planes& planes = primes_->planes;
   assert(planes.progression.is_plain() && (planes.wheel == 2 || planes.wheel == 30));
@@ -196,7 +205,7 @@ Segment PlaneSieve::segment(Range range, size_t max_planes) {
   const u64 bytes = Segment::bytes_for(range);
   const size_t spacing = plane_spacing(rows);
   const size_t count = std::min(planes.residues.size(), max_planes);
-  u32* const words = segment_.room(count * spacing + round_up(bytes, 256) / 4);
+  u32* const words = segment_.room(segment_words(count, spacing, bytes));
   u8* const bitmap = reinterpret_cast<u8*>(words + count * spacing);
   for (size_t k = 0; k < count; ++k) sieve(whole_bytes, planes.residues[k], words + k * spacing);
   if (planes.wheel == 30) {

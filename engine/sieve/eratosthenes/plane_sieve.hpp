@@ -38,6 +38,10 @@ class PlaneSieve {
   // With fewer planes than the wheel has, only their primes are sure to be there.
   Segment segment(Range range, size_t max_planes = 8);
 
+  // For a caller whose segments of the wheel 30 grow up to so many rows. The allocator would keep every block
+  // that they outgrow.
+  void reserve_segment(u64 rows);
+
  private:
   void seek(Range rows, u64 root);
   void sieve_tiers(u32 residue, u32* plane);
