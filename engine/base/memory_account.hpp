@@ -12,7 +12,7 @@ namespace sievekit::detail {
 class MemoryAccount {
  public:
   // What the code, the stack and the allocator take in a process of one thread, without any large buffer.
-  static constexpr u64 kProcessBytes = u64{7680} << 10;
+  static constexpr u64 kProcessBytes = u64{8} << 20;
 
   explicit MemoryAccount(u64 budget) : budget_(budget) {}
 

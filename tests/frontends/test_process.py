@@ -89,6 +89,7 @@ def test_the_default_thread_count_follows_affinity(sievekit):
         ("list 1e9 -t 8 --memory 40M", 40),
         ("count 1e18 --dist 4e9 -t 8 --memory 128M", 128),
         ("count 1e15 --dist 4e9 --tuplet 2 -t 32 --memory 48M", 48),
+        ("list 1e12 --dist 2e9 --forms 2n+1 -t 32 --memory 48M", 48),
         ("list 1e17 --dist 1e9 -t 8 --memory 128M", 128),
         ("count 1e16 --dist 5e8 --memory 16M", 16),
         ("list 1e16 --dist 2e8 --memory 16M", 16),

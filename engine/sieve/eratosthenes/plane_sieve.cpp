@@ -119,8 +119,14 @@ void PlaneSieve::seek(Range rows, u64 root) {
   block_end_ = tiers_.block < tiers_.l3 ? count_up_to(tiers_.block) : l3_end_;
   tile_end_ = tiers_.tile < tiers_.block ? count_up_to(tiers_.tile) : block_end_;
   kept_end_ = tiers_.keeps_little ? tile_end_ : block_end_;
-  if (base_.size() < kept_end_) base_.room(std::min(primes.size(), kept_end_ + kept_end_ / 8));
-  next_.room(kept_end_);
+  if (base_.size() < kept_end_) {
+    // Later rows have a larger root. Room for all the tier's primes is made once, since the allocator would
+    // keep every block that was outgrown.
+    const u64 kept_limit = tiers_.keeps_little ? tiers_.tile : tiers_.block;
+    const auto most_kept = static_cast<size_t>(std::ranges::upper_bound(primes, kept_limit) - primes.begin());
+    base_.room(most_kept);
+    next_.room(most_kept);
+  }
   kernels_.first_multiples(primes_->steps(0, kept_end_), primes_->zeros(0), 0, rows.first, base_.data());
 }
 
