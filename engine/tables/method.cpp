@@ -30,7 +30,9 @@ const TableAlgorithm& table_algorithm_named(std::string_view name) {
 TableStage fit_table(const TableQuery& query, const Resources& machine, const TableNeeds& needs,
                      decltype(TableStage::open) open) {
   const auto footprint = [&](u64 numbers) {
-    return Footprint{needs.shared_bytes, numbers * (needs.number_bytes + query.worker_bytes),
+    // Running sums have one entry more than their block, which can take a huge page of its own.
+    const u64 callers_bytes = allocated_size((numbers + 1) * query.worker_bytes);
+    return Footprint{needs.shared_bytes, numbers * needs.number_bytes + callers_bytes,
                      numbers * query.slot_bytes};
   };
   const unsigned wanted = machine.workers(needs.workers, {});

@@ -85,6 +85,7 @@ def test_the_default_thread_count_follows_affinity(sievekit):
         ("count 1e9 -t 2 --algorithm linear-blocked", 64),
         ("table mu 1e10-1e8 1e10 --sum -t 2", 64),
         ("table factors 1e14 --dist 3e6 -t 8 --memory 64M", 64),
+        ("table mu 1e13 --sum -t 8 --memory 48M", 48),
         ("list 1e11 --dist 1e9 -t 2", 64),
         ("list 1e9 -t 8 --memory 40M", 40),
         ("count 1e18 --dist 4e9 -t 8 --memory 128M", 128),
