@@ -34,17 +34,18 @@ class IfmaModulus {
     m_ = m;
     n_ = limbs_of([m](size_t i) { return m[i].n; });
     for (size_t i = 0; i < 8; ++i) minus_inverse_[i] = 0 - static_cast<u64>(m[i].inverse);
+    for (size_t i = 0; i < 8; ++i) {
+      if constexpr (sizeof(Word) == sizeof(u64)) {
+        entering_[i] = static_cast<u64>((u128{m[i].one} << (104 - 64)) % m[i].n);
+      } else {
+        entering_[i] = u128{1} << 104;
+      }
+    }
   }
 
   // Converts eight residues from the scalar form.
   SIEVEKIT_VBMI2 Number enter(const Word* x) const {
-    return limbs_of([&](size_t i) {
-      if constexpr (sizeof(Word) == sizeof(u64)) {
-        return (u128{x[i]} << (104 - 64)) % m_[i].n;
-      } else {
-        return m_[i].mul(u128{1} << 104, x[i]);
-      }
-    });
+    return limbs_of([&](size_t i) { return m_[i].mul(entering_[i], x[i]); });
   }
 
   // Converts back, by a product with the scalar form of 1.
@@ -134,6 +135,7 @@ class IfmaModulus {
   Number n_;
   Lanes minus_inverse_;
   const Montgomery<Word>* m_;
+  std::array<Word, kLanes> entering_;  // congruent to 2^104, so that a scalar product with it changes the form
 };
 
 }  // namespace

@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "kernels/primality/ladders.hpp"
+#include "kernels/primality/lucas_parameter.hpp"
 
 namespace sievekit::detail::loops {
 
@@ -47,32 +48,6 @@ SIEVEKIT_LOOP std::array<bool, kLanes> strong_tests(const Word* n, std::span<con
   return passed;
 }
 
-template <class Word>
-SIEVEKIT_LOOP int jacobi(u64 small, Word n) {
-  int sign = 1;
-  for (Word a = small; a != 0; a %= n) {
-    const int twos = trailing_zeros(a);
-    a >>= twos;
-    if (twos % 2 == 1 && (n % 8 == 3 || n % 8 == 5)) sign = -sign;
-    if (a % 4 == 3 && n % 4 == 3) sign = -sign;
-    std::swap(a, n);
-  }
-  return n == 1 ? sign : 0;
-}
-
-// The least P >= 3 for which P^2 - 4 has Jacobi symbol -1, in Montgomery form; 0 if the search finds a factor.
-// It soon does for a square that has passed base 2, since the only Wieferich primes below 2^64 are 1093 and
-// 3511.
-template <class Word>
-SIEVEKIT_LOOP Word lucas_parameter(const Montgomery<Word>& m) {
-  Word held = m.add(m.one, m.one);
-  for (u64 p = 3;; ++p) {
-    held = m.add(held, m.one);
-    const int symbol = jacobi(p * p - 4, m.n);
-    if (symbol != 1) return symbol == 0 ? 0 : held;
-  }
-}
-
 // With n + 1 = d * 2^s and Q = 1: is U(d) = 0 and V(d) = +-2, or V(d * 2^r) = 0 for some r < s - 1?
 template <class Ladders, size_t kLanes = Ladders::kLucasLanes, class Word = typename Ladders::Word>
 SIEVEKIT_LOOP std::array<bool, kLanes> extra_strong_lucas(const Word* n) {
@@ -85,7 +60,7 @@ SIEVEKIT_LOOP std::array<bool, kLanes> extra_strong_lucas(const Word* n) {
   for (size_t i = 0; i < kLanes; ++i) {
     m[i] = Montgomery<Word>::of(n[i]);
     d[i] = (n[i] / 2 + 1) >> trailing_zeros(n[i] / 2 + 1);
-    p[i] = lucas_parameter(m[i]);
+    p[i] = m[i].scaled(m[i].one, lucas_parameter(n[i]));
     any |= d[i];
   }
   Ladders::lucas_pair(m.data(), d.data(), bit_length(any), p.data(), even.data(), odd.data());

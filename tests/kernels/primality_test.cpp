@@ -1,5 +1,6 @@
 // The kernels of the primality tests and the elliptic curves.
 #include "kernel_test.hpp"
+#include "kernels/primality/lucas_parameter.hpp"
 
 namespace sievekit::test {
 namespace {
@@ -43,6 +44,21 @@ TEST_P(KernelTest, WideCurvesAgreeWithTheScalarOnes) {
         EXPECT_TRUE(trials.first_stage[i] % n == expected.first_stage[i] % n) << bits;
         EXPECT_TRUE(trials.second_stage[i] % n == expected.second_stage[i] % n) << bits;
       }
+    }
+  }
+}
+
+// Baillie-PSW is known to be exact only with the least parameter, so the table must give just what a search
+// does.
+TEST(LucasParameter, IsTheLeastWhoseSymbolIsNotOne) {
+  for (const u128 first : {u128{11}, u128{kMax64} - 20'000, ~u128{0} - 20'000}) {
+    for (u128 n = first; n < first + 20'000; n += 2) {
+      u64 p = 3;
+      while (detail::loops::jacobi(p * p - 4, n) == 1) ++p;
+      const u64 expected = detail::loops::jacobi(p * p - 4, n) == 0 ? 0 : p;
+      ASSERT_EQ(detail::loops::lucas_parameter(n), expected) << static_cast<double>(n);
+      if (n > kMax64) continue;
+      ASSERT_EQ(detail::loops::lucas_parameter(static_cast<u64>(n)), expected) << static_cast<u64>(n);
     }
   }
 }

@@ -40,8 +40,12 @@ size_t keep_with_prime_member(const Kernels& kernels, const Progression& progres
   std::array<Word, kTestedAtOnce> numbers;
   for (size_t i = 0; i < firsts.size(); ++i) numbers[i] = Word{firsts[i]} * multiplier + at_zero;
   const size_t count = keep_primes(kernels, std::span(numbers).first(firsts.size()));
+  if (multiplier == 1) {
+    for (size_t i = 0; i < count; ++i) firsts[i] = static_cast<u64>(numbers[i] - at_zero);
+    return count;
+  }
   size_t kept = 0;
-  for (size_t i = 0; kept < count; ++i) {  // the primes are a subsequence
+  for (size_t i = 0; kept < count; ++i) {  // the primes are a subsequence, so no division is needed
     firsts[kept] = firsts[i];
     kept += Word{firsts[i]} * multiplier + at_zero == numbers[kept] ? 1 : 0;
   }
