@@ -79,6 +79,7 @@ void fold_prime(std::uint64_t first, std::span<T> out, std::uint64_t prime, cons
     if (i != first_higher || i + step < size) {  // `at` is asked only about powers that occur
       const auto value = static_cast<T>(at(prime, exponent));
       const auto apply = [&](std::uint64_t from, std::uint64_t end, std::uint64_t stride) {
+#pragma GCC unroll 4
         for (; from < end; from += stride) out[from] = static_cast<T>(combine(out[from], value));
         return from;
       };
@@ -113,10 +114,12 @@ void fold_block(const SieveBlock& block, const Word* largest, std::span<T> out, 
   std::array<std::uint32_t, 1024> places;  // listed first, since a branch on each number could not be predicted
   for (std::size_t first = 0; first < out.size(); first += places.size()) {
     std::size_t count = 0;
+#pragma GCC unroll 4
     for (std::size_t i = first, end = std::min(first + places.size(), out.size()); i < end; ++i) {
       places[count] = static_cast<std::uint32_t>(i);
       count += largest[i] > limit ? 1 : 0;
     }
+#pragma GCC unroll 4
     for (const std::size_t i : std::span(places).first(count))
       out[i] = static_cast<T>(combine(out[i], static_cast<T>(at(std::uint64_t{largest[i]}, 1U))));
   }
