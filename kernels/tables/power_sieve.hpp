@@ -2,8 +2,8 @@
 // its multiples, and then each higher power raises the prime's exponent in the cells of its own. So no multiple
 // is divided.
 //
-// The smallest primes are pre-sieved, the next go a tile at a time, which stays in L1, and the others go over
-// the whole block. What a cell holds is up to the Rule (see rules.hpp), which has:
+// The smallest primes are pre-sieved, the next primes and the small powers go a tile at a time, which stays in
+// L1, and the others go over the whole block. What a cell holds is up to the Rule (see rules.hpp), which has:
 //
 //   kStride                    1, or 2 if only odd numbers have cells
 //   kMaxExponent               beyond which a power changes nothing
@@ -19,6 +19,7 @@
 #include <cstring>
 
 #include "kernels/common.hpp"
+#include "kernels/tables/frequent_powers.hpp"
 #include "kernels/tables/presieved_powers.hpp"
 
 namespace sievekit::detail {
@@ -30,10 +31,15 @@ inline constexpr size_t kTileBytes = 30720;
 // for the last.
 inline constexpr size_t kSpareCells = 32;
 
+// Tiles are whole cache lines, so that no store of the pre-sieve lies across two.
+template <class Cell>
+inline constexpr size_t kLineCells = 64 / sizeof(Cell);
+
 // The array that a block of so many cells needs. Its tiles are of one size, so the last may run over.
 template <class Cell>
 constexpr size_t room_for(size_t cells) {
-  return cells + cells / (kTileBytes / sizeof(Cell)) + 1 + kSpareCells;
+  const size_t tiles = cells / (kTileBytes / sizeof(Cell)) + 1;
+  return cells + tiles * kLineCells<Cell> + kSpareCells;
 }
 
 template <class Rule>
@@ -50,8 +56,8 @@ class PowerSieve {
   void run(std::span<const u32> primes) {
     if (size_ == 0) return;
     primes = {std::ranges::upper_bound(primes, Rule::kPresieveLimit), primes.end()};
-    const auto for_tiles = static_cast<size_t>(
-        std::ranges::upper_bound(primes, kTileCells / kMinMultiplesInTile) - primes.begin());
+    const auto for_tiles =
+        static_cast<size_t>(std::ranges::upper_bound(primes, kMaxTilePrime) - primes.begin());
     const size_t tile_primes = std::min(for_tiles, kBatch);
     Batch batch;
     sieve_tiles(primes.first(tile_primes), batch);
@@ -70,10 +76,13 @@ class PowerSieve {
   }
 
  private:
+  using Frequent = FrequentPowers<Rule>;
+
   static constexpr size_t kTileCells = kTileBytes / sizeof(Cell);
   // With fewer, a prime's turn in each tile costs more than its misses in the whole block.
   static constexpr size_t kMinMultiplesInTile = 4;
   static constexpr size_t kBatch = 1024;  // primes whose first multiples are found together, and stay in L1
+  static constexpr size_t kMaxTilePrime = kTileCells / kMinMultiplesInTile;
 
   struct Batch {
     std::span<const u32> primes;
@@ -95,12 +104,34 @@ class PowerSieve {
 
   void sieve_tiles(std::span<const u32> primes, Batch& batch) {
     const size_t tiles = (size_ - 1) / kTileCells + 1;
-    const size_t tile_cells = (size_ - 1) / tiles + 1;
+    const size_t lines = (size_ - 1) / kLineCells<Cell> + 1;
+    const size_t tile_lines = (lines - 1) / tiles + 1;
+    const size_t tile_cells = tile_lines * kLineCells<Cell>;
     locate(primes, tile_cells, batch);
+    Frequent frequent = frequent_powers(primes);
     for (size_t start = 0; start < size_; start += tile_cells) {
       Presieve::lay(presieved_, first_ + Rule::kStride * start, {cells_ + start, tile_cells});
       apply(batch, start + tile_cells);  // its spare cells are those that the next tile overwrites
+      frequent.raise(rule_, cells_, start + tile_cells);
     }
+  }
+
+  // Those of the pre-sieved primes, and of these.
+  [[nodiscard]] Frequent frequent_powers(std::span<const u32> primes) const {
+    Frequent frequent;
+    if constexpr (Rule::kMaxExponent > 1) {
+      static_assert(kMaxTilePrime * kMaxTilePrime > Frequent::kMaxPower, "a prime must go before its powers");
+      const auto add_above = [&](u32 prime, u32 exponent, u32 power) {
+        while (++exponent <= Rule::kMaxExponent && (power *= prime) <= Frequent::kMaxPower)
+          frequent.add(prime, exponent, power, first_multiple(power));
+      };
+      for (const PresievedPower& own : Presieve::powers()) add_above(own.prime, own.exponent, own.power);
+      for (const u32 prime : primes) {
+        if (prime * prime > Frequent::kMaxPower) break;
+        add_above(prime, 1, prime);
+      }
+    }
+    return frequent;
   }
 
   void locate(std::span<const u32> primes, size_t part_cells, Batch& batch) const {
@@ -194,12 +225,13 @@ class PowerSieve {
     }
   }
 
-  // Applies the powers above `power`, which is prime^exponent.
+  // Applies the powers above `power`, which is prime^exponent, save for the frequent ones.
   void raise_powers(u32 prime, u32 exponent, u64 power) {
     if constexpr (Rule::kMaxExponent > 1) {
       Cell* __restrict const cells = cells_;
       const size_t size = size_;
       while (++exponent <= Rule::kMaxExponent && !__builtin_mul_overflow(power, prime, &power)) {
+        if (power <= Frequent::kMaxPower) continue;
         const u64 first = first_multiple(power);
         if (first >= size) return;
         const auto step = Rule::step(prime, exponent, power);
