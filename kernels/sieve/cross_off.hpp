@@ -76,25 +76,34 @@ SIEVEKIT_LOOP void cross_off_one(u32* plane, u32 bits, u32 prime, u32& next) {
   next = last + (prime & inside) - bits;
 }
 
-// The first `count` multiples of each prime, four primes at a time, which is what fits the registers.
+// The first `count` multiples of every other one of eight primes. Four primes are what fits the registers.
 template <class Set>
-SIEVEKIT_LOOP void certain_multiples(u32* plane, std::span<const u32> primes, const u32* next, u32 count) {
-  for (const u32 *four = primes.data(), *end = four + primes.size(); four != end; four += 4, next += 4) {
-    std::array<size_t, 4> bit;
-    std::array<size_t, 4> prime;
+SIEVEKIT_LOOP void alternate_multiples(u32* plane, const u32* primes, const u32* next, u32 count) {
+  std::array<size_t, 4> bit;
+  std::array<size_t, 4> prime;
+#pragma GCC unroll 4
+  for (size_t j = 0; j < 4; ++j) {
+    bit[j] = pinned<size_t>(next[2 * j]);
+    prime[j] = primes[2 * j];
+  }
+#pragma GCC unroll 1
+  for (u32 left = count; left != 0; --left) {
 #pragma GCC unroll 4
     for (size_t j = 0; j < 4; ++j) {
-      bit[j] = pinned<size_t>(next[j]);
-      prime[j] = four[j];
+      Set::set_bit(plane, bit[j]);
+      bit[j] += prime[j];
     }
-#pragma GCC unroll 1
-    for (u32 left = count; left != 0; --left) {
-#pragma GCC unroll 4
-      for (size_t j = 0; j < 4; ++j) {
-        Set::set_bit(plane, bit[j]);
-        bit[j] += prime[j];
-      }
-    }
+  }
+}
+
+// The first `count` multiples of each prime, in groups of eight. Neighbours take separate turns, because they
+// may be one prime for two members of a pattern. If the wheel divides the offset, their multiples then share a
+// word, and each store would wait for the last.
+template <class Set>
+SIEVEKIT_LOOP void certain_multiples(u32* plane, std::span<const u32> primes, const u32* next, u32 count) {
+  for (const u32 *eight = primes.data(), *end = eight + primes.size(); eight != end; eight += 8, next += 8) {
+    alternate_multiples<Set>(plane, eight, next, count);
+    alternate_multiples<Set>(plane, eight + 1, next + 1, count);
   }
 }
 
