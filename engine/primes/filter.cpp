@@ -1,4 +1,5 @@
-// The bitmap is thinned a word at a time, to the primes that may begin a match. Only those are unpacked.
+// The bitmap is thinned a word at a time, to the primes that may begin a match. Only those are unpacked,
+// and a count unpacks only those that the bitmap cannot settle.
 #include "primes/filter.hpp"
 
 #include <bit>
@@ -27,51 +28,83 @@ Segment keep_residue_class(const Segment& primes, const Progression& progression
   return {primes.range(), memory};
 }
 
+// Shapes are tested in pieces of this size, which stay in L1, so that the loops over their words vectorise.
+constexpr size_t kPieceWords = 128;
+constexpr size_t kPieceBytes = kPieceWords * sizeof(u64);
+using Piece = std::array<u64, kPieceWords>;
+
 // If a first member is at bit j of byte i, the member `offset` later is at a fixed bit of byte
-// i + (residue j + offset) / 30. So one shift tests it for eight bytes. The end of the segment is left as it
-// is.
-void keep_shapes(const Segment& primes, const Pattern& pattern, std::span<u8> firsts) {
-  struct Member {
-    size_t byte;
-    int bit;
-  };
-  std::vector<Member> members;  // a whole shape for each bit at which it can begin
+// i + (residue j + offset) / 30. So one shift tests it for eight bytes.
+struct Place {
+  size_t byte;
+  int bit;
+};
+
+// The places of a whole shape for each bit at which it can begin.
+std::vector<Place> places_of(const Pattern& pattern) {
+  std::vector<Place> places;
   for (const auto& offsets : pattern.shapes()) {
     for (const u64 residue : kResidues30) {
       const auto mask = [&](u64 offset) { return kMask30[(residue + offset % 30) % 30]; };
       if (!std::ranges::all_of(offsets, mask)) continue;
       for (const u64 offset : offsets)
-        members.push_back({(residue + offset) / 30, std::countr_zero(mask(offset))});
+        places.push_back({(residue + offset) / 30, std::countr_zero(mask(offset))});
     }
   }
-  const auto word_at = [](const u8* bytes) {
-    u64 word = 0;
-    std::memcpy(&word, bytes, sizeof word);
-    return word;
-  };
-  const u8* const bits = primes.bits().data();
-  const size_t size = pattern.members();
-  for (size_t i = 0, end = saturating_sub(firsts.size(), pattern.span() / 30 + 10); i < end; i += 8) {
-    u64 kept = 0;
-    for (size_t first = 0; first < members.size(); first += size) {
-      u64 all = 0x0101010101010101;
-      for (const auto [byte, bit] : std::span(members).subspan(first, size))
-        all &= word_at(bits + i + byte) >> bit;
-      kept |= all << members[first].bit;
-    }
-    kept &= word_at(&firsts[i]);
-    std::memcpy(&firsts[i], &kept, sizeof kept);
+  return places;
+}
+
+// The bytes at the start of a segment that have the places of all the members in it, in whole words.
+size_t shiftable_bytes(const Segment& primes, const Pattern& pattern) {
+  const u64 whole_bytes = primes.bits().size() - 1;  // the last lacks the primes beyond the range
+  const u64 farthest_byte = pattern.span() / 30 + 1;
+  return round_down(saturating_sub(whole_bytes, farthest_byte), sizeof(u64));
+}
+
+u64 word_at(const u8* bytes, size_t index) {
+  u64 word = 0;
+  std::memcpy(&word, bytes + index * sizeof word, sizeof word);
+  return word;
+}
+
+// Sets the bits of `kept` at which the shape begins in `primes`.
+void mark_shape(const u8* primes, std::span<const Place> shape, std::span<u64> kept) {
+  constexpr u64 kLowBits = 0x0101010101010101;
+  const int first_bit = shape.front().bit;
+  Piece all;
+  for (size_t i = 0; i < kept.size(); ++i) all[i] = word_at(primes, i) >> first_bit & kLowBits;
+  for (const auto [byte, bit] : shape.subspan(1)) {
+    for (size_t i = 0; i < kept.size(); ++i) all[i] &= word_at(primes + byte, i) >> bit;
+  }
+  for (size_t i = 0; i < kept.size(); ++i) kept[i] |= all[i] << first_bit;
+}
+
+// Clears the `firsts` that begin no shape. The end of the segment is left as it is.
+void keep_shapes(const Segment& primes, const Pattern& pattern, std::span<u8> firsts) {
+  const std::vector<Place> places = places_of(pattern);
+  const size_t members = pattern.members();
+  const size_t end = shiftable_bytes(primes, pattern);
+  for (size_t start = 0; start < end; start += kPieceBytes) {
+    Piece piece{};
+    const std::span kept = std::span(piece).first(std::min(kPieceBytes, end - start) / sizeof(u64));
+    for (size_t shape = 0; shape < places.size(); shape += members)
+      mark_shape(&primes.bits()[start], std::span(places).subspan(shape, members), kept);
+
+    u8* const own = &firsts[start];
+    for (size_t i = 0; i < kept.size(); ++i) kept[i] &= word_at(own, i);
+    std::memcpy(own, kept.data(), kept.size_bytes());
   }
 }
 
-}  // namespace
+Segment possible_firsts(Frame frame, const Segment& primes, const Pattern& pattern, u8* memory) {
+  const Segment firsts = keep_residue_class(primes, Progression::class_of(pattern, frame), memory);
+  if (pattern.span() != 0) keep_shapes(primes, pattern, firsts.bits());
+  return firsts;
+}
 
-void filter_matches(const Kernels& kernels, Frame frame, const Segment& segment, const Pattern& pattern,
-                    NumbersVisitor visit) {
-  const Buffer<u8> memory(segment.bits().size());
-  const Segment firsts = keep_residue_class(segment, Progression::class_of(pattern, frame), memory.data());
-  if (pattern.span() != 0) keep_shapes(segment, pattern, firsts.bits());
-
+// Checks the other members of each of the `firsts`.
+void visit_matches(const Kernels& kernels, Frame frame, const Segment& segment, const Pattern& pattern,
+                   const Segment& firsts, NumbersVisitor visit) {
   const std::vector<Progression> shapes = Progression::of(pattern, frame);
   const WideRange sieved = frame.numbers(segment.range());
   std::vector<u64> members;
@@ -92,6 +125,31 @@ void filter_matches(const Kernels& kernels, Frame frame, const Segment& segment,
     }
     if (!members.empty()) visit(members);
   });
+}
+
+}  // namespace
+
+void filter_matches(const Kernels& kernels, Frame frame, const Segment& segment, const Pattern& pattern,
+                    NumbersVisitor visit) {
+  const Buffer<u8> memory(segment.bits().size());
+  const Segment firsts = possible_firsts(frame, segment, pattern, memory.data());
+  visit_matches(kernels, frame, segment, pattern, firsts, visit);
+}
+
+u64 count_filtered(const Kernels& kernels, Frame frame, const Segment& segment, const Pattern& pattern) {
+  const Buffer<u8> memory(segment.bits().size());
+  const Segment firsts = possible_firsts(frame, segment, pattern, memory.data());
+
+  // Each bit here is one match: to begin both shapes of a tuplet, p, p + 2 and p + 4 would have to be prime.
+  const std::span<u8> settled =
+      firsts.bits().first(pattern.has_forms() ? 0 : shiftable_bytes(segment, pattern));
+  const u64 settled_matches = kernels.count_ones(settled);
+  std::ranges::fill(settled, 0);
+
+  u64 other_members = 0;
+  visit_matches(kernels, frame, segment, pattern, firsts,
+                [&](std::span<const u64> run) { other_members += run.size(); });
+  return settled_matches + other_members / pattern.members();
 }
 
 }  // namespace sievekit::detail

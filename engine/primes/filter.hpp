@@ -12,4 +12,7 @@ namespace sievekit::detail {
 void filter_matches(const Kernels& kernels, Frame frame, const Segment& segment, const Pattern& pattern,
                     NumbersVisitor visit);
 
+// The number of those matches.
+u64 count_filtered(const Kernels& kernels, Frame frame, const Segment& segment, const Pattern& pattern);
+
 }  // namespace sievekit::detail

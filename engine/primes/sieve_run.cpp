@@ -10,9 +10,7 @@ namespace sievekit::detail {
 
 u64 SieveTask::count() const {
   if (filter == nullptr) return sieve.count(*this);
-  u64 members = 0;
-  read([&](std::span<const u64> run) { members += run.size(); });
-  return members / filter->members();
+  return count_filtered(kernels, frame, segment(), *filter);
 }
 
 void SieveTask::read(NumbersVisitor visit) const {

@@ -72,6 +72,20 @@ TEST(Patterns, MembersThatAreSmallPrimesOrFactorsOfTheModulus) {
   }
 }
 
+// The filter takes most of a bitmap in words and in pieces of 1 KiB, and checks its end prime by prime.
+TEST(Patterns, FilteredBitmapsOfEveryLengthNearAWordOrAPiece) {
+  const Setting setting = make_setting("eratosthenes-segmented", 1, "auto", Tuning::detected());
+  for (const Pattern& pattern :
+       {Pattern().congruent(1, 4), Pattern::tuplet(3), Pattern({0, 28}), Pattern({0, 30, 240})}) {
+    for (const u64 first : {0, 1'000'003}) {
+      for (u64 bytes = 1; bytes <= 32; ++bytes) {
+        ASSERT_TRUE(agrees(pattern, Range::starting(first, 30 * bytes), setting));
+        ASSERT_TRUE(agrees(pattern, Range::starting(first, 30 * (1024 + bytes)), setting));
+      }
+    }
+  }
+}
+
 TEST(Patterns, HugeModuliAndOffsets) {
   Random random(12);
   for (int round = 0; round < rounds(60); ++round) {

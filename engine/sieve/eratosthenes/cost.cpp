@@ -29,7 +29,7 @@ constexpr double kWideTestPerBit = 2;   // the same above 2^64, where a vector h
 constexpr double kDividePrime = 14;
 constexpr double kCountPiece = 25;    // counting one piece of a plane
 constexpr double kTestsPerGap = 15;   // to find a prime in a gap of some planes, with the trial divisions
-constexpr double kFilterByte = 0.25;  // for each member of each shape
+constexpr double kFilterByte = 0.25;  // for the residue class, and for each member of each shape
 constexpr double kPackBit = 0.07;     // making a bitmap from the plane of the wheel 2
 constexpr double kListRow = 0.4;
 constexpr double kClassMatch = 1.5;  // taking a match out of a bitmap, and counting it in its class
@@ -194,15 +194,17 @@ double matching_share(const Pattern& pattern, double log) {
 double filtering_cost(const Candidate& candidate) {
   const Pattern& pattern = *candidate.query->pattern;
   const double numbers = real(candidate.terms.size());
-  const double bitmap_passes = real(pattern.has_forms() ? 1 : pattern.members() * pattern.shapes().size());
+  const double bitmap_passes = 1 + real(pattern.span() == 0 ? 0 : pattern.members() * pattern.shapes().size());
   const double first_members = numbers / log_of_numbers(candidate) / real(pattern.modulus());
   // Members beyond the first one's segment need the primality test.
   const double segment_width = real(30 * candidate.blocking.segment_rows);
   const double tested_share = pattern.has_forms() ? 1 : std::min(1.0, real(pattern.span()) / segment_width);
+  // A count takes the matches from the bitmap.
+  const bool checks_members = pattern.span() != 0 && candidate.query->use != Query::Use::count;
   const double checked_members =
-      pattern.span() == 0
-          ? 0
-          : first_members * matching_share(pattern, log_of_numbers(candidate)) * real(pattern.members());
+      checks_members
+          ? first_members * matching_share(pattern, log_of_numbers(candidate)) * real(pattern.members())
+          : 0;
   return numbers / 30 * bitmap_passes * kFilterByte + first_members * tested_share * test_price(candidate) +
          checked_members * kFilterMember;
 }
