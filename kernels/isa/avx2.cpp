@@ -8,7 +8,7 @@ const Kernels& avx2_kernels() {
     Kernels table = loops::make_table<Avx2>("avx2");
     table.keep_wide_primes =
         Avx2::entry<loops::keep_wide_primes<LimbLadders<3>, LimbLadders<4>, LimbLadders<5>>>;
-    table.run_wide_curves = run_avx2_curves;
+    table.run_wide_curves = run_vector_curves<Avx2>;
     return table;
   }();
   return kTable;

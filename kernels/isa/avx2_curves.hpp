@@ -73,10 +73,13 @@ SIEVEKIT_AVX2 [[gnu::flatten]] void run_limb_curves(u128 n, CurveTrials<u128>& t
   modulus.leave(stages[1], trials.second_stage.data());
 }
 
-inline void run_avx2_curves(u128 n, CurveTrials<u128>& trials, const CurveBounds& bounds) {
-  if (n <= LimbModulus<3>::kLargest) return run_limb_curves<3>(n, trials, bounds);
-  if (n <= LimbModulus<4>::kLargest) return run_limb_curves<4>(n, trials, bounds);
-  run_limb_curves<5>(n, trials, bounds);
+template <class Set>
+void run_vector_curves(u128 n, CurveTrials<u128>& trials, const CurveBounds& bounds) {
+  using Run = void (*)(u128, CurveTrials<u128>&, const CurveBounds&);
+  Run run = Set::template entry<run_limb_curves<5>>;
+  if (n <= LimbModulus<4>::kLargest) run = Set::template entry<run_limb_curves<4>>;
+  if (n <= LimbModulus<3>::kLargest) run = Set::template entry<run_limb_curves<3>>;
+  run(n, trials, bounds);
 }
 
 }  // namespace sievekit::detail

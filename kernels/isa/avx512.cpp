@@ -17,6 +17,7 @@
   [[gnu::target(SIEVEKIT_AVX512_TARGETS ",avx512vbmi,avx512vbmi2,avx512vpopcntdq,avx512ifma")]]
 #endif
 
+#include "kernels/isa/avx2_curves.hpp"
 #include "kernels/isa/avx2_limbs.hpp"
 #include "kernels/isa/avx512_gather.hpp"
 #include "kernels/isa/avx512_ifma.hpp"
@@ -242,6 +243,7 @@ const Kernels& avx512_kernels() {
     Kernels table = avx2_kernels();
     table.name = "avx512";
     table.cross_off = Avx512::entry<loops::cross_off<Avx512>>;
+    table.run_wide_curves = run_vector_curves<Avx512>;  // with twice the registers, fewer limbs are spilled
     return table;
   }();
   return kTable;
