@@ -5,6 +5,7 @@
 #include <bit>
 #include <numeric>
 
+#include "base/word_at.hpp"
 #include "sieve/eratosthenes/planes.hpp"
 #include "sievekit/wide.hpp"
 
@@ -61,20 +62,14 @@ size_t shiftable_bytes(const Segment& primes, const Pattern& pattern) {
   return round_down(saturating_sub(whole_bytes, farthest_byte), sizeof(u64));
 }
 
-u64 word_at(const u8* bytes, size_t index) {
-  u64 word = 0;
-  std::memcpy(&word, bytes + index * sizeof word, sizeof word);
-  return word;
-}
-
 // Sets the bits of `kept` at which the shape begins in `primes`.
 void mark_shape(const u8* primes, std::span<const Place> shape, std::span<u64> kept) {
   constexpr u64 kLowBits = 0x0101010101010101;
   const int first_bit = shape.front().bit;
   Piece all;
-  for (size_t i = 0; i < kept.size(); ++i) all[i] = word_at(primes, i) >> first_bit & kLowBits;
+  for (size_t i = 0; i < kept.size(); ++i) all[i] = word_at(primes + 8 * i) >> first_bit & kLowBits;
   for (const auto [byte, bit] : shape.subspan(1)) {
-    for (size_t i = 0; i < kept.size(); ++i) all[i] &= word_at(primes + byte, i) >> bit;
+    for (size_t i = 0; i < kept.size(); ++i) all[i] &= word_at(primes + byte + 8 * i) >> bit;
   }
   for (size_t i = 0; i < kept.size(); ++i) kept[i] |= all[i] << first_bit;
 }
@@ -91,7 +86,7 @@ void keep_shapes(const Segment& primes, const Pattern& pattern, std::span<u8> fi
       mark_shape(&primes.bits()[start], std::span(places).subspan(shape, members), kept);
 
     u8* const own = &firsts[start];
-    for (size_t i = 0; i < kept.size(); ++i) kept[i] &= word_at(own, i);
+    for (size_t i = 0; i < kept.size(); ++i) kept[i] &= word_at(own + 8 * i);
     std::memcpy(own, kept.data(), kept.size_bytes());
   }
 }

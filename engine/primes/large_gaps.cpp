@@ -5,18 +5,17 @@
 
 #include "arithmetic/divisors.hpp"
 #include "arithmetic/primality.hpp"
+#include "base/word_at.hpp"
 
 namespace sievekit::detail {
 namespace {
 
 // The eight bytes from `at` on, with zeros for those past the end.
-u64 word_at(std::span<const u8> bits, size_t at) {
+u64 padded_word_at(std::span<const u8> bits, size_t at) {
+  if (at + sizeof(u64) <= bits.size()) [[likely]]
+    return word_at(&bits[at]);
   u64 word = 0;
-  if (at + sizeof word <= bits.size()) [[likely]] {
-    std::memcpy(&word, &bits[at], sizeof word);
-  } else {
-    std::memcpy(&word, &bits[at], bits.size() - at);
-  }
+  std::memcpy(&word, &bits[at], bits.size() - at);
   return word;
 }
 
@@ -42,7 +41,7 @@ void find_in_bitmap(const Segment& segment, u64 min_size, SegmentGaps& found) {
   const u64 probe_mask = kMax64 >> (64 - 8 * probe_bytes);
   const size_t stride = zero_bytes - probe_bytes + 1;
   for (size_t probe = first; probe < last; probe += stride) {
-    if ((word_at(bits, probe) & probe_mask) != 0) continue;
+    if ((padded_word_at(bits, probe) & probe_mask) != 0) continue;
     const u64 prime = segment.last_in(previous_byte(probe));
     probe = next_byte(probe + probe_bytes);
     if (const u64 size = segment.first_in(probe) - prime; size >= min_size) found.gaps.push_back({prime, size});

@@ -73,13 +73,14 @@ SIEVEKIT_AVX2 [[gnu::flatten]] void run_limb_curves(u128 n, CurveTrials<u128>& t
   modulus.leave(stages[1], trials.second_stage.data());
 }
 
+template <class Set, size_t kLimbs>
+constexpr decltype(Kernels::run_wide_curves) kLimbCurves = Set::template entry<run_limb_curves<kLimbs>>;
+
 template <class Set>
 void run_vector_curves(u128 n, CurveTrials<u128>& trials, const CurveBounds& bounds) {
-  using Run = void (*)(u128, CurveTrials<u128>&, const CurveBounds&);
-  Run run = Set::template entry<run_limb_curves<5>>;
-  if (n <= LimbModulus<4>::kLargest) run = Set::template entry<run_limb_curves<4>>;
-  if (n <= LimbModulus<3>::kLargest) run = Set::template entry<run_limb_curves<3>>;
-  run(n, trials, bounds);
+  if (n <= LimbModulus<3>::kLargest) return kLimbCurves<Set, 3>(n, trials, bounds);
+  if (n <= LimbModulus<4>::kLargest) return kLimbCurves<Set, 4>(n, trials, bounds);
+  kLimbCurves<Set, 5>(n, trials, bounds);
 }
 
 }  // namespace sievekit::detail

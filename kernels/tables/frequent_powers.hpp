@@ -10,6 +10,19 @@
 
 namespace sievekit::detail {
 
+// Applies one power to its multiples among the cells, and returns the first multiple beyond them.
+template <class Rule, class Step>
+SIEVEKIT_LOOP size_t raise_multiples(Rule& rule, Step step, std::span<typename Rule::Cell> cells,
+                                     size_t multiple, size_t stride) {
+  const size_t end = cells.size();
+#pragma GCC unroll 2
+  for (; multiple < end; multiple += stride) {
+    loops::pin(multiple);
+    cells[multiple] = rule.raise(cells[multiple], step);
+  }
+  return multiple;
+}
+
 template <class Rule>
 class FrequentPowers {
  public:
@@ -25,18 +38,9 @@ class FrequentPowers {
   }
 
   // Goes on from where the last call ended, up to the cell `end`.
-  void raise(Rule& rule, Cell* __restrict cells, size_t end) {
-    for (Power& own : std::span(powers_).first(count_)) {
-      const size_t power = own.power;
-      const auto step = own.step;
-      size_t multiple = own.next;
-#pragma GCC unroll 2
-      for (; multiple < end; multiple += power) {
-        loops::pin(multiple);
-        cells[multiple] = rule.raise(cells[multiple], step);
-      }
-      own.next = multiple;
-    }
+  void raise(Rule& rule, Cell* cells, size_t end) {
+    for (Power& own : std::span(powers_).first(count_))
+      own.next = raise_multiples(rule, own.step, {cells, end}, own.next, own.power);
   }
 
  private:

@@ -228,19 +228,13 @@ class PowerSieve {
   // Applies the powers above `power`, which is prime^exponent, save for the frequent ones.
   void raise_powers(u32 prime, u32 exponent, u64 power) {
     if constexpr (Rule::kMaxExponent > 1) {
-      Cell* __restrict const cells = cells_;
-      const size_t size = size_;
       while (++exponent <= Rule::kMaxExponent && !__builtin_mul_overflow(power, prime, &power)) {
         if (power <= Frequent::kMaxPower) continue;
         const u64 first = first_multiple(power);
-        if (first >= size) return;
+        if (first >= size_) return;
         const auto step = Rule::step(prime, exponent, power);
-        const size_t stride = std::min<u64>(power, size);
-#pragma GCC unroll 2
-        for (size_t i = first; i < size; i += stride) {
-          loops::pin(i);
-          cells[i] = rule_.raise(cells[i], step);
-        }
+        const size_t stride = std::min<u64>(power, size_);
+        raise_multiples(rule_, step, {cells_, size_}, first, stride);
       }
     }
   }

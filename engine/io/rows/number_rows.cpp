@@ -5,6 +5,7 @@
 #include "base/errors.hpp"
 #include "base/formatted.hpp"
 #include "base/text.hpp"
+#include "base/word_at.hpp"
 #include "io/rows/npy.hpp"
 
 namespace sievekit::detail {
@@ -89,8 +90,8 @@ void NumberRows::read_back(std::string_view rows, const RowVisitor& visit) const
   std::vector<std::optional<u128>> numbers;
   for (; !rows.empty(); numbers.clear()) {
     if (format_ == Format::npy) {
-      for (u64 word = 0; numbers.size() < kinds_.size(); rows.remove_prefix(sizeof word)) {
-        std::memcpy(&word, rows.data(), sizeof word);
+      for (; numbers.size() < kinds_.size(); rows.remove_prefix(sizeof(u64))) {
+        const u64 word = word_at(rows.data());
         numbers.emplace_back(is_signed_ ? static_cast<u128>(static_cast<i64>(word)) : word);
       }
     } else {

@@ -2,6 +2,7 @@
 
 #include "base/errors.hpp"
 #include "base/estimates.hpp"
+#include "base/word_at.hpp"
 
 namespace sievekit::detail::blocks {
 namespace {
@@ -9,11 +10,7 @@ namespace {
 // A byte of 0 in a block of gaps moves on this far without naming a prime.
 constexpr u64 kSkip = 510;
 
-u64 word_of(std::string_view bytes) {
-  u64 word = 0;
-  std::memcpy(&word, bytes.data(), sizeof word);
-  return word;
-}
+u64 word_of(std::string_view bytes) { return word_at(bytes.data()); }
 
 // Ties an entry to its file's range and to its place.
 u64 entry_seed(WideRange file_range, u64 block) {

@@ -2,6 +2,8 @@
 
 #include <charconv>
 
+#include "base/word_at.hpp"
+
 namespace sievekit::detail {
 namespace {
 
@@ -10,12 +12,6 @@ constexpr u64 kEachByte = 0x0101010101010101;
 // A line has at most 20 digits and two bytes of ending, and is read in words of eight bytes.
 constexpr size_t kMaxLineDigits = 20;
 constexpr i64 kBytesRead = kMaxLineDigits + 8;
-
-u64 word_at(const char* bytes) {
-  u64 word = 0;
-  std::memcpy(&word, bytes, sizeof word);
-  return word;
-}
 
 u64 low_bytes(size_t count) { return count >= 8 ? kMax64 : (u64{1} << 8 * count) - 1; }
 
