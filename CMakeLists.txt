@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.21)
 project(
   sievekit
-  VERSION 2.0.0
+  VERSION 2.1.0
   DESCRIPTION "A parallel sieve engine for primes, arithmetic functions and impartial games"
   LANGUAGES CXX)
 

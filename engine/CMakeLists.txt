@@ -81,7 +81,9 @@ endforeach()
 target_include_directories(sievekit PUBLIC $<BUILD_INTERFACE:${here}/include>
                                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(sievekit PRIVATE ${SIEVEKIT_TBB} Threads::Threads ${SIEVEKIT_LINKED})
-set_target_properties(sievekit PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+# The soname follows the binary interface, and the version the source one. scripts/cmake/exports.map has the number too.
+set(abi 3)
+set_target_properties(sievekit PROPERTIES VERSION ${abi}.${PROJECT_VERSION} SOVERSION ${abi})
 if(BUILD_SHARED_LIBS AND NOT APPLE)
   # nodelete: oneTBB's threads and our fork handler outlive a dlclose.
   target_link_options(sievekit PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/scripts/cmake/exports.map

@@ -5,6 +5,7 @@
 #include <array>
 #include <span>
 
+#include "kernels/floating_point.hpp"
 #include "kernels/types.hpp"
 
 namespace sievekit::detail {
@@ -185,6 +186,7 @@ struct WordTally {
 // The kernels of the summatory functions divide numbers below this.
 inline constexpr u64 kMaxQuotientDividend = u64{1} << 49;
 
+// They need the default floating-point mode, which a job sets (see floating_point.hpp).
 struct Kernels {
   const char* name;
 

@@ -27,7 +27,7 @@ sievekit_configure(sievekit_lower_layers)
 target_link_libraries(sievekit_lower_layers PUBLIC sievekit_threads sievekit_parallel sievekit_machine sievekit_base sievekit_kernels Threads::Threads)
 
 # A program for each layer. Suites named Slow sieve with every 32-bit prime, and are a test of their own.
-foreach(layer base machine parallel arithmetic sieve primes prime_files tables games library)
+foreach(layer base machine parallel io arithmetic sieve primes prime_files tables games library)
   file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
   add_executable(${layer}_test ${sources})
   sievekit_test_code(${layer}_test)

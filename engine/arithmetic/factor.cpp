@@ -113,12 +113,12 @@ BasicFactors<u128> factorize_wide(u128 n) {
 
 }  // namespace detail
 
-std::vector<uint128> wide::factor(uint128 n) {
+std::vector<uint128> wide::factor(checked::WideWhole n) {
   const auto factors = detail::factorize_wide(n);
   return {factors.span().begin(), factors.span().end()};
 }
 
-std::vector<std::uint64_t> factor(std::uint64_t n) {
+std::vector<std::uint64_t> factor(checked::Whole n) {
   const detail::Factors factors = detail::factorize(n);
   return {factors.span().begin(), factors.span().end()};
 }

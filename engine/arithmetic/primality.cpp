@@ -93,13 +93,15 @@ std::optional<u128> detail::last_prime_in(WideRange range) {
   return std::nullopt;
 }
 
-bool is_prime(u64 n) noexcept {
+bool is_prime(Whole given) noexcept {
+  u64 n = given;
   const Verdict verdict = n <= kMax32 ? trial_divide<32>(n) : trial_divide<80>(n);
   if (verdict != Verdict::unknown) return verdict == Verdict::prime;
   return supported_kernels().back()->keep_primes({&n, 1}) == 1;
 }
 
-bool wide::is_prime(u128 n) noexcept {
+bool wide::is_prime(WideWhole given) noexcept {
+  u128 n = given;
   if (n <= kMax64) return sievekit::is_prime(static_cast<u64>(n));
   return trial_divide<80>(n) == Verdict::unknown && supported_kernels().back()->keep_wide_primes({&n, 1}) == 1;
 }
@@ -114,13 +116,13 @@ void wide::is_prime(std::span<const u128> numbers, std::span<bool> out, const Op
                  options);  // which is several times as fast
 }
 
-u64 next_prime(u64 x) { return prime_after(x); }
+u64 next_prime(Limit x) { return prime_after<u64>(x); }
 
-u128 wide::next_prime(u128 x) { return prime_after(x); }
+u128 wide::next_prime(WideLimit x) { return prime_after<u128>(x); }
 
-u64 prev_prime(u64 x) { return static_cast<u64>(wide::prev_prime(x)); }
+u64 prev_prime(Whole x) { return static_cast<u64>(wide::prev_prime(x)); }
 
-u128 wide::prev_prime(u128 x) {
+u128 wide::prev_prime(WideWhole x) {
   if (const auto prime = last_prime_in(WideRange{0, kMax128}.below(x))) return *prime;
   fail(ErrorKind::not_found, "there is no prime before {}", x);
 }

@@ -6,9 +6,18 @@
 #include <string_view>
 
 #include "base/formatted.hpp"
+#include "sievekit/checked.hpp"
 #include "sievekit/error.hpp"
 
 namespace sievekit::detail {
+
+// What the public functions take.
+using checked::BasicLimit;
+using checked::BasicWhole;
+using checked::Limit;
+using checked::Whole;
+using checked::WideLimit;
+using checked::WideWhole;
 
 [[noreturn]] void fail(ErrorKind kind, const std::string& message);
 

@@ -63,6 +63,15 @@ u64 likely_max_matches(WideRange range, size_t size, u64 modulus, FunctionRef<u6
   return std::min(likely_max_primes(range), saturating_cast(1.1 * expected + 8 * std::sqrt(expected) + 16));
 }
 
+// The mean of 1 / ln^k up to x is less than its value at x / e^2, and no later density is below that at the
+// end.
+double share_of_matches(WideRange range, u128 reached, size_t members) {
+  const double log_so_far = std::max(std::log(height(reached) + 1) - 2, 1.0);
+  const double thinning = std::pow(std::log(height(range.last) + 1) / log_so_far, real(members));
+  const double found = thinning * (height(reached - range.first) + 1);
+  return found / (found + height(range.last - reached));
+}
+
 // Gaps are even, and what they have above 2 is distributed nearly exponentially. Large ones thin out a little
 // faster.
 u64 likely_gaps(WideRange range, u64 least) {

@@ -19,6 +19,10 @@ u64 likely_max_primes(WideRange range);
 // i's offset modulo the prime p.
 u64 likely_max_matches(WideRange range, size_t size, u64 modulus, FunctionRef<u64(size_t, u32)> offset);
 
+// Somewhat more than the share of a range's matches that begin at `reached` or below. Their density falls as
+// 1 / ln^members.
+double share_of_matches(WideRange range, u128 reached, size_t members);
+
 // Somewhat more than the gaps of `least` or more.
 u64 likely_gaps(WideRange range, u64 least);
 

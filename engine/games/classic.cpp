@@ -39,15 +39,15 @@ MoveVisitor keep_first(Outcome& outcome) {
 
 }  // namespace
 
-Outcome solve_bash(u64 heap, u64 most, Play play) {
+Outcome solve_bash(Whole heap, Whole most, Play play) {
   if (most == 0) reject("a move must be allowed to take at least 1");
   if (play == Play::misere && heap == 0) return {true, {}};
-  const u64 spare = play == Play::misere ? heap - 1 : heap;
+  const u64 spare = play == Play::misere ? heap - 1 : u64{heap};
   const u64 take = most == kMax64 ? spare : spare % (most + 1);
   return take == 0 ? Outcome{false, {}} : Outcome{true, {heap - take}};
 }
 
-void for_each_wythoff_move(u64 a, u64 b, const MoveVisitor& visit) {
+void for_each_wythoff_move(Whole a, Whole b, const MoveVisitor& visit) {
   std::set<std::array<u64, 2>> moves;
   const auto offer = [&](u128 x, u128 y) { moves.insert({static_cast<u64>(x), static_cast<u64>(y)}); };
   if (partner(b) < a) offer(partner(b), b);
@@ -57,7 +57,7 @@ void for_each_wythoff_move(u64 a, u64 b, const MoveVisitor& visit) {
   for (const auto& after : moves) visit(after);
 }
 
-Outcome solve_wythoff(u64 a, u64 b) {
+Outcome solve_wythoff(Whole a, Whole b) {
   Outcome outcome{false, {}};
   for_each_wythoff_move(a, b, keep_first(outcome));
   return outcome;

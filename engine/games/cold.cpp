@@ -147,32 +147,54 @@ class ColdHeaps {
   unsigned sieve_workers_ = 1;
 };
 
-}  // namespace
-
-void for_each_cold_block(const Rule& rule, u64 last, const BlockVisitor& visit, const Options& options) {
-  Job job(options);
-  ColdHeaps(job, RuleData::of(rule), last, SgValues::Goal::stream).for_each_block(visit);
+// Counts the cold heaps of two small tables, and takes their number to go on growing by the same power. That
+// holds for a period, and nearly for sets such as the squares.
+u64 likely_cold_heaps(const RuleData& rule, u64 last) {
+  constexpr u64 kSampleHeaps = 16384;
+  constexpr u64 kSampleRatio = 16;
+  RuleData unsaved = rule.simplest();
+  unsaved.checkpoint.clear();
+  const auto count_up_to = [&](u64 heap) {
+    const Options options{.threads = 1};
+    Job job(options);
+    return static_cast<double>(ColdHeaps(job, unsaved, heap, SgValues::Goal::values).count());
+  };
+  const double in_sample = count_up_to(std::min(last, kSampleHeaps));
+  const bool has_unseen_moves = !rule.finite.empty() && rule.largest_take(last) > kSampleHeaps / kSampleRatio;
+  if (last <= kSampleHeaps || has_unseen_moves) return saturating_cast(in_sample);
+  const double power =
+      std::log(in_sample / count_up_to(kSampleHeaps / kSampleRatio)) / std::log(real(kSampleRatio));
+  return saturating_cast(in_sample * std::pow(real(last) / real(kSampleHeaps), std::min(power, 1.0)));
 }
 
-Planned<u128> plan_count_cold_heaps(const Rule& rule, u64 last, const Options& options) {
+}  // namespace
+
+void for_each_cold_block(const Rule& rule, Limit last, const BlockVisitor& visit, const Options& options) {
+  Job job(options);
+  ColdHeaps(job, RuleData::of(rule), last, SgValues::Goal::stream).for_each_block(in_host_mode(visit));
+}
+
+Planned<u128> plan_count_cold_heaps(const Rule& rule, Limit last, const Options& options) {
   return planned<u128>(options, [=](Job& job) {
     const auto cold = std::make_shared<ColdHeaps>(job, RuleData::of(rule), last, SgValues::Goal::values);
     return [cold] { return cold->count(); };
   });
 }
 
-u128 count_cold_heaps(const Rule& rule, u64 last, const Options& options) {
+u128 count_cold_heaps(const Rule& rule, Limit last, const Options& options) {
   return plan_count_cold_heaps(rule, last, options).run();
 }
 
-Planned<void> plan_write_cold_heaps(const Rule& rule, u64 last, const Output& output, const Options& options) {
+Planned<void> plan_write_cold_heaps(const Rule& rule, Limit last, const Output& output,
+                                    const Options& options) {
   return planned<void>(options, [=](Job& job) {
     using enum Format;
     const NumberRows encoder(choose_format(output, {text, csv, json, jsonl, bfile}, "cold heaps"), {{"heap"}});
     const std::string name = formatted("sg cold {} {}", RuleData::of(rule).name, last);
     plan_output(job, output, encoder.layout(name, 0, last));
     const auto cold = std::make_shared<ColdHeaps>(job, RuleData::of(rule), last, SgValues::Goal::stream);
-    const Layout layout = encoder.layout(name, cold->min_count(), last);
+    const u64 likely_rows = output.path.empty() ? 0 : likely_cold_heaps(RuleData::of(rule), last);
+    const Layout layout = encoder.layout(name, std::max(cold->min_count(), likely_rows), last);
     plan_output(job, output, layout);  // now with its size
     return [&output, encoder, layout, cold] {
       RowStream rows(encoder, output, layout);

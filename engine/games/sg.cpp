@@ -87,8 +87,8 @@ Period period_from(SgValues& values, const RuleData& rule, u64 limit) {
 
 }  // namespace
 
-void for_each_sg_block(const Rule& rule, u64 last, const std::function<void(u64, std::span<const u32>)>& visit,
-                       const Options& options) {
+void for_each_sg_block(const Rule& rule, Limit last,
+                       const std::function<void(u64, std::span<const u32>)>& visit, const Options& options) {
   Job job(options);
   SgValues values(job, RuleData::of(rule), last, SgValues::Goal::stream);
   Buffer<u32> block(kBlockHeaps);
@@ -96,13 +96,13 @@ void for_each_sg_block(const Rule& rule, u64 last, const std::function<void(u64,
     const Partition parts(known, kBlockHeaps);
     for (u64 index = 0; index < parts.count(); ++index) {
       values.copy(parts[index], block.data());
-      visit(parts[index].first, {block.data(), parts[index].size()});
+      in_host_mode(visit)(parts[index].first, std::span(block.data(), parts[index].size()));
       job.advance(values.repeats() ? parts[index].size() : 0);
     }
   }
 }
 
-std::vector<u32> sg_table(const Rule& rule, u64 last, const Options& options) {
+std::vector<u32> sg_table(const Rule& rule, Limit last, const Options& options) {
   require_memory(saturating_mul(last, sizeof(u32)), "this table");
   std::vector<u32> table;
   table.reserve(last + 1);
@@ -113,12 +113,12 @@ std::vector<u32> sg_table(const Rule& rule, u64 last, const Options& options) {
   return table;
 }
 
-Planned<void> plan_write_sg_table(const Rule& rule, u64 last, const Output& output, const Options& options) {
+Planned<void> plan_write_sg_table(const Rule& rule, Limit last, const Output& output, const Options& options) {
   return planned<void>(options,
                        [=](Job& job) { return work_of<SgTableWriter>(job, RuleData::of(rule), last, output); });
 }
 
-void write_sg_table(const Rule& rule, u64 last, const Output& output, const Options& options) {
+void write_sg_table(const Rule& rule, Limit last, const Output& output, const Options& options) {
   Job job(options);
   SgTableWriter(job, RuleData::of(rule), last, output).run();
 }
@@ -147,11 +147,11 @@ std::vector<u32> sg_values(const Rule& rule, std::span<const u64> heaps, const O
   return narrow;
 }
 
-u32 sg_value(const Rule& rule, u64 heap, const Options& options) {
-  return sg_values(rule, {&heap, 1}, options)[0];
+u32 sg_value(const Rule& rule, Whole heap, const Options& options) {
+  return sg_values(rule, std::array<u64, 1>{heap}, options)[0];
 }
 
-Planned<Period> plan_sg_period(const Rule& rule, u64 limit, const Options& options) {
+Planned<Period> plan_sg_period(const Rule& rule, Limit limit, const Options& options) {
   return planned<Period>(options, [=](Job& job) {
     const RuleData& data = RuleData::of(rule);
     sg_algorithm_named(job.algorithm());  // a wrong name is the first thing to mend
@@ -163,7 +163,7 @@ Planned<Period> plan_sg_period(const Rule& rule, u64 limit, const Options& optio
   });
 }
 
-Period sg_period(const Rule& rule, u64 limit, const Options& options) {
+Period sg_period(const Rule& rule, Limit limit, const Options& options) {
   return plan_sg_period(rule, limit, options).run();
 }
 

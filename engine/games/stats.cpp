@@ -57,7 +57,7 @@ SgStats table_stats(Job& job, const RuleData& rule, SgValues& values, u64 last) 
 
 }  // namespace
 
-Planned<SgStats> plan_sg_stats(const Rule& rule, u64 last, const Options& options) {
+Planned<SgStats> plan_sg_stats(const Rule& rule, Limit last, const Options& options) {
   return planned<SgStats>(options, [=](Job& job) -> Work<SgStats> {
     const RuleData& data = RuleData::of(rule);
     const auto values = std::make_shared<SgValues>(job, data, last);
@@ -66,7 +66,7 @@ Planned<SgStats> plan_sg_stats(const Rule& rule, u64 last, const Options& option
   });
 }
 
-SgStats sg_stats(const Rule& rule, u64 last, const Options& options) {
+SgStats sg_stats(const Rule& rule, Limit last, const Options& options) {
   return plan_sg_stats(rule, last, options).run();
 }
 

@@ -163,7 +163,7 @@ Planned<void> plan_for_each_sum_move(const Rule& rule, std::span<const u64> heap
                                      const Options& options) {
   return plan_question<void>(rule, heaps, options, [visit](Sum& sum) {
     sum.each_winning_move([&](std::span<const u64> after) {
-      visit(after);
+      in_host_mode(visit)(after);
       return true;
     });
   });

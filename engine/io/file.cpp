@@ -8,7 +8,9 @@
 #include <utility>
 
 #include "base/errors.hpp"
+#include "io/lock_folder.hpp"
 #include "machine/paths.hpp"
+#include "parallel/job.hpp"
 
 namespace sievekit::detail {
 namespace {
@@ -19,6 +21,20 @@ std::atomic<u64> written_bytes = 0;
 size_t moved_by(i64 result, const char* action, const std::string& name) {
   if (result < 0) fail_system(action, name);
   return static_cast<size_t>(result);
+}
+
+// A pipe can keep us waiting for ever. Meanwhile the job can still be cancelled, and hear of Ctrl-C.
+void wait_for(int descriptor, platform::Transfer transfer) {
+  while (!platform::becomes_ready(descriptor, transfer)) Job::poll_current();
+}
+
+// Opening a FIFO waits for its other end, until a signal comes.
+int open_patiently(const std::string& path, OpenMode mode) {
+  for (;;) {
+    const int descriptor = platform::open_file(path, mode);
+    if (descriptor >= 0 || errno != EINTR) return descriptor;
+    Job::poll_current();
+  }
 }
 
 }  // namespace
@@ -61,18 +77,21 @@ u64 bytes_written() { return written_bytes.load(std::memory_order_relaxed); }
 
 void write_all(int descriptor, std::string_view bytes, const std::string& name) {
   written_bytes.fetch_add(bytes.size(), std::memory_order_relaxed);
-  while (!bytes.empty())
+  while (!bytes.empty()) {
+    wait_for(descriptor, platform::Transfer::write);
     bytes.remove_prefix(moved_by(platform::write_some(descriptor, bytes), "write to", name));
+  }
 }
 
 size_t read_some(int descriptor, std::span<char> buffer, const std::string& name) {
+  wait_for(descriptor, platform::Transfer::read);
   return moved_by(platform::read_some(descriptor, buffer), "read", name);
 }
 
 File::File(std::string path, OpenMode mode) : path_(std::move(path)) {
   if (path_.find('\0') != std::string::npos) reject("the path {} has a zero byte", quote(path_));
   const std::optional<int> open_already = descriptor_named(path_);
-  descriptor_ = open_already ? platform::duplicate(*open_already) : platform::open_file(path_, mode);
+  descriptor_ = open_already ? platform::duplicate(*open_already) : open_patiently(path_, mode);
   const bool must_exist = mode == OpenMode::read || mode == OpenMode::write || mode == OpenMode::update_own;
   if (descriptor_ < 0) fail_system(must_exist ? "open" : "create", path_);
 }
@@ -136,7 +155,11 @@ void File::sync() const {
 void File::start_writeback(u64 offset, u64 size) const { platform::start_writeback(descriptor_, offset, size); }
 
 void File::lock(const std::string& busy) {
-  lock_ = platform::lock_file(descriptor_, resolve_links(path_), busy);
+  const platform::Locking outcome = platform::lock_file(descriptor_);
+  if (outcome == platform::Locking::busy) fail(ErrorKind::io, busy);
+  if (outcome == platform::Locking::failed) fail_system("lock", path_);
+  if (outcome == platform::Locking::unsupported)
+    lock_ = std::make_shared<LockFolder>(resolve_links(path_), busy);
 }
 
 bool File::is_at_its_path() const {

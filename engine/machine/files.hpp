@@ -3,11 +3,12 @@
 #pragma once
 
 #include <array>
-#include <memory>
+#include <filesystem>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "kernels/types.hpp"
 
@@ -35,7 +36,11 @@ struct FileStatus {
 
 namespace platform {
 
-// These three return a descriptor. A temporary file vanishes when it is closed.
+// The path as the system's own calls take it. On Windows that form has no limit of 260 characters.
+std::filesystem::path system_path(const std::string& path);
+
+// These three return a descriptor, and never that of a standard stream that is closed. A temporary file
+// vanishes when it is closed.
 int open_file(const std::string& path, OpenMode mode);
 int open_temporary(const std::string& folder);
 int duplicate(int descriptor);
@@ -44,6 +49,10 @@ bool close_file(int descriptor);
 std::optional<FileStatus> status_of_path(const std::string& path);  // it follows links
 std::optional<FileStatus> status_of_descriptor(int descriptor);
 bool can_seek(int descriptor);
+
+// Waits a moment for a pipe or a terminal, and says whether a transfer would now begin at once.
+enum class Transfer { read, write };
+bool becomes_ready(int descriptor, Transfer transfer);
 
 // These wait until they can move some bytes, and return how many. Those with an offset leave the file's
 // position alone.
@@ -59,15 +68,19 @@ bool sync_file(int descriptor);
 // Makes the names in a folder durable, if this user may read it.
 bool sync_folder(const std::string& folder);
 
-// Keeps other writers out while the file is open and the result lives, also where the file system has no locks.
-// If another has it, this throws ErrorKind::io with the message `busy`.
-std::shared_ptr<void> lock_file(int descriptor, const std::string& path, const std::string& busy);
+// Tries to keep other writers out for as long as the file is open.
+enum class Locking { done, busy, unsupported, failed };
+Locking lock_file(int descriptor);
 
 // Both files may be open. The first call fails if `to` exists, or if the system cannot rename on that
 // condition.
 bool rename_if_free(const std::string& from, const std::string& to);
 bool rename_over(const std::string& from, const std::string& to);
 bool remove_file(const std::string& path);
+
+bool make_folder(const std::string& path);
+bool remove_empty_folder(const std::string& path);
+std::optional<std::vector<std::string>> names_in_folder(const std::string& path);
 
 // The rest only try. This lets the owner write to a regular file of theirs.
 void make_writable(const std::string& path);

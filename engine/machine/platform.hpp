@@ -44,6 +44,9 @@ bool is_forked_child();
 
 u64 process_id();
 
+// Whether it is certain that no process on this host has the number.
+bool has_process_ended(u64 id);
+
 // As aligned_alloc, realloc and free. A block that has been resized need not keep its alignment.
 void* allocate_aligned(size_t alignment, size_t bytes);
 void* resize_block(void* memory, size_t kept, size_t bytes);

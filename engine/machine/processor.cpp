@@ -1,12 +1,6 @@
 #include "machine/processor.hpp"
 
-#include <bit>
-
 #include "base/math.hpp"
-
-#if defined(__x86_64__)
-#include <cpuid.h>
-#endif
 
 namespace sievekit::detail {
 namespace {
@@ -36,44 +30,25 @@ constexpr Processor kIntelAvx2{"Intel without AVX-512", 48 * kKiB, 512 * kKiB, 2
 // These are estimates, not measurements.
 constexpr Processor kUnknown{"unknown", 64 * kKiB, 512 * kKiB, 2 * kMiB, 1, {0.43, 1.0, 2.5}, 5.0};
 
-#if defined(__x86_64__)
-// Cooper Lake has BF16 without VBMI2, and has Skylake's cores.
-Processor::Extension latest_extension() {
-  using enum Processor::Extension;
-  __builtin_cpu_init();  // a user's static constructor may get here before the runtime's has run
-  if (!__builtin_cpu_supports("avx512f")) return none;
-  if (!__builtin_cpu_supports("avx512vbmi2")) return foundation;
-  return __builtin_cpu_supports("avx512bf16") ? bf16 : vbmi2;
-}
-#endif
-
 }  // namespace
 
-const Processor& Processor::identify(std::string_view vendor, unsigned family, Extension latest) {
+const Processor& Processor::identify(std::string_view vendor, unsigned family, CpuId::Level level) {
+  using enum CpuId::Level;
   constexpr unsigned kZenToZen2Family = 0x17;
   constexpr unsigned kZen5Family = 0x1A;
+  if (vendor == "HygonGenuine") return kZen2;  // its cores descend from the first Zen
   if (vendor == "AuthenticAMD" && family >= kZen5Family) return kZen5;
   if (vendor == "AuthenticAMD" && family >= kZenToZen2Family) return family == kZenToZen2Family ? kZen2 : kZen3;
   if (vendor != "GenuineIntel") return kUnknown;
-  if (latest == Extension::bf16) return kSapphireRapids;
-  if (latest == Extension::vbmi2) return kIceLake;
-  return latest == Extension::foundation ? kSkylake : kIntelAvx2;
+  if (level == avx512bf16) return kSapphireRapids;
+  if (level == avx512vbmi2) return kIceLake;
+  return level == avx512 ? kSkylake : kIntelAvx2;
 }
 
 const Processor& Processor::detected() {
 #if defined(__x86_64__)
-  static const Processor& found = []() -> const Processor& {
-    unsigned eax = 0;
-    unsigned ebx = 0;
-    unsigned ecx = 0;
-    unsigned edx = 0;
-    __cpuid(0, eax, ebx, ecx, edx);
-    const auto vendor = std::bit_cast<std::array<char, 12>>(std::array{ebx, edx, ecx});
-    __cpuid(1, eax, ebx, ecx, edx);
-    const unsigned base_family = eax >> 8 & 15U;
-    const unsigned extended_family = eax >> 20 & 255U;
-    return identify({vendor.data(), vendor.size()}, base_family + extended_family, latest_extension());
-  }();
+  const CpuId& cpu = CpuId::detected();
+  static const Processor& found = identify(cpu.vendor(), cpu.family, cpu.level);
   return found;
 #else
   return kUnknown;

@@ -4,7 +4,7 @@
 #include <array>
 #include <string_view>
 
-#include "kernels/types.hpp"
+#include "kernels/isa/cpuid.hpp"
 
 namespace sievekit::detail {
 
@@ -21,11 +21,7 @@ struct Processor {
   std::array<double, 3> cross_off;
   double bucket_multiple;
 
-  // The latest of the AVX-512 extensions that tell Intel's generations apart.
-  enum class Extension : u8 { none, foundation, vbmi2, bf16 };
-
-  // `family` is that of CPUID, with its extension.
-  static const Processor& identify(std::string_view vendor, unsigned family, Extension latest);
+  static const Processor& identify(std::string_view vendor, unsigned family, CpuId::Level level);
   static const Processor& detected();
 };
 

@@ -6,8 +6,11 @@
 
 namespace sievekit::detail::platform {
 
-// Without the program's own name. On Windows they are made UTF-8, and wildcards are expanded.
+// Without the program's own name. On Windows they are made UTF-8.
 std::vector<std::string> program_arguments(int argc, const char* const* argv);
+
+// The files that an operand stands for. Where no shell has expanded its wildcards, this does.
+std::vector<std::string> paths_matching(const std::string& operand);
 
 bool is_terminal(int descriptor);
 

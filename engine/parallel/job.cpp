@@ -19,7 +19,13 @@ constexpr double kLongJobPerThread = 1e7;
 // thread cannot start.
 constexpr u64 kAddressSpacePerThread = 256 * kMiB;
 
+thread_local Job* current_job = nullptr;
+
 }  // namespace
+
+Job::Residence::Residence(Job& job) : account_(job.account_), outer_job_(std::exchange(current_job, &job)) {}
+
+Job::Residence::~Residence() { current_job = outer_job_; }
 
 Job::Job(const Options& options, u64 work)
     : options_(options),
@@ -32,7 +38,7 @@ Job::Job(const Options& options, u64 work)
 
 void Job::enter_thread() {
   caller_ = std::this_thread::get_id();
-  account_scope_.emplace(account_);
+  residence_.emplace(*this);
   if (options_.progress) since_report_.emplace();
   poll();
 }
@@ -136,15 +142,28 @@ void Job::advance(u64 work) {
   poll();
 }
 
-void Job::poll() {
-  if (options_.cancel != nullptr && options_.cancel->load(std::memory_order_relaxed)) {
+void Job::refuse_if_cancelled() const {
+  if (options_.cancel != nullptr && options_.cancel->load(std::memory_order_relaxed))
     fail(ErrorKind::cancelled, "cancelled");
-  }
+}
+
+void Job::report_progress() {
+  since_report_.emplace();
+  const u64 done = std::min(done_.load(std::memory_order_relaxed), total_);
+  in_host_mode(options_.progress)(Progress{done, total_});
+}
+
+void Job::poll() {
+  constexpr double kSecondsBetweenReports = 0.1;
+  refuse_if_cancelled();
   if (!since_report_ || std::this_thread::get_id() != caller_) return;
-  if (since_report_->seconds() >= 0.1) {
-    since_report_.emplace();
-    options_.progress({std::min(done_.load(std::memory_order_relaxed), total_), total_});
-  }
+  if (since_report_->seconds() >= kSecondsBetweenReports) report_progress();
+}
+
+void Job::poll_current() {
+  if (current_job == nullptr) return;
+  current_job->refuse_if_cancelled();
+  if (current_job->since_report_) current_job->report_progress();
 }
 
 }  // namespace sievekit::detail

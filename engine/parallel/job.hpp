@@ -54,13 +54,13 @@ class Job {
       nanoseconds += stage.likely_nanoseconds();
     });
     if (!small) plan = planner(less_aside(resources(nanoseconds)));
-    std::pair<u64, const char*> peak{0, ""};
+    std::pair<u64, std::string_view> peak{0, ""};
     each_stage(plan, [&](const Stage& stage) {
       if (const u64 bytes = peak_of(stage); bytes > peak.first) peak = {bytes, stage.method};
       accept(stage);
     });
-    if (!fits(peak.first)) require(peak.first, formatted("this job ({})", peak.second));
-
+    const auto [bytes, method] = peak;
+    if (!fits(bytes)) require(bytes, method.empty() ? "this job" : formatted("this job ({})", method));
     return plan;
   }
 
@@ -78,7 +78,7 @@ class Job {
 
   // A job belongs to the thread that made it. To be run later, it leaves that one and enters the one that runs
   // it.
-  void leave_thread() { account_scope_.reset(); }
+  void leave_thread() { residence_.reset(); }
   void enter_thread();
 
   // Null without a cap on memory.
@@ -101,6 +101,10 @@ class Job {
   void advance(u64 work);
   void poll();
 
+  // Polls the job that this thread has entered, if there is one. It is for code that has waited on the outside
+  // world, so it reports progress at once: that is when Python looks for a signal.
+  static void poll_current();
+
   // Adds to the total, for searches that find out as they go.
   void expect(u64 more_work) { total_ = saturating_add(total_, more_work); }
 
@@ -119,6 +123,20 @@ class Job {
   void run_team(FunctionRef<void(Team::Spawn)> leader) { team_->run(most_workers_, leader); }
 
  private:
+  // What a job changes in the thread that it belongs to.
+  class Residence {
+   public:
+    explicit Residence(Job& job);
+    Residence(const Residence&) = delete;
+    Residence& operator=(const Residence&) = delete;
+    ~Residence();
+
+   private:
+    DefaultFloatMode float_mode_;
+    MemoryAccount::Scope account_;
+    Job* outer_job_;
+  };
+
   template <class Stages, class Visit>
   static void each_stage(const Stages& plan, const Visit& visit) {
     if constexpr (std::is_base_of_v<Stage, Stages>) {
@@ -135,13 +153,15 @@ class Job {
   [[nodiscard]] Resources unlimited_resources() const;
   Resources resources(double nanoseconds);
   unsigned start_team();
+  void refuse_if_cancelled() const;
+  void report_progress();
 
   const Options& options_;
   const Kernels& kernels_;
   Tuning tuning_;
   Frame frame_;
   std::shared_ptr<MemoryAccount> account_;
-  std::optional<MemoryAccount::Scope> account_scope_;
+  std::optional<Residence> residence_;
   const Topology* topology_ = nullptr;
   std::optional<Team> team_;
   std::optional<u64> free_memory_;

@@ -13,8 +13,9 @@ class Team {
   // Starts a helper, which may run at once, later, or only when the leader has finished. It must not throw.
   using Spawn = FunctionRef<void(std::function<void()> helper)>;
 
-  // At most `threads`, and as many as the process allows. With `inherit`, the caller's arena is used.
-  Team(unsigned threads, bool inherit);
+  // At most `threads`, and as many as the process allows. With `may_inherit`, a caller that is in an arena
+  // keeps the job there.
+  Team(unsigned threads, bool may_inherit);
   Team(const Team&) = delete;
   Team& operator=(const Team&) = delete;
   ~Team();

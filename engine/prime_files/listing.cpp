@@ -89,29 +89,29 @@ void count_that_it_fits_u32(const wide::Listing& listing, const Options& options
 
 using namespace detail;
 
-wide::Listing wide::shard(const Listing& listing, u64 index, u64 count) {
+wide::Listing wide::shard(const Listing& listing, Whole index, Whole count) {
   if (index == 0 || index > count) {
     reject("there is no shard {} of {}; they are numbered from 1", index, count);
   }
   if (listing.count) reject("the first so many cannot be sharded; give a stop instead");
-  if (listing.start > listing.stop) return listing;
+  const auto outer = listing.shard.value_or(BasicShard<u128>{listing.start, listing.stop, 1, 1});
+  Listing part{.start = 1, .stop = 0, .pattern = listing.pattern};
+  part.shard = {outer.whole_start, outer.whole_stop, (outer.index - 1) * count + index, outer.count * count};
+  if (listing.start > listing.stop) return part;
   // In integers, so that every machine of a cluster finds the same edges.
   if (listing.stop - listing.start > kMax64)
     reject("a range can hold at most 2^64 numbers, and {} to {} has more", listing.start, listing.stop);
   const u128 size = listing.stop - listing.start + 1;
   const u128 begin = size * (index - 1) / count;
   const u128 end = size * index / count;
-  if (begin == end) return {1, 0, listing.pattern};
-  const u128 last = wide_saturating_add(listing.start + (end - 1), listing.pattern.span());
-  return {listing.start + begin, std::min(last, listing.stop), listing.pattern, std::nullopt,
-          listing.whole_start.value_or(listing.start)};
+  if (begin == end) return part;
+  part.start = listing.start + begin;
+  part.stop = std::min(wide_saturating_add(listing.start + (end - 1), listing.pattern.span()), listing.stop);
+  return part;
 }
 
-Listing shard(const Listing& listing, u64 index, u64 count) {
-  const wide::Listing part = wide::shard(widened(listing), index, count);
-  Listing narrow{static_cast<u64>(part.start), static_cast<u64>(part.stop), part.pattern};
-  if (part.whole_start) narrow.whole_start = static_cast<u64>(*part.whole_start);
-  return narrow;
+Listing shard(const Listing& listing, Whole index, Whole count) {
+  return listing_in<u64>(wide::shard(listing_in<u128>(listing), index, count));
 }
 
 }  // namespace sievekit

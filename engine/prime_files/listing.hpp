@@ -9,8 +9,15 @@ namespace sievekit::detail {
 
 inline WideRange range_of(const wide::Listing& listing) { return {listing.start, listing.stop}; }
 
-inline wide::Listing widened(const Listing& listing) {
-  return {listing.start, listing.stop, listing.pattern, listing.count, listing.whole_start};
+// The same listing in numbers of another width, which must hold them.
+template <class Number, class Given>
+BasicListing<Number> listing_in(const BasicListing<Given>& given) {
+  BasicListing<Number> listing{static_cast<Number>(given.start), static_cast<Number>(given.stop), given.pattern,
+                               given.count};
+  if (const auto& shard = given.shard)
+    listing.shard = {static_cast<Number>(shard->whole_start), static_cast<Number>(shard->whole_stop),
+                     shard->index, shard->count};
+  return listing;
 }
 
 // A listing of the first so many may have no end of its own. This gives it one that the job and the format can

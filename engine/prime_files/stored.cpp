@@ -159,9 +159,4 @@ std::optional<u128> first_match_in(WideRange firsts, const Pattern& pattern) {
   return found;
 }
 
-WideRange firsts_in(WideRange range, const Pattern& pattern) {
-  return range.empty() || range.last - range.first < pattern.span() ? WideRange{1, 0}
-                                                                    : range.up_to(range.last - pattern.span());
-}
-
 }  // namespace sievekit::detail

@@ -9,6 +9,8 @@ namespace sievekit::detail {
 // The files are in order, and hold matches of one pattern.
 using Readers = std::span<const PrimeReader* const>;
 
+inline std::string range_text(WideRange range) { return formatted("{} to {}", range.first, range.last); }
+
 // What a worker needs to load a chunk.
 inline constexpr u64 kLoadedChunkBytes = 8 * PrimeReader::kMaxChunkMembers + 384 * kKiB;
 
@@ -75,8 +77,5 @@ Work<void> plan_verification(Job& job, const PrimeReader& reader, WideRange rang
 
 // The first member of the first match that begins in `firsts`, by sieving.
 std::optional<u128> first_match_in(WideRange firsts, const Pattern& pattern);
-
-// Where the matches that lie in a range begin.
-WideRange firsts_in(WideRange range, const Pattern& pattern);
 
 }  // namespace sievekit::detail

@@ -1,9 +1,11 @@
 #include "prime_files/write.hpp"
 
 #include "base/errors.hpp"
+#include "base/text.hpp"
 #include "io/output/plan_output.hpp"
 #include "io/output/split.hpp"
 #include "prime_files/listing.hpp"
+#include "prime_files/manifest.hpp"
 
 namespace sievekit {
 namespace detail {
@@ -71,12 +73,18 @@ class ListJob {
 
   void run() {
     if (!fits_format_) count_that_it_fits_u32(listing_, job_.options());
-    const u64 first_index = output_.first_index.value_or(1) +
-                            rows_between(listing_.whole_start.value_or(listing_.start), listing_.start);
+    const u128 whole_start = listing_.shard ? listing_.shard->whole_start : listing_.start;
+    const bool has_rows = listing_.start <= listing_.stop;
+    const u64 first_index =
+        output_.first_index.value_or(1) + (has_rows ? rows_between(whole_start, listing_.start) : 0);
     // These two need their end before they begin.
     const bool needs_stop = is_split() || format_ == Format::primes;
     const wide::Listing listing = needs_stop ? with_exact_stop(listing_, job_.options()) : listing_;
-    is_split() ? write_parts(listing, first_index) : write_file(listing, output_, first_index);
+    if (is_split()) return write_parts(listing, first_index);
+    const u64 rows = write_file(listing, output_, first_index);
+    const bool is_own_file = !output_.path.empty() && !is_written_in_place(output_.path);
+    if (listing.shard && is_own_file)
+      write_manifest(output_.path, manifest_of(listing, {}, range_of(listing), rows));
   }
 
  private:
@@ -111,7 +119,20 @@ class ListJob {
     return encoder.layout(name_of_job(listing), rows, largest_member(listing.pattern, range.last));
   }
 
-  void write_file(const wide::Listing& listing, const Output& output, u64 first_index) {
+  [[nodiscard]] Manifest manifest_of(const wide::Listing& listing, Manifest::Place file, WideRange range,
+                                     u64 rows) const {
+    const auto shard = listing.shard.value_or(BasicShard<u128>{listing.start, listing.stop, 1, 1});
+    return {.whole = {shard.whole_start, shard.whole_stop},
+            .pattern = std::string(trim(describe_pattern(listing.pattern))),
+            .format = name_of(format_),
+            .shard = {shard.index, shard.count},
+            .file = file,
+            .range = range,
+            .count = rows};
+  }
+
+  // Returns the number of rows.
+  u64 write_file(const wide::Listing& listing, const Output& output, u64 first_index) {
     const PrimeRows encoder = encoder_from(first_index);
     Layout layout = layout_of(listing, encoder);
     if (first_index != 1 && !output.first_index)
@@ -121,7 +142,8 @@ class ListJob {
       BlockWriter writer(job_.kernels(), std::move(sink), job_.frame(), offsets_of(listing));
       sieve_->aim_at(writer.rest());
       write_blocks(*sieve_, writer);
-      return writer.finish();
+      writer.finish();
+      return writer.primes();
     }
     if (listing.count) {
       write_first_rows(listing, *listing.count, encoder, *sink);
@@ -129,7 +151,9 @@ class ListJob {
       sieve_->aim_at(sink->rest(offsets_of(listing)));
       write_rows(*sieve_, encoder, *sink, kMax64);
     }
-    sink->finish(encoder.late_header(sink->at().rows));
+    const u64 rows = sink->at().rows;
+    sink->finish(encoder.late_header(rows));
+    return rows;
   }
 
   // Each step goes as far as should be enough, and at least twice as far as the last.
@@ -167,11 +191,12 @@ class ListJob {
     };
     u128 counted_to = listing.start;
     u64 index = first_index;  // of the first row from `counted_to` on
-    const auto write_part = [&](Range firsts, Output part) {
+    const auto write_part = [&](Range firsts, Output part, u64 number, u64 count) {
       index += rows_between(counted_to, part_of(firsts).start);
       counted_to = part_of(firsts).start;
       part.first_index = index;
-      write_file(part_of(firsts), part, index);
+      const u64 rows = write_file(part_of(firsts), part, index);
+      write_manifest(part.path, manifest_of(listing, {number, count}, range_of(part_of(firsts)), rows));
     };
 
     Layout whole = encoder.layout(name_of_job(listing), 0, 0);
@@ -196,7 +221,7 @@ class ListJob {
 using namespace detail;
 
 Planned<void> plan_write_primes(const Listing& listing, const Output& output, const Options& options) {
-  return wide::plan_write_primes(widened(listing), output, options);
+  return wide::plan_write_primes(listing_in<u128>(listing), output, options);
 }
 
 Planned<void> wide::plan_write_primes(const Listing& listing, const Output& output, const Options& options) {
@@ -206,7 +231,7 @@ Planned<void> wide::plan_write_primes(const Listing& listing, const Output& outp
 // The output is not copied, since its writer may have a state that the caller reads afterwards.
 void write_primes(const Listing& listing, const Output& output, const Options& options) {
   Job job(options);
-  ListJob(job, widened(listing), output).run();
+  ListJob(job, listing_in<u128>(listing), output).run();
 }
 
 }  // namespace sievekit

@@ -60,62 +60,81 @@ size_t fill_span(Range range, std::span<T> out, const Options& options) {
   });
 }
 
-}  // namespace
-
-template <class T>
-std::vector<T> primes(u64 start, u64 stop, const Options& options) {
-  using Word = std::conditional_t<sizeof(T) <= 4, u32, u64>;  // what the kernels write
-  const Range range{start, stop};
-  if constexpr (sizeof(T) <= 8) check_width<T>(range);
-  if (range.size() > kMiB)
-    require_memory(saturating_mul(likely_max_primes(range), sizeof(T)), "the primes of this range");
-  if constexpr (sizeof(T) != sizeof(Word)) {
-    const std::vector<Word> words = primes<Word>(start, stop, options);
-    return {words.begin(), words.end()};
-  } else {
-    Job job(options);
-    std::vector<T> found;
-    if (!are_small_primes_enough(job, range))
-      reserve_pages(found, prime_count_bound(start, stop));  // the pages beyond the result are never touched
+// Returns false if the range has more primes than `capacity`.
+template <class Word, class T>
+bool fill_vector(Job& job, Range range, u64 capacity, std::vector<T>& found) {
+  struct NoRoom {};
+  if (!are_small_primes_enough(job, range)) reserve_pages(found, capacity);  // spare pages are never touched
+  try {
     fill<Word>(job, range, [&](u64 size) {
+      if (size > capacity) throw NoRoom();  // growing would move what other workers are writing
       found.resize(size);
       return reinterpret_cast<Word*>(found.data());
     });
+  } catch (const NoRoom&) {
+    return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+template <class T>
+std::vector<T> primes(Whole start, Limit stop, const Options& options) {
+  using Word = std::conditional_t<sizeof(T) <= 4, u32, u64>;  // what the kernels write
+  constexpr bool kIsCopied = sizeof(T) != sizeof(Word);
+  const Range range{start, stop};
+  if constexpr (sizeof(T) <= 8) check_width<T>(range);
+  Job job(options);
+  // The proved bound can be over three times the count, so it is only the second try. For a narrow range it is
+  // small, and quicker to work out.
+  const bool is_narrow = range.size() <= kMiB;
+  const u64 likely_count = is_narrow ? max_primes(range) : likely_max_primes(range);
+  const u64 bytes_each = sizeof(T) + (kIsCopied ? sizeof(Word) : 0);
+  require_memory(saturating_mul(likely_count, bytes_each), "the primes of this range");
+
+  using Stored = std::conditional_t<kIsCopied, Word, T>;
+  std::vector<Stored> found;
+  if (!fill_vector<Word>(job, range, likely_count, found))
+    fill_vector<Word>(job, range, max_primes(range), found);
+  if constexpr (kIsCopied) {
+    return {found.begin(), found.end()};
+  } else {
     return found;
   }
 }
 
-template std::vector<char> primes(u64, u64, const Options&);
-template std::vector<signed char> primes(u64, u64, const Options&);
-template std::vector<unsigned char> primes(u64, u64, const Options&);
-template std::vector<short> primes(u64, u64, const Options&);
-template std::vector<unsigned short> primes(u64, u64, const Options&);
-template std::vector<int> primes(u64, u64, const Options&);
-template std::vector<unsigned> primes(u64, u64, const Options&);
-template std::vector<long> primes(u64, u64, const Options&);
-template std::vector<unsigned long> primes(u64, u64, const Options&);
-template std::vector<long long> primes(u64, u64, const Options&);
-template std::vector<unsigned long long> primes(u64, u64, const Options&);
-template std::vector<int128> primes(u64, u64, const Options&);
-template std::vector<uint128> primes(u64, u64, const Options&);
+template std::vector<char> primes(Whole, Limit, const Options&);
+template std::vector<signed char> primes(Whole, Limit, const Options&);
+template std::vector<unsigned char> primes(Whole, Limit, const Options&);
+template std::vector<short> primes(Whole, Limit, const Options&);
+template std::vector<unsigned short> primes(Whole, Limit, const Options&);
+template std::vector<int> primes(Whole, Limit, const Options&);
+template std::vector<unsigned> primes(Whole, Limit, const Options&);
+template std::vector<long> primes(Whole, Limit, const Options&);
+template std::vector<unsigned long> primes(Whole, Limit, const Options&);
+template std::vector<long long> primes(Whole, Limit, const Options&);
+template std::vector<unsigned long long> primes(Whole, Limit, const Options&);
+template std::vector<int128> primes(Whole, Limit, const Options&);
+template std::vector<uint128> primes(Whole, Limit, const Options&);
 
-std::vector<u64> first_primes(u64 n, u64 start, const Options& options) {
+std::vector<u64> first_primes(Whole n, Whole start, const Options& options) {
   if (n == 0) return {};
   require_memory(saturating_mul(n, sizeof(u64)), "so many primes");
   return primes(start, nth_prime_after(n, saturating_sub(start, 1), options), options);
 }
 
-size_t fill_primes(u64 start, u64 stop, std::span<u64> out, const Options& options) {
+size_t fill_primes(Whole start, Limit stop, std::span<u64> out, const Options& options) {
   return fill_span({start, stop}, out, options);
 }
 
-size_t fill_primes(u64 start, u64 stop, std::span<u32> out, const Options& options) {
+size_t fill_primes(Whole start, Limit stop, std::span<u32> out, const Options& options) {
   return fill_span({start, stop}, out, options);
 }
 
-u64 prime_count_bound(u64 start, u64 stop) noexcept { return max_primes({start, stop}); }
+u64 prime_count_bound(Whole start, Limit stop) noexcept { return max_primes({start, stop}); }
 
-void for_each_prime_block(u64 start, u64 stop, const BlockVisitor& visit, const Options& options) {
+void for_each_prime_block(Whole start, Limit stop, const BlockVisitor& visit, const Options& options) {
   for_each_match_block({}, start, stop, visit, options);
 }
 

@@ -114,25 +114,25 @@ class CountsByResidue {
 
 }  // namespace
 
-void count_by_residue(const Pattern& pattern, u64 start, u64 stop, u64 modulus, const CountVisitor& visit,
+void count_by_residue(const Pattern& pattern, Whole start, Limit stop, Whole modulus, const CountVisitor& visit,
                       const Options& options) {
   wide::count_by_residue(pattern, start, stop, modulus, visit, options);
 }
 
-void wide::count_by_residue(const Pattern& pattern, u128 start, u128 stop, u64 modulus,
+void wide::count_by_residue(const Pattern& pattern, WideWhole start, WideLimit stop, Whole modulus,
                             const CountVisitor& visit, const Options& options) {
   Job job(options);
-  CountsByResidue(job, pattern, job.place({start, stop}), modulus).run(visit);
+  CountsByResidue(job, pattern, job.place({start, stop}), modulus).run(in_host_mode(visit));
 }
 
-Planned<void> wide::plan_write_counts_by_residue(const Pattern& pattern, u128 start, u128 stop, u64 modulus,
-                                                 const Output& output, const Options& options) {
+Planned<void> wide::plan_write_counts_by_residue(const Pattern& pattern, WideWhole start, WideLimit stop,
+                                                 Whole modulus, const Output& output, const Options& options) {
   return planned<void>(options, [=](Job& job) {
     const Range range = job.place({start, stop});
     const NumberRows encoder(number_rows_format(output, "counts"), {{"residue"}, {"count"}});
     const std::string name = formatted("count {} {}{} by {}", start, stop, describe_pattern(pattern), modulus);
     const Layout layout =
-        encoder.layout(name, std::min(modulus, likely_matches({start, stop}, &pattern)), modulus);
+        encoder.layout(name, std::min<u64>(modulus, likely_matches({start, stop}, &pattern)), modulus);
     plan_output(job, output, layout);
     return [&output, encoder, layout, counts = CountsByResidue(job, pattern, range, modulus)]() mutable {
       RowStream rows(encoder, output, layout);

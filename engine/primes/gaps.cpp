@@ -214,7 +214,7 @@ void visit_narrow_gaps(const wide::GapListing& listing, const GapVisitor& visit,
   search_gaps(
       listing,
       [&](const wide::Gap& gap) {
-        visit({static_cast<u64>(gap.prime), gap.size});
+        in_host_mode(visit)(Gap{static_cast<u64>(gap.prime), gap.size});
       },
       options);
 }
@@ -224,22 +224,22 @@ void visit_narrow_gaps(const wide::GapListing& listing, const GapVisitor& visit,
 void wide::for_each_gap(const GapListing& listing, const std::function<void(const Gap&)>& visit,
                         const Options& options) {
   if (listing.kind == Kind::histogram) reject("a histogram has no gaps to visit; call gap_histogram");
-  search_gaps(listing, visit, options);
+  search_gaps(listing, in_host_mode(visit), options);
 }
 
-void for_each_gap(u64 start, u64 stop, u64 least, const GapVisitor& visit, const Options& options) {
+void for_each_gap(Whole start, Limit stop, Whole least, const GapVisitor& visit, const Options& options) {
   visit_narrow_gaps({start, stop, Kind::at_least, least}, visit, options);
 }
 
-void for_each_record_gap(u64 start, u64 stop, const GapVisitor& visit, const Options& options) {
+void for_each_record_gap(Whole start, Limit stop, const GapVisitor& visit, const Options& options) {
   visit_narrow_gaps({start, stop, Kind::records}, visit, options);
 }
 
-void for_each_first_gap(u64 start, u64 stop, const GapVisitor& visit, const Options& options) {
+void for_each_first_gap(Whole start, Limit stop, const GapVisitor& visit, const Options& options) {
   visit_narrow_gaps({start, stop, Kind::first_of_each_size}, visit, options);
 }
 
-std::map<u64, u64> wide::gap_histogram(u128 start, u128 stop, const Options& options) {
+std::map<u64, u64> wide::gap_histogram(WideWhole start, WideLimit stop, const Options& options) {
   std::map<u64, u64> histogram;
   const GapCounts counts = search_gaps(
       {start, stop, Kind::histogram}, [](const Gap& /*none*/) {}, options);
@@ -247,7 +247,7 @@ std::map<u64, u64> wide::gap_histogram(u128 start, u128 stop, const Options& opt
   return histogram;
 }
 
-std::map<u64, u64> gap_histogram(u64 start, u64 stop, const Options& options) {
+std::map<u64, u64> gap_histogram(Whole start, Limit stop, const Options& options) {
   return wide::gap_histogram(start, stop, options);
 }
 

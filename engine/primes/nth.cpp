@@ -25,7 +25,9 @@ class NthPrime {
   NthPrime(Job& job, u64 n, Word x, Direction direction)
       : job_(job), n_(n), x_(x), is_upwards_(direction == Direction::up) {
     if (n == 0) reject("primes are numbered from 1, so there is no 0th");
-    if (n > max_primes(beyond_x())) refuse();
+    // The bound knows no more than 2^64 numbers.
+    const bool has_bound = beyond_x().size() < kMax64 || sizeof(Word) == sizeof(u64);
+    if (has_bound && n > max_primes(beyond_x())) refuse();
     if (n <= kMaxWalk) {
       constexpr NamesByTest kWalk{"a walk from prime to prime",
                                   "a walk from prime to prime, by strong tests to 13 bases",
@@ -35,6 +37,7 @@ class NthPrime {
       return;
     }
     const u64 width = expected_width(nearest(), n, is_upwards_);
+    if (beyond_x().last > kMax64 && width >= Frame::kMaxWidth) refuse_distance();
     counted_range_ = is_upwards_ ? Numbers::starting(nearest(), width) : Numbers::ending(nearest(), width);
     count_ = plan_count(job, job.place(counted_range_));
   }
@@ -61,6 +64,15 @@ class NthPrime {
          is_upwards_ ? formatted("after {} below 2^{}", x_, 8 * sizeof x_) : formatted("before {}", x_));
   }
 
+  [[noreturn]] void refuse_distance() const {
+    const auto reach = static_cast<u64>(expected_primes(is_upwards_ ? WideRange::starting(x_, Frame::kMaxWidth)
+                                                                    : WideRange::ending(x_, Frame::kMaxWidth)));
+    reject(
+        "{} primes {} {} is too far: one search above 2^64 covers under 2^64 numbers, which here hold about "
+        "{:.2g} primes",
+        n_, is_upwards_ ? "after" : "before", x_, real(reach));
+  }
+
   // The prime that is so many steps away. `from` itself may be the first.
   [[nodiscard]] Word walk(Word from, u64 steps, bool upwards) const {
     Options options = job_.options();
@@ -85,27 +97,29 @@ class NthPrime {
 
 }  // namespace
 
-Planned<u64> plan_nth_prime_after(u64 n, u64 x, const Options& options) {
+Planned<u64> plan_nth_prime_after(Whole n, Limit x, const Options& options) {
   return planned<u64>(options, [=](Job& job) { return work_of<NthPrime<u64>>(job, n, x, Direction::up); });
 }
 
-Planned<u64> plan_nth_prime_before(u64 n, u64 x, const Options& options) {
+Planned<u64> plan_nth_prime_before(Whole n, Whole x, const Options& options) {
   return planned<u64>(options, [=](Job& job) { return work_of<NthPrime<u64>>(job, n, x, Direction::down); });
 }
 
-Planned<u128> wide::plan_nth_prime_after(u64 n, u128 x, const Options& options) {
+Planned<u128> wide::plan_nth_prime_after(Whole n, WideLimit x, const Options& options) {
   return planned<u128>(options, [=](Job& job) { return work_of<NthPrime<u128>>(job, n, x, Direction::up); });
 }
 
-Planned<u128> wide::plan_nth_prime_before(u64 n, u128 x, const Options& options) {
+Planned<u128> wide::plan_nth_prime_before(Whole n, WideWhole x, const Options& options) {
   return planned<u128>(options, [=](Job& job) { return work_of<NthPrime<u128>>(job, n, x, Direction::down); });
 }
 
-u64 nth_prime(u64 n, const Options& options) { return nth_prime_after(n, 0, options); }
+u64 nth_prime(Whole n, const Options& options) { return nth_prime_after(n, 0, options); }
 
-u64 nth_prime_after(u64 n, u64 x, const Options& options) { return plan_nth_prime_after(n, x, options).run(); }
+u64 nth_prime_after(Whole n, Limit x, const Options& options) {
+  return plan_nth_prime_after(n, x, options).run();
+}
 
-u64 nth_prime_before(u64 n, u64 x, const Options& options) {
+u64 nth_prime_before(Whole n, Whole x, const Options& options) {
   return plan_nth_prime_before(n, x, options).run();
 }
 

@@ -35,52 +35,54 @@ Work<u64> detail::plan_count(Job& job, Range range, const Pattern* pattern) {
   };
 }
 
-Planned<u64> plan_count_matches(const Pattern& pattern, u64 start, u64 stop, const Options& options) {
+Planned<u64> plan_count_matches(const Pattern& pattern, Whole start, Limit stop, const Options& options) {
   return wide::plan_count_matches(pattern, start, stop, options);
 }
 
-Planned<u64> wide::plan_count_matches(const Pattern& pattern, u128 start, u128 stop, const Options& options) {
+Planned<u64> wide::plan_count_matches(const Pattern& pattern, WideWhole start, WideLimit stop,
+                                      const Options& options) {
   return planned<u64>(options, [=](Job& job) { return plan_count(job, job.place({start, stop}), &pattern); });
 }
 
-Planned<WideSum> wide::plan_sum_matches(const Pattern& pattern, u128 start, u128 stop, const Options& options) {
+Planned<WideSum> wide::plan_sum_matches(const Pattern& pattern, WideWhole start, WideLimit stop,
+                                        const Options& options) {
   return planned<WideSum>(options, [=](Job& job) { return plan_sum(job, job.place({start, stop}), pattern); });
 }
 
-Planned<uint128> plan_sum_matches(const Pattern& pattern, u64 start, u64 stop, const Options& options) {
+Planned<uint128> plan_sum_matches(const Pattern& pattern, Whole start, Limit stop, const Options& options) {
   return planned<u128>(options, [=](Job& job) {
     return [sum = plan_sum(job, {start, stop}, pattern)] { return sum().low; };
   });
 }
 
 // These keep their job on the stack, which a call of a few microseconds feels.
-u64 count_matches(const Pattern& pattern, u64 start, u64 stop, const Options& options) {
+u64 count_matches(const Pattern& pattern, Whole start, Limit stop, const Options& options) {
   Job job(options);
   return plan_count(job, {start, stop}, &pattern)();
 }
 
-u64 count_primes(u64 start, u64 stop, const Options& options) {
+u64 count_primes(Whole start, Limit stop, const Options& options) {
   Job job(options);
   return plan_count(job, {start, stop})();
 }
 
-u64 prime_pi(u64 x, const Options& options) { return count_primes(0, x, options); }
+u64 prime_pi(Limit x, const Options& options) { return count_primes(0, x, options); }
 
-uint128 sum_matches(const Pattern& pattern, u64 start, u64 stop, const Options& options) {
+uint128 sum_matches(const Pattern& pattern, Whole start, Limit stop, const Options& options) {
   Job job(options);
   return plan_sum(job, {start, stop}, pattern)().low;
 }
 
-uint128 sum_primes(u64 start, u64 stop, const Options& options) {
+uint128 sum_primes(Whole start, Limit stop, const Options& options) {
   return sum_matches({}, start, stop, options);
 }
 
-void for_each_prime_block_unordered(u64 start, u64 stop,
+void for_each_prime_block_unordered(Whole start, Limit stop,
                                     const std::function<void(std::span<const u64>, unsigned)>& visit,
                                     const Options& options) {
   Job job(options);
   SieveRun(job, {{start, stop}}).for_each([&](const SieveTask& task) {
-    task.read([&](std::span<const u64> run) { visit(run, task.worker); });
+    task.read([&](std::span<const u64> run) { in_host_mode(visit)(run, task.worker); });
   });
 }
 

@@ -313,12 +313,13 @@ class RunningTotalsWriter {
 void for_each_running_total(const RunningTotals& totals, const TotalVisitor& visit, const Options& options) {
   Job job(options);
   const auto pass_on = [&](u64 mark, const RunningPass::Totals& by_residue) {
-    for (const auto& [residue, total] : by_residue) visit(job.frame().number(mark), residue, total);
+    for (const auto& [residue, total] : by_residue)
+      in_host_mode(visit)(job.frame().number(mark), residue, total);
   };
   RunningPass(job, totals).run(pass_on, [] {});
 }
 
-void count_every(const Pattern& pattern, u64 start, u64 stop, u64 step, const CountVisitor& visit,
+void count_every(const Pattern& pattern, Whole start, Limit stop, Whole step, const CountVisitor& visit,
                  const Options& options) {
   const auto narrow = [&](u128 x, u64 /*residue*/, const WideSum& count) {
     visit(static_cast<u64>(x), static_cast<u64>(count.low));

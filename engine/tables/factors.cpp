@@ -7,7 +7,7 @@ namespace sievekit {
 
 using namespace detail;
 
-void for_each_factor_block(u64 start, u64 stop, const FactorVisitor& visit, const Options& options) {
+void for_each_factor_block(Whole start, Limit stop, const FactorVisitor& visit, const Options& options) {
   struct Slot {
     FactorLists lists;
     FactorBlock block{};
@@ -16,14 +16,16 @@ void for_each_factor_block(u64 start, u64 stop, const FactorVisitor& visit, cons
   TableRun(job, {table_range(start, stop), {}, 0, kFactorListBytes})
       .in_order<Slot>([](TableRun::Block& block, unsigned /*worker*/,
                          Slot& slot) { slot.block = block.factors(slot.lists); },
-                      [&](const Slot& slot) { visit(slot.block); });
+                      [&](const Slot& slot) { in_host_mode(visit)(slot.block); });
 }
 
-void for_each_factor_block_unordered(u64 start, u64 stop, const FactorVisitor& visit, const Options& options) {
+void for_each_factor_block_unordered(Whole start, Limit stop, const FactorVisitor& visit,
+                                     const Options& options) {
   Job job(options);
   TableRun run(job, {table_range(start, stop), {}, kFactorListBytes});
   PerWorker<FactorLists> lists(run.workers());
-  run.for_each([&](TableRun::Block& block, unsigned worker) { visit(block.factors(lists.get(worker))); });
+  run.for_each(
+      [&](TableRun::Block& block, unsigned worker) { in_host_mode(visit)(block.factors(lists.get(worker))); });
 }
 
 void detail::for_each_sieve_block(u64 start, u64 stop, const std::function<void(const SieveBlock&)>& sieve,
@@ -36,11 +38,12 @@ void detail::for_each_sieve_block(u64 start, u64 stop, const std::function<void(
   PerWorker<FactorLists> lists(run.workers());
   run.for_each([&](TableRun::Block& block, unsigned worker) {
     const auto primes = block.sieving_primes();
-    if (!primes) return factored(block.factors(lists.get(worker)));
+    if (!primes) return in_host_mode(factored)(block.factors(lists.get(worker)));
     const IntegerSpan largest = block.values(0);
     const auto* const narrow = std::get_if<std::span<u32>>(&largest);
-    sieve({block.range().first, block.range().size(), *primes, narrow != nullptr ? narrow->data() : nullptr,
-           narrow != nullptr ? nullptr : std::get<std::span<u64>>(largest).data()});
+    in_host_mode(sieve)(SieveBlock{block.range().first, block.range().size(), *primes,
+                                   narrow != nullptr ? narrow->data() : nullptr,
+                                   narrow != nullptr ? nullptr : std::get<std::span<u64>>(largest).data()});
   });
 }
 
@@ -68,17 +71,17 @@ Work<void> plan_factors_file(Job& job, Range range, const Output& output) {
 
 }  // namespace
 
-Planned<void> plan_write_factors(u64 start, u64 stop, const Output& output, const Options& options) {
+Planned<void> plan_write_factors(Whole start, Limit stop, const Output& output, const Options& options) {
   return planned<void>(options,
                        [=](Job& job) { return plan_factors_file(job, table_range(start, stop), output); });
 }
 
-void write_factors(u64 start, u64 stop, const Output& output, const Options& options) {
+void write_factors(Whole start, Limit stop, const Output& output, const Options& options) {
   Job job(options);
   plan_factors_file(job, table_range(start, stop), output)();
 }
 
-LeastFactorTable::LeastFactorTable(u64 limit, const Options& options) : limit_(limit) {
+LeastFactorTable::LeastFactorTable(Limit limit, const Options& options) : limit_(limit) {
   if (limit > kMax32)
     reject("a least-factor table ends below 2^32; beyond that, use factor() or for_each_factor_block()");
   require_memory(limit, "this least-factor table");
@@ -100,15 +103,19 @@ LeastFactorTable::LeastFactorTable(u64 limit, const Options& options) : limit_(l
   });
 }
 
-u64 LeastFactorTable::least_factor(u64 n) const {
+u64 LeastFactorTable::least_factor(Whole n) const {
   if (n == 0 || n > limit_) reject("this table runs from 1 to {}, and lacks {}", limit_, n);
   if (n % 2 == 0) return 2;
-  return odd_[n / 2] == 0 ? n : odd_[n / 2];
+  return odd_[n / 2] == 0 ? u64{n} : odd_[n / 2];
 }
 
-std::vector<u64> LeastFactorTable::factor(u64 n) const {
+std::vector<u64> LeastFactorTable::factor(Whole n) const {
   std::vector<u64> primes;
-  for (u64 prime = least_factor(n); prime > 1; prime = least_factor(n /= prime)) primes.push_back(prime);
+  u64 rest = n;
+  for (u64 prime = least_factor(rest); prime > 1; prime = least_factor(rest)) {
+    primes.push_back(prime);
+    rest /= prime;
+  }
   return primes;
 }
 

@@ -137,7 +137,7 @@ void write_running_sums(RunningTablePass& pass, const NumberRows& encoder, const
 void for_each_running_total(const RunningTableSums& sums, const TableSumVisitor& visit,
                             const Options& options) {
   Job job(options);
-  RunningTablePass(job, sums).run(visit, [] {});
+  RunningTablePass(job, sums).run(in_host_mode(visit), [] {});
 }
 
 Planned<void> plan_write_running_totals(const RunningTableSums& sums, const Output& output,

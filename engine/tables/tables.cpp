@@ -59,16 +59,16 @@ Work<void> plan_table_file(Job& job, std::span<const Function> functions, Range 
 
 }  // namespace
 
-Planned<int128> plan_sum_table(Function function, u64 start, u64 stop, const Options& options) {
+Planned<int128> plan_sum_table(Function function, Whole start, Limit stop, const Options& options) {
   return planned<i128>(options,
                        [=](Job& job) { return plan_table_sum(job, function, table_range(start, stop)); });
 }
 
-int128 sum_table(Function function, u64 start, u64 stop, const Options& options) {
+int128 sum_table(Function function, Whole start, Limit stop, const Options& options) {
   return plan_sum_table(function, start, stop, options).run();
 }
 
-void fill_tables(std::span<const Function> functions, u64 start, std::span<const IntegerSpan> out,
+void fill_tables(std::span<const Function> functions, Whole start, std::span<const IntegerSpan> out,
                  const Options& options) {
   if (functions.size() != out.size()) reject("there must be as many spans as functions");
   if (out.empty()) return;
@@ -86,11 +86,11 @@ void fill_tables(std::span<const Function> functions, u64 start, std::span<const
       });
 }
 
-void fill_table(Function function, u64 start, IntegerSpan out, const Options& options) {
+void fill_table(Function function, Whole start, IntegerSpan out, const Options& options) {
   fill_tables({&function, 1}, start, {&out, 1}, options);
 }
 
-void for_each_table_block(std::span<const Function> functions, u64 start, u64 stop,
+void for_each_table_block(std::span<const Function> functions, Whole start, Limit stop,
                           const std::function<void(const TableBlock&)>& visit, const Options& options) {
   if (functions.empty()) reject("name at least one function");
   struct Slot {
@@ -110,23 +110,23 @@ void for_each_table_block(std::span<const Function> functions, u64 start, u64 st
   Job job(options);
   TableRun(job, {table_range(start, stop), functions, 0, sizeof(u64) * functions.size()})
       .in_order<Slot>(produce, [&](const Slot& slot) {
-        visit({slot.range.first, slot.range.size(), slot.columns});
+        in_host_mode(visit)(TableBlock{slot.range.first, slot.range.size(), slot.columns});
       });
 }
 
-Planned<void> plan_write_table(Function function, u64 start, u64 stop, const Output& output,
+Planned<void> plan_write_table(Function function, Whole start, Limit stop, const Output& output,
                                const Options& options) {
   return plan_write_tables({&function, 1}, start, stop, output, options);
 }
 
-Planned<void> plan_write_tables(std::span<const Function> functions, u64 start, u64 stop, const Output& output,
-                                const Options& options) {
+Planned<void> plan_write_tables(std::span<const Function> functions, Whole start, Limit stop,
+                                const Output& output, const Options& options) {
   return planned<void>(options, [=, kept = std::vector(functions.begin(), functions.end())](Job& job) {
     return plan_table_file(job, kept, table_range(start, stop), output);
   });
 }
 
-void write_table(Function function, u64 start, u64 stop, const Output& output, const Options& options) {
+void write_table(Function function, Whole start, Limit stop, const Output& output, const Options& options) {
   Job job(options);
   plan_table_file(job, {&function, 1}, table_range(start, stop), output)();
 }

@@ -1,27 +1,23 @@
 #include <array>
 
+#include "kernels/isa/cpuid.hpp"
 #include "kernels/kernels.hpp"
 
 namespace sievekit::detail {
 
 std::span<const Kernels* const> supported_kernels() {
 #if defined(__x86_64__)
-  // Each set needs all that the one before it does. The system's support for the registers is checked too.
+  // Each set needs all that the one before it does.
   static const size_t count = []() -> size_t {
-    __builtin_cpu_init();  // a user's static constructor may get here before the runtime's has run
-    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi") || !__builtin_cpu_supports("bmi2") ||
-        !__builtin_cpu_supports("fma") || !__builtin_cpu_supports("popcnt"))
-      return 1;
-    if (!__builtin_cpu_supports("avx512f") || !__builtin_cpu_supports("avx512bw") ||
-        !__builtin_cpu_supports("avx512dq") || !__builtin_cpu_supports("avx512vl"))
-      return 2;
-    if (!__builtin_cpu_supports("avx512vbmi") || !__builtin_cpu_supports("avx512vbmi2") ||
-        !__builtin_cpu_supports("avx512vpopcntdq") || !__builtin_cpu_supports("avx512ifma"))
-      return 3;
+    using enum CpuId::Level;
+    const CpuId& cpu = CpuId::detected();
+    if (cpu.level == baseline) return 1;
+    if (cpu.level == avx2) return 2;
+    if (cpu.level == avx512) return 3;
     // The last two sets need no more instructions, but Intel's cores. The last needs fast gathers, and on Ice
-    // Lake it is up to a fifth slower. BF16 marks the processors that came after that.
-    if (!__builtin_cpu_is("intel")) return 4;
-    return __builtin_cpu_supports("avx512bf16") ? 6 : 5;
+    // Lake it is up to a fifth slower.
+    if (cpu.vendor() != "GenuineIntel") return 4;
+    return cpu.level == avx512bf16 ? 6 : 5;
   }();
   static const std::array sets{&portable_kernels(),    &avx2_kernels(),        &avx512_kernels(),
                                &avx512vbmi2_kernels(), &avx512intel_kernels(), &avx512gather_kernels()};

@@ -13,6 +13,10 @@ function(sievekit_configure target)
                          POSITION_INDEPENDENT_CODE ON)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
                                            $<$<BOOL:${SIEVEKIT_WERROR}>:-Werror>)
+  # The kernels get exact integers out of doubles. These come after any flags of a project that embeds sievekit, and so
+  # undo its -ffast-math, which on the linker's line would also change the mode of every process that loads the library.
+  target_compile_options(${target} PRIVATE -fno-fast-math)
+  target_link_options(${target} PRIVATE -fno-fast-math)
   # A project that embeds sievekit and sets no build type still gets it as fast as a Release build.
   if(NOT SIEVEKIT_SANITIZE)
     target_compile_options(${target} PRIVATE "$<$<CONFIG:>:-O3;-DNDEBUG>")

@@ -16,7 +16,7 @@ package_deb() {
   echo 'activate-noawait ldconfig' > "$root/DEBIAN/triggers"
   touch "$work/deb/debian/control" # dpkg-shlibdeps looks for it
   local depends
-  depends=$(cd "$work/deb" && dpkg-shlibdeps -O "$root/usr/bin/sievekit" "$root"/usr/lib/*/libsievekit.so."$version")
+  depends=$(cd "$work/deb" && dpkg-shlibdeps -O "$root/usr/bin/sievekit" "$root"/usr/lib/*/libsievekit.so.*."$version")
   cat > "$root/DEBIAN/control" << END
 Package: sievekit
 Version: $version

@@ -5,6 +5,11 @@ cores=$(getconf _NPROCESSORS_ONLN)
 sources=$work/sources
 
 # It uses the system's own mirrors and keys, with lists of its own, so it changes nothing in the system.
+source_apt() {
+  apt-get -o "Dir::Etc::sourcelist=$sources/sources.list" -o Dir::Etc::sourceparts=- -o "Dir::State::lists=$sources/lists" \
+    -o "Dir::Cache=$sources/cache" "$@"
+}
+
 fetch_sources() (
   [ ! -e "$sources/fetched" ] || return 0
   rm -rf "$sources"
@@ -12,13 +17,11 @@ fetch_sources() (
   cd "$sources"
   # shellcheck disable=SC2016
   apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) main' 'Origin: Debian' | sort -u > sources.list
-  local apt=(apt-get -o "Dir::Etc::sourcelist=$PWD/sources.list" -o Dir::Etc::sourceparts=- -o "Dir::State::lists=$PWD/lists"
-    -o "Dir::Cache=$PWD/cache")
-  quietly "${apt[@]}" update
+  quietly source_apt update
   for package in onetbb hwloc zlib libzstd xz-utils bzip2; do
-    "${apt[@]}" source $package > /dev/null 2>&1 && continue
+    source_apt source $package > /dev/null 2>&1 && continue
     echo "The mirror lacks the newest source of $package, so this takes the one of the last point release" >&2
-    quietly "${apt[@]}" source $package/bookworm
+    quietly source_apt source $package/bookworm
   done
   touch fetched
 )
@@ -57,10 +60,11 @@ build_hwloc() (
   quietly make -C include install
 )
 
-# A static oneTBB must not look for its optional parts among the system's shared libraries.
+# In a static program for Linux, oneTBB must not look for its optional parts among the system's shared libraries. On
+# Windows that same look-up is how it finds the calls for processor groups, without which it runs 64 threads at most.
 build_tbb() {
   local flags=
-  [ "$1" = ON ] || flags=-D__TBB_DYNAMIC_LOAD_ENABLED=0
+  if [ "$1" = OFF ] && [[ $("$CC" -dumpmachine) == *linux* ]]; then flags=-D__TBB_DYNAMIC_LOAD_ENABLED=0; fi
   quietly cmake -S "$sources"/onetbb-*/ -B tbb "${cmake_options[@]}" -DBUILD_SHARED_LIBS="$1" -DCMAKE_CXX_FLAGS="$flags" \
     -DTBB_{TEST,STRICT,ENABLE_IPO}=OFF -DTBBMALLOC_BUILD=OFF -DTBB_DISABLE_HWLOC_AUTOMATIC_SEARCH=ON
   quietly cmake --build tbb --parallel "$cores" --target install

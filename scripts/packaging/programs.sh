@@ -17,6 +17,18 @@ archive() {
   (cd "$trial" && cmake -E tar xf "$2" && mv "sievekit-$version" unpacked)
 }
 
+# offer_glibc_source ARCHITECTURE VERSION. A static program contains glibc, whose licence asks that its exact source be
+# offered beside it. If the mirror lacks that version, the release fails.
+offer_glibc_source() (
+  local folder=$work/glibc-$2
+  fetch_sources
+  mkdir -p "$folder"
+  cd "$folder"
+  quietly source_apt source --download-only "glibc=$2" ||
+    { echo "The source of glibc $2 cannot be had; upgrade the C library's packages, and try again" >&2 && exit 1; }
+  tar cf "$dist/sievekit-$version-linux-$1-glibc-source.tar" -C "$work" "${folder##*/}"
+)
+
 # try_in_empty_root [EMULATOR] uses threads, a temporary file, each codec, UTF-16 and the topology.
 try_in_empty_root() (
   cd "$trial"
@@ -43,6 +55,7 @@ try_commands() {
 package_x86() {
   CC=gcc CXX=g++ build_dependencies x86 OFF
   build_program x86 sievekit_program
+  offer_glibc_source x86_64 "$(dpkg-query -W -f '${source:Version}' libc6-dev)"
   archive "$work/x86/sievekit/sievekit" "$dist/sievekit-$version-linux-x86_64.tar.gz"
   try_in_empty_root
   try_commands "$trial/unpacked/sievekit" tests/frontends/test_{cases,compression,files,manual,process,wide}.py
@@ -53,6 +66,7 @@ package_arm() {
   ensure_packages g++-aarch64-linux-gnu qemu-user-static
   CC=aarch64-linux-gnu-gcc CXX=aarch64-linux-gnu-g++ build_dependencies arm OFF "${toolchain[@]}"
   build_program arm sievekit_program "${toolchain[@]}"
+  offer_glibc_source aarch64 "$(dpkg-query -W -f '${Built-Using}' libc6-dev-arm64-cross | sed -E 's/.*glibc \(= ([^)]*)\).*/\1/')"
   archive "$work/arm/sievekit/sievekit" "$dist/sievekit-$version-linux-aarch64.tar.gz"
   try_in_empty_root /usr/bin/qemu-aarch64-static
   try_commands "qemu-aarch64-static $trial/unpacked/sievekit" tests/frontends/test_{cases,wide}.py
@@ -74,6 +88,7 @@ package_windows() (
   wine wineboot --init > /dev/null 2>&1
   SIEVEKIT_TEST_EFFORT=0.2 ctest --test-dir "$work/windows/sievekit" --output-on-failure --no-tests=error \
     --timeout 300 --exclude-regex '^slow_' --parallel "$cores"
+  export SIEVEKIT_TBB_LIBRARY=$work/windows/prefix/lib/libtbb12.a
   SIEVEKIT_FOR_LINUX=$work/x86/sievekit/sievekit try_commands "wine $trial/unpacked/sievekit.exe" \
     tests/frontends/{test_cases,windows}.py
 )

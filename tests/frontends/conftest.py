@@ -63,3 +63,8 @@ def sievekit():
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     return tmp_path
+
+
+def visible_names():
+    """The files in the current folder, in order, without the manifests of parts."""
+    return sorted(name for name in os.listdir() if not name.endswith(".manifest"))

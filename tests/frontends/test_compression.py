@@ -12,6 +12,7 @@ import zlib
 from pathlib import Path
 
 import pytest
+from conftest import visible_names
 
 
 def zipped(*contents):
@@ -118,7 +119,7 @@ def test_damage_in_our_zstd_frames_is_found(sievekit):
 
 def test_split_and_extended_files_stay_compressed(sievekit):
     sievekit("list 1e5 -o p.txt.gz --split 40K")
-    assert sorted(os.listdir()) == ["p-0001.txt.gz", "p-0002.txt.gz"]
+    assert visible_names() == ["p-0001.txt.gz", "p-0002.txt.gz"]
     sievekit("file extend p-0001.txt.gz 1e6")
     assert gzip.decompress(Path("p-0001.txt.gz").read_bytes()).decode() == sievekit("list 1e6")
 
@@ -128,3 +129,26 @@ def test_memory_stays_flat_however_far_a_file_expands(sievekit):
     sievekit("list 5e8 -o p.u64.zst")
     Path("p.gz").write_bytes(gzip.compress(b"2 3" + b" " * 2**22) + gzip.compress(b" " * 2**22) * 30)
     assert max(sievekit.peak_mib(f"file count {name}") for name in ("p.gz", "p.u64.zst")) < 32
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED])
+def test_zip64_is_read(sievekit, monkeypatch, method):
+    monkeypatch.setattr(zipfile, "ZIP64_LIMIT", 4)  # so both sizes and the offset go to the extra field
+    with zipfile.ZipFile("p.zip", "w", method) as archive:
+        archive.writestr("._p.txt", "")
+        archive.writestr("p.txt", sievekit("list 1e5"))
+    assert sievekit("file count p.zip") == "9592\n"
+
+
+@pytest.mark.parametrize(("method", "name"), [(zipfile.ZIP_BZIP2, "bzip2"), (zipfile.ZIP_LZMA, "LZMA")])
+def test_a_zip_method_that_we_lack_is_named(sievekit, method, name):
+    with zipfile.ZipFile("p.zip", "w", method) as archive:
+        archive.writestr("p.txt", "2 3 5")
+    assert f"zip method {name}," in sievekit.refusal("file count p.zip", 1)
+
+
+def test_a_long_window_and_padding_are_no_damage(sievekit):
+    window_of_2_to_28, last_raw_block = (28 - 10) << 3, len(b"2 3 5") << 3 | 1
+    frame = b"\x28\xb5\x2f\xfd" + bytes([0, window_of_2_to_28, last_raw_block, 0, 0]) + b"2 3 5"
+    assert sievekit("file count -", frame) == "3\n"
+    assert sievekit("file count -", bz2.compress(b"2 3 5") + bytes(1000)) == "3\n"

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import ROOT
+from conftest import ROOT, visible_names
 
 SMALL_CHUNKS = "--tile 4K --block 8K"
 JOBS = [
@@ -102,7 +102,7 @@ def test_first_lines_are_not_held_back(sievekit, job):
 def test_more_parts_are_merged_than_can_be_open(sievekit, extension):
     for part in range(1, 61):
         sievekit(f"list 1e5 --shard {part}/60 -o part-{part}.{extension}")
-    parts = " ".join(os.listdir())
+    parts = " ".join(visible_names())
     result = sievekit.run(
         f"file merge all.txt {parts}", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (24, 24))
     )
@@ -186,7 +186,7 @@ def test_a_split_resumes(sievekit):
     assert "different job" in sievekit.refusal("list 3e7 -o p.txt --split 4M --resume", 1)
     sievekit(f"{job} --resume")
     assert os.stat("p-0001.txt").st_ino == finished
-    assert "".join(Path(name).read_text() for name in sorted(os.listdir())) == sievekit("list 2e7")
+    assert "".join(Path(name).read_text() for name in visible_names()) == sievekit("list 2e7")
 
 
 @pytest.mark.parametrize(
@@ -353,7 +353,7 @@ def test_a_resumed_conversion_notices_any_change_of_its_input(sievekit):
     sievekit("list 3e6 -o in.txt")
     sievekit.interrupt("file convert in.txt out.u64", 1_000_000)
     status, text = os.stat("in.txt"), Path("in.txt").read_text()
-    Path("in.txt").write_text(text.replace("\n101\n", "\n100\n"))
+    Path("in.txt").write_text(text.replace("\n48611\n", "\n48613\n"))
     os.utime("in.txt", ns=(status.st_atime_ns, status.st_mtime_ns))
     assert "different job" in sievekit.refusal("file convert in.txt out.u64 --resume", 1)
     Path("in.txt").write_text(text)
@@ -376,7 +376,7 @@ def test_b_files_number_on_through_their_parts(sievekit, option, first):
     assert whole.startswith(f"{first} 101\n") and whole.endswith(f"\n{first + 9566} 99991\n")
     assert "".join(sievekit(f"{job} --shard {index}/3") for index in (1, 2, 3)) == whole
     sievekit(f"{job} --split 40K -o b.txt")
-    assert len(os.listdir()) > 2 and "".join(Path(name).read_text() for name in sorted(os.listdir())) == whole
+    assert len(visible_names()) > 2 and "".join(Path(name).read_text() for name in visible_names()) == whole
 
 
 @pytest.mark.parametrize(
@@ -392,7 +392,7 @@ def test_a_version_1_journal_resumes(sievekit, name, job, kept_format):
         shutil.copy(ROOT / "tests/fixtures" / (name + ending), name + ending)
     for _ in ("unfinished", "finished"):
         sievekit(f"{job} -o {name} --resume")
-        assert os.listdir() == [name] and Path(name).read_text() == sievekit(f"{job} --format {kept_format}")
+        assert visible_names() == [name] and Path(name).read_text() == sievekit(f"{job} --format {kept_format}")
 
 
 def test_resuming_keeps_the_format_that_a_file_was_begun_in(sievekit):

@@ -1,6 +1,7 @@
 """Long searches that are interrupted, and contest input."""
 
 import json
+import re
 import shutil
 import time
 from pathlib import Path
@@ -100,3 +101,58 @@ def test_a_wrong_graph_is_refused(sievekit, edges, words):
 def test_a_spreadsheets_error_among_moves_is_no_comment(sievekit, folder):
     (folder / "moves.csv").write_text("1\n#N/A\n4\n")
     assert "line 2: '#N/A' is a spreadsheet's error" in sievekit.refusal("sg at @moves.csv 9", 1)
+
+
+@pytest.mark.parametrize(
+    ("options", "text"),
+    [
+        ("--header counts", "3 3\n0 1\n0 2\n1 2"),
+        ("--header counts", "A title\n3 3\n0 1 7\n0 2 7\n1 2 7"),
+        ("--header columns", "0,1\n0,1\n0,2\n1,2"),
+        ("--header columns", "node1,node2,cost\n0,1,5\n0,2,5\n1,2,5"),
+        ("--header none", "1 2\n0 1\n0 2"),
+        ("", "3\n3\n0 1\n0 2\n1 2"),
+        ("", "3\n0 -> 1\n0->2\n1 -> 2;"),
+        ("", "To Node,From Node\n1,0\n2,0\n2,1"),
+        ("", "TargetId\tSourceId\tWeight\n1\t0\t4\n2\t0\t4\n2\t1\t4"),
+        ("", "source,target,weight\n0,1,1\n0,2,0.5\n1,2,"),
+        ("", "from to weight\n0 1 5\n0 2 5\n1 2 5"),
+        ("", "0 1 {}\n0 2 {'weight': 3, 'age': 2}\n1 2 0.5"),
+    ],
+)
+def test_headers_counts_and_further_columns(sievekit, options, text):
+    assert sievekit(f"sg graph - {options}", text.encode()) == "0 2\n1 1\n2 0\n"
+
+
+@pytest.mark.parametrize(
+    ("options", "text", "words"),
+    [
+        ("", "4 3\n1 2\n2 3\n1 4", "line 1: '4 3' may be an edge"),
+        ("", "n m\n4 3\n1 2\n2 3\n1 4", "line 2: '4 3' may be an edge"),
+        ("--header counts", "4 3\n1 2\n2 3", "2 edges follow"),
+        ("", "2\n2\n1 2\n2 3", "the largest vertex is 3"),
+        ("", "0 1 2\n1 2 3", "'from to weight'"),
+        ("", "Some adjacency lists\n0 1 2\n1 2", "a vertex with its successors"),
+        ("", "9,\n0,1", "'9,' is not an edge"),
+        ("", "0 -> 1 -> 2", "is not an edge"),
+        ("", "target,node\n1,0", "the two ends of a move"),
+        ("", "id,source,target\n7,0,1", "the two ends of a move"),
+        ("--header none", "to,from\n1,0", "is not an edge"),
+    ],
+)
+def test_a_graph_that_could_be_misread_is_refused(sievekit, options, text, words):
+    assert words in sievekit.refusal(f"sg graph - {options}", 1, text.encode())
+
+
+@pytest.mark.memory
+@pytest.mark.parametrize("spacing", [1, 1000])
+def test_a_graph_fits_the_memory_that_its_refusal_names(sievekit, spacing):
+    Path("g.txt").write_text("".join(f"{spacing * (n + 1)} {spacing * n}\n" for n in range(600_000)))
+    least = re.search(r"needs at least (\d+) MiB", sievekit.refusal("game graph g.txt 0 --memory 10M", 1))[1]
+    assert sievekit.peak_mib(f"game graph g.txt 0 --memory {least}M") <= int(least)
+
+
+@pytest.mark.parametrize("game", ["squares 1e7", "squares 100", "1,3,4 1e6", ".07 1e6", "fibonacci 1e6", "primes 1e6"])
+def test_the_size_of_the_cold_heaps_is_foreseen(sievekit, game):
+    foreseen = json.loads(sievekit(f"sg cold {game} -o cold.txt --dry-run --json"))["file_bytes"]
+    assert 0.5 < foreseen / len(sievekit(f"sg cold {game}")) < 3

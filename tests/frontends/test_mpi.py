@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 import pytest
-from conftest import ROOT
+from conftest import ROOT, visible_names
 
 PROGRAM = str(Path(os.environ.get("SIEVEKIT_MPI", ROOT / "build/sievekit-mpi")).resolve())
 SETTINGS = {
@@ -95,8 +95,8 @@ def test_shards_above_64_bits(sievekit):
 
 def test_shards_join_to_one_process_file(sievekit):
     mpi(3, "list 5 1e7 -o part.primes --shards 7")
-    assert sorted(os.listdir()) == [f"part-000{i}.primes" for i in range(1, 8)]
-    sievekit("file merge all.primes " + " ".join(os.listdir()))
+    assert visible_names() == [f"part-000{i}.primes" for i in range(1, 8)]
+    sievekit("file merge all.primes " + " ".join(visible_names()))
     sievekit("list 5 1e7 -o one.primes")
     assert Path("all.primes").read_bytes() == Path("one.primes").read_bytes()
     status, _, errors = finish(start(2, "list 5 1e7 -o part.primes --shards 7"))
@@ -128,8 +128,8 @@ def test_a_killed_listing_keeps_its_finished_shards(sievekit):
     assert "part-0400.primes exists" in finish(start(1, job))[2]
     os.remove("part-0400.primes")
     mpi(3, job)
-    assert len(os.listdir()) == 400 and os.stat("part-0001.primes").st_ino == first.st_ino
-    sievekit("file merge all.primes " + " ".join(os.listdir()))
+    assert len(visible_names()) == 400 and os.stat("part-0001.primes").st_ino == first.st_ino
+    sievekit("file merge all.primes " + " ".join(visible_names()))
     assert sievekit("file verify all.primes") == "ok: all 189961812 primes from 0 to 4000000000\n"
 
 

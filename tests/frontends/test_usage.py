@@ -200,3 +200,12 @@ def test_first_runs_out(sievekit):
     assert (result.returncode, result.stdout) == (1, b"3 5 7\n")
     assert sievekit("list --first 3 --tuplet 6").splitlines()[2].startswith("16057 ")
     assert sievekit("list --first 0") == ""
+
+
+def test_messages_name_the_true_cause(sievekit):
+    assert "is too far: one search above 2^64 covers" in sievekit.refusal("nth 1e18 --after 1e30", 2)
+    assert "is too far" in sievekit.refusal("nth 1e19 --before 1e30", 2)
+    sievekit.interrupt("list 1e8 -o p.jsonl", 2**26)
+    other = "a different job: list 0 100000000 as jsonl; repeat that job to finish it, or remove p.jsonl.partial"
+    assert other in sievekit.refusal("list 2e7 -o p.jsonl --resume", 1)
+    assert "this job needs" in sievekit.refusal("table mu 100 --sum --algorithm combinatorial --memory 1M", 1)

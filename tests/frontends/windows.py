@@ -148,3 +148,27 @@ def test_bench_writes_its_report(sievekit):
     assert run["all_thread_score"] > 0 and "Windows" in run["system"] and "socket" in run["topology"]
     assert run["l1_bytes"] > 0 and run["memory_bytes"] > 0 and run["cpu"] != "unknown"
     assert "<svg" in Path("run.html").read_text()
+
+
+def test_only_files_are_wildcards(sievekit):
+    os.mkdir("2032")
+    assert sievekit("pi 2**32") == "203280221\n"
+    for part in (1, 2):
+        sievekit(f"list 100 --shard {part}/2 -o part-{part}.txt")
+    assert sievekit("file merge - part-*") == sievekit("file merge - *part*") == sievekit("list 100")
+    assert sievekit("file count part-1.t?t") == "15\n"
+    assert "stands for 2 files" in sievekit.refusal("file count part-*", 2)
+
+
+def test_paths_may_be_long(sievekit):
+    folder = Path(*["f" * 100] * 4)
+    folder.mkdir(parents=True)
+    for _ in range(2):
+        sievekit(f"list 1e6 --shard 1/1 -o {folder}/p.primes --force")
+    assert sievekit(f"file verify {folder}/*.primes").startswith("ok: all 78498 primes")
+
+
+def test_onetbb_looks_for_processor_groups():
+    """Wine shows one group, so this can only see that oneTBB was built to ask the system for them."""
+    library = Path(os.environ["SIEVEKIT_TBB_LIBRARY"])
+    assert b"__imp_LoadLibrary" in library.read_bytes()

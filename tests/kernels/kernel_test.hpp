@@ -3,6 +3,8 @@
 
 #include <gtest/gtest.h>
 
+#include <cfenv>
+#include <optional>
 #include <random>
 
 #include "kernels/kernels.hpp"
@@ -10,9 +12,19 @@
 
 namespace sievekit::test {
 
-class KernelTest : public ::testing::TestWithParam<const Kernels*> {
+// The parameters are the set, and the host's rounding mode, which the test sets aside as a job does.
+class KernelTest : public ::testing::TestWithParam<std::tuple<const Kernels*, int>> {
  protected:
-  static const Kernels& kernels() { return *GetParam(); }
+  void SetUp() override {
+    ASSERT_EQ(std::fesetround(std::get<int>(GetParam())), 0);
+    float_mode_.emplace();
+  }
+  void TearDown() override {
+    float_mode_.reset();
+    std::fesetround(FE_TONEAREST);
+  }
+
+  static const Kernels& kernels() { return *std::get<const Kernels*>(GetParam()); }
   u64 any() { return random_(); }
   u32 below(u64 limit) { return static_cast<u32>(any() % limit); }
   u64 magnitude() { return any() >> below(64); }
@@ -24,7 +36,8 @@ class KernelTest : public ::testing::TestWithParam<const Kernels*> {
   }
 
  private:
-  std::mt19937_64 random_{1};  // NOLINT(cert-*): repeatable on purpose
+  std::optional<DefaultFloatMode> float_mode_;
+  std::mt19937_64 random_{1U + std::get<int>(GetParam())};  // so that each mode has other cases
 };
 
 }  // namespace sievekit::test

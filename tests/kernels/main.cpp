@@ -24,8 +24,19 @@ std::vector<const Kernels*> sets_under_test() {
   return sets;
 }
 
-INSTANTIATE_TEST_SUITE_P(Sets, KernelTest, ::testing::ValuesIn(sets_under_test()),
-                         [](const auto& set) { return set.param->name + ("_" + std::to_string(set.index)); });
+// The CPU's own sets run in all four rounding modes. An emulated one is slow, and has the same loops.
+std::vector<KernelTest::ParamType> sets_and_modes() {
+  std::vector<KernelTest::ParamType> all;
+  for (const Kernels* set : sets_under_test()) all.emplace_back(set, FE_TONEAREST);
+  for (const Kernels* set : supported_kernels()) {
+    for (const int mode : {FE_DOWNWARD, FE_UPWARD, FE_TOWARDZERO}) all.emplace_back(set, mode);
+  }
+  return all;
+}
+
+INSTANTIATE_TEST_SUITE_P(Sets, KernelTest, ::testing::ValuesIn(sets_and_modes()), [](const auto& set) {
+  return std::get<0>(set.param)->name + ("_" + std::to_string(set.index));
+});
 
 }  // namespace
 }  // namespace sievekit::test

@@ -61,6 +61,16 @@ TEST(Threads, InsideTheCallersOwnTbbWork) {
   }
 }
 
+TEST(Threads, AJobStaysInTheCallersArena) {
+  const ThreadLimit limit(5);
+  std::atomic<bool> has_left = false;
+  const auto look = [&](std::span<const u64> /*block*/, unsigned /*worker*/) {
+    if (tbb::this_task_arena::max_concurrency() != 5) has_left = true;
+  };
+  tbb::task_arena(5).execute([&] { for_each_prime_block_unordered(0, 200'000'000, look); });
+  EXPECT_FALSE(has_left);
+}
+
 TEST(Threads, CancellingTheCallersGroupCutsNoJobShort) {
   tbb::task_group_context context;
   const auto body = [&](int) {

@@ -17,7 +17,7 @@ namespace detail {
 
 struct Team::Arena {};
 
-Team::Team(unsigned threads, bool /*inherit*/) : size_(threads) {}
+Team::Team(unsigned threads, bool /*may_inherit*/) : size_(threads) {}
 
 Team::~Team() = default;
 

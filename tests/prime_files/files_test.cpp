@@ -59,6 +59,7 @@ TEST(Files, ShardsAndSplitsMergeIntoTheWhole) {
     write_primes(whole, {.path = folder.path("split"), .format = format, .split = 40'000});
     std::vector<PrimeFile> splits;
     for (const std::string& name : folder.names()) {
+      if (name.ends_with(".manifest")) continue;
       splits.emplace_back(folder.path(name));
       EXPECT_LE(splits.back().info().bytes, 40'000U);
     }
@@ -199,17 +200,18 @@ TEST(Files, ListsOfMatchesAreReadMergedAndVerified) {
                       [&] { file.verify(whole.start, 4'000'000, setting.options); }));
     EXPECT_TRUE(fails(ErrorKind::bad_data, "gap", [&] { PrimeFile::merge(std::span(parts).last(2), merged); }));
   }
-  const PrimeFile false_twins =
-      PrimeFile(folder.write("p.txt", "(3, 5) (5, 7) (7, 9) (11, 13)"), {.pattern = Pattern::tuplet(2)});
-  EXPECT_TRUE(fails(ErrorKind::bad_data, "7 is extra", [&] { false_twins.verify(0, 15); }));
+  std::string text = written(folder, {0, 100'000, Pattern::tuplet(2)}, "text");
+  text.insert(text.find("99989 99991"), "99971 99973\n");  // beyond those that are tested on opening
+  const PrimeFile false_twins(folder.write("p.txt", text), {.pattern = Pattern::tuplet(2)});
+  EXPECT_TRUE(fails(ErrorKind::bad_data, "99971 is extra", [&] { false_twins.verify(0, 100'000); }));
 }
 
 TEST(Files, OnlyAllThePrimesOfARangeBecomeAPrimesFile) {
   const Scratch folder;
   for (const auto& fault : std::vector<std::pair<std::string, std::string>>{
            {"47 49 53", "49 is extra"}, {"103 109", "107 is missing"}, {"2 5 7 11", "3 is missing"}}) {
-    const PrimeFile file(folder.write("p.txt", fault.first));
     EXPECT_TRUE(fails(ErrorKind::bad_data, fault.second, [&] {
+      const PrimeFile file(folder.write("p.txt", fault.first));
       PrimeFile::merge({&file, 1}, {.path = folder.path("p.primes")});
     }));
     EXPECT_EQ(folder.names().size(), 1U);

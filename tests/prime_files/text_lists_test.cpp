@@ -52,6 +52,45 @@ TEST(PlainLists, NumbersAreReadWithAnySeparators) {
                        utf16("991\n997\n1009\n1013\n1019\n", false)});
 }
 
+TEST(Lists, TheFirstThousandMembersMustBePrime) {
+  expect_refused("flags.csv",
+                 {{"n,is_prime\n3,1\n5,1\n7,1\n9,0\n11,1", "line 5: 9 is extra: it is not prime"}});
+  expect_refused("odd.txt", {{"3\n5\n7\n9\n11\n13\n", "line 4: 9 is extra: it is not prime"}});
+  expect_refused("odd.json", {{"[3, 5, 7, 9, 11]", "9 is extra: it is not prime"}});
+  expect_refused("odd.u32", {{std::string("\7\0\0\0\11\0\0\0\13\0\0\0", 12), "item 2: 9 is extra"}});
+}
+
+TEST(Lists, ALeadingZeroAfterACommaIsAGroupOfDigits) {
+  expect_refused("p.csv", {{"2,003", "'2,003' may be one number or two"},
+                           {"prime\n2,003\n3,001\n5,003", "'2,003' may be one number or two"}});
+  expect_refused("p.txt", {{"2,003", "may be a group"}});
+  expect_read("p.csv", {"002,003\n005,007", "prime,code\n2,003\n3,001\n5,003\n7,001"}, {2, 3, 5, 7});
+}
+
+TEST(Lists, AGridMayNumberItsRows) {
+  expect_read("p.csv", {"1,991,997\n2,1009,1013\n3,1019", "row;a;b;c\n0;991;997;1009\n1;1013;1019;"});
+  expect_refused("p.csv", {{"1,5,6\n2,7,8\n3,11,12", "choose one with --column"}});
+}
+
+TEST(Lists, ABFileOfMatchesHasTheirFirstMembers) {
+  const Input twins{.pattern = Pattern::tuplet(2)};
+  expect_read("b", {"1 3\n2 5\n3 11", "# Twins\n7 3\n8 5\n9 11", "3 5\n5 7\n11 13"}, {3, 5, 5, 7, 11, 13},
+              twins);
+  expect_read("b", {"1 5\n2 7"}, {5, 7, 11, 7, 11, 13}, {.pattern = Pattern::tuplet(3)});
+  expect_read("b", {"2 5\n3 7", "1 2\n2 3"}, {2, 5, 3, 7},
+              {.pattern = Pattern::with_forms(parse_forms("2n+1"))});
+  expect_refused("b", {{"1 3\n2 7", "line 2: 7 is extra: no match begins there"}}, twins);
+}
+
+TEST(Lists, AMarkdownTableHasColumns) {
+  for (const char* column : {"Prime", "2"}) {
+    expect_read("p.md",
+                {"# Title\n\n| n | prime |\n|---|--:|\n| 1 | 2 |\n| 2 | 3 |\n| 3 | 5 |\n\nThe end",
+                 "n | prime\n:-: | -\n1 | 2\n2 | 3\n3 | 5"},
+                {2, 3, 5}, {.column = column});
+  }
+}
+
 TEST(PlainLists, WordsMayStandBeforeAndAfter) {
   expect_read("list",
               {"  The 1,000 Primes (from 991 to 1,019)\r\n\r\n 991 997 1009\r\n 1013 1019\r\nend.\r\n",

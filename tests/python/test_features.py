@@ -65,7 +65,7 @@ game nim --moves     nim_moves               for_each_nim_move      -
 game sum             solve_sum               solve_sum              solve_sum
 game sum --count-moves  count_sum_moves      count_sum_moves        -
 game graph           Game.sum_moves          for_each_winning_move  -
-sg graph             Game.value              GameGraph              -
+sg graph --header    Game.value              GameGraph              -
 sg table             write_sg_table          write_sg_table         fill_sg_table
 sg at                sg_value                sg_value               sg_value
 sg period --limit    sg_period               sg_period              sg_period
@@ -179,3 +179,14 @@ def test_a_plan_is_that_of_a_dry_run_and_does_nothing():
     assert "formula" in sievekit.plan(sievekit.count, 1e15).methods[0]
     with pytest.raises(TypeError, match="takes one of count, "):
         sievekit.plan(sievekit.is_prime, 7)
+
+
+def test_parts_must_all_be_there_unless_less_is_meant(tmp_path):
+    parts = [tmp_path / f"part-{index}.txt" for index in (1, 2)]
+    for index, part in enumerate(parts, 1):
+        sievekit.write_primes(1, 300, part, shard=(index, 3))
+    for files in (parts, [sievekit.PrimeFile(part) for part in parts]):
+        with pytest.raises(ValueError, match="none has 201 to 300"):
+            sievekit.merge_files(files, tmp_path / "all.txt", force=True)
+        sievekit.merge_files(files, tmp_path / "all.txt", 1, 200, force=True)
+        assert list(sievekit.PrimeFile(tmp_path / "all.txt")) == sievekit.primes(200).tolist()

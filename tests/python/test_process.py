@@ -100,3 +100,57 @@ def test_it_has_topology(monkeypatch):
 def test_the_wheel_uses_its_own_tbb():
     loaded = [line for line in Path("/proc/self/maps").read_text().splitlines() if "libtbb" in line]
     assert any("sievekit.libs" in line for line in loaded) and not any("libtbb.so" in line for line in loaded)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "primes(10**13, tuplet=2)",
+        "primes(10**13, mod=4, residue=1)",
+        "primes(2**64, 2**64 + 10**12)",
+        "gaps(10**13, least=2)",
+        "count_every(10**13, step=100)",
+        "sum_table_every('mu', 10**13, step=100)",
+        "cold_heaps([1, 3, 4], 10**15)",
+    ],
+)
+def test_a_result_that_cannot_fit_is_refused_before_memory_fills(call):
+    code = f"""
+        import resource
+        resource.setrlimit(resource.RLIMIT_AS, (2**32, 2**32))
+        try:
+            sievekit.{call}
+        except MemoryError as error:
+            status = open("/proc/self/status").read()
+            print("free" in str(error), int(status.split("VmHWM:")[1].split()[0]) < 400_000)
+    """
+    assert output(code) == ["True", "True"]
+
+
+def test_primes_that_fit_are_not_refused_for_their_bound():
+    code = """
+        import resource
+        used = int(open("/proc/self/status").read().split("VmSize:")[1].split()[0]) * 1024
+        resource.setrlimit(resource.RLIMIT_AS, (used + 300 * 2**20,) * 2)
+        print(len(sievekit.primes(10**15, 10**15 + 5 * 10**8, threads=1, memory="100M")))
+    """
+    assert output(code) == [str(sievekit.count(10**15, 10**15 + 5 * 10**8))]
+
+
+@pytest.mark.parametrize("call", ["PrimeFile(path)", "sg_value('@' + path, 5)", "write_primes(0, 10**9, path)"])
+@pytest.mark.parametrize("has_other_end", [False, True])
+def test_ctrl_c_ends_a_wait_on_a_pipe(tmp_path, call, has_other_end):
+    code = f"""
+        import os, signal
+        path = {str(tmp_path / "pipe")!r}
+        os.mkfifo(path)
+        if {has_other_end}:
+            os.open(path, os.O_RDWR)
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        signal.setitimer(signal.ITIMER_REAL, 0.5)
+        try:
+            sievekit.{call}
+        except KeyboardInterrupt as error:
+            print("interrupted", error.__context__)
+    """
+    assert output(code) == ["interrupted", "None"]

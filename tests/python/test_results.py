@@ -79,7 +79,7 @@ def test_numbers_of_every_kind():
     for hundred in [np.int8(100), np.uint64(100), 1e2, np.float32(100), np.array(100)]:
         assert sievekit.count(hundred) == 25
     assert sievekit.count(start=3, stop=7) == 3 and sievekit.is_prime(n for n in [2, 3]).all()
-    assert sievekit.next_prime(1e15) == 10**15 + 37 and sievekit.next_prime(2.0**53) == 2**53 + 5
+    assert sievekit.next_prime(1e15) == 10**15 + 37 and sievekit.next_prime(2.0**53 - 1) == 2**53 + 5
 
 
 def test_plain_numpy_is_right_on_default_arrays():
@@ -160,10 +160,10 @@ def test_games():
         (ValueError, "negative", lambda: sievekit.is_prime(np.array([3, -3]))),
         (ValueError, "whole", lambda: sievekit.count(2.5)),
         (ValueError, "whole", lambda: sievekit.is_prime(np.array([np.nan]))),
-        (ValueError, "such as 10000000000000000000$", lambda: sievekit.count(1e19, 1e19 + 1000)),
-        (ValueError, "such as 1000000000000000000$", lambda: sievekit.is_prime(1e18 + 9)),
+        (ValueError, "may have been rounded", lambda: sievekit.count(1e19, 1e19 + 1000)),
+        (ValueError, "may have been rounded", lambda: sievekit.is_prime(1e18 + 9)),
         (ValueError, "rounded", lambda: sievekit.primes(2.0**60, 2**60 + 50)),
-        (ValueError, r"above 2\*\*24", lambda: sievekit.is_prime(np.float32(10**8))),
+        (ValueError, r"2\*\*24 or more", lambda: sievekit.is_prime(np.float32(10**8))),
         (TypeError, "indexed_table", lambda: sievekit.table("phi", 9)),
         (TypeError, "indexed_table", lambda: sievekit.tables(["phi"], 9)),
         (TypeError, r"use Game\(moves\)", lambda: sievekit.sg_value({1: [2, 3], 2: [3], 3: []}, 3)),

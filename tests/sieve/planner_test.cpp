@@ -8,13 +8,13 @@ namespace sievekit::test {
 namespace {
 
 using Use = Query::Use;
-using enum Processor::Extension;
+using enum CpuId::Level;
 constexpr u64 kE10 = 10'000'000'000;
 constexpr u64 kE18 = kE10 * 100'000'000;
 
 const Tuning& server() {
   static const Tuning tuning =
-      Tuning::for_caches(Processor::identify("AuthenticAMD", 0x19, none), {48 * kKiB, 2 * kMiB});
+      Tuning::for_caches(Processor::identify("AuthenticAMD", 0x19, avx2), {48 * kKiB, 2 * kMiB});
   return tuning;
 }
 
@@ -27,18 +27,22 @@ TEST(Planner, FillsALargeL1OnXeonsButNotOnZen) {
   const auto tile = [](const Processor& processor) {
     return Tuning::for_caches(processor, {48 * kKiB, 2 * kMiB}).tile_bytes;
   };
-  EXPECT_EQ(tile(Processor::identify("GenuineIntel", 6, vbmi2)), 48 * kKiB);
-  EXPECT_EQ(tile(Processor::identify("AuthenticAMD", 0x1A, bf16)), 32 * kKiB);
+  EXPECT_EQ(tile(Processor::identify("GenuineIntel", 6, avx512vbmi2)), 48 * kKiB);
+  EXPECT_EQ(tile(Processor::identify("AuthenticAMD", 0x1A, avx512bf16)), 32 * kKiB);
+}
+
+TEST(Planner, PricesHygonAsAnEarlyZen) {
+  EXPECT_EQ(&Processor::identify("HygonGenuine", 0x18, avx2), &Processor::identify("AuthenticAMD", 0x17, avx2));
 }
 
 TEST(Planner, TakesHalfOfALargeL2FromSapphireRapidsOn) {
-  const auto block = [](Processor::Extension latest, u64 l2_bytes) {
+  const auto block = [](CpuId::Level latest, u64 l2_bytes) {
     return Tuning::for_caches(Processor::identify("GenuineIntel", 6, latest), {48 * kKiB, l2_bytes})
         .block_bytes;
   };
-  EXPECT_EQ(block(bf16, 2 * kMiB), kMiB);
-  EXPECT_EQ(block(bf16, kMiB), 512 * kKiB);
-  EXPECT_EQ(block(vbmi2, 2 * kMiB), 512 * kKiB);
+  EXPECT_EQ(block(avx512bf16, 2 * kMiB), kMiB);
+  EXPECT_EQ(block(avx512bf16, kMiB), 512 * kKiB);
+  EXPECT_EQ(block(avx512vbmi2, 2 * kMiB), 512 * kKiB);
 }
 
 TEST(Planner, FindsMultiplesAfreshWhereKeepingThemWouldOutgrowTheCaches) {
@@ -47,15 +51,15 @@ TEST(Planner, FindsMultiplesAfreshWhereKeepingThemWouldOutgrowTheCaches) {
     const Query query{.range = {start, start + kE10}, .use = Use::count};
     return blocking_of(kCheapestSieve.plan(query, {tuning, 1, kMax64, 32 * kMiB}).back()).tiers.keeps_little;
   };
-  const Processor& ice_lake = Processor::identify("GenuineIntel", 6, vbmi2);
+  const Processor& ice_lake = Processor::identify("GenuineIntel", 6, avx512vbmi2);
   EXPECT_TRUE(keeps_little(ice_lake, 10'000 * kE10));
   EXPECT_FALSE(keeps_little(ice_lake, 100 * kE10));
-  EXPECT_FALSE(keeps_little(Processor::identify("AuthenticAMD", 0x19, none), 10'000 * kE10));
+  EXPECT_FALSE(keeps_little(Processor::identify("AuthenticAMD", 0x19, avx2), 10'000 * kE10));
 }
 
 TEST(Planner, GivesOlderProcessorsThePricesOfTheirRelatives) {
   const auto prices = [](const char* vendor, unsigned family, bool has_avx512) {
-    return Processor::identify(vendor, family, has_avx512 ? foundation : none).cross_off;
+    return Processor::identify(vendor, family, has_avx512 ? avx512 : avx2).cross_off;
   };
   EXPECT_EQ(prices("AuthenticAMD", 0x17, false), prices("AuthenticAMD", 0x19, false));
   EXPECT_EQ(prices("GenuineIntel", 6, false), prices("GenuineIntel", 6, true));
@@ -85,7 +89,7 @@ TEST(Planner, AnOrderedJobHighUpStartsWithNarrowStages) {
 
 // With the wheel 2310 a plane is 3% longer than the block, so it hardly pays a Xeon's high price for L3.
 TEST(Planner, PricesAPlaneThatNearlyFitsL2AsL2) {
-  const Tuning xeon = Tuning::for_caches(Processor::identify("GenuineIntel", 6, foundation), {32 * kKiB, kMiB});
+  const Tuning xeon = Tuning::for_caches(Processor::identify("GenuineIntel", 6, avx512), {32 * kKiB, kMiB});
   const Query query{Range::starting(10'000 * kE10, kE10), Use::count};
   const Blocking blocking = blocking_of(kCheapestSieve.plan(query, {xeon, 1, kMax64, 2 * kMiB}).back());
   EXPECT_EQ(blocking.wheel, 2310U);

@@ -17,6 +17,12 @@ unsigned checked_threads(u64 threads) {
   return static_cast<unsigned>(threads);
 }
 
+std::string one_path(const std::string& operand) {
+  const std::vector<std::string> paths = platform::paths_matching(operand);
+  if (paths.size() > 1) reject("{} stands for {} files, and this command takes one", operand, paths.size());
+  return paths.front();
+}
+
 Call::Call(Arguments arguments) : arguments_(std::move(arguments)) {
   if (!arguments_.command->lists("--threads")) read_threads();
   if (!arguments_.command->lists("--algorithm"))
@@ -49,6 +55,13 @@ const std::vector<std::string>& Call::operands(size_t least, size_t most) const 
       "{}; the form is '{}'",
       given.size() < least ? "too few arguments" : formatted("{} is one argument too many", quote(given[most])),
       trim(usage));
+}
+
+std::vector<std::string> Call::paths(size_t skipped) const {
+  std::vector<std::string> found;
+  for (const std::string& operand : std::span(operands(skipped + 1, kMax64)).subspan(skipped))
+    std::ranges::copy(platform::paths_matching(operand), std::back_inserter(found));
+  return found;
 }
 
 template <class Word>

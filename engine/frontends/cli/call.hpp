@@ -33,6 +33,9 @@ inline int exit_status(const Error& error) { return error.kind() == ErrorKind::i
 // Rejects a value that --threads cannot have.
 unsigned checked_threads(u64 threads);
 
+// The one file that an operand names, with or without wildcards.
+std::string one_path(const std::string& operand);
+
 class Call {
  public:
   explicit Call(Arguments arguments);
@@ -42,6 +45,9 @@ class Call {
 
   // Rejects any other number of operands.
   const std::vector<std::string>& operands(size_t least, size_t most) const;  // NOLINT(*-nodiscard)
+
+  // The operands after the first `skipped`, as the names of one or more files.
+  [[nodiscard]] std::vector<std::string> paths(size_t skipped = 0) const;
 
   // The operands after the first `skipped`, as numbers.
   [[nodiscard]] std::vector<u64> numbers(size_t least, size_t most, size_t skipped = 0) const;

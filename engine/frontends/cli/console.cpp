@@ -110,12 +110,15 @@ void tell(std::string_view line) {
 std::function<void(const Progress&)> progress_reporter(ProgressStyle style) {
   const bool on_terminal = !style.quiet && !style.in_lines && platform::is_terminal(kStandardError);
   const bool in_lines = !style.quiet && !on_terminal && (style.in_lines || progress_in_lines);
-  return [=, watch = Stopwatch(), next_line = style.in_lines ? 1.0 : 5.0](const Progress& progress) mutable {
+  return [=, watch = Stopwatch(), next_line = style.in_lines ? 1.0 : 5.0,
+          shown = u64{0}](const Progress& progress) mutable {
     if (style.watch_output && platform::output_has_lost_its_reader()) clear_and_end(Signal::closed_pipe);
     const double seconds = watch.seconds();
     if (seconds < 1 || !(on_terminal || in_lines)) return;
 
     if (on_terminal) {
+      // A job that waits on a pager or the keyboard must not draw over them.
+      if (std::exchange(shown, progress.done) == progress.done) return;
       progress_shown = true;
       platform::erase_terminal_line();
       write_error(with_bar(progress, progress_text(progress, seconds, style.unit)));

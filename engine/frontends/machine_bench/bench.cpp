@@ -81,7 +81,7 @@ Planned<Document> plan_bench(const Call& call) {
     for (const char* flag : {"--tune", "--workload", "--algorithm", "--threads", "--size", "--duration",
                              "--repeats", "--dry-run", "--pin", "--host", "--quick", "--shared"})
       call.at_most_one({"--compare", flag});
-    return {{}, [&paths = call.operands(1, kMax64)] { return compare_runs(paths); }};
+    return {{}, [paths = call.paths()] { return compare_runs(paths); }};
   }
   call.operands(0, 0);
   return call.has("--tune") ? plan_tuning(bench_plan(call)) : plan_score(bench_plan(call));

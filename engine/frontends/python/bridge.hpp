@@ -9,7 +9,7 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
-#include "kernels/types.hpp"
+#include "base/growing_result.hpp"
 #include "python/integers.hpp"
 #include "sievekit/info.hpp"
 #include "sievekit/output.hpp"
@@ -18,6 +18,7 @@
 namespace sievekit::python {
 
 namespace nb = nanobind;
+using detail::GrowingResult;
 using detail::u32;
 using detail::u64;
 
@@ -72,15 +73,15 @@ nb::ndarray<nb::numpy, u64> adopt_words(std::span<const uint128> values);
 // The reverse, for an argument.
 std::vector<uint128> join_words(const Array<const u64>& words);
 
-// Appends to a result whose size is not known beforehand, unless memory has no room for it to grow.
-void append(std::vector<u64>& result, std::span<const u64> more);
+// What the package makes of a row's word can take as much memory again.
+inline constexpr u64 kBytesPerRowWord = 2 * sizeof(u64);
 
 // Calls search(keep) without the GIL, and returns the words that it passes to keep(...), one after another.
 template <class Search>
-auto words_from(const Search& search) {
-  std::vector<u64> words;
-  unlocked([&] { search([&](auto... row) { append(words, std::array{static_cast<u64>(row)...}); }); });
-  return adopt(std::move(words));
+auto words_from(const Search& search, GrowingResult::ShareOf share_of = {}) {
+  GrowingResult words("the results", kBytesPerRowWord, std::move(share_of));
+  unlocked([&] { search([&](auto... row) { words.append(std::array{static_cast<u64>(row)...}); }); });
+  return adopt(words.take());
 }
 
 // A Planned of any result.

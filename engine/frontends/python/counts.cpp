@@ -1,10 +1,19 @@
 // Counts, sums and gaps. A result with rows comes as their words: two for a number, and three for a total.
+#include "base/estimates.hpp"
 #include "python/bridge.hpp"
 #include "sievekit/running.hpp"
 #include "sievekit/wide.hpp"
 
 namespace sievekit::python {
 namespace {
+
+// For rows of `width` words that begin with a number of two, and thin out as matches of so many members do.
+GrowingResult::ShareOf share_by_number(detail::WideRange range, size_t width, size_t members) {
+  return [=](std::span<const u64> words) {
+    const std::span<const u64> row = words.last(width);
+    return detail::share_of_matches(range, uint128{row[1]} << 64 | row[0], members);
+  };
+}
 
 auto counts_by_residue(const Pattern& pattern, uint128 start, uint128 stop, u64 modulus,
                        const Options& options) {
@@ -15,28 +24,31 @@ auto counts_by_residue(const Pattern& pattern, uint128 start, uint128 stop, u64 
 auto running_totals(const Pattern& pattern, uint128 start, uint128 stop, u64 step, bool is_sum,
                     std::optional<u64> modulus, const Options& options) {
   const auto kind = is_sum ? RunningTotals::Kind::sum : RunningTotals::Kind::count;
-  return words_from([&](const auto& keep) {
+  const auto search = [&](const auto& keep) {
     const auto visit = [&](uint128 x, u64 residue, const WideSum& total) {
       keep(x, x >> 64, residue, total.low, total.low >> 64, total.high);
     };
     for_each_running_total(RunningTotals{start, stop, step, kind, pattern, modulus}, visit, options);
-  });
+  };
+  return words_from(search, share_by_number({start, stop}, 6, 0));
 }
 
 auto running_table_sums(const std::string& name, u64 start, u64 stop, u64 step, const Options& options) {
-  return words_from([&](const auto& keep) {
-    const auto visit = [&](u64 x, std::span<const int128> sums) { keep(x, sums[0], sums[0] >> 64); };
+  const auto search = [&](const auto& keep) {
+    const auto visit = [&](u64 x, std::span<const int128> sums) { keep(x, 0, sums[0], sums[0] >> 64); };
     for_each_running_total(RunningTableSums{{function_named(name)}, start, stop, step}, visit, options);
-  });
+  };
+  return words_from(search, share_by_number({start, stop}, 4, 0));
 }
 
 auto listed_gaps(uint128 start, uint128 stop, std::optional<u64> least, bool first, const Options& options) {
   const GapKind otherwise = first ? GapKind::first_of_each_size : GapKind::records;
   const wide::GapListing listing{start, stop, least ? GapKind::at_least : otherwise, least.value_or(1)};
-  return words_from([&](const auto& keep) {
+  const auto search = [&](const auto& keep) {
     wide::for_each_gap(
         listing, [&](const wide::Gap& gap) { keep(gap.prime, gap.prime >> 64, gap.size); }, options);
-  });
+  };
+  return words_from(search, share_by_number({start, stop}, 3, 1));
 }
 
 auto gap_counts(uint128 start, uint128 stop, const Options& options) {

@@ -8,17 +8,30 @@ namespace sievekit::python {
 namespace {
 
 using File = wide::PrimeFile;
+using Ends = std::optional<std::pair<uint128, uint128>>;
 
-Planned<void> plan_write_part(uint128 start, uint128 stop, const Pattern& pattern, std::pair<u64, u64> part,
-                              const Output& output, const Options& options) {
-  return wide::plan_write_primes(wide::shard({start, stop, pattern}, part.first, part.second), output, options);
+Planned<void> plan_write_part(uint128 start, uint128 stop, const Pattern& pattern,
+                              const std::vector<std::pair<u64, u64>>& shards, const Output& output,
+                              const Options& options) {
+  wide::Listing listing{start, stop, pattern};
+  for (const auto& [index, count] : shards) listing = wide::shard(listing, index, count);
+  return wide::plan_write_primes(listing, output, options);
 }
 
-void merge_paths(const std::vector<nb::bytes>& paths, const Pattern& pattern, const Output& output,
-                 const Options& options) {
+void merge_paths(const std::vector<nb::bytes>& paths, const Pattern& pattern, const Ends& ends,
+                 const Output& output, const Options& options) {
   std::vector<std::string> names(paths.size());
   std::ranges::transform(paths, names.begin(), string_of);
-  unlocked([&] { File::merge(names, {.pattern = pattern}, output, options); });
+  const Input input{.pattern = pattern};
+  unlocked([&] {
+    ends ? File::merge(names, input, ends->first, ends->second, output, options)
+         : File::merge(names, input, output, options);
+  });
+}
+
+void merge_files(const std::vector<File>& files, const Ends& ends, const Output& output,
+                 const Options& options) {
+  ends ? File::merge(files, ends->first, ends->second, output, options) : File::merge(files, output, options);
 }
 
 // It works on a copy, since other threads may be reading the original.
@@ -28,11 +41,13 @@ File extended(File file, uint128 stop, const Options& options) {
 }
 
 // For members below 2^64.
-auto stored_primes(const File& file, uint128 start, uint128 stop, const Options& options) {
+auto stored_primes(const File& file, uint128 start, uint128 stop, size_t members, const Options& options) {
+  const u64 size = members * unlocked([&] { return file.count(start, stop, options); });
+  require_memory(detail::saturating_mul(size, sizeof(u64)), "the primes of this range");
   std::vector<u64> found;
+  found.reserve(size);
   const auto keep = [&](uint128 origin, std::span<const u64> offsets) {
-    append(found, offsets);
-    for (u64& prime : std::span(found).last(offsets.size())) prime += static_cast<u64>(origin);
+    for (const u64 offset : offsets) found.push_back(static_cast<u64>(origin) + offset);
   };
   unlocked([&] { file.for_each_block(start, stop, keep, options); });
   return adopt(std::move(found));
@@ -42,13 +57,8 @@ auto stored_primes(const File& file, uint128 start, uint128 stop, const Options&
 
 void bind_files(nb::module_& module) {
   bind_planner(module, "plan_write_primes", plan_write_part);
-  module.def("merge_paths", merge_paths);
-  module.def(
-      "merge",
-      [](const std::vector<File>& files, const Output& output, const Options& options) {
-        File::merge(files, output, options);
-      },
-      kUnlocked);
+  module.def("merge_paths", merge_paths, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
+  module.def("merge", merge_files, nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), kUnlocked);
 
   nb::class_<File>(module, "PrimeFile")
       .def("__init__",

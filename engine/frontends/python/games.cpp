@@ -73,9 +73,10 @@ void bind_games(nb::module_& module) {
   });
 
   nb::class_<Rule>(module, "Rule")
-      .def_static(
-          "parse",
-          [](const nb::bytes& text) { return unlocked([rule = string_of(text)] { return Rule(rule); }); })
+      .def_static("parse",
+                  [](const nb::bytes& text, const Options& options) {
+                    return unlocked([&, rule = string_of(text)] { return Rule(rule, options); });
+                  })
       .def("with_checkpoint",
            [](const Rule& rule, const nb::bytes& path) { return rule.with_checkpoint(string_of(path)); })
       .def_static("subtraction", [](const std::vector<u64>& moves) { return Rule::subtraction(moves); });
@@ -92,12 +93,16 @@ void bind_games(nb::module_& module) {
   bind_planner(module, "plan_write_sg_table", plan_write_sg_table);
   module.def("sg_stats", &stats_as_tuple);
   module.def("cold_heaps", [](const Rule& rule, u64 last, const Options& options) {
-    std::vector<u64> heaps;
+    // Their number grows at least as the square root does, if it goes on growing at all.
+    const auto share_of = [last](std::span<const u64> found) {
+      return std::sqrt(detail::real(found.back()) / detail::real(last));
+    };
+    GrowingResult heaps("the cold heaps", sizeof(u64), share_of);
     unlocked([&] {
       for_each_cold_block(
-          rule, last, [&](std::span<const u64> block) { append(heaps, block); }, options);
+          rule, last, [&](std::span<const u64> block) { heaps.append(block); }, options);
     });
-    return adopt(std::move(heaps));
+    return adopt(heaps.take());
   });
   bind_planner(module, "plan_count_cold_heaps", plan_count_cold_heaps);
   module.def("wythoff_moves", [](u64 a, u64 b) {

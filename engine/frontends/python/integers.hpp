@@ -40,4 +40,17 @@ struct type_caster<sievekit::uint128> : TwoWordCaster<sievekit::uint128> {};
 template <>
 struct type_caster<sievekit::int128> : TwoWordCaster<sievekit::int128> {};
 
+template <class Number, sievekit::detail::Fraction kFraction>
+struct type_caster<sievekit::checked::Argument<Number, kFraction>> {
+  using Argument = sievekit::checked::Argument<Number, kFraction>;
+  NB_TYPE_CASTER(Argument, const_name("int"))
+
+  bool from_python(handle source, std::uint32_t flags, cleanup_list* cleanup) noexcept {
+    type_caster<Number> number;
+    if (!number.from_python(source, flags, cleanup)) return false;
+    value = number.value;
+    return true;
+  }
+};
+
 }  // namespace nanobind::detail

@@ -72,12 +72,6 @@ void translate(const std::exception_ptr& failure, void* /*payload*/) {
 Unlocked::Unlocked() { release_gil(); }
 Unlocked::~Unlocked() { take_gil(); }
 
-void append(std::vector<u64>& result, std::span<const u64> more) {
-  if (result.size() + more.size() > result.capacity())
-    require_memory(2 * result.size() * sizeof(u64), "the results");
-  result.insert(result.end(), more.begin(), more.end());
-}
-
 nb::ndarray<nb::numpy, u64> adopt_words(std::span<const uint128> values) {
   return words_from([&](const auto& keep) {
     for (const uint128 value : values) keep(value, value >> 64);

@@ -10,16 +10,19 @@ size_t fill_array(u64 start, u64 stop, const Array<T>& out, const Options& optio
   return unlocked([&] { return fill_primes(start, stop, span_of(out), options); });
 }
 
-// The matches' members, or with forms their n alone, less the range's start.
-auto match_offsets(const Pattern& pattern, uint128 start, uint128 stop, const Options& options) {
-  std::vector<u64> found;
+// The matches' members, or with forms their n alone, less the range's start. Each will take `bytes_each`.
+auto match_offsets(const Pattern& pattern, uint128 start, uint128 stop, u64 bytes_each,
+                   const Options& options) {
+  const auto share_of = [&](std::span<const u64> offsets) {
+    return detail::share_of_matches({start, stop}, start + offsets.back(), pattern.members());
+  };
+  GrowingResult found("the matches", bytes_each, share_of);
   const auto keep = [&](uint128 origin, std::span<const u64> offsets) {
-    append(found, offsets);
     const auto shift = static_cast<u64>(origin - start);
-    for (u64& offset : std::span(found).last(offsets.size())) offset += shift;
+    for (u64& offset : found.append(offsets)) offset += shift;
   };
   unlocked([&] { wide::for_each_match_block(pattern, start, stop, keep, options); });
-  return adopt(std::move(found));
+  return adopt(found.take());
 }
 
 }  // namespace

@@ -53,13 +53,14 @@ Planned<void> plan_named_table(const std::string& name, u64 start, u64 stop, con
 
 auto factor_range(u64 start, u64 stop, const Options& options) {
   std::vector<u64> offsets{0};
-  std::vector<u64> factors;
+  GrowingResult factors("the factors of this range", sizeof(u64));
   const auto keep = [&](const FactorBlock& block) {
-    for (const u32 end : block.ends) offsets.push_back(factors.size() + end);
-    append(factors, block.primes);
+    const u64 before = offsets.back();
+    for (const u32 end : block.ends) offsets.push_back(before + end);
+    factors.append(block.primes);
   };
   unlocked([&] { for_each_factor_block(start, stop, keep, options); });
-  return std::pair(adopt(std::move(offsets)), adopt(std::move(factors)));
+  return std::pair(adopt(std::move(offsets)), adopt(factors.take()));
 }
 
 }  // namespace

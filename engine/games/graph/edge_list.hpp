@@ -5,9 +5,8 @@
 
 namespace sievekit::detail {
 
-// Each line is FROM TO, with spaces, a comma, a semicolon or an arrow between. Empty lines and what follows a #
-// are skipped, and so are lines without a digit before the first edge, such as a table's header. Anything else
-// is refused.
-std::vector<Edge> read_edge_list(Job& job, const std::string& path);
+// Each line is FROM TO, perhaps below titles, a header, or the counts of vertices and edges. docs/games.md has
+// the grammar. Anything else is refused, and so is a file that could be read in two ways.
+std::vector<Edge> read_edge_list(Job& job, const std::string& path, GraphHeader header);
 
 }  // namespace sievekit::detail

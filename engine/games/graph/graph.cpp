@@ -52,14 +52,18 @@ GameGraph::GameGraph(std::vector<Edge> edges, const Options& options) {
 }
 
 GameGraph GameGraph::read(const std::string& path, const Options& options) {
+  return read(path, GraphHeader::detected, options);
+}
+
+GameGraph GameGraph::read(const std::string& path, GraphHeader header, const Options& options) {
   const auto edges = [&] {
     Job job(options);
-    return read_edge_list(job, path);
+    return read_edge_list(job, path, header);
   };
   return GameGraph(edges(), options);
 }
 
-u32 GameGraph::value(u64 vertex) const { return solved_->value(vertex); }
+u32 GameGraph::value(Whole vertex) const { return solved_->value(vertex); }
 
 void GameGraph::write_values(const Output& output, const Options& options) const {
   constexpr u64 kRowsAtOnce = 16384;

@@ -14,6 +14,9 @@ constexpr u64 kMaxEdges = kMax32 / 2 - 1;
 // Enough to be worth handing to another worker.
 constexpr u64 kNodesPerTask = 4096;
 
+// Whether some of the vertices up to the largest surely have no edge.
+bool is_sparse(u64 edges, u64 largest) { return largest >= 2 * edges; }
+
 }  // namespace
 
 // A counting sort.
@@ -25,13 +28,20 @@ SolvedGraph::Lists::Lists(std::span<const Edge> edges, size_t nodes, u64 Edge::*
   for (const Edge& edge : edges) items_[starts_[edge.*own + 1]++] = static_cast<u32>(edge.*other);
 }
 
+// Each edge with its two items and two names; for each node two starts, a value, a count and a place among the
+// ready; and the workers' lists and the output's buffers.
+Footprint SolvedGraph::memory_for(u64 edges, u64 largest) {
+  const bool has_names = is_sparse(edges, largest);
+  const u64 nodes = has_names ? 2 * edges : largest + 1;
+  const u64 edge_bytes = sizeof(Edge) + 2 * sizeof(u32) + (has_names ? 2 * sizeof(u64) : 0);
+  return {edge_bytes * edges + 5 * sizeof(u32) * nodes + 16 * kMiB};
+}
+
 SolvedGraph::SolvedGraph(Job& job, std::vector<Edge> edges) {
   if (edges.empty()) return;
   if (edges.size() > kMaxEdges) reject("a graph has at most {} edges", kMaxEdges);
   number_nodes(edges);
-  // Each edge and each name; and for each node two starts, a value, a count and a place among the ready.
-  const Footprint memory{(sizeof(Edge) + 2 * sizeof(u32)) * edges.size() + sizeof(u64) * names_.size() +
-                         5 * sizeof(u32) * nodes_ + 16 * kMiB};
+  const Footprint memory = memory_for(edges.size(), vertices_.last);
   const Stage stage =
       job.plan("solving a graph from its sinks", {"solve", ceil_div(nodes_, kNodesPerTask), nodes_}, memory,
                1 + edges.size() / (16 * kNodesPerTask));
@@ -45,7 +55,7 @@ void SolvedGraph::number_nodes(std::vector<Edge>& edges) {
   vertices_ = {0, 0};
   for (const auto [from, to] : edges) vertices_.last = std::max({vertices_.last, from, to});
   nodes_ = vertices_.size();
-  if (vertices_.last < 2 * edges.size()) return;
+  if (!is_sparse(edges.size(), vertices_.last)) return;
 
   names_.reserve(2 * edges.size());
   for (const auto [from, to] : edges) names_.insert(names_.end(), {from, to});

@@ -13,6 +13,9 @@ class SolvedGraph {
  public:
   SolvedGraph(Job& job, std::vector<Edge> edges);
 
+  // At least what solving takes, whichever vertices up to `largest` the edges have.
+  static Footprint memory_for(u64 edges, u64 largest);
+
   // Empty without edges.
   [[nodiscard]] Range vertices() const { return vertices_; }
 

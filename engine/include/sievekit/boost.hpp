@@ -20,7 +20,7 @@ inline std::size_t bitset_size(std::uint64_t last) {
 }  // namespace detail
 
 /// Bit i is set if start + i is prime, for start + i up to stop.
-inline boost::dynamic_bitset<> prime_bitset(std::uint64_t start, std::uint64_t stop,
+inline boost::dynamic_bitset<> prime_bitset(checked::Whole start, checked::Limit stop,
                                             const Options& options = {}) {
   boost::dynamic_bitset<> bits(start > stop ? 0 : detail::bitset_size(stop - start));
   const auto set = [&](std::span<const std::uint64_t> block) {
@@ -31,7 +31,7 @@ inline boost::dynamic_bitset<> prime_bitset(std::uint64_t start, std::uint64_t s
 }
 
 /// Bit i is set if the player to move loses on a heap of i, for i up to `last`.
-inline boost::dynamic_bitset<> losing_bitset(const Rule& rule, std::uint64_t last,
+inline boost::dynamic_bitset<> losing_bitset(const Rule& rule, checked::Limit last,
                                              const Options& options = {}) {
   boost::dynamic_bitset<> bits(detail::bitset_size(last));
   const auto set = [&](std::span<const std::uint64_t> heaps) {

@@ -31,17 +31,17 @@ struct FactorBlock {
 using FactorVisitor = std::function<void(const FactorBlock&)>;
 
 /// Factors in parallel, and visits the blocks in order on the calling thread.
-SIEVEKIT_API void for_each_factor_block(std::uint64_t start, std::uint64_t stop, const FactorVisitor& visit,
+SIEVEKIT_API void for_each_factor_block(checked::Whole start, checked::Limit stop, const FactorVisitor& visit,
                                         const Options& options = {});
 
 /// Visits the blocks in no order, from many threads at once.
-SIEVEKIT_API void for_each_factor_block_unordered(std::uint64_t start, std::uint64_t stop,
+SIEVEKIT_API void for_each_factor_block_unordered(checked::Whole start, checked::Limit stop,
                                                   const FactorVisitor& visit, const Options& options = {});
 
 /// As text ("360: 2 2 2 3 3 5"), csv or json.
-SIEVEKIT_API void write_factors(std::uint64_t start, std::uint64_t stop, const Output& output,
+SIEVEKIT_API void write_factors(checked::Whole start, checked::Limit stop, const Output& output,
                                 const Options& options = {});
-SIEVEKIT_API Planned<void> plan_write_factors(std::uint64_t start, std::uint64_t stop, const Output& output,
+SIEVEKIT_API Planned<void> plan_write_factors(checked::Whole start, checked::Limit stop, const Output& output,
                                               const Options& options = {});
 
 namespace detail {
@@ -154,27 +154,28 @@ void fill_folded(const AtPrimePower& at, std::uint64_t start, std::span<T> out, 
 /// Sets out[i] to the product of at(p, k) over the prime powers p^k that exactly divide start + i, in T's own
 /// arithmetic. `at` is called from many threads at once.
 template <class T, class AtPrimePower>
-void fill_multiplicative(const AtPrimePower& at, std::uint64_t start, std::span<T> out,
+void fill_multiplicative(const AtPrimePower& at, checked::Whole start, std::span<T> out,
                          const Options& options = {}) {
   detail::fill_folded(at, start, out, options, T(1), std::multiplies<>());
 }
 
 /// The same with the sum.
 template <class T, class AtPrimePower>
-void fill_additive(const AtPrimePower& at, std::uint64_t start, std::span<T> out, const Options& options = {}) {
+void fill_additive(const AtPrimePower& at, checked::Whole start, std::span<T> out,
+                   const Options& options = {}) {
   detail::fill_folded(at, start, out, options, T(0), std::plus<>());
 }
 
 /// Least prime factors up to a limit below 2^32, a byte a number, which factor any n within it in O(log n).
 class SIEVEKIT_API LeastFactorTable {
  public:
-  explicit LeastFactorTable(std::uint64_t limit, const Options& options = {});
+  explicit LeastFactorTable(checked::Limit limit, const Options& options = {});
 
   [[nodiscard]] std::uint64_t limit() const { return limit_; }
 
   /// For n from 1 to the limit. 1 has the least factor 1, and no factors.
-  [[nodiscard]] std::uint64_t least_factor(std::uint64_t n) const;
-  [[nodiscard]] std::vector<std::uint64_t> factor(std::uint64_t n) const;
+  [[nodiscard]] std::uint64_t least_factor(checked::Whole n) const;
+  [[nodiscard]] std::vector<std::uint64_t> factor(checked::Whole n) const;
 
  private:
   std::uint64_t limit_;

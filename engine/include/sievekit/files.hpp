@@ -34,10 +34,11 @@ struct BasicFileInfo {
   std::uint64_t count;
   Number first;  ///< The first and last prime; 0 if there is none.
   Number last;
-  Number start;  ///< The range: stored in a .primes file, and otherwise first to last.
+  Number start;  ///< The range: stored in a .primes file or a part's manifest, and otherwise first to last.
   Number stop;
   bool range_is_stored;
   std::uint64_t lines_passed_over;  ///< In text: titles, remarks and comments.
+  std::string part;                 ///< From its manifest, such as "part 2 of 4"; empty without one.
 };
 
 using FileInfo = BasicFileInfo<std::uint64_t>;
@@ -58,43 +59,58 @@ class SIEVEKIT_API BasicPrimeFile {
 
   [[nodiscard]] const BasicFileInfo<Number>& info() const { return info_; }
 
-  [[nodiscard]] std::uint64_t count(Number start, Number stop, const Options& options = {}) const;
+  [[nodiscard]] std::uint64_t count(checked::BasicWhole<Number> start, checked::BasicLimit<Number> stop,
+                                    const Options& options = {}) const;
 
   /// From 1, at the file's first prime.
-  [[nodiscard]] Number nth(std::uint64_t n, const Options& options = {}) const;
+  [[nodiscard]] Number nth(checked::Whole n, const Options& options = {}) const;
 
   /// The least prime above n, the greatest below it, and whether n is prime, by the file's own word.
-  [[nodiscard]] Number next_prime(Number n) const;
-  [[nodiscard]] Number prev_prime(Number n) const;
-  [[nodiscard]] bool is_prime(Number n) const;
+  [[nodiscard]] Number next_prime(checked::BasicLimit<Number> n) const;
+  [[nodiscard]] Number prev_prime(checked::BasicWhole<Number> n) const;
+  [[nodiscard]] bool is_prime(checked::BasicWhole<Number> n) const;
 
-  [[nodiscard]] std::vector<Number> primes(Number start, Number stop, const Options& options = {}) const;
-  void for_each_block(Number start, Number stop, const Visitor& visit, const Options& options = {}) const;
+  [[nodiscard]] std::vector<Number> primes(checked::BasicWhole<Number> start, checked::BasicLimit<Number> stop,
+                                           const Options& options = {}) const;
+  void for_each_block(checked::BasicWhole<Number> start, checked::BasicLimit<Number> stop, const Visitor& visit,
+                      const Options& options = {}) const;
 
   /// The bytes are those that write_primes gives for the same primes.
-  void write(Number start, Number stop, const Output& output, const Options& options = {}) const;
+  void write(checked::BasicWhole<Number> start, checked::BasicLimit<Number> stop, const Output& output,
+             const Options& options = {}) const;
 
   /// Reads the whole file, and checks its structure, order and checksums.
   void check(const Options& options = {}) const;
 
   /// check(), and then that the file holds exactly the primes from start to stop, by sieving them again.
-  void verify(Number start, Number stop, const Options& options = {}) const;
+  void verify(checked::BasicWhole<Number> start, checked::BasicLimit<Number> stop,
+              const Options& options = {}) const;
 
-  [[nodiscard]] Planned<void> plan_verify(Number start, Number stop, const Options& options = {}) const;
+  [[nodiscard]] Planned<void> plan_verify(checked::BasicWhole<Number> start, checked::BasicLimit<Number> stop,
+                                          const Options& options = {}) const;
 
-  /// Replaces a file that sievekit wrote by the one that it would write up to `stop`, sieving only what is new.
-  /// The old file stays until the new one is whole. An interrupted call goes on when it is repeated.
-  /// Afterwards this object is the new file.
-  void extend(Number stop, const Options& options = {});
+  /// Replaces a file that sievekit wrote by the one that it would write up to `stop`. What it keeps is
+  /// verified, or in a .primes file checked. The old file stays until the new one is whole. An interrupted call
+  /// goes on when it is repeated. Afterwards this object is the new file.
+  void extend(checked::BasicLimit<Number> stop, const Options& options = {});
 
-  /// Joins files, given in any order. Refuses overlaps and gaps.
+  /// Joins files, given in any order. Refuses overlaps and gaps, and a job's parts without all the others.
   static void merge(std::span<const BasicPrimeFile> files, const Output& output, const Options& options = {});
 
   /// The same for files by name, of which there may be more than the process can have open.
   static void merge(std::span<const std::string> paths, const Input& input, const Output& output,
                     const Options& options = {});
 
+  /// These two join only the primes from start to stop, which the files must cover.
+  static void merge(std::span<const BasicPrimeFile> files, checked::BasicWhole<Number> start,
+                    checked::BasicLimit<Number> stop, const Output& output, const Options& options = {});
+  static void merge(std::span<const std::string> paths, const Input& input, checked::BasicWhole<Number> start,
+                    checked::BasicLimit<Number> stop, const Output& output, const Options& options = {});
+
  private:
+  static std::vector<BasicPrimeFile> open_each(std::span<const std::string> paths, const Input& input,
+                                               const Options& options);
+
   explicit BasicPrimeFile(std::shared_ptr<const detail::PrimeReader> reader);
 
   std::shared_ptr<const detail::PrimeReader> reader_;

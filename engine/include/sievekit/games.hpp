@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "sievekit/checked.hpp"
 #include "sievekit/error.hpp"
 
 namespace sievekit {
@@ -23,10 +24,10 @@ struct Outcome {
 };
 
 /// One heap; a move takes 1 to `most`, which is at least 1.
-SIEVEKIT_API Outcome solve_bash(std::uint64_t heap, std::uint64_t most, Play play = Play::normal);
+SIEVEKIT_API Outcome solve_bash(checked::Whole heap, checked::Whole most, Play play = Play::normal);
 
 /// Two heaps; a move takes any amount from one, or the same from both.
-SIEVEKIT_API Outcome solve_wythoff(std::uint64_t a, std::uint64_t b);
+SIEVEKIT_API Outcome solve_wythoff(checked::Whole a, checked::Whole b);
 
 /// A move takes any amount from one heap.
 SIEVEKIT_API Outcome solve_nim(std::span<const std::uint64_t> heaps, Play play = Play::normal);
@@ -35,7 +36,7 @@ SIEVEKIT_API Outcome solve_nim(std::span<const std::uint64_t> heaps, Play play =
 using MoveVisitor = std::function<void(std::span<const std::uint64_t> after)>;
 
 /// These visit every winning move, the least list first. Bash's game never has more than one.
-SIEVEKIT_API void for_each_wythoff_move(std::uint64_t a, std::uint64_t b, const MoveVisitor& visit);
+SIEVEKIT_API void for_each_wythoff_move(checked::Whole a, checked::Whole b, const MoveVisitor& visit);
 SIEVEKIT_API void for_each_nim_move(std::span<const std::uint64_t> heaps, const MoveVisitor& visit,
                                     Play play = Play::normal);
 

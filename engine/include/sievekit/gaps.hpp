@@ -23,19 +23,19 @@ using Gap = BasicGap<std::uint64_t>;
 using GapVisitor = std::function<void(const Gap&)>;
 
 /// Each gap of `least` or more, in order, on the calling thread.
-SIEVEKIT_API void for_each_gap(std::uint64_t start, std::uint64_t stop, std::uint64_t least,
+SIEVEKIT_API void for_each_gap(checked::Whole start, checked::Limit stop, checked::Whole least,
                                const GapVisitor& visit, const Options& options = {});
 
 /// Each gap that is larger than all before it in the range, in order, on the calling thread.
-SIEVEKIT_API void for_each_record_gap(std::uint64_t start, std::uint64_t stop, const GapVisitor& visit,
+SIEVEKIT_API void for_each_record_gap(checked::Whole start, checked::Limit stop, const GapVisitor& visit,
                                       const Options& options = {});
 
 /// The first gap of each size in the range, in the order of their primes, on the calling thread.
-SIEVEKIT_API void for_each_first_gap(std::uint64_t start, std::uint64_t stop, const GapVisitor& visit,
+SIEVEKIT_API void for_each_first_gap(checked::Whole start, checked::Limit stop, const GapVisitor& visit,
                                      const Options& options = {});
 
 /// How often each size occurs.
-SIEVEKIT_API std::map<std::uint64_t, std::uint64_t> gap_histogram(std::uint64_t start, std::uint64_t stop,
+SIEVEKIT_API std::map<std::uint64_t, std::uint64_t> gap_histogram(checked::Whole start, checked::Limit stop,
                                                                   const Options& options = {});
 
 enum class GapKind { records, at_least, first_of_each_size, histogram };

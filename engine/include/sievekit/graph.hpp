@@ -15,6 +15,14 @@ struct Edge {
   std::uint64_t to;
 };
 
+/// What the first line of a graph's file is.
+enum class GraphHeader {
+  detected,  ///< Whatever it shows itself to be. A line that could be either counts or an edge is refused.
+  counts,    ///< The numbers of vertices and of edges.
+  columns,   ///< The names of the columns.
+  none,      ///< The first edge.
+};
+
 /// The vertices run from 0 to the largest that an edge has. Copies share what has been solved.
 class SIEVEKIT_API GameGraph {
  public:
@@ -24,8 +32,9 @@ class SIEVEKIT_API GameGraph {
 
   /// The same for a text file that has FROM TO on each line.
   static GameGraph read(const std::string& path, const Options& options = {});
+  static GameGraph read(const std::string& path, GraphHeader header, const Options& options = {});
 
-  [[nodiscard]] std::uint32_t value(std::uint64_t vertex) const;
+  [[nodiscard]] std::uint32_t value(checked::Whole vertex) const;
 
   /// VERTEX VALUE for every vertex, in the formats of a table.
   void write_values(const Output& output, const Options& options = {}) const;

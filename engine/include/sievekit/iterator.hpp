@@ -54,7 +54,7 @@ class BasicPrimeIterator {
   static constexpr Number kLast = ~Number{0};
 
  public:
-  explicit BasicPrimeIterator(Number x = 0, const Options& options = {})
+  explicit BasicPrimeIterator(checked::BasicWhole<Number> x = 0, const Options& options = {})
       : cursor_(detail::new_cursor(x, kLast, options)) {}
   BasicPrimeIterator(const BasicPrimeIterator& other) : run_(other.run_) {
     const auto [cursor, run] = detail::copy_cursor(other.cursor_, run_.template as<uint128>());
@@ -87,7 +87,7 @@ class BasicPrimeIterator {
   }
 
   /// Little above `stop_hint` is sieved until the cursor gets there.
-  void jump_to(Number x, Number stop_hint = kLast) {
+  void jump_to(checked::BasicWhole<Number> x, checked::BasicLimit<Number> stop_hint = kLast) {
     run_ = {};
     detail::place_cursor(cursor_, x, stop_hint);
   }
@@ -135,7 +135,7 @@ class PrimeRange : public std::ranges::view_base {  // clang 14 cannot compile v
     std::uint64_t prime_ = 0;
   };
 
-  explicit PrimeRange(std::uint64_t start = 0, std::uint64_t stop = UINT64_MAX, Options options = {})
+  explicit PrimeRange(checked::Whole start = 0, checked::Limit stop = UINT64_MAX, Options options = {})
       : start_(start), stop_(stop), options_(std::move(options)) {}
 
   [[nodiscard]] iterator begin() const { return {start_, stop_, options_}; }

@@ -7,13 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "sievekit/export.h"
+#include "sievekit/checked.hpp"
 
 namespace sievekit {
-
-/// Exact sums and values that can pass 64 bits.
-__extension__ using uint128 = unsigned __int128;
-__extension__ using int128 = __int128;
 
 SIEVEKIT_API std::string to_string(uint128 value);
 SIEVEKIT_API std::string to_string(int128 value);

@@ -31,6 +31,15 @@ struct Output {
   std::optional<std::uint64_t> first_index{};
 };
 
+/// Says that a listing is part `index` of the `count` that cover another.
+template <class Number>
+struct BasicShard {
+  Number whole_start;
+  Number whole_stop;
+  std::uint64_t index;
+  std::uint64_t count;
+};
+
 /// Which primes, or matches of a pattern, to write.
 template <class Number>
 struct BasicListing {
@@ -39,8 +48,8 @@ struct BasicListing {
   Pattern pattern{};
   /// Only the first so many. Throws ErrorKind::not_found if the range has fewer.
   std::optional<std::uint64_t> count{};
-  /// Set by shard(): where the whole listing starts. The rows of a b-file are numbered from there.
-  std::optional<Number> whole_start{};
+  /// Set by shard(). A file then gets a manifest, and the rows of a b-file are numbered from the whole's start.
+  std::optional<BasicShard<Number>> shard{};
 };
 
 using Listing = BasicListing<std::uint64_t>;
@@ -59,6 +68,6 @@ SIEVEKIT_API void write_each_factored(std::span<const std::uint64_t> numbers, Fa
                                       const Output& output, const Options& options = {});
 
 /// Part `index` (from 1) of `count` disjoint parts of equal width that together make up the listing.
-SIEVEKIT_API Listing shard(const Listing& listing, std::uint64_t index, std::uint64_t count);
+SIEVEKIT_API Listing shard(const Listing& listing, checked::Whole index, checked::Whole count);
 
 }  // namespace sievekit

@@ -47,7 +47,7 @@ class SIEVEKIT_API Pattern {
   static Pattern with_forms(std::span<const LinearForm> forms);
 
   /// The same pattern, for first members congruent to `residue` only. It replaces any earlier congruence.
-  [[nodiscard]] Pattern congruent(std::uint64_t residue, std::uint64_t modulus) const;
+  [[nodiscard]] Pattern congruent(checked::Whole residue, checked::Whole modulus) const;
 
   [[nodiscard]] std::size_t members() const { return shapes_.front().size(); }
   /// From the first member to the last, which is the same in every shape. It is 0 with forms.
@@ -67,36 +67,36 @@ class SIEVEKIT_API Pattern {
   std::uint64_t residue_ = 0;
 };
 
-SIEVEKIT_API std::uint64_t count_matches(const Pattern& pattern, std::uint64_t start, std::uint64_t stop,
+SIEVEKIT_API std::uint64_t count_matches(const Pattern& pattern, checked::Whole start, checked::Limit stop,
                                          const Options& options = {});
 
 /// The sum of their first members.
-SIEVEKIT_API uint128 sum_matches(const Pattern& pattern, std::uint64_t start, std::uint64_t stop,
+SIEVEKIT_API uint128 sum_matches(const Pattern& pattern, checked::Whole start, checked::Limit stop,
                                  const Options& options = {});
 
-SIEVEKIT_API Planned<std::uint64_t> plan_count_matches(const Pattern& pattern, std::uint64_t start,
-                                                       std::uint64_t stop, const Options& options = {});
-SIEVEKIT_API Planned<uint128> plan_sum_matches(const Pattern& pattern, std::uint64_t start, std::uint64_t stop,
-                                               const Options& options = {});
+SIEVEKIT_API Planned<std::uint64_t> plan_count_matches(const Pattern& pattern, checked::Whole start,
+                                                       checked::Limit stop, const Options& options = {});
+SIEVEKIT_API Planned<uint128> plan_sum_matches(const Pattern& pattern, checked::Whole start,
+                                               checked::Limit stop, const Options& options = {});
 
 /// Takes a key and the number of matches for it. Keys come in order, on the calling thread.
 using CountVisitor = std::function<void(std::uint64_t key, std::uint64_t count)>;
 
 /// In one pass, the count for each residue of the first member that has any matches.
-SIEVEKIT_API void count_by_residue(const Pattern& pattern, std::uint64_t start, std::uint64_t stop,
-                                   std::uint64_t modulus, const CountVisitor& visit,
+SIEVEKIT_API void count_by_residue(const Pattern& pattern, checked::Whole start, checked::Limit stop,
+                                   checked::Whole modulus, const CountVisitor& visit,
                                    const Options& options = {});
 
 /// In one pass, the count from `start` to each positive multiple of `step` in the range, and to `stop`.
-SIEVEKIT_API void count_every(const Pattern& pattern, std::uint64_t start, std::uint64_t stop,
-                              std::uint64_t step, const CountVisitor& visit, const Options& options = {});
+SIEVEKIT_API void count_every(const Pattern& pattern, checked::Whole start, checked::Limit stop,
+                              checked::Whole step, const CountVisitor& visit, const Options& options = {});
 
 /// The members of every match, one match after another, in order of their first members.
-SIEVEKIT_API std::vector<std::uint64_t> matches(const Pattern& pattern, std::uint64_t start, std::uint64_t stop,
-                                                const Options& options = {});
+SIEVEKIT_API std::vector<std::uint64_t> matches(const Pattern& pattern, checked::Whole start,
+                                                checked::Limit stop, const Options& options = {});
 
 /// The same in blocks of whole matches: found in parallel, visited in order on the calling thread.
-SIEVEKIT_API void for_each_match_block(const Pattern& pattern, std::uint64_t start, std::uint64_t stop,
+SIEVEKIT_API void for_each_match_block(const Pattern& pattern, checked::Whole start, checked::Limit stop,
                                        const BlockVisitor& visit, const Options& options = {});
 
 }  // namespace sievekit

@@ -22,57 +22,57 @@ using BlockVisitor = std::function<void(std::span<const std::uint64_t> block)>;
 using OffsetVisitor = std::function<void(uint128 origin, std::span<const std::uint64_t> offsets)>;
 
 /// Over a wide range these take a formula of about x^(2/3) steps. The algorithm "sieve" visits every number.
-SIEVEKIT_API std::uint64_t count_primes(std::uint64_t start, std::uint64_t stop, const Options& options = {});
-SIEVEKIT_API uint128 sum_primes(std::uint64_t start, std::uint64_t stop, const Options& options = {});
+SIEVEKIT_API std::uint64_t count_primes(checked::Whole start, checked::Limit stop, const Options& options = {});
+SIEVEKIT_API uint128 sum_primes(checked::Whole start, checked::Limit stop, const Options& options = {});
 
 /// count_primes(0, x).
-SIEVEKIT_API std::uint64_t prime_pi(std::uint64_t x, const Options& options = {});
+SIEVEKIT_API std::uint64_t prime_pi(checked::Limit x, const Options& options = {});
 
 /// T is any integer type. Throws ErrorKind::overflow if a prime of the range does not fit T.
 template <class T = std::uint64_t>
-SIEVEKIT_API std::vector<T> primes(std::uint64_t start, std::uint64_t stop, const Options& options = {});
+SIEVEKIT_API std::vector<T> primes(checked::Whole start, checked::Limit stop, const Options& options = {});
 
 /// The first n primes that are `start` or more. Throws ErrorKind::not_found if there are fewer below 2^64.
-SIEVEKIT_API std::vector<std::uint64_t> first_primes(std::uint64_t n, std::uint64_t start = 0,
+SIEVEKIT_API std::vector<std::uint64_t> first_primes(checked::Whole n, checked::Whole start = 0,
                                                      const Options& options = {});
 
 /// Writes the primes into `out` and returns their number. Throws ErrorKind::overflow if they do not fit.
-SIEVEKIT_API std::size_t fill_primes(std::uint64_t start, std::uint64_t stop, std::span<std::uint64_t> out,
+SIEVEKIT_API std::size_t fill_primes(checked::Whole start, checked::Limit stop, std::span<std::uint64_t> out,
                                      const Options& options = {});
-SIEVEKIT_API std::size_t fill_primes(std::uint64_t start, std::uint64_t stop, std::span<std::uint32_t> out,
+SIEVEKIT_API std::size_t fill_primes(checked::Whole start, checked::Limit stop, std::span<std::uint32_t> out,
                                      const Options& options = {});
 
 /// A size that is always enough for fill_primes, found without sieving.
-SIEVEKIT_API std::uint64_t prime_count_bound(std::uint64_t start, std::uint64_t stop) noexcept;
+SIEVEKIT_API std::uint64_t prime_count_bound(checked::Whole start, checked::Limit stop) noexcept;
 
 /// Sieves in parallel, and calls `visit` in order on the calling thread.
-SIEVEKIT_API void for_each_prime_block(std::uint64_t start, std::uint64_t stop, const BlockVisitor& visit,
+SIEVEKIT_API void for_each_prime_block(checked::Whole start, checked::Limit stop, const BlockVisitor& visit,
                                        const Options& options = {});
 
 /// Calls `visit` in no order, from many threads at once. No two calls at one time have the same `worker`, which
 /// is below worker_count(options): index your partial results by it.
 SIEVEKIT_API void for_each_prime_block_unordered(
-    std::uint64_t start, std::uint64_t stop,
+    checked::Whole start, checked::Limit stop,
     const std::function<void(std::span<const std::uint64_t> block, unsigned worker)>& visit,
     const Options& options = {});
 
 /// These throw ErrorKind::not_found where there is no such prime below 2^64. n counts from 1; "after" and
 /// "before" are strict.
-SIEVEKIT_API std::uint64_t nth_prime(std::uint64_t n, const Options& options = {});
-SIEVEKIT_API std::uint64_t nth_prime_after(std::uint64_t n, std::uint64_t x, const Options& options = {});
-SIEVEKIT_API std::uint64_t nth_prime_before(std::uint64_t n, std::uint64_t x, const Options& options = {});
-SIEVEKIT_API Planned<std::uint64_t> plan_nth_prime_after(std::uint64_t n, std::uint64_t x,
+SIEVEKIT_API std::uint64_t nth_prime(checked::Whole n, const Options& options = {});
+SIEVEKIT_API std::uint64_t nth_prime_after(checked::Whole n, checked::Limit x, const Options& options = {});
+SIEVEKIT_API std::uint64_t nth_prime_before(checked::Whole n, checked::Whole x, const Options& options = {});
+SIEVEKIT_API Planned<std::uint64_t> plan_nth_prime_after(checked::Whole n, checked::Limit x,
                                                          const Options& options = {});
-SIEVEKIT_API Planned<std::uint64_t> plan_nth_prime_before(std::uint64_t n, std::uint64_t x,
+SIEVEKIT_API Planned<std::uint64_t> plan_nth_prime_before(checked::Whole n, checked::Whole x,
                                                           const Options& options = {});
-SIEVEKIT_API std::uint64_t next_prime(std::uint64_t x);
-SIEVEKIT_API std::uint64_t prev_prime(std::uint64_t x);
+SIEVEKIT_API std::uint64_t next_prime(checked::Limit x);
+SIEVEKIT_API std::uint64_t prev_prime(checked::Whole x);
 
 /// Exact for every 64-bit number.
-SIEVEKIT_API bool is_prime(std::uint64_t n) noexcept;
+SIEVEKIT_API bool is_prime(checked::Whole n) noexcept;
 
 /// The prime factors, ascending and with repeats; none for 0 and 1.
-SIEVEKIT_API std::vector<std::uint64_t> factor(std::uint64_t n);
+SIEVEKIT_API std::vector<std::uint64_t> factor(checked::Whole n);
 
 /// The factors of number i are primes[offsets[i]] up to, and without, primes[offsets[i + 1]].
 template <class Number>

@@ -66,21 +66,21 @@ struct SgStats {
 inline constexpr std::uint64_t kDefaultPeriodLimit = 2'000'000;
 
 /// The values of heaps 0 to `last`.
-SIEVEKIT_API std::vector<std::uint32_t> sg_table(const Rule& rule, std::uint64_t last,
+SIEVEKIT_API std::vector<std::uint32_t> sg_table(const Rule& rule, checked::Limit last,
                                                  const Options& options = {});
 
 /// The same in blocks, visited in order on the calling thread as they are finished.
 SIEVEKIT_API void for_each_sg_block(
-    const Rule& rule, std::uint64_t last,
+    const Rule& rule, checked::Limit last,
     const std::function<void(std::uint64_t first, std::span<const std::uint32_t> values)>& visit,
     const Options& options = {});
 
 /// As text ("HEAP VALUE"), csv, json, jsonl, bfile or npy.
-SIEVEKIT_API void write_sg_table(const Rule& rule, std::uint64_t last, const Output& output,
+SIEVEKIT_API void write_sg_table(const Rule& rule, checked::Limit last, const Output& output,
                                  const Options& options = {});
 
 /// Throws ErrorKind::overflow if the value does not fit.
-SIEVEKIT_API std::uint32_t sg_value(const Rule& rule, std::uint64_t heap, const Options& options = {});
+SIEVEKIT_API std::uint32_t sg_value(const Rule& rule, checked::Whole heap, const Options& options = {});
 
 /// The values of several heaps, from one table.
 SIEVEKIT_API std::vector<std::uint32_t> sg_values(const Rule& rule, std::span<const std::uint64_t> heaps,
@@ -90,16 +90,16 @@ SIEVEKIT_API std::vector<std::uint32_t> sg_values(const Rule& rule, std::span<co
 SIEVEKIT_API std::vector<std::uint64_t> wide_sg_values(const Rule& rule, std::span<const std::uint64_t> heaps,
                                                        const Options& options = {});
 
-SIEVEKIT_API SgStats sg_stats(const Rule& rule, std::uint64_t last, const Options& options = {});
+SIEVEKIT_API SgStats sg_stats(const Rule& rule, checked::Limit last, const Options& options = {});
 
 /// The cold heaps, those of value 0, up to `last`. Blocks are visited in order on the calling thread.
-SIEVEKIT_API void for_each_cold_block(const Rule& rule, std::uint64_t last,
+SIEVEKIT_API void for_each_cold_block(const Rule& rule, checked::Limit last,
                                       const std::function<void(std::span<const std::uint64_t> heaps)>& visit,
                                       const Options& options = {});
-SIEVEKIT_API uint128 count_cold_heaps(const Rule& rule, std::uint64_t last, const Options& options = {});
+SIEVEKIT_API uint128 count_cold_heaps(const Rule& rule, checked::Limit last, const Options& options = {});
 
 /// From a closed form, or proved from at most `limit` heaps. Throws ErrorKind::not_found if they prove nothing.
-SIEVEKIT_API Period sg_period(const Rule& rule, std::uint64_t limit = kDefaultPeriodLimit,
+SIEVEKIT_API Period sg_period(const Rule& rule, checked::Limit limit = kDefaultPeriodLimit,
                               const Options& options = {});
 
 /// Several heaps; a move is made in one of them.
@@ -114,15 +114,15 @@ SIEVEKIT_API uint128 count_sum_moves(const Rule& rule, std::span<const std::uint
 
 /// The plans of the functions above. That of a game which may have a period rests on its first few thousand
 /// values.
-SIEVEKIT_API Planned<void> plan_write_sg_table(const Rule& rule, std::uint64_t last, const Output& output,
+SIEVEKIT_API Planned<void> plan_write_sg_table(const Rule& rule, checked::Limit last, const Output& output,
                                                const Options& options = {});
 SIEVEKIT_API Planned<std::vector<std::uint64_t>> plan_wide_sg_values(const Rule& rule,
                                                                      std::span<const std::uint64_t> heaps,
                                                                      const Options& options = {});
-SIEVEKIT_API Planned<SgStats> plan_sg_stats(const Rule& rule, std::uint64_t last, const Options& options = {});
-SIEVEKIT_API Planned<uint128> plan_count_cold_heaps(const Rule& rule, std::uint64_t last,
+SIEVEKIT_API Planned<SgStats> plan_sg_stats(const Rule& rule, checked::Limit last, const Options& options = {});
+SIEVEKIT_API Planned<uint128> plan_count_cold_heaps(const Rule& rule, checked::Limit last,
                                                     const Options& options = {});
-SIEVEKIT_API Planned<Period> plan_sg_period(const Rule& rule, std::uint64_t limit = kDefaultPeriodLimit,
+SIEVEKIT_API Planned<Period> plan_sg_period(const Rule& rule, checked::Limit limit = kDefaultPeriodLimit,
                                             const Options& options = {});
 SIEVEKIT_API Planned<Outcome> plan_solve_sum(const Rule& rule, std::span<const std::uint64_t> heaps,
                                              const Options& options = {});
@@ -132,7 +132,7 @@ SIEVEKIT_API Planned<uint128> plan_count_sum_moves(const Rule& rule, std::span<c
                                                    const Options& options = {});
 
 /// The cold heaps, as rows of text, csv, json, jsonl or bfile.
-SIEVEKIT_API Planned<void> plan_write_cold_heaps(const Rule& rule, std::uint64_t last, const Output& output,
+SIEVEKIT_API Planned<void> plan_write_cold_heaps(const Rule& rule, checked::Limit last, const Output& output,
                                                  const Options& options = {});
 
 }  // namespace sievekit

@@ -34,11 +34,11 @@ using IntegerSpan = std::variant<std::span<std::uint8_t>, std::span<std::int8_t>
                                  std::span<std::uint64_t>, std::span<std::int64_t>, std::span<uint128>>;
 
 /// Sets out[i] to the function's value at start + i.
-SIEVEKIT_API void fill_table(Function function, std::uint64_t start, IntegerSpan out,
+SIEVEKIT_API void fill_table(Function function, checked::Whole start, IntegerSpan out,
                              const Options& options = {});
 
 /// The same for several functions, in one pass over the range. The spans have one size.
-SIEVEKIT_API void fill_tables(std::span<const Function> functions, std::uint64_t start,
+SIEVEKIT_API void fill_tables(std::span<const Function> functions, checked::Whole start,
                               std::span<const IntegerSpan> out, const Options& options = {});
 
 /// Sets out[i] to the function's value at numbers[i]. They may come in any order; close ones are sieved, and
@@ -47,7 +47,7 @@ SIEVEKIT_API void fill_table_at(Function function, std::span<const std::uint64_t
                                 const Options& options = {});
 
 /// The exact sum of the values.
-SIEVEKIT_API int128 sum_table(Function function, std::uint64_t start, std::uint64_t stop,
+SIEVEKIT_API int128 sum_table(Function function, checked::Whole start, checked::Limit stop,
                               const Options& options = {});
 
 /// The values at first, first + 1, ...: a column for each function asked for. Valid only during the visit.
@@ -64,23 +64,23 @@ struct TableBlock {
 };
 
 /// Computes blocks in parallel, and visits them in order on the calling thread.
-SIEVEKIT_API void for_each_table_block(std::span<const Function> functions, std::uint64_t start,
-                                       std::uint64_t stop, const std::function<void(const TableBlock&)>& visit,
+SIEVEKIT_API void for_each_table_block(std::span<const Function> functions, checked::Whole start,
+                                       checked::Limit stop, const std::function<void(const TableBlock&)>& visit,
                                        const Options& options = {});
 
 /// As text ("N VALUE"), csv, json, bfile or npy. Text is always exact.
-SIEVEKIT_API void write_table(Function function, std::uint64_t start, std::uint64_t stop, const Output& output,
-                              const Options& options = {});
+SIEVEKIT_API void write_table(Function function, checked::Whole start, checked::Limit stop,
+                              const Output& output, const Options& options = {});
 
-SIEVEKIT_API Planned<int128> plan_sum_table(Function function, std::uint64_t start, std::uint64_t stop,
+SIEVEKIT_API Planned<int128> plan_sum_table(Function function, checked::Whole start, checked::Limit stop,
                                             const Options& options = {});
-SIEVEKIT_API Planned<void> plan_write_table(Function function, std::uint64_t start, std::uint64_t stop,
+SIEVEKIT_API Planned<void> plan_write_table(Function function, checked::Whole start, checked::Limit stop,
                                             const Output& output, const Options& options = {});
 
 /// The same with a column for each function, from one pass. A .npy array then has two dimensions, and is of
 /// int64 or, if no value can be negative, of uint64.
-SIEVEKIT_API Planned<void> plan_write_tables(std::span<const Function> functions, std::uint64_t start,
-                                             std::uint64_t stop, const Output& output,
+SIEVEKIT_API Planned<void> plan_write_tables(std::span<const Function> functions, checked::Whole start,
+                                             checked::Limit stop, const Output& output,
                                              const Options& options = {});
 
 }  // namespace sievekit

@@ -11,7 +11,7 @@ namespace sievekit::detail {
 std::string compress_frame(Compression kind, std::string_view bytes);
 
 // The contents of one or more compressed streams, end to end. Every byte must belong to a whole stream, or be
-// padding that the codec's own tool accepts.
+// padding that the codec's own tool accepts. For a zip, these are the deflated bytes of one file in it.
 ByteSource decompress(Compression kind, ByteSource packed, const std::string& name);
 
 struct ZipEntry {

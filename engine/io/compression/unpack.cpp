@@ -5,6 +5,7 @@
 #include <lzma.h>
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include <algorithm>
 #include <memory>
@@ -36,13 +37,16 @@ class Decoder {
   virtual void restart() = 0;
 };
 
-class GzipDecoder final : public Decoder {
+class DeflateDecoder final : public Decoder {
  public:
-  GzipDecoder() {
-    constexpr int kWindow = 16 + MAX_WBITS;  // the 16 asks for gzip's wrapper
-    if (inflateInit2(&stream_, kWindow) != Z_OK) throw std::bad_alloc();
+  // zlib is told of the wrapper through the window's size.
+  static constexpr int kInGzip = 16 + MAX_WBITS;
+  static constexpr int kBare = -MAX_WBITS;
+
+  explicit DeflateDecoder(int window) {
+    if (inflateInit2(&stream_, window) != Z_OK) throw std::bad_alloc();
   }
-  ~GzipDecoder() override { inflateEnd(&stream_); }
+  ~DeflateDecoder() override { inflateEnd(&stream_); }
 
   Decoded decode(std::span<char> in, std::span<char> out) override {
     stream_.next_in = reinterpret_cast<Bytef*>(in.data());
@@ -65,6 +69,9 @@ class ZstdDecoder final : public Decoder {
  public:
   ZstdDecoder() {
     if (context_ == nullptr) throw std::bad_alloc();
+    // By default it refuses the windows of `zstd --long`.
+    ZSTD_DCtx_setParameter(context_, ZSTD_d_windowLogMax,
+                           ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
   }
   ~ZstdDecoder() override { ZSTD_freeDCtx(context_); }
 
@@ -72,6 +79,7 @@ class ZstdDecoder final : public Decoder {
     ZSTD_inBuffer source{in.data(), in.size(), 0};
     ZSTD_outBuffer target{out.data(), out.size(), 0};
     const size_t status = ZSTD_decompressStream(context_, &target, &source);
+    if (ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation) throw std::bad_alloc();
     return {source.pos, target.pos, status == 0,
             ZSTD_isError(status) != 0 ? ZSTD_getErrorName(status) : nullptr};
   }
@@ -138,7 +146,8 @@ class Bzip2Decoder final : public Decoder {
 };
 
 std::unique_ptr<Decoder> decoder_for(Compression kind) {
-  if (kind == Compression::gzip) return std::make_unique<GzipDecoder>();
+  if (kind == Compression::gzip) return std::make_unique<DeflateDecoder>(DeflateDecoder::kInGzip);
+  if (kind == Compression::zip) return std::make_unique<DeflateDecoder>(DeflateDecoder::kBare);
   if (kind == Compression::zstd) return std::make_unique<ZstdDecoder>();
   if (kind == Compression::xz) return std::make_unique<XzDecoder>();
   return std::make_unique<Bzip2Decoder>();
@@ -182,9 +191,9 @@ class Unpacker {
     return zeros;
   }
 
-  // gzip allows zeros after its last stream, as tapes leave them, and xz after any stream, in fours.
+  // gzip and bzip2 allow zeros after the last stream, as tapes leave them, and xz after any stream, in fours.
   bool begin_next_stream() {
-    const u64 zeros = kind_ == Compression::gzip || kind_ == Compression::xz ? skip_zeros() : 0;
+    const u64 zeros = kind_ == Compression::zstd ? 0 : skip_zeros();
     const bool has_more = fill();
     const bool is_padding = kind_ == Compression::xz ? zeros % 4 == 0 : !has_more;
     if (zeros != 0 && !is_padding) refuse("there are zeros where a stream should begin");

@@ -1,9 +1,12 @@
 #include "io/output/journal.hpp"
 
+#include <boost/algorithm/string/erase.hpp>
+#include <boost/algorithm/string/replace.hpp>
 #include <utility>
 
 #include "base/errors.hpp"
 #include "base/math.hpp"
+#include "base/text.hpp"
 
 namespace sievekit::detail {
 namespace {
@@ -27,6 +30,21 @@ std::optional<std::string> job_in(std::string_view text) {
   const size_t end = text.find('\n');
   if (!text.starts_with(kJournalMagic) || end == std::string_view::npos) return std::nullopt;
   return std::string(text.substr(kJournalMagic.size(), end - kJournalMagic.size()));
+}
+
+// A heading without its defaults and checksums, which leaves about what the user typed.
+std::string job_in_words(const std::string& heading) {
+  std::string words = heading + " ";
+  for (const std::string_view unsaid :
+       {"pattern 0 ", "residue 0 mod 1 ", "numbered on ", "in gzip frames ", "in zstd frames "})
+    boost::erase_first(words, unsaid);
+  for (const std::string_view before_number : {" of files ", " of ", " from "}) {
+    const size_t start = words.find(before_number);
+    if (start != std::string::npos) words.erase(start, words.find(' ', start + before_number.size()) - start);
+  }
+  boost::replace_first(words, " as json ", " as jsonl ");
+  boost::replace_first(words, " as json-array ", " as json ");
+  return std::string(trim(words));
 }
 
 }  // namespace
@@ -62,12 +80,17 @@ void Journal::rewind(const std::string& job) {
   end_ = heading(job).size();
 }
 
-bool Journal::take_up(const std::string& job, bool resume, bool force, const std::string& what) {
+bool Journal::take_up(const std::string& job, bool resume, bool force, const std::string& what,
+                      const std::string& leftover) {
   const std::optional<std::string> found = this->job();
   if (!found || (force && !resume)) return false;
   if (!resume) throw OutputError(ErrorKind::io, Cause::unfinished, formatted("{} is unfinished", what));
-  if (found != job)
-    fail(ErrorKind::bad_data, "{} belongs to a different job ({}), not to {}", path(), printable(*found), job);
+  if (found != job) {
+    const std::string begun = job_in_words(*found);
+    fail(ErrorKind::bad_data,
+         "{} belongs to a different job: {}{}; repeat that job to finish it, or remove {} to start over", what,
+         printable(begun), begun == job_in_words(job) ? ", with other input files or options" : "", leftover);
+  }
   rewind(job);
   return true;
 }

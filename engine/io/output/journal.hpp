@@ -26,8 +26,10 @@ class Journal {
   void start(const std::string& job);
 
   // The one rule for unfinished work. With `resume` it is continued, if it is this job's, and the result is
-  // true. With `force` it is to be started over. With neither it is refused, under the name `what`.
-  bool take_up(const std::string& job, bool resume, bool force, const std::string& what);
+  // true. With `force` it is to be started over. With neither it is refused, under the name `what`. Another
+  // job's work is forgotten once the file `leftover` is removed.
+  bool take_up(const std::string& job, bool resume, bool force, const std::string& what,
+               const std::string& leftover);
 
   // After that, visits the records until one is damaged or `believe` returns false. Appending drops the rest.
   void replay(FunctionRef<bool(const Record&)> believe);

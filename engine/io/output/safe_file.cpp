@@ -7,6 +7,7 @@
 #include "base/errors.hpp"
 #include "base/math.hpp"
 #include "io/output/journal.hpp"
+#include "machine/paths.hpp"
 
 namespace sievekit::detail {
 namespace {
@@ -43,7 +44,8 @@ class SafeFile final : public Sink {
                           formatted("{} is in the way, and cannot be resumed", partial_path_));
       }
       const bool starts_over = output.resume && found == layout.outdated_job;
-      if (unfinished && !starts_over && journal_.take_up(job, output.resume, output.force, partial_path_)) {
+      if (unfinished && !starts_over &&
+          journal_.take_up(job, output.resume, output.force, partial_path_, partial_path_)) {
         resume(layout);
       } else {
         begin(layout);
@@ -71,6 +73,7 @@ class SafeFile final : public Sink {
     });
     publish();
     closed_ = true;
+    platform::remove_file(manifest_path(path_));  // it told of the file that had this name
     if (!platform::sync_folder(folder_of(path_))) fail_system("sync", folder_of(path_));
     journal_.remove();
   }
@@ -185,6 +188,11 @@ class SafeFile final : public Sink {
 };
 
 }  // namespace
+
+std::string manifest_path(const std::string& path) {
+  const std::filesystem::path target = native_path(resolve_links(path));
+  return path_text(target.parent_path() / native_path(formatted(".{}.manifest", path_text(target.filename()))));
+}
 
 void check_may_create(const Output& output, const std::string& path) {
   if (!output.force && status_of(path))

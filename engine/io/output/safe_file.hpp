@@ -9,6 +9,10 @@ namespace sievekit::detail {
 
 std::unique_ptr<Sink> open_safe_file(const Output& output, const Layout& layout);
 
+// Where a file of primes has its manifest: .NAME.manifest, which a wildcard such as part-* does not match.
+// Replacing the file removes it.
+std::string manifest_path(const std::string& path);
+
 // Refuses a path that is taken, unless the output has `force`.
 void check_may_create(const Output& output, const std::string& path);
 

@@ -8,7 +8,7 @@
 #include "io/output/finished_file.hpp"
 #include "io/output/json_array.hpp"
 #include "io/output/safe_file.hpp"
-#include "machine/paths.hpp"
+#include "kernels/floating_point.hpp"
 #include "machine/terminal.hpp"
 
 namespace sievekit::detail {
@@ -93,7 +93,8 @@ std::unique_ptr<Sink> open_destination(const Output& output, const Layout& layou
   if (output.path.empty()) {
     if (output.resume) reject("only output to a named file can be resumed");
     if (!output.writer) reject("the output's path is empty");
-    return std::make_unique<StreamSink>(output.writer, layout);
+    return std::make_unique<StreamSink>(
+        [writer = output.writer](std::string_view bytes) { in_host_mode(writer)(bytes); }, layout);
   }
   const auto status = status_of(output.path);
   if (status && status->is_folder()) fail(ErrorKind::io, "{} is a folder; name a file", output.path);
@@ -121,7 +122,8 @@ std::string index_of(std::span<const Chunk> chunks) {
 
 void check_free_space(const std::string& path, u64 bytes) {
   std::error_code error;
-  const std::filesystem::space_info space = std::filesystem::space(native_path(folder_of(path)), error);
+  const std::filesystem::space_info space =
+      std::filesystem::space(platform::system_path(folder_of(path)), error);
   if (error || space.capacity == 0) return;  // the file system cannot say
   if (bytes > space.available) {
     fail(ErrorKind::io, "{} needs about {}, but its file system has only {} free", path, size_text(bytes),

@@ -51,8 +51,7 @@ void check_may_number(const std::string& path, u64 count) {
 }
 
 void write_numbered_files(const Output& output, const Layout& whole, Range range,
-                          FunctionRef<u64(Range)> likely_max_bytes,
-                          FunctionRef<void(Range, const Output&)> write) {
+                          FunctionRef<u64(Range)> likely_max_bytes, WritePart write) {
   const std::vector<Range> parts = cut(range, output.split, likely_max_bytes);
   check_may_number(output.path, parts.size());
   const auto path_of = [&](u64 index) { return numbered_path(output.path, index + 1, parts.size()); };
@@ -72,7 +71,7 @@ void write_numbered_files(const Output& output, const Layout& whole, Range range
     unfinished = (status_of(path_of(index)) || status_of(path_of(index) + ".partial")) && journal.job();
   u64 begun = 0;
   try {
-    if (unfinished && journal.take_up(whole_job, output.resume, output.force, output.path))
+    if (unfinished && journal.take_up(whole_job, output.resume, output.force, output.path, journal.path()))
       journal.replay([&](const Journal::Record& /*record*/) { return begun < parts.size() && ++begun != 0; });
     for (u64 index = begun; index < parts.size() && !output.resume; ++index)
       check_may_create(output, path_of(index));
@@ -91,15 +90,16 @@ void write_numbered_files(const Output& output, const Layout& whole, Range range
     if (index + 1 < begun && status_of(part.path)) continue;
     if (index + 1 == begun && status_of(part.path))
       part.force = true;  // it may be ours, or what --force was to replace
+    const auto write_part = [&] { write(parts[index], part, index + 1, parts.size()); };
     const bool is_checked = output.resume && !part.force && status_of(part.path);
     try {
-      if (is_checked) write(parts[index], part);  // a file counts as begun only once it is known to be ours
+      if (is_checked) write_part();  // a file counts as begun only once it is known to be ours
     } catch (const Error&) {
       if (index == 0) journal.remove();
       throw;
     }
     if (index >= begun) journal.append(Journal::Record{index});
-    if (!is_checked) write(parts[index], part);
+    if (!is_checked) write_part();
   }
   journal.remove();
 }

@@ -14,9 +14,11 @@ std::string numbered_path(const std::string& path, u64 number, u64 count);
 // Refuses a path that is no regular file's, or that an earlier job has numbered beyond `count`.
 void check_may_number(const std::string& path, u64 count);
 
+// Writes file `number` of `count`, from 1.
+using WritePart = FunctionRef<void(Range part, const Output& output, u64 number, u64 count)>;
+
 // Of the layout, only the names of the job are used.
 void write_numbered_files(const Output& output, const Layout& whole, Range range,
-                          FunctionRef<u64(Range)> likely_max_bytes,
-                          FunctionRef<void(Range, const Output&)> write);
+                          FunctionRef<u64(Range)> likely_max_bytes, WritePart write);
 
 }  // namespace sievekit::detail

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "base/errors.hpp"
+#include "base/math.hpp"
 
 namespace sievekit::detail {
 namespace {

@@ -9,9 +9,6 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "base/errors.hpp"
-#include "machine/posix/lock_folder.hpp"
-
 #ifdef __linux__
 #include <sys/syscall.h>
 #endif
@@ -69,20 +66,32 @@ i64 patiently(int descriptor, short event, const Call& call) {
   }
 }
 
+// With a standard stream closed, the system hands out its number. Messages would then be written to our file.
+int above_standard_streams(int descriptor) {
+  if (descriptor < 0 || descriptor > kStandardError) return descriptor;
+  const int moved = duplicate(descriptor);
+  const int cause = errno;
+  close(descriptor);
+  errno = cause;
+  return moved;
+}
+
 }  // namespace
 
+std::filesystem::path system_path(const std::string& path) { return path; }
+
 int open_file(const std::string& path, OpenMode mode) {
-  return open(path.c_str(), flags_of(mode) | O_CLOEXEC | O_NOCTTY, 0666);
+  return above_standard_streams(open(path.c_str(), flags_of(mode) | O_CLOEXEC | O_NOCTTY, 0666));
 }
 
 int open_temporary(const std::string& folder) {
   std::string path = (folder.empty() ? "/tmp" : folder) + "/sievekit-XXXXXX";
   const int descriptor = mkostemp(path.data(), O_CLOEXEC);
   if (descriptor >= 0) unlink(path.c_str());
-  return descriptor;
+  return above_standard_streams(descriptor);
 }
 
-int duplicate(int descriptor) { return fcntl(descriptor, F_DUPFD_CLOEXEC, 0); }
+int duplicate(int descriptor) { return fcntl(descriptor, F_DUPFD_CLOEXEC, kStandardError + 1); }
 
 bool close_file(int descriptor) { return close(descriptor) == 0 || errno == EINTR; }
 
@@ -97,6 +106,13 @@ std::optional<FileStatus> status_of_descriptor(int descriptor) {
 }
 
 bool can_seek(int descriptor) { return lseek(descriptor, 0, SEEK_CUR) >= 0; }
+
+bool becomes_ready(int descriptor, Transfer transfer) {
+  constexpr int kMilliseconds = 100;  // as often as a job reports its progress
+  pollfd wanted{descriptor, static_cast<short>(transfer == Transfer::read ? POLLIN : POLLOUT), 0};
+  const int ready = poll(&wanted, 1, kMilliseconds);
+  return ready > 0 || (ready < 0 && errno != EINTR);  // the transfer will name any fault
+}
 
 i64 read_some(int descriptor, std::span<char> buffer) {
   return patiently(descriptor, POLLIN, [&] { return read(descriptor, buffer.data(), buffer.size()); });
@@ -133,13 +149,13 @@ bool sync_folder(const std::string& folder) {
   return has_synced;
 }
 
-std::shared_ptr<void> lock_file(int descriptor, const std::string& path, const std::string& busy) {
-  if (flock(descriptor, LOCK_EX | LOCK_NB) == 0) return nullptr;
-  if (errno == EWOULDBLOCK) fail(ErrorKind::io, busy);
+Locking lock_file(int descriptor) {
   constexpr int kKernelUnsupported = 524;  // ENOTSUPP, which Lustre and NFS let through
-  if (errno != ENOSYS && errno != ENOLCK && errno != EOPNOTSUPP && errno != kKernelUnsupported)
-    fail_system("lock", path);
-  return std::make_shared<LockFolder>(path, busy);
+  if (flock(descriptor, LOCK_EX | LOCK_NB) == 0) return Locking::done;
+  if (errno == EWOULDBLOCK) return Locking::busy;
+  const bool has_no_locks =
+      errno == ENOSYS || errno == ENOLCK || errno == EOPNOTSUPP || errno == kKernelUnsupported;
+  return has_no_locks ? Locking::unsupported : Locking::failed;
 }
 
 bool rename_if_free([[maybe_unused]] const std::string& from, [[maybe_unused]] const std::string& to) {
@@ -158,6 +174,19 @@ bool rename_over(const std::string& from, const std::string& to) {
 }
 
 bool remove_file(const std::string& path) { return unlink(path.c_str()) == 0; }
+
+bool make_folder(const std::string& path) { return mkdir(path.c_str(), kPermissionBits) == 0; }
+
+bool remove_empty_folder(const std::string& path) { return rmdir(path.c_str()) == 0; }
+
+std::optional<std::vector<std::string>> names_in_folder(const std::string& path) {
+  std::vector<std::string> names;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(path, error), end; entry != end; entry.increment(error))
+    names.push_back(entry->path().filename());
+  errno = error.value();
+  return error ? std::nullopt : std::optional(names);
+}
 
 void make_writable(const std::string& path) {
   struct stat status {};

@@ -8,6 +8,9 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cerrno>
+#include <climits>
+#include <csignal>
 #include <cstdlib>
 #include <ctime>
 #include <numeric>
@@ -139,6 +142,10 @@ u64 surely_free_threads() {
 bool is_forked_child() { return forked; }
 
 u64 process_id() { return static_cast<u64>(getpid()); }
+
+bool has_process_ended(u64 id) {
+  return id != 0 && id <= INT_MAX && kill(static_cast<pid_t>(id), 0) != 0 && errno == ESRCH;
+}
 
 void* allocate_aligned(size_t alignment, size_t bytes) { return std::aligned_alloc(alignment, bytes); }
 

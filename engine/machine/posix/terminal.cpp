@@ -26,6 +26,8 @@ std::vector<std::string> program_arguments(int argc, const char* const* argv) {
   return {argv + std::min(argc, 1), argv + argc};
 }
 
+std::vector<std::string> paths_matching(const std::string& operand) { return {operand}; }
+
 bool is_terminal(int descriptor) { return isatty(descriptor) != 0; }
 
 unsigned terminal_columns() {

@@ -64,7 +64,7 @@ bool succeeded(BOOL result) {
 }
 
 int open_descriptor(const std::string& path, DWORD access, DWORD disposition, DWORD flags) {
-  HANDLE file = CreateFileW(to_utf16(path).c_str(), access, kShareAll, nullptr, disposition, flags, nullptr);
+  HANDLE file = CreateFileW(system_path(path).c_str(), access, kShareAll, nullptr, disposition, flags, nullptr);
   if (!succeeded(file != INVALID_HANDLE_VALUE ? TRUE : FALSE)) return -1;
   const int descriptor = _open_osfhandle(reinterpret_cast<intptr_t>(file), _O_BINARY | _O_NOINHERIT);
   if (descriptor < 0) CloseHandle(file);
@@ -108,8 +108,8 @@ i64 write_to_console(HANDLE console, std::string_view bytes) {
 
 // A transfer at an offset moves the file's position, so that is put back. The system does one transfer at a
 // time on a handle anyway, so the lock costs little.
-template <class Transfer>
-i64 transfer_at(int descriptor, u64 offset, const Transfer& transfer) {
+template <class Move>
+i64 transfer_at(int descriptor, u64 offset, const Move& transfer) {
   static std::array<std::mutex, 64> locks;
   const std::lock_guard lock(locks.at(static_cast<size_t>(descriptor) % locks.size()));
   HANDLE file = handle_of(descriptor);
@@ -122,7 +122,8 @@ i64 transfer_at(int descriptor, u64 offset, const Transfer& transfer) {
 }
 
 bool move_file(const std::string& from, const std::string& to, DWORD flags) {
-  return succeeded(MoveFileExW(to_utf16(from).c_str(), to_utf16(to).c_str(), flags | MOVEFILE_WRITE_THROUGH));
+  return succeeded(
+      MoveFileExW(system_path(from).c_str(), system_path(to).c_str(), flags | MOVEFILE_WRITE_THROUGH));
 }
 
 std::string unused_name(const std::string& stem) {
@@ -131,6 +132,18 @@ std::string unused_name(const std::string& stem) {
 }
 
 }  // namespace
+
+// The prefix lifts the limit, but turns off the system's own reading of slashes, dots and names such as NUL. So
+// only a long path gets it, and only once it has been read.
+std::filesystem::path system_path(const std::string& path) {
+  constexpr size_t kMaxPlainLetters = MAX_PATH - 12;  // a folder's name must leave room for a file in it
+  const std::wstring given = to_utf16(path);
+  std::wstring full(GetFullPathNameW(given.c_str(), 0, nullptr, nullptr), L'\0');
+  full.resize(GetFullPathNameW(given.c_str(), static_cast<DWORD>(full.size()), full.data(), nullptr));
+  if (full.empty()) return given;
+  if (full.size() < kMaxPlainLetters || full.starts_with(LR"(\\?\)")) return full;
+  return full.starts_with(LR"(\\)") ? LR"(\\?\UNC)" + full.substr(1) : LR"(\\?\)" + full;
+}
 
 int open_file(const std::string& path, OpenMode mode) {
   constexpr DWORD kBoth = GENERIC_READ | GENERIC_WRITE;
@@ -189,6 +202,9 @@ std::optional<FileStatus> status_of_descriptor(int descriptor) {
 
 bool can_seek(int descriptor) { return GetFileType(handle_of(descriptor)) != FILE_TYPE_PIPE; }
 
+// Windows cannot wait on a pipe for a limited time. The program hears of Ctrl-C on another thread.
+bool becomes_ready(int /*descriptor*/, Transfer /*transfer*/) { return true; }
+
 i64 read_some(int descriptor, std::span<char> buffer) {
   return read_from(handle_of(descriptor), buffer, nullptr);
 }
@@ -222,13 +238,15 @@ bool sync_file(int descriptor) {
 bool sync_folder(const std::string& /*folder*/) { return true; }  // each rename is written through
 
 // A lock here also keeps readers out, so it is on a byte that no file reaches.
-std::shared_ptr<void> lock_file(int descriptor, const std::string& path, const std::string& busy) {
+Locking lock_file(int descriptor) {
   OVERLAPPED place = place_at(u64{1} << 62);
-  if (succeeded(LockFileEx(handle_of(descriptor), LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY, 0, 1, 0,
-                           &place)))
-    return nullptr;
-  if (errno == EBUSY) fail(ErrorKind::io, busy);
-  fail_system("lock", path);
+  constexpr DWORD kAloneOrNotAtAll = LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY;
+  if (succeeded(LockFileEx(handle_of(descriptor), kAloneOrNotAtAll, 0, 1, 0, &place))) return Locking::done;
+  if (errno == EBUSY) return Locking::busy;
+  const DWORD error = GetLastError();
+  const bool has_no_locks = error == ERROR_INVALID_FUNCTION || error == ERROR_NOT_SUPPORTED ||
+                            error == ERROR_CALL_NOT_IMPLEMENTED || error == ERROR_INVALID_PARAMETER;
+  return has_no_locks ? Locking::unsupported : Locking::failed;
 }
 
 bool rename_if_free(const std::string& from, const std::string& to) { return move_file(from, to, 0); }
@@ -248,11 +266,36 @@ bool rename_over(const std::string& from, const std::string& to) {
 
 bool remove_file(const std::string& path) {
   make_writable(path);
-  return succeeded(DeleteFileW(to_utf16(path).c_str()));
+  return succeeded(DeleteFileW(system_path(path).c_str()));
+}
+
+bool make_folder(const std::string& path) {
+  return succeeded(CreateDirectoryW(system_path(path).c_str(), nullptr));
+}
+
+bool remove_empty_folder(const std::string& path) {
+  return succeeded(RemoveDirectoryW(system_path(path).c_str()));
+}
+
+std::optional<std::vector<std::string>> names_matching(const std::string& pattern) {
+  WIN32_FIND_DATAW entry{};
+  HANDLE search = FindFirstFileW(system_path(pattern).c_str(), &entry);
+  if (!succeeded(search != INVALID_HANDLE_VALUE ? TRUE : FALSE)) return std::nullopt;
+  std::vector<std::string> names;
+  do {
+    const std::string name = to_utf8(&entry.cFileName[0]);
+    if (name != "." && name != "..") names.push_back(name);
+  } while (FindNextFileW(search, &entry) != FALSE);
+  FindClose(search);
+  return names;
+}
+
+std::optional<std::vector<std::string>> names_in_folder(const std::string& path) {
+  return names_matching(path + "/*");
 }
 
 void make_writable(const std::string& path) {
-  const std::wstring name = to_utf16(path);
+  const std::filesystem::path name = system_path(path);
   const DWORD attributes = GetFileAttributesW(name.c_str());
   if (attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_READONLY) != 0)
     SetFileAttributesW(name.c_str(), attributes & ~DWORD{FILE_ATTRIBUTE_READONLY});

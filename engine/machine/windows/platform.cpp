@@ -123,6 +123,15 @@ bool is_forked_child() { return false; }
 
 u64 process_id() { return GetCurrentProcessId(); }
 
+bool has_process_ended(u64 id) {
+  if (id == 0 || id > kMax32) return false;
+  HANDLE process = OpenProcess(SYNCHRONIZE, FALSE, static_cast<DWORD>(id));
+  if (process == nullptr) return GetLastError() == ERROR_INVALID_PARAMETER;
+  const bool has_ended = WaitForSingleObject(process, 0) == WAIT_OBJECT_0;
+  CloseHandle(process);
+  return has_ended;
+}
+
 // Huge pages take a privilege that few users have, so there is no use in aligning to one.
 void* allocate_aligned(size_t alignment, size_t bytes) {
   constexpr size_t kPageBytes = 4096;

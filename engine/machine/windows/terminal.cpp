@@ -1,5 +1,6 @@
 #include "machine/terminal.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <new>
 
@@ -30,10 +31,24 @@ std::vector<std::string> program_arguments(int /*argc*/, const char* const* /*ar
   wchar_t** words = nullptr;
   wchar_t** environment = nullptr;
   int new_mode = 0;
-  if (__wgetmainargs(&count, &words, &environment, 1, &new_mode) != 0) throw std::bad_alloc();
+  if (__wgetmainargs(&count, &words, &environment, /*expands_wildcards=*/0, &new_mode) != 0)
+    throw std::bad_alloc();
   std::vector<std::string> arguments;
   for (int i = 1; i < count; ++i) arguments.push_back(to_utf8(words[i]));
   return arguments;
+}
+
+std::vector<std::string> paths_matching(const std::string& operand) {
+  const std::string folder = operand.substr(0, operand.find_last_of("/\\:") + 1);
+  const std::string pattern = operand.substr(folder.size());
+  if (pattern.find_first_of("*?") == std::string::npos) return {operand};
+  std::vector<std::string> paths;
+  for (const std::string& name : names_matching(operand).value_or(std::vector<std::string>())) {
+    // As in a shell. Otherwise part-* would find the manifest .part-1.txt.manifest, by its short name.
+    if (!name.starts_with('.') || pattern.starts_with('.')) paths.push_back(folder + name);
+  }
+  std::ranges::sort(paths);
+  return paths.empty() ? std::vector{operand} : paths;
 }
 
 // The C library would take NUL for a terminal too.

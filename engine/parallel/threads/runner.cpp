@@ -72,6 +72,7 @@ class PhaseRun {
 
   void help(unsigned worker) {
     const Pin pin(job_, worker);
+    const HelperFloatMode float_mode(host_mode_);
     const MemoryAccount::Scope account(job_.account());
     Lock lock(mutex_);
     while (const std::optional<Step> step = failure_ ? std::nullopt : take(worker)) {
@@ -107,6 +108,7 @@ class PhaseRun {
   const PhaseWork& work_;
   Job& job_;
   const Consumer* consumer_;
+  FloatMode host_mode_ = host_float_mode();
 
   std::mutex mutex_;  // guards all that follows
   std::condition_variable changed_;

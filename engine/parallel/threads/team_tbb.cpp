@@ -1,4 +1,6 @@
 #include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/task.h>
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
 
@@ -16,15 +18,25 @@ ThreadLimit::ThreadLimit(unsigned threads)
 ThreadLimit::~ThreadLimit() = default;
 
 namespace detail {
+namespace {
+
+// A thread that is in no arena has an implicit one, with a slot for every core. One task there wakes all its
+// threads, whatever the plan or a container's quota says.
+bool caller_is_in_an_arena() {
+  const bool is_in_a_task = tbb::task::current_context() != nullptr;
+  return is_in_a_task || tbb::this_task_arena::max_concurrency() != tbb::info::default_concurrency();
+}
+
+}  // namespace
 
 struct Team::Arena : tbb::task_arena {
   using tbb::task_arena::task_arena;
 };
 
-Team::Team(unsigned threads, bool inherit) : inherit_(inherit) {
+Team::Team(unsigned threads, bool may_inherit) : inherit_(may_inherit && caller_is_in_an_arena()) {
   // An arena larger than this would print a warning.
   size_t allowed = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
-  if (inherit) allowed = std::min(allowed, static_cast<size_t>(tbb::this_task_arena::max_concurrency()));
+  if (inherit_) allowed = std::min(allowed, static_cast<size_t>(tbb::this_task_arena::max_concurrency()));
   size_ = static_cast<unsigned>(std::min<size_t>(threads, allowed));
 }
 

@@ -44,6 +44,7 @@ class BlockWriter {
   bool reserve(Encoded& encoded);
   [[nodiscard]] bool writes_later() const { return sink_->writes_later(); }
   void finish();
+  [[nodiscard]] u64 primes() const { return sink_->at().rows; }
   void abandon() { sink_->abandon(); }
 
  private:

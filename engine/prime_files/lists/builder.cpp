@@ -8,6 +8,7 @@ namespace sievekit::detail {
 void ListBuilder::add(u128 member, u64 line, std::string_view advice) {
   row_.push_back(member);
   row_line_ = line;
+  if (is_testing() && !first_composite_ && !is_prime_number(member)) first_composite_ = {{member}, line};
   if (row_.size() < pattern_.members()) return;
 
   const u128 previous = rows_ == 0 ? 0 : last_.members.front();
@@ -25,6 +26,13 @@ void ListBuilder::add(u128 member, u64 line, std::string_view advice) {
   last_.members.swap(row_);
   last_.line = line;
   row_.clear();
+}
+
+void ListBuilder::add_match_at(u128 first, u64 line) {
+  if (pattern_.members() == 1) return add(first, line);
+  const std::vector<u128> members = guard_.match_at(first);
+  if (members.empty()) input_.refuse_at(line, formatted("{} is extra: no match begins there", first));
+  for (const u128 member : members) add(member, line);
 }
 
 // A possible member gets a chunk of its own, which is dropped if it proves to be the count.
@@ -48,7 +56,7 @@ void ListBuilder::settle_count(const Count& count) {
 }
 
 void ListBuilder::take_plain_lines() {
-  if (rows_ == 0 || pattern_.members() != 1 || pattern_.modulus() != 1 || last_.members.front() > kMax64)
+  if (is_testing() || pattern_.members() != 1 || pattern_.modulus() != 1 || last_.members.front() > kMax64)
     return;
   while (input_.peek() != TextInput::kEnd) {
     plain_numbers_.clear();
@@ -76,6 +84,10 @@ void ListBuilder::finish() {
   if (count_) settle_count(*count_);
   if (rows_ == 0) return;
   guard_.check(first_, last_);
+  if (first_composite_)
+    input_.refuse_at(first_composite_->line,
+                     formatted("{} is extra: it is not prime, so this is not a list of primes alone",
+                               first_composite_->members.front()));
   const WideRange range{first_.members.front(),
                         pattern_.has_forms() ? last_.members.front() : last_.members.back()};
   if (range.last > kMax64 && range.size() > Frame::kMaxWidth)

@@ -19,6 +19,9 @@ class ListBuilder {
   // `advice` ends the message if the member does not fit.
   void add(u128 member, u64 line, std::string_view advice = {});
 
+  // Adds the row that has this first member.
+  void add_match_at(u128 first, u64 line);
+
   // Before any member: a number that is the count of the rows after it or, if it is not that, maybe the first.
   void add_count(u128 count, u64 line, bool may_be_member);
 
@@ -35,6 +38,7 @@ class ListBuilder {
     bool may_be_member;
   };
 
+  [[nodiscard]] bool is_testing() const { return rows_ * pattern_.members() < kTestedMembers; }
   void settle_count(const Count& count);
 
   TextInput& input_;
@@ -47,6 +51,7 @@ class ListBuilder {
   u64 rows_ = 0;
   ListEnd first_;
   ListEnd last_;
+  std::optional<ListEnd> first_composite_;
   Appender<u64> plain_numbers_;
 };
 

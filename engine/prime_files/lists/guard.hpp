@@ -36,6 +36,8 @@ class ListGuard {
 
   void check(const ListEnd& first, const ListEnd& last) const;
 
+  // The members of the match that begins at n; none if none does.
+  [[nodiscard]] std::vector<u128> match_at(u128 n) const;
   [[nodiscard]] bool begins_match(u128 n) const { return !match_at(n).empty(); }
   [[nodiscard]] bool are_neighbours(u128 lower, u128 upper) const;
 
@@ -46,8 +48,6 @@ class ListGuard {
     bool may_be_row;
   };
 
-  // These give a match's members, or nothing.
-  [[nodiscard]] std::vector<u128> match_at(u128 n) const;
   [[nodiscard]] std::vector<u128> match_beside(u128 n, bool above) const;
 
   void check_end(const ListEnd& end, const char* verb) const;

@@ -95,6 +95,12 @@ Numeral read_numeral(std::string_view text) {
   return read_float(text);
 }
 
+bool may_be_digit_group(std::string_view text, std::string_view before) {
+  if (text.size() != 3 || text[0] != '0' || before.empty() || before.size() > 3) return false;
+  const bool is_padded = before.size() == 3 && before[0] == '0';
+  return !is_padded && std::ranges::all_of(text, is_digit) && std::ranges::all_of(before, is_digit);
+}
+
 std::string numeral_fault(std::string_view text) {
   return formatted("{} {}", quote(text), read_numeral(text).fault);
 }

@@ -27,6 +27,10 @@ struct Numeral {
 // Reads 1009, 0x3F1, 1_009, "1,009", "1 009", and floats that show every digit, such as 1.009e+03.
 Numeral read_numeral(std::string_view text);
 
+// Whether the text is like the 009 of "1,009" or "1 009". In a list that is padded with zeros, the number
+// before it has a leading zero too.
+bool may_be_digit_group(std::string_view text, std::string_view before);
+
 // "'TEXT' is not a number", or whatever else is wrong with it.
 std::string numeral_fault(std::string_view text);
 

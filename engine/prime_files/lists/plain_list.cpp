@@ -196,13 +196,19 @@ class PlainReader {
     return std::nullopt;
   }
 
-  // Rows of a b-file are pairs whose first numbers count up. One pair alone shows nothing of that.
+  // Rows of a b-file are pairs whose first numbers count up. One pair alone shows nothing of that. A
+  // b-file of matches has their first members.
   bool begins_bfile() {
-    if (list_.pattern().members() != 1 || !is_pair(line_)) return false;
+    if (!is_pair(line_)) return false;
     const u128 index = line_.tokens[0].numeral.value;
     const u128 prime = line_.tokens[1].numeral.value;
+    const size_t members = list_.pattern().members();
+    if (members == 2 && row_fault(0, std::array{index, prime}, list_.pattern()).empty() &&
+        is_prime_number(index))
+      return false;
     const TokenLine& next = list_line_ahead();
     if (!next.tokens.empty()) return is_pair(next) && next.tokens[0].numeral.value == index + 1;
+    if (members > 1) return !list_.guard().begins_match(index);
     if (!list_.guard().begins_match(index) || index >= prime) return true;
     if (list_.guard().are_neighbours(index, prime) || (prime <= kMax64 && index > max_primes({0, prime})))
       return false;
@@ -225,7 +231,7 @@ class PlainReader {
       if (!has_next_index)
         input_.refuse_at(line_.number, formatted("row {} follows row {}; if this is no b-file, give --column",
                                                  first.numeral.value, index - 1));
-      list_.add(line_.tokens[1].numeral.value, line_.number);
+      list_.add_match_at(line_.tokens[1].numeral.value, line_.number);
       ++index;
     } while (next_line());
   }

@@ -26,12 +26,6 @@ constexpr auto kRoles = [] {
 
 Role role_of(int c) { return c == TextInput::kEnd ? Role::separator : kRoles[static_cast<u8>(c)]; }
 
-// The 009 of "1,009" or "1 009". In a list that is padded with zeros, the number before has three digits too.
-bool may_be_digit_group(const Token& token, const Token& before) {
-  return token.numeral.is_whole() && token.text.size() == 3 && token.text[0] == '0' && token.text[1] != 'x' &&
-         before.numeral.is_whole() && before.text.size() < 3;
-}
-
 }  // namespace
 
 bool PlainTokens::separates(char c) const {
@@ -58,7 +52,7 @@ void PlainTokens::read_word(TokenLine& line) {
   } else {
     token.numeral = read_numeral(token.text);
   }
-  if (!line.tokens.empty() && may_be_digit_group(token, line.tokens.back()))
+  if (!line.tokens.empty() && may_be_digit_group(token.text, line.tokens.back().text))
     token.numeral = {Numeral::Kind::doubtful, 0,
                      "may be a group of a longer number's digits; write numbers without groups"};
   line.tokens.push_back(std::move(token));

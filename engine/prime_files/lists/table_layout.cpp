@@ -74,9 +74,15 @@ class LayoutFinder {
     if (!header_is_named_) layout_.body = first_row_of_data();
     if (body().empty()) return {.body = layout_.body};
     layout_.is_keyed = is_numeric_cell(body()[0][0]);
-    if (!named && is_all_cells()) return layout_;
+    if (!named) refuse_leading_zeros();
+    if (!named && is_all_cells(0)) return layout_;
 
     profile_columns();
+    const bool may_be_numbered_grid = layout_.counter == 0 && profiles_.size() > 1 + request_.pattern.members();
+    if (!named && may_be_numbered_grid && is_all_cells(1)) {
+      layout_.first_cell = 1;
+      return layout_;
+    }
     if (named) {
       layout_.columns.resize(request_.pattern.members());
       std::iota(layout_.columns.begin(), layout_.columns.end(), *named);
@@ -138,21 +144,24 @@ class LayoutFinder {
     return is_numbered && sample_.size() > 1 ? 1 : body;
   }
 
-  [[nodiscard]] bool is_all_cells() const {
+  // Whether the cells from this column on make a list, row after row.
+  [[nodiscard]] bool is_all_cells(size_t first_cell) const {
     const size_t members = request_.pattern.members();
     std::vector<u128> numbers;
     size_t rows = 0;
     for (const TableRow& row : body()) {
       if (!layout_.holds_data(row)) continue;
       ++rows;
-      for (size_t column = 0; column < row.size(); ++column) {
+      for (size_t column = first_cell; column < row.size(); ++column) {
         if (row[column].empty()) continue;
         const Numeral cell = read_numeral(row[column]);
         if (!cell.is_whole()) return false;
         numbers.push_back(cell.value);
       }
     }
-    if (!layout_.holds_data(body()[0]) || !is_prime_number(numbers[0])) return false;
+    if (!layout_.holds_data(body()[0]) || numbers.empty() || !is_prime_number(numbers[0])) return false;
+    // Beside a counter, columns such as p and p + 1 ascend along the rows too.
+    if (first_cell != 0 && !std::ranges::all_of(numbers, is_prime_number)) return false;
     if (rows == 1 && header_names() > members) return false;  // its cells are of different kinds
     for (size_t at = 0; at + members <= numbers.size(); at += members) {
       const u128 previous = at == 0 ? 0 : numbers[at - members];
@@ -215,6 +224,23 @@ class LayoutFinder {
     return names;
   }
 
+  // 2,003 is one number, unless the header has a name for each of the two cells.
+  void refuse_leading_zeros() const {
+    for (const TableRow& row : body()) {
+      for (size_t column = 1; delimiter_ == ',' && column < row.size() && header_names() < row.size();
+           ++column) {
+        if (may_be_digit_group(row[column], row[column - 1])) refuse_as_ambiguous(row, column);
+      }
+    }
+  }
+
+  [[noreturn]] void refuse_as_ambiguous(const TableRow& row, size_t column) const {
+    const std::string joined = formatted("{},{}", row[column - 1], row[column]);
+    input_.refuse_at(row.line,
+                     formatted("{} may be one number or two; write numbers without groups, or give --column",
+                               quote(joined)));
+  }
+
   // Without quotes, the numbers 1,009 and 1,013 look like two columns.
   void refuse_digit_groups() const {
     const size_t column = layout_.columns[0];
@@ -222,8 +248,7 @@ class LayoutFinder {
       return;
     const std::string joined = formatted("{},{}", body()[0][column - 1], body()[0][column]);
     if (body()[0][column].size() == 3 && read_numeral(joined).is_whole())
-      refuse(formatted("{} may be one number or two; write numbers without groups, or give --column",
-                       quote(joined)));
+      refuse_as_ambiguous(body()[0], column);
   }
 
   Rows sample_;

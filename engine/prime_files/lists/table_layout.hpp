@@ -11,6 +11,7 @@ namespace sievekit::detail {
 struct TableLayout {
   size_t body = 0;                  // the first row of data; the one before it is the header
   std::vector<size_t> columns{};    // one for each member of a row; none if the list is all the cells
+  size_t first_cell = 0;            // then, of each row
   std::optional<size_t> counter{};  // a column that counts the rows
   bool is_keyed = false;  // rows of data begin with a number, so one that begins with a word is a remark
 

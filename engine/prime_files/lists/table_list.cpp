@@ -35,7 +35,8 @@ class TableReader {
       if (index + 1 == layout_.body) take_header(sample[index]);
       if (index >= layout_.body) take_row(sample[index]);
     }
-    const bool may_have_plain_lines = layout_.columns.empty() || layout_.columns[0] == 0;
+    const bool may_have_plain_lines =
+        layout_.columns.empty() ? layout_.first_cell == 0 : layout_.columns[0] == 0;
     for (TableRow row; rows_.read(row);) {
       take_row(row);
       if (may_have_plain_lines && !first_remark_ && !row.is_cut) list_.take_plain_lines();
@@ -120,7 +121,7 @@ class TableReader {
     if (row.is_cut && !layout_.columns.empty())
       input_.refuse_at(row.line, "this row has too many cells for a table");
     for (const size_t column : layout_.columns) add_cell(row[column], row.line);
-    for (size_t column = 0; layout_.columns.empty() && column < row.size(); ++column) {
+    for (size_t column = layout_.first_cell; layout_.columns.empty() && column < row.size(); ++column) {
       if (!row[column].empty()) add_cell(row[column], row.line);
     }
   }

@@ -25,7 +25,7 @@ char find_delimiter(TextInput& input, char otherwise) {
       split(input.look_ahead(kSampleBytes).substr(0, kSampleBytes), '\n');
   char best = otherwise;
   i64 most_lines = 0;
-  for (const char delimiter : {'\t', ';', ','}) {  // beside the others, a comma may be a decimal one
+  for (const char delimiter : {'\t', '|', ';', ','}) {  // beside the others, a comma may be a decimal one
     const i64 fitting_lines = std::ranges::count_if(lines, [&](std::string_view line) {
       const std::vector<std::string_view> cells = split(line, delimiter);
       return cells.size() > 1 && std::ranges::any_of(cells, is_number_cell);
@@ -80,16 +80,24 @@ void TableRows::read_cell(TableRow& row) {
   row.ends.push_back(row.text.size());
 }
 
+void TableRows::skip_opening_bar() {
+  while (input_.peek() == ' ') input_.skip();
+  if (input_.peek() == '|') input_.skip();
+}
+
 bool TableRows::read(TableRow& row) {
   row.text.clear();
   while (row.text.empty() && input_.peek() != TextInput::kEnd) {
     row.ends.clear();
     row.line = input_.line();
+    if (delimiter_ == '|') skip_opening_bar();
     do {
       read_cell(row);
       row.is_cut = input_.peek() == delimiter_;
       if (input_.peek() != TextInput::kEnd) input_.skip();
     } while (row.is_cut && row.size() < kMaxPieceCells);
+    const bool is_markdown_rule = delimiter_ == '|' && row.text.find_first_not_of("-:") == std::string::npos;
+    if (is_markdown_rule) row.text.clear();
   }
   return !row.text.empty();
 }

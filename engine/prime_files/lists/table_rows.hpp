@@ -1,4 +1,4 @@
-// Cuts text into the rows and cells of RFC 4180.
+// Cuts text into the rows and cells of RFC 4180, or of a Markdown table.
 #pragma once
 
 #include <vector>
@@ -24,8 +24,8 @@ struct TableRow {
   }
 };
 
-// The one of tab, semicolon and comma that sets a number apart in the most lines at the start of the input.
-// If none does, it is `otherwise`.
+// The one of tab, bar, semicolon and comma that sets a number apart in the most lines at the start of the
+// input. If none does, it is `otherwise`.
 char find_delimiter(TextInput& input, char otherwise);
 
 class TableRows {
@@ -37,6 +37,7 @@ class TableRows {
   bool read(TableRow& row);
 
  private:
+  void skip_opening_bar();
   void read_cell(TableRow& row);
   void read_quoted(std::string& cell);
 

@@ -20,6 +20,7 @@ class ArrayReader final : public PrimeReader {
       array_.rows = ceil_div(file_.size(), row_bytes());
     }
     require_size(file_.size(), saturating_add(array_.offset, saturating_mul(array_.rows, row_bytes())));
+    test_first_members();
   }
 
   [[nodiscard]] u64 chunks() const override { return ceil_div(array_.rows, chunk_rows_); }
@@ -55,6 +56,15 @@ class ArrayReader final : public PrimeReader {
 
  private:
   [[nodiscard]] u64 row_bytes() const { return array_.item_bytes * columns(); }
+
+  void test_first_members() const {
+    std::vector<u64> members(std::min(kTestedMembers, array_.rows * columns()));
+    read(0, members);
+    for (size_t i = 0; i < members.size(); ++i) {
+      if (!is_prime(members[i]))
+        refuse(formatted("is faulty at item {}: {} is extra: it is not prime", i + 1, members[i]));
+    }
+  }
 
   void read(u64 first, std::span<u64> numbers) const {
     const size_t size = array_.item_bytes;

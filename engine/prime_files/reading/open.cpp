@@ -45,12 +45,13 @@ std::unique_ptr<PrimeReader> open_reader(const std::string& path, const Input& i
   const Format expected = named_format(input, path);
   if (path.ends_with(".partial"))
     throw OutputError(ErrorKind::bad_data, Cause::partial, formatted("{} is unfinished", path));
+  Job job(options);  // opening a FIFO can wait, and the job is how that is interrupted
   const auto file = std::make_shared<File>(path, OpenMode::read);
   const FileStatus status = file->status();
   if (status.is_folder()) fail(ErrorKind::io, "{} is a folder, not a regular file", path);
   const bool is_stream = !status.is_regular() || descriptor_named(path);
 
-  Job job(options, status.size);
+  job.expect(status.size);
   ByteSource source = [&](std::span<char> buffer) {
     const size_t size = read_some(file->descriptor(), buffer, path);
     job.advance(size);
@@ -82,17 +83,21 @@ std::unique_ptr<PrimeReader> open_reader(const std::string& path, const Input& i
                              input.pattern, status.size, start};
   std::optional<StoredBytes> in_place;
   if (!is_stream && kind == Compression::none) in_place.emplace(file, storage);
+  const auto with_manifest = [is_stream](std::unique_ptr<PrimeReader> reader) {
+    if (!is_stream) reader->find_manifest();
+    return reader;
+  };
   if (!is_binary(origin.format)) {
     auto reader = open_text_reader(std::move(origin), input, source, in_place, storage);
     if (!is_stream && has_changed(status, file->status())) reader->refuse("changed while it was being read");
-    return reader;
+    return with_manifest(std::move(reader));
   }
   if (!input.column.empty())
     reject("{} is in the {} format, which has no columns to choose from", path, name_of(origin.format));
   StoredBytes stored = in_place ? *in_place : StoredBytes(source, storage);
   origin.plain_bytes = stored.size();
-  return origin.format == Format::primes ? open_block_reader(std::move(origin), std::move(stored))
-                                         : open_array_reader(std::move(origin), std::move(stored));
+  const auto open_binary = origin.format == Format::primes ? open_block_reader : open_array_reader;
+  return with_manifest(open_binary(std::move(origin), std::move(stored)));
 }
 
 }  // namespace sievekit::detail

@@ -1,6 +1,8 @@
 #include "prime_files/reading/reader.hpp"
 
 #include "base/errors.hpp"
+#include "base/text.hpp"
+#include "io/output/safe_file.hpp"
 #include "io/words.hpp"
 #include "sieve/eratosthenes/planes.hpp"
 
@@ -28,6 +30,34 @@ u128 whole_number(u64 low_word, u128 start) { return start + (low_word - static_
 
 void PrimeReader::refuse(const std::string& cause) const {
   fail(ErrorKind::bad_data, "{} {}", origin_.path, cause);
+}
+
+std::string PrimeReader::misfit_of(const Manifest& manifest) const {
+  if (manifest.pattern != trim(describe_pattern(origin_.pattern)))
+    return "it was written for another pattern or residue class than the one given";
+  if (manifest.count != rows())
+    return formatted("the file should have {} rows, and has {}", manifest.count, rows());
+  const bool stores_other_range =
+      origin_.stored_range && !manifest.range.empty() && origin_.stored_range != manifest.range;
+  if (stores_other_range || count(firsts_in(manifest.range, origin_.pattern)) != rows())
+    return formatted("the file should cover {} to {}", manifest.range.first, manifest.range.last);
+  return {};
+}
+
+void PrimeReader::find_manifest() {
+  try {
+    manifest_ = read_manifest(origin_.path);
+    if (manifest_) manifest_fault_ = misfit_of(*manifest_);
+  } catch (const Error& error) {
+    manifest_fault_ = error.what();
+  }
+  if (!manifest_fault_.empty()) manifest_.reset();
+}
+
+void PrimeReader::refuse_if_manifest_has_fault() const {
+  if (manifest_fault_.empty()) return;
+  refuse(formatted("does not fit its manifest {}: {}; if the file was changed on purpose, remove the manifest",
+                   manifest_path(origin_.path), manifest_fault_));
 }
 
 void PrimeReader::require_size(u64 size, u64 expected) const {
@@ -87,6 +117,11 @@ std::vector<u128> PrimeReader::row(u64 index) const {
   for (const LinearForm& form : origin_.pattern.forms()) whole.push_back(value_of(form, first));
   for (const u64 member : members.subspan(whole.size())) whole.push_back(whole_number(member, first));
   return whole;
+}
+
+WideRange firsts_in(WideRange range, const Pattern& pattern) {
+  const bool is_too_short = range.empty() || range.last - range.first < pattern.span();
+  return is_too_short ? WideRange{1, 0} : range.up_to(range.last - pattern.span());
 }
 
 std::string row_fault(u128 previous, std::span<const u128> row, const Pattern& pattern) {

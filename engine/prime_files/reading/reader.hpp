@@ -8,6 +8,7 @@
 #include "io/file.hpp"
 #include "io/format.hpp"
 #include "parallel/job.hpp"
+#include "prime_files/manifest.hpp"
 #include "prime_files/reading/stored_bytes.hpp"
 #include "sieve/segment.hpp"
 #include "sievekit/files.hpp"
@@ -48,6 +49,11 @@ class PrimeReader {
   virtual ~PrimeReader() = default;
 
   [[nodiscard]] const Origin& origin() const { return origin_; }
+  // The manifest beside the file, if there is one and it fits. One that does not has a fault.
+  void find_manifest();
+  [[nodiscard]] const std::optional<Manifest>& manifest() const { return manifest_; }
+  void refuse_if_manifest_has_fault() const;
+
   [[nodiscard]] size_t columns() const { return origin_.pattern.members(); }
 
   [[nodiscard]] virtual u64 chunks() const = 0;
@@ -77,10 +83,22 @@ class PrimeReader {
   [[nodiscard]] u64 checksum_of(Job& job, const StoredBytes& file, u64 bytes) const;
 
   Origin origin_;
+
+ private:
+  [[nodiscard]] std::string misfit_of(const Manifest& manifest) const;
+
+  std::optional<Manifest> manifest_;
+  std::string manifest_fault_;
 };
+
+// A list of something else seldom begins with so many primes, and testing them takes under a millisecond.
+inline constexpr u64 kTestedMembers = 1000;
 
 // Why this row cannot follow one that begins with `previous` (0 at the start); empty if it can.
 std::string row_fault(u128 previous, std::span<const u128> row, const Pattern& pattern);
+
+// Where the matches that lie in a range begin.
+WideRange firsts_in(WideRange range, const Pattern& pattern);
 
 // Text, and whatever comes compressed or through a pipe, is read through now.
 std::unique_ptr<PrimeReader> open_reader(const std::string& path, const Input& input, const Options& options,

@@ -21,7 +21,7 @@ constexpr u64 kWordsPerRecord = 4;
 
 bool Chunks::keep_journal(const std::string& path, const std::string& job, bool resume, bool force) {
   journal_.emplace(path, path);
-  const bool resumed = journal_->take_up(job, resume, force, path);
+  const bool resumed = journal_->take_up(job, resume, force, path, path);
   resumed ? replay() : journal_->start(job);
   return resumed;
 }

@@ -67,7 +67,8 @@ WideRange numbers_of(Range chunk, const wide::Listing& whole) {
 
 template <class Result>
 ChunkedJob total_in_chunks(const Call& call, const char* key, const std::string& name,
-                           Planned<Result> (*plan_total)(const Pattern&, u128, u128, const Options&)) {
+                           Planned<Result> (*plan_total)(const Pattern&, checked::WideWhole, checked::WideLimit,
+                                                         const Options&)) {
   const wide::Listing whole = listing_of(call);
   const auto plan_part = [whole, plan_total](Range chunk, const Options& options) {
     const WideRange numbers = numbers_of(chunk, whole);

@@ -4,6 +4,7 @@
 #include "cli/carry_out.hpp"
 #include "cli/input.hpp"
 #include "sievekit/gaps.hpp"
+#include "sievekit/graph.hpp"
 #include "sievekit/running.hpp"
 
 namespace sievekit::cli {
@@ -48,7 +49,14 @@ Range table_range_of(const Call& call);
 Output list_output(const Call& call, const Pattern& pattern, u128 start);
 
 // "-" is standard input.
-inline std::string input_path(const std::string& operand) { return operand == "-" ? "/dev/stdin" : operand; }
+inline std::string input_path(const std::string& operand) {
+  return operand == "-" ? "/dev/stdin" : one_path(operand);
+}
+
+// The graph in the file that an operand names.
+inline constexpr Flag kHeaderFlag{
+    "--header", "KIND", "The first line is counts (of vertices and edges), columns (their names) or none"};
+GameGraph graph_of(const Call& call, const std::string& operand);
 
 void report_primality(Report& report, u128 n, bool is_prime);
 

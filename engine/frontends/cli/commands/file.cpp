@@ -49,7 +49,7 @@ struct Finding {
 // the rest.
 void report_each(Call& call, const char* before_name, const char* after_name,
                  detail::FunctionRef<Finding(const std::string& path)> examine) {
-  const std::vector<std::string>& paths = call.operands(1, detail::kMax64);
+  const std::vector<std::string> paths = call.paths();
   const bool has_several = paths.size() > 1;
   Report report(call,
                 has_several ? Results::rows : Results::one);  // before the files, which may take long to read
@@ -81,6 +81,10 @@ Finding describe_file(const wide::FileInfo& found) {
     text += formatted("\n{} {}", name, value);
     json[name] = digits(value);
   }
+  if (!found.part.empty()) {
+    text += "\n" + found.part;
+    json["part"] = found.part;
+  }
   return {text, json};
 }
 
@@ -103,6 +107,7 @@ std::string verdict(const Call& call, const wide::FileInfo& info, WideRange rang
     text = formatted("ok: {}{} {} from {} to {}", ends_are_checked ? "all " : "", info.count, noun, range.first,
                      range.last);
   }
+  if (!info.part.empty()) text += "; " + info.part;
   if (!ends_are_checked) text += "; the ends are unchecked without --range";
   if (!detail::is_binary(detail::format_named(info.format)))
     text +=
@@ -110,14 +115,19 @@ std::string verdict(const Call& call, const wide::FileInfo& info, WideRange rang
   return text;
 }
 
-void file_verify(Call& call) {
-  call.at_most_one({"--quick", "--range"});
-  call.at_most_one({"--quick", "--dry-run"});
+std::optional<WideRange> given_range(const Call& call) {
   const auto given = call.parsed("--range", [](std::string_view text) {
     const auto ends = detail::split(text, '\n');
     return WideRange{detail::parse_wide_number(ends.front()), detail::parse_wide_number(ends.back())};
   });
   if (given && given->empty()) detail::reject("--range: START is above STOP");
+  return given;
+}
+
+void file_verify(Call& call) {
+  call.at_most_one({"--quick", "--range"});
+  call.at_most_one({"--quick", "--dry-run"});
+  const std::optional<WideRange> given = given_range(call);
   const auto range_for = [&](const wide::PrimeFile& file) {
     return given.value_or(WideRange{file.info().start, file.info().stop});
   };
@@ -160,7 +170,7 @@ void file_nth(Call& call) {
   answer(call, "prime", [&] { return open(call, call.operands(2, 2)[0]).nth(n, call.options()); });
 }
 
-template <u128 (wide::PrimeFile::*kNeighbour)(u128) const>
+template <auto kNeighbour>
 void file_neighbour(Call& call) {
   const u128 n = call.wide_numbers(1, 1, 1)[0];
   answer(call, "prime", [&] { return (open(call, call.operands(2, 2)[0]).*kNeighbour)(n); });
@@ -182,7 +192,7 @@ void file_is_prime(Call& call) {
 void file_extend(Call& call) {
   if (call.has("--output")) detail::reject("a file is extended under its own name, not with --output");
   const u128 stop = call.wide_numbers(1, 1, 1)[0];
-  const std::string& path = call.operands(2, 2)[0];
+  const std::string path = one_path(call.operands(2, 2)[0]);
   call.send_to(path);
   open(call, path).extend(stop, call.options());
 }
@@ -198,7 +208,8 @@ void file_convert(Call& call) {
   const auto& operands = call.operands(2, 2);
   send_to_operand(call, operands[1]);
   const wide::PrimeFile file = open(call, operands[0]);
-  wide::PrimeFile::merge({&file, 1}, list_output(call, pattern_of(call), file.info().first), call.options());
+  const wide::FileInfo& info = file.info();
+  file.write(info.start, info.stop, list_output(call, pattern_of(call), info.first), call.options());
 }
 
 // The least prime in any of the files, or 0.
@@ -216,10 +227,14 @@ u128 first_prime_in(const Call& call, std::span<const std::string> paths) {
 void file_merge(Call& call) {
   const auto& operands = call.operands(2, detail::kMax64);
   send_to_operand(call, operands[0]);
-  std::vector<std::string> paths;
-  std::transform(operands.begin() + 1, operands.end(), std::back_inserter(paths), input_path);
-  const u128 start = call.text("--index-from") == "true" ? first_prime_in(call, paths) : 0;
-  wide::PrimeFile::merge(paths, input_of(call), list_output(call, pattern_of(call), start), call.options());
+  const std::optional<WideRange> range = given_range(call);
+  std::vector<std::string> paths = call.paths(1);
+  std::ranges::transform(paths, paths.begin(), input_path);
+  const bool needs_start = call.text("--index-from") == "true";
+  const u128 start = range ? range->first : needs_start ? first_prime_in(call, paths) : 0;
+  const Output output = list_output(call, pattern_of(call), start);
+  if (!range) return wide::PrimeFile::merge(paths, input_of(call), output, call.options());
+  wide::PrimeFile::merge(paths, input_of(call), range->first, range->last, output, call.options());
 }
 
 }  // namespace
@@ -257,15 +272,19 @@ void add_file(Commands& commands) {
       {"file is-prime", "FILE [X...]", "Say whether the file has each number; without any, read standard input",
        "  sievekit file is-prime p.primes 91 97", file_is_prime, input_flags(), Effort::parallel});
   commands.push_back(
-      {"file extend", "FILE STOP", "Grow a file up to STOP, sieving only what is new",
+      {"file extend", "FILE STOP", "Check a file, and grow it up to STOP",
        "  sievekit file extend p.primes 1.1e9", file_extend,
        input_flags({{"--resume", nullptr, "Has no effect: an interrupted extension always goes on"}})});
   commands.push_back({"file convert", "IN OUT", "Write the same primes in another format",
                       "  sievekit file convert p.primes p.npy", file_convert,
                       input_flags({kResumeFlag, kIndexFlag}), Effort::parallel});
-  commands.push_back({"file merge", "OUT IN...", "Join parts, refusing overlaps and gaps",
-                      "  sievekit file merge all.primes part-*.primes", file_merge,
-                      input_flags({kResumeFlag, kIndexFlag}), Effort::parallel});
+  commands.push_back(
+      {"file merge", "OUT IN...", "Join parts, refusing overlaps, gaps and missing parts",
+       "  sievekit file merge all.primes part-*.primes", file_merge,
+       input_flags({{"--range", "START STOP", "Join only this range, and not the whole of the parts' job"},
+                    kResumeFlag,
+                    kIndexFlag}),
+       Effort::parallel});
 }
 
 }  // namespace sievekit::cli

@@ -5,7 +5,6 @@
 #include "io/text/text_input.hpp"
 #include "machine/buffer.hpp"
 #include "machine/files.hpp"
-#include "sievekit/graph.hpp"
 #include "sievekit/sg.hpp"
 
 namespace sievekit::cli {
@@ -205,7 +204,7 @@ void game_nim(Call& call) {
 void game_graph(Call& call) {
   call.at_most_one({"--moves", "--count-moves"});
   const std::vector<u64> tokens = call.numbers(1, kMax64, 1);
-  const GameGraph graph = GameGraph::read(input_path(call.operands(2, kMax64)[0]), call.options());
+  const GameGraph graph = graph_of(call, call.operands(2, kMax64)[0]);
   play_position(
       call,
       {false, [&](Heaps vertices) { return graph.solve(vertices); },
@@ -282,7 +281,7 @@ void add_game(Commands& commands) {
                       "A move takes one token along an edge of an acyclic graph, whose lines are FROM TO",
                       "  printf '0 1\\n0 2\\n1 2\\n' | sievekit game graph - 0 1",
                       game_graph,
-                      {kMoves, kCountMoves},
+                      {kMoves, kCountMoves, kHeaderFlag},
                       Effort::parallel});
 }
 

@@ -15,7 +15,7 @@ void nth(Call& call) {
   carry_out(call, plan_nth_prime_after(n, 0, call.options()), "prime");
 }
 
-template <Planned<u128> (*kNeighbour)(u64, u128, const Options&)>
+template <auto kNeighbour>
 void neighbour(Call& call) {
   const u128 x = call.wide_numbers(1, 1)[0];
   carry_out(call, kNeighbour(1, x, call.options()), "prime");

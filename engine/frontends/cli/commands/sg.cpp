@@ -1,8 +1,7 @@
 #include "sievekit/sg.hpp"
 
-#include "base/formatted.hpp"
+#include "base/named.hpp"
 #include "cli/commands/commands.hpp"
-#include "sievekit/graph.hpp"
 
 namespace sievekit::cli {
 namespace {
@@ -91,10 +90,23 @@ void run_sg_cold(Call& call) {
 
 void run_sg_graph(Call& call) {
   const Output output = call.output();
-  GameGraph::read(input_path(call.operands(1, 1)[0]), call.options()).write_values(output, call.options());
+  graph_of(call, call.operands(1, 1)[0]).write_values(output, call.options());
 }
 
 }  // namespace
+
+GameGraph graph_of(const Call& call, const std::string& operand) {
+  struct NamedHeader {
+    const char* name;
+    GraphHeader header;
+  };
+  static constexpr std::array kHeaders{NamedHeader{"counts", GraphHeader::counts},
+                                       NamedHeader{"columns", GraphHeader::columns},
+                                       NamedHeader{"none", GraphHeader::none}};
+  const auto header = call.parsed(
+      "--header", [](std::string_view name) { return detail::find_named(kHeaders, name, "header").header; });
+  return GameGraph::read(input_path(operand), header.value_or(GraphHeader::detected), call.options());
+}
 
 void add_sg(Commands& commands) {
   commands.push_back(
@@ -148,7 +160,7 @@ void add_sg(Commands& commands) {
                       "VERTEX VALUE for an acyclic graph, whose lines are FROM TO",
                       "  printf '0 1\\n0 2\\n1 2\\n' | sievekit sg graph -",
                       run_sg_graph,
-                      {},
+                      {kHeaderFlag},
                       Effort::parallel});
 }
 

@@ -5,7 +5,6 @@ import functools
 import operator
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, Set
-from decimal import Decimal
 from typing import Any, ParamSpec, SupportsIndex, TypeAlias, TypedDict, TypeVar
 
 import numpy as np
@@ -46,13 +45,13 @@ class Options(TypedDict, total=False):
 def _whole(value: float | np.floating[Any], name: str) -> int:
     if not np.isfinite(value) or value != np.floor(value):
         raise ValueError(f"{name} must be a whole number, not {value}")
-    # Beyond this, floats skip integers: 1e18 + 9 is 1e18, and nothing shows that the 9 was lost.
+    # From here on, floats skip integers: 1e18 + 9 is 1e18, and nothing shows that the 9 was lost.
     bits = np.finfo(type(value)).nmant + 1
     exact = int(value)
-    if 2**bits < exact <= WIDE_TOP:
+    if 2**bits <= exact <= WIDE_TOP:
         raise ValueError(
-            f"{name} is the float {value}, which is above 2**{bits} and may have been rounded; "
-            f"write an int, such as {int(Decimal(str(value)))}"
+            f"{name} is a float of 2**{bits} or more, so it may have been rounded; "
+            "use ints throughout, as in 10**18 + 9 for 1e18 + 9"
         )
     return exact
 
@@ -85,6 +84,29 @@ def is_single(value: object) -> bool:
     return isinstance(value, int | str) or not isinstance(value, Iterable)
 
 
+def _has_own_type(values: object) -> bool:
+    """Whether it is an array of some kind, such as a pandas Series or an array.array, and not a list of objects."""
+    try:
+        memoryview(values).release()  # type: ignore[arg-type]
+    except (TypeError, ValueError):
+        return any(hasattr(values, name) for name in ("__array__", "__array_interface__"))
+    return True
+
+
+def _check_floats(values: object, name: str) -> None:
+    """Refuses floats in any array within `values` that their own type may have rounded, before NumPy widens them."""
+    if hasattr(values, "columns") and hasattr(values, "items"):  # a data frame has a type for each column
+        values = [column for _, column in values.items()]
+    if isinstance(values, list | tuple):
+        for item in values:
+            if not isinstance(item, int | float | np.generic):
+                _check_floats(item, name)
+    elif _has_own_type(values) and (array := np.asarray(values)).dtype.kind == "f":
+        is_exact = (array >= 0) & (array < 2.0 ** min(np.finfo(array.dtype).nmant + 1, 64)) & (array == np.floor(array))
+        for value in array[~is_exact]:
+            number(value, name)
+
+
 def numbers(values: ArrayLike, name: str, top: int = TOP) -> NDArray[Any]:
     """A contiguous array of the same shape: of uint64, or of Python ints if one of them passes 2**64.
 
@@ -99,10 +121,10 @@ def numbers(values: ArrayLike, name: str, top: int = TOP) -> NDArray[Any]:
         if array.dtype.kind == "i":
             number(array.min(initial=0), name)
         array = array.view(np.uint64) if array.dtype == np.int64 else array
-    elif array.dtype.kind == "f" and isinstance(values, np.ndarray):
-        plain = (array >= 0) & (array <= 2 ** (np.finfo(array.dtype).nmant + 1)) & (array == np.floor(array))
-        for value in array[~plain]:
-            number(value, name, top)
+        return np.require(array, np.uint64, ["C", "A"])
+    _check_floats(values, name)
+    if array.dtype.kind == "f" and _has_own_type(values):
+        _check_floats(array, name)  # a data frame's integers may have become floats
     else:  # NumPy would round a list that mixes large integers with floats
         items = np.asarray(values, dtype=object)
         array = np.array([number(value, name, top) for value in items.flat], dtype=object).reshape(items.shape)
@@ -193,7 +215,7 @@ def native(options: Options) -> _core.Options:
     )
 
 
-def room(capacity: int, dtype: DTypeLike, what: str, used: int | None = None) -> NDArray[Any]:
-    """An empty array, unless the part of it that will be used cannot fit: the system would promise it anyway."""
-    _core.require_room(min((capacity if used is None else used) * np.dtype(dtype).itemsize, TOP), what)
-    return np.empty(capacity, dtype)
+def room(size: int, dtype: DTypeLike, what: str) -> NDArray[Any]:
+    """An empty array, unless it cannot fit: the system would promise it anyway."""
+    _core.require_room(min(size * np.dtype(dtype).itemsize, TOP), what)
+    return np.empty(size, dtype)

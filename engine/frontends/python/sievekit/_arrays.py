@@ -10,9 +10,20 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from . import _core
 from ._arguments import TOP
 
 Integers: TypeAlias = NDArray[np.integer[Any]]
+
+# What an element of an array of Python ints takes while it is worked out: two places, and two ints.
+OBJECT_BYTES = 2 * (8 + 48)
+
+
+def as_objects(found: NDArray[Any]) -> NDArray[Any]:
+    """The same values as Python ints, unless those cannot fit."""
+    if not found.dtype.hasobject:
+        _core.require_room(found.size * OBJECT_BYTES, "so many Python ints")
+    return found.astype(object)
 
 
 def integer_type(dtype: DTypeLike | None, largest: int) -> np.dtype[Any]:
@@ -29,7 +40,7 @@ def typed(found: NDArray[Any], largest: int, dtype: DTypeLike | None = None) -> 
     """The library's values, none above `largest`, in the type of integer_type(). One of the same size shares memory."""
     kind = integer_type(dtype, largest)
     if kind.hasobject:
-        return found.astype(object)
+        return as_objects(found)
     if largest > np.iinfo(kind).max and int(found.max(initial=0)) > np.iinfo(kind).max:
         raise OverflowError(f"the values up to {found.max()} do not fit {kind}")
     if kind == found.dtype:
@@ -48,8 +59,8 @@ def from_words(words: NDArray[np.uint64]) -> NDArray[Any]:
     """The number in each row of words, the lowest first: as uint64 where all of them fit, or else as Python ints."""
     if not words[:, 1:].any():
         return words[:, 0].copy()
-    values = np.zeros(len(words), object)
-    for place, column in enumerate(words.T):
+    values = as_objects(words[:, 0])
+    for place, column in enumerate(words.T[1:], 1):
         values += column.astype(object) << 64 * place
     return values
 
@@ -60,5 +71,5 @@ def from_signed_words(words: NDArray[np.uint64]) -> Integers:
     if (signed[:, 1:] == signed[:, :1] >> 63).all():
         return signed[:, 0].copy()
     is_negative = signed[:, -1] < 0
-    values: Integers = from_words(words).astype(object) - (is_negative.astype(object) << 64 * words.shape[1])
+    values: Integers = as_objects(from_words(words)) - (is_negative.astype(object) << 64 * words.shape[1])
     return values

@@ -27,7 +27,7 @@ def write_primes(
     force: bool = False,
     resume: bool = False,
     split: Number | str | None = None,
-    shard: tuple[Number, Number] = (1, 1),
+    shard: tuple[Number, Number] | None = None,
     first_index: Number | None = None,
     **options: Unpack[Selection],
 ) -> _core.Planned[None]:
@@ -38,7 +38,8 @@ def write_primes(
     that was interrupted. split writes numbered files of at most that size. shard=(i, n) writes part i of n, from 1.
     first_index numbers the rows of a b-file, if not from 1.
     """
-    chosen, part = choose(options), (number(shard[0], "a shard"), number(shard[1], "a count of shards"))
+    chosen = choose(options)
+    part = [] if shard is None else [(number(shard[0], "a shard"), number(shard[1], "a count of shards"))]
     target = output(path, format, force, resume, split, first_index)
     return _core.plan_write_primes(*wide_span(start, stop), chosen.pattern, part, target, native(chosen.options))
 
@@ -46,7 +47,7 @@ def write_primes(
 class PrimeFile:
     """A file of primes in any format that write_primes has, or a list that another program wrote.
 
-    `start` and `stop` are its range: stored in a .primes file, and otherwise the first prime to the last.
+    `start` and `stop` are its range: stored in a .primes file or a part's manifest, or else first prime to last.
     It has len(), `in`, indexing, slicing and iteration, as a sorted list does. Damage raises ValueError, and so
     does a query that the file cannot answer, such as `in` for a number outside its range.
     """
@@ -119,7 +120,7 @@ class PrimeFile:
 
     def _members(self, start: int, stop: int, options: Options) -> NDArray[Any]:
         if min(stop, self.stop) <= TOP and not self._chosen.forms:
-            return self._file.primes(start, stop, native(options))
+            return self._file.primes(start, stop, self._chosen.pattern.members(), native(options))
         return from_words(self._file.wide_primes(start, stop, native(options)).reshape(-1, 2))
 
     def _span(self, start: Number | None, stop: Number | None) -> tuple[int, int]:
@@ -184,7 +185,7 @@ class PrimeFile:
         self._file.write(*self._span(start, stop), target, native(options))
 
     def extend(self, stop: Number, **options: Unpack[Options]) -> "PrimeFile":
-        """Sieves on to `stop`, and replaces the file by the longer one. This object becomes that, and is returned."""
+        """Checks the file, and replaces it by one that goes on to `stop`. This object becomes that, and is returned."""
         self._file = self._file.extended(wide(stop, "stop"), native(options))
         self._read_info()
         return self
@@ -193,6 +194,8 @@ class PrimeFile:
 def merge_files(
     files: Iterable[PrimeFile | Path],
     path: Path,
+    start: Number | None = None,
+    stop: Number | None = None,
     *,
     format: str | None = None,
     force: bool = False,
@@ -200,11 +203,17 @@ def merge_files(
     first_index: Number | None = None,
     **options: Unpack[Options],
 ) -> None:
-    """Joins files, given in any order, as write_primes() writes. ValueError if they overlap or leave a gap."""
+    """Joins files, given in any order, as write_primes() writes. ValueError if they overlap or leave a gap.
+
+    Parts of a job must all be there, unless start and stop, both included, say that less is meant.
+    """
+    if (start is None) != (stop is None):
+        raise TypeError("give both start and stop, or neither")
+    ends = None if start is None else wide_span(start, stop)
     given = list(files)
     target = output(path, format, force, resume, first_index=first_index)
     paths = [os.fsencode(file) for file in given if not isinstance(file, PrimeFile)]
     if len(paths) == len(given):  # then they need not all be open at once
-        return _core.merge_paths(paths, _core.Pattern([0]), target, native(options))
+        return _core.merge_paths(paths, _core.Pattern([0]), ends, target, native(options))
     opened = [file if isinstance(file, PrimeFile) else PrimeFile(file, **options) for file in given]
-    _core.merge([file._file for file in opened], target, native(options))
+    _core.merge([file._file for file in opened], ends, target, native(options))

@@ -55,7 +55,7 @@ def _rule(rule: str | Iterable[Number], checkpoint: Path | None = None) -> _core
     if checkpoint is not None:
         return _rule(rule).with_checkpoint(os.fsencode(checkpoint))
     if isinstance(rule, str | bytes):
-        return _core.Rule.parse(os.fsencode(rule))
+        return _core.Rule.parse(os.fsencode(rule), native({}))
     if isinstance(rule, Mapping) or callable(rule):
         raise TypeError(f"a rule is not a {type(rule).__name__}; for a game of your own, use Game(moves)")
     if not isinstance(rule, Iterable):

@@ -45,7 +45,14 @@ def primes(
         raise OverflowError(f"the primes up to {stop} do not fit {kind}")
     if not chosen.is_all or max(start, stop) > TOP:
         return typed(chosen.matches(start, stop), chosen.largest(stop), dtype)
-    bound, likely = _core.prime_count_bound(start, stop), _core.likely_most_primes(start, stop)
-    found = room(bound, f"u{kind.itemsize}", "the primes of this range", likely)
-    found.resize(_core.fill_primes(start, stop, found, native(chosen.options)), refcheck=False)  # shrinks in place
+
+    def fill(capacity: int) -> Integers:
+        out = room(capacity, f"u{kind.itemsize}", "the primes of this range")
+        out.resize(_core.fill_primes(start, stop, out, native(chosen.options)), refcheck=False)  # shrinks in place
+        return out
+
+    try:
+        found = fill(_core.likely_most_primes(start, stop))
+    except OverflowError:  # the proved bound can be over three times the count
+        found = fill(_core.prime_count_bound(start, stop))
     return found if found.dtype == kind else found.view(kind)

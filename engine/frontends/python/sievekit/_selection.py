@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._arguments import TOP, WIDE_TOP, Number, Options, check_keywords, native, number
+from ._arrays import OBJECT_BYTES
 
 
 class Selection(Options, total=False):
@@ -43,16 +44,16 @@ class Chosen(NamedTuple):
         """A bound on the members of the matches up to stop."""
         return max([stop, *(multiplier * stop + addend for multiplier, addend in self.forms)])
 
-    def offsets(self, start: int, stop: int) -> NDArray[np.uint64]:
-        """The matches' members, or with forms their n alone, less `start`."""
-        found = _core.match_offsets(self.pattern, start, stop, native(self.options))
+    def offsets(self, start: int, stop: int, bytes_each: int = 8) -> NDArray[np.uint64]:
+        """The matches' members, or with forms their n alone, less `start`. Each will come to take `bytes_each`."""
+        found = _core.match_offsets(self.pattern, start, stop, bytes_each, native(self.options))
         return found if self.forms else self.in_rows(found)
 
     def matches(self, start: int, stop: int) -> NDArray[Any]:
         """The matches' members: as uint64, or as Python ints if they can pass 2**64."""
         if self.largest(stop) <= TOP and start <= TOP:
             return self.in_rows(_core.matches(self.pattern, start, stop, native(self.options)))
-        found = self.offsets(start, stop).astype(object) + start
+        found = self.offsets(start, stop, OBJECT_BYTES * (1 + len(self.forms))).astype(object) + start
         if not self.forms:
             return found
         return np.stack([found, *(multiplier * found + addend for multiplier, addend in self.forms)], axis=1)

@@ -27,9 +27,11 @@ def _prime_blocks(first: int, last: int, most: int, options: Options) -> Iterato
     cursor.jump_to(first, last)
 
     def take(begin: int) -> NDArray[np.uint64]:
-        block = room(min(most, _core.prime_count_bound(begin, last)), np.uint64, "a block of this size")
+        block = room(min(most, _core.likely_most_primes(begin, last) + 1), np.uint64, "a block of this size")
         filled = 0
-        while filled < len(block):
+        while filled < most:
+            if filled == len(block):  # the range has more primes than was likely
+                block = np.resize(block, min(most, 2 * filled))
             reached = int(block[filled - 1]) + 1 if filled else begin
             part = block[filled : filled + min(_FILL, _core.likely_most_primes(reached, last) + 1)]
             cursor.fill(part)
@@ -40,8 +42,8 @@ def _prime_blocks(first: int, last: int, most: int, options: Options) -> Iterato
         return block[:filled]
 
     begin = first
-    while len(block := take(begin)) != 0:
-        begin = int(block[-1]) + 1 if len(block) == most else min(last + 1, TOP)
+    while begin <= last and len(block := take(begin)) != 0:
+        begin = int(block[-1]) + 1 if len(block) == most else last + 1
         yield block
 
 

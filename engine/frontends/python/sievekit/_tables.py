@@ -171,8 +171,8 @@ def sum_table_every(
     """
     first, last = span(start, stop, 1)
     words = _core.running_table_sums(text(name, "name"), first, last, number(step, "step"), native(options))
-    rows = words.reshape(-1, 3)  # x, and two words of the sum
-    return Sums(keys=typed(rows[:, 0], last), sums=from_signed_words(rows[:, 1:]))
+    rows = words.reshape(-1, 4)  # two words of x, and two of the sum
+    return Sums(keys=typed(rows[:, 0], last), sums=from_signed_words(rows[:, 2:]))
 
 
 @planned
