@@ -84,7 +84,7 @@ build() {
   local folder=$1 target=$2 generator=()
   shift 2
   if [ ! -f "$folder/CMakeCache.txt" ]; then
-    echo "Building in $folder/ (a minute or two the first time)" >&2
+    echo "Building in $folder/ (about three minutes on two cores the first time)" >&2
     if command -v ninja > /dev/null; then generator=(-G Ninja); fi
   fi
   if [ $# -gt 0 ] || { [ ! -f "$folder/build.ninja" ] && [ ! -f "$folder/Makefile" ]; }; then
