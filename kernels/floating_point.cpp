@@ -12,10 +12,27 @@ namespace {
 // The registers are read directly. <cfenv> is far slower, and on x86-64 it misses a mode that was set for SSE
 // alone, as libraries of interval arithmetic set it.
 #if defined(__x86_64__)
-constexpr FloatMode kDefaultMode{_MM_MASK_MASK};  // every trap is masked
+// The low half is SSE's register. The high half is from that of the x87, with which MinGW's library computes.
+constexpr u64 kX87TrapMasks = 0x003F;
+constexpr u64 kX87ModeBits = kX87TrapMasks | 0x0C00;                    // and the direction of rounding
+constexpr FloatMode kDefaultMode{kX87TrapMasks << 32 | _MM_MASK_MASK};  // every trap is masked
 constexpr u64 kStatusBits = _MM_EXCEPT_MASK;
-FloatMode read_mode() { return FloatMode{_mm_getcsr()}; }
-void write_mode(FloatMode mode) { _mm_setcsr(static_cast<unsigned>(mode)); }
+
+u16 read_x87_control() {
+  u16 control = 0;
+  asm volatile("fnstcw %0" : "=m"(control));
+  return control;
+}
+
+FloatMode read_mode() { return FloatMode{(read_x87_control() & kX87ModeBits) << 32 | _mm_getcsr()}; }
+
+void write_mode(FloatMode mode) {
+  _mm_setcsr(static_cast<unsigned>(mode));
+  const u16 before = read_x87_control();
+  const auto control = static_cast<u16>((before & ~kX87ModeBits) | static_cast<u64>(mode) >> 32);
+  // Flags that were raised meanwhile are cleared, or they would spring the host's traps.
+  if (control != before) asm volatile("fnclex; fldcw %0" : : "m"(control));
+}
 #elif defined(__aarch64__)
 constexpr FloatMode kDefaultMode{0};
 constexpr u64 kStatusBits = 0;
