@@ -3,7 +3,7 @@ find_package(benchmark REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(sievekit_bench ${sources})
 sievekit_configure(sievekit_bench)
-target_link_libraries(sievekit_bench PRIVATE sievekit_cli sievekit_machine_bench sievekit_engine benchmark::benchmark)
+target_link_libraries(sievekit_bench PRIVATE sievekit_console sievekit_cli sievekit_machine_bench sievekit_engine benchmark::benchmark)
 target_compile_definitions(sievekit_bench PRIVATE SIEVEKIT_WORKLOADS="${CMAKE_CURRENT_SOURCE_DIR}/workloads.tsv")
 set_target_properties(sievekit_bench PROPERTIES OUTPUT_NAME sievekit-bench RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 

@@ -3,7 +3,7 @@
 #include <fstream>
 
 #include "base/text.hpp"
-#include "cli/parser.hpp"
+#include "console/parser.hpp"
 #include "machine_bench/commands.hpp"
 #include "machine_bench/workloads.hpp"
 #include "suites.hpp"

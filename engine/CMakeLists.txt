@@ -14,9 +14,10 @@ sievekit_layer(base ${here}/base USES kernels)
 sievekit_layer(machine ${here}/machine USES base EXCEPT ${other_system})
 sievekit_layer(parallel ${here}/parallel USES machine EXCEPT "/threads/")
 sievekit_layer(io ${here}/io USES parallel EXCEPT ${unused_codecs})
-sievekit_layer(arithmetic ${here}/arithmetic USES io)
+sievekit_layer(chunks ${here}/chunks USES io)
+sievekit_layer(arithmetic ${here}/arithmetic USES parallel)
 sievekit_layer(sieve ${here}/sieve USES arithmetic)
-sievekit_layer(primes ${here}/primes USES sieve)
+sievekit_layer(primes ${here}/primes USES sieve chunks)
 sievekit_layer(prime_files ${here}/prime_files USES primes)
 sievekit_layer(tables ${here}/tables USES primes)
 sievekit_layer(games ${here}/games USES io)
@@ -36,7 +37,7 @@ if(SIEVEKIT_TBB AND TBB_VERSION VERSION_LESS 2021.6) # there, a task group with 
 endif()
 set_source_files_properties(machine/tuning_for.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-set(layers kernels base machine parallel threads io arithmetic sieve primes prime_files tables games)
+set(layers kernels base machine parallel threads io chunks arithmetic sieve primes prime_files tables games)
 list(TRANSFORM layers PREPEND sievekit_)
 
 # Other projects' libraries.
@@ -54,7 +55,7 @@ target_compile_definitions(sievekit_machine PUBLIC $<$<BOOL:${SIEVEKIT_WITH_HWLO
 # What keeps the build short.
 sievekit_light_code(sievekit_c)
 sievekit_light_code(sievekit_machine)
-foreach(layer primes prime_files tables io) # their hot loops are the kernels
+foreach(layer primes prime_files tables io chunks) # their hot loops are the kernels
   sievekit_cold_code(sievekit_${layer})
 endforeach()
 set_source_files_properties(base/formatted.cpp base/number.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS ${SIEVEKIT_LIGHT_OPTIMISATION})
@@ -84,11 +85,11 @@ target_link_libraries(sievekit PRIVATE ${SIEVEKIT_TBB} Threads::Threads ${SIEVEK
 # The soname follows the binary interface, and the version the source one. scripts/cmake/exports.map has the number too.
 set(abi 3)
 set_target_properties(sievekit PROPERTIES VERSION ${abi}.${PROJECT_VERSION} SOVERSION ${abi})
-if(BUILD_SHARED_LIBS AND NOT APPLE)
+if(BUILD_SHARED_LIBS)
   # nodelete: oneTBB's threads and our fork handler outlive a dlclose.
   target_link_options(sievekit PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/scripts/cmake/exports.map
                                        LINKER:-z,nodelete)
-elseif(NOT BUILD_SHARED_LIBS)
+else()
   foreach(library ${SIEVEKIT_CXX_RUNTIME})
     target_link_libraries(sievekit INTERFACE $<$<LINK_LANGUAGE:C>:${library}>)
   endforeach()

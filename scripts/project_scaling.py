@@ -34,7 +34,7 @@ def run(program: Path, arguments: list[str], threads: int, output: Path | None) 
 
 
 def phases_in(report: str) -> list[Phase]:
-    rows = [line.split("\t")[1:] for line in report.splitlines() if line.startswith("phase\t")]
+    rows = [line.split("\t")[1:6] for line in report.splitlines() if line.startswith("phase\t")]
     return [Phase(name, int(tasks), float(work), float(span), int(moved)) for name, tasks, work, span, moved in rows]
 
 

@@ -75,6 +75,7 @@ void Projection::run(PhaseWork& work) {
     const double time = step_time();
     in_step_ = false;
     total.tasks += step->kind == Step::Kind::run ? 1 : 0;
+    total.workers.insert(event.worker);
     total.work += time - now - step_waits_;
     events.insert({time, {event.worker, step}});
   }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 
 #include "base/function_ref.hpp"
@@ -22,6 +23,7 @@ class Projection {
     double work = 0;     // seconds, over all workers
     double seconds = 0;  // from its start to its end
     u64 memory_traffic = 0;
+    std::set<unsigned> workers{};  // that took a step
   };
 
   // There may be one at a time, in a process that runs one job at a time.

@@ -13,6 +13,8 @@ class Marks {
     if (step == 0) reject("the step must be at least 1");
   }
 
+  [[nodiscard]] u64 step() const { return step_; }
+
   // At least as many as there are.
   [[nodiscard]] u64 count() const { return range_.empty() ? 0 : saturating_add(range_.size() / step_, 2); }
 

@@ -40,6 +40,7 @@ inline u64 wide_isqrt(u128 n) {
   return root;
 }
 
+constexpr u128 wide_saturating_mul(u128 a, u128 b) { return b != 0 && a > kMax128 / b ? kMax128 : a * b; }
 constexpr u128 wide_saturating_add(u128 a, u128 b) { return a > kMax128 - b ? kMax128 : a + b; }
 
 inline u64 icbrt(u64 n) {

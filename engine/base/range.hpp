@@ -14,6 +14,8 @@ struct BasicRange {
   Word first;
   Word last;
 
+  static constexpr BasicRange none() { return {1, 0}; }
+
   constexpr bool operator==(const BasicRange&) const = default;
   constexpr operator BasicRange<u128>() const requires(sizeof(Word) == sizeof(u64)) { return {first, last}; }
 

@@ -49,7 +49,7 @@ inline std::span<u32> as_words(ValueTable& table, size_t known) {
 }
 
 // The least value that is not marked. Each round of marks has its own stamp, so none is ever cleared.
-class Marks {
+class MexMarks {
  public:
   // Makes room for values below `bound`, and forgets the marks.
   void begin(size_t bound) {
@@ -80,7 +80,7 @@ class Marks {
 
 // Marks the values after every move of a subtraction game; `moves` ascend.
 template <class Value>
-void mark_moves(Marks::Pen pen, const Value* table, size_t heap, std::span<const u32> moves) {
+void mark_moves(MexMarks::Pen pen, const Value* table, size_t heap, std::span<const u32> moves) {
   for (const u32 move : moves) {
     if (move > heap) break;
     pen.mark(table[heap - move]);
@@ -89,7 +89,7 @@ void mark_moves(Marks::Pen pen, const Value* table, size_t heap, std::span<const
 
 // Marks the values after the moves of an octal game that leave at most one heap.
 template <class Value>
-void mark_unsplit(Marks::Pen pen, const RuleData& rule, const Value* table, size_t heap) {
+void mark_unsplit(MexMarks::Pen pen, const RuleData& rule, const Value* table, size_t heap) {
   if (std::ranges::binary_search(rule.emptying, heap)) pen.mark(0);
   for (const u32 take : rule.reducing) {
     if (take < heap) pen.mark(table[heap - take]);
@@ -98,7 +98,7 @@ void mark_unsplit(Marks::Pen pen, const RuleData& rule, const Value* table, size
 
 // Marks the values after the splits whose smaller part is in the range.
 template <class Value>
-void mark_splits(Marks::Pen pen, const RuleData& rule, const Value* table, size_t heap,
+void mark_splits(MexMarks::Pen pen, const RuleData& rule, const Value* table, size_t heap,
                  Range parts = {1, kMax64}) {
   for (const u32 take : rule.splitting) {
     const u64 last = std::min(parts.last, rule.smaller_parts(heap, take));

@@ -3,7 +3,7 @@
 #include "games/subtraction/value_sieve.hpp"
 #include "games/tally.hpp"
 #include "io/output/plan_output.hpp"
-#include "io/rows/number_rows.hpp"
+#include "io/rows/row_writer.hpp"
 
 namespace sievekit {
 
@@ -188,23 +188,27 @@ u128 count_cold_heaps(const Rule& rule, Limit last, const Options& options) {
 Planned<void> plan_write_cold_heaps(const Rule& rule, Limit last, const Output& output,
                                     const Options& options) {
   return planned<void>(options, [=](Job& job) {
-    using enum Format;
-    const NumberRows encoder(choose_format(output, {text, csv, json, jsonl, bfile}, "cold heaps"), {{"heap"}});
-    const std::string name = formatted("sg cold {} {}", RuleData::of(rule).name, last);
-    plan_output(job, output, encoder.layout(name, 0, last));
+    const RowFormat format(choose_form(output, {Format::csv, Format::tsv, Format::bfile}, "cold heaps"),
+                           {{"heap", last}});
+    plan_compression(job, output);
     const auto cold = std::make_shared<ColdHeaps>(job, RuleData::of(rule), last, SgValues::Goal::stream);
     const u64 likely_rows = output.path.empty() ? 0 : likely_cold_heaps(RuleData::of(rule), last);
-    const Layout layout = encoder.layout(name, std::max(cold->min_count(), likely_rows), last);
-    plan_output(job, output, layout);  // now with its size
-    return [&output, encoder, layout, cold] {
-      RowStream rows(encoder, output, layout);
+    const Layout layout = format.layout(formatted("sg cold {} {}", RuleData::of(rule).name, last),
+                                        std::max(cold->min_count(), likely_rows), digits_in(last));
+    plan_output(job, output, layout);
+    return [&output, format, layout, cold] {
+      RowWriter writer(format, output, layout);
       cold->for_each_block([&](std::span<const u64> heaps) {
-        for (const u64 heap : heaps) rows.add_unless_kept({heap});
-        rows.flush();
+        for (const u64 heap : heaps) writer.add({heap});
+        writer.flush();
       });
-      rows.finish();
+      writer.finish();
     };
   });
+}
+
+void write_cold_heaps(const Rule& rule, Limit last, const Output& output, const Options& options) {
+  plan_write_cold_heaps(rule, last, output, options).run();
 }
 
 }  // namespace sievekit

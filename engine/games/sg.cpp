@@ -19,10 +19,10 @@ class SgTableWriter {
   SgTableWriter(Job& job, const RuleData& rule, u64 last, const Output& output)
       : job_(job),
         output_(output),
-        encoder_(output, "heap", {{"value", std::span<u32>()}}),
+        encoder_(output, "heap", last, {{.name = "value", .type = WordType::of<u32>()}}),
         layout_(encoder_.layout(formatted("sg table {} {}", rule.name, last), {0, last}, kLikelyValueDigits)),
-        memory_{0, 0,
-                std::min(last, kBlockHeaps) * (sizeof(u32) + encoder_.row_bytes(last, kLikelyValueDigits))} {
+        memory_{.per_worker = std::min(last, kBlockHeaps) * sizeof(u32),
+                .per_slot = std::min(last, kBlockHeaps) * encoder_.row_bytes(last, kLikelyValueDigits)} {
     plan_output(job, output, layout_);
     values_.emplace(job, rule, last, SgValues::Goal::stream, memory_, last / kBlockHeaps);
   }
@@ -31,37 +31,24 @@ class SgTableWriter {
     layout_.on_resumed = [&](u64 first_row, std::string_view body) {
       values_->restore(first_row, encoder_.read_back(body));
     };
-    const auto sink = Sink::open(output_, layout_);
+    RowWriter writer(encoder_.format(), output_, layout_);
     for (Range known = values_->grow(); !known.empty(); known = values_->grow())
-      write(sink->rest(known), *sink);
-    sink->finish({});
+      write(writer.rest(known), writer);
+    writer.finish();
   }
 
  private:
-  struct Slot {
-    Buffer<u32> values;
-    Bytes bytes;
-    Chunk chunk{};
-    Sink::Write write;
-  };
-
-  void write(Range known, Sink& sink) {
+  void write(Range known, RowWriter& writer) {
     const Partition parts(known, kBlockHeaps);
-    const auto encode = [&](const Task& task, Slot& slot) {
-      const Range heaps = parts[task.index];
-      const std::span values(slot.values.room(heaps.size()), heaps.size());
-      values_->copy(heaps, values.data());
-      slot.bytes.clear();
-      encoder_.append(slot.bytes, heaps.first, std::array{IntegerSpan(values)});
-      slot.chunk = {view(slot.bytes), sink.checksum_of(view(slot.bytes)), heaps.last, heaps.size()};
-      job_.advance(values_->repeats() ? heaps.size() : 0);
-    };
-    const auto reserve = [&](Slot& slot) {
-      slot.write = sink.reserve(slot.chunk);
-      return true;
-    };
     const Stage writing{"writing", values_->workers(), memory_, {{"encode", parts.count()}}};
-    execute_in_order<Slot>(job_, writing, encode, reserve, sink.writes_later());
+    PerWorker<Buffer<u32>> buffers(writing.workers);
+    writer.write(StageTasks{job_, writing}, [&](const Task& task, RowWriter::Batch& batch) {
+      const Range heaps = parts[task.index];
+      const std::span values(buffers.get(task.worker).room(heaps.size()), heaps.size());
+      values_->copy(heaps, values.data());
+      encoder_.encode(heaps, std::array{IntegerSpan(values)}, batch);
+      job_.advance(values_->repeats() ? heaps.size() : 0);
+    });
   }
 
   Job& job_;

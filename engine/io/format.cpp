@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "io/compression/codecs.hpp"
 #include "io/output/journal.hpp"
+#include "io/output/sink.hpp"
 
 namespace sievekit::detail {
 namespace {
@@ -19,15 +20,16 @@ struct NamedFormat {
 };
 
 // In the order of the enumeration.
-constexpr std::array<NamedFormat, 9> kFormats{{{Format::text, "text", "text", ".txt"},
-                                               {Format::csv, "csv", "csv", ".csv"},
-                                               {Format::json, "json", "json-array", ".json"},
-                                               {Format::jsonl, "jsonl", "json", ".jsonl"},
-                                               {Format::bfile, "bfile", "bfile", ".bfile"},
-                                               {Format::raw32, "u32", "u32", ".u32"},
-                                               {Format::raw64, "u64", "u64", ".u64"},
-                                               {Format::npy, "npy", "npy", ".npy"},
-                                               {Format::primes, "primes", "primes", ".primes"}}};
+constexpr std::array<NamedFormat, 10> kFormats{{{Format::text, "text", "text", ".txt"},
+                                                {Format::csv, "csv", "csv", ".csv"},
+                                                {Format::tsv, "tsv", "tsv", ".tsv"},
+                                                {Format::json, "json", "json-array", ".json"},
+                                                {Format::jsonl, "jsonl", "json", ".jsonl"},
+                                                {Format::bfile, "bfile", "bfile", ".bfile"},
+                                                {Format::raw32, "u32", "u32", ".u32"},
+                                                {Format::raw64, "u64", "u64", ".u64"},
+                                                {Format::npy, "npy", "npy", ".npy"},
+                                                {Format::primes, "primes", "primes", ".primes"}}};
 
 // Text under any of these names would pass for something that it is not.
 constexpr std::array<std::string_view, 32> kForeignExtensions{
@@ -51,36 +53,62 @@ void check_extension(const std::string& path) {
   }
 }
 
-// An array of rows begins with a bracket, and JSON Lines with a brace.
-bool holds_json_lines(const std::string& path) {
-  const auto status = status_of(path);
-  if (!status || !status->is_regular() || descriptor_named(path)) return false;
+bool has_extension(std::string_view path, std::string_view extension) {
+  return lower_case(path).ends_with(extension);
+}
+
+// The first byte of a file, under any compression; 0 if it is empty, and nothing if it is no regular file.
+std::optional<char> first_byte_of(const std::string& path) {
+  if (!status_of(path) || is_written_in_place(path)) return std::nullopt;
   const File file(path, OpenMode::read);
   ByteSource source = source_of(file.descriptor(), path);
-  const Compression kind = compression_of_path(path);
-  if (kind == Compression::gzip || kind == Compression::zstd)
+  const Compression kind = compression_of_bytes(peek(source, kCompressionMagicBytes));
+  if (kind != Compression::none && kind == compression_of_path(path) && kind != Compression::zip)
     source = decompress(kind, std::move(source), path);
-  return peek(source, 1) == "{";
+  return peek(source, 1).c_str()[0];
 }
 
-std::optional<Format> format_begun(const std::string& path) {
-  const std::string job = unfinished_job(path).value_or("") + " ";
-  for (const NamedFormat& entry : kFormats) {
-    if (job.find(formatted(" as {} ", entry.journal_name)) != std::string::npos) return entry.format;
-  }
-  return std::nullopt;
+// What a finished file holds under a name that an earlier version took differently. It wrote JSON Lines as
+// .json, and under other names text, which begins with a digit.
+std::optional<Format> format_finished(const Output& output, std::optional<Format> asked) {
+  const std::string& path = output.path;
+  if (asked == Format::json && first_byte_of(path) == '{') return Format::jsonl;
+  if (!output.format.empty() || !may_hold_plain_text(path)) return std::nullopt;
+  const std::optional<char> first = first_byte_of(path);
+  const bool is_text = first && (is_digit(*first) || *first == '\0');
+  const bool may_be_mistaken = asked == Format::bfile || is_binary(asked.value_or(Format::text));
+  return is_text && !may_be_mistaken ? std::optional(Format::text) : std::nullopt;
 }
 
-Format format_for(const Output& output) {
+// The form of an unfinished file, or of numbered files, from the heading of its journal.
+std::optional<Form> form_begun(const Output& output) {
+  const std::optional<std::string> job = unfinished_job(output.path);
+  const bool has_work = output.split != 0 || status_of(resolve_links(output.path) + ".partial");
+  if (!job || !has_work) return std::nullopt;
+  const auto is_named = [words = *job + " "](const NamedFormat& entry) {
+    return words.find(formatted(" as {} ", entry.journal_name)) != std::string::npos;
+  };
+  const auto* const entry = std::ranges::find_if(kFormats, is_named);
+  if (entry == kFormats.end()) return std::nullopt;
+  if (job->ends_with(journal_ending_of(Edition::second)))
+    return Form{entry->format, compression_of_path(output.path)};
+  const bool is_plain = has_extension(output.path, ".gzip");
+  return Form{entry->format, is_plain ? Compression::none : compression_of_path(output.path), Edition::first};
+}
+
+Form form_for(const Output& output) {
   const std::optional<Format> asked =
       output.format.empty() ? format_of_path(output.path) : format_named(output.format);
-  if (output.resume && !output.path.empty()) {
-    const std::optional<Format> begun = format_begun(output.path);
-    if (begun && (output.format.empty() || (asked == Format::json && begun == Format::jsonl))) return *begun;
-    if (!begun && !output.force && asked == Format::json && holds_json_lines(output.path)) return Format::jsonl;
+  Form form{asked.value_or(Format::text), compression_of_path(output.path)};
+  const bool resumes = output.resume && !output.path.empty();
+  if (const std::optional<Form> begun = resumes ? form_begun(output) : std::nullopt) {
+    const bool agrees = output.format.empty() || asked == begun->format ||
+                        (asked == Format::json && begun->format == Format::jsonl);
+    if (agrees) return *begun;
   }
   if (!asked) check_extension(output.path);
-  return asked.value_or(Format::text);
+  if (resumes && !output.force) form.format = format_finished(output, asked).value_or(form.format);
+  return form;
 }
 
 }  // namespace
@@ -89,38 +117,61 @@ const char* name_of(Format format) { return kFormats.at(static_cast<size_t>(form
 
 const char* journal_name_of(Format format) { return kFormats.at(static_cast<size_t>(format)).journal_name; }
 
-Format format_named(std::string_view name) { return find_named(kFormats, name, "format").format; }
+std::string_view journal_ending_of(Edition edition) { return edition == Edition::first ? "" : " edition 2"; }
+
+Format format_named(std::string_view name) {
+  return name == "ndjson" ? Format::jsonl : find_named(kFormats, name, "format").format;
+}
 
 std::optional<Format> format_of_path(std::string_view path) {
-  const std::string lower = lower_case(without_compression(path));
+  const std::string_view plain = without_compression(path);
+  if (has_extension(plain, ".ndjson")) return Format::jsonl;
   for (const NamedFormat& entry : kFormats) {
-    if (lower.ends_with(entry.extension)) return entry.format;
+    if (has_extension(plain, entry.extension)) return entry.format;
   }
   return std::nullopt;
 }
 
-Format choose_format(const Output& output, std::initializer_list<Format> allowed, std::string_view what) {
-  const Format format = format_for(output);
-  if (output.first_index) {
-    const bool is_list_of_primes = std::ranges::count(allowed, Format::raw64) != 0;
-    if (!is_list_of_primes)
-      reject("the rows of {} have their own numbers; only a list of primes takes a first index", what);
-    if (format != Format::bfile) reject("a first index numbers the rows of a b-file; choose the format bfile");
-    if (*output.first_index >> 63 != 0) reject("a b-file's first index must be below 2^63");
-  }
-  if (std::ranges::count(allowed, format) != 0) return format;
-  std::vector<std::string> known;
-  for (const Format other : allowed) known.emplace_back(name_of(other));
-  reject("{} cannot be written in the {} format; choose from {}", what, name_of(format), joined(known));
+bool may_hold_plain_text(std::string_view path) {
+  const std::string_view plain = without_compression(path);
+  return has_extension(path, ".gzip") || has_extension(plain, ".tsv") || has_extension(plain, ".ndjson");
 }
 
-Format listing_format(const Output& output, const Pattern& pattern) {
+Form choose_form(const Output& output, Formats others, std::string_view what) {
+  const Form form = form_for(output);
+  if (output.first_index) {
+    const bool is_list_of_primes = std::ranges::count(others, Format::raw64) != 0;
+    if (!is_list_of_primes)
+      reject("the rows of {} have their own numbers; only a list of primes takes a first index", what);
+    if (form.format != Format::bfile)
+      reject("a first index numbers the rows of a b-file; choose the format bfile");
+    if (*output.first_index >> 63 != 0) reject("a b-file's first index must be below 2^63");
+  }
+  const auto is_allowed = [&](Format format) {
+    return format == Format::text || is_json(format) || std::ranges::count(others, format) != 0;
+  };
+  if (is_allowed(form.format)) return form;
+  std::vector<std::string> known;
+  for (const NamedFormat& entry : kFormats) {
+    if (is_allowed(entry.format)) known.emplace_back(entry.name);
+  }
+  reject("{} cannot be written in the {} format; choose from {}", what, name_of(form.format), joined(known));
+}
+
+Form listing_form(const Output& output, const Pattern& pattern) {
   using enum Format;
-  if (pattern.members() > 1)
-    return choose_format(output, {text, csv, json, jsonl, raw32, raw64, npy}, "matches of a pattern");
+  if (pattern.members() > 1) return choose_form(output, {csv, tsv, raw32, raw64, npy}, "matches of a pattern");
   if (pattern.modulus() > 1)
-    return choose_format(output, {text, csv, json, jsonl, bfile, raw32, raw64, npy}, "a residue class");
-  return choose_format(output, {text, csv, json, jsonl, bfile, raw32, raw64, npy, primes}, "primes");
+    return choose_form(output, {csv, tsv, bfile, raw32, raw64, npy}, "a residue class");
+  return choose_form(output, {csv, tsv, bfile, raw32, raw64, npy, primes}, "primes");
+}
+
+WideRange whole_range(const Output& output, WideRange own) {
+  if (!output.whole_range) return own;
+  const WideRange whole{output.whole_range->start, output.whole_range->stop};
+  if (!own.empty() && (own & whole) != own)
+    reject("the whole range, {} to {}, must include that of its shard", whole.first, whole.last);
+  return whole;
 }
 
 void refuse_if_too_large(Format format, u128 largest) {

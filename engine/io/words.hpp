@@ -7,10 +7,14 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "base/word_at.hpp"
 #include "kernels/types.hpp"
 
 namespace sievekit::detail {
+
+using Words = std::vector<u64>;
 
 // XXH3, 64 bits.
 u64 checksum(std::string_view bytes, u64 seed = 0);
@@ -43,7 +47,7 @@ std::optional<std::array<u64, kWords>> unseal(std::string_view bytes, u64 seed =
   if (bytes.size() < 8 * kWords + 8) return std::nullopt;
   std::array<u64, kWords> words{};
   std::memcpy(words.data(), bytes.data(), 8 * kWords);
-  if (!bytes.starts_with(seal(words, seed))) return std::nullopt;
+  if (word_at(&bytes[8 * kWords]) != checksum(bytes.substr(0, 8 * kWords), seed)) return std::nullopt;
   return words;
 }
 

@@ -12,6 +12,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "base/array.hpp"
 #include "base/math.hpp"
 #include "base/memory_account.hpp"
 #include "machine/platform.hpp"

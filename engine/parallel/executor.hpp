@@ -61,4 +61,15 @@ bool execute_in_order(Job& job, const Stage& stage, const Produce& produce, cons
   });
 }
 
+// A stage, for code that takes the tasks of any kind of run in order.
+struct StageTasks {
+  Job& job;
+  const Stage& stage;
+
+  template <class Slot, class Produce, class Consume>
+  void in_order(const Produce& produce, const Consume& consume, bool writes_later) const {
+    execute_in_order<Slot>(job, stage, produce, consume, writes_later);
+  }
+};
+
 }  // namespace sievekit::detail

@@ -33,6 +33,8 @@ Job::Job(const Options& options, u64 work)
       tuning_(tuning_for(options)),
       account_(MemoryAccount::for_budget(options.memory)),
       total_(work) {
+  if (!options.checkpoint.empty())
+    reject("only counts, sums and gaps take a checkpoint, and no running totals do");
   enter_thread();
 }
 
@@ -114,6 +116,12 @@ Stage Job::plan(const char* method, Phase phase, Footprint memory, u64 workers) 
   return plan([&](const Resources& machine) {
     return Stage{method, machine.workers(std::min(workers, phase.tasks), memory), memory, {phase}};
   });
+}
+
+Stage Job::plan_within(unsigned workers, Phase phase) {
+  Stage stage{.workers = workers, .phases = {phase}};
+  accept(stage);
+  return stage;
 }
 
 u64 Job::budget() {

@@ -67,6 +67,9 @@ class Job {
   // The plan for work that is one phase, on up to `workers` workers.
   Stage plan(const char* method, Phase phase, Footprint memory, u64 workers);
 
+  // The same for a phase that follows another stage, on its workers and within its memory.
+  Stage plan_within(unsigned workers, Phase phase);
+
   // Takes back a plan that will not be run after all, so that progress does not wait for its work.
   template <class Stages>
   void withdraw(const Stages& plan) {

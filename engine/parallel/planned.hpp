@@ -34,6 +34,14 @@ Planned<Result> planned(const Options& options, std::function<Work<Result>(Job&)
           }};
 }
 
+// The same job, with its result passed through `convert`.
+template <class Result, class Convert>
+auto then(Planned<Result> job, Convert convert) {
+  const auto kept = std::make_shared<Planned<Result>>(std::move(job));
+  return Planned<std::invoke_result_t<Convert, Result>>(kept->plan(),
+                                                        [kept, convert] { return convert(kept->run()); });
+}
+
 // Work that is an object with a run(), whose constructor has made the plans.
 template <class Runner, class... Arguments>
 auto work_of(Arguments&&... arguments) {

@@ -4,6 +4,7 @@
 #include "base/errors.hpp"
 #include "io/output/sink.hpp"
 #include "prime_files/copy.hpp"
+#include "prime_files/extend.hpp"
 #include "prime_files/merge.hpp"
 
 namespace sievekit {
@@ -194,28 +195,25 @@ Planned<void> BasicPrimeFile<Number>::plan_verify(BasicWhole<Number> start, Basi
   // The ends of a part that was cut short would pass for its range.
   if (start == info_.start && stop == info_.stop) reader_->refuse_if_manifest_has_fault();
   return planned<void>(options, [start, stop, reader = reader_](Job& job) {
+    job.place({start, stop});
     return plan_verification(job, *reader, {start, stop});
   });
 }
 
 template <class Number>
-void BasicPrimeFile<Number>::extend(BasicLimit<Number> stop, const Options& options) {
-  const PrimeReader::Origin& origin = reader_->origin();
-  if (is_written_in_place(origin.path))
-    reject("only a regular file can be extended, and {} is not one", origin.path);
-  if (info_.start > info_.stop) reader_->refuse("holds no primes, so it does not show where its range begins");
-  if (stop < info_.stop) reject("{} already reaches {}, which is beyond {}", origin.path, info_.stop, stop);
-  // A .primes file has checksums, which copying it checks.
-  if (origin.format != Format::primes) verify(info_.start, info_.stop, options);
-  if (stop == info_.stop) return check(options);
+Planned<void> BasicPrimeFile<Number>::plan_extend(BasicLimit<Number> stop, const Options& options) const {
+  const WideRange held{info_.start, info_.stop};
+  return planned<void>(
+      options, [held, stop, reader = reader_](Job& job) { return plan_extension(job, *reader, held, stop); });
+}
 
-  const Output output{.path = origin.path,
-                      .format = name_of(origin.format),
-                      .force = true,
-                      .resume = true,
-                      .first_index = origin.first_index};
-  copy_rows(std::array{reader_.get()}, {info_.start, info_.stop}, output, options, u128{stop});
-  *this = BasicPrimeFile(origin.path, {.format = output.format, .pattern = origin.pattern}, options);
+template <class Number>
+void BasicPrimeFile<Number>::extend(BasicLimit<Number> stop, const Options& options) {
+  plan_extend(stop, options).run();
+  const PrimeReader::Origin& origin = reader_->origin();
+  const bool may_have_new_format = origin.format == Format::text && may_hold_plain_text(origin.path);
+  const Input input{.format = may_have_new_format ? "" : name_of(origin.format), .pattern = origin.pattern};
+  *this = BasicPrimeFile(origin.path, input, options);
 }
 
 template <class Number>

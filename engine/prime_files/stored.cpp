@@ -137,8 +137,9 @@ void verify_file(const PrimeReader& reader, WideRange range, SieveRun& sieve, co
 }  // namespace
 
 Work<void> plan_verification(Job& job, const PrimeReader& reader, WideRange range) {
-  const Query query{
-      .range = job.place(range), .pattern = &reader.origin().pattern, .memory = {0, kLoadedChunkBytes}};
+  const Query query{.range = job.frame().offsets(range),
+                    .pattern = &reader.origin().pattern,
+                    .memory = {0, kLoadedChunkBytes}};
   return [&job, &reader, range, sieve = SieveRun(job, query)]() mutable {
     verify_file(reader, range, sieve, job.options());
   };

@@ -72,7 +72,7 @@ void compare_rows(Readers readers, Frame frame, Range firsts, LoadedChunk& loade
 // Loads every chunk, and reports the first fault.
 void check_file(const PrimeReader& reader, const Options& options);
 
-// Checks that the file holds just the matches that lie in the range.
+// Checks that the file holds just the matches that lie in a range, which the job's frame has.
 Work<void> plan_verification(Job& job, const PrimeReader& reader, WideRange range);
 
 // The first member of the first match that begins in `firsts`, by sieving.

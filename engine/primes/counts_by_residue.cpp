@@ -1,13 +1,12 @@
-// The count of every residue class, from one pass of the sieve. Where it can, the blocked sieve keeps each of
-// its planes within one class, and counts those. Otherwise the bits of its bitmaps are tallied, or at worst
-// each match is divided by the modulus.
-#include "base/errors.hpp"
+// The count of every residue class, from one pass of the sieve.
+#include "base/estimates.hpp"
+#include "chunks/checkpoint.hpp"
+#include "chunks/late_output.hpp"
 #include "io/output/plan_output.hpp"
-#include "io/rows/number_rows.hpp"
-#include "primes/bit_tally.hpp"
-#include "primes/classes.hpp"
-#include "primes/sieve_run.hpp"
-#include "sievekit/wide.hpp"
+#include "io/rows/row_writer.hpp"
+#include "primes/class_counter.hpp"
+#include "primes/folds.hpp"
+#include "primes/parts.hpp"
 
 namespace sievekit {
 
@@ -15,131 +14,222 @@ using namespace detail;
 
 namespace {
 
-// Counts are indexed from the range's start, so a narrow range needs few, however large the modulus is.
-u64 classes_in(Range range, u64 modulus) {
-  if (modulus == 0) reject("the modulus must be at least 1");
-  return std::min(modulus, range.size());
-}
+using ClassVisitorOfCounts = FunctionRef<void(u64 residue, u64 count)>;
 
-class CountsByResidue {
+// The summary: a count for each class. As words, it is a residue and a count for each class that has matches.
+class ClassCounts {
  public:
-  CountsByResidue(Job& job, const Pattern& pattern, Range range, u64 modulus)
-      : job_(job),
-        members_(pattern.members()),
-        start_(range.first),
-        modulus_(modulus),
-        classes_(classes_in(range, modulus)),
-        start_class_(range.first % modulus),
-        tally_bytes_(is_every_prime(pattern) ? BitTally::bytes(modulus, range) : 0),
-        sieve_(job, {.range = range,
-                     .use = Query::Use::count_by_class,
-                     .pattern = &pattern,
-                     .class_modulus = modulus,
-                     .tallies_bits = tally_bytes_ != 0,
-                     .memory = {bytes(), tally_bytes_ + (is_shared() ? 0 : bytes())}}) {}
+  explicit ClassCounts(const Classes& classes) : classes_(classes), counts_(classes.count()) {}
 
-  void run(const CountVisitor& visit) {
-    const Charge charge(bytes());
-    std::vector<std::atomic<u64>> totals(classes_);
-    PerWorker<std::vector<u64>> own(sieve_.workers());
-    PerWorker<BitTally> tallies(sieve_.workers());
-    // Calls find(add), where add(index of a class, count) is this worker's.
-    const auto with_adder = [&](unsigned worker, const auto& find) {
-      if (is_shared())
-        return find([&](u64 index, u64 count) { totals[index].fetch_add(count, std::memory_order_relaxed); });
-      u64* const counts = own.get(worker, classes_).data();
-      find([counts](u64 index, u64 count) { counts[index] += count; });
-    };
-    sieve_.for_each([&](const SieveTask& task) {
-      with_adder(task.worker, [&](const auto& add) { count_in(task, tallies, add); });
-    });
-    std::vector<BitTally*> unread;
-    tallies.each([&](BitTally& tally) { unread.push_back(&tally); });
-    if (!unread.empty()) {
-      execute(job_, {"", sieve_.workers(), {}, {{"read tallies", unread.size()}}}, [&](const Task& task) {
-        with_adder(task.worker, [&](const auto& add) {
-          unread[task.index]->flush([&](u64 member, u64 count) { add(index_of(member), count); });
-        });
-      });
-    }
-    own.each([&](const std::vector<u64>& counts) {
-      for (size_t i = 0; i < counts.size(); ++i) totals[i] += counts[i];
-    });
+  static u64 bytes(const Classes& classes) { return saturating_mul(classes.count(), sizeof(u64)); }
 
-    const auto residue_at = [&](u64 index) {
-      return static_cast<u64>(job_.frame().number(start_ + index) % modulus_);
-    };
-    const u64 index_of_zero = std::min(modulus_ - residue_at(0), classes_);
-    for (u64 i = 0; i < classes_; ++i) {
-      const u64 index = (index_of_zero + i) % classes_;
-      if (totals[index] != 0) visit(residue_at(index), totals[index]);
+  std::span<u64> by_index() { return counts_; }
+
+  void merge(const ClassCounts& other) {
+    for (size_t index = 0; index < counts_.size(); ++index) counts_[index] += other.counts_[index];
+  }
+
+  void merge(std::span<const u64> words) {
+    for (size_t i = 0; i + 1 < words.size(); i += 2) {
+      const u64 index = classes_.index_of_residue(words[i]);
+      if (index >= counts_.size()) fail(ErrorKind::bad_data, "the journal holds a damaged count");
+      counts_[index] += words[i + 1];
     }
+  }
+
+  // Visits the classes that have matches, in the order of their residues.
+  void for_each(ClassVisitorOfCounts visit) const {
+    const u64 least_residue_at = std::min<u64>(classes_.index_of_residue(0), counts_.size());
+    const auto visit_from = [&](u64 begin, u64 end) {
+      for (u64 index = begin; index < end; ++index) {
+        if (counts_[index] != 0) visit(classes_.residue_at(index), counts_[index]);
+      }
+    };
+    visit_from(least_residue_at, counts_.size());
+    visit_from(0, least_residue_at);
   }
 
  private:
-  [[nodiscard]] bool is_shared() const { return classes_ > kMaxPrivateClasses; }
-  [[nodiscard]] u64 bytes() const { return saturating_mul(classes_, sizeof(u64)); }
+  Classes classes_;
+  Array<u64> counts_;
+};
 
-  // For the offsets that leave this remainder.
-  [[nodiscard]] u64 index_of(u64 member) const {
-    return member >= start_class_ ? member - start_class_ : member + (modulus_ - start_class_);
+class CountsByResidue {
+ public:
+  CountsByResidue(Job& job, const Pattern& pattern, WideRange range, u64 modulus)
+      : job_(job), question_{pattern, classes_in(job, range, modulus)}, sieve_(job, query()) {
+    if (question_.tally_bytes() != 0)
+      flushing_ = job.plan_within(sieve_.workers(), {"read tallies", sieve_.workers()});
   }
 
-  // Adds the matches of a task, except those that it leaves in the worker's tally.
-  template <class Add>
-  void count_in(const SieveTask& task, PerWorker<BitTally>& tallies, const Add& add) const {
-    if (task.counts_classes) {
-      task.sieve.count_classes(task, {}, [&](size_t /*piece*/, u64 member, u64 count) {
-        if (count != 0) add(index_of(member % modulus_), count);
-      });
-    } else if (tally_bytes_ != 0) {
-      BitTally& tally = tallies.get(task.worker, task.kernels, modulus_);
-      tally.add(task.segment(), [&](u64 member, u64 count) { add(index_of(member), count); });
-    } else {
-      task.read([&](std::span<const u64> run) {
-        for_each_class(run, members_, start_, modulus_, [&](u64 index, u64 /*n*/) { add(index, 1); });
-      });
-    }
+  ClassCounts run() {
+    ClassCounts whole(question_.classes);
+    PerWorker<ClassCounts> parts(sieve_.workers());
+    PerWorker<ClassCounter> counters(sieve_.workers());
+
+    // Calls find(add), where `add` takes a ClassShare on this worker.
+    const auto with_adder = [&](unsigned worker, const auto& find) {
+      if (is_shared()) {
+        return find([counts = whole.by_index().data()](const ClassShare& share) {
+          std::atomic_ref(counts[share.index]).fetch_add(share.count, std::memory_order_relaxed);
+        });
+      }
+      u64* const counts = parts.get(worker, question_.classes).by_index().data();
+      find([counts](const ClassShare& share) { counts[share.index] += share.count; });
+    };
+    sieve_.for_each([&](const SieveTask& task) {
+      with_adder(task.worker, [&](const auto& add) { counters.get(task.worker, question_).count(task, add); });
+    });
+    execute(job_, flushing_, [&](const Task& task) {
+      ClassCounter& counter = counters.get(static_cast<unsigned>(task.index), question_);
+      with_adder(task.worker, [&](const auto& add) { counter.flush(add); });
+    });
+    parts.each([&](const ClassCounts& part) { whole.merge(part); });
+    return whole;
+  }
+
+ private:
+  static Classes classes_in(Job& job, WideRange range, u64 modulus) {
+    const Range offsets = job.place(range);
+    return {job.frame(), offsets, modulus};
+  }
+
+  [[nodiscard]] bool is_shared() const { return question_.classes.count() > kMaxPrivateClasses; }
+
+  [[nodiscard]] Query query() const {
+    const u64 bytes = ClassCounts::bytes(question_.classes);
+    Query query = question_.query();
+    query.memory = query.memory + Footprint{.shared = bytes, .per_worker = is_shared() ? 0 : bytes};
+    return query;
   }
 
   Job& job_;
-  size_t members_;
-  u64 start_;
-  u64 modulus_;
-  u64 classes_;
-  u64 start_class_;
-  u64 tally_bytes_;  // 0 if there are no tallies
+  ClassQuestion question_;
   SieveRun sieve_;
+  Stage flushing_;
+};
+
+Planned<ClassCounts> plan_class_counts(const wide::Listing& listing, u64 modulus, const Options& options) {
+  return planned<ClassCounts>(options, [=](Job& job) {
+    return work_of<CountsByResidue>(job, listing.pattern, range_of(listing), modulus);
+  });
+}
+
+Fold<ClassCounts> fold_of_class_counts(const wide::Listing& listing, u64 modulus) {
+  const WideRange range = range_of(listing);
+  const Frame frame = Frame::of(range);
+  const Classes classes(frame, frame.offsets(range), modulus);
+  const auto plan_chunk = [=](Range chunk, const Options& options) {
+    return plan_class_counts(part_that_begins_in(frame.numbers(chunk), listing), modulus, options);
+  };
+  const auto plan = [=](Range chunk, const Options& options) {
+    Job(options).require(Footprint{ClassCounts::bytes(classes)}.total(1), "merging these counts");
+    return plan_chunk(chunk, options).plan();
+  };
+  const auto summarise = [=](Range chunk, const Options& options, WordsVisitor keep) {
+    plan_chunk(chunk, options).run().for_each([&](u64 residue, u64 count) {
+      keep(std::array{residue, count});
+    });
+  };
+  const auto merge = [classes](const Ledger& ledger, const Options& /*options*/) {
+    ClassCounts whole(classes);
+    ledger.read([&](std::span<const u64> words) { whole.merge(words); });
+    return whole;
+  };
+  const std::string name =
+      formatted("count{} by {} {}", describe_pattern(listing.pattern), modulus, frame.describe(range));
+  return {{name, classes.range(), chunk_widths(range), plan, summarise}, merge};
+}
+
+class ClassRows {
+ public:
+  ClassRows(const wide::Listing& listing, u64 modulus, const Output& output)
+      : output_(output), format_(format_for(listing, modulus, output)) {
+    constexpr u64 kLikelyCountDigits = 3;  // where there are many rows
+    const std::string name = formatted("count {} {}{} by {}", listing.start, listing.stop,
+                                       describe_pattern(listing.pattern), modulus);
+    const u64 rows = std::min<u64>(modulus, likely_matches(range_of(listing), &listing.pattern));
+    layout_ = format_.layout(name, rows, digits_in(modulus) + kLikelyCountDigits);
+  }
+
+  [[nodiscard]] const Output& output() const { return output_; }
+  [[nodiscard]] const Layout& layout() const { return layout_; }
+
+  // The output is opened first, so that it is refused before the work.
+  void write(FunctionRef<ClassCounts()> count) const {
+    RowWriter writer(format_, output_, layout_);
+    count().for_each([&](u64 residue, u64 matches) { writer.add({residue, matches}); });
+    writer.finish();
+  }
+
+ private:
+  static RowFormat format_for(const wide::Listing& listing, u64 modulus, const Output& output) {
+    const WideRange whole = whole_range(output, range_of(listing));
+    const u128 largest_residue = std::min<u128>(saturating_sub(modulus, 1), whole.last);
+    return {choose_form(output, {Format::csv, Format::tsv, Format::npy}, "counts"),
+            {{"residue", largest_residue}, {"count", max_primes(whole)}}};
+  }
+
+  Output output_;
+  RowFormat format_;
+  Layout layout_;
 };
 
 }  // namespace
+
+Fold<void> detail::fold_of_counts_by_residue(const wide::Listing& listing, u64 modulus, const Output& output) {
+  const Fold<ClassCounts> counts = fold_of_class_counts(listing, modulus);
+  const ClassRows rows(listing, modulus, late_output(output));
+  const auto merge = [counts, rows](const Ledger& ledger, const Options& options) {
+    rows.write([&] { return counts.merge(ledger, options); });
+  };
+  const auto check = [rows](const std::string& journal) {
+    try_late_output(rows.output(), rows.layout(), journal);
+  };
+  return {counts.chunks, merge, check};
+}
+
+void wide::count_by_residue(const Pattern& pattern, WideWhole start, WideLimit stop, Whole modulus,
+                            const CountVisitor& visit, const Options& options) {
+  const Listing listing{start, stop, pattern};
+  Planned<ClassCounts> counts = options.checkpoint.empty()
+                                    ? plan_class_counts(listing, modulus, options)
+                                    : plan_with_checkpoint(fold_of_class_counts(listing, modulus), options);
+  counts.run().for_each(visit);
+}
 
 void count_by_residue(const Pattern& pattern, Whole start, Limit stop, Whole modulus, const CountVisitor& visit,
                       const Options& options) {
   wide::count_by_residue(pattern, start, stop, modulus, visit, options);
 }
 
-void wide::count_by_residue(const Pattern& pattern, WideWhole start, WideLimit stop, Whole modulus,
-                            const CountVisitor& visit, const Options& options) {
-  Job job(options);
-  CountsByResidue(job, pattern, job.place({start, stop}), modulus).run(in_host_mode(visit));
-}
-
 Planned<void> wide::plan_write_counts_by_residue(const Pattern& pattern, WideWhole start, WideLimit stop,
                                                  Whole modulus, const Output& output, const Options& options) {
+  const Listing listing{start, stop, pattern};
+  if (!options.checkpoint.empty())
+    return plan_with_checkpoint(fold_of_counts_by_residue(listing, modulus, output), options);
   return planned<void>(options, [=](Job& job) {
-    const Range range = job.place({start, stop});
-    const NumberRows encoder(number_rows_format(output, "counts"), {{"residue"}, {"count"}});
-    const std::string name = formatted("count {} {}{} by {}", start, stop, describe_pattern(pattern), modulus);
-    const Layout layout =
-        encoder.layout(name, std::min<u64>(modulus, likely_matches({start, stop}, &pattern)), modulus);
-    plan_output(job, output, layout);
-    return [&output, encoder, layout, counts = CountsByResidue(job, pattern, range, modulus)]() mutable {
-      RowStream rows(encoder, output, layout);
-      counts.run([&](u64 residue, u64 count) { rows.add_unless_kept({residue, count}); });
-      rows.finish();
+    const ClassRows rows(listing, modulus, output);
+    plan_output(job, output, rows.layout());
+    return [rows, count = work_of<CountsByResidue>(job, listing.pattern, range_of(listing), modulus)] {
+      rows.write(count);
     };
   });
+}
+
+Planned<void> plan_write_counts_by_residue(const Pattern& pattern, Whole start, Limit stop, Whole modulus,
+                                           const Output& output, const Options& options) {
+  return wide::plan_write_counts_by_residue(pattern, start, stop, modulus, output, options);
+}
+
+void wide::write_counts_by_residue(const Pattern& pattern, WideWhole start, WideLimit stop, Whole modulus,
+                                   const Output& output, const Options& options) {
+  wide::plan_write_counts_by_residue(pattern, start, stop, modulus, output, options).run();
+}
+
+void write_counts_by_residue(const Pattern& pattern, Whole start, Limit stop, Whole modulus,
+                             const Output& output, const Options& options) {
+  wide::write_counts_by_residue(pattern, start, stop, modulus, output, options);
 }
 
 }  // namespace sievekit

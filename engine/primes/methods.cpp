@@ -10,7 +10,7 @@ namespace {
 constexpr double kMaxNanosecondsPerNumber = 4;
 
 double sieve_nanoseconds(const Job& job, const Variant& sieve, Total total, Range range) {
-  const Query query{range, total == Total::count ? Query::Use::count : Query::Use::segments};
+  const Query query{range, total == Total::count ? Request(CountRequest()) : MatchRequest()};
   double nanoseconds = 0;
   for (const SieveStage& stage : sieve.plan(query, {job.tuning(), 1, kMax64})) nanoseconds += stage.nanoseconds;
   return nanoseconds;

@@ -113,6 +113,14 @@ Planned<u128> wide::plan_nth_prime_before(Whole n, WideWhole x, const Options& o
   return planned<u128>(options, [=](Job& job) { return work_of<NthPrime<u128>>(job, n, x, Direction::down); });
 }
 
+u128 wide::nth_prime_after(Whole n, WideLimit x, const Options& options) {
+  return wide::plan_nth_prime_after(n, x, options).run();
+}
+
+u128 wide::nth_prime_before(Whole n, WideWhole x, const Options& options) {
+  return wide::plan_nth_prime_before(n, x, options).run();
+}
+
 u64 nth_prime(Whole n, const Options& options) { return nth_prime_after(n, 0, options); }
 
 u64 nth_prime_after(Whole n, Limit x, const Options& options) {

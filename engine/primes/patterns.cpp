@@ -1,8 +1,6 @@
 #include <numeric>
 
 #include "base/errors.hpp"
-#include "base/estimates.hpp"
-#include "base/growing_result.hpp"
 #include "base/number.hpp"
 #include "base/text.hpp"
 #include "primes/sieve_run.hpp"
@@ -81,34 +79,6 @@ Pattern Pattern::congruent(Whole residue, Whole modulus) const {
   return pattern;
 }
 
-void for_each_match_block(const Pattern& pattern, Whole start, Limit stop, const BlockVisitor& visit,
-                          const Options& options) {
-  if (start <= stop) largest_member(pattern, stop, kMax64);
-  Job job(options);
-  visit_in_order(job, {start, stop}, &pattern, in_host_mode(visit));
-}
-
-void wide::for_each_match_block(const Pattern& pattern, WideWhole start, WideLimit stop,
-                                const OffsetVisitor& visit, const Options& options) {
-  Job job(options);
-  const Range range = job.place({start, stop});
-  std::vector<u64> firsts;
-  visit_in_order(job, range, &pattern, [&](std::span<const u64> run) {
-    if (!pattern.has_forms()) return in_host_mode(visit)(job.frame().origin, run);
-    firsts.clear();
-    for (size_t i = 0; i < run.size(); i += pattern.members()) firsts.push_back(run[i]);
-    in_host_mode(visit)(job.frame().origin, firsts);
-  });
-}
-
-std::vector<u64> matches(const Pattern& pattern, Whole start, Limit stop, const Options& options) {
-  const auto share_of = [&](std::span<const u64> members) {
-    return share_of_matches({start, stop}, members[members.size() - pattern.members()], pattern.members());
-  };
-  GrowingResult members("the matches", sizeof(u64), share_of);
-  const auto append = [&](std::span<const u64> block) { members.append(block); };
-  for_each_match_block(pattern, start, stop, append, options);
-  return members.take();
-}
+uint128 Pattern::largest_member(WideLimit stop) const { return detail::largest_member(*this, stop); }
 
 }  // namespace sievekit

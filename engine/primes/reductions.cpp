@@ -1,5 +1,10 @@
 // The questions that can take segments in any order: counts, sums and the unordered visit.
+#include "base/errors.hpp"
+#include "chunks/checkpoint.hpp"
+#include "io/format.hpp"
+#include "primes/folds.hpp"
 #include "primes/formula/formula.hpp"
+#include "primes/parts.hpp"
 #include "primes/run_sums.hpp"
 #include "primes/sieve_run.hpp"
 #include "sievekit/wide.hpp"
@@ -9,6 +14,12 @@ namespace sievekit {
 using namespace detail;
 
 namespace {
+
+// A small call would feel the allocations of a new one.
+const Pattern& every_prime() {
+  static const Pattern pattern;
+  return pattern;
+}
 
 Work<WideSum> plan_sum(Job& job, Range range, const Pattern& pattern) {
   if (takes_formula(job, Total::sum, range, &pattern)) return plan_sum_by_formula(job, range);
@@ -24,11 +35,32 @@ Work<WideSum> plan_sum(Job& job, Range range, const Pattern& pattern) {
   };
 }
 
+template <class Total>
+Fold<ColumnSums> fold_of_total(const std::string& name, const wide::Listing& listing,
+                               Planned<Total> (*plan_total)(const Pattern&, WideWhole, WideLimit,
+                                                            const Options&)) {
+  const auto plan_part = [listing, plan_total](WideRange firsts, const Options& options) {
+    const wide::Listing part = part_that_begins_in(firsts, listing);
+    return then(plan_total(part.pattern, part.start, part.stop, options),
+                [](const Total& total) { return ColumnSums({total}); });
+  };
+  return fold_of_sums(name, range_of(listing), chunk_widths(range_of(listing)), 1, plan_part);
+}
+
 }  // namespace
+
+Fold<ColumnSums> detail::fold_of_count(const wide::Listing& listing) {
+  return fold_of_total("count" + describe_pattern(listing.pattern), listing, wide::plan_count_matches);
+}
+
+Fold<ColumnSums> detail::fold_of_sum(const wide::Listing& listing) {
+  const std::string selection = is_every_prime(listing.pattern) ? "" : describe_pattern(listing.pattern);
+  return fold_of_total("sum" + selection, listing, wide::plan_sum_matches);
+}
 
 Work<u64> detail::plan_count(Job& job, Range range, const Pattern* pattern) {
   if (takes_formula(job, Total::count, range, pattern)) return plan_count_by_formula(job, range);
-  return [sieve = SieveRun(job, {range, Query::Use::count, pattern})]() mutable {
+  return [sieve = SieveRun(job, {range, CountRequest(), pattern})]() mutable {
     PerWorker<u64> counts(sieve.workers());
     sieve.for_each([&](const SieveTask& task) { counts.get(task.worker) += task.count(); });
     return counts.sum();
@@ -41,40 +73,64 @@ Planned<u64> plan_count_matches(const Pattern& pattern, Whole start, Limit stop,
 
 Planned<u64> wide::plan_count_matches(const Pattern& pattern, WideWhole start, WideLimit stop,
                                       const Options& options) {
+  if (!options.checkpoint.empty()) {
+    return then(plan_with_checkpoint(fold_of_count({start, stop, pattern}), options),
+                [](const ColumnSums& sums) { return static_cast<u64>(sums.totals()[0].low); });
+  }
   return planned<u64>(options, [=](Job& job) { return plan_count(job, job.place({start, stop}), &pattern); });
 }
 
 Planned<WideSum> wide::plan_sum_matches(const Pattern& pattern, WideWhole start, WideLimit stop,
                                         const Options& options) {
+  if (!options.checkpoint.empty()) {
+    return then(plan_with_checkpoint(fold_of_sum({start, stop, pattern}), options),
+                [](const ColumnSums& sums) { return sums.totals()[0]; });
+  }
   return planned<WideSum>(options, [=](Job& job) { return plan_sum(job, job.place({start, stop}), pattern); });
 }
 
 Planned<uint128> plan_sum_matches(const Pattern& pattern, Whole start, Limit stop, const Options& options) {
-  return planned<u128>(options, [=](Job& job) {
-    return [sum = plan_sum(job, {start, stop}, pattern)] { return sum().low; };
-  });
+  return then(wide::plan_sum_matches(pattern, start, stop, options),
+              [](const WideSum& sum) { return sum.low; });
 }
 
-// These keep their job on the stack, which a call of a few microseconds feels.
-u64 count_matches(const Pattern& pattern, Whole start, Limit stop, const Options& options) {
+// These two keep their job on the stack, which a call of a few microseconds feels.
+u64 wide::count_matches(const Pattern& pattern, WideWhole start, WideLimit stop, const Options& options) {
+  if (!options.checkpoint.empty()) return wide::plan_count_matches(pattern, start, stop, options).run();
   Job job(options);
-  return plan_count(job, {start, stop}, &pattern)();
+  return plan_count(job, job.place({start, stop}), &pattern)();
+}
+
+WideSum wide::sum_matches(const Pattern& pattern, WideWhole start, WideLimit stop, const Options& options) {
+  if (!options.checkpoint.empty()) return wide::plan_sum_matches(pattern, start, stop, options).run();
+  Job job(options);
+  return plan_sum(job, job.place({start, stop}), pattern)();
+}
+
+u64 wide::count_primes(WideWhole start, WideLimit stop, const Options& options) {
+  return wide::count_matches(every_prime(), start, stop, options);
+}
+
+WideSum wide::sum_primes(WideWhole start, WideLimit stop, const Options& options) {
+  return wide::sum_matches(every_prime(), start, stop, options);
+}
+
+u64 count_matches(const Pattern& pattern, Whole start, Limit stop, const Options& options) {
+  return wide::count_matches(pattern, start, stop, options);
 }
 
 u64 count_primes(Whole start, Limit stop, const Options& options) {
-  Job job(options);
-  return plan_count(job, {start, stop})();
+  return wide::count_primes(start, stop, options);
 }
 
 u64 prime_pi(Limit x, const Options& options) { return count_primes(0, x, options); }
 
 uint128 sum_matches(const Pattern& pattern, Whole start, Limit stop, const Options& options) {
-  Job job(options);
-  return plan_sum(job, {start, stop}, pattern)().low;
+  return wide::sum_matches(pattern, start, stop, options).low;
 }
 
 uint128 sum_primes(Whole start, Limit stop, const Options& options) {
-  return sum_matches({}, start, stop, options);
+  return wide::sum_primes(start, stop, options).low;
 }
 
 void for_each_prime_block_unordered(Whole start, Limit stop,

@@ -67,7 +67,7 @@ void SieveRun::run(FunctionRef<void(const SieveTask&)> visit, const Consumer* co
              *sieve,
              job_.kernels(),
              stage.thinned,
-             stage.counts_classes,
+             sieve->plane_counter(),
              query_.frame,
              stage.filtered ? query_.pattern : nullptr});
     };

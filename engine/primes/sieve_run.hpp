@@ -15,12 +15,12 @@ struct SieveTask : SegmentTask {
   unsigned slot;
   Sieve& sieve;
   const Kernels& kernels;
-  bool thinned;  // as in SieveStage
-  bool counts_classes;
+  bool thinned;          // as in SieveStage
+  PlaneCounter* planes;  // null unless the stage counts classes
   Frame frame;
   const Pattern* filter;  // null if the sieve gives just what was asked for
 
-  // Call one of these, once. segment() needs a query without a pattern, and count() needs Use::count.
+  // Call one of these, once. segment() needs a query without a pattern, and count() a CountRequest.
   [[nodiscard]] Segment segment() const { return sieve.segment(*this); }
   [[nodiscard]] u64 count() const;
   void read(NumbersVisitor visit) const;  // runs of whole matches, as Progression::member_offset has them

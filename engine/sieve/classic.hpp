@@ -18,7 +18,7 @@ class ClassicSieve final : public Sieve {
     const u64 width = 30 * std::min<u64>(machine.tuning.block_bytes, kSegmentBytes);
     SieveStage stage = plain_stage(query, machine, "a classic sieve, which holds every number from 0",
                                    {Table::bytes(query.firsts().last)}, 1, width);
-    if (query.use == Query::Use::count && !stage.filtered) stage.segments = {stage.range, kMax64};
+    if (query.only_counts() && !stage.filtered) stage.segments = {stage.range, kMax64};
     stage.phases = {{"read the array", stage.segments.count()}};  // the program reports its own progress
     return {stage};
   }

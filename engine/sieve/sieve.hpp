@@ -4,13 +4,13 @@
 // unless earlier phases have done that, as they do for a window.
 #pragma once
 
-#include <any>
 #include <functional>
 #include <memory>
-#include <optional>
+#include <variant>
 
 #include "base/frame.hpp"
 #include "parallel/executor.hpp"
+#include "sieve/eratosthenes/blocking.hpp"
 #include "sieve/segment.hpp"
 #include "sievekit/patterns.hpp"
 
@@ -18,22 +18,32 @@ namespace sievekit::detail {
 
 inline bool is_every_prime(const Pattern& pattern) { return pattern.members() == 1 && pattern.modulus() == 1; }
 
-// What is asked of a sieve.
+// The four things that can be asked of a sieve. The first is every match, a segment at a time.
+struct MatchRequest {};
+
+// Only their number.
+struct CountRequest {};
+
+// Their number in each residue class.
+struct ClassRequest {
+  u64 modulus = 1;
+  u64 cut_width = 0;          // if the counts are cut into pieces, their width
+  bool tallies_bits = false;  // the caller can count classes in a bitmap without listing its primes
+};
+
+// Only the gaps of this size or more. A few of the primes can rule out most of those, so the sieve may leave
+// the others out.
+struct GapRequest {
+  u64 min_size;
+};
+
+using Request = std::variant<MatchRequest, CountRequest, ClassRequest, GapRequest>;
+
 struct Query {
-  enum class Use { count, count_by_class, segments };
-
   Range range;  // every member of a match lies in it
-  Use use = Use::segments;
+  Request request{};
   const Pattern* pattern = nullptr;  // null for every prime
-
-  // If not 0, only gaps of this size are sought. A few of the primes can rule out most of those, so `sieve` may
-  // leave the others out.
-  u64 min_gap = 0;
-  u64 class_modulus = 1;  // for Use::count_by_class
-  u64 cut_width = 0;      // ... and if its counts are cut into pieces, their width
-  bool tallies_bits =
-      false;  // ... and whether the caller can count classes in a bitmap without listing its primes
-  bool starts_small = false;  // someone is waiting for the first results
+  bool starts_small = false;         // someone is waiting for the first results
 
   // The memory of whoever takes the segments, which shares the budget: a fixed part, and the bytes that result
   // buffers would need for some part of the range.
@@ -41,6 +51,13 @@ struct Query {
   std::function<u64(Range)> result_bytes{};
 
   Frame frame{};  // the job's
+
+  // Null if the request is of another type.
+  template <class Type>
+  [[nodiscard]] const Type* request_as() const {
+    return std::get_if<Type>(&request);
+  }
+  [[nodiscard]] bool only_counts() const { return request_as<CountRequest>() != nullptr; }
 
   [[nodiscard]] u64 span() const { return pattern != nullptr ? pattern->span() : 0; }
 
@@ -56,9 +73,9 @@ struct SieveStage : Stage {
   Partition segments{{1, 0}, 1};  // the rounds take equal numbers of them, in order
   u64 tasks_per_segment = 1;      // a count may share out a segment's planes
   bool filtered = false;          // the sieve gives all primes, from which a pattern's matches must be picked
-  bool thinned = false;           // the segments lack some primes, as Query::min_gap allows
-  bool counts_classes = false;    // its Sieve has count_classes; otherwise they must be found from the matches
-  std::any details{};             // whatever else the variant's planner has to tell its Sieve
+  bool thinned = false;           // the segments lack some primes, as a GapRequest allows
+  bool counts_classes = false;    // its Sieve has a PlaneCounter; otherwise they must be found from the matches
+  Blocking blocking{};            // for the blocked sieve
 };
 
 using SievePlan = std::vector<SieveStage>;
@@ -75,8 +92,18 @@ struct SegmentTask {
 };
 
 // Takes the number of matches in a piece of a segment whose offsets are congruent to `member`, modulo the
-// query's class_modulus.
+// request's modulus.
 using ClassVisitor = FunctionRef<void(size_t piece, u64 member, u64 count)>;
+
+// Counts the classes of a segment whose planes each lie in one.
+class PlaneCounter {
+ public:
+  // The cuts ascend inside the segment. Each is the last term of a piece, and one more piece follows them.
+  virtual void count_classes(const SegmentTask& task, std::span<const u64> cuts, ClassVisitor visit) = 0;
+
+ protected:
+  ~PlaneCounter() = default;
+};
 
 class Sieve {
  public:
@@ -93,14 +120,12 @@ class Sieve {
 
   // The matches, or all primes if the stage is filtered: their number, or their members in ascending runs.
   virtual u64 count(const SegmentTask& task) { return segment(task).count(job_.kernels()); }
-  // The cuts ascend inside the segment. Each is the last term of a piece, and one more piece follows them.
-  virtual void count_classes(const SegmentTask& /*task*/, std::span<const u64> /*cuts*/,
-                             ClassVisitor /*visit*/) {
-    assert(false);
-  }
   virtual void read(const SegmentTask& task, NumbersVisitor visit) {
     segment(task).visit(job_.kernels(), visit);
   }
+
+  // Null unless the stage counts classes.
+  virtual PlaneCounter* plane_counter() { return nullptr; }
 
  protected:
   Job& job_;

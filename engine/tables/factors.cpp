@@ -1,6 +1,4 @@
 #include "base/errors.hpp"
-#include "io/output/plan_output.hpp"
-#include "io/rows/factor_rows.hpp"
 #include "tables/run.hpp"
 
 namespace sievekit {
@@ -14,8 +12,7 @@ void for_each_factor_block(Whole start, Limit stop, const FactorVisitor& visit, 
   };
   Job job(options);
   TableRun(job, {table_range(start, stop), {}, 0, kFactorListBytes})
-      .in_order<Slot>([](TableRun::Block& block, unsigned /*worker*/,
-                         Slot& slot) { slot.block = block.factors(slot.lists); },
+      .in_order<Slot>([](TableRun::Block& block, Slot& slot) { slot.block = block.factors(slot.lists); },
                       [&](const Slot& slot) { in_host_mode(visit)(slot.block); });
 }
 
@@ -24,8 +21,7 @@ void for_each_factor_block_unordered(Whole start, Limit stop, const FactorVisito
   Job job(options);
   TableRun run(job, {table_range(start, stop), {}, kFactorListBytes});
   PerWorker<FactorLists> lists(run.workers());
-  run.for_each(
-      [&](TableRun::Block& block, unsigned worker) { in_host_mode(visit)(block.factors(lists.get(worker))); });
+  run.for_each([&](TableRun::Block& block) { in_host_mode(visit)(block.factors(lists.get(block.worker()))); });
 }
 
 void detail::for_each_sieve_block(u64 start, u64 stop, const std::function<void(const SieveBlock&)>& sieve,
@@ -36,49 +32,15 @@ void detail::for_each_sieve_block(u64 start, u64 stop, const std::function<void(
   Job job(options);
   TableRun run(job, {table_range(start, stop), {&gpf, 1}});
   PerWorker<FactorLists> lists(run.workers());
-  run.for_each([&](TableRun::Block& block, unsigned worker) {
+  run.for_each([&](TableRun::Block& block) {
     const auto primes = block.sieving_primes();
-    if (!primes) return in_host_mode(factored)(block.factors(lists.get(worker)));
+    if (!primes) return in_host_mode(factored)(block.factors(lists.get(block.worker())));
     const IntegerSpan largest = block.values(0);
     const auto* const narrow = std::get_if<std::span<u32>>(&largest);
     in_host_mode(sieve)(SieveBlock{block.range().first, block.range().size(), *primes,
                                    narrow != nullptr ? narrow->data() : nullptr,
                                    narrow != nullptr ? nullptr : std::get<std::span<u64>>(largest).data()});
   });
-}
-
-namespace {
-
-Work<void> plan_factors_file(Job& job, Range range, const Output& output) {
-  const Format format =
-      choose_format(output, {Format::text, Format::csv, Format::json, Format::jsonl}, "factorisations");
-  const u64 row_bytes = 2 * std::to_string(range.last).size() + (is_json(format) ? 40 : 8);  // on average
-  const Layout layout{format,
-                      formatted("table factors {} {} as {}", range.first, range.last, journal_name_of(format)),
-                      saturating_mul(range.size(), row_bytes), format == Format::csv ? "n,factors\n" : ""};
-  plan_output(job, output, layout);
-  return [&output, layout, run = TableRun(job, {range, {}, kFactorListBytes, row_bytes})]() mutable {
-    const auto sink = Sink::open(output, layout);
-    run.leave_out_written(*sink);
-    PerWorker<FactorLists> lists(run.workers());
-    run.write(*sink, [&](TableRun::Block& block, unsigned worker, Bytes& bytes) {
-      const FactorBlock factors = block.factors(lists.get(worker));
-      for (size_t i = 0; i < factors.size(); ++i)
-        append_factors(bytes, layout.format, factors.first + i, factors[i]);
-    });
-  };
-}
-
-}  // namespace
-
-Planned<void> plan_write_factors(Whole start, Limit stop, const Output& output, const Options& options) {
-  return planned<void>(options,
-                       [=](Job& job) { return plan_factors_file(job, table_range(start, stop), output); });
-}
-
-void write_factors(Whole start, Limit stop, const Output& output, const Options& options) {
-  Job job(options);
-  plan_factors_file(job, table_range(start, stop), output)();
 }
 
 LeastFactorTable::LeastFactorTable(Limit limit, const Options& options) : limit_(limit) {
@@ -90,7 +52,7 @@ LeastFactorTable::LeastFactorTable(Limit limit, const Options& options) : limit_
   for (; odd_.size() <= limit / 2; job.poll())
     odd_.resize(std::min<u64>(odd_.size() + 4 * kMiB, limit / 2 + 1));
   const Function spf = Function::spf;
-  TableRun(job, {{1, limit}, {&spf, 1}}).for_each([&](TableRun::Block& block, unsigned /*worker*/) {
+  TableRun(job, {{1, limit}, {&spf, 1}}).for_each([&](TableRun::Block& block) {
     const Range range = block.range();
     const auto keep = [&](auto least) {
       for (u64 n = range.first | 1U; n <= range.last; n += 2) {

@@ -42,6 +42,32 @@ IntegerSpan public_type(Function function) {
   return with_function(function, 0, []<class F>(F) -> IntegerSpan { return std::span<typename F::Public>(); });
 }
 
+u128 largest_value(Function function, u64 stop) {
+  constexpr u64 kMaxDivisors = 184'320;  // of a 64-bit number
+  constexpr u64 kMaxAbundancy = 7;       // by Robin's inequality, sigma(n) / n stays below this
+  constexpr u64 kMaxPrimeFactors = 63;
+  switch (function) {
+    case Function::mu:
+    case Function::liouville:
+      return 1;
+    case Function::omega:
+    case Function::bigomega:
+      return kMaxPrimeFactors;
+    case Function::tau:
+      return kMaxDivisors;
+    case Function::sigma:
+      return u128{kMaxAbundancy} * stop;
+    default:
+      return stop;
+  }
+}
+
+i128 narrow_sum(const WideSum& sum, Function function) {
+  const auto narrow = static_cast<i128>(sum.low);
+  if (WideSum(narrow) != sum) fail(ErrorKind::overflow, "the sum of {} does not fit int128", name_of(function));
+  return narrow;
+}
+
 i128 sum_of(const Kernels& kernels, const IntegerSpan& column) {
   const auto add = [&]<class T>(std::span<T> values) -> i128 {
     if constexpr (sizeof(T) == 1) {

@@ -14,6 +14,12 @@ std::string names_of(std::span<const Function> functions);
 // An empty span of the type that users get.
 IntegerSpan public_type(Function function);
 
+// No value up to `stop` is larger in size.
+u128 largest_value(Function function, u64 stop);
+
+// Throws ErrorKind::overflow if it does not fit.
+i128 narrow_sum(const WideSum& sum, Function function);
+
 i128 sum_of(const Kernels& kernels, const IntegerSpan& values);
 
 }  // namespace sievekit::detail

@@ -1,7 +1,7 @@
 // A function at arbitrary numbers: from one table that spans them, or by factoring each.
 #include "base/points.hpp"
 
-#include "io/rows/value_rows.hpp"
+#include "io/rows/integer_spans.hpp"
 #include "tables/dispatch.hpp"
 #include "tables/functions.hpp"
 #include "tables/run.hpp"
@@ -17,16 +17,15 @@ constexpr u64 kSievedPerFactored = 200;
 
 void fill_from_table(Job& job, const Function& function, std::span<const u64> numbers, const IntegerSpan& out) {
   const std::vector<Point> points = sorted_points(numbers);
-  TableRun(job, {{points.front().n, points.back().n}, {&function, 1}})
-      .for_each([&](TableRun::Block& block, unsigned /*worker*/) {
-        const Range range = block.range();
-        const std::span own(std::ranges::lower_bound(points, range.first, {}, &Point::n),
-                            std::ranges::upper_bound(points, range.last, {}, &Point::n));
-        if (own.empty()) return;
-        const IntegerSpan values = block.values(0);
-        for (const auto [n, place] : own)
-          convert(part_of(values, n - range.first, 1), part_of(out, place, 1), name_of(function), n);
-      });
+  TableRun(job, {{points.front().n, points.back().n}, {&function, 1}}).for_each([&](TableRun::Block& block) {
+    const Range range = block.range();
+    const std::span own(std::ranges::lower_bound(points, range.first, {}, &Point::n),
+                        std::ranges::upper_bound(points, range.last, {}, &Point::n));
+    if (own.empty()) return;
+    const IntegerSpan values = block.values(0);
+    for (const auto [n, place] : own)
+      convert(part_of(values, n - range.first, 1), part_of(out, place, 1), name_of(function), n);
+  });
 }
 
 void fill_by_factoring(Job& job, Function function, std::span<const u64> numbers, const IntegerSpan& out) {

@@ -31,13 +31,10 @@ void TableRun::plan() {
 }
 
 void TableRun::aim_at(Range range) {
+  if (range == query_.range) return;
   job_.withdraw(stage_);
   query_.range = range;
   plan();
-}
-
-void TableRun::leave_out_written(const Sink& sink) {
-  if (sink.at().started) aim_at(sink.rest(query_.range));
 }
 
 void TableRun::run(FunctionRef<void(Block&, const Task&)> visit, const Consumer* consumer) {
@@ -46,33 +43,11 @@ void TableRun::run(FunctionRef<void(Block&, const Task&)> visit, const Consumer*
   PerWorker<Block> blocks(stage_.workers);
   const auto run_task = [&](const Task& task) {
     if (task.phase + 1 < stage_.phases.size()) return method->prepare(task);
-    Block& block = blocks.get(task.worker, *method);
+    Block& block = blocks.get(task.worker, *method, task.worker);
     block.range_ = stage_.blocks[task.number];
     visit(block, task);
   };
   execute(job_, stage_, run_task, consumer);
-}
-
-void TableRun::write(Sink& sink, FunctionRef<void(Block&, unsigned, Bytes&)> encode) {
-  struct Slot {
-    Bytes bytes;
-    Chunk chunk{};
-    Sink::Write write;
-  };
-  const auto produce = [&](Block& block, unsigned worker, Slot& slot) {
-    slot.bytes.clear();
-    encode(block, worker, slot.bytes);
-    slot.chunk = {view(slot.bytes), sink.checksum_of(view(slot.bytes)), block.range().last,
-                  block.range().size()};
-  };
-  try {
-    in_order<Slot>(
-        produce, [&](Slot& slot) { slot.write = sink.reserve(slot.chunk); }, sink.writes_later());
-  } catch (const Error& error) {
-    if (error.kind() == ErrorKind::overflow) sink.abandon();
-    throw;
-  }
-  sink.finish({});
 }
 
 }  // namespace sievekit::detail

@@ -1,7 +1,6 @@
 // Running a table's blocks through its method, in order or not.
 #pragma once
 
-#include "io/output/sink.hpp"
 #include "parallel/planned.hpp"
 #include "tables/method.hpp"
 
@@ -20,6 +19,8 @@ class TableRun {
    public:
     [[nodiscard]] Range range() const { return range_; }
 
+    [[nodiscard]] unsigned worker() const { return worker_; }
+
     IntegerSpan values(size_t index) {
       while (columns_.size() <= index) columns_.push_back(method_.column(columns_.size()));
       return columns_[index](range_);
@@ -34,28 +35,29 @@ class TableRun {
 
     std::optional<std::span<const u32>> sieving_primes() { return method_.sieving_primes(range_, primes_); }
 
-    explicit Block(TableMethod& method) : method_(method) {}
+    Block(TableMethod& method, unsigned worker) : method_(method), worker_(worker) {}
 
    private:
     friend class TableRun;
     TableMethod& method_;
+    unsigned worker_;
     Range range_{};
     std::vector<Column> columns_;
     FactorColumn factors_;
     std::vector<u32> primes_;
   };
 
-  // These plan again: for another range, and for the rest if the sink has been resumed.
+  // Plans the same query for another range, such as what a resumed file lacks. For the planned one it does
+  // nothing.
   void aim_at(Range range);
-  void leave_out_written(const Sink& sink);
 
   [[nodiscard]] unsigned workers() const { return stage_.workers; }
 
-  void for_each(FunctionRef<void(Block&, unsigned worker)> visit) {
-    run([&](Block& block, const Task& task) { visit(block, task.worker); }, nullptr);
+  void for_each(FunctionRef<void(Block&)> visit) {
+    run([&](Block& block, const Task& /*task*/) { visit(block); }, nullptr);
   }
 
-  // Calls produce(block, worker, slot) in parallel, and consume(slot) in order, as execute_in_order does.
+  // Calls produce(block, slot) in parallel, and consume(slot) in order. A table never ends early.
   template <class Slot, class Produce, class Consume>
   void in_order(const Produce& produce, const Consume& consume, bool writes_later = false) {
     const auto consume_all = [&](Slot& slot) {
@@ -63,12 +65,9 @@ class TableRun {
       return true;
     };
     with_slots<Slot>(stage_.workers, consume_all, writes_later, [&](auto& slots, const Consumer* consumer) {
-      run([&](Block& block, const Task& task) { produce(block, task.worker, slots.get(task.slot)); }, consumer);
+      run([&](Block& block, const Task& task) { produce(block, slots.get(task.slot)); }, consumer);
     });
   }
-
-  // Encodes in parallel and writes in order.
-  void write(Sink& sink, FunctionRef<void(Block&, unsigned worker, Bytes&)> encode);
 
  private:
   void run(FunctionRef<void(Block&, const Task&)> visit, const Consumer* consumer);

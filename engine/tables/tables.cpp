@@ -1,9 +1,6 @@
-#include <numeric>
-
 #include "base/errors.hpp"
 #include "io/output/plan_output.hpp"
 #include "io/rows/value_rows.hpp"
-#include "tables/formula/summatory.hpp"
 #include "tables/functions.hpp"
 #include "tables/run.hpp"
 
@@ -12,17 +9,6 @@ namespace sievekit {
 using namespace detail;
 
 namespace {
-
-Work<i128> plan_table_sum(Job& job, const Function& function, Range range) {
-  if (sums_by_formula(job, function, range)) return plan_sum_table_by_formula(job, function, range);
-  return [&job, run = TableRun(job, {range, {&function, 1}})]() mutable {
-    PerWorker<i128> sums(run.workers());
-    run.for_each([&](TableRun::Block& block, unsigned worker) {
-      sums.get(worker) += sum_of(job.kernels(), block.values(0));
-    });
-    return sums.sum();
-  };
-}
 
 // Every 5040 numbers hold one with sigma(n) > 3.8n, so the last few show most overflows before any work.
 void try_last_sigmas(Range range) {
@@ -33,40 +19,35 @@ void try_last_sigmas(Range range) {
 
 Work<void> plan_table_file(Job& job, std::span<const Function> functions, Range range, const Output& output) {
   const std::string name = formatted("table {} {} {}", names_of(functions), range.first, range.last);
-  std::vector<ValueRows::Column> columns;
+  const auto whole_stop = static_cast<u64>(whole_range(output, range).last);
+  std::vector<RowColumn> columns;
   u64 digits = 0;
   for (const Function function : functions) {
-    columns.push_back({name_of(function), public_type(function)});
-    digits +=
-        std::holds_alternative<std::span<u64>>(columns.back().type) ? std::to_string(range.last).size() : 2;
+    constexpr u64 kLikelySmallDigits = 2;
+    const WordType type = word_type_of(public_type(function));
+    columns.push_back(
+        {.name = name_of(function), .largest = largest_value(function, whole_stop), .type = type});
+    digits += type.bytes == sizeof(u64) ? digits_in(range.last) : kLikelySmallDigits;
   }
-  const ValueRows encoder(output, "n", columns);
-  if (std::ranges::count(functions, Function::sigma) != 0 && encoder.format() == Format::npy)
+  const ValueRows encoder(output, "n", whole_stop, columns);
+  if (std::ranges::count(functions, Function::sigma) != 0 && encoder.format().format() == Format::npy)
     try_last_sigmas(range);
   const Layout layout = encoder.layout(name, range, digits);
   plan_output(job, output, layout);
   const TableQuery query{range, functions, 0, encoder.row_bytes(range.last, digits)};
-  return [&output, encoder, layout, count = functions.size(), run = TableRun(job, query)]() mutable {
-    const auto sink = Sink::open(output, layout);
-    run.leave_out_written(*sink);
-    run.write(*sink, [&](TableRun::Block& block, unsigned /*worker*/, Bytes& bytes) {
+  return [&output, encoder, layout, range, count = functions.size(), run = TableRun(job, query)]() mutable {
+    RowWriter writer(encoder.format(), output, layout);
+    run.aim_at(writer.rest(range));
+    writer.write(run, [&](TableRun::Block& block, RowWriter::Batch& batch) {
       std::vector<IntegerSpan> values;
       while (values.size() < count) values.push_back(block.values(values.size()));
-      encoder.append(bytes, block.range().first, values);
+      encoder.encode(block.range(), values, batch);
     });
+    writer.finish();
   };
 }
 
 }  // namespace
-
-Planned<int128> plan_sum_table(Function function, Whole start, Limit stop, const Options& options) {
-  return planned<i128>(options,
-                       [=](Job& job) { return plan_table_sum(job, function, table_range(start, stop)); });
-}
-
-int128 sum_table(Function function, Whole start, Limit stop, const Options& options) {
-  return plan_sum_table(function, start, stop, options).run();
-}
 
 void fill_tables(std::span<const Function> functions, Whole start, std::span<const IntegerSpan> out,
                  const Options& options) {
@@ -76,14 +57,13 @@ void fill_tables(std::span<const Function> functions, Whole start, std::span<con
   if (std::ranges::any_of(out, [&](const IntegerSpan& span) { return size_of(span) != size; }))
     reject("the spans must have one size");
   Job job(options);
-  TableRun(job, {{start, last_of(start, size)}, functions})
-      .for_each([&](TableRun::Block& block, unsigned /*worker*/) {
-        const Range range = block.range();
-        for (size_t i = 0; i < out.size(); ++i) {
-          convert(block.values(i), part_of(out[i], range.first - start, range.size()), name_of(functions[i]),
-                  range.first);
-        }
-      });
+  TableRun(job, {{start, last_of(start, size)}, functions}).for_each([&](TableRun::Block& block) {
+    const Range range = block.range();
+    for (size_t i = 0; i < out.size(); ++i) {
+      convert(block.values(i), part_of(out[i], range.first - start, range.size()), name_of(functions[i]),
+              range.first);
+    }
+  });
 }
 
 void fill_table(Function function, Whole start, IntegerSpan out, const Options& options) {
@@ -98,7 +78,7 @@ void for_each_table_block(std::span<const Function> functions, Whole start, Limi
     std::vector<Buffer<u128>> memory;
     std::vector<IntegerSpan> columns;
   };
-  const auto produce = [&](TableRun::Block& block, unsigned /*worker*/, Slot& slot) {
+  const auto produce = [&](TableRun::Block& block, Slot& slot) {
     slot.range = block.range();
     slot.memory.resize(functions.size());
     slot.columns.clear();
@@ -126,9 +106,13 @@ Planned<void> plan_write_tables(std::span<const Function> functions, Whole start
   });
 }
 
+void write_tables(std::span<const Function> functions, Whole start, Limit stop, const Output& output,
+                  const Options& options) {
+  plan_write_tables(functions, start, stop, output, options).run();
+}
+
 void write_table(Function function, Whole start, Limit stop, const Output& output, const Options& options) {
-  Job job(options);
-  plan_table_file(job, {&function, 1}, table_range(start, stop), output)();
+  write_tables({&function, 1}, start, stop, output, options);
 }
 
 }  // namespace sievekit

@@ -20,3 +20,6 @@ done
 for flag in -ffast-math -ffinite-math-only; do
   refused 'IEEE arithmetic' '#include "kernels/kernels.hpp"' $flag
 done
+for header in "$source"/engine/include/sievekit/*.hpp; do
+  refused '#error "sievekit' "#include <sievekit/${header##*/}>" -std=c++17 -fmax-errors=1
+done

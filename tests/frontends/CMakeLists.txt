@@ -18,16 +18,10 @@ else()
                                      $<TARGET_FILE:sievekit_program>)
 endif()
 
-add_executable(dealer_test dealer_test.cpp)
-sievekit_test_code(dealer_test)
-target_include_directories(dealer_test PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/engine/frontends)
-target_link_libraries(dealer_test PRIVATE sievekit_test_support sievekit_engine)
-add_test(NAME dealer COMMAND dealer_test --gtest_brief=1)
-
 # The program with a kernel that miscounts now and then, to show that bench and stress notice.
 add_executable(faulty_sievekit faulty.cpp $<TARGET_OBJECTS:sievekit_program>)
 sievekit_test_code(faulty_sievekit)
-target_link_libraries(faulty_sievekit PRIVATE sievekit_cli sievekit_machine_bench)
+target_link_libraries(faulty_sievekit PRIVATE sievekit_console sievekit_cli sievekit_machine_bench)
 target_link_options(faulty_sievekit PRIVATE LINKER:--wrap=_ZN8sievekit6detail17supported_kernelsEv)
 set(programs SIEVEKIT=$<TARGET_FILE:sievekit_program> SIEVEKIT_FAULTY=$<TARGET_FILE:faulty_sievekit>)
 

@@ -1,7 +1,7 @@
 """Commands with known answers, from cases/*.tsv.
 
-A row is: arguments, output, standard input, remark. "|" is a line break. "!2" expects status 2, and "!"
-status 1 or 2, with a message and no output. The values come from PARI/GP, primesieve, coreutils factor, the
+A row is: arguments, output, standard input, remark. "|" is a line break. "!2 WORDS" expects status 2, no
+output, and a message with those words. The values come from PARI/GP, primesieve, coreutils factor, the
 OEIS, and the octal game tables of Flammenkamp and Czajka.
 """
 
@@ -26,8 +26,8 @@ CASES = [pytest.param(*row, id=row[0], marks=[pytest.mark.slow] if SLOW.search(r
 def test_case(sievekit, arguments, expected, stdin):
     result = sievekit.run(arguments, stdin.replace("|", "\n").encode())
     if expected.startswith("!"):
-        assert result.returncode in ((2,) if expected == "!2" else (1, 2))
-        assert result.stderr.strip()
+        status, words = expected[1:].split(" ", 1)
+        assert result.returncode == int(status) and words in result.stderr.decode()
         assert not result.stdout
     else:
         assert (result.returncode, result.stderr) == (0, b"")

@@ -118,7 +118,7 @@ def test_damage_in_our_zstd_frames_is_found(sievekit):
 
 
 def test_split_and_extended_files_stay_compressed(sievekit):
-    sievekit("list 1e5 -o p.txt.gz --split 40K")
+    sievekit("list 1e5 -o p.txt.gz --split 16K")
     assert visible_names() == ["p-0001.txt.gz", "p-0002.txt.gz"]
     sievekit("file extend p-0001.txt.gz 1e6")
     assert gzip.decompress(Path("p-0001.txt.gz").read_bytes()).decode() == sievekit("list 1e6")

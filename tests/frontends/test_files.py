@@ -4,7 +4,7 @@ import json
 import os
 import random
 import resource
-import shutil
+import select
 import signal
 import stat
 import subprocess
@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import ROOT, visible_names
+from conftest import visible_names
 
 SMALL_CHUNKS = "--tile 4K --block 8K"
 JOBS = [
@@ -31,6 +31,8 @@ JOBS = [
     "count 2e7 --mod 100003 --format jsonl",
     "sg cold 1,3,4 1e6 --format bfile",
     "sg table .77 3e5 --format json",
+    "sum 2e7 --every 1000 --mod 10 --format tsv",
+    "table mu,phi 1e6 --sum --every 10 --format npy",
 ]
 
 
@@ -91,11 +93,23 @@ def test_a_search_for_gaps_remembers_those_that_it_has_written(sievekit, job):
     assert Path("out").read_text() == whole
 
 
-@pytest.mark.parametrize("job", ["gaps 1e16", "count 1e16 --every 1e8", "sg cold squares 1e6"])
-def test_first_lines_are_not_held_back(sievekit, job):
+@pytest.mark.parametrize(
+    ("job", "first"),
+    [
+        ("gaps 1e17", "1"),
+        ("count 1e17 --every 1e10", "10000000000"),
+        ("list 1e18 --pattern 0,2,6,8,12,18,20,26", "11"),
+    ],
+)
+def test_first_lines_are_not_held_back(sievekit, job, first):
+    """Each job takes days, and the first two would never fill a buffer."""
     with sievekit.start(job, stdout=subprocess.PIPE) as child:
-        assert child.stdout.readline().split()[0] in (b"1", b"100000000", b"0")
-        child.kill()
+        try:
+            assert select.select([child.stdout], [], [], 30)[0], "nothing came in half a minute"
+            assert child.stdout.readline().split()[0].decode() == first
+            assert child.poll() is None
+        finally:
+            child.kill()
 
 
 @pytest.mark.parametrize("extension", ["primes", "txt", "u32"])
@@ -189,27 +203,6 @@ def test_a_split_resumes(sievekit):
     assert "".join(Path(name).read_text() for name in visible_names()) == sievekit("list 2e7")
 
 
-@pytest.mark.parametrize(
-    ("job", "dtype"),
-    [
-        ("list 1e5", "uint64"),
-        ("list 24 28", "uint64"),
-        ("list 1e5 --tuplet 3", "uint64"),
-        *[(f"table {name} 1e3", "uint64") for name in ("spf", "gpf", "phi", "sigma")],
-        *[(f"table {name} 1e3", "uint8") for name in ("omega", "bigomega")],
-        *[(f"table {name} 1e3", "int8") for name in ("mu", "liouville")],
-        ("table tau 1e3", "uint32"),
-        ("sg table .77 1e5", "uint32"),
-    ],
-)
-def test_numpy_loads_our_arrays(sievekit, job, dtype):
-    sievekit(f"{job} -o out.npy")
-    array = np.load("out.npy")
-    rows = [[int(word) for word in line.split()] for line in sievekit(job).splitlines()]
-    assert array.dtype == dtype
-    assert array.tolist() == (rows if "tuplet" in job else [row[-1] for row in rows])
-
-
 @pytest.mark.parametrize("dtype", ["uint64", "int64", "int32", "uint16", "float64", "float32"])
 def test_we_load_numpys_arrays(sievekit, dtype):
     np.save("p.npy", np.array([2, 3, 5, 7], dtype))
@@ -223,16 +216,6 @@ def test_we_load_numpys_arrays(sievekit, dtype):
 def test_other_arrays_are_refused(sievekit, array):
     np.save("p.npy", array)
     assert "p.npy" in sievekit.refusal("file count p.npy", 1)
-
-
-def test_text_formats(sievekit):
-    assert sievekit("list 5 --format bfile") == "1 2\n2 3\n3 5\n"
-    assert sievekit("list 7 --tuplet 2 --format csv") == "p1,p2\n3,5\n5,7\n"
-    assert sievekit("gaps 12 --format csv") == "gap,prime\n1,2\n2,3\n4,7\n"
-    assert sievekit("gaps 12 --histogram --format csv") == "gap,count\n1,1\n2,2\n4,1\n"
-    assert sievekit("table mu 9 10 --format csv") == "n,mu\n9,0\n10,1\n"
-    assert sievekit("table factors 12 12 --format csv") == "n,factors\n12,2 2 3\n"
-    assert sievekit("sg table 1 1 --json") == '{"heap":"0","value":0}\n{"heap":"1","value":1}\n'
 
 
 @pytest.mark.parametrize(("command", "answers"), [("factor", b"4: 2 2\n7: 7\n"), ("is-prime", b"false\ntrue\n")])
@@ -332,7 +315,7 @@ def test_resuming_a_finished_file_checks_it(sievekit, job):
     before = path.stat().st_ino, path.read_bytes()
     sievekit(f"{job} --resume")
     assert (path.stat().st_ino, path.read_bytes()) == before and os.listdir() == [path.name]
-    for other in (before[1][:-1], before[1] + b"7", before[1][:-9] + b"?" + before[1][-8:]):
+    for other in (before[1][:-1], before[1] + b"7", before[1][:999] + bytes([before[1][999] ^ 1]) + before[1][1000:]):
         path.write_bytes(other)
         assert "not what this job writes" in sievekit.refusal(f"{job} --resume", 1)
 
@@ -377,22 +360,6 @@ def test_b_files_number_on_through_their_parts(sievekit, option, first):
     assert "".join(sievekit(f"{job} --shard {index}/3") for index in (1, 2, 3)) == whole
     sievekit(f"{job} --split 40K -o b.txt")
     assert len(visible_names()) > 2 and "".join(Path(name).read_text() for name in visible_names()) == whole
-
-
-@pytest.mark.parametrize(
-    ("name", "job", "kept_format"),
-    [
-        ("v1-list.txt", "list 1e6 --mod 1000 --residue 1", "text"),
-        ("v1-lines.json", "list 3e6 --mod 3000 --residue 1", "jsonl"),
-        ("v1-shard.bfile", "list 8e6 --mod 4000 --residue 1 --shard 2/2", "bfile"),  # it was begun from the index 1
-    ],
-)
-def test_a_version_1_journal_resumes(sievekit, name, job, kept_format):
-    for ending in (".partial", ".journal"):
-        shutil.copy(ROOT / "tests/fixtures" / (name + ending), name + ending)
-    for _ in ("unfinished", "finished"):
-        sievekit(f"{job} -o {name} --resume")
-        assert visible_names() == [name] and Path(name).read_text() == sievekit(f"{job} --format {kept_format}")
 
 
 def test_resuming_keeps_the_format_that_a_file_was_begun_in(sievekit):

@@ -46,8 +46,8 @@ def test_a_table_is_resumed_from_its_own_values(sievekit, folder, name):
 
 def test_stats_give_the_rare_heaps_as_the_published_tables_do(sievekit):
     officers = json.loads(sievekit("sg stats .6 1e5 --json"))
-    assert (officers["rare"], officers["last_rare"]) == ("1584", "20627")
-    assert json.loads(sievekit("sg stats .104 1e5 --json"))["rare"] == "20"
+    assert (officers["rare"], officers["last_rare"]) == (1584, 20627)
+    assert json.loads(sievekit("sg stats .104 1e5 --json"))["rare"] == 20
 
 
 @pytest.mark.parametrize(

@@ -78,6 +78,8 @@ def test_ranks_that_size_their_own_chunks(sievekit, ranks):
         ("gaps 114 1360 --min 4", 3),
         ("gaps 2^64-400 2^64-1 --histogram", 9),
         ("table mu 1e4 --sum", 333),
+        ("count 1e6 --mod 5003", 300_000),
+        ("gaps 1e6 --min 2", 300_000),
         ("count 2^64-3000 2^64+3000 --tuplet 2", 31),
         ("sum 2^128-2000 2^128-1", 100),
         ("gaps 1e30 --dist 3000", 50),

@@ -93,3 +93,4 @@ def test_a_projection_gives_the_tasks_to_all_its_workers(sievekit):
     (phase,) = (line.split("\t") for line in result.stderr.splitlines() if "sieve segments" in line)
     work, seconds = float(phase[3]), float(phase[4])
     assert result.stdout == "189961812\n" and work / 8 <= seconds < work - 0.01
+    assert int(phase[6]) == 8

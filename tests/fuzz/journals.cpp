@@ -1,7 +1,7 @@
 // The journals of a file and of an MPI job: as raw bytes, or as any records under right checksums.
 #include <filesystem>
 
-#include "cli/chunks/chunks.hpp"
+#include "chunks/ledger.hpp"
 #include "fuzz/fuzz.hpp"
 #include "sievekit/files.hpp"
 
@@ -40,12 +40,11 @@ void resume_file(u64 kind, std::string_view input) {
 }
 
 void resume_chunks(std::string_view input) {
-  write_records("chunks", "job", input, 1);
-  cli::Chunks chunks({10, 200});
-  require(chunks.keep_journal(path_of("chunks"), "job", true, false));
-  u64 covered = 0;
-  for (const auto& [first, chunk] : chunks.finished()) covered += Range{first, chunk.last}.size();
-  for (const Range part : chunks.unfinished()) covered += part.size();
+  write_records("chunks", "mpi job", input, 1);
+  const Ledger ledger({10, 200}, path_of("chunks"), "job", true, false);
+  ledger.read([](std::span<const u64> words) { require(!words.empty()); });
+  u64 covered = ledger.finished_size();
+  for (const Range part : ledger.unfinished()) covered += part.size();
   require(covered == 191);
 }
 

@@ -80,7 +80,9 @@ TEST(Queries, LargeGapsAreFoundAmongFewPrimes) {
     ASSERT_EQ(found, expected) << range.first << " to " << range.last << ", " << min_size << ", "
                                << setting.describe();
     thinned +=
-        kCheapestSieve.plan({.range = range, .min_gap = min_size}, {*setting.tuning, 1, kMax64}).back().thinned
+        kCheapestSieve.plan({.range = range, .request = GapRequest{min_size}}, {*setting.tuning, 1, kMax64})
+                .back()
+                .thinned
             ? 1
             : 0;
     gaps += found.size();

@@ -28,7 +28,9 @@ count --dry-run      plan                    plan_count_matches     -
 pi                   prime_pi                prime_pi               prime_pi
 list                 blocks                  for_each_prime_block   for_each_prime_block
 list --first         first_primes            first_primes           first_primes
-list --shard         write_primes            shard                  -
+list --shard         write_primes            shard                  shard
+gaps --shard         gaps                    shard_gaps             shard_gaps
+count --checkpoint   count                   Options                -
 list --split         write_primes            write_primes           -
 list --index-from    write_primes            write_primes           -
 sum                  sum_primes              sum_primes             sum_primes

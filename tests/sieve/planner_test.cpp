@@ -7,7 +7,8 @@
 namespace sievekit::test {
 namespace {
 
-using Use = Query::Use;
+constexpr Request kCount = CountRequest();
+constexpr Request kList = MatchRequest();
 using enum CpuId::Level;
 constexpr u64 kE10 = 10'000'000'000;
 constexpr u64 kE18 = kE10 * 100'000'000;
@@ -48,8 +49,8 @@ TEST(Planner, TakesHalfOfALargeL2FromSapphireRapidsOn) {
 TEST(Planner, FindsMultiplesAfreshWhereKeepingThemWouldOutgrowTheCaches) {
   const auto keeps_little = [](const Processor& processor, u64 start) {
     const Tuning tuning = Tuning::for_caches(processor, {48 * kKiB, kMiB});
-    const Query query{.range = {start, start + kE10}, .use = Use::count};
-    return blocking_of(kCheapestSieve.plan(query, {tuning, 1, kMax64, 32 * kMiB}).back()).tiers.keeps_little;
+    const Query query{.range = {start, start + kE10}, .request = kCount};
+    return kCheapestSieve.plan(query, {tuning, 1, kMax64, 32 * kMiB}).back().blocking.tiers.keeps_little;
   };
   const Processor& ice_lake = Processor::identify("GenuineIntel", 6, avx512vbmi2);
   EXPECT_TRUE(keeps_little(ice_lake, 10'000 * kE10));
@@ -68,8 +69,7 @@ TEST(Planner, GivesOlderProcessorsThePricesOfTheirRelatives) {
 
 TEST(Planner, CountsClassesAsPlanesIfTheWheelCanHoldTheModulus) {
   const auto as_planes = [](u64 modulus) {
-    return last_stage({.range = {0, kE10}, .use = Use::count_by_class, .class_modulus = modulus})
-        .counts_classes;
+    return last_stage({.range = {0, kE10}, .request = ClassRequest{modulus}}).counts_classes;
   };
   EXPECT_TRUE(as_planes(4) && as_planes(1000) && as_planes(2310));
   EXPECT_FALSE(as_planes(101));
@@ -90,8 +90,8 @@ TEST(Planner, AnOrderedJobHighUpStartsWithNarrowStages) {
 // With the wheel 2310 a plane is 3% longer than the block, so it hardly pays a Xeon's high price for L3.
 TEST(Planner, PricesAPlaneThatNearlyFitsL2AsL2) {
   const Tuning xeon = Tuning::for_caches(Processor::identify("GenuineIntel", 6, avx512), {32 * kKiB, kMiB});
-  const Query query{Range::starting(10'000 * kE10, kE10), Use::count};
-  const Blocking blocking = blocking_of(kCheapestSieve.plan(query, {xeon, 1, kMax64, 2 * kMiB}).back());
+  const Query query{Range::starting(10'000 * kE10, kE10), kCount};
+  const Blocking blocking = kCheapestSieve.plan(query, {xeon, 1, kMax64, 2 * kMiB}).back().blocking;
   EXPECT_EQ(blocking.wheel, 2310U);
   EXPECT_GT(blocking.segment_rows, xeon.block_rows());
   EXPECT_EQ(blocking.bucket_passes, 0U);
@@ -99,7 +99,7 @@ TEST(Planner, PricesAPlaneThatNearlyFitsL2AsL2) {
 
 TEST(Planner, KeepsAHundredCoresBusyInEveryPhase) {
   for (const u64 start : {u64{0}, 10'000 * kE10, kE18}) {
-    for (const Use use : {Use::count, Use::segments}) {
+    for (const Request& use : {kCount, kList}) {
       const SieveStage stage = last_stage({Range::starting(start, 100 * kE10), use}, 128);
       EXPECT_EQ(stage.workers, 128U) << start;
       for (const Phase& phase : stage.phases) EXPECT_GE(phase.tasks, 128U) << start << ": " << phase.name;
@@ -110,8 +110,8 @@ TEST(Planner, KeepsAHundredCoresBusyInEveryPhase) {
 
 TEST(Planner, MemoryIsFlatInThreads) {
   const auto text = [](Range part) { return 11 * likely_max_primes(part); };
-  EXPECT_LT(last_stage({Range::starting(10'000 * kE10, kE10), Use::count}, 128).memory_bytes(), 384 * kMiB);
-  EXPECT_LT(last_stage({Range::starting(kE18, kE10), Use::count}, 128).memory_bytes(), 640 * kMiB);
+  EXPECT_LT(last_stage({Range::starting(10'000 * kE10, kE10), kCount}, 128).memory_bytes(), 384 * kMiB);
+  EXPECT_LT(last_stage({Range::starting(kE18, kE10), kCount}, 128).memory_bytes(), 640 * kMiB);
   EXPECT_LT(last_stage({.range = {0, kE10}, .result_bytes = text}, 128).memory_bytes(), 320 * kMiB);
 }
 
@@ -140,9 +140,9 @@ TEST(Planner, FitsTwoSocketsOfSixtyFourCores) {
   EXPECT_EQ(topology.share(128), (Caches{32 * kKiB, kMiB, 4 * kMiB}));
   EXPECT_EQ(topology.share(256), (Caches{16 * kKiB, kMiB / 2, 2 * kMiB}));
   EXPECT_FALSE(topology.has_mixed_cores());
-  const SieveStage stage = stage_on(topology, 128, {Range::starting(kE18, 10 * kE10), Use::count});
+  const SieveStage stage = stage_on(topology, 128, {Range::starting(kE18, 10 * kE10), kCount});
   EXPECT_EQ(stage.workers, 128U);
-  EXPECT_EQ(blocking_of(stage).bucket_sets, 2U);
+  EXPECT_EQ(stage.blocking.bucket_sets, 2U);
   for (const Phase& phase : std::span(stage.phases).first(stage.phases.size() - 1))
     EXPECT_GE(phase.local_tasks, 128U);
 }
@@ -175,19 +175,19 @@ TEST(Planner, GivesFastAndSlowCoresTasksEnoughToEndTogether) {
   EXPECT_TRUE(topology.has_mixed_cores());
   EXPECT_EQ(topology.share(24)[1], kMiB);
   for (const u64 start : {u64{0}, 10'000 * kE10})
-    EXPECT_GE(stage_on(topology, 24, {Range::starting(start, kE10), Use::count}).phases.back().tasks, 8U * 24);
+    EXPECT_GE(stage_on(topology, 24, {Range::starting(start, kE10), kCount}).phases.back().tasks, 8U * 24);
 }
 
 #endif
 
 TEST(Planner, SmallJobsStayOnOneThread) {
   for (const Range range : {Range{0, 1'000'000}, Range::starting(kE18, 1000)})
-    EXPECT_EQ(last_stage({range, Use::count}, 128).workers, 1U);
+    EXPECT_EQ(last_stage({range, kCount}, 128).workers, 1U);
 }
 
 TEST(Planner, SixteenMebibytesAreEnoughAtAnyHeight) {
   for (const u64 last : {kE10, 10'000 * kE10, kE18, kMax64}) {
-    for (const Use use : {Use::count, Use::segments}) {
+    for (const Request& use : {kCount, kList}) {
       for (const Variant* variant : {&kCheapestSieve, &kEratosthenesBlocked})
         EXPECT_LE(last_stage({Range::ending(last, kE10), use}, 128, 16 * kMiB, *variant).memory_bytes(),
                   16 * kMiB);
@@ -196,33 +196,33 @@ TEST(Planner, SixteenMebibytesAreEnoughAtAnyHeight) {
 }
 
 TEST(Planner, ASmallerBudgetNarrowsTheWindows) {
-  const Query query{Range::starting(kE18, kE10), Use::count};
+  const Query query{Range::starting(kE18, kE10), kCount};
   EXPECT_GT(last_stage(query, 2, 64 * kMiB).rounds, 2 * last_stage(query, 2).rounds);
 }
 
 TEST(Planner, OnlyAutoTestsAndOnlyInNarrowRanges) {
   const u64 root = 1'000'000'000;
-  EXPECT_LT(blocking_of(last_stage({Range::starting(kE18, 100'000)})).tiers.sieving, root / 1000);
+  EXPECT_LT(last_stage({Range::starting(kE18, 100'000)}).blocking.tiers.sieving, root / 1000);
   EXPECT_EQ(
-      blocking_of(last_stage({Range::starting(kE18, 100'000)}, 1, kMax64, kEratosthenesBlocked)).tiers.sieving,
+      last_stage({Range::starting(kE18, 100'000)}, 1, kMax64, kEratosthenesBlocked).blocking.tiers.sieving,
       root);
-  EXPECT_GE(blocking_of(last_stage({Range::starting(kE18, kE10)})).tiers.sieving, root);
+  EXPECT_GE(last_stage({Range::starting(kE18, kE10)}).blocking.tiers.sieving, root);
 }
 
 TEST(Planner, WiderRangesCountWithLargerWheels) {
-  EXPECT_LE(blocking_of(last_stage({{0, 100'000}, Use::count})).wheel, 30U);
-  EXPECT_GE(blocking_of(last_stage({{0, kE10}, Use::count})).wheel, 2310U);
-  EXPECT_EQ(blocking_of(last_stage({{0, kE10}, Use::segments})).wheel, 30U);
+  EXPECT_LE(last_stage({{0, 100'000}, kCount}).blocking.wheel, 30U);
+  EXPECT_GE(last_stage({{0, kE10}, kCount}).blocking.wheel, 2310U);
+  EXPECT_EQ(last_stage({{0, kE10}, kList}).blocking.wheel, 30U);
 }
 
 TEST(Planner, DensePatternsAreFilteredAndSparseOnesGetTheirOwnPlanes) {
-  const auto is_filtered = [](const Pattern& pattern, Range range, Use use) {
+  const auto is_filtered = [](const Pattern& pattern, Range range, Request use) {
     return last_stage({range, use, &pattern}).filtered;
   };
-  EXPECT_TRUE(is_filtered(Pattern().congruent(1, 2), {0, kE10}, Use::segments));
-  EXPECT_FALSE(is_filtered(Pattern().congruent(1, 1000), {0, kE10}, Use::segments));
-  EXPECT_FALSE(is_filtered(Pattern::tuplet(6), {0, kE10}, Use::segments));
-  EXPECT_FALSE(is_filtered(Pattern::tuplet(2), Range::starting(100'000 * kE10, kE10), Use::count));
+  EXPECT_TRUE(is_filtered(Pattern().congruent(1, 2), {0, kE10}, kList));
+  EXPECT_FALSE(is_filtered(Pattern().congruent(1, 1000), {0, kE10}, kList));
+  EXPECT_FALSE(is_filtered(Pattern::tuplet(6), {0, kE10}, kList));
+  EXPECT_FALSE(is_filtered(Pattern::tuplet(2), Range::starting(100'000 * kE10, kE10), kCount));
 }
 
 TEST(Planner, EveryPlanCoversItsRangeWithinItsMeans) {
@@ -232,7 +232,7 @@ TEST(Planner, EveryPlanCoversItsRangeWithinItsMeans) {
     const Resources machine{server(), static_cast<unsigned>(1 + random.magnitude(255)),
                             16 * kMiB + random.magnitude(u64{1} << 36), 32 * kMiB};
     const SievePlan plan = random.pick({&kCheapestSieve, &kEratosthenesBlocked})
-                               ->plan({range, random.pick({Use::count, Use::segments})}, machine);
+                               ->plan({range, random.pick({kCount, kList})}, machine);
     SCOPED_TRACE(
         formatted("{} to {}, {} threads, {} bytes", range.first, range.last, machine.threads, machine.memory));
     u64 next = range.first;
@@ -241,7 +241,7 @@ TEST(Planner, EveryPlanCoversItsRangeWithinItsMeans) {
       ASSERT_LE(stage.workers, machine.threads);
       ASSERT_LE(stage.memory_bytes(), machine.memory);
       ASSERT_GE(stage.rounds * stage.phases.back().tasks, stage.segments.count() * stage.tasks_per_segment);
-      const Tiers& tiers = blocking_of(stage).tiers;
+      const Tiers& tiers = stage.blocking.tiers;
       ASSERT_TRUE(
           std::ranges::is_sorted(std::array{tiers.presieve, tiers.tile, tiers.block, tiers.l3, tiers.sieving}));
     }

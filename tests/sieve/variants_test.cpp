@@ -151,9 +151,8 @@ TEST(Blocked, LongPlanesCountAsWindowsDo) {
   for (const Range range :
        {Range::starting(300'000'000, 9'000'000), Range::ending(u64{99'991} * 99'991, 20'000'000)}) {
     const auto blocking = [&](const Setting& setting) {
-      const SievePlan plan =
-          kEratosthenesBlocked.plan({range, Query::Use::count}, {*setting.tuning, 3, kMax64});
-      return blocking_of(plan.back());
+      const SievePlan plan = kEratosthenesBlocked.plan({range, CountRequest()}, {*setting.tuning, 3, kMax64});
+      return plan.back().blocking;
     };
     EXPECT_GT(blocking(planes).tiers.l3, tuning.l3_limit);
     EXPECT_GT(blocking(windows).bucket_passes, 0U);

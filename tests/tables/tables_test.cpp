@@ -150,8 +150,9 @@ TEST(Tables, TheLinearTableWritesEachCompositeOnce) {
   job.count_writes_in(writes);
   // First the composites up to a seventh are stored. Then each of these 30 numbers is written once, and
   // so are the cofactors of 2 to 6 that are not stored.
-  TableRun(job, {{kStop - 29, kStop}, std::array{Function::phi}})
-      .for_each([](TableRun::Block& block, unsigned /*worker*/) { block.values(0); });
+  TableRun(job, {{kStop - 29, kStop}, std::array{Function::phi}}).for_each([](TableRun::Block& block) {
+    block.values(0);
+  });
   u64 expected = 0;
   const auto add = [&](Range range, bool coprime_only) {
     for (u64 n = range.first; n <= range.last; ++n)

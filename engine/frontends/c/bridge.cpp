@@ -116,6 +116,7 @@ Options options_of(const sievekit_options* given) {
       cancel_if(known.progress(progress.done, progress.total, known.context));
     };
   }
+  if (known.checkpoint != nullptr) options.checkpoint = known.checkpoint;
   return options;
 }
 

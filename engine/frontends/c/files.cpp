@@ -25,9 +25,8 @@ sievekit_status sievekit_wide_write_matches(const sievekit_pattern* pattern, sie
                                             sievekit_uint128 stop, const char* path, const char* format,
                                             unsigned flags, const sievekit_options* options) {
   return guarded([&] {
-    wide::plan_write_primes({join(start), join(stop), pattern_of(pattern)}, output_of(path, format, flags),
-                            options_of(options))
-        .run();
+    wide::write_primes({join(start), join(stop), pattern_of(pattern)}, output_of(path, format, flags),
+                       options_of(options));
   });
 }
 

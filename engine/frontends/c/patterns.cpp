@@ -65,7 +65,7 @@ sievekit_status sievekit_wide_count_matches(const sievekit_pattern* pattern, sie
                                             sievekit_uint128 stop, u64* count,
                                             const sievekit_options* options) {
   return answer(count, "count", [&] {
-    return wide::plan_count_matches(pattern_of(pattern), join(start), join(stop), options_of(options)).run();
+    return wide::count_matches(pattern_of(pattern), join(start), join(stop), options_of(options));
   });
 }
 
@@ -73,8 +73,7 @@ sievekit_status sievekit_wide_sum_matches(const sievekit_pattern* pattern, sieve
                                           sievekit_uint128 stop, sievekit_wide_sum* sum,
                                           const sievekit_options* options) {
   return answer(sum, "sum", [&] {
-    return split_wide(
-        wide::plan_sum_matches(pattern_of(pattern), join(start), join(stop), options_of(options)).run());
+    return split_wide(wide::sum_matches(pattern_of(pattern), join(start), join(stop), options_of(options)));
   });
 }
 

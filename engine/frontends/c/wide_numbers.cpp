@@ -33,13 +33,13 @@ sievekit_status sievekit_wide_prev_prime(sievekit_uint128 x, sievekit_uint128* p
 sievekit_status sievekit_wide_nth_prime_after(u64 n, sievekit_uint128 x, sievekit_uint128* prime,
                                               const sievekit_options* options) {
   return answer(prime, "prime",
-                [&] { return split_wide(wide::plan_nth_prime_after(n, join(x), options_of(options)).run()); });
+                [&] { return split_wide(wide::nth_prime_after(n, join(x), options_of(options))); });
 }
 
 sievekit_status sievekit_wide_nth_prime_before(u64 n, sievekit_uint128 x, sievekit_uint128* prime,
                                                const sievekit_options* options) {
   return answer(prime, "prime",
-                [&] { return split_wide(wide::plan_nth_prime_before(n, join(x), options_of(options)).run()); });
+                [&] { return split_wide(wide::nth_prime_before(n, join(x), options_of(options))); });
 }
 
 sievekit_status sievekit_wide_factor(sievekit_uint128 n, sievekit_uint128* out, size_t capacity,

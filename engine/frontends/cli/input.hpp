@@ -1,13 +1,12 @@
 #pragma once
 
-#include "cli/report.hpp"
+#include "console/call.hpp"
 
 namespace sievekit::cli {
 
-// Passes the operands after the first `skipped`, or else the numbers on standard input, to `answer` in batches.
-// Each batch is flushed, so that a person or a program that waits for an answer gets it. A word that is no
-// number is reported, and the rest are still answered.
-void for_each_input_batch(Call& call, Report& report, const std::function<void(std::span<const u128>)>& answer,
-                          size_t skipped = 0);
+// The operands after the first `skipped`, or else the numbers on standard input. A word that is no number is
+// reported, and the rest are still given. A batch ends where the input pauses, so whoever answers it should
+// flush: a person or a program may be waiting.
+wide::NumberStream input_numbers(Call& call, size_t skipped = 0);
 
 }  // namespace sievekit::cli

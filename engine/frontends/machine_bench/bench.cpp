@@ -95,12 +95,11 @@ void bench(Call& call) {
 
   if (call.has("--report") && call.text("--report") == call.text("--output"))
     reject("--report and --output must be different files");
-  Report report(call, Results::one, {Format::text, Format::csv, Format::json, Format::jsonl});
+  Report report(call, Results::one, {Format::csv});
   std::optional<Report> page;
   if (const auto path = call.text("--report")) {
     if (path->empty() || path == "-") reject("--report needs a file's name");
-    page.emplace(Output{.path = *path, .format = "text", .force = call.has("--force")}, Results::one,
-                 Formats{Format::text});
+    page.emplace(Output{.path = *path, .format = "text", .force = call.has("--force")}, Results::one);
   }
   const Document document = job.run();
   report.line(report.is_json()                 ? as_json(document)

@@ -1,5 +1,5 @@
 // A document as JSON.
-#include "cli/report.hpp"
+#include "console/report.hpp"
 #include "machine_bench/document.hpp"
 
 namespace sievekit::cli {

@@ -1,7 +1,7 @@
 // The three things that `bench` does. Each has a file of its own.
 #pragma once
 
-#include "cli/call.hpp"
+#include "console/call.hpp"
 #include "machine_bench/series.hpp"
 
 namespace sievekit::cli {

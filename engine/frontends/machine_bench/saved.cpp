@@ -5,7 +5,7 @@
 
 #include "base/errors.hpp"
 #include "base/math.hpp"
-#include "cli/report.hpp"
+#include "console/report.hpp"
 #include "io/file.hpp"
 #include "io/text/text_input.hpp"
 #include "machine_bench/run.hpp"

@@ -7,7 +7,7 @@
 #include "base/named.hpp"
 #include "base/number.hpp"
 #include "base/stopwatch.hpp"
-#include "cli/console.hpp"
+#include "console/console.hpp"
 #include "machine_bench/commands.hpp"
 #include "machine_bench/modes.hpp"
 #include "machine_bench/reference.hpp"

@@ -1,7 +1,7 @@
 // The commands of sievekit-mpi.
 #pragma once
 
-#include "cli/commands/commands.hpp"
+#include "console/questions.hpp"
 #include "mpi/share.hpp"
 
 namespace sievekit::mpi {

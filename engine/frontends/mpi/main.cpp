@@ -1,5 +1,5 @@
 #include "base/formatted.hpp"
-#include "cli/console.hpp"
+#include "console/console.hpp"
 #include "mpi/commands.hpp"
 #include "mpi/world.hpp"
 

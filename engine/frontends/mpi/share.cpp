@@ -1,13 +1,12 @@
 #include "mpi/share.hpp"
 
-#include <filesystem>
 #include <future>
 
 #include "base/errors.hpp"
 #include "base/stopwatch.hpp"
-#include "cli/carry_out.hpp"
-#include "cli/chunks/dealer.hpp"
-#include "cli/console.hpp"
+#include "chunks/dealer.hpp"
+#include "console/carry_out.hpp"
+#include "console/console.hpp"
 #include "io/output/sink.hpp"
 #include "mpi/world.hpp"
 #include "sievekit/info.hpp"
@@ -15,9 +14,6 @@
 namespace sievekit::mpi {
 
 using namespace detail;
-using cli::ChunkedJob;
-using cli::Chunks;
-using cli::Dealer;
 
 namespace {
 
@@ -31,21 +27,37 @@ Options rank_options(const cli::Call& call) {
   return options;
 }
 
-void serve(const ChunkedJob& job, const Options& options) {
-  for (Words order = receive(0); order.at(0) <= order.at(1); order = receive(0))
-    send(0, job.runner(order.at(2) != 0)({order[0], order[1]}, options));
+// A chunk's summary waits in a temporary file until it is whole, and then goes to rank 0 in slices.
+std::unique_ptr<Ledger> summarise(const SharedJob& job, Range chunk, bool again, const Options& options) {
+  auto own = std::make_unique<Ledger>(chunk, "", "", false, false);
+  const auto& work = again ? job.summarise_again : job.fold.chunks.summarise;
+  own->add(chunk, [&](WordsVisitor keep) { work(chunk, options, keep); });
+  return own;
+}
+
+// An order is a chunk's ends, and whether it was begun before. An empty message ends the answer.
+void serve(const SharedJob& job, const Options& options) {
+  for (Words order = receive(0); order.at(0) <= order.at(1); order = receive(0)) {
+    const auto summary = summarise(job, {order[0], order[1]}, order.at(2) != 0, options);
+    summary->read([](std::span<const u64> slice) { send(0, slice); });
+    send(0, {});
+  }
+}
+
+void receive_summary(int rank, WordsVisitor keep) {
+  for (Words slice = receive(rank); !slice.empty(); slice = receive(rank)) keep(slice);
 }
 
 class Foreman {
  public:
-  Foreman(const ChunkedJob& job, Options options, Chunks& chunks, Range widths)
+  Foreman(const SharedJob& job, Options options, Ledger& ledger, Range widths)
       : job_(job),
         options_(std::move(options)),
-        chunks_(chunks),
+        ledger_(ledger),
         orders_(rank_count()),
-        dealer_(chunks.unfinished(), widths, orders_.size()) {
+        dealer_(ledger.unfinished(), widths, orders_.size()) {
     options_.cancel = &leaving_;
-    done_ = chunks.finished_size();
+    done_ = ledger.finished_size();
   }
   Foreman(const Foreman&) = delete;
   Foreman& operator=(const Foreman&) = delete;
@@ -56,16 +68,16 @@ class Foreman {
     for (int rank = 0; rank < rank_count(); ++rank) give(rank);
     for (Stopwatch reported; busy_ > 0;) {
       const auto rank = waiting_rank();
-      if (rank) take(*rank, receive(*rank));
+      if (rank) take(*rank, [&](WordsVisitor keep) { receive_summary(*rank, keep); });
       const std::chrono::duration<double> pause(rank ? 0 : nap());
       if (!own_.valid()) {
         std::this_thread::sleep_for(pause);
       } else if (own_.wait_for(pause) == std::future_status::ready) {
-        take(0, own_.get());
+        take(0, [&](WordsVisitor keep) { own_.get()->read(keep); });
       }
       if (reported.seconds() < 0.1) continue;
       reported = {};
-      progress({done_ - resumed, job_.range.size() - resumed});
+      progress({done_ - resumed, job_.fold.chunks.range.size() - resumed});
     }
   }
 
@@ -88,34 +100,35 @@ class Foreman {
   // An empty chunk dismisses the rank.
   void give(int rank) {
     const Range chunk = dealer_.deal(rank);
-    const bool again = chunks_.was_begun(chunk.first);
+    const bool again = ledger_.was_begun(chunk.first);
     orders_[rank] = {chunk, {}};
     if (!chunk.empty()) {
       ++busy_;
-      chunks_.begin(chunk);
+      ledger_.begin(chunk);
     }
-    if (rank != 0) return send(rank, {chunk.first, chunk.last, again ? 1U : 0U});
-    if (!chunk.empty()) own_ = std::async(std::launch::async, job_.runner(again), chunk, std::cref(options_));
+    if (rank != 0) return send(rank, Words{chunk.first, chunk.last, again ? 1U : 0U});
+    if (!chunk.empty())
+      own_ = std::async(std::launch::async, summarise, std::cref(job_), chunk, again, std::cref(options_));
   }
 
-  void take(int rank, Words words) {
+  void take(int rank, FunctionRef<void(WordsVisitor keep)> read_summary) {
     const Range chunk = orders_[rank].chunk;
     dealer_.report(rank, chunk, orders_[rank].given.seconds());
+    ledger_.add(chunk, read_summary);
+    done_ += chunk.size();
     --busy_;
     give(rank);
-    chunks_.add(chunk, std::move(words));
-    done_ += chunk.size();
   }
 
-  const ChunkedJob& job_;
+  const SharedJob& job_;
   Options options_;
-  Chunks& chunks_;
+  Ledger& ledger_;
   std::vector<Order> orders_;
   Dealer dealer_;
   int busy_ = 0;
   u64 done_ = 0;
   std::atomic<bool> leaving_ = false;
-  std::future<Words> own_;
+  std::future<std::unique_ptr<Ledger>> own_;
 };
 
 Range widths_of(const cli::Call& call, const ChunkedJob& job) {
@@ -136,16 +149,24 @@ std::string journal_path(const cli::Call& call) {
 
 }  // namespace
 
-void share(const cli::Call& call, const ChunkedJob& job) {
+void share(const cli::Call& call, const SharedJob& job) {
   if (own_rank() != 0) return serve(job, rank_options(call));
-  const Range widths = widths_of(call, job);
+  const ChunkedJob& chunks = job.fold.chunks;
+  const Range widths = widths_of(call, chunks);
   // The job's plan is that of one rank, for the widest chunk that it could get.
-  const u64 width = std::clamp(ceil_div(job.range.size(), rank_count()), widths.first, widths.last);
-  const Plan plan = plan_of_chunk(job, width, rank_options(call));
+  const u64 width = std::clamp(ceil_div(chunks.range.size(), rank_count()), widths.first, widths.last);
+  const Plan plan = chunks.plan_of_widest(width, rank_options(call));
   if (call.is_dry_run()) return cli::print_plan(call, plan);
 
-  Chunks chunks(job.range);
-  open_journal(call, job, journal_path(call), call.has("--resume"), chunks);
+  const std::string path = journal_path(call);
+  job.fold.check(path);
+  Ledger ledger(chunks.range, path, chunks.name, call.has("--resume"), call.has("--force"));
+  try {
+    job.check_journal(ledger);
+  } catch (const Error&) {
+    if (!ledger.is_resumed()) ledger.remove_journal();
+    throw;
+  }
   if (const unsigned idle = own_host().idle_cores;
       idle != 0 && !call.has("--threads") && !call.has("--quiet")) {
     cli::tell(
@@ -154,10 +175,10 @@ void share(const cli::Call& call, const ChunkedJob& job) {
                   idle));
   }
   start_ranks();
-  Foreman(job, rank_options(call), chunks, widths).run(call.options().progress);
+  Foreman(job, rank_options(call), ledger, widths).run(call.options().progress);
 
-  job.report(chunks.results());
-  chunks.remove_journal();
+  job.fold.merge(ledger, rank_options(call));
+  ledger.remove_journal();
 }
 
 }  // namespace sievekit::mpi

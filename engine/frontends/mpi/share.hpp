@@ -2,10 +2,21 @@
 // too.
 #pragma once
 
-#include "cli/chunks/jobs.hpp"
+#include "chunks/fold.hpp"
+#include "console/call.hpp"
 
 namespace sievekit::mpi {
 
-void share(const cli::Call& call, const cli::ChunkedJob& job);
+struct SharedJob {
+  detail::Fold<void> fold;
+
+  // In place of the fold's `summarise`, for a chunk that was begun before the job was resumed.
+  decltype(detail::ChunkedJob::summarise) summarise_again = fold.chunks.summarise;
+
+  // What can be checked only once the journal has been read.
+  std::function<void(const detail::Ledger& so_far)> check_journal = [](const detail::Ledger& /*so_far*/) {};
+};
+
+void share(const cli::Call& call, const SharedJob& job);
 
 }  // namespace sievekit::mpi

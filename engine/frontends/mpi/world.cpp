@@ -2,7 +2,6 @@
 
 #include <mpi.h>
 
-#include <climits>
 #include <cstring>
 #include <future>
 #include <numeric>
@@ -98,9 +97,7 @@ int rank_count() {
 
 const Host& own_host() { return host; }
 
-void send(int rank, const Words& words) {
-  if (words.size() > INT_MAX)
-    detail::fail(ErrorKind::overflow, "a chunk's result is too large to send; lower --chunk");
+void send(int rank, std::span<const detail::u64> words) {
   MPI_Send(words.data(), static_cast<int>(words.size()), MPI_UINT64_T, rank, 0, MPI_COMM_WORLD);
 }
 

@@ -1,11 +1,14 @@
 // The only code that knows MPI. One thread makes all the calls, and a failed one ends the job, as MPI has it.
 #pragma once
 
-#include "cli/chunks/chunks.hpp"
+#include <span>
+
+#include "base/function_ref.hpp"
+#include "io/words.hpp"
 
 namespace sievekit::mpi {
 
-using cli::Words;
+using detail::Words;
 
 // Rank 0 runs `program` first, so that help and wrong usage are printed once. The others run it only when rank
 // 0 calls `start_ranks`; from then on, a nonzero status on any rank ends them all.
@@ -22,7 +25,8 @@ struct Host {
 };
 const Host& own_host();
 
-void send(int rank, const Words& words);
+// A message is short: it has a few words, or a slice of a ledger.
+void send(int rank, std::span<const detail::u64> words);
 Words receive(int rank);
 
 // A rank whose message can be received without waiting.

@@ -12,9 +12,7 @@ target_include_directories(sievekit_python PRIVATE ${headers})
 target_link_libraries(sievekit_python PRIVATE sievekit_for_frontends)
 target_sources(sievekit_python PRIVATE $<TARGET_OBJECTS:sievekit_c>) # it exports the C interface, for Cython
 add_dependencies(sievekit_python sievekit_c)
-if(NOT APPLE)
-  target_link_options(sievekit_python PRIVATE LINKER:--exclude-libs,ALL) # another copy may be in the process
-endif()
+target_link_options(sievekit_python PRIVATE LINKER:--exclude-libs,ALL) # another copy may be in the process
 set_target_properties(sievekit_python PROPERTIES OUTPUT_NAME _core)
 
 set(include ${PROJECT_SOURCE_DIR}/engine/include/sievekit)

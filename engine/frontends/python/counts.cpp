@@ -57,6 +57,19 @@ auto gap_counts(uint128 start, uint128 stop, const Options& options) {
   });
 }
 
+std::pair<uint128, uint128> shard_of_matches(const Pattern& pattern, uint128 start, uint128 stop, u64 index,
+                                             u64 count) {
+  const wide::Listing part = wide::shard({start, stop, pattern}, index, count);
+  return {part.start, part.stop};
+}
+
+std::pair<uint128, uint128> shard_of_gaps(uint128 start, uint128 stop, bool are_all_kept, u64 index,
+                                          u64 count) {
+  const GapKind kind = are_all_kept ? GapKind::at_least : GapKind::records;
+  const wide::GapListing part = wide::shard_gaps({start, stop, kind}, index, count);
+  return {part.start, part.stop};
+}
+
 }  // namespace
 
 void bind_counts(nb::module_& module) {
@@ -67,6 +80,8 @@ void bind_counts(nb::module_& module) {
              nb::arg().none(), nb::arg());
   module.def("running_table_sums", running_table_sums);
   module.def("gaps", listed_gaps, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
+  module.def("shard", shard_of_matches);
+  module.def("shard_gaps", shard_of_gaps);
   module.def("gap_histogram", gap_counts);
 }
 

@@ -101,7 +101,9 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
   };
   nb::class_<Options>(module, "Options")
       .def("__init__", make_options, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
-           nb::keep_alive<1, 6>());
+           nb::keep_alive<1, 6>())
+      .def("keep_checkpoint",
+           [](Options& options, const nb::bytes& path) { options.checkpoint = string_of(path); });
   nb::class_<Output>(module, "Output")
       .def(
           "__init__",

@@ -11,9 +11,11 @@ size_t fill_array(u64 start, u64 stop, const Array<T>& out, const Options& optio
 }
 
 // The matches' members, or with forms their n alone, less the range's start. Each will take `bytes_each`.
-auto match_offsets(const Pattern& pattern, uint128 start, uint128 stop, u64 bytes_each,
-                   const Options& options) {
+auto match_offsets(const Pattern& pattern, uint128 start, uint128 stop, std::optional<u64> count,
+                   u64 bytes_each, const Options& options) {
   const auto share_of = [&](std::span<const u64> offsets) {
+    const size_t words_per_match = pattern.has_forms() ? 1 : pattern.members();
+    if (count) return detail::real(offsets.size()) / detail::real(words_per_match) / detail::real(*count);
     return detail::share_of_matches({start, stop}, start + offsets.back(), pattern.members());
   };
   GrowingResult found("the matches", bytes_each, share_of);
@@ -21,7 +23,7 @@ auto match_offsets(const Pattern& pattern, uint128 start, uint128 stop, u64 byte
     const auto shift = static_cast<u64>(origin - start);
     for (u64& offset : found.append(offsets)) offset += shift;
   };
-  unlocked([&] { wide::for_each_match_block(pattern, start, stop, keep, options); });
+  unlocked([&] { wide::for_each_match_block({start, stop, pattern, count}, keep, options); });
   return adopt(found.take());
 }
 
@@ -39,6 +41,7 @@ void bind_primes(nb::module_& module) {
                     for (const auto& [multiplier, addend] : pairs) forms.push_back({multiplier, addend});
                     return Pattern::with_forms(forms);
                   })
+      .def("largest_member", [](const Pattern& pattern, uint128 stop) { return pattern.largest_member(stop); })
       .def("span", &Pattern::span)
       .def("members", &Pattern::members);
   module.def("parse_forms", [](const std::string& text) {
@@ -47,7 +50,8 @@ void bind_primes(nb::module_& module) {
     return pairs;
   });
 
-  module.def("match_offsets", match_offsets);
+  module.def("match_offsets", match_offsets, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
+             nb::arg());
   module.def("matches", [](const Pattern& pattern, u64 start, u64 stop, const Options& options) {
     return adopt(unlocked([&] { return matches(pattern, start, stop, options); }));
   });

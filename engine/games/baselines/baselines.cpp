@@ -26,7 +26,7 @@ class Classic : public SgBuilder {
   // The least value that no option has. Every option's value must be in the table.
   u32 solve(const u32* table, size_t heap) {
     marks_.begin(bound_);
-    const Marks::Pen pen = marks_.pen();
+    const MexMarks::Pen pen = marks_.pen();
     if (rule_.is_subtraction()) {
       mark_moves(pen, table, heap, moves_);
     } else {
@@ -41,7 +41,7 @@ class Classic : public SgBuilder {
   Job& job_;
   const RuleData& rule_;
   std::vector<u32> moves_;
-  Marks marks_;
+  MexMarks marks_;
   size_t bound_ = 1;
   size_t seen_ = 0;  // the heaps that `bound_` allows for
 };

@@ -24,7 +24,7 @@ class RareBaseline final : public SgBuilder {
  private:
   u32 solve(const u32* table, size_t heap) {
     marks_.begin(space_.bound());
-    const Marks::Pen pen = marks_.pen();
+    const MexMarks::Pen pen = marks_.pen();
     const u32 candidate = space_.candidate(pen, table, heap);
     u32 missing = 0;
     for (u32 value = 0; value < space_.bound(); ++value) {
@@ -46,7 +46,7 @@ class RareBaseline final : public SgBuilder {
   Job& job_;
   const RuleData& rule_;
   SparseSpace space_;
-  Marks marks_;
+  MexMarks marks_;
 };
 
 }  // namespace

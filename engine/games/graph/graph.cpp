@@ -4,6 +4,7 @@
 #include "games/graph/solved_graph.hpp"
 #include "io/output/plan_output.hpp"
 #include "io/rows/value_rows.hpp"
+#include "parallel/executor.hpp"
 
 namespace sievekit {
 
@@ -63,31 +64,31 @@ GameGraph GameGraph::read(const std::string& path, GraphHeader header, const Opt
   return GameGraph(edges(), options);
 }
 
+u64 GameGraph::last_vertex() const { return solved_->vertices().last; }
+
 u32 GameGraph::value(Whole vertex) const { return solved_->value(vertex); }
 
 void GameGraph::write_values(const Output& output, const Options& options) const {
   constexpr u64 kRowsAtOnce = 16384;
   constexpr u64 kLikelyDigits = 2;
   const Range vertices = solved_->vertices();
-  const ValueRows encoder(output, "vertex", {{"value", std::span<u32>()}});
+  const ValueRows encoder(output, "vertex", vertices.last, {{.name = "value", .type = WordType::of<u32>()}});
   Layout layout = encoder.layout("sg graph", vertices, kLikelyDigits);
   layout.resumable = false;
-  Job job(options, vertices.size());
+  Job job(options);
   plan_output(job, output, layout);
-  const auto sink = Sink::open(output, layout);
   const Partition parts(vertices, kRowsAtOnce);
-  std::vector<u32> values;
-  Bytes bytes;
-  for (u64 index = 0; index < parts.count(); ++index) {
-    const Range part = parts[index];
-    values.clear();
-    bytes.clear();
-    while (values.size() < part.size()) values.push_back(solved_->value(part.first + values.size()));
-    encoder.append(bytes, part.first, std::array{IntegerSpan(std::span(values))});
-    sink->write({view(bytes), sink->checksum_of(view(bytes)), part.last, part.size()});
-    job.advance(part.size());
-  }
-  sink->finish({});
+  const Footprint memory{.per_slot = kRowsAtOnce * encoder.row_bytes(vertices.last, kLikelyDigits)};
+  const Stage stage = job.plan("writing", {"encode", parts.count(), vertices.size()}, memory, parts.count());
+
+  RowWriter writer(encoder.format(), output, layout);
+  writer.write(StageTasks{job, stage}, [&](const Task& task, RowWriter::Batch& batch) {
+    const Range part = parts[task.index];
+    std::vector<u32> values(part.size());
+    for (size_t i = 0; i < values.size(); ++i) values[i] = solved_->value(part.first + i);
+    encoder.encode(part, std::array{IntegerSpan(std::span(values))}, batch);
+  });
+  writer.finish();
 }
 
 Outcome GameGraph::solve(std::span<const u64> tokens) const {

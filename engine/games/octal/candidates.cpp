@@ -100,13 +100,13 @@ u64 write_candidates(Job& job, const RuleData& rule, const SparseSpace& space, u
                 std::span(moves.takes).subspan(near), moves.xors.data() + near, words);
   };
   u64 heap = heaps.first;
-  Marks marks;
+  MexMarks marks;
   const auto consume = [&](const Missed& missed) {
     const u32* const takes = moves.takes.data();
     const u16* const xors = moves.xors.data();
     for (size_t at = 0; at < pipeline.chunk && heap <= heaps.last; ++at, ++heap) {
       marks.begin(bound);
-      const Marks::Pen pen = marks.pen();
+      const MexMarks::Pen pen = marks.pen();
       const u16* const own = table + heap;
 #pragma GCC unroll 4
       for (size_t k = near; k-- > 0;) pen.mark(*(own - takes[k]) ^ xors[k]);

@@ -118,14 +118,14 @@ class Octal final : public SgBuilder {
     advance(heap_ + 1);
   }
 
-  Marks::Pen fresh_pen(Marks& marks) const {
+  MexMarks::Pen fresh_pen(MexMarks& marks) const {
     marks.begin(space_.bound());
     return marks.pen();
   }
 
   template <class Value>
   u32 plain(const Value* table, size_t heap) {
-    const Marks::Pen pen = fresh_pen(own_.marks);
+    const MexMarks::Pen pen = fresh_pen(own_.marks);
     mark_unsplit(pen, rule_, table, heap);
     mark_splits(pen, rule_, table, heap);
     return pen.mex();
@@ -133,7 +133,7 @@ class Octal final : public SgBuilder {
 
   // The least rare value below the candidate that no option reaches, or else the candidate.
   u32 checked() {
-    const Marks::Pen pen = fresh_pen(own_.marks);
+    const MexMarks::Pen pen = fresh_pen(own_.marks);
     const u32 candidate = space_.candidate(pen, table_, heap_);
     const auto rare = space_.rare_values(heap_);
     own_.wanted.assign(rare.begin(), std::ranges::lower_bound(rare, candidate));
@@ -170,7 +170,7 @@ class Octal final : public SgBuilder {
 
   // The value of the next heap, given the least values that its splits with parts of `lag` or more miss.
   u32 finish_dense(std::span<const u16> missed, size_t lag) {
-    const Marks::Pen pen = fresh_pen(own_.marks);
+    const MexMarks::Pen pen = fresh_pen(own_.marks);
     mark_unsplit(pen, rule_, table_, heap_);
     mark_splits(pen, rule_, table_, heap_, {1, lag - 1});
     for (const u16 value : missed) {

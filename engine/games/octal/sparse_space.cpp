@@ -53,7 +53,7 @@ void SparseSpace::add_below(const Value* table, size_t end) {
 }
 
 template <class Value>
-u32 SparseSpace::candidate(Marks::Pen pen, const Value* table, size_t heap) const {
+u32 SparseSpace::candidate(MexMarks::Pen pen, const Value* table, size_t heap) const {
   mark_unsplit(pen, rule_, table, heap);
   for (const u32 take : rule_.splitting) {
     const size_t rest = saturating_sub(heap, take);
@@ -70,7 +70,7 @@ u32 SparseSpace::candidate(Marks::Pen pen, const Value* table, size_t heap) cons
 
 template void SparseSpace::add_below(const u16*, size_t);
 template void SparseSpace::add_below(const u32*, size_t);
-template u32 SparseSpace::candidate(Marks::Pen, const u16*, size_t) const;
-template u32 SparseSpace::candidate(Marks::Pen, const u32*, size_t) const;
+template u32 SparseSpace::candidate(MexMarks::Pen, const u16*, size_t) const;
+template u32 SparseSpace::candidate(MexMarks::Pen, const u32*, size_t) const;
 
 }  // namespace sievekit::detail

@@ -55,7 +55,7 @@ class SparseSpace {
 
   // Marks the options that leave no split or have a rare part, and returns the least common value they miss.
   template <class Value>
-  [[nodiscard]] u32 candidate(Marks::Pen pen, const Value* table, size_t heap) const;
+  [[nodiscard]] u32 candidate(MexMarks::Pen pen, const Value* table, size_t heap) const;
 
  private:
   const RuleData& rule_;

@@ -30,7 +30,7 @@ void SplitSearch::with_pairs(size_t heap, u32 take, Range parts, const Use& use)
   }
 }
 
-void SplitSearch::mark(size_t heap, Range parts, Marks::Pen pen) const {
+void SplitSearch::mark(size_t heap, Range parts, MexMarks::Pen pen) const {
   for (const u32 take : rule_.splitting) {
     with_pairs(heap, take, parts, [pen](const u16* left, const u16* right, size_t pairs) {
       std::array<u16, kMarkedAtOnce> xors;
@@ -60,7 +60,8 @@ size_t SplitSearch::search(size_t heap, Range parts, std::span<u16> wanted) cons
   return wanted.size();
 }
 
-void SplitSearch::remove_reached(size_t heap, u64 least_part, Marks::Pen pen, std::vector<u16>& wanted) const {
+void SplitSearch::remove_reached(size_t heap, u64 least_part, MexMarks::Pen pen,
+                                 std::vector<u16>& wanted) const {
   Range parts{least_part, heap / 2};
   do {
     const Range turn = parts.up_to(parts.first + std::max<u64>(kMarkedAtOnce, 2 * wanted.size()) - 1);
@@ -81,7 +82,7 @@ void SplitSearch::remove_reached(size_t heap, u64 least_part, Marks::Pen pen, st
 void SplitSearch::list_unreached(size_t heap, u64 least_part, u32 bound, size_t count, Scratch& scratch) const {
   constexpr size_t kAtOnce = 8;
   scratch.marks.begin(bound);
-  const Marks::Pen pen = scratch.marks.pen();
+  const MexMarks::Pen pen = scratch.marks.pen();
   const Range marked = Range::starting(least_part, 4 * u64{bound});  // these find most of the small values
   mark(heap, marked, pen);
   std::vector<u16>& missed = scratch.wanted;

@@ -23,13 +23,13 @@ class SplitSearch {
 
   // A worker's working memory.
   struct Scratch {
-    Marks marks;
+    MexMarks marks;
     std::vector<u16> wanted;
   };
 
   // Removes from `wanted`, which ascends, the values that are marked or that a split reaches whose smaller
   // part is `least_part` or more.
-  void remove_reached(size_t heap, u64 least_part, Marks::Pen pen, std::vector<u16>& wanted) const;
+  void remove_reached(size_t heap, u64 least_part, MexMarks::Pen pen, std::vector<u16>& wanted) const;
 
   // Replaces scratch.wanted with the least values, up to `bound`, that no such split reaches: at least `count`
   // of them, or all that there are.
@@ -38,7 +38,7 @@ class SplitSearch {
  private:
   template <class Use>
   void with_pairs(size_t heap, u32 take, Range parts, const Use& use) const;
-  void mark(size_t heap, Range parts, Marks::Pen pen) const;
+  void mark(size_t heap, Range parts, MexMarks::Pen pen) const;
   [[nodiscard]] size_t search(size_t heap, Range parts, std::span<u16> wanted) const;
 
   const Kernels& kernels_;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "sievekit/export.h"
+#include "sievekit/standard.hpp"
 
 namespace sievekit {
 

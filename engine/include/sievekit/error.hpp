@@ -4,6 +4,7 @@
 #include <string>
 
 #include "sievekit/export.h"
+#include "sievekit/standard.hpp"
 
 namespace sievekit {
 

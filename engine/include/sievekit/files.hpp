@@ -94,6 +94,9 @@ class SIEVEKIT_API BasicPrimeFile {
   /// goes on when it is repeated. Afterwards this object is the new file.
   void extend(checked::BasicLimit<Number> stop, const Options& options = {});
 
+  /// After this has run, the new file must be opened anew.
+  [[nodiscard]] Planned<void> plan_extend(checked::BasicLimit<Number> stop, const Options& options = {}) const;
+
   /// Joins files, given in any order. Refuses overlaps and gaps, and a job's parts without all the others.
   static void merge(std::span<const BasicPrimeFile> files, const Output& output, const Options& options = {});
 

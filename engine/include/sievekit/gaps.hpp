@@ -40,7 +40,7 @@ SIEVEKIT_API std::map<std::uint64_t, std::uint64_t> gap_histogram(checked::Whole
 
 enum class GapKind { records, at_least, first_of_each_size, histogram };
 
-/// Which gaps to write: those of one of the four functions above.
+/// Which gaps are meant: those of one of the four functions above.
 template <class Number>
 struct BasicGapListing {
   using Kind = GapKind;
@@ -54,7 +54,15 @@ struct BasicGapListing {
 
 using GapListing = BasicGapListing<std::uint64_t>;
 
-/// As rows of text, csv, json, jsonl or npy.
+/// For a listing of any kind but a histogram.
+SIEVEKIT_API void for_each_gap(const GapListing& listing, const GapVisitor& visit, const Options& options = {});
+
+/// Part `index` (from 1) of `count`, which has the gaps that begin in it. Records and first gaps have no
+/// shards.
+SIEVEKIT_API GapListing shard_gaps(const GapListing& listing, checked::Whole index, checked::Whole count);
+
+/// As rows of text, csv, tsv, json, jsonl or npy.
+SIEVEKIT_API void write_gaps(const GapListing& listing, const Output& output, const Options& options = {});
 SIEVEKIT_API Planned<void> plan_write_gaps(const GapListing& listing, const Output& output,
                                            const Options& options = {});
 

@@ -34,6 +34,9 @@ class SIEVEKIT_API GameGraph {
   static GameGraph read(const std::string& path, const Options& options = {});
   static GameGraph read(const std::string& path, GraphHeader header, const Options& options = {});
 
+  /// The vertices run from 0 to this.
+  [[nodiscard]] std::uint64_t last_vertex() const;
+
   [[nodiscard]] std::uint32_t value(checked::Whole vertex) const;
 
   /// VERTEX VALUE for every vertex, in the formats of a table.

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
+#include <memory>
 #include <ranges>
 #include <span>
 #include <utility>
@@ -93,6 +94,13 @@ class BasicPrimeIterator {
   }
 
  private:
+  friend class PrimeRange;
+
+  // One that cannot move, until another is assigned to it.
+  struct Unplaced {};
+  explicit BasicPrimeIterator(Unplaced /*tag*/) {}
+  [[nodiscard]] bool is_unplaced() const { return run_.at == run_.last && cursor_ == nullptr; }
+
   Number step(bool forwards) {
     const std::uint16_t* const at = run_.at;
     run_ = {};  // so it stays if sieving throws
@@ -106,33 +114,54 @@ class BasicPrimeIterator {
 
 using PrimeIterator = BasicPrimeIterator<std::uint64_t>;
 
-/// The primes from start to stop as a C++20 view: `for (auto p : PrimeRange(0, 100))`.
+/// The primes from start to stop as a C++20 forward range and view: `for (auto p : PrimeRange(0, 100))`.
 class PrimeRange : public std::ranges::view_base {  // clang 14 cannot compile view_interface
  public:
   class iterator {
    public:
     using value_type = std::uint64_t;
     using difference_type = std::ptrdiff_t;
-    using iterator_concept = std::input_iterator_tag;
+    using iterator_concept = std::forward_iterator_tag;
 
+    iterator() = default;
     iterator(std::uint64_t start, std::uint64_t stop, const Options& options)
-        : cursor_(start, options), stop_(stop) {
-      cursor_.jump_to(start, stop);
+        : stop_(stop), options_(std::make_shared<const Options>(options)) {
+      cursor_ = cursor_at(start, stop, options);
       if (start <= stop) ++*this;
     }
 
+    /// A copy costs next to nothing. It sieves for itself once it is moved on.
+    iterator(const iterator& other) : stop_(other.stop_), prime_(other.prime_), options_(other.options_) {}
+    iterator(iterator&&) noexcept = default;
+    iterator& operator=(const iterator& other) { return *this = iterator(other); }
+    iterator& operator=(iterator&&) noexcept = default;
+    ~iterator() = default;
+
     std::uint64_t operator*() const { return prime_; }
     iterator& operator++() {
+      if (cursor_.is_unplaced()) cursor_ = cursor_at(prime_ + 1, stop_, *options_);
       prime_ = cursor_.next();
       return *this;
     }
-    void operator++(int) { ++*this; }
+    iterator operator++(int) {
+      iterator before = *this;
+      ++*this;
+      return before;
+    }
     bool operator==(std::default_sentinel_t /*end*/) const { return prime_ - 1 >= stop_; }
+    bool operator==(const iterator& other) const { return prime_ == other.prime_; }
 
    private:
-    PrimeIterator cursor_;
-    std::uint64_t stop_;
+    static PrimeIterator cursor_at(std::uint64_t start, std::uint64_t stop, const Options& options) {
+      PrimeIterator cursor(start, options);
+      cursor.jump_to(start, stop);
+      return cursor;
+    }
+
+    PrimeIterator cursor_{PrimeIterator::Unplaced()};
+    std::uint64_t stop_ = 0;
     std::uint64_t prime_ = 0;
+    std::shared_ptr<const Options> options_;
   };
 
   explicit PrimeRange(checked::Whole start = 0, checked::Limit stop = UINT64_MAX, Options options = {})

@@ -66,6 +66,9 @@ struct Options {
   std::vector<unsigned> cpus{};
   /// To plan for another machine: the bytes that can be spared there. 0: ask this one.
   std::uint64_t spare_memory = 0;
+  /// For counts, sums and gaps: sieve in chunks, and record them in this file. After a kill, the same job goes
+  /// on from there. Other jobs refuse it.
+  std::string checkpoint{};
 };
 
 /// The most threads that a job with these options can use.

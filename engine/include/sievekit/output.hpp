@@ -17,18 +17,27 @@ struct Output {
   std::string path{};
   /// Used if there is no path: receives the bytes in order, on the calling thread. It may throw to end the job.
   std::function<void(std::string_view bytes)> writer{};
-  /// text, csv, json, jsonl, bfile, u32, u64, npy or primes. If empty, the path's extension decides, or else it
-  /// is text. A path that ends in .gz or .zst is compressed.
+  /// text, csv, tsv, json, jsonl, bfile, u32, u64, npy or primes. If empty, the path's extension decides, or
+  /// else it is text. A path that ends in .gz, .gzip or .zst is compressed.
   std::string format{};
   /// Replace a file that exists, and start over if an unfinished one does.
   bool force = false;
   /// Continue an unfinished file of the same job, if there is one. A finished one is checked, and left as it
   /// is.
   bool resume = false;
-  /// If not 0, write numbered files of at most this many bytes. For lists of primes and matches.
+  /// If not 0, write numbered files of at most this many bytes, after any compression. For lists of primes and
+  /// matches.
   std::uint64_t split = 0;
   /// For a list of primes as a b-file: the index of its first row, if that is not 1.
   std::optional<std::uint64_t> first_index{};
+
+  struct Range {
+    uint128 start;
+    uint128 stop;
+  };
+  /// If the job is a shard of another: the range of that. The columns of all its shards then have the same
+  /// types.
+  std::optional<Range> whole_range{};
 };
 
 /// Says that a listing is part `index` of the `count` that cover another.
@@ -60,14 +69,28 @@ SIEVEKIT_API void write_primes(const Listing& listing, const Output& output, con
 SIEVEKIT_API Planned<void> plan_write_primes(const Listing& listing, const Output& output,
                                              const Options& options = {});
 
+/// The matches of a listing, as the function of this name in patterns.hpp visits them.
+SIEVEKIT_API void for_each_match_block(const Listing& listing, const BlockVisitor& visit,
+                                       const Options& options = {});
+
+/// What count_by_residue visits, as rows of text, csv, tsv, json, jsonl or npy.
+SIEVEKIT_API void write_counts_by_residue(const Pattern& pattern, checked::Whole start, checked::Limit stop,
+                                          checked::Whole modulus, const Output& output,
+                                          const Options& options = {});
+SIEVEKIT_API Planned<void> plan_write_counts_by_residue(const Pattern& pattern, checked::Whole start,
+                                                        checked::Limit stop, checked::Whole modulus,
+                                                        const Output& output, const Options& options = {});
+
 /// Whether a repeated factor is written as "2 2 2" or as "2^3".
 enum class FactorStyle { repeats, exponents };
 
-/// Factors the numbers in parallel, and writes a row for each as text, json or jsonl. It cannot be resumed.
+/// Factors the numbers in parallel, and writes a row for each as text, csv, tsv, json or jsonl. It cannot be
+/// resumed.
 SIEVEKIT_API void write_each_factored(std::span<const std::uint64_t> numbers, FactorStyle style,
                                       const Output& output, const Options& options = {});
 
-/// Part `index` (from 1) of `count` disjoint parts of equal width that together make up the listing.
+/// Part `index` (from 1) of `count` disjoint parts of equal width that together make up the listing. The counts
+/// and sums of their ranges add up.
 SIEVEKIT_API Listing shard(const Listing& listing, checked::Whole index, checked::Whole count);
 
 }  // namespace sievekit

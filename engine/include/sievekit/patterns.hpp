@@ -57,6 +57,8 @@ class SIEVEKIT_API Pattern {
   [[nodiscard]] bool has_forms() const { return !forms_.empty(); }
   /// The form of each member, beginning with n itself; none for a pattern of offsets.
   [[nodiscard]] const std::vector<LinearForm>& forms() const { return forms_; }
+  /// No member of a match in a range that ends at `stop` is larger. Throws if a form would pass 2^128 - 1.
+  [[nodiscard]] uint128 largest_member(checked::WideLimit stop) const;
   [[nodiscard]] std::uint64_t modulus() const { return modulus_; }
   [[nodiscard]] std::uint64_t residue() const { return residue_; }
 

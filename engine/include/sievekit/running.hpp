@@ -28,6 +28,8 @@ SIEVEKIT_API void for_each_running_total(const RunningTotals& totals, const Tota
                                          const Options& options = {});
 
 /// As rows X TOTAL or X RESIDUE TOTAL, in any format that a table can have.
+SIEVEKIT_API void write_running_totals(const RunningTotals& totals, const Output& output,
+                                       const Options& options = {});
 SIEVEKIT_API Planned<void> plan_write_running_totals(const RunningTotals& totals, const Output& output,
                                                      const Options& options = {});
 
@@ -43,6 +45,8 @@ using TableSumVisitor = std::function<void(std::uint64_t x, std::span<const int1
 
 SIEVEKIT_API void for_each_running_total(const RunningTableSums& sums, const TableSumVisitor& visit,
                                          const Options& options = {});
+SIEVEKIT_API void write_running_totals(const RunningTableSums& sums, const Output& output,
+                                       const Options& options = {});
 SIEVEKIT_API Planned<void> plan_write_running_totals(const RunningTableSums& sums, const Output& output,
                                                      const Options& options = {});
 

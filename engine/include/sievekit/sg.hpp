@@ -131,7 +131,9 @@ SIEVEKIT_API Planned<void> plan_for_each_sum_move(const Rule& rule, std::span<co
 SIEVEKIT_API Planned<uint128> plan_count_sum_moves(const Rule& rule, std::span<const std::uint64_t> heaps,
                                                    const Options& options = {});
 
-/// The cold heaps, as rows of text, csv, json, jsonl or bfile.
+/// The cold heaps, as rows of text, csv, tsv, json, jsonl or bfile.
+SIEVEKIT_API void write_cold_heaps(const Rule& rule, checked::Limit last, const Output& output,
+                                   const Options& options = {});
 SIEVEKIT_API Planned<void> plan_write_cold_heaps(const Rule& rule, checked::Limit last, const Output& output,
                                                  const Options& options = {});
 

@@ -49,10 +49,12 @@ typedef struct sievekit_options {
   /* Called on the calling thread, up to ten times a second. Nonzero cancels the job. */
   int (*progress)(uint64_t done, uint64_t total, void* context);
   void* context;
+  /* For counts, sums and gaps: a file in which the job records its work, so that it can go on after a kill. */
+  const char* checkpoint;
 } sievekit_options;
 
 #define SIEVEKIT_OPTIONS_INIT \
-  { sizeof(sievekit_options), 0, 0, NULL, NULL, NULL, NULL }
+  { sizeof(sievekit_options), 0, 0, NULL, NULL, NULL, NULL, NULL }
 
 /* An exact sum: high * 2^64 + low. */
 typedef struct sievekit_int128 {
@@ -214,6 +216,13 @@ SIEVEKIT_API sievekit_status sievekit_for_each_gap(uint64_t start, uint64_t stop
                                                    uint64_t least, sievekit_gap_visitor visit, void* context,
                                                    const sievekit_options* options);
 /* The keys are the sizes that occur. */
+/* These narrow a range to its part `index` (from 1) of `count`. The parts' counts and sums add up, and their
+ * gaps of a least size, or their histograms, join. */
+SIEVEKIT_API sievekit_status sievekit_shard(const sievekit_pattern* pattern, uint64_t index, uint64_t count,
+                                            uint64_t* start, uint64_t* stop);
+SIEVEKIT_API sievekit_status sievekit_shard_gaps(uint64_t index, uint64_t count, uint64_t* start,
+                                                 uint64_t* stop);
+
 SIEVEKIT_API sievekit_status sievekit_gap_histogram(uint64_t start, uint64_t stop, sievekit_count_visitor visit,
                                                     void* context, const sievekit_options* options);
 

@@ -13,7 +13,7 @@
 
 namespace sievekit {
 
-/// Each with the type that its values have in a TableBlock and in a .npy file.
+/// Each with the type that its values have in a TableBlock.
 enum class Function {
   spf,        ///< uint64: the least prime factor; 1 at 1
   gpf,        ///< uint64: the greatest prime factor; 1 at 1
@@ -50,6 +50,13 @@ SIEVEKIT_API void fill_table_at(Function function, std::span<const std::uint64_t
 SIEVEKIT_API int128 sum_table(Function function, checked::Whole start, checked::Limit stop,
                               const Options& options = {});
 
+/// The same for several functions, from one pass.
+SIEVEKIT_API std::vector<int128> sum_tables(std::span<const Function> functions, checked::Whole start,
+                                            checked::Limit stop, const Options& options = {});
+SIEVEKIT_API Planned<std::vector<int128>> plan_sum_tables(std::span<const Function> functions,
+                                                          checked::Whole start, checked::Limit stop,
+                                                          const Options& options = {});
+
 /// The values at first, first + 1, ...: a column for each function asked for. Valid only during the visit.
 struct TableBlock {
   std::uint64_t first;
@@ -68,7 +75,7 @@ SIEVEKIT_API void for_each_table_block(std::span<const Function> functions, chec
                                        checked::Limit stop, const std::function<void(const TableBlock&)>& visit,
                                        const Options& options = {});
 
-/// As text ("N VALUE"), csv, json, bfile or npy. Text is always exact.
+/// As text ("N VALUE"), csv, tsv, json, jsonl, bfile or npy. Text is always exact.
 SIEVEKIT_API void write_table(Function function, checked::Whole start, checked::Limit stop,
                               const Output& output, const Options& options = {});
 
@@ -77,8 +84,9 @@ SIEVEKIT_API Planned<int128> plan_sum_table(Function function, checked::Whole st
 SIEVEKIT_API Planned<void> plan_write_table(Function function, checked::Whole start, checked::Limit stop,
                                             const Output& output, const Options& options = {});
 
-/// The same with a column for each function, from one pass. A .npy array then has two dimensions, and is of
-/// int64 or, if no value can be negative, of uint64.
+/// The same with a column for each function, from one pass. A .npy array then has two dimensions.
+SIEVEKIT_API void write_tables(std::span<const Function> functions, checked::Whole start, checked::Limit stop,
+                               const Output& output, const Options& options = {});
 SIEVEKIT_API Planned<void> plan_write_tables(std::span<const Function> functions, checked::Whole start,
                                              checked::Limit stop, const Output& output,
                                              const Options& options = {});

@@ -77,6 +77,11 @@ SIEVEKIT_API sievekit_status sievekit_wide_for_each_gap(sievekit_uint128 start, 
                                                         sievekit_gaps which, uint64_t least,
                                                         sievekit_wide_gap_visitor visit, void* context,
                                                         const sievekit_options* options);
+SIEVEKIT_API sievekit_status sievekit_wide_shard(const sievekit_pattern* pattern, uint64_t index,
+                                                 uint64_t count, sievekit_uint128* start,
+                                                 sievekit_uint128* stop);
+SIEVEKIT_API sievekit_status sievekit_wide_shard_gaps(uint64_t index, uint64_t count, sievekit_uint128* start,
+                                                      sievekit_uint128* stop);
 SIEVEKIT_API sievekit_status sievekit_wide_gap_histogram(sievekit_uint128 start, sievekit_uint128 stop,
                                                          sievekit_count_visitor visit, void* context,
                                                          const sievekit_options* options);

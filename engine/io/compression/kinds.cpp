@@ -14,6 +14,7 @@ struct KnownCompression {
 };
 
 constexpr std::array kCompressions{KnownCompression{Compression::gzip, ".gz", "\x1F\x8B"},
+                                   KnownCompression{Compression::gzip, ".gzip", "\x1F\x8B"},
                                    KnownCompression{Compression::zstd, ".zst", "\x28\xB5\x2F\xFD"},
                                    KnownCompression{Compression::xz, ".xz", "\3757zXZ"},
                                    KnownCompression{Compression::bzip2, ".bz2", "BZh"},

@@ -8,7 +8,9 @@ namespace sievekit::detail {
 enum class Compression { none, gzip, zstd, xz, bzip2, zip };
 
 Compression compression_of_path(std::string_view path);
-Compression compression_of_bytes(std::string_view start);  // six bytes are enough
+
+inline constexpr size_t kCompressionMagicBytes = 6;  // so many are enough
+Compression compression_of_bytes(std::string_view start);
 
 // "p.txt.gz" becomes "p.txt".
 std::string_view without_compression(std::string_view path);

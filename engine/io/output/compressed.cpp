@@ -1,5 +1,7 @@
 // A frame's journal record tells of the last chunk that ended within the frames so far. A resumed job goes on
 // after that chunk, and drops the bytes that the frames hold already.
+#include <utility>
+
 #include "io/output/compressed.hpp"
 
 #include "base/errors.hpp"
@@ -13,15 +15,21 @@ constexpr u64 kFrameBytes = kMiB;
 
 class CompressedSink final : public Sink {
  public:
-  CompressedSink(std::unique_ptr<Sink> packed, const Layout& layout, Compression kind)
+  CompressedSink(std::unique_ptr<Sink> packed, const Layout& layout)
       : packed_(std::move(packed)),
-        kind_(kind),
+        kind_(layout.form.compression),
         header_bytes_(layout.header.size()),
-        frames_(packed_->at().chunks) {
+        row_bytes_(layout.form.edition == Edition::first ? 1 : layout.row_bytes),
+        frames_(packed_->at().chunks),
+        is_catching_up_(frames_ != 0) {
     const Checkpoint& kept = packed_->at();
     if (kept.plain_bytes != 0) resume_at({kept.covered, kept.rows, kept.plain_bytes, 0, true});
     if (frames_ == 0) open_frame_ = layout.header;
   }
+
+  [[nodiscard]] bool keeps_summaries() const override { return packed_->keeps_summaries(); }
+  void keep_summary(const SavedSummary& summary) override { packed_->keep_summary(summary); }
+  std::optional<SavedSummary> take_summary() override { return packed_->take_summary(); }
 
   void finish(std::string_view /*late_header*/) override {
     if (!open_frame_.empty() || frames_ == 0) packed_->write_ending(compress_frame(kind_, open_frame_));
@@ -31,43 +39,71 @@ class CompressedSink final : public Sink {
   void abandon() override { packed_->abandon(); }
 
  private:
+  // Some bytes of the output, and where they begin in it.
+  struct Stretch {
+    std::string_view bytes;
+    u64 offset;
+  };
+
+  // If frame number `frame`, from 1, ends in the stretch: removes the bytes up to there, and returns them.
+  std::optional<std::string_view> take_end_of_frame(u64 frame, Stretch& rest) const {
+    const u64 least_end = frame * kFrameBytes;
+    size_t size = 0;
+    if (row_bytes_ != 0) {
+      size = saturating_sub(header_bytes_ + round_up(least_end - header_bytes_, row_bytes_), rest.offset);
+      if (size > rest.bytes.size()) return std::nullopt;
+    } else {
+      const size_t line_break = rest.bytes.find('\n', saturating_sub(least_end - 1, rest.offset));
+      if (line_break == std::string_view::npos) return std::nullopt;
+      size = line_break + 1;
+    }
+    const std::string_view taken = rest.bytes.substr(0, size);
+    rest = {rest.bytes.substr(size), rest.offset + size};
+    return taken;
+  }
+
   Write place(std::span<const Chunk> chunks) override {
-    std::string_view body = body_of(chunks);
-    body.remove_prefix(
-        std::min<u64>(body.size(), saturating_sub(frames_ * kFrameBytes, header_bytes_ + at().body_bytes)));
-    if (open_frame_.size() + body.size() < kFrameBytes) {
-      open_frame_ += body;
+    Stretch rest{body_of(chunks), header_bytes_ + at().body_bytes};
+    if (is_catching_up_) is_catching_up_ = !take_end_of_frame(frames_, rest);
+    if (is_catching_up_) return {};
+    std::vector<std::string_view> ends;
+    while (const auto end = take_end_of_frame(frames_ + 1, rest)) {
+      ends.push_back(*end);
+      ++frames_;
+    }
+    if (ends.empty()) {
+      open_frame_ += rest.bytes;
       return {};
     }
-    const size_t to_close = kFrameBytes - open_frame_.size();
-    const std::string_view whole = body.substr(to_close, round_down(body.size() - to_close, kFrameBytes));
-    std::string first = std::move(open_frame_);
-    open_frame_ = body.substr(to_close + whole.size());
-    frames_ += 1 + whole.size() / kFrameBytes;
-    return Write([this, first = std::move(first), closing = body.substr(0, to_close), whole, before = at(),
-                  turn = turn_++]() mutable {
-      std::vector<std::string> frames;
-      const auto compress = [&] {
-        frames.push_back(compress_frame(kind_, first += closing));
-        for (size_t at = 0; at < whole.size(); at += kFrameBytes)
-          frames.push_back(compress_frame(kind_, whole.substr(at, kFrameBytes)));
-      };
-      turns_.take(turn, compress, [&] {
-        for (const std::string& frame : frames)
-          packed_->write({frame,
-                          packed_->checksum_of(frame),
-                          before.covered,
-                          before.rows - packed_->at().rows,
-                          {},
-                          before.body_bytes});
-      });
+    std::string beginning = std::exchange(open_frame_, std::string(rest.bytes));
+    return Write([this, first = std::move(beginning), ends, before = at(), turn = turn_++]() mutable {
+      ends.front() = first += ends.front();
+      write_frames(ends, before, turn);
+    });
+  }
+
+  void write_frames(std::span<const std::string_view> plain, const Checkpoint& before, u64 turn) {
+    std::vector<std::string> frames;
+    const auto compress = [&] {
+      for (const std::string_view bytes : plain) frames.push_back(compress_frame(kind_, bytes));
+    };
+    turns_.take(turn, compress, [&] {
+      for (const std::string& frame : frames) {
+        packed_->write({.body = frame,
+                        .body_checksum = packed_->checksum_of(frame),
+                        .covered = before.covered,
+                        .rows = before.rows - packed_->at().rows,
+                        .plain_bytes = before.body_bytes});
+      }
     });
   }
 
   std::unique_ptr<Sink> packed_;
   Compression kind_;
   u64 header_bytes_;
-  u64 frames_;  // that are closed
+  u64 row_bytes_;
+  u64 frames_;           // that are closed
+  bool is_catching_up_;  // with the frames of an earlier run
   std::string open_frame_;
   Turns turns_;
   u64 turn_ = 0;
@@ -75,19 +111,20 @@ class CompressedSink final : public Sink {
 
 }  // namespace
 
-Layout compressed_layout(const Layout& layout, Compression kind, const std::string& path) {
+Layout compressed_layout(const Layout& layout, const std::string& path) {
+  const Compression kind = layout.form.compression;
   if (kind != Compression::gzip && kind != Compression::zstd)
     reject("sievekit compresses only as .gz and .zst; choose another name for {}", path);
   if (layout.late_header)
     reject(
         "this output cannot be compressed in the {} format, whose header is written last; choose u64 or text",
-        name_of(layout.format));
+        name_of(layout.form.format));
   compress_frame(kind, {});  // fails now in a build without compression
   const auto in_frames = [kind](const std::string& job) {
     return job.empty() ? job : formatted("{} in {} frames", job, kind == Compression::gzip ? "gzip" : "zstd");
   };
   // Nothing that we write shrinks much below a tenth, and free space is checked against the least.
-  return {.format = layout.format,
+  return {.form = layout.form,
           .job = in_frames(layout.job),
           .estimate = layout.estimate / 10,
           .resumable = layout.resumable,
@@ -95,8 +132,8 @@ Layout compressed_layout(const Layout& layout, Compression kind, const std::stri
           .outdated_job = in_frames(layout.outdated_job)};
 }
 
-std::unique_ptr<Sink> open_compressed(std::unique_ptr<Sink> packed, const Layout& layout, Compression kind) {
-  return std::make_unique<CompressedSink>(std::move(packed), layout, kind);
+std::unique_ptr<Sink> open_compressed(std::unique_ptr<Sink> packed, const Layout& layout) {
+  return std::make_unique<CompressedSink>(std::move(packed), layout);
 }
 
 }  // namespace sievekit::detail

@@ -36,7 +36,7 @@ std::optional<std::string> job_in(std::string_view text) {
 std::string job_in_words(const std::string& heading) {
   std::string words = heading + " ";
   for (const std::string_view unsaid :
-       {"pattern 0 ", "residue 0 mod 1 ", "numbered on ", "in gzip frames ", "in zstd frames "})
+       {"pattern 0 ", "residue 0 mod 1 ", "numbered on ", "in gzip frames ", "in zstd frames ", "edition 2 "})
     boost::erase_first(words, unsaid);
   for (const std::string_view before_number : {" of files ", " of ", " from "}) {
     const size_t start = words.find(before_number);
@@ -58,6 +58,8 @@ std::optional<std::string> unfinished_job(const std::string& output_path) {
 
 Journal::Journal(const std::string& path, const std::string& guarded) : file_(open_locked(path, guarded)) {}
 
+Journal::Journal() : file_(File::temporary()) {}
+
 std::optional<std::string> Journal::job() const {
   const std::string text = file_.read_at(0, kLongestHeading);
   if (auto found = job_in(text)) return found;
@@ -77,7 +79,8 @@ void Journal::start(const std::string& job) {
 
 void Journal::rewind(const std::string& job) {
   seed_ = checksum(job);
-  end_ = heading(job).size();
+  start_ = heading(job).size();
+  end_ = start_;
 }
 
 bool Journal::take_up(const std::string& job, bool resume, bool force, const std::string& what,
@@ -95,11 +98,32 @@ bool Journal::take_up(const std::string& job, bool resume, bool force, const std
   return true;
 }
 
-void Journal::replay(FunctionRef<bool(const Record&)> believe) {
-  for (;; end_ += kRecordBytes) {
-    const auto record = unseal<std::tuple_size_v<Record>>(file_.read_at(end_, kRecordBytes), seed_ + end_);
-    if (!record || !believe(*record)) return;
+u64 Journal::scan(u64 offset, FunctionRef<bool(const Record&)> believe) const {
+  constexpr size_t kRecordsAtOnce = 1024;
+  for (;;) {
+    const std::string bytes = file_.read_at(offset, kRecordsAtOnce * kRecordBytes);
+    for (size_t i = 0; i < kRecordsAtOnce; ++i) {
+      const std::string_view sealed = std::string_view(bytes).substr(i * kRecordBytes);
+      const auto record = unseal<std::tuple_size_v<Record>>(sealed, seed_ + offset);
+      if (!record || !believe(*record)) return offset;
+      offset += kRecordBytes;
+    }
   }
+}
+
+void Journal::replay(FunctionRef<bool(const Record&)> believe) { end_ = scan(end_, believe); }
+
+void Journal::step_back(u64 records) { end_ -= records * kRecordBytes; }
+
+u64 Journal::size() const { return (end_ - start_) / kRecordBytes; }
+
+void Journal::read(u64 first, u64 count, FunctionRef<void(const Record&)> visit) const {
+  if (count == 0) return;
+  scan(start_ + first * kRecordBytes, [&](const Record& record) {
+    visit(record);
+    return --count != 0;
+  });
+  if (count != 0) fail(ErrorKind::bad_data, "{} has been damaged while it was in use", path());
 }
 
 std::optional<Journal::Record> Journal::last_record() const {

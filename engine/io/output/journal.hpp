@@ -19,6 +19,9 @@ class Journal {
   // that process is then writing.
   Journal(const std::string& path, const std::string& guarded);
 
+  // A journal with no name, for work that need not outlive the process.
+  Journal();
+
   // The job in the heading; nothing if there is no whole heading. Refuses a file that is not a journal.
   [[nodiscard]] std::optional<std::string> job() const;
 
@@ -34,6 +37,13 @@ class Journal {
   // After that, visits the records until one is damaged or `believe` returns false. Appending drops the rest.
   void replay(FunctionRef<bool(const Record&)> believe);
 
+  // Then, drops so many of the records that were believed.
+  void step_back(u64 records);
+
+  // The number of records so far, and a visit to some of them, which must be whole.
+  [[nodiscard]] u64 size() const;
+  void read(u64 first, u64 count, FunctionRef<void(const Record&)> visit) const;
+
   // After take_up, the record that was appended last, if it is whole.
   [[nodiscard]] std::optional<Record> last_record() const;
 
@@ -46,8 +56,12 @@ class Journal {
  private:
   void rewind(const std::string& job);
 
+  // Visits the whole records from `offset` on, for as long as `believe` returns true. Returns where it stopped.
+  u64 scan(u64 offset, FunctionRef<bool(const Record&)> believe) const;
+
   File file_;
   u64 seed_ = 0;
+  u64 start_ = 0;
   u64 end_ = 0;
   bool trimmed_ = false;
 };

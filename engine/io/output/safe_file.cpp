@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cerrno>
 #include <cstdio>
+#include <deque>
 
 #include "base/errors.hpp"
 #include "base/math.hpp"
@@ -21,6 +22,46 @@ constexpr u64 kWriteback = 16 * kMiB;
 // No chunk is so large, so it ends a replay.
 constexpr Journal::Record kSyncBegun{0, 0, kMax64, 0, 0};
 
+// A summary's record is {covered, rows, this, the number of its words}. The words fill the records after it.
+constexpr u64 kSummaryMark = kMax64 - 1;
+
+// Gathers the summaries of a journal as it is replayed. One can be recorded before its rows are.
+class SummaryReplay {
+ public:
+  // Returns whether the record is part of a summary.
+  bool take(const Journal::Record& record) {
+    if (missing_words_ != 0) {
+      const auto words = std::span(record).first(std::min<u64>(missing_words_, record.size()));
+      waiting_.back().words.insert(waiting_.back().words.end(), words.begin(), words.end());
+      missing_words_ -= words.size();
+      return true;
+    }
+    if (record[2] != kSummaryMark) return false;
+    waiting_.push_back({record[0], record[1], {}});
+    missing_words_ = record[3];
+    return true;
+  }
+
+  // Says that the file has so many rows.
+  void confirm(u64 rows) {
+    const size_t torn = missing_words_ != 0 ? 1 : 0;
+    for (; waiting_.size() > torn && waiting_.front().rows <= rows; waiting_.pop_front())
+      confirmed_ = std::move(waiting_.front());
+  }
+
+  // The records at the journal's end that belong to a summary which was cut short.
+  [[nodiscard]] u64 torn_records() const {
+    return missing_words_ == 0 ? 0 : 1 + waiting_.back().words.size() / std::tuple_size_v<Journal::Record>;
+  }
+
+  std::optional<SavedSummary> take_confirmed() { return std::move(confirmed_); }
+
+ private:
+  std::deque<SavedSummary> waiting_;
+  u64 missing_words_ = 0;
+  std::optional<SavedSummary> confirmed_;
+};
+
 class SafeFile final : public Sink {
  public:
   SafeFile(const Output& output, const Layout& layout)
@@ -35,8 +76,9 @@ class SafeFile final : public Sink {
         body_at_(index_at_ + layout.index_bytes) {
     const std::optional<std::string> found = journal_.job();
     const bool unfinished = found.has_value() && status_of(partial_path_).has_value();
+    const std::string own_job = layout.job + std::string(journal_ending_of(layout.form.edition));
     const std::string& job =
-        !layout.former_job.empty() && found == layout.former_job ? layout.former_job : layout.job;
+        !layout.former_job.empty() && found == layout.former_job ? layout.former_job : own_job;
     try {
       check_may_create(output, path_);  // again, now that no other writer can finish first
       if (status_of(partial_path_) && !output.force && !(unfinished && resumable_)) {
@@ -48,7 +90,7 @@ class SafeFile final : public Sink {
           journal_.take_up(job, output.resume, output.force, partial_path_, partial_path_)) {
         resume(layout);
       } else {
-        begin(layout);
+        begin(own_job, layout);
       }
       partial_->write_at(0, layout.header);
     } catch (const Error&) {
@@ -62,6 +104,21 @@ class SafeFile final : public Sink {
   }
 
   [[nodiscard]] u64 checksum_of(std::string_view body) const override { return checksum(body); }
+
+  [[nodiscard]] bool keeps_summaries() const override { return true; }
+  std::optional<SavedSummary> take_summary() override { return std::move(summary_); }
+
+  void keep_summary(const SavedSummary& summary) override {
+    std::vector<Journal::Record> records{{summary.covered, summary.rows, kSummaryMark, summary.words.size()}};
+    for (std::span<const u64> rest = summary.words; !rest.empty();) {
+      Journal::Record& record = records.emplace_back();
+      const size_t count = std::min(rest.size(), record.size());
+      std::copy_n(rest.begin(), count, record.begin());
+      rest = rest.subspan(count);
+    }
+    keeping_work([&] { journal_.append(records); });
+    has_work_ = true;
+  }
 
   void finish(std::string_view late_header) override {
     partial_->write_at(0, late_header);
@@ -89,10 +146,10 @@ class SafeFile final : public Sink {
     platform::remove_file(journal_.path());
   }
 
-  void begin(const Layout& layout) {
+  void begin(const std::string& job, const Layout& layout) {
     const auto old = status_of(partial_path_);
     check_free_space(path_, saturating_sub(layout.estimate, old ? old->bytes_on_disk : 0));
-    journal_.start(layout.job);
+    journal_.start(job);
     if (old && old->is_regular())
       platform::remove_file(partial_path_);  // another writer may still have it open
     partial_.emplace(partial_path_, OpenMode::create_own);
@@ -105,7 +162,10 @@ class SafeFile final : public Sink {
     has_work_ = true;
     check_free_space(path_, saturating_sub(layout.estimate, partial_->size()));
     const bool must_write_again = journal_.last_record() == kSyncBegun;
+    SummaryReplay summaries;
     journal_.replay([&](const Journal::Record& record) {
+      summaries.confirm(at().rows);
+      if (summaries.take(record)) return true;
       const auto [covered, rows, body_end, fourth, sum] = record;
       const u64 index_end = compressed_ ? 0 : fourth;
       const u64 body_size = body_end - at().body_bytes;
@@ -122,6 +182,9 @@ class SafeFile final : public Sink {
       resume_at({covered, rows, body_end, index_end, true, at().chunks + 1, compressed_ ? fourth : 0});
       return true;
     });
+    summaries.confirm(at().rows);
+    journal_.step_back(summaries.torn_records());
+    summary_ = summaries.take_confirmed();
   }
 
   // A record may reach the journal before its bytes reach the file. Its checksum then fails, and so a resumed
@@ -181,6 +244,7 @@ class SafeFile final : public Sink {
   std::string partial_path_;
   Journal journal_;
   std::optional<File> partial_;
+  std::optional<SavedSummary> summary_;
   u64 index_at_;
   u64 body_at_;
   std::atomic<bool> has_work_ = false;  // that a resumed job could keep

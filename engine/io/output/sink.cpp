@@ -6,7 +6,6 @@
 #include "io/file.hpp"
 #include "io/output/compressed.hpp"
 #include "io/output/finished_file.hpp"
-#include "io/output/json_array.hpp"
 #include "io/output/safe_file.hpp"
 #include "kernels/floating_point.hpp"
 #include "machine/terminal.hpp"
@@ -23,7 +22,7 @@ class StreamSink final : public Sink {
       reject(
           "this output cannot be streamed in the {} format, whose header is written last; name a file, or "
           "choose u64 or text",
-          name_of(layout.format));
+          name_of(layout.form.format));
     }
   }
 
@@ -76,7 +75,7 @@ bool names_descriptor(const std::string& path) { return descriptor_named(path).h
 std::unique_ptr<Sink> open_in_place(const Output& output, const Layout& layout) {
   if (output.resume) reject("only a regular file can be resumed, and {} is not one", output.path);
   File file(output.path, OpenMode::write);
-  if (is_binary(layout.format) && platform::is_terminal(file.descriptor())) {
+  if (is_binary(layout.form.format) && platform::is_terminal(file.descriptor())) {
     reject("binary output is not written to a terminal, and {} is one", output.path);
   }
   if (layout.late_header && !names_descriptor(output.path) && platform::can_seek(file.descriptor())) {
@@ -87,25 +86,6 @@ std::unique_ptr<Sink> open_in_place(const Output& output, const Layout& layout) 
     write_all(shared->descriptor(), bytes, shared->path());
   };
   return std::make_unique<StreamSink>(writer, layout);
-}
-
-std::unique_ptr<Sink> open_destination(const Output& output, const Layout& layout) {
-  if (output.path.empty()) {
-    if (output.resume) reject("only output to a named file can be resumed");
-    if (!output.writer) reject("the output's path is empty");
-    return std::make_unique<StreamSink>(
-        [writer = output.writer](std::string_view bytes) { in_host_mode(writer)(bytes); }, layout);
-  }
-  const auto status = status_of(output.path);
-  if (status && status->is_folder()) fail(ErrorKind::io, "{} is a folder; name a file", output.path);
-  const auto open_file = [&](const Layout& stored) {
-    if (is_written_in_place(output.path)) return open_in_place(output, stored);
-    return status && output.resume && !output.force ? open_finished_file(output.path, stored)
-                                                    : open_safe_file(output, stored);
-  };
-  const Compression kind = compression_of_path(output.path);
-  if (kind == Compression::none) return open_file(layout);
-  return open_compressed(open_file(compressed_layout(layout, kind, output.path)), layout, kind);
 }
 
 }  // namespace
@@ -138,9 +118,20 @@ bool is_written_in_place(const std::string& path) {
 
 std::unique_ptr<Sink> Sink::open(const Output& output, const Layout& layout) {
   if (output.split != 0) reject("only a list of primes that goes to a named file can be split");
-  std::unique_ptr<Sink> sink = open_destination(output, layout);
-  if (layout.format == Format::json) return std::make_unique<JsonArraySink>(std::move(sink));
-  return sink;
+  if (output.path.empty()) {
+    if (output.resume) reject("only output to a named file can be resumed");
+    if (!output.writer) reject("the output's path is empty");
+    return std::make_unique<StreamSink>(
+        [writer = output.writer](std::string_view bytes) { in_host_mode(writer)(bytes); }, layout);
+  }
+  const auto status = status_of(output.path);
+  if (status && status->is_folder()) fail(ErrorKind::io, "{} is a folder; name a file", output.path);
+  const bool is_compressed = layout.form.compression != Compression::none;
+  const Layout stored = is_compressed ? compressed_layout(layout, output.path) : layout;
+  const bool is_in_place = is_written_in_place(output.path);
+  if (status && output.resume && !output.force && !is_in_place) return open_finished_file(output.path, layout);
+  std::unique_ptr<Sink> file = is_in_place ? open_in_place(output, stored) : open_safe_file(output, stored);
+  return is_compressed ? open_compressed(std::move(file), layout) : std::move(file);
 }
 
 }  // namespace sievekit::detail

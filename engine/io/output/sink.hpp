@@ -18,17 +18,18 @@
 namespace sievekit::detail {
 
 struct Layout {
-  Format format;
-  std::string job;  // all that decides the bytes, in words: only the same job can resume a file
-  u64 estimate;     // of the whole size
+  Form form;
+  std::string job;   // all that decides the bytes, in words: only the same job can resume a file
+  u64 estimate = 0;  // of the whole size
   std::string header{};
   bool late_header = false;  // `header` only holds the place until `finish`, so the output cannot be a stream
   u64 index_bytes = 0;
+  u64 row_bytes = 0;        // if every row has this size; otherwise a line break ends a row
   bool resumable = true;    // if not, no message suggests it
   bool compressed = false;  // the chunks are frames of another output
 
-  // Other headings that a stored journal can have for this job. Under the first it is continued. Under the
-  // second it had other bytes, and so it starts over.
+  // Other headings that a journal of the first edition can have for this job. Under the first it is continued.
+  // Under the second it had other bytes, and so it starts over.
   std::string former_job{};
   std::string outdated_job{};
 
@@ -45,6 +46,13 @@ struct Checkpoint {
   bool started = false;
   u64 chunks = 0;
   u64 plain_bytes = 0;  // as in Chunk
+};
+
+// All that a job's rows depend on, once it has covered so much and found so many of them.
+struct SavedSummary {
+  u64 covered;
+  u64 rows;
+  Words words;
 };
 
 struct Chunk {
@@ -112,13 +120,27 @@ class Sink {
   // Writes bytes that no more may follow. They get a wrong checksum, so that a resumed job writes them again.
   void write_ending(std::string_view bytes) { write({bytes, ~checksum_of(bytes), 0, 0}); }
 
-  // The size of the body, before any compression, if the output were finished now.
-  [[nodiscard]] virtual u64 finished_body_bytes() const { return at_.body_bytes; }
+  // A sink with a journal keeps summaries there. After a resume, it has the last one whose rows are all in the
+  // file. No Write may be running meanwhile.
+  [[nodiscard]] virtual bool keeps_summaries() const { return false; }
+  virtual void keep_summary(const SavedSummary& /*summary*/) {}
+  virtual std::optional<SavedSummary> take_summary() { return std::nullopt; }
 
   virtual void finish(std::string_view late_header) = 0;
 
   // For a job that can never finish: leaves nothing behind to resume.
   virtual void abandon() {}
+
+  // Abandons the output if `work` meets faulty input, or a value that the format cannot hold.
+  template <class Work>
+  void abandon_if_hopeless(const Work& work) {
+    try {
+      work();
+    } catch (const Error& error) {
+      if (error.kind() == ErrorKind::overflow || error.kind() == ErrorKind::bad_data) abandon();
+      throw;
+    }
+  }
 
  protected:
   virtual Write place(std::span<const Chunk> chunks) = 0;  // at() is still where they begin

@@ -11,12 +11,11 @@ namespace sievekit::detail {
 namespace {
 
 constexpr u64 kMinSize = 4 * kKiB;
-constexpr u64 kMaxFiles = 100'000;
 
 std::vector<Range> cut(Range range, u64 size, FunctionRef<u64(Range)> likely_max_bytes) {
   if (size < kMinSize) reject("files cannot be split smaller than {}", size_text(kMinSize));
-  if (likely_max_bytes(range) / size >= kMaxFiles) {
-    reject("that would make over {} files; split into larger ones", kMaxFiles);
+  if (likely_max_bytes(range) / size >= kMaxNumberedFiles) {
+    reject("that would make over {} files; split into larger ones", kMaxNumberedFiles);
   }
   std::vector<Range> parts;
   for (Range rest = range; parts.empty() || !rest.empty(); rest = rest.above(parts.back().last)) {
@@ -55,7 +54,8 @@ void write_numbered_files(const Output& output, const Layout& whole, Range range
   const std::vector<Range> parts = cut(range, output.split, likely_max_bytes);
   check_may_number(output.path, parts.size());
   const auto path_of = [&](u64 index) { return numbered_path(output.path, index + 1, parts.size()); };
-  const std::string whole_job = formatted("{} split {}", whole.job, output.split);
+  const std::string whole_job =
+      formatted("{} split {}{}", whole.job, output.split, journal_ending_of(whole.form.edition));
   if (output.resume &&
       unfinished_job(output.path) == formatted("{} split {}", whole.outdated_job, output.split)) {
     Output afresh = output;

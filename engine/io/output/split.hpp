@@ -8,6 +8,8 @@
 
 namespace sievekit::detail {
 
+inline constexpr u64 kMaxNumberedFiles = 100'000;
+
 // The path with "-NUMBER" before its extension, in enough digits for names up to `count` to sort in order.
 std::string numbered_path(const std::string& path, u64 number, u64 count);
 
@@ -17,7 +19,7 @@ void check_may_number(const std::string& path, u64 count);
 // Writes file `number` of `count`, from 1.
 using WritePart = FunctionRef<void(Range part, const Output& output, u64 number, u64 count)>;
 
-// Of the layout, only the names of the job are used.
+// Of the layout, only the edition and the names of the job are used.
 void write_numbered_files(const Output& output, const Layout& whole, Range range,
                           FunctionRef<u64(Range)> likely_max_bytes, WritePart write);
 

@@ -1,60 +1,75 @@
 #include "io/rows/factor_rows.hpp"
 
-#include <algorithm>
-
 #include "base/text.hpp"
 
 namespace sievekit::detail {
 namespace {
 
-// Enough for the number and the keys, and for each prime with its quotes, separators and exponent.
-char* room_for_row(Bytes& bytes, size_t primes) { return bytes.room(96 + 48 * primes); }
+// With exponents, JSON has the distinct primes and their exponents as two arrays.
+RowFormat factor_row_format(const Output& output, FactorStyle style, u128 largest) {
+  constexpr auto kList = RowColumn::Kind::list;
+  const Form form = choose_form(output, {Format::csv, Format::tsv}, "factorisations");
+  std::vector<RowColumn> columns{{"n", largest}, {"factors", largest, kList}};
+  if (style == FactorStyle::exponents && is_json(form.format))
+    columns.push_back({.name = "exponents", .kind = kList, .type = WordType::of<u8>()});
+  return {form, columns};
+}
 
-// Writes the start of an object, up to the end of its array of factors.
+// How often the prime at `at` stands there in a row.
 template <class Word>
-char* put_json_factors(char* out, Word n, std::span<const Word> primes) {
-  out = put(put(put(out, R"({"n":")"), n), R"(","factors":[)");
-  for (size_t i = 0; i < primes.size(); ++i) out = put(put(put(out, i == 0 ? "\"" : ",\""), primes[i]), "\"");
-  return put(out, "]");
+u64 repeats_from(std::span<const Word> primes, size_t at) {
+  size_t end = at + 1;
+  while (end < primes.size() && primes[end] == primes[at]) ++end;
+  return end - at;
 }
 
 }  // namespace
 
+FactorRows::FactorRows(const Output& output, FactorStyle style, u128 largest)
+    : style_(style), format_(factor_row_format(output, style, largest)), around_prime_(format_.items(1)) {}
+
+u64 FactorRows::likely_digits(u128 n) const {
+  constexpr u64 kLikelyFactors = 5;  // ln ln n + 1 is below this up to 2^64
+  const u64 punctuation = around_prime_.before_next.size() + around_prime_.after.size();
+  return 2 * digits_in(n) + 1 + kLikelyFactors * punctuation;
+}
+
 template <class Word>
-void append_factors(Bytes& bytes, Format format, Word n, std::span<const Word> primes) {
-  char* out = room_for_row(bytes, primes.size());
-  if (is_json(format)) {
-    out = put(put_json_factors(out, n, primes), "}");
-  } else {
-    out = put(put(out, n), format == Format::csv ? "," : ":");
-    for (size_t i = 0; i < primes.size(); ++i)
-      out = put(put(out, format == Format::csv && i == 0 ? "" : " "), primes[i]);
+char* FactorRows::put_primes(char* out, std::span<const Word> primes) const {
+  const bool has_powers = style_ == FactorStyle::exponents;
+  for (size_t at = 0; at < primes.size();) {
+    const u64 exponent = has_powers ? repeats_from(primes, at) : 1;
+    out = put(out, at == 0 ? around_prime_.before_first : around_prime_.before_next);
+    out = put(put(out, primes[at]), around_prime_.after);
+    if (exponent > 1 && !is_json(format_.format())) out = put(put(out, "^"), exponent);
+    at += exponent;
   }
-  bytes.keep(put(out, "\n"));
+  return out;
 }
 
-template void append_factors(Bytes&, Format, u64, std::span<const u64>);
-template void append_factors(Bytes&, Format, u128, std::span<const u128>);
-
-void append_prime_powers(Bytes& bytes, Format format, u128 n, std::span<const u128> primes) {
-  std::vector<u128> distinct;
-  std::ranges::unique_copy(primes, std::back_inserter(distinct));
-  const auto exponent_of = [&](u128 prime) { return static_cast<u64>(std::ranges::count(primes, prime)); };
-
-  char* out = room_for_row(bytes, distinct.size());
-  if (is_json(format)) {
-    out = put(put_json_factors<u128>(out, n, distinct), R"(,"exponents":[)");
-    for (const u128 prime : distinct)
-      out = put(put(out, prime == distinct.front() ? "" : ","), exponent_of(prime));
-    out = put(out, "]}");
-  } else {
-    out = put(put(out, n), ":");
-    for (const u128 prime : distinct) {
-      out = put(put(out, " "), prime);
-      if (exponent_of(prime) > 1) out = put(put(out, "^"), exponent_of(prime));
-    }
+template <class Word>
+char* FactorRows::put_exponents(char* out, std::span<const Word> primes) const {
+  const RowFormat::ItemPunctuation around = format_.items(2);
+  for (size_t at = 0; at < primes.size();) {
+    const u64 exponent = repeats_from(primes, at);
+    out = put(put(out, at == 0 ? around.before_first : around.before_next), exponent);
+    at += exponent;
   }
-  bytes.keep(put(out, "\n"));
+  return out;
 }
+
+template <class Word>
+void FactorRows::append(Bytes& bytes, Word n, std::span<const Word> primes) const {
+  constexpr size_t kMaxBytesWithoutPrimes = 96;  // the number and the keys
+  constexpr size_t kMaxBytesPerPrime = 48;       // with its quotes, separators and exponent
+  char* out = bytes.room(kMaxBytesWithoutPrimes + kMaxBytesPerPrime * primes.size());
+  out = put(put(out, format_.before(0)), n);
+  out = put_primes(put(out, format_.before(1)), primes);
+  if (format_.columns().size() > 2) out = put_exponents(put(out, format_.before(2)), primes);
+  bytes.keep(put(out, format_.after()));
+}
+
+template void FactorRows::append(Bytes&, u64, std::span<const u64>) const;
+template void FactorRows::append(Bytes&, u128, std::span<const u128>) const;
 
 }  // namespace sievekit::detail

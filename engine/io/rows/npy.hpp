@@ -3,7 +3,6 @@
 
 #include <string>
 #include <string_view>
-#include <type_traits>
 
 #include "kernels/types.hpp"
 
@@ -13,13 +12,19 @@ namespace sievekit::detail {
 inline constexpr size_t kNpyHeaderBytes = 128;
 inline constexpr std::string_view kNpyMagic = "\x93NUMPY";
 
-template <class T>
-std::string npy_type() {
-  return {sizeof(T) == 1 ? '|' : '<', std::is_signed_v<T> ? 'i' : 'u', static_cast<char>('0' + sizeof(T))};
-}
+// A little-endian integer type.
+struct WordType {
+  size_t bytes = sizeof(u64);
+  bool is_signed = false;
+
+  template <class T>
+  static constexpr WordType of() {
+    return {sizeof(T), static_cast<T>(-1) < T{1}};
+  }
+};
 
 // One-dimensional if there is one column.
-std::string npy_header(std::string_view type, u64 rows, size_t columns = 1);
+std::string npy_header(WordType word, u64 rows, size_t columns);
 
 struct NpyArray {
   u64 offset = 0;

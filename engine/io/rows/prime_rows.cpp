@@ -2,90 +2,92 @@
 
 #include "base/formatted.hpp"
 #include "base/text.hpp"
-#include "io/rows/npy.hpp"
 
 namespace sievekit::detail {
 
-Punctuation punctuation(Format format, size_t columns) {
-  if (!is_json(format)) return {"", format == Format::csv ? "," : " ", "\n"};
-  if (columns == 1) return {R"({"prime":")", "", "\"}\n"};
-  return {R"({"primes":[")", R"(",")", "\"]}\n"};
+RowFormat prime_row_format(Form form, size_t members, u128 largest) {
+  if (members == 1) return {form, {{"prime", largest}}};
+  std::vector<RowColumn> columns;
+  for (size_t member = 1; member <= members; ++member) columns.push_back({formatted("p{}", member), largest});
+  return {form, columns, "primes"};
 }
 
-std::vector<std::string> column_names(size_t columns) {
-  if (columns == 1) return {"prime"};
-  std::vector<std::string> names;
-  for (size_t column = 1; column <= columns; ++column) names.push_back(formatted("p{}", column));
-  return names;
+PrimeRows::PrimeRows(const Kernels& kernels, RowFormat format, const Pattern& pattern, Frame frame,
+                     u64 first_index)
+    : kernels_(kernels),
+      format_(std::move(format)),
+      members_(pattern.members()),
+      forms_(pattern.forms()),
+      frame_(frame),
+      first_index_(first_index),
+      max_row_bytes_(row_bytes(frame.is_wide() || pattern.has_forms() ? kMax128 : kMax64)) {}
+
+u64 PrimeRows::digits(u128 largest) const {
+  const u64 max_rows = static_cast<u64>(std::min<u128>(largest, kMax64));
+  const u64 last_index = saturating_add(max_rows, saturating_sub(first_index_, 1));
+  return members_ * digits_in(largest) + (format_.is_numbered() ? digits_in(last_index) : 0);
 }
 
-u64 PrimeRows::row_bytes(u128 largest) const {
-  if (is_binary(format_)) return columns_ * (format_ == Format::raw32 ? 4 : 8);
-  const auto [before, between, after] = punctuation(format_, columns_);
-  const u64 fields = columns_ + (numbered() ? 1 : 0);
-  const u64 index = numbered()
-                        ? std::to_string(saturating_add(static_cast<u64>(std::min<u128>(largest, kMax64)),
-                                                        saturating_sub(first_index_, 1)))
-                              .size()
-                        : 0;
-  const u64 array_comma = format_ == Format::json ? 1 : 0;
-  return index + columns_ * to_string(largest).size() + before.size() + (fields - 1) * between.size() +
-         after.size() + array_comma;
+u64 PrimeRows::batch_bytes_per_row(u128 largest) const {
+  return row_bytes(largest) + (format_.is_numbered() ? sizeof(u64) : 0);
 }
 
-Layout PrimeRows::layout(std::string job, u64 expected_rows, u128 largest) const {
-  if (first_index_ != 1) job += formatted(" from index {}", first_index_);
-  Layout layout{format_, std::move(job), saturating_mul(expected_rows, row_bytes(largest))};
-  if (format_ == Format::npy) {
-    layout.header.resize(kNpyHeaderBytes);  // zeros: a count of 0 would load as a valid, empty array
-    layout.late_header = true;
-  }
-  if (format_ == Format::csv) layout.header = joined(column_names(columns_), ",") + "\n";
-  layout.estimate = saturating_add(layout.estimate, layout.header.size());
+Layout PrimeRows::layout(const std::string& job, u64 expected_rows, u128 largest) const {
+  Layout layout = format_.layout(job, expected_rows, digits(largest));
+  if (first_index_ != 1) layout.job += formatted(" from index {}", first_index_);
   return layout;
 }
 
-std::string PrimeRows::late_header(u64 rows) const {
-  return format_ == Format::npy ? npy_header(npy_type<u64>(), rows, columns_) : "";
+void PrimeRows::encode(RowWriter& writer, u64 task, FunctionRef<void(RunVisitor)> read,
+                       RowWriter::Batch& batch) const {
+  const bool is_numbered = format_.is_numbered();
+  const auto read_rows = [&] {
+    read([&](std::span<const u64> run) {
+      is_numbered ? batch.unnumbered.append(run) : append(batch.bytes, run, 0);
+      batch.rows += run.size() / members_;
+      batch.covered = run[run.size() - members_];
+    });
+    return batch.rows;
+  };
+  if (!is_numbered) {
+    read_rows();
+    return;
+  }
+  const u64 rows_before = writer.rows_before(task, read_rows);
+  append(batch.bytes, batch.unnumbered.span(), rows_before);
 }
 
-char* PrimeRows::text_rows(char* out, std::span<const u64> numbers, u64 rows_before) const {
-  const auto [before, between, after] = punctuation(format_, columns_);
-  for (size_t at = 0; at < numbers.size(); at += columns_) {
-    out = put(out, before);
-    if (numbered()) out = put(put(out, first_index_ + rows_before++), between);
-    for (size_t column = 0; column < columns_; ++column) {
-      const u128 member = forms_.empty() ? frame_.origin + numbers[at + column]
-                                         : value_of(forms_[column], frame_.origin + numbers[at]);
-      out = put(put(out, member), column + 1 < columns_ ? between : after);
+char* PrimeRows::put_text_rows(char* out, std::span<const u64> offsets, u64 rows_before) const {
+  const bool is_numbered = format_.is_numbered();
+  for (size_t at = 0; at < offsets.size(); at += members_) {
+    if (is_numbered) out = put(put(out, first_index_ + rows_before++), " ");
+    for (size_t column = 0; column < members_; ++column) {
+      const u128 member = forms_.empty() ? frame_.origin + offsets[at + column]
+                                         : value_of(forms_[column], frame_.origin + offsets[at]);
+      out = put(put(out, format_.before(column)), member);
     }
+    out = put(out, format_.after());
   }
   return out;
 }
 
-void PrimeRows::append(Bytes& bytes, std::span<const u64> numbers, u64 rows_before) const {
-  char* out = bytes.room(numbers.size() / columns_ * max_row_bytes_ + kOverrun);
-  if (format_ == Format::raw32) {
-    for (const u64 number : numbers) {
+void PrimeRows::append(Bytes& bytes, std::span<const u64> offsets, u64 rows_before) const {
+  char* out = bytes.room(offsets.size() / members_ * max_row_bytes_ + kOverrun);
+  const bool has_bare_lines = members_ == 1 && format_.before(0).empty() && !format_.is_numbered();
+  if (format_.word().bytes == sizeof(u32)) {
+    for (const u64 number : offsets) {
       const auto narrow = static_cast<u32>(number);
       std::memcpy(out, &narrow, sizeof narrow);
       out += sizeof narrow;
     }
-  } else if (is_binary(format_)) {
-    out = std::copy_n(reinterpret_cast<const char*>(numbers.data()), numbers.size_bytes(), out);
-  } else if (columns_ == 1 && !frame_.is_wide() && (format_ == Format::text || format_ == Format::csv)) {
-    out = kernels_.format_lines(numbers, out);
+  } else if (is_binary(format_.format())) {
+    out = std::copy_n(reinterpret_cast<const char*>(offsets.data()), offsets.size_bytes(), out);
+  } else if (has_bare_lines && !frame_.is_wide()) {
+    out = kernels_.format_lines(offsets, out);
   } else {
-    out = text_rows(out, numbers, rows_before);
+    out = put_text_rows(out, offsets, rows_before);
   }
   bytes.keep(out);
-}
-
-std::string_view PrimeRows::first_rows(std::string_view bytes, u64 rows) const {
-  if (is_binary(format_)) return bytes.substr(0, rows * row_bytes(0));
-  size_t end = 0;
-  for (; rows > 0; --rows) end = bytes.find('\n', end) + 1;
-  return bytes.substr(0, end);
 }
 
 }  // namespace sievekit::detail

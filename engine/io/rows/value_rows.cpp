@@ -2,34 +2,38 @@
 
 #include <charconv>
 
-#include "base/errors.hpp"
 #include "base/text.hpp"
-#include "io/rows/npy.hpp"
 
 namespace sievekit::detail {
 namespace {
 
-template <class T>
-constexpr bool kSigned = static_cast<T>(-1) < 0;
+// Counts upwards in decimal text, which costs an increment of the last digit where formatting costs divisions.
+class DecimalCounter {
+ public:
+  static constexpr size_t kRoom = 24;
 
-template <class To, class From>
-bool fits(From value) {
-  const auto narrow = static_cast<To>(value);  // NOLINT(bugprone-signed-char-misuse): a number, not a character
-  if constexpr (kSigned<To> && !kSigned<From>) {
-    if (narrow < 0) return false;
-  } else if constexpr (kSigned<From> && !kSigned<To>) {
-    if (value < 0) return false;
+  explicit DecimalCounter(u64 first)
+      : size_(static_cast<size_t>(put(digits_.data(), first) - digits_.data())) {}
+
+  // Writes the number, in room for kRoom characters, and moves on to the next.
+  char* write(char* out) {
+    std::memcpy(out, digits_.data(), kRoom);
+    out += size_;
+    size_t at = size_;
+    while (at > 0 && digits_[at - 1] == '9') digits_[--at] = '0';
+    if (at > 0) {
+      ++digits_[at - 1];
+    } else {
+      digits_[size_++] = '0';
+      digits_[0] = '1';
+    }
+    return out;
   }
-  return static_cast<From>(narrow) == value;
-}
 
-size_t element_size(const IntegerSpan& type) {
-  return std::visit([]<class T>(std::span<T>) { return sizeof(T); }, type);
-}
-
-bool is_signed(const IntegerSpan& type) {
-  return std::visit([]<class T>(std::span<T>) { return kSigned<T>; }, type);
-}
+ private:
+  std::array<char, kRoom> digits_{};
+  size_t size_;
+};
 
 template <class T>
 char* put_value(char* out, T value) {
@@ -40,156 +44,88 @@ char* put_value(char* out, T value) {
   }
 }
 
-Format format_of_table(const Output& output, size_t columns) {
+RowFormat table_row_format(const Output& output, const char* key, u64 largest, std::vector<RowColumn> columns) {
   using enum Format;
-  if (columns == 1) return choose_format(output, {text, csv, json, jsonl, bfile, npy}, "a table");
-  return choose_format(output, {text, csv, json, jsonl, npy}, "a table of several functions");
+  const Form form = columns.size() == 1 ? choose_form(output, {csv, tsv, bfile, npy}, "a table")
+                                        : choose_form(output, {csv, tsv, npy}, "a table of several functions");
+  columns.insert(columns.begin(), {key, largest, RowColumn::Kind::position});
+  return {form, columns};
 }
 
 }  // namespace
 
-size_t size_of(const IntegerSpan& values) {
-  return std::visit([](auto span) { return span.size(); }, values);
-}
-
-IntegerSpan part_of(const IntegerSpan& values, size_t offset, size_t count) {
-  return std::visit([&](auto span) -> IntegerSpan { return span.subspan(offset, count); }, values);
-}
-
-IntegerSpan span_like(const IntegerSpan& type, size_t count, Buffer<u128>& memory) {
-  void* const room = memory.room(ceil_div(count * element_size(type), sizeof(u128)));
-  return std::visit(
-      [&]<class T>(std::span<T>) -> IntegerSpan { return std::span(static_cast<T*>(room), count); }, type);
-}
-
-void convert(const IntegerSpan& from, const IntegerSpan& to, std::string_view name, u64 first) {
-  // The index of the first value that does not fit, or the size.
-  const auto copy = []<class From, class To>(std::span<From> source, std::span<To> target) {
-    u8 lost = 0;
-    for (size_t i = 0; i < source.size(); ++i) {
-      lost |= static_cast<u8>(!fits<To>(source[i]));
-      target[i] = static_cast<To>(source[i]);  // NOLINT(bugprone-signed-char-misuse): a number, not a character
-    }
-    size_t at = lost == 0 ? source.size() : 0;
-    while (at < source.size() && fits<To>(source[at])) ++at;
-    return at;
-  };
-  const size_t at = std::visit(copy, from, to);
-  if (at == size_of(from)) return;
-  const i128 value = std::visit([at](auto source) { return static_cast<i128>(source[at]); }, from);
-
-  fail(ErrorKind::overflow, "{}({}) is {}, which does not fit {}{}", name, first + at, to_string(value),
-       is_signed(to) ? "int" : "uint", 8 * element_size(to));
-}
-
-DecimalCounter::DecimalCounter(u64 first)
-    : size_(static_cast<size_t>(std::to_chars(digits_.data(), &digits_[20], first).ptr - digits_.data())) {}
-
-char* DecimalCounter::write(char* out) {
-  std::memcpy(out, digits_.data(), digits_.size());
-  out += size_;
-  size_t at = size_;
-  while (at > 0 && digits_[at - 1] == '9') digits_[--at] = '0';
-  if (at > 0) {
-    ++digits_[at - 1];
-  } else {
-    digits_[size_++] = '0';
-    digits_[0] = '1';
-  }
-  return out;
-}
-
-ValueRows::ValueRows(const Output& output, const char* key, std::vector<Column> columns)
-    : format_(format_of_table(output, columns.size())),
-      key_(key),
-      columns_(std::move(columns)),
-      type_(columns_.front().type),
-      after_("\n") {
-  if (columns_.size() > 1) {
-    const bool has_signs = std::ranges::any_of(columns_, is_signed, &Column::type);
-    type_ = has_signs ? IntegerSpan(std::span<i64>()) : IntegerSpan(std::span<u64>());
-  }
-  if (!is_json(format_)) {
-    between_.assign(columns_.size(), format_ == Format::csv ? "," : " ");
-    return;
-  }
-  before_ = formatted("{{\"{}\":\"", key_);
-  std::string closing_quote = "\"";
-  for (const auto& [name, type] : columns_) {
-    const std::string quote = element_size(type) >= 8 ? "\"" : "";  // it can pass 2^53
-    between_.push_back(formatted("{},\"{}\":{}", closing_quote, name, quote));
-    closing_quote = quote;
-  }
-  after_ = closing_quote + "}\n";
-}
+ValueRows::ValueRows(const Output& output, const char* key, u64 largest, std::vector<RowColumn> values)
+    : format_(table_row_format(output, key, largest, std::move(values))) {}
 
 u64 ValueRows::row_bytes(u64 last, u64 value_digits) const {
-  if (format_ == Format::npy) return element_size(type_) * columns_.size();
-  u64 bytes = before_.size() + std::to_string(last).size() + value_digits + after_.size();
-  for (const std::string& between : between_) bytes += between.size();
-  return bytes;
+  return format_.row_bytes(digits_in(last) + value_digits);
 }
 
 Layout ValueRows::layout(const std::string& job, Range range, u64 value_digits) const {
-  Layout layout{format_, formatted("{} as {}", job, journal_name_of(format_)),
-                saturating_mul(range.size(), row_bytes(range.last, value_digits))};
-  if (format_ == Format::csv) {
-    layout.header = key_;
-    for (const Column& column : columns_) layout.header += "," + column.name;
-    layout.header += "\n";
-  }
-  if (format_ == Format::npy) {
-    layout.header = npy_header(std::visit([]<class T>(std::span<T>) { return npy_type<T>(); }, type_),
-                               range.size(), columns_.size());
-  }
-  layout.estimate = saturating_add(layout.estimate, layout.header.size());
-  return layout;
+  return format_.layout(job, range.size(), digits_in(range.last) + value_digits);
 }
 
 std::vector<u32> ValueRows::read_back(std::string_view rows) const {
-  std::vector<u32> values(format_ == Format::npy ? rows.size() / sizeof(u32) : 0);
-  if (!values.empty()) std::memcpy(values.data(), rows.data(), values.size() * sizeof(u32));
-  for (size_t at = 0; format_ != Format::npy && (at = rows.find(between_[0], at)) != std::string_view::npos;) {
-    at += between_[0].size();
+  std::vector<u32> values;
+  if (is_binary(format_.format())) {
+    values.resize(rows.size() / sizeof(u32));
+    std::copy_n(rows.data(), values.size() * sizeof(u32), reinterpret_cast<char*>(values.data()));
+    return values;
+  }
+  const std::string_view before_value = format_.before(1);
+  for (size_t at = rows.find(before_value); at != std::string_view::npos; at = rows.find(before_value, at)) {
+    at += before_value.size();
     std::from_chars(rows.data() + at, rows.data() + rows.size(), values.emplace_back());
   }
   return values;
 }
 
+void ValueRows::encode(Range numbers, std::span<const IntegerSpan> columns, RowWriter::Batch& batch) const {
+  is_binary(format_.format()) ? append_words(batch.bytes, numbers.first, columns)
+                              : append_text(batch.bytes, numbers.first, columns);
+  batch.rows = numbers.size();
+  batch.covered = numbers.last;
+}
+
 void ValueRows::append_words(Bytes& bytes, u64 first, std::span<const IntegerSpan> columns) const {
   const size_t count = size_of(columns[0]);
-  char* const out = bytes.room(count * row_bytes(0, 0));  // aligned: all that came before is of this type
-  const auto typed = [&](void* memory) {
-    return std::visit(
-        [&]<class T>(std::span<T>) -> IntegerSpan { return std::span(static_cast<T*>(memory), count); }, type_);
+  const size_t size = count * format_.row_bytes(0);
+  char* const out = bytes.room(size);  // aligned, since nothing has come before
+  const auto convert_to = [&](size_t column, void* memory) {
+    convert(columns[column], span_of_words(format_.word(), memory, count), format_.columns()[column + 1].name,
+            first);
   };
   if (columns.size() == 1) {
-    convert(columns[0], typed(out), columns_[0].name, first);
+    convert_to(0, out);
   } else {
     const Buffer<u64> words(count);
     for (size_t column = 0; column < columns.size(); ++column) {
-      convert(columns[column], typed(words.data()), columns_[column].name, first);
+      convert_to(column, words.data());
       for (size_t i = 0; i < count; ++i)
         std::memcpy(out + (i * columns.size() + column) * sizeof(u64), &words[i], sizeof(u64));
     }
   }
-  bytes.keep(out + count * row_bytes(0, 0));
+  bytes.keep(out + size);
 }
 
-void ValueRows::append(Bytes& bytes, u64 first, std::span<const IntegerSpan> columns) const {
-  if (format_ == Format::npy) return append_words(bytes, first, columns);
+void ValueRows::append_text(Bytes& bytes, u64 first, std::span<const IntegerSpan> columns) const {
+  const u64 max_row_bytes = format_.row_bytes(DecimalCounter::kRoom + kMaxDigits * columns.size());
+  const std::string_view before_number = format_.before(0);
+  const std::string_view before_leading = format_.before(1);
+  const std::string_view after = format_.after();
   DecimalCounter counter(first);
-  const u64 most = row_bytes(kMax64, kMaxDigits * columns.size()) + 4;
-  const auto write = [&](auto leading) {
+  const auto append_rows = [&](auto leading) {
     for (size_t i = 0; i < leading.size(); ++i) {
-      char* out = put_value(put(counter.write(put(bytes.room(most), before_)), between_[0]), leading[i]);
-      for (size_t column = 1; column < columns.size(); ++column)
-        out = std::visit([&](auto values) { return put_value(put(out, between_[column]), values[i]); },
-                         columns[column]);
-      bytes.keep(put(out, after_));
+      char* out = counter.write(put(bytes.room(max_row_bytes), before_number));
+      out = put_value(put(out, before_leading), leading[i]);
+      for (size_t column = 1; column < columns.size(); ++column) {
+        out = put(out, format_.before(column + 1));
+        out = std::visit([&](auto values) { return put_value(out, values[i]); }, columns[column]);
+      }
+      bytes.keep(put(out, after));
     }
   };
-  std::visit(write, columns[0]);
+  std::visit(append_rows, columns[0]);
 }
 
 }  // namespace sievekit::detail

@@ -9,9 +9,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#ifdef __linux__
 #include <sys/syscall.h>
-#endif
 
 namespace sievekit::detail::platform {
 
@@ -40,11 +38,7 @@ int flags_of(OpenMode mode) {
 FileStatus status_from(const struct stat& status) {
   using Kind = FileStatus::Kind;
   constexpr u64 kBlockBytes = 512;
-#ifdef __APPLE__
-  const timespec modified = status.st_mtimespec;
-#else
   const timespec modified = status.st_mtim;
-#endif
   const Kind kind = S_ISREG(status.st_mode)   ? Kind::regular
                     : S_ISDIR(status.st_mode) ? Kind::folder
                                               : Kind::other;
@@ -134,12 +128,7 @@ i64 write_some_at(int descriptor, u64 offset, std::string_view bytes) {
 
 bool resize_file(int descriptor, u64 size) { return ftruncate(descriptor, static_cast<off_t>(size)) == 0; }
 
-bool sync_file(int descriptor) {
-#ifdef __APPLE__
-  if (fcntl(descriptor, F_FULLFSYNC) == 0) return true;
-#endif
-  return fsync(descriptor) == 0 || errno == EINVAL;
-}
+bool sync_file(int descriptor) { return fsync(descriptor) == 0 || errno == EINVAL; }
 
 bool sync_folder(const std::string& folder) {
   const int descriptor = open_file(folder, OpenMode::read);
@@ -159,14 +148,8 @@ Locking lock_file(int descriptor) {
 }
 
 bool rename_if_free([[maybe_unused]] const std::string& from, [[maybe_unused]] const std::string& to) {
-#if defined(__linux__)
   constexpr unsigned kNoReplace = 1;  // musl has neither this constant nor a wrapper
   return syscall(SYS_renameat2, AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), kNoReplace) == 0;
-#elif defined(__APPLE__)
-  return renamex_np(from.c_str(), to.c_str(), RENAME_EXCL) == 0;
-#else
-  return false;
-#endif
 }
 
 bool rename_over(const std::string& from, const std::string& to) {
@@ -200,8 +183,6 @@ void copy_permissions(const std::string& model, int descriptor, bool keeps_owner
   fchmod(descriptor, (status.st_mode & kPermissionBits) | (keeps_owner_access ? S_IRUSR | S_IWUSR : 0));
 }
 
-#ifdef __linux__
-
 void widen_pipe(int descriptor) {
   constexpr int kMaxPipeBytes = 1 << 20;  // the most that is allowed by default
   fcntl(descriptor, F_SETPIPE_SZ, kMaxPipeBytes);
@@ -211,12 +192,5 @@ void start_writeback(int descriptor, u64 offset, u64 size) {
   if (size != 0)
     sync_file_range(descriptor, static_cast<off_t>(offset), static_cast<off_t>(size), SYNC_FILE_RANGE_WRITE);
 }
-
-#else
-
-void widen_pipe(int /*descriptor*/) {}
-void start_writeback(int /*descriptor*/, u64 /*offset*/, u64 /*size*/) {}
-
-#endif
 
 }  // namespace sievekit::detail::platform

@@ -13,7 +13,6 @@
 #include <csignal>
 #include <cstdlib>
 #include <ctime>
-#include <numeric>
 #include <thread>
 
 #include "base/formatted.hpp"
@@ -22,7 +21,7 @@
 #include "machine/system_files.hpp"
 
 #ifndef __linux__
-#include <sys/sysctl.h>
+#error "sievekit runs on Linux and Windows"
 #endif
 
 namespace sievekit::detail::platform {
@@ -31,20 +30,9 @@ namespace {
 std::atomic<bool> forked = false;
 [[maybe_unused]] const int fork_watch = pthread_atfork(nullptr, nullptr, [] { forked = true; });
 
-#if defined(__linux__)
 using CpuSets = std::array<cpu_set_t, 8>;  // 8192 hardware threads
-#else
-template <class T>
-T system_value(const char* name) {
-  T value{};
-  size_t size = sizeof value;
-  return sysctlbyname(name, &value, &size, nullptr, 0) == 0 ? value : T{};
-}
-#endif
 
 }  // namespace
-
-#if defined(__linux__)
 
 std::vector<unsigned> allowed_cpus() {
   CpuSets sets{};
@@ -85,32 +73,6 @@ std::array<u64, 2> cache_sizes() {
 }
 
 std::string cpu_name() { return cpu_name_in(read_system_file("/proc/cpuinfo")); }
-
-#else
-
-unsigned allowed_cpu_count() { return std::thread::hardware_concurrency(); }
-
-std::vector<unsigned> allowed_cpus() {
-  std::vector<unsigned> cpus(allowed_cpu_count());
-  std::iota(cpus.begin(), cpus.end(), 0U);
-  return cpus;
-}
-
-bool run_on(std::span<const unsigned> /*cpus*/) { return false; }
-unsigned current_cpu() { return 0; }
-
-std::array<u64, 2> cache_sizes() {
-  return {system_value<u64>("hw.l1dcachesize"), system_value<u64>("hw.l2cachesize")};
-}
-
-std::string cpu_name() {
-  for (const char* key : {"machdep.cpu.brand_string", "hw.model"}) {
-    if (const auto name = system_value<std::array<char, 256> >(key); name[0] != 0) return name.data();
-  }
-  return "unknown";
-}
-
-#endif
 
 double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 

@@ -1,14 +1,15 @@
 #include "prime_files/blocks/block_writer.hpp"
+#include "base/formatted.hpp"
 
 namespace sievekit::detail {
 
-Layout BlockWriter::layout(Frame frame, Range range, const std::string& job) {
-  return {Format::primes,
-          job,
-          blocks::likely_max_bytes(frame, range),
-          std::string(blocks::kHeaderBytes, '\0'),
-          true,
-          blocks::payloads_at(range) - blocks::kHeaderBytes};
+Layout BlockWriter::layout(Form form, Frame frame, Range range, const std::string& job) {
+  return {.form = form,
+          .job = formatted("{} as {}", job, journal_name_of(form.format)),
+          .estimate = blocks::likely_max_bytes(frame, range),
+          .header = std::string(blocks::kHeaderBytes, '\0'),
+          .late_header = true,
+          .index_bytes = blocks::payloads_at(range) - blocks::kHeaderBytes};
 }
 
 BlockWriter::BlockWriter(const Kernels& kernels, std::unique_ptr<Sink> sink, Frame frame, Range range)
@@ -38,11 +39,10 @@ void BlockWriter::encode(const Segment& segment, Encoded& encoded) const {
   }
 }
 
-bool BlockWriter::reserve(Encoded& encoded) {
+void BlockWriter::reserve(Encoded& encoded) {
   join(encoded.head_);
   encoded.write = reserve_blocks(encoded);
   join(encoded.tail_);
-  return true;
 }
 
 void BlockWriter::join(const Encoded::Fragment& fragment) {

@@ -29,25 +29,35 @@ class BlockWriter {
     Fragment tail_;
   };
 
-  static Layout layout(Frame frame, Range range, const std::string& job);
+  // `job` is without its format.
+  static Layout layout(Form form, Frame frame, Range range, const std::string& job);
 
   // The sink has that layout.
   BlockWriter(const Kernels& kernels, std::unique_ptr<Sink> sink, Frame frame, Range range);
 
-  // The part of the range that is not yet in the file.
-  [[nodiscard]] Range rest() const { return sink_->rest(range_); }
+  [[nodiscard]] const Checkpoint& at() const { return sink_->at(); }
+  [[nodiscard]] Range rest(Range range) const { return sink_->rest(range); }
+
+  // As RowWriter::write. The tasks leave no numbers out, and each calls `encode` for its Slot, which is an
+  // Encoded. A slot with a pass() throws there, in order, what its task has found wrong.
+  template <class Slot, class Tasks, class Produce>
+  void write(Tasks&& tasks, const Produce& produce) {
+    const auto consume = [&](Slot& slot) {
+      if constexpr (requires { slot.pass(); }) static_cast<void>(slot.pass());
+      reserve(slot);
+      return true;
+    };
+    sink_->abandon_if_hopeless([&] { tasks.template in_order<Slot>(produce, consume, sink_->writes_later()); });
+  }
 
   // Any worker may call this.
   void encode(const Segment& segment, Encoded& encoded) const;
 
-  // In order, with no numbers left out. It leaves encoded.write to be run, and returns true to go on.
-  bool reserve(Encoded& encoded);
-  [[nodiscard]] bool writes_later() const { return sink_->writes_later(); }
   void finish();
-  [[nodiscard]] u64 primes() const { return sink_->at().rows; }
   void abandon() { sink_->abandon(); }
 
  private:
+  void reserve(Encoded& encoded);  // it leaves encoded.write to be run
   void join(const Encoded::Fragment& fragment);
   [[nodiscard]] Sink::Write reserve_blocks(const Encoded& encoded);
   [[nodiscard]] u64 block_of(u64 n) const { return (n - round_down(range_.first, 30)) / blocks::kWidth; }

@@ -210,17 +210,22 @@ class JsonReader {
   // Takes lines that are byte for byte what sievekit writes, several times as fast as the parser would.
   void take_our_lines() {
     if (!is_our_row_) return;
-    const auto [before, between, after] = punctuation(Format::jsonl, list_.pattern().members());
     std::array<u64, Pattern::kMaxMembers> storage{};
     const std::span row = std::span(storage).first(list_.pattern().members());
-    const auto take_row = [&, before = before, between = between, after = after](std::string_view& text) {
+    const auto take_row_in = [&](const RowFormat& format, std::string_view& text) {
+      std::string_view rest = text;
       for (size_t column = 0; column < row.size(); ++column) {
-        if (!take_prefix(text, column == 0 ? before : between)) return false;
-        const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), row[column]);
+        if (!take_prefix(rest, format.before(column))) return false;
+        const auto [stop, error] = std::from_chars(rest.data(), rest.data() + rest.size(), row[column]);
         if (error != std::errc{}) return false;
-        text.remove_prefix(static_cast<size_t>(stop - text.data()));
+        rest.remove_prefix(static_cast<size_t>(stop - rest.data()));
       }
-      return take_prefix(text, trim(after));
+      if (!take_prefix(rest, trim(format.after()))) return false;
+      text = rest;
+      return true;
+    };
+    const auto take_row = [&](std::string_view& text) {
+      return take_row_in(our_numbers_, text) || take_row_in(our_strings_, text);
     };
     while (input_.has_word()) {
       std::string_view text = input_.waiting();
@@ -233,6 +238,8 @@ class JsonReader {
   TextInput& input_;
   std::string wanted_key_;
   ListBuilder list_;
+  RowFormat our_numbers_ = prime_row_format({Format::jsonl}, list_.pattern().members(), 0);
+  RowFormat our_strings_ = prime_row_format({Format::jsonl}, list_.pattern().members(), kMax128);
   LastByte last_;
   std::vector<Level> levels_;
   std::string path_;

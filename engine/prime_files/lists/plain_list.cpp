@@ -180,7 +180,8 @@ class PlainReader {
 
   // Our own CSV comes here through a pipe.
   [[nodiscard]] bool is_our_header() const {
-    return std::ranges::equal(line_.tokens, column_names(list_.pattern().members()), {}, &Token::text);
+    const RowFormat ours = prime_row_format({Format::csv}, list_.pattern().members(), 0);
+    return std::ranges::equal(line_.tokens, ours.columns(), {}, &Token::text, &RowColumn::name);
   }
 
   // Stops at the list's first line, and returns where the list begins in it.

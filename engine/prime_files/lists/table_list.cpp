@@ -67,10 +67,13 @@ class TableReader {
   }
 
   [[nodiscard]] bool is_our_header(const TableRow& row) const {
+    const RowFormat ours = prime_row_format({Format::csv}, request_.pattern.members(), 0);
     std::string names;
-    for (const std::string& name : column_names(request_.pattern.members())) names += name;
+    for (const RowColumn& column : ours.columns()) names += column.name;
     std::string own = row.text;
-    std::erase(own, ',');  // without a row of numbers, the delimiter has not shown
+    std::erase_if(own, [](char c) {
+      return c == ',' || c == '\t';
+    });  // without a row of numbers, the delimiter has not shown
     return own == names;
   }
 

@@ -13,10 +13,11 @@ namespace {
 
 constexpr size_t kFirstBytes = 64;
 
-// The format that the caller or the name gives.
+// The format that the caller or the name gives. Where the name may stand over plain text, the first characters
+// show JSON.
 Format named_format(const Input& input, const std::string& name) {
   if (!input.format.empty()) return format_named(input.format);
-  if (lower_case(without_compression(name)).ends_with(".tsv")) return Format::csv;
+  if (may_hold_plain_text(name) && is_json(format_of_path(name).value_or(Format::text))) return Format::text;
   return format_of_path(name).value_or(Format::text);
 }
 
@@ -62,7 +63,9 @@ std::unique_ptr<PrimeReader> open_reader(const std::string& path, const Input& i
 
   const Compression kind =
       begins_with_raw_primes(expected, start) ? Compression::none : compression_of_bytes(start);
-  if (start.empty() && compression_of_path(path) != Compression::none)
+  const bool lacks_compression = kind == Compression::none && compression_of_path(path) != Compression::none;
+  if (lacks_compression && may_hold_plain_text(path)) name.clear();  // it says nothing of the format either
+  if (start.empty() && lacks_compression && !name.empty())
     fail(ErrorKind::bad_data, "{} is empty, which no compressed file is; it has been cut short", path);
   if (kind == Compression::zip) {
     ZipEntry entry = unzip(is_stream ? copy_to_temporary(source) : File(path, OpenMode::read), path);

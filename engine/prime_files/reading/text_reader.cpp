@@ -19,7 +19,7 @@ ListFindings read_list(TextInput& input, const Input& request, Format named, Lis
   input.forbid_nul();
   if (is_json(named) || (request.format.empty() && opens_as_json(input)))
     return read_json_list(input, request, store);
-  if (named == Format::csv || !request.column.empty()) return read_table_list(input, request, store);
+  if (is_delimited(named) || !request.column.empty()) return read_table_list(input, request, store);
   return read_plain_list(input, request, named == Format::bfile, store);
 }
 
@@ -38,7 +38,7 @@ class TextReader final : public PrimeReader {
     };
     TextInput input(counted_source, origin_.path);
     const ListFindings findings = read_list(input, request, origin_.format, store_);
-    origin_.format = findings.format;
+    if (origin_.format != Format::tsv || findings.format != Format::csv) origin_.format = findings.format;
     origin_.first_index = findings.first_index;
     origin_.lines_passed_over = findings.lines_passed_over;
   }

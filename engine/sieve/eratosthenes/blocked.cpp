@@ -13,10 +13,10 @@
 namespace sievekit::detail {
 namespace {
 
-class BlockedSieve final : public Sieve {
+class BlockedSieve final : public Sieve, public PlaneCounter {
  public:
   BlockedSieve(Job& job, const Query& query, const SieveStage& stage)
-      : Sieve(job), stage_(stage), blocking_(blocking_of(stage)), workers_(stage.workers) {
+      : Sieve(job), stage_(stage), blocking_(stage.blocking), workers_(stage.workers) {
     const Shapes shapes(stage.filtered ? nullptr : query.pattern, query.frame);
     planes_.reserve(blocking_.planes);
     for (u32 shape = 0; shape < shapes.all().size(); ++shape) {
@@ -26,7 +26,7 @@ class BlockedSieve final : public Sieve {
       for (const u32 residue : primes_[shape]->planes.residues) planes_.push_back({residue, shape});
     }
     assert(planes_.size() == blocking_.planes || stage.thinned);
-    if (query.use != Query::Use::count) std::ranges::sort(planes_, {}, &Plane::residue);
+    if (!query.only_counts()) std::ranges::sort(planes_, {}, &Plane::residue);
     if (blocking_.has_windows()) window_words_.room(blocking_.planes * plane_spacing(blocking_.window_rows));
     if (blocking_.bucket_passes != 0) buckets_.emplace(job, primes_[0]->planes, blocking_, stage.workers);
   }
@@ -56,6 +56,8 @@ class BlockedSieve final : public Sieve {
     for (u64 plane = planes.first; plane <= planes.last; ++plane) count += count_plane(task, plane);
     return count;
   }
+
+  PlaneCounter* plane_counter() override { return stage_.counts_classes ? this : nullptr; }
 
   void count_classes(const SegmentTask& task, std::span<const u64> cuts, ClassVisitor visit) override {
     for (const u32 prime : uncounted_primes(task))

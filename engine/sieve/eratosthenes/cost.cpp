@@ -165,13 +165,14 @@ double finishing_cost(const Candidate& candidate, double bits) {
   }
 
   double cost = tests_each == 0 ? 0 : survivors * tests_each * test_price(candidate);
-  if (const u64 width = candidate.query->cut_width; width != 0 && candidate.counts_classes)
+  const auto* const classes = candidate.query->request_as<ClassRequest>();
+  if (const u64 width = candidate.counts_classes ? classes->cut_width : 0; width != 0)
     cost +=
         kCountPiece * real(blocking.planes) * real(candidate.terms.size()) * real(shape.modulus) / real(width);
   if (candidate.counts_planes()) return cost;
   if (!shape.is_plain()) cost += survivors * kListMatch + real(candidate.rows()) * kListRow;
-  if (candidate.query->use == Query::Use::count_by_class && !candidate.filtered)
-    cost += candidate.query->tallies_bits ? bits * kTallyBit : survivors * passing * kClassMatch;
+  if (classes != nullptr && !candidate.filtered)
+    cost += classes->tallies_bits ? bits * kTallyBit : survivors * passing * kClassMatch;
   if (blocking.wheel == 2) cost += bits * kPackBit;
   return cost;
 }
@@ -200,7 +201,7 @@ double filtering_cost(const Candidate& candidate) {
   const double segment_width = real(30 * candidate.blocking.segment_rows);
   const double tested_share = pattern.has_forms() ? 1 : std::min(1.0, real(pattern.span()) / segment_width);
   // A count takes the matches from the bitmap.
-  const bool checks_members = pattern.span() != 0 && candidate.query->use != Query::Use::count;
+  const bool checks_members = pattern.span() != 0 && !candidate.query->only_counts();
   const double checked_members =
       checks_members
           ? first_members * matching_share(pattern, log_of_numbers(candidate)) * real(pattern.members())
@@ -213,7 +214,8 @@ double filtering_cost(const Candidate& candidate) {
 double gap_testing_cost(const Candidate& candidate) {
   const double density = real(candidate.blocking.planes) / 8 / log_of_numbers(candidate);
   const double gaps = real(candidate.terms.size()) * density;
-  const double large_gaps = gaps * std::exp(-density * real(candidate.query->min_gap));
+  const double large_gaps =
+      gaps * std::exp(-density * real(candidate.query->request_as<GapRequest>()->min_size));
   return large_gaps * (kTestsPerGap + further_tests(candidate) - 2) * test_price(candidate);
 }
 

@@ -27,9 +27,7 @@ struct Candidate {
   [[nodiscard]] bool is_thinned() const {
     return shapes[0].is_plain() && blocking.wheel == 30 && blocking.planes < 8;
   }
-  [[nodiscard]] bool counts_planes() const {
-    return counts_classes || (query->use == Query::Use::count && !filtered);
-  }
+  [[nodiscard]] bool counts_planes() const { return counts_classes || (query->only_counts() && !filtered); }
   // Only the members of forms differ much in this.
   [[nodiscard]] u64 root_of(size_t member) const {
     return shapes[0].forms.empty() ? root : shapes[0].root_of(member, shapes[0].number(terms.last));

@@ -202,7 +202,7 @@ SieveStage stage_of(const Candidate& candidate, const Tuning& tuning, Range rang
   stage.filtered = candidate.filtered;
   stage.thinned = candidate.is_thinned();
   stage.counts_classes = candidate.counts_classes;
-  stage.details = blocking;
+  stage.blocking = blocking;
 
   Phase last{"sieve segments", stage.segments.count() * stage.tasks_per_segment, range.size()};
   if (blocking.has_windows()) {

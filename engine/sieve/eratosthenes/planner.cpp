@@ -124,8 +124,9 @@ class StagePlanner {
   // Classes can be counted from the matches, or else as planes.
   void try_uses(Candidate candidate) {
     try_wheels(candidate);
-    candidate.counts_classes = query_.use == Query::Use::count_by_class && !candidate.filtered &&
-                               (candidate.shapes[0].modulus == 1 || query_.class_modulus == 1);
+    const auto* const classes = query_.request_as<ClassRequest>();
+    candidate.counts_classes = classes != nullptr && !candidate.filtered &&
+                               (candidate.shapes[0].modulus == 1 || classes->modulus == 1);
     if (candidate.counts_classes) try_wheels(candidate);
   }
 
@@ -133,7 +134,8 @@ class StagePlanner {
   // of its primes.
   void try_class_planes(Candidate candidate) {
     Blocking& blocking = candidate.blocking;
-    const u64 stretch = query_.class_modulus / std::gcd(query_.class_modulus, blocking.wheel);
+    const u64 modulus = query_.request_as<ClassRequest>()->modulus;
+    const u64 stretch = modulus / std::gcd(modulus, blocking.wheel);
     if (stretch > kMaxWheel / blocking.wheel) return;
     u64 foreign_part = stretch;
     while (std::gcd(foreign_part, blocking.wheel) != 1) foreign_part /= std::gcd(foreign_part, blocking.wheel);
@@ -165,7 +167,8 @@ class StagePlanner {
 
       forced_wheel_missed_ = tuning_.wheel != 0 && (primorial != tuning_.wheel || candidate.filtered);
       candidate.counts_classes ? try_class_planes(candidate) : try_limits(candidate);
-      if (may_test_ && query_.min_gap != 0 && primorial == 30) try_fewer_planes(candidate);
+      if (may_test_ && query_.request_as<GapRequest>() != nullptr && primorial == 30)
+        try_fewer_planes(candidate);
     }
   }
 
@@ -324,7 +327,7 @@ SievePlan leading_stages(StagePlanner& planner, const SievePlan& whole) {
   constexpr double kMaxUnnoticedWait = 5e7;
   constexpr double kMaxAddedShare = 0.02;
   const SieveStage& first = whole.front();
-  const u64 steps = blocking_of(first).has_windows() ? first.rounds : first.segments.count();
+  const u64 steps = first.blocking.has_windows() ? first.rounds : first.segments.count();
   if (first.nanoseconds / real(steps) < kMaxUnnoticedWait) return {};
 
   SievePlan leading;

@@ -69,7 +69,7 @@ class Inversion {
       u64 first = 0;
       std::vector<Value> values;
     };
-    const auto keep = [](TableRun::Block& block, unsigned /*worker*/, Slot& slot) {
+    const auto keep = [](TableRun::Block& block, Slot& slot) {
       slot.first = block.range().first;
       std::visit([&](auto values) { slot.values.assign(values.begin(), values.end()); }, block.values(0));
     };
@@ -141,8 +141,8 @@ class Inversion {
       u128 total = 0;
     };
     PerWorker<RunningSums<Sum>> blocks(high_.workers());
-    const auto produce = [&](TableRun::Block& block, unsigned worker, Slot& slot) {
-      RunningSums<Sum>& sums = blocks.get(worker, job_.kernels());
+    const auto produce = [&](TableRun::Block& block, Slot& slot) {
+      RunningSums<Sum>& sums = blocks.get(block.worker(), job_.kernels());
       sums.reset(block.range());
       std::visit([&](auto values) { sums.append(block.range().first, values); }, block.values(0));
       slot = {block_terms(sums), sums.total()};

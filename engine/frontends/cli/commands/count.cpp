@@ -1,4 +1,3 @@
-#include "cli/chunks/checkpoint.hpp"
 #include "cli/commands/commands.hpp"
 
 namespace sievekit::cli {
@@ -7,14 +6,14 @@ namespace {
 void count(Call& call) {
   if (call.may_take_formula()) call.hide_rate();
   if (call.has("--every")) return write_running_totals(call, RunningTotals::Kind::count);
-  if (call.has("--checkpoint")) return run_with_checkpoint(call, count_in_chunks(call));
   const wide::Listing range = listing_of(call, wants_all_classes(call));
+  const Options options = call.options_with_checkpoint();
   if (!wants_all_classes(call))
-    return carry_out(call, wide::plan_count_matches(range.pattern, range.start, range.stop, call.options()),
-                     "count");
+    return carry_out(call, wide::plan_count_matches(range.pattern, range.start, range.stop, options), "count");
   const u64 modulus = call.number("--mod").value_or(1);
-  carry_out(call, wide::plan_write_counts_by_residue(range.pattern, range.start, range.stop, modulus,
-                                                     call.output(), call.options()));
+  const Output output = rows_output(call, call.wide_range());
+  carry_out(call, wide::plan_write_counts_by_residue(range.pattern, range.start, range.stop, modulus, output,
+                                                     options));
 }
 
 void pi(Call& call) {
@@ -24,6 +23,15 @@ void pi(Call& call) {
 }
 
 }  // namespace
+
+void write_running_totals(const Call& call, RunningTotals::Kind kind) {
+  call.at_most_one({"--every", "--shard"});
+  call.at_most_one({"--every", "--checkpoint"});
+  const wide::Listing listing = listing_of(call, wants_all_classes(call));
+  RunningTotals totals{listing.start, listing.stop, call.number("--every").value_or(1), kind, listing.pattern};
+  if (wants_all_classes(call)) totals.modulus = call.number("--mod");
+  carry_out(call, plan_write_running_totals(totals, call.output(), call.options()));
+}
 
 void add_count(Commands& commands) {
   commands.push_back({"count", "[START] STOP", "Count the primes, or the matches of a pattern, in a range",

@@ -4,14 +4,8 @@ namespace sievekit::cli {
 namespace {
 
 void factor_all(Call& call) {
-  Report report(call, Results::rows);
   const FactorStyle style = call.has("--exponents") ? FactorStyle::exponents : FactorStyle::repeats;
-  const Output rows{.writer = [&](std::string_view bytes) { report.write(bytes); },
-                    .format = report.is_json() ? "jsonl" : "text"};
-  for_each_input_batch(call, report, [&](std::span<const u128> numbers) {
-    wide::write_each_factored(numbers, style, rows, call.options());
-  });
-  report.finish();
+  wide::write_each_factored(input_numbers(call), style, call.output(), call.options());
 }
 
 }  // namespace

@@ -70,16 +70,17 @@ void report_each(Call& call, const char* before_name, const char* after_name,
   report.finish();
 }
 
-Finding describe_file(const wide::FileInfo& found) {
-  std::vector<std::pair<const char*, u128>> fields{{"bytes", found.bytes}, {"count", found.count}};
+// Among several files, the primes and the ranges are columns that have no bound.
+Finding describe_file(const wide::FileInfo& found, bool is_one_of_several) {
+  std::vector<std::pair<const char*, u128>> fields;
   if (found.count != 0) fields.insert(fields.end(), {{"first", found.first}, {"last", found.last}});
   if (found.range_is_stored) fields.insert(fields.end(), {{"start", found.start}, {"stop", found.stop}});
 
-  std::string text = formatted("format {}", found.format);
-  Json json{{"format", found.format}};
+  std::string text = formatted("format {}\nbytes {}\ncount {}", found.format, found.bytes, found.count);
+  Json json{{"format", found.format}, {"bytes", json_number(found.bytes)}, {"count", json_number(found.count)}};
   for (const auto& [name, value] : fields) {
     text += formatted("\n{} {}", name, value);
-    json[name] = digits(value);
+    json[name] = json_number(value, is_one_of_several ? detail::kMax128 : value);
   }
   if (!found.part.empty()) {
     text += "\n" + found.part;
@@ -89,8 +90,9 @@ Finding describe_file(const wide::FileInfo& found) {
 }
 
 void file_info(Call& call) {
+  const bool has_several = call.paths().size() > 1;
   report_each(call, "file ", "\n",
-              [&](const std::string& path) { return describe_file(open(call, path).info()); });
+              [&](const std::string& path) { return describe_file(open(call, path).info(), has_several); });
 }
 
 // Says what has been checked, and what a file of this format cannot show.
@@ -145,7 +147,7 @@ void file_verify(Call& call) {
     const bool ends_are_checked = given || info.range_is_stored;
     return Finding{verdict(call, info, range, ends_are_checked),
                    {{"ok", true},
-                    {"count", digits(info.count)},
+                    {"count", json_number(info.count)},
                     {"sieved", sieved},
                     {"ends_checked", ends_are_checked},
                     {"lines_passed_over", info.lines_passed_over}}};
@@ -182,10 +184,11 @@ void file_is_prime(Call& call) {
     detail::reject("standard input cannot hold both the file and the numbers");
   Report report(call, Results::rows);
   const wide::PrimeFile file = open(call, operands[0]);
-  const auto answer_each = [&](std::span<const u128> numbers) {
-    for (const u128 n : numbers) report_primality(report, n, file.is_prime(n));
-  };
-  for_each_input_batch(call, report, answer_each, 1);
+  const wide::NumberStream input = input_numbers(call, 1);
+  input.for_each_batch([&](std::span<const u128> numbers) {
+    for (const u128 n : numbers) report_primality(report, n, input.largest, file.is_prime(n));
+    report.flush();
+  });
   report.finish();
 }
 
@@ -194,7 +197,7 @@ void file_extend(Call& call) {
   const u128 stop = call.wide_numbers(1, 1, 1)[0];
   const std::string path = one_path(call.operands(2, 2)[0]);
   call.send_to(path);
-  open(call, path).extend(stop, call.options());
+  carry_out(call, open(call, path).plan_extend(stop, call.options()));
 }
 
 // For the commands whose output is an operand.
@@ -271,10 +274,8 @@ void add_file(Commands& commands) {
   commands.push_back(
       {"file is-prime", "FILE [X...]", "Say whether the file has each number; without any, read standard input",
        "  sievekit file is-prime p.primes 91 97", file_is_prime, input_flags(), Effort::parallel});
-  commands.push_back(
-      {"file extend", "FILE STOP", "Check a file, and grow it up to STOP",
-       "  sievekit file extend p.primes 1.1e9", file_extend,
-       input_flags({{"--resume", nullptr, "Has no effect: an interrupted extension always goes on"}})});
+  commands.push_back({"file extend", "FILE STOP", "Check a file, and grow it up to STOP",
+                      "  sievekit file extend p.primes 1.1e9", file_extend, input_flags({kDryRunFlag})});
   commands.push_back({"file convert", "IN OUT", "Write the same primes in another format",
                       "  sievekit file convert p.primes p.npy", file_convert,
                       input_flags({kResumeFlag, kIndexFlag}), Effort::parallel});

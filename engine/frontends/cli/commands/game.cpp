@@ -26,6 +26,7 @@ struct ClassicGame {
   bool pairs;
   std::function<Outcome(Heaps)> solve;
   std::function<void(Heaps, const MoveVisitor&)> each_move;
+  std::function<u64(Heaps)> largest_after = [](Heaps heaps) { return std::ranges::max(heaps); };
 };
 
 const char* winner(bool first_wins) { return first_wins ? "first" : "second"; }
@@ -33,9 +34,14 @@ const char* winner(bool first_wins) { return first_wins ? "first" : "second"; }
 // As text: the winner, and then a line for each move. As JSON: an object for each move, or one without a move.
 class MoveReport {
  public:
+  // No heap after a move is above `largest`.
+  explicit MoveReport(u64 largest) : largest_(largest) {}
+
   void add(Report& report, bool first_wins, Heaps after) {
     if (report.is_json()) {
-      report.line(json_text({{"winner", winner(first_wins)}, {"after", digits(after)}}));
+      Json heaps = Json::array();
+      for (const u64 heap : after) heaps.push_back(json_number(heap, largest_));
+      report.line(json_text({{"winner", winner(first_wins)}, {"after", heaps}}));
     } else {
       if (is_empty_) report.line(winner(first_wins));
       if (!after.empty()) report.line(joined(digits(after), " "));
@@ -46,6 +52,7 @@ class MoveReport {
   [[nodiscard]] bool is_empty() const { return is_empty_; }
 
  private:
+  u64 largest_;
   bool is_empty_ = true;
 };
 
@@ -163,7 +170,7 @@ void play_position(const Call& call, const ClassicGame& game, Heaps heaps) {
     });
   }
   Report report(call, call.has("--moves") ? Results::rows : Results::one);
-  MoveReport moves;
+  MoveReport moves(game.largest_after(heaps));
   if (call.has("--moves")) game.each_move(heaps, [&](Heaps after) { moves.add(report, true, after); });
   if (moves.is_empty()) {
     const Outcome outcome = game.solve(heaps);
@@ -208,13 +215,14 @@ void game_graph(Call& call) {
   play_position(
       call,
       {false, [&](Heaps vertices) { return graph.solve(vertices); },
-       [&](Heaps vertices, const MoveVisitor& visit) { graph.for_each_winning_move(vertices, visit); }},
+       [&](Heaps vertices, const MoveVisitor& visit) { graph.for_each_winning_move(vertices, visit); },
+       [&](Heaps /*vertices*/) { return graph.last_vertex(); }},
       tokens);
 }
 
 void list_sum_moves(const Call& call, const Rule& rule, Heaps heaps) {
   Report* open_report = nullptr;
-  MoveReport moves;
+  MoveReport moves(std::ranges::max(heaps));
   auto job = plan_for_each_sum_move(
       rule, heaps, [&](Heaps after) { moves.add(*open_report, true, after); }, call.options());
   const auto run = [&](Report& report) {
@@ -235,7 +243,7 @@ void game_sum(Call& call) {
   auto job = plan_solve_sum(rule, heaps, call.options());
   carry_out(call, job.plan(), [&](Report& report) {
     const Outcome outcome = job.run();
-    MoveReport().add(report, outcome.first_wins, outcome.after);
+    MoveReport(std::ranges::max(heaps)).add(report, outcome.first_wins, outcome.after);
   });
 }
 

@@ -30,7 +30,7 @@ Json info_as_json(const Machine& here, const Setup& chosen) {
             {"l1_bytes", here.l1_bytes},
             {"l2_bytes", here.l2_bytes},
             {"l3_bytes", here.l3_bytes},
-            {"free_memory", digits(here.free_memory)},
+            {"free_memory", json_number(here.free_memory)},
             {"tile_bytes", chosen.tile_bytes},
             {"block_bytes", chosen.block_bytes},
             {"isa", chosen.isa},

@@ -7,17 +7,21 @@ namespace {
 void test(Call& call) {
   Report report(call, Results::rows);
   detail::Buffer<bool> prime;
-  for_each_input_batch(call, report, [&](std::span<const u128> numbers) {
+  const wide::NumberStream input = input_numbers(call);
+  input.for_each_batch([&](std::span<const u128> numbers) {
     wide::is_prime(numbers, {prime.room(numbers.size()), numbers.size()}, call.options());
-    for (size_t i = 0; i < numbers.size(); ++i) report_primality(report, numbers[i], prime[i]);
+    for (size_t i = 0; i < numbers.size(); ++i) report_primality(report, numbers[i], input.largest, prime[i]);
+    report.flush();
   });
   report.finish();
 }
 
 }  // namespace
 
-void report_primality(Report& report, u128 n, bool is_prime) {
-  report.line(is_prime ? "true" : "false", [&] { return Json{{"n", digits(n)}, {"prime", is_prime}}; });
+void report_primality(Report& report, u128 n, u128 largest, bool is_prime) {
+  report.line(is_prime ? "true" : "false", [&] {
+    return Json{{"n", json_number(n, largest)}, {"prime", is_prime}};
+  });
 }
 
 void add_is_prime(Commands& commands) {

@@ -20,19 +20,9 @@ void list(Call& call) {
 
 }  // namespace
 
-Output list_output(const Call& call, const Pattern& pattern, u128 start) {
-  return call.output([&]() -> u64 {
-    if (start > detail::kMax64) detail::reject("--index-from true reaches 2^64-1, as pi does");
-    if (start == 0 || call.is_dry_run() || pattern.members() > 1) return 1;
-    Options options = call.options();
-    options.algorithm = "auto";
-    return count_matches(pattern, 0, static_cast<u64>(start) - 1, options) + 1;
-  });
-}
-
 void add_list(Commands& commands) {
   commands.push_back({"list", "[START] STOP | --first N [START]",
-                      "List primes or matches, as text, csv, json, jsonl, bfile, u32, u64, npy or primes",
+                      "List primes or matches, as text, csv, tsv, json, jsonl, bfile, u32, u64, npy or primes",
                       "  sievekit list 100\n"
                       "  sievekit list --first 10 1e18\n"
                       "  sievekit list 1000 --pattern 0,2,6\n"

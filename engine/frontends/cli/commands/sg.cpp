@@ -34,7 +34,7 @@ void run_sg_at(Call& call) {
   auto job = plan_wide_sg_values(rule, std::array{heap}, call.options());
   carry_out(call, job.plan(), [&](Report& report) {
     const u64 value = job.run().front();
-    report.line(digits(value), [&] { return Json{{"value", number_or_digits(value)}}; });
+    report.line(digits(value), [&] { return Json{{"value", json_number(value)}}; });
   });
 }
 
@@ -44,7 +44,7 @@ void run_sg_period(Call& call) {
   carry_out(call, job.plan(), [&](Report& report) {
     const Period found = job.run();
     report.line(formatted("{} {}", found.preperiod, found.period), [&] {
-      return Json{{"preperiod", found.preperiod}, {"period", number_or_digits(found.period)}};
+      return Json{{"preperiod", found.preperiod}, {"period", json_number(found.period)}};
     });
   });
 }
@@ -57,28 +57,28 @@ void write_stats_as_text(Report& report, const SgStats& stats) {
 
 // There may be millions of counts. They are written into the object's one array as they come, and take no
 // memory.
-void write_stats_as_json(Report& report, const SgStats& stats) {
-  Json json{{"max", stats.max}, {"at", digits(stats.max_at)}, {"counts", Json::array()}};
+void write_stats_as_json(Report& report, const SgStats& stats, u64 last) {
+  Json json{{"max", stats.max}, {"at", json_number(stats.max_at)}, {"counts", Json::array()}};
   if (const auto& rare = stats.rare) {
     json["mask"] = rare->mask;
     json["parity"] = rare->parity ? Json(*rare->parity) : Json();
-    json["rare"] = to_string(rare->count);
-    json["last_rare"] = rare->last ? Json(digits(*rare->last)) : Json();
+    json["rare"] = json_number(rare->count);
+    json["last_rare"] = rare->last ? json_number(*rare->last) : Json();
   }
   const std::string object = json_text(json);
   const size_t inside_array = object.find(']');
   report.write(object.substr(0, inside_array));
   for (size_t value = 0; value < stats.counts.size(); ++value)
-    report.write(formatted("{}\"{}\"", value == 0 ? "" : ",", stats.counts[value]));
+    report.write((value == 0 ? "" : ",") + json_text(json_number(stats.counts[value], u128{last} + 1)));
   report.line(object.substr(inside_array));
 }
 
 void run_sg_stats(Call& call) {
-  const auto [last, rule] = question_of(call);
-  auto job = plan_sg_stats(rule, last, call.options());
+  const Question question = question_of(call);
+  auto job = plan_sg_stats(question.rule, question.heap, call.options());
   carry_out(call, job.plan(), [&](Report& report) {
     const SgStats stats = job.run();
-    report.is_json() ? write_stats_as_json(report, stats) : write_stats_as_text(report, stats);
+    report.is_json() ? write_stats_as_json(report, stats, question.heap) : write_stats_as_text(report, stats);
   });
 }
 

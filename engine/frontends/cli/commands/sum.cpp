@@ -1,4 +1,3 @@
-#include "cli/chunks/checkpoint.hpp"
 #include "cli/commands/commands.hpp"
 
 namespace sievekit::cli {
@@ -7,9 +6,10 @@ namespace {
 void sum(Call& call) {
   if (!call.has("--mod") && call.may_take_formula()) call.hide_rate();
   if (call.has("--every")) return write_running_totals(call, RunningTotals::Kind::sum);
-  if (call.has("--checkpoint")) return run_with_checkpoint(call, sum_in_chunks(call));
   const wide::Listing range = listing_of(call);
-  carry_out(call, wide::plan_sum_matches(range.pattern, range.start, range.stop, call.options()), "sum");
+  carry_out(call,
+            wide::plan_sum_matches(range.pattern, range.start, range.stop, call.options_with_checkpoint()),
+            "sum");
 }
 
 }  // namespace

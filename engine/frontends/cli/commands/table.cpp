@@ -1,6 +1,5 @@
 #include "base/errors.hpp"
 #include "base/text.hpp"
-#include "cli/chunks/checkpoint.hpp"
 #include "cli/commands/commands.hpp"
 #include "sievekit/factors.hpp"
 #include "sievekit/tables.hpp"
@@ -12,16 +11,16 @@ void sums(Call& call) {
   if (call.may_take_formula()) call.hide_rate();
   call.at_most_one({"--every", "--shard"});
   call.at_most_one({"--every", "--checkpoint"});
-  if (call.has("--checkpoint")) return run_with_checkpoint(call, table_sums_in_chunks(call));
   const std::vector<Function> functions = functions_of(call);
   const Range range = table_range_of(call);
   if (const auto step = call.number("--every"))
     return carry_out(call, plan_write_running_totals({functions, range.first, range.last, *step}, call.output(),
                                                      call.options()));
-  call.at_most_one({"--sum", "--resume"});
-  carry_out(call, plan_table_sums(functions, range, call.options()), [&](Report& report) {
-    report_table_sums(call, report, table_sums(functions, range, call.options()));
-  });
+  if (!call.has("--checkpoint")) call.at_most_one({"--sum", "--resume"});
+  report_result(call, plan_sum_tables(functions, range.first, range.last, call.options_with_checkpoint()),
+                [&](Report& report, const std::vector<int128>& sums) {
+                  report_table_sums(call, report, std::vector<WideSum>(sums.begin(), sums.end()));
+                });
 }
 
 void table(Call& call) {
@@ -33,26 +32,13 @@ void table(Call& call) {
   }
   const std::vector<Function> functions = is_for_factors ? std::vector<Function>() : functions_of(call);
   const Range range = table_range_of(call);
+  const Output output = rows_output(call, call.range(1, 1));
   carry_out(call, is_for_factors
-                      ? plan_write_factors(range.first, range.last, call.output(), call.options())
-                      : plan_write_tables(functions, range.first, range.last, call.output(), call.options()));
+                      ? plan_write_factors(range.first, range.last, output, call.options())
+                      : plan_write_tables(functions, range.first, range.last, output, call.options()));
 }
 
 }  // namespace
-
-std::vector<Function> functions_of(const Call& call) {
-  std::vector<Function> functions;
-  for (const std::string_view name : detail::split(call.operands(1, 3)[0], ','))
-    functions.push_back(function_named(name));
-  return functions;
-}
-
-Range table_range_of(const Call& call) {
-  const Range whole = call.range(1, 1);
-  if (whole.first == 0) return whole;  // which every part refuses
-  const wide::Listing part = call.shard_of({whole.first, whole.last});
-  return {static_cast<u64>(part.start), static_cast<u64>(part.stop)};
-}
 
 void add_table(Commands& commands) {
   commands.push_back({"table",

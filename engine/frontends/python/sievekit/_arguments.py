@@ -18,6 +18,8 @@ Number: TypeAlias = SupportsIndex | float | np.floating[Any]
 Many: TypeAlias = NDArray[Any] | Sequence[Any]
 Path: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 
+Shard: TypeAlias = tuple[Number, Number]
+
 TOP = 2**64 - 1
 WIDE_TOP = 2**128 - 1
 
@@ -213,6 +215,25 @@ def native(options: Options) -> _core.Options:
         byte_count(memory, "memory"),
         reporter(options.get("progress")),
     )
+
+
+def with_checkpoint(options: Options, checkpoint: Path | None) -> _core.Options:
+    chosen = native(options)
+    if checkpoint is not None:
+        if not os.fsencode(checkpoint):
+            raise ValueError("the checkpoint file needs a name")
+        chosen.keep_checkpoint(os.fsencode(checkpoint))
+    return chosen
+
+
+def shard_numbers(shard: Shard) -> tuple[int, int]:
+    index, count = shard
+    return number(index, "a shard"), number(count, "a count of shards")
+
+
+def sharded(pattern: _core.Pattern, bounds: tuple[int, int], shard: Shard | None) -> tuple[int, int]:
+    """The range of the matches that begin in that part of the bounds."""
+    return bounds if shard is None else _core.shard(pattern, *bounds, *shard_numbers(shard))
 
 
 def room(size: int, dtype: DTypeLike, what: str) -> NDArray[Any]:

@@ -7,7 +7,19 @@ from numpy.typing import NDArray
 from typing_extensions import Unpack
 
 from . import _core
-from ._arguments import Number, Options, native, number, ranged, wide_span
+from ._arguments import (
+    Number,
+    Options,
+    Path,
+    Shard,
+    native,
+    number,
+    ranged,
+    shard_numbers,
+    sharded,
+    wide_span,
+    with_checkpoint,
+)
 from ._arrays import from_signed_words, from_words, typed
 from ._columns import Counts, Gaps, Sums
 from ._plans import planned
@@ -36,35 +48,59 @@ def _running(
 
 @planned
 @ranged
-def count(start: Number | None = None, stop: Number | None = None, **options: Unpack[Selection]) -> _core.Planned[int]:
+def count(
+    start: Number | None = None,
+    stop: Number | None = None,
+    *,
+    checkpoint: Path | None = None,
+    shard: Shard | None = None,
+    **options: Unpack[Selection],
+) -> _core.Planned[int]:
     """How many primes, or matches of a Selection, there are from start to stop, both included; count(stop) starts at 0.
 
     A wide range of all primes is counted by a formula. algorithm="sieve" visits every number.
+    checkpoint names a file in which a long job records its work: after a kill, the same call goes on from there.
+    shard=(i, n) does part i of n, from 1. The parts add up to the whole.
 
     >>> count(1e9), count(100, tuplet=2), count(3, 7, mod=4, residue=3), count(100, forms="2n+1")
     (50847534, 8, 2, 10)
     """
     chosen = choose(options)
-    return _core.plan_count_matches(chosen.pattern, *wide_span(start, stop), native(chosen.options))
+    bounds = sharded(chosen.pattern, wide_span(start, stop), shard)
+    return _core.plan_count_matches(chosen.pattern, *bounds, with_checkpoint(chosen.options, checkpoint))
 
 
 @planned
 @ranged
 def sum_primes(
-    start: Number | None = None, stop: Number | None = None, **options: Unpack[Selection]
+    start: Number | None = None,
+    stop: Number | None = None,
+    *,
+    checkpoint: Path | None = None,
+    shard: Shard | None = None,
+    **options: Unpack[Selection],
 ) -> _core.Planned[int]:
     """The exact sum of the primes, or of the first members of matches, from start to stop, both included.
+
+    checkpoint and shard are as for count().
 
     >>> sum_primes(2e6), sum_primes(20, mod=4, residue=1)
     (142913828922, 35)
     """
     chosen = choose(options)
-    return _core.plan_sum_matches(chosen.pattern, *wide_span(start, stop), native(chosen.options))
+    bounds = sharded(chosen.pattern, wide_span(start, stop), shard)
+    return _core.plan_sum_matches(chosen.pattern, *bounds, with_checkpoint(chosen.options, checkpoint))
 
 
 @ranged
 def count_by_residue(
-    start: Number | None = None, stop: Number | None = None, *, modulus: Number, **options: Unpack[Selection]
+    start: Number | None = None,
+    stop: Number | None = None,
+    *,
+    modulus: Number,
+    checkpoint: Path | None = None,
+    shard: Shard | None = None,
+    **options: Unpack[Selection],
 ) -> Counts:
     """count() for every residue class that has any, in one pass.
 
@@ -73,7 +109,8 @@ def count_by_residue(
     """
     chosen, size = choose(options), number(modulus, "modulus")
     start, stop = wide_span(start, stop)
-    pairs = _core.count_by_residue(chosen.pattern, start, stop, size, native(chosen.options))
+    bounds = sharded(chosen.pattern, (start, stop), shard)
+    pairs = _core.count_by_residue(chosen.pattern, *bounds, size, with_checkpoint(chosen.options, checkpoint))
     return _counts(pairs, min(stop, size - 1))
 
 
@@ -122,9 +159,13 @@ def gaps(
     *,
     least: Number | None = None,
     first: bool = False,
+    checkpoint: Path | None = None,
+    shard: Shard | None = None,
     **options: Unpack[Options],
 ) -> Gaps:
     """The record gaps from start to stop, both included; or all of `least` or more; or the `first` of each size.
+
+    checkpoint and shard are as for count(). A shard has the gaps that begin in it, and needs `least`.
 
     >>> [column.tolist() for column in gaps(100)]
     [[2, 3, 7, 23, 89], [1, 2, 4, 6, 8]]
@@ -133,16 +174,26 @@ def gaps(
         raise ValueError("give least or first, not both")
     size = None if least is None else number(least, "least")
     start, stop = wide_span(start, stop)
-    rows = _core.gaps(start, stop, size, bool(first), native(options)).reshape(-1, 3)
+    bounds = (start, stop) if shard is None else _core.shard_gaps(start, stop, size is not None, *shard_numbers(shard))
+    rows = _core.gaps(*bounds, size, bool(first), with_checkpoint(options, checkpoint)).reshape(-1, 3)
     return Gaps(primes=typed(from_words(rows[:, :2]), stop), sizes=rows[:, 2].astype(np.int64))
 
 
 @ranged
-def gap_histogram(start: Number | None = None, stop: Number | None = None, **options: Unpack[Options]) -> Counts:
-    """How often each size of gap occurs from start to stop, both included.
+def gap_histogram(
+    start: Number | None = None,
+    stop: Number | None = None,
+    *,
+    checkpoint: Path | None = None,
+    shard: Shard | None = None,
+    **options: Unpack[Options],
+) -> Counts:
+    """How often each size of gap occurs from start to stop, both included. checkpoint and shard are as for gaps().
 
     >>> [column.tolist() for column in gap_histogram(100)]
     [[1, 2, 4, 6, 8], [1, 8, 7, 7, 1]]
     """
-    pairs = _core.gap_histogram(*wide_span(start, stop), native(options))
+    whole = wide_span(start, stop)
+    bounds = whole if shard is None else _core.shard_gaps(*whole, True, *shard_numbers(shard))
+    pairs = _core.gap_histogram(*bounds, with_checkpoint(options, checkpoint))
     return _counts(pairs, int(pairs.max(initial=0)))

@@ -11,7 +11,21 @@ from numpy.typing import DTypeLike, NDArray
 from typing_extensions import Unpack
 
 from . import _core
-from ._arguments import TOP, Number, Options, Path, native, number, output, positive, text, wide, wide_span
+from ._arguments import (
+    TOP,
+    Number,
+    Options,
+    Path,
+    Shard,
+    native,
+    number,
+    output,
+    positive,
+    shard_numbers,
+    text,
+    wide,
+    wide_span,
+)
 from ._arrays import Integers, from_words, typed
 from ._plans import planned
 from ._selection import Selection, choose
@@ -27,7 +41,7 @@ def write_primes(
     force: bool = False,
     resume: bool = False,
     split: Number | str | None = None,
-    shard: tuple[Number, Number] | None = None,
+    shard: Shard | None = None,
     first_index: Number | None = None,
     **options: Unpack[Selection],
 ) -> _core.Planned[None]:
@@ -39,7 +53,7 @@ def write_primes(
     first_index numbers the rows of a b-file, if not from 1.
     """
     chosen = choose(options)
-    part = [] if shard is None else [(number(shard[0], "a shard"), number(shard[1], "a count of shards"))]
+    part = [] if shard is None else [shard_numbers(shard)]
     target = output(path, format, force, resume, split, first_index)
     return _core.plan_write_primes(*wide_span(start, stop), chosen.pattern, part, target, native(chosen.options))
 

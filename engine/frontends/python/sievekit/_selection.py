@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._arguments import TOP, WIDE_TOP, Number, Options, check_keywords, native, number
-from ._arrays import OBJECT_BYTES
+from ._arrays import OBJECT_BYTES, as_objects
 
 
 class Selection(Options, total=False):
@@ -35,25 +35,29 @@ class Chosen(NamedTuple):
     has_rows: bool
     forms: list[tuple[int, int]]  # the multiplier and addend of each
 
-    @property
-    def last(self) -> int:
-        """Above this, a form would pass 128 bits."""
-        return min([WIDE_TOP, *((WIDE_TOP - addend) // multiplier for multiplier, addend in self.forms)])
-
     def largest(self, stop: int) -> int:
-        """A bound on the members of the matches up to stop."""
-        return max([stop, *(multiplier * stop + addend for multiplier, addend in self.forms)])
+        """A bound on the members of the matches up to stop. ValueError if a form would pass 128 bits."""
+        return self.pattern.largest_member(stop)
 
-    def offsets(self, start: int, stop: int, bytes_each: int = 8) -> NDArray[np.uint64]:
+    def offsets(self, start: int, stop: int, bytes_each: int = 8, count: int | None = None) -> NDArray[np.uint64]:
         """The matches' members, or with forms their n alone, less `start`. Each will come to take `bytes_each`."""
-        found = _core.match_offsets(self.pattern, start, stop, bytes_each, native(self.options))
+        found = _core.match_offsets(self.pattern, start, stop, count, bytes_each, native(self.options))
         return found if self.forms else self.in_rows(found)
 
     def matches(self, start: int, stop: int) -> NDArray[Any]:
         """The matches' members: as uint64, or as Python ints if they can pass 2**64."""
         if self.largest(stop) <= TOP and start <= TOP:
             return self.in_rows(_core.matches(self.pattern, start, stop, native(self.options)))
-        found = self.offsets(start, stop, OBJECT_BYTES * (1 + len(self.forms))).astype(object) + start
+        return self._members(self.offsets(start, stop, OBJECT_BYTES * (1 + len(self.forms))).astype(object) + start)
+
+    def first_matches(self, start: int, count: int) -> NDArray[Any]:
+        """The same for the first so many from start on, which are at least one."""
+        found = self.offsets(start, WIDE_TOP, count=count)
+        if self.forms or start + int(found.max()) > TOP:
+            return self._members(as_objects(found) + start)
+        return found + np.uint64(start)
+
+    def _members(self, found: NDArray[Any]) -> NDArray[Any]:
         if not self.forms:
             return found
         return np.stack([found, *(multiplier * found + addend for multiplier, addend in self.forms)], axis=1)

@@ -126,9 +126,6 @@ def blocks(
     most, chosen = positive(size, "size"), choose(options)
     progress = reporter(chosen.options.pop("progress", None))  # the sieve's own would start over with each part
     _core.plan_count_matches(chosen.pattern, 1, 0, native(chosen.options))  # a wrong option is refused now
-    if first <= last and last > chosen.last:
-        raise ValueError(f"a form would pass 2**128 - 1; with these forms, n can go up to {chosen.last}")
-
     largest = chosen.largest(last)
     prime_type(dtype, largest)
 
@@ -183,9 +180,7 @@ def first_primes(
         return primes(1, 0, dtype=dtype, **options)
     if chosen.is_all:
         return primes(first, nth(wanted, after=max(first - 1, 0), **chosen.options), dtype=dtype, **options)
-    found = next(_member_blocks(first, min(first + TOP, chosen.last), wanted, chosen), np.empty(0, np.uint64))
-    if len(found) < wanted:
-        raise ValueError(f"there are only {len(found)} from {first} on, not {wanted}")
+    found = chosen.first_matches(first, wanted)
     return typed(found, int(found.max()), dtype)
 
 

@@ -14,6 +14,7 @@ from ._arguments import (
     Number,
     Options,
     Path,
+    Shard,
     native,
     number,
     numbers,
@@ -22,8 +23,10 @@ from ._arguments import (
     ranged,
     reporter,
     room,
+    sharded,
     span,
     text,
+    with_checkpoint,
 )
 from ._arrays import Integers, from_signed_words, integer_type, typed
 from ._columns import Sums
@@ -150,14 +153,24 @@ def table_blocks(
 @planned
 @ranged
 def sum_table(
-    name: str, start: Number | None = None, stop: Number | None = None, **options: Unpack[Options]
+    name: str,
+    start: Number | None = None,
+    stop: Number | None = None,
+    *,
+    checkpoint: Path | None = None,
+    shard: Shard | None = None,
+    **options: Unpack[Options],
 ) -> _core.Planned[int]:
     """The exact sum of table(name, start, stop), both ends included, in little memory.
+
+    checkpoint and shard are as for count().
 
     >>> sum_table("mu", 1e6), sum_table("mu", 1e9)
     (212, -222)
     """
-    return _core.plan_sum_table(text(name, "name"), *span(start, stop, 1), native(options))
+    whole = span(start, stop, 1)
+    bounds = sharded(_core.Pattern([0]), whole, shard) if whole[0] != 0 else whole  # which every part refuses
+    return _core.plan_sum_table(text(name, "name"), *bounds, with_checkpoint(options, checkpoint))
 
 
 @ranged

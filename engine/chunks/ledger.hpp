@@ -1,0 +1,59 @@
+// The finished chunks of a job. Their summaries stay in a journal, and take no memory.
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "base/range.hpp"
+#include "io/output/journal.hpp"
+
+namespace sievekit::detail {
+
+using WordsVisitor = FunctionRef<void(std::span<const u64> words)>;
+
+class Ledger {
+ public:
+  // `read` gives no more words at once.
+  static constexpr size_t kMaxSliceWords = 4096;
+
+  // With an empty path, the journal is a temporary file. Otherwise `resume` takes the chunks that the file has
+  // of the same job, and `force` starts over.
+  Ledger(Range range, const std::string& path, const std::string& job, bool resume, bool force);
+
+  void remove_journal() const;
+
+  // Whether an earlier run has handed out any chunk, and one that starts at `first`.
+  [[nodiscard]] bool is_resumed() const { return !begun_.empty() || !finished_.empty(); }
+  [[nodiscard]] bool was_begun(u64 first) const { return begun_.contains(first); }
+
+  void begin(Range chunk);
+
+  // Records a chunk, with the words that `summarise` gives.
+  void add(Range chunk, FunctionRef<void(WordsVisitor keep)> summarise);
+
+  [[nodiscard]] bool is_finished(u64 first) const { return finished_.contains(first); }
+  [[nodiscard]] u64 finished_size() const;
+
+  // The rest of the range, in order.
+  [[nodiscard]] std::vector<Range> unfinished() const;
+
+  // Visits the words of each finished chunk, in order. Long summaries come in slices of kMaxSliceWords.
+  void read(WordsVisitor visit) const;
+
+ private:
+  struct Finished {
+    u64 last;
+    u64 first_record;
+    u64 words;
+  };
+
+  void replay();
+
+  Range range_;
+  bool has_name_;
+  Journal journal_;
+  std::set<u64> begun_;
+  std::map<u64, Finished> finished_;  // by first number
+};
+
+}  // namespace sievekit::detail

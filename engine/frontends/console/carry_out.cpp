@@ -1,0 +1,49 @@
+#include "console/carry_out.hpp"
+
+#include "base/text.hpp"
+#include "chunks/late_output.hpp"
+
+namespace sievekit::cli {
+
+using namespace detail;
+
+void print_plan(const Call& call, const Plan& plan) {
+  const std::string method = plan.methods.empty() ? "nothing to sieve" : joined(plan.methods, ", then ");
+  if (call.has("--json")) {
+    Json json{{"method", method},
+              {"threads", plan.threads},
+              {"tasks", plan.tasks},
+              {"memory_bytes", plan.memory_bytes}};
+    if (plan.file_bytes) json["file_bytes"] = *plan.file_bytes;
+    return print(json_text(json) + "\n");
+  }
+  print(formatted("method   {}\nthreads  {}\ntasks    {}\nmemory   {}\n", method, plan.threads, plan.tasks,
+                  size_text(plan.memory_bytes)));
+  if (plan.file_bytes) print(formatted("file     {}\n", size_text(*plan.file_bytes)));
+}
+
+void carry_out(const Call& call, const Plan& plan, FunctionRef<void(Report&)> run, Results results) {
+  if (call.is_dry_run()) {
+    choose_form(call.output(), {}, "this result");  // what would be refused is refused
+    return print_plan(call, plan);
+  }
+  Report report(call, results);
+  run(report);
+  report.finish();
+}
+
+void try_report(const Call& call, const std::string& journal_path) {
+  const Output output = call.output();
+  check_apart(output, journal_path);
+  if (!is_written_in_place(output.path)) static_cast<void>(Report(call));
+}
+
+void report_number(Report& report, const char* key, const WideSum& number) {
+  report.line(to_string(number), [&] { return Json{{key, json_number(number)}}; });
+}
+
+void answer(const Call& call, const char* key, FunctionRef<WideSum()> question) {
+  carry_out(call, {}, [&](Report& report) { report_number(report, key, question()); });
+}
+
+}  // namespace sievekit::cli

@@ -1,0 +1,136 @@
+#include "primes/parts.hpp"
+
+#include "base/errors.hpp"
+#include "base/estimates.hpp"
+#include "primes/sieve_run.hpp"
+#include "sieve/eratosthenes/planes.hpp"
+
+namespace sievekit {
+namespace detail {
+namespace {
+
+// Part `index` of `count`. It is found in integers, so that every machine of a cluster has the same edges.
+WideRange equal_part(WideRange whole, u64 index, u64 count) {
+  if (index == 0 || index > count) reject("there is no shard {} of {}; they are numbered from 1", index, count);
+  if (whole.empty()) return WideRange::none();
+  if (whole.last - whole.first > kMax64)
+    reject("a range can hold at most 2^64 numbers, and {} to {} has more", whole.first, whole.last);
+  const u128 size = whole.last - whole.first + 1;
+  const u128 begin = size * (index - 1) / count;
+  const u128 end = size * index / count;
+  return begin == end ? WideRange::none() : WideRange{whole.first + begin, whole.first + (end - 1)};
+}
+
+}  // namespace
+
+wide::Listing part_that_begins_in(WideRange firsts, const wide::Listing& whole) {
+  if (firsts.empty()) return {.start = 1, .stop = 0, .pattern = whole.pattern};
+  const u128 last_member = wide_saturating_add(firsts.last, whole.pattern.span());
+  return {.start = firsts.first, .stop = std::min(last_member, whole.stop), .pattern = whole.pattern};
+}
+
+wide::GapListing part_that_begins_in(WideRange firsts, const wide::GapListing& whole) {
+  wide::GapListing part = whole;
+  part.start = firsts.first;
+  part.stop = firsts.last;
+  if (firsts.empty() || part.stop >= whole.stop) return part;
+  do {
+    ++part.stop;
+  } while (part.stop < whole.stop && !wide::is_prime(part.stop));
+  return part;
+}
+
+Range chunk_widths(WideRange numbers) {
+  // So that a kill loses less than a minute. Above this root, primes are tested, which takes longer but needs
+  // no preparing.
+  constexpr u64 kMaxSievedRoot = u64{1} << 35;
+  constexpr u64 kTestedWidth = u64{1} << 26;
+  const u64 root = wide_isqrt(numbers.last);
+  if (root > kMaxSievedRoot) return {kTestedWidth, kMax64};
+  return {std::clamp(4 * root, u64{1} << 28, u64{1} << 34), kMax64};
+}
+
+wide::Listing within_reach(wide::Listing listing, bool holds_words) {
+  if (!listing.count || listing.start > listing.stop) return listing;
+  // It stays below 2^64 if that is plainly far enough, or all that the format holds.
+  const bool has_enough =
+      listing.start >> 63 == 0 ||
+      likely_matches({listing.start, kMax64}, &listing.pattern) / 4 > saturating_add(*listing.count, 256);
+  const bool stays_narrow = listing.start <= kMax64 && (holds_words || has_enough);
+  listing.stop =
+      std::min(listing.stop, stays_narrow ? kMax64 : WideRange::starting(listing.start, Frame::kMaxWidth).last);
+  if (!listing.pattern.has_forms()) return listing;
+  const u128 last = Progression::of(listing.pattern)[0].last_first(holds_words ? kMax64 : kMax128);
+  if (listing.start <= last) listing.stop = std::min(listing.stop, last);
+  return listing;
+}
+
+u128 likely_end(WideRange range, const Pattern& pattern, u64 count) {
+  if (range.empty()) return range.last;
+  u64 width = 1024;
+  if (is_every_prime(pattern)) {
+    const u64 margin = saturating_cast(4 * std::sqrt(real(count))) + 64;  // four standard deviations
+    width = expected_width(range.first, saturating_add(count, margin), true);
+  } else {
+    const u64 wanted = saturating_add(count, 32);  // likely_matches has about this margin of its own
+    while (width < range.size() && likely_matches(WideRange::starting(range.first, width), &pattern) < wanted)
+      width = saturating_add(width, width / 8);
+  }
+  return std::min(range.last, wide_saturating_add(range.first, width));
+}
+
+WideRange likely_range(const wide::Listing& listing) {
+  if (!listing.count) return range_of(listing);
+  const u128 last_first = likely_end(range_of(listing), listing.pattern, *listing.count);
+  return range_of(part_that_begins_in({listing.start, last_first}, listing));
+}
+
+void search_in_steps(Frame frame, Range range, const Pattern& pattern, FunctionRef<u64()> missing,
+                     FunctionRef<void(Range step)> sieve) {
+  const WideRange numbers = frame.numbers(range);
+  const wide::Listing whole{numbers.first, numbers.last, pattern};
+  u64 width = 0;
+  for (WideRange rest = numbers; !rest.empty() && missing() != 0;) {
+    const auto likely_width = static_cast<u64>(likely_end(rest, pattern, missing()) - rest.first);
+    width = std::max(saturating_mul(width, 2), likely_width);
+    const WideRange firsts = rest.up_to(wide_saturating_add(rest.first, width));
+    const WideRange step = range_of(part_that_begins_in(firsts, whole));
+    sieve(frame.offsets(step));
+    if (step.last == rest.last) return;
+    rest = rest.above(firsts.last);
+  }
+}
+
+void refuse_too_few(u64 found, const wide::Listing& listing) {
+  const std::string stop = listing.stop == kMax64 ? "2^64-1" : to_string(listing.stop);
+  fail(ErrorKind::not_found, "there {} only {} from {} to {}, not {}", found == 1 ? "is" : "are", found,
+       listing.start, stop, listing.count.value_or(0));
+}
+
+}  // namespace detail
+
+using namespace detail;
+
+wide::Listing wide::shard(const Listing& listing, Whole index, Whole count) {
+  if (listing.count) reject("the first so many cannot be sharded; give a stop instead");
+  Listing part = part_that_begins_in(equal_part(range_of(listing), index, count), listing);
+  const auto outer = listing.shard.value_or(BasicShard<u128>{listing.start, listing.stop, 1, 1});
+  part.shard = {outer.whole_start, outer.whole_stop, (outer.index - 1) * count + index, outer.count * count};
+  return part;
+}
+
+Listing shard(const Listing& listing, Whole index, Whole count) {
+  return listing_in<u64>(wide::shard(listing_in<u128>(listing), index, count));
+}
+
+wide::GapListing wide::shard_gaps(const GapListing& listing, Whole index, Whole count) {
+  if (listing.kind == GapKind::records || listing.kind == GapKind::first_of_each_size)
+    reject("a shard cannot tell which of its gaps are records or first; ask for a least size or a histogram");
+  return part_that_begins_in(equal_part({listing.start, listing.stop}, index, count), listing);
+}
+
+GapListing shard_gaps(const GapListing& listing, Whole index, Whole count) {
+  return listing_in<u64>(wide::shard_gaps(listing_in<u128>(listing), index, count));
+}
+
+}  // namespace sievekit

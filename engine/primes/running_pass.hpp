@@ -1,0 +1,75 @@
+// The driver of running totals, for primes and for tables alike: it keeps the totals, and gives them at each
+// mark (see base/marks.hpp). They come from a formula, or from one pass that says what to add by which mark.
+#pragma once
+
+#include <map>
+
+#include "base/marks.hpp"
+#include "io/rows/row_writer.hpp"
+#include "parallel/planned.hpp"
+
+namespace sievekit::detail {
+
+class RunningPass {
+ public:
+  // The summary. A key is a residue, or the number of a function.
+  using Totals = std::map<u64, WideSum>;
+  using MarkVisitor = FunctionRef<void(u64 mark, const Totals& totals)>;
+
+  RunningPass(const RunningPass&) = delete;
+  RunningPass& operator=(const RunningPass&) = delete;
+  virtual ~RunningPass() = default;
+
+  [[nodiscard]] const Marks& marks() const { return marks_; }
+
+  void visit_marks(MarkVisitor visit);
+
+  // Goes on from where the writer's file ends, and finishes it. `add_rows` adds those of a mark.
+  void write(RowWriter& writer, MarkVisitor add_rows);
+
+ protected:
+  using FormulaPlanner = std::function<Work<WideSum>(u64 key, Range range)>;
+
+  // The keys below `fixed_keys` have totals from the start, and others from their first amount on. An amount
+  // that comes from a number counts `lag` later.
+  RunningPass(Job& job, Range range, u64 step, u64 fixed_keys, u64 lag);
+
+  // With this, sieve() is never called. It plans the total of a fixed key over a range.
+  void take_formula(FormulaPlanner planner);
+
+  // Goes through the numbers of `rest` in order, and calls the two below.
+  virtual void sieve(Range rest) = 0;
+
+  // Adds an amount that counts from a mark on. Marks come in order.
+  void add(u64 mark, u64 key, const WideSum& amount) {
+    if (mark > wanted_.first) pass_marks_in(wanted_.below(mark));
+    totals_[key] += amount;
+  }
+
+  // Says that the amounts of all numbers up to here have been added.
+  void reach(u64 covered);
+
+  Job& job_;
+
+ private:
+  using PauseVisitor = FunctionRef<void(u64 covered)>;
+
+  void run(Range rest, MarkVisitor visit, PauseVisitor pause);
+  void pass_marks_in(Range part);
+  void evaluate_formulas();
+
+  Range range_;
+  Marks marks_;
+  u64 lag_;
+  Range wanted_;  // where the marks that are still to be visited lie
+  Totals totals_;
+  FormulaPlanner plan_formula_;
+  std::vector<Work<WideSum>> whole_by_formula_;
+  const MarkVisitor* visit_ = nullptr;  // during a run
+  const PauseVisitor* pause_ = nullptr;
+};
+
+// The output's form, for rows of so many columns.
+Form running_totals_form(const Output& output, size_t columns);
+
+}  // namespace sievekit::detail
