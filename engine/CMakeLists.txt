@@ -23,8 +23,7 @@ sievekit_layer(tables ${here}/tables USES primes)
 sievekit_layer(games ${here}/games USES io)
 sievekit_layer(c ${here}/frontends/c USES base)
 
-# The threads and the choice of tuning are objects of their own, so that the projection of scaling and the tests can
-# link others in their place.
+# The threads are objects of their own, so that the projection of scaling can link others in their place.
 set(team parallel/threads/team_tbb.cpp)
 if(SIEVEKIT_PLAIN_THREADS)
   set(team ${PROJECT_SOURCE_DIR}/tests/plain_threads/team.cpp)
@@ -35,7 +34,6 @@ target_link_libraries(sievekit_threads PUBLIC sievekit_parallel PRIVATE ${SIEVEK
 if(SIEVEKIT_TBB AND TBB_VERSION VERSION_LESS 2021.6) # there, a task group with a context of its own is a preview feature
   target_compile_definitions(sievekit_threads PRIVATE TBB_PREVIEW_TASK_GROUP_EXTENSIONS=1)
 endif()
-set_source_files_properties(machine/tuning_for.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 set(layers kernels base machine parallel threads io chunks arithmetic sieve primes prime_files tables games)
 list(TRANSFORM layers PREPEND sievekit_)

@@ -21,23 +21,13 @@ add_library(sievekit_test_support OBJECT support/main.cpp support/oracle.cpp sup
 sievekit_test_code(sievekit_test_support)
 target_link_libraries(sievekit_test_support PUBLIC sievekit_machine GTest::gtest)
 
-# An archive, from which the linker leaves out what the tests replace.
-add_library(sievekit_lower_layers STATIC)
-sievekit_configure(sievekit_lower_layers)
-target_link_libraries(sievekit_lower_layers PUBLIC sievekit_threads sievekit_parallel sievekit_machine sievekit_base sievekit_kernels Threads::Threads)
-
 # A program for each layer. Suites named Slow sieve with every 32-bit prime, and are a test of their own.
 foreach(layer base machine parallel io chunks arithmetic sieve primes prime_files tables games library)
   file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
   add_executable(${layer}_test ${sources})
   sievekit_test_code(${layer}_test)
   sievekit_cold_code(${layer}_test)
-  target_link_libraries(${layer}_test PRIVATE sievekit_test_support)
-  if(layer STREQUAL parallel) # alone, so that it is quick to build with ThreadSanitizer
-    target_link_libraries(parallel_test PRIVATE sievekit_lower_layers)
-  else()
-    target_link_libraries(${layer}_test PRIVATE sievekit_engine)
-  endif()
+  target_link_libraries(${layer}_test PRIVATE sievekit_test_support sievekit_engine)
   add_test(NAME ${layer} COMMAND ${layer}_test --gtest_brief=1 --gtest_filter=-Slow.*)
 endforeach()
 foreach(layer sieve tables)
@@ -48,6 +38,11 @@ target_compile_definitions(prime_files_test PRIVATE SIEVEKIT_FIXTURES="${CMAKE_C
 target_link_libraries(library_test PRIVATE sievekit_c ${SIEVEKIT_TBB})
 target_include_directories(library_test SYSTEM PRIVATE ${SIEVEKIT_BOOST_INCLUDE})
 target_compile_definitions(library_test PRIVATE $<$<BOOL:${SIEVEKIT_PLAIN_THREADS}>:SIEVEKIT_PLAIN_THREADS>)
+
+# The tests in which workers share memory, as one program that is quick to build with ThreadSanitizer.
+add_executable(races_test EXCLUDE_FROM_ALL parallel/executor_test.cpp primes/built_plans_test.cpp tables/tables_test.cpp games/tables_test.cpp)
+sievekit_test_code(races_test)
+target_link_libraries(races_test PRIVATE sievekit_test_support sievekit_engine)
 
 # The kernels' tests need no other layer, which makes them quick to build for another CPU.
 file(GLOB sources CONFIGURE_DEPENDS kernels/*_test.cpp)

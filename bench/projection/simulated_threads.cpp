@@ -11,7 +11,7 @@ ThreadLimit::ThreadLimit(unsigned /*threads*/) {}
 
 ThreadLimit::~ThreadLimit() = default;
 
-namespace detail {
+namespace detail::inline parallel_layer {
 
 u64 startable_threads(u64 wanted) { return wanted; }
 
@@ -35,7 +35,7 @@ void Turns::take(u64 /*number*/, FunctionRef<void()> prepare, FunctionRef<void()
   Projection::serially(this, step);
 }
 
-}  // namespace detail
+}  // namespace detail::inline parallel_layer
 }  // namespace sievekit
 
 // The kernel lets one thread at a time write to a file. The linker's --wrap sends the library's writes here.

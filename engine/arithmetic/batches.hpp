@@ -4,7 +4,7 @@
 #include "arithmetic/factor.hpp"
 #include "parallel/executor.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline arithmetic_layer {
 
 template <class Word>
 class FactorBatches {
@@ -39,4 +39,4 @@ class FactorBatches {
   Stage stage_;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline arithmetic_layer

@@ -6,7 +6,7 @@
 
 #include "kernels/primality/montgomery.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline arithmetic_layer {
 
 struct Divisor {
   u64 prime;
@@ -41,4 +41,4 @@ inline constexpr auto kDivisors = [] {
   return divisors;
 }();
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline arithmetic_layer

@@ -12,7 +12,7 @@
 #include "kernels/sieve/wheel30.hpp"
 #include "sievekit/primes.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline arithmetic_layer {
 namespace {
 
 // So many curves have each B1, and the last serves all later ones. 199 suits factors of 32 bits, and 7500 those
@@ -137,4 +137,4 @@ Word try_curves_from(const Montgomery<Word>& m, u64 first_curve) {
 template u64 try_curves_from(const Montgomery<u64>&, u64);
 template u128 try_curves_from(const Montgomery<u128>&, u64);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline arithmetic_layer

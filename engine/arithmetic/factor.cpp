@@ -12,7 +12,7 @@
 #include "sievekit/wide.hpp"
 
 namespace sievekit {
-namespace detail {
+namespace detail::inline arithmetic_layer {
 namespace {
 
 constexpr u64 kMinForCurves = u64{1} << 40;
@@ -111,7 +111,7 @@ BasicFactors<u128> factorize_wide(u128 n) {
   return factors;
 }
 
-}  // namespace detail
+}  // namespace detail::inline arithmetic_layer
 
 std::vector<uint128> wide::factor(checked::WideWhole n) {
   const auto factors = detail::factorize_wide(n);

@@ -5,7 +5,7 @@
 
 #include "kernels/types.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline arithmetic_layer {
 
 // Prime factors, ascending and with repeats.
 template <class Word>
@@ -42,4 +42,4 @@ using Factors = BasicFactors<u64>;
 Factors factorize(u64 n);
 BasicFactors<u128> factorize_wide(u128 n);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline arithmetic_layer

@@ -6,7 +6,7 @@
 #include "base/range.hpp"
 #include "kernels/kernels.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline arithmetic_layer {
 
 inline size_t keep_primes(const Kernels& kernels, std::span<u64> candidates) {
   return kernels.keep_primes(candidates);
@@ -32,4 +32,4 @@ struct NamesByTest {
   }
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline arithmetic_layer

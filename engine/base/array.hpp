@@ -5,7 +5,7 @@
 
 #include "base/memory_account.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline base_layer {
 
 template <class T>
 class ChargingAllocator {
@@ -45,4 +45,4 @@ class ChargingAllocator {
 template <class T>
 using Array = std::vector<T, ChargingAllocator<T>>;
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline base_layer

@@ -4,7 +4,7 @@
 
 #include "base/errors.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline base_layer {
 
 void refuse_negative(int128 given) { reject("the argument {} is negative", given); }
 
@@ -20,4 +20,4 @@ uint128 whole_number_of(long double given, Fraction fraction, unsigned bits) {
   return static_cast<uint128>(given);
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline base_layer

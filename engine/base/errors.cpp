@@ -3,7 +3,7 @@
 #include <cerrno>
 #include <system_error>
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline base_layer {
 namespace {
 
 std::string with_remedy(std::string_view fact, Cause cause, OutputOptionNames names) {
@@ -68,4 +68,4 @@ std::string quote(std::string_view text) {
   return formatted("'{}{}'", printable(text.substr(0, kLongest)), text.size() > kLongest ? "..." : "");
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline base_layer

@@ -9,7 +9,7 @@
 #include "sievekit/checked.hpp"
 #include "sievekit/error.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline base_layer {
 
 // What the public functions take.
 using checked::BasicLimit;
@@ -76,4 +76,4 @@ std::string printable(std::string_view text);
 // The same, in quotes and cut short.
 std::string quote(std::string_view text);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline base_layer

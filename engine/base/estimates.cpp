@@ -2,7 +2,7 @@
 
 #include <bit>
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline base_layer {
 namespace {
 
 // Small calls feel the time that a 128-bit conversion takes.
@@ -92,4 +92,4 @@ u64 expected_width(u128 from, u64 count, bool upwards) {
   return high;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline base_layer

@@ -4,7 +4,7 @@
 #include "base/function_ref.hpp"
 #include "base/range.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline base_layer {
 
 // The integral of 1 / ln t over the range.
 double expected_primes(WideRange range);
@@ -29,4 +29,4 @@ u64 likely_gaps(WideRange range, u64 least);
 // The width from `from`, upwards or downwards, in which `count` primes are expected; at least 1.
 u64 expected_width(u128 from, u64 count, bool upwards);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline base_layer

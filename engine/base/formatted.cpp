@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline base_layer {
 
 std::string format_arguments(fmt::string_view format, fmt::format_args arguments) {
   return fmt::vformat(format, arguments);
@@ -14,4 +14,4 @@ std::string joined(std::span<const std::string> words, std::string_view separato
   return fmt::to_string(fmt::join(words, separator));
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline base_layer

@@ -9,7 +9,7 @@
 #include <span>
 #include <string>
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline base_layer {
 
 std::string format_arguments(fmt::string_view format, fmt::format_args arguments);
 
@@ -25,4 +25,4 @@ std::string formatted(fmt::format_string<const Arguments&...> format, const Argu
 #endif
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline base_layer

@@ -3,7 +3,7 @@
 #include "base/errors.hpp"
 #include "kernels/primality/montgomery.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline base_layer {
 
 Frame Frame::of(WideRange range) {
   if (range.empty() || range.last <= kMax64) return {};
@@ -25,4 +25,4 @@ std::string Frame::describe(WideRange range) const {
   return formatted("{} {}{}", range.first, range.last, is_wide() ? formatted(" from {}", origin) : "");
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline base_layer

@@ -8,7 +8,7 @@
 #include "base/range.hpp"
 #include "sievekit/options.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline base_layer {
 
 struct Frame {
   // An origin is a multiple of every wheel's primes, so that an offset has its number's place in a wheel.
@@ -28,7 +28,7 @@ struct Frame {
   // An offset beyond the end of the numbers gives 2^128 - 1, which is not prime.
   [[nodiscard]] constexpr u128 number(u64 offset) const { return wide_saturating_add(origin, offset); }
   [[nodiscard]] constexpr WideRange numbers(Range offsets) const {
-    return offsets.empty() && is_wide() ? WideRange{1, 0}
+    return offsets.empty() && is_wide() ? WideRange::none()
                                         : WideRange{number(offsets.first), number(offsets.last)};
   }
 
@@ -38,7 +38,7 @@ struct Frame {
     if (!is_wide() && range.first <= kMax64 && range.last <= kMax64)
       return {offset(range.first), offset(range.last)};
     const WideRange part = range & WideRange{origin, number(kMax64)};
-    return part.empty() ? Range{1, 0} : Range{offset(part.first), offset(part.last)};
+    return part.empty() ? Range::none() : Range{offset(part.first), offset(part.last)};
   }
 
   // The sum of so many numbers, whose offsets have this sum.
@@ -48,4 +48,4 @@ struct Frame {
   [[nodiscard]] std::string describe(WideRange range) const;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline base_layer

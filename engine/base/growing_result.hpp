@@ -9,7 +9,7 @@
 #include "base/math.hpp"
 #include "sievekit/info.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline base_layer {
 
 class GrowingResult {
  public:
@@ -50,4 +50,4 @@ class GrowingResult {
   u64 next_check_ = kFirstCheck;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline base_layer

@@ -5,7 +5,7 @@
 #include "base/errors.hpp"
 #include "base/frame.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline base_layer {
 
 class Marks {
  public:
@@ -43,4 +43,4 @@ class Marks {
   Frame frame_;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline base_layer

@@ -8,7 +8,7 @@
 
 #include "kernels/types.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline base_layer {
 
 inline constexpr u64 kKiB = u64{1} << 10;
 inline constexpr u64 kMiB = u64{1} << 20;
@@ -77,4 +77,4 @@ constexpr u32 inverse_mod(u64 a, u32 m) {
   return static_cast<u32>(x < 0 ? x + m : x);
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline base_layer

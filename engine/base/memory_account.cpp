@@ -4,7 +4,7 @@
 #include "base/math.hpp"
 #include "base/text.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline base_layer {
 namespace {
 
 thread_local const MemoryAccount::Scope* innermost_scope = nullptr;
@@ -39,4 +39,4 @@ void Charge::raise(u64 bytes) {
   bytes_ = bytes;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline base_layer

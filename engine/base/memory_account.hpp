@@ -7,7 +7,7 @@
 
 #include "kernels/types.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline base_layer {
 
 class MemoryAccount {
  public:
@@ -76,4 +76,4 @@ class Charge {
   u64 bytes_ = 0;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline base_layer

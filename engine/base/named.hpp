@@ -7,7 +7,7 @@
 #include "base/errors.hpp"
 #include "sievekit/info.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline base_layer {
 
 // Returns the entry that has this name, or rejects the name and lists the known ones. `others` are names that
 // the caller has dealt with already.
@@ -33,4 +33,4 @@ std::vector<Algorithm> describe(const Entries& entries, const Test& test) {
   return algorithms;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline base_layer

@@ -13,7 +13,7 @@
 #include "base/text.hpp"
 #include "sievekit/options.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline base_layer {
 namespace {
 
 using Value = boost::multiprecision::int512_t;
@@ -244,7 +244,7 @@ std::vector<u64> parse_number_list(std::string_view text) {
   return numbers;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline base_layer
 
 std::string sievekit::to_string(const WideSum& value) {
   using detail::u64;

@@ -6,7 +6,7 @@
 
 #include "kernels/types.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline base_layer {
 
 // Rejects what is negative, fractional, ambiguous or above 2^64 - 1.
 u64 parse_number(std::string_view text);
@@ -23,4 +23,4 @@ u64 parse_size(std::string_view text);
 // seconds.
 u64 parse_duration(std::string_view text);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline base_layer

@@ -8,7 +8,7 @@
 #include "base/errors.hpp"
 #include "kernels/types.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline base_layer {
 
 struct Point {
   u64 n;
@@ -27,4 +27,4 @@ inline std::vector<Point> sorted_points(std::span<const u64> numbers) {
   return points;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline base_layer

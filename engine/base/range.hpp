@@ -3,7 +3,7 @@
 #include <cassert>
 #include "base/math.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline base_layer {
 
 // The numbers from `first` to `last`, both included, so that the type's largest can be named. Empty if first >
 // last.
@@ -30,9 +30,9 @@ struct BasicRange {
     return {std::max(first, other.first), std::min(last, other.last)};
   }
   [[nodiscard]] constexpr BasicRange up_to(Word n) const { return *this & BasicRange{0, n}; }
-  [[nodiscard]] constexpr BasicRange below(Word n) const { return n == 0 ? BasicRange{1, 0} : up_to(n - 1); }
+  [[nodiscard]] constexpr BasicRange below(Word n) const { return n == 0 ? none() : up_to(n - 1); }
   [[nodiscard]] constexpr BasicRange above(Word n) const {
-    return n == kEnd ? BasicRange{1, 0} : *this & BasicRange{n + 1, kEnd};
+    return n == kEnd ? none() : *this & BasicRange{n + 1, kEnd};
   }
 
   // Up to `size` numbers (at least one), stopping at the ends of the type.
@@ -68,4 +68,4 @@ class Partition {
   u64 width_;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline base_layer

@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline base_layer {
 
 class Stopwatch {
  public:
@@ -13,4 +13,4 @@ class Stopwatch {
   Clock::time_point start_ = Clock::now();
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline base_layer

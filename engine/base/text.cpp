@@ -10,7 +10,7 @@
 #include "sievekit/options.hpp"
 
 namespace sievekit {
-namespace detail {
+namespace detail::inline base_layer {
 
 char* put_wide(char* out, u128 number) {
   constexpr u64 kEighteenDigits = 1'000'000'000'000'000'000;
@@ -69,7 +69,7 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   return boost::split(parts, text, [separator](char c) { return c == separator; });
 }
 
-}  // namespace detail
+}  // namespace detail::inline base_layer
 
 std::string to_string(uint128 value) { return detail::formatted("{}", value); }
 

@@ -10,7 +10,7 @@
 
 #include "kernels/types.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline base_layer {
 
 inline constexpr size_t kMaxDigits = 40;  // of a signed 128-bit number
 
@@ -41,4 +41,4 @@ std::string lower_case(std::string_view text);  // of ASCII letters only
 std::string_view trim(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline base_layer

@@ -5,7 +5,7 @@
 
 #include "kernels/types.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline base_layer {
 
 // The eight bytes from here on, which need not be aligned.
 inline u64 word_at(const void* bytes) {
@@ -14,4 +14,4 @@ inline u64 word_at(const void* bytes) {
   return word;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline base_layer

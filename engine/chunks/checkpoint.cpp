@@ -3,7 +3,7 @@
 #include "base/stopwatch.hpp"
 #include "chunks/dealer.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline chunks_layer {
 
 Options without_checkpoint(Options options) {
   options.checkpoint.clear();
@@ -29,4 +29,4 @@ void finish_chunks(const ChunkedJob& job, Ledger& ledger, const Options& options
   }
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline chunks_layer

@@ -4,7 +4,7 @@
 #include "chunks/fold.hpp"
 #include "kernels/floating_point.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline chunks_layer {
 
 // Those for the jobs that summarise a chunk and that merge.
 Options without_checkpoint(Options options);
@@ -19,10 +19,10 @@ Planned<Result> plan_with_checkpoint(Fold<Result> fold, const Options& options) 
   return {std::move(plan), [fold = std::move(fold), options] {
             const DefaultFloatMode float_mode;
             fold.check(options.checkpoint);
-            Ledger ledger(fold.chunks.range, options.checkpoint, fold.chunks.name, true, false);
+            Ledger ledger(fold.chunks.range, options.checkpoint, fold.chunks.name, {.resume = true});
             finish_chunks(fold.chunks, ledger, options);
             return fold.merge(ledger, without_checkpoint(options));
           }};
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline chunks_layer

@@ -9,7 +9,7 @@
 
 #include "base/range.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline chunks_layer {
 
 class Dealer {
  public:
@@ -52,4 +52,4 @@ class Dealer {
   double left_ = 0;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline chunks_layer

@@ -9,7 +9,7 @@
 #include "sievekit/options.hpp"
 #include "sievekit/plan.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline chunks_layer {
 
 struct ChunkedJob {
   std::string name;  // all that decides the results: only the same job can resume a journal
@@ -41,4 +41,4 @@ struct Fold {
   std::function<void(const std::string& journal_path)> check = [](const std::string& /*path*/) {};
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline chunks_layer

@@ -4,7 +4,7 @@
 #include "io/output/journal.hpp"
 #include "machine/paths.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline chunks_layer {
 
 Output late_output(Output output) {
   const bool is_file = !output.path.empty() && !is_written_in_place(output.path);
@@ -28,4 +28,4 @@ void try_late_output(const Output& output, const Layout& layout, const std::stri
   if (!is_written_in_place(output.path)) Sink::open(output, layout);
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline chunks_layer

@@ -3,7 +3,7 @@
 
 #include "io/output/sink.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline chunks_layer {
 
 // The output to open at the end. If the job was killed while it wrote, it goes on from there.
 Output late_output(Output output);
@@ -15,4 +15,4 @@ void check_apart(const Output& output, const std::string& journal_path);
 // the end.
 void try_late_output(const Output& output, const Layout& layout, const std::string& journal_path);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline chunks_layer

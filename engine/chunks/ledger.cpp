@@ -4,7 +4,7 @@
 
 #include "base/errors.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline chunks_layer {
 namespace {
 
 constexpr u64 kWordsRecord = 0;
@@ -14,10 +14,15 @@ constexpr u64 kWordsPerRecord = 4;
 
 }  // namespace
 
-Ledger::Ledger(Range range, const std::string& path, const std::string& job, bool resume, bool force)
+Ledger::Ledger(Range range, const std::string& path, const std::string& job, Earlier earlier)
     : range_(range), has_name_(!path.empty()), journal_(has_name_ ? Journal(path, path) : Journal()) {
   const std::string heading = "mpi " + job;  // also for a checkpoint
-  journal_.take_up(heading, resume, force, path, path) ? replay() : journal_.start(heading);
+  const bool is_taken_up = journal_.take_up(heading, earlier.resume, earlier.force, path, path);
+  if (is_taken_up) {
+    replay();
+  } else {
+    journal_.start(heading);
+  }
 }
 
 void Ledger::remove_journal() const {
@@ -97,4 +102,4 @@ std::vector<Range> Ledger::unfinished() const {
   return parts;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline chunks_layer

@@ -7,7 +7,7 @@
 #include "base/range.hpp"
 #include "io/output/journal.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline chunks_layer {
 
 using WordsVisitor = FunctionRef<void(std::span<const u64> words)>;
 
@@ -16,9 +16,15 @@ class Ledger {
   // `read` gives no more words at once.
   static constexpr size_t kMaxSliceWords = 4096;
 
-  // With an empty path, the journal is a temporary file. Otherwise `resume` takes the chunks that the file has
-  // of the same job, and `force` starts over.
-  Ledger(Range range, const std::string& path, const std::string& job, bool resume, bool force);
+  // What to do with a journal that is there already.
+  struct Earlier {
+    bool resume = false;  // take the chunks that it has of the same job
+    bool force = false;   // start over
+  };
+
+  // With an empty path, the journal is a temporary file.
+  Ledger(Range range, const std::string& path, const std::string& job, Earlier earlier);
+  explicit Ledger(Range range) : Ledger(range, "", "", Earlier{}) {}
 
   void remove_journal() const;
 
@@ -56,4 +62,4 @@ class Ledger {
   std::map<u64, Finished> finished_;  // by first number
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline chunks_layer

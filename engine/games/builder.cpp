@@ -1,9 +1,10 @@
 #include "games/builder.hpp"
 
+#include "base/array.hpp"
 #include "base/named.hpp"
 
 namespace sievekit {
-namespace detail {
+namespace detail::inline games_layer {
 namespace {
 
 std::unique_ptr<SgBuilder> open_auto_sg(Job& job, const RuleData& rule) {
@@ -11,13 +12,26 @@ std::unique_ptr<SgBuilder> open_auto_sg(Job& job, const RuleData& rule) {
 }
 
 constexpr std::array kAlgorithms{
-    SgAlgorithm{"auto", "vectorised, parallel over positions; stops at a proved period", open_auto_sg, true,
-                true},
-    SgAlgorithm{"baseline", "the classic table: mark every option, take the mex", open_baseline_sg, false,
-                false},
-    SgAlgorithm{"dfs", "memoised depth-first search", open_search_sg, false, false},
-    SgAlgorithm{"rare-baseline", "the scalar rare-value method, for octal games and Grundy's",
-                open_rare_baseline_sg, false, false},
+    SgAlgorithm{.name = "auto",
+                .summary = "vectorised, parallel over positions; stops at a proved period",
+                .open = open_auto_sg,
+                .uses_periods = true,
+                .threaded = true},
+    SgAlgorithm{.name = "baseline",
+                .summary = "the classic table: mark every option, take the mex",
+                .open = open_baseline_sg,
+                .uses_periods = false,
+                .threaded = false},
+    SgAlgorithm{.name = "dfs",
+                .summary = "memoised depth-first search",
+                .open = open_search_sg,
+                .uses_periods = false,
+                .threaded = false},
+    SgAlgorithm{.name = "rare-baseline",
+                .summary = "the scalar rare-value method, for octal games and Grundy's",
+                .open = open_rare_baseline_sg,
+                .uses_periods = false,
+                .threaded = false},
 };
 
 }  // namespace
@@ -28,12 +42,12 @@ const SgAlgorithm& sg_algorithm_named(std::string_view name) {
   return find_named(kAlgorithms, name, "Sprague-Grundy algorithm");
 }
 
-std::vector<u32> table_moves(const RuleData& rule, size_t size) {
+Array<u32> table_moves(const RuleData& rule, size_t size) {
   const std::vector<u64> moves = rule.moves_up_to(size - 1);
   return {moves.begin(), moves.end()};
 }
 
-}  // namespace detail
+}  // namespace detail::inline games_layer
 
 std::vector<Algorithm> sg_algorithms() {
   return detail::describe(detail::sg_registry(), [](const auto& /*any*/) { return true; });

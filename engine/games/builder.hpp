@@ -1,11 +1,12 @@
 // The interface of the algorithms that build Sprague-Grundy tables, and their registry.
 #pragma once
 
+#include "base/array.hpp"
 #include "games/rule.hpp"
 #include "games/value_table.hpp"
 #include "parallel/executor.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline games_layer {
 
 class SgBuilder {
  public:
@@ -40,7 +41,7 @@ std::unique_ptr<SgBuilder> open_subtraction_sg(Job& job, const RuleData& rule);
 std::unique_ptr<SgBuilder> open_octal_sg(Job& job, const RuleData& rule);
 
 // A subtraction game's moves that fit a table of this size.
-std::vector<u32> table_moves(const RuleData& rule, size_t size);
+Array<u32> table_moves(const RuleData& rule, size_t size);
 
 // The table as the classic programs hold it.
 inline std::span<u32> as_words(ValueTable& table, size_t known) {
@@ -74,7 +75,7 @@ class MexMarks {
   Pen pen() { return {stamps_.data(), stamp_}; }
 
  private:
-  std::vector<u32> stamps_;
+  Array<u32> stamps_;
   u32 stamp_ = 0;
 };
 
@@ -116,4 +117,4 @@ void for_each_heap(Job& job, size_t first, size_t end, const Body& body) {
   }
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline games_layer

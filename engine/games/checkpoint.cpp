@@ -3,7 +3,7 @@
 #include "base/errors.hpp"
 #include "io/words.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline games_layer {
 namespace {
 
 constexpr std::string_view kHeading = "sievekit sg checkpoint 1\n";
@@ -74,4 +74,4 @@ void SgCheckpoint::save(const ValueTable& table) {
   sync();
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline games_layer

@@ -10,7 +10,7 @@
 #include "games/value_table.hpp"
 #include "io/file.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline games_layer {
 
 class SgCheckpoint {
  public:
@@ -30,4 +30,4 @@ class SgCheckpoint {
   u64 heaps_ = 0;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline games_layer

@@ -1,7 +1,7 @@
 #include "games/closed_form.hpp"
 #include "base/errors.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline games_layer {
 
 u32 narrow_value(u64 value, u64 heap) {
   if (value > kMax32)
@@ -69,4 +69,4 @@ std::optional<u64> ClosedForm::first_in(Range heaps, u64 value) const {
   return static_cast<u64>(heap_after(count_below(heaps.first, value), value));
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline games_layer

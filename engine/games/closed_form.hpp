@@ -7,7 +7,7 @@
 
 #include "games/rule.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline games_layer {
 
 // Only a closed form reaches values beyond 32 bits. This throws ErrorKind::overflow for such a heap.
 u32 narrow_value(u64 value, u64 heap);
@@ -47,4 +47,4 @@ class ClosedForm {
   u64 run_;  // of equal values; 0 for the moves 1 and an even B
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline games_layer

@@ -117,16 +117,17 @@ class ColdHeaps {
     const u64 moves = rule_.max_moves(last_);
     const Footprint sieve = value_sieve_footprint(last_, moves);
     const u64 worthwhile = saturating_mul(last_ / kHeapsPerVector, moves) / tuning.thread_grain + 1;
-    const u64 spans = ceil_div(last_ + 1, tuning.has_least_grain() ? 1 : kSpanHeaps);
+    const u64 spans = ceil_div(last_ + 1, kSpanHeaps);
     const Footprint memory{sieve.shared + sieve.per_slot + kBytesPerMove * moves};
-    sieve_workers_ = job_.plan("a sieve for the value 0", {"sieve", spans}, memory,
-                               tuning.has_least_grain() ? kMaxThreads : worthwhile)
-                         .workers;
+    sieve_workers_ = job_.plan("a sieve for the value 0", {"sieve", spans}, memory, worthwhile).workers;
     job_.expect(last_ + 1);
   }
 
   void sieve(FunctionRef<void(std::span<const u64> bits)> visit) {
-    sieve_cold_heaps(job_, table_moves(rule_, last_ + 1), last_, sieve_workers_, visit);
+    const auto planner = [&](const SieveRequest& request) {
+      return plan_value_sieve(request, job_.tuning(), sieve_workers_);
+    };
+    sieve_cold_heaps(job_, table_moves(rule_, last_ + 1), last_, planner, visit);
   }
 
   void add_from_table(ColdBlocks& cold) {

@@ -7,7 +7,7 @@
 // The least period divides every other and has the same preperiod, so the first p that is proved is the least.
 #include "games/period.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline games_layer {
 
 namespace {
 
@@ -45,4 +45,4 @@ std::optional<Period> prove_period(const RuleData& rule, const ValueTable& table
   });
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline games_layer

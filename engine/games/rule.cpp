@@ -2,7 +2,7 @@
 
 #include "base/estimates.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline games_layer {
 
 std::vector<u64> RuleData::moves_up_to(u64 most) const {
   std::vector<u64> moves;
@@ -32,4 +32,4 @@ u64 RuleData::largest_take(u64 most) const {
   return largest;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline games_layer

@@ -6,7 +6,7 @@
 #include "base/range.hpp"
 #include "sievekit/sg.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline games_layer {
 
 // Appends an infinite set's moves up to `most`, ascending.
 using NamedSet = std::function<void(u64 most, std::vector<u64>& moves)>;
@@ -42,4 +42,4 @@ struct RuleData {
   }
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline games_layer

@@ -89,10 +89,10 @@ void make_room(std::vector<Range>& runs, Job& job, const std::string& path) {
   join_runs(runs);
   if (runs.size() < runs.capacity() / 2) return;
   const size_t capacity = 2 * runs.capacity() + 1024;
-  if (!job.fits(Footprint{capacity * sizeof(Range)}.total(1)))
+  if (!job.allowance().fits(Footprint{capacity * sizeof(Range)}.total(1)))
     fail(ErrorKind::memory,
          "{} has over {} separate moves, which is more than the memory budget of {} can hold", path,
-         runs.size(), size_text(job.budget()));
+         runs.size(), size_text(job.allowance().budget()));
   runs.reserve(capacity);
 }
 

@@ -1,6 +1,6 @@
 #include "games/shifts.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline games_layer {
 
 void Shifts::clear() {
   for (std::vector<u32>& list : bytes_) list.clear();
@@ -23,4 +23,4 @@ void Shifts::apply(const Kernels& kernels, const u64* source, Range distances, s
   }
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline games_layer

@@ -7,7 +7,7 @@
 #include "base/range.hpp"
 #include "kernels/kernels.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline games_layer {
 
 // The words that are done at a time. With the word before them, from which bits are shifted in, they fill
 // sixteen cache lines.
@@ -41,4 +41,4 @@ class Shifts {
   std::array<std::vector<u32>, 8> bytes_;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline games_layer

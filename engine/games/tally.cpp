@@ -1,11 +1,9 @@
 #include "games/tally.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline games_layer {
 
-// A vector may have twice the room that it uses.
 void ValueTally::make_room(size_t values) {
   if (values <= counts.size()) return;
-  charge.raise_to(2 * values * (sizeof counts[0] + sizeof first_heaps[0]));
   counts.resize(values);
   first_heaps.resize(values, kMax64);
 }
@@ -17,7 +15,7 @@ ValueTally tally_of(Job& job, const SgValues& values, u64 last) {
   const Partition parts({0, table.size() - 1}, kHeapsPerTask);
   const unsigned workers = table.width() > sizeof(u16) ? 1 : values.workers();
   PerWorker<ValueTally> tallies(workers);
-  execute(job, {"counting", workers, {}, {{"count the values", parts.count()}}}, [&](const Task& task) {
+  execute_part(job, workers, {"count the values", parts.count()}, [&](const Task& task) {
     ValueTally& own = tallies.get(task.worker);
     const Range heaps = parts[task.index];
     table.visit([&](const auto* value) {
@@ -46,4 +44,4 @@ ValueTally tally_of(Job& job, const SgValues& values, u64 last) {
   return all;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline games_layer

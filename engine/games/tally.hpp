@@ -1,15 +1,15 @@
 #pragma once
 
+#include "base/array.hpp"
 #include "games/octal/sparse_space.hpp"
 #include "games/values.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline games_layer {
 
 // How often each value occurs on even and on odd heaps, and where it does first.
 struct ValueTally {
   CountsByParity counts;
-  std::vector<u64> first_heaps;
-  Charge charge;
+  Array<u64> first_heaps;
 
   void make_room(size_t values);
 };
@@ -17,4 +17,4 @@ struct ValueTally {
 // For heaps 0 to `last` of a finished table.
 ValueTally tally_of(Job& job, const SgValues& values, u64 last);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline games_layer

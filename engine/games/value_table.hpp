@@ -3,7 +3,7 @@
 
 #include "machine/buffer.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline games_layer {
 
 // The bytes that it takes to hold the values below `bound`.
 constexpr size_t width_for(u64 bound) { return bound <= 1U << 8 ? 1 : bound <= 1U << 16 ? 2 : 4; }
@@ -61,4 +61,4 @@ class ValueTable {
   size_t width_ = 1;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline games_layer

@@ -3,7 +3,7 @@
 #include "base/errors.hpp"
 #include "games/period.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline games_layer {
 namespace {
 
 constexpr u64 kProbedHeaps = 4096;
@@ -43,7 +43,7 @@ void SgValues::plan_outlook() {
   while (!period_ && next_last() <= kProbedHeaps && table_.size() <= last_) take_step();
   if (period_) return;
   for (const u64 last : {last_, std::min(last_, kDefaultPeriodLimit)}) {
-    if (last <= kLastHeap && job_.fits(footprint(last).total(1))) return plan(last);
+    if (last <= kLastHeap && job_.allowance().fits(footprint(last).total(1))) return plan(last);
   }
 }
 
@@ -61,21 +61,20 @@ Footprint SgValues::footprint(u64 last) const {
 // may then use fewer workers.
 void SgValues::plan(u64 last) {
   const Footprint memory = footprint(last);
-  if (last > kLastHeap || !job_.fits(memory.total(1))) {
+  if (last > kLastHeap || !job_.allowance().fits(memory.total(1))) {
     // The need that is named is that of the whole job, since no period may come to end it sooner.
     const u64 goal = std::max(last, std::min(last_, kLastHeap));
     const std::string what = formatted(
         "a table of {} up to heap {}{}", rule_.name, goal,
         seeks_period_ && table_.size() != 0 ? formatted(" ({} heaps prove no period)", table_.size()) : "");
-    job_.require(footprint(goal).total(1), what);
+    job_.allowance().require(footprint(goal).total(1), what);
     fail(ErrorKind::memory, "{} is too long: tables end at heap {}", what, kLastHeap);
   }
   const Tuning& tuning = job_.tuning();
   const u64 heaps = saturating_sub(last + 1, table_.size());
   const u64 moves =
       rule_.is_subtraction() ? rule_.max_moves(last) : rule_.reducing.size() + last * rule_.splitting.size();
-  const u64 worthwhile =
-      tuning.has_least_grain() ? kMaxThreads : saturating_mul(heaps, moves) / tuning.thread_grain * 2;
+  const u64 worthwhile = saturating_mul(heaps, moves) / tuning.thread_grain * 2;
   const u64 wanted = std::max(algorithm_.threaded ? worthwhile : 1, user_workers_);
   const char* const method = seeks_period_ ? "a table of mexes, until it proves a period" : "a table of mexes";
   workers_ = job_.plan([&](const Resources& machine) {
@@ -121,14 +120,14 @@ u64 SgValues::next_last() const {
 
 Range SgValues::grow() {
   if (closed_form_) {
-    const Range rest = handed_out_ == 0 ? Range{0, last_} : Range{1, 0};
+    const Range rest = handed_out_ == 0 ? Range{0, last_} : Range::none();
     handed_out_ = kMax64;
     return rest;
   }
   open_checkpoint();
   if (!period_ && table_.size() <= last_ && handed_out_ == table_.size()) take_step();
   if (checkpoint_) checkpoint_->save(table_);
-  if (handed_out_ == table_.size()) return {1, 0};
+  if (handed_out_ == table_.size()) return Range::none();
   if (!period_ && table_.size() > searched_) seek_period_if_due();  // restored values may prove one
   const Range known{handed_out_, period_ ? last_ : table_.size() - 1};
   handed_out_ = table_.size();
@@ -167,4 +166,4 @@ void SgValues::copy(Range heaps, u32* out) const {
   }
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline games_layer

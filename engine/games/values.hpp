@@ -7,7 +7,7 @@
 #include "games/closed_form.hpp"
 #include "parallel/planned.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline games_layer {
 
 // Heaps are 32-bit in the builders.
 inline constexpr u64 kLastHeap = kMax32 - 65536;
@@ -81,4 +81,4 @@ class SgValues {
   std::optional<ClosedForm> closed_form_;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline games_layer

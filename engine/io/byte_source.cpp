@@ -1,6 +1,6 @@
 #include "io/byte_source.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 
 ByteSource source_of(int descriptor, const std::string& name) {
   return [=](std::span<char> buffer) { return read_some(descriptor, buffer, name); };
@@ -37,4 +37,4 @@ File copy_to_temporary(const ByteSource& source) {
   return file;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

@@ -7,7 +7,7 @@
 
 #include "io/file.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 
 // Reads what there is, up to the buffer's size, and returns 0 at the end.
 using ByteSource = std::function<size_t(std::span<char> buffer)>;
@@ -20,4 +20,4 @@ std::string peek(ByteSource& source, size_t size);
 
 File copy_to_temporary(const ByteSource& source);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

@@ -12,7 +12,7 @@
 #include "machine/paths.hpp"
 #include "parallel/job.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 namespace {
 
 std::atomic<u64> written_bytes = 0;
@@ -168,4 +168,4 @@ bool File::is_at_its_path() const {
   return named && own && named->identity == own->identity;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

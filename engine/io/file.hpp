@@ -8,7 +8,7 @@
 #include <string_view>
 #include "machine/files.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 
 // Follows links; nothing if there is no such file.
 std::optional<FileStatus> status_of(const std::string& path);
@@ -77,4 +77,4 @@ class File {
   std::shared_ptr<void> lock_;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

@@ -9,7 +9,7 @@
 #include "io/output/journal.hpp"
 #include "io/output/sink.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 namespace {
 
 struct NamedFormat {
@@ -192,4 +192,4 @@ std::string describe_pattern(const Pattern& pattern) {
   return formatted("{} residue {} mod {}", words, pattern.residue(), pattern.modulus());
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

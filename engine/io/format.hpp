@@ -9,7 +9,7 @@
 #include "io/compression/kinds.hpp"
 #include "sievekit/output.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 
 enum class Format { text, csv, tsv, json, jsonl, bfile, raw32, raw64, npy, primes };
 
@@ -60,4 +60,4 @@ void refuse_if_too_large(Format format, u128 largest);
 // A pattern in the heading of a journal, with a space before it.
 std::string describe_pattern(const Pattern& pattern);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

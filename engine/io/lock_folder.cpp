@@ -6,7 +6,7 @@
 #include "machine/platform.hpp"
 #include "machine/system_files.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 
 LockFolder::LockFolder(const std::string& path, const std::string& busy)
     : folder_(path + ".lock"),
@@ -54,4 +54,4 @@ void LockFolder::leave() const noexcept {
   platform::remove_empty_folder(folder_);  // it stays if another contender is in it
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

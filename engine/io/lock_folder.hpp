@@ -7,7 +7,7 @@
 
 #include <string>
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 
 class LockFolder {
  public:
@@ -28,4 +28,4 @@ class LockFolder {
   std::string own_name_;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

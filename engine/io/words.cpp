@@ -3,7 +3,7 @@
 #define XXH_INLINE_ALL  // one shared library fewer to load and to ship
 #include <xxhash.h>
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 
 u64 checksum(std::string_view bytes, u64 seed) {
   return XXH3_64bits_withSeed(bytes.empty() ? "" : bytes.data(), bytes.size(), seed);
@@ -19,4 +19,4 @@ void RunningChecksum::add(std::string_view bytes) {
 
 u64 RunningChecksum::value() const { return XXH3_64bits_digest(state_.get()); }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

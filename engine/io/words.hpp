@@ -12,7 +12,7 @@
 #include "base/word_at.hpp"
 #include "kernels/types.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 
 using Words = std::vector<u64>;
 
@@ -51,4 +51,4 @@ std::optional<std::array<u64, kWords>> unseal(std::string_view bytes, u64 seed =
   return words;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

@@ -2,7 +2,7 @@
 
 #include <new>
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline machine_layer {
 namespace {
 
 constexpr u64 kCacheLine = 64;
@@ -69,4 +69,4 @@ void advise_huge_pages(void* memory, size_t bytes) {
     platform::ask_for_huge_pages(memory, round_down(bytes, kHugePage));
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline machine_layer

@@ -17,7 +17,7 @@
 #include "base/memory_account.hpp"
 #include "machine/platform.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline machine_layer {
 
 struct Free {
   size_t padding = 0;  // how far before the memory its block begins
@@ -42,8 +42,8 @@ u64 appended_size(u64 bytes);
 // Asks for huge pages under memory that has not been written yet.
 void advise_huge_pages(void* memory, size_t bytes);
 
-template <class T>
-void reserve_pages(std::vector<T>& items, size_t count) {
+template <class T, class Allocator>
+void reserve_pages(std::vector<T, Allocator>& items, size_t count) {
   items.reserve(count);
   advise_huge_pages(items.data(), items.capacity() * sizeof(T));
 }
@@ -121,4 +121,4 @@ using Bytes = Appender<char>;
 
 inline std::string_view view(const Bytes& bytes) { return {bytes.span().data(), bytes.size()}; }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline machine_layer

@@ -8,7 +8,7 @@
 #include "base/text.hpp"
 #include "machine/system_files.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline machine_layer {
 namespace {
 
 struct Group {
@@ -79,4 +79,4 @@ u64 cgroup_free_tasks(const std::string& root) {
   return free;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline machine_layer

@@ -6,11 +6,11 @@
 
 #include "kernels/types.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline machine_layer {
 
 // These return kMax64 where there is no limit. `root` stands before /proc and /sys, for tests.
 u64 cgroup_cores(const std::string& root = "");
 u64 cgroup_free_memory(const std::string& root = "");
 u64 cgroup_free_tasks(const std::string& root = "");
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline machine_layer

@@ -5,7 +5,7 @@
 #include "base/formatted.hpp"
 #include "machine/system_files.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline machine_layer {
 
 namespace {
 
@@ -48,4 +48,4 @@ std::string cpu_name_in(std::string_view cpuinfo) {
   return name.empty() ? "unknown" : std::string(name);
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline machine_layer

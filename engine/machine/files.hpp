@@ -12,7 +12,7 @@
 
 #include "kernels/types.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline machine_layer {
 
 inline constexpr int kStandardInput = 0;
 inline constexpr int kStandardOutput = 1;
@@ -95,4 +95,4 @@ void widen_pipe(int descriptor);
 void start_writeback(int descriptor, u64 offset, u64 size);
 
 }  // namespace platform
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline machine_layer

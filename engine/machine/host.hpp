@@ -5,7 +5,7 @@
 
 #include "kernels/types.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline machine_layer {
 
 struct Host {
   std::string name;
@@ -18,4 +18,4 @@ struct Host {
 
 Host describe_host();
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline machine_layer

@@ -22,7 +22,7 @@ Machine machine() {
 }
 
 Setup setup(const Options& options) {
-  const Tuning tuning = tuning_for(options);
+  const Tuning tuning = Tuning::of(options);
   return {kernels_named(options.isa).name, tuning.processor->name, tuning.tile_bytes, tuning.block_bytes};
 }
 

@@ -5,7 +5,7 @@
 #include "machine/cgroup.hpp"
 #include "machine/platform.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline machine_layer {
 
 const Kernels& kernels_named(std::string_view name) {
   const auto sets = supported_kernels();
@@ -32,4 +32,4 @@ u64 free_memory() {
   return std::min({platform::available_memory(), cgroup_free_memory(), platform::free_address_space()});
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline machine_layer

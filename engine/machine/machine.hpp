@@ -5,7 +5,7 @@
 #include "kernels/kernels.hpp"
 #include "machine/topology.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline machine_layer {
 
 // Work that needs no more than this does not ask the system what is free, which would take longer than it does.
 inline constexpr u64 kSmallMemory = 32 * kMiB;
@@ -22,4 +22,4 @@ unsigned usable_cores();
 // Bytes that this process can take without swapping or passing a cgroup or resource limit.
 u64 free_memory();
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline machine_layer

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline machine_layer {
 
 inline std::filesystem::path native_path(std::string_view text) {
   return std::u8string(text.begin(), text.end());
@@ -17,4 +17,4 @@ inline std::string path_text(const std::filesystem::path& path) {
   return {text.begin(), text.end()};
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline machine_layer

@@ -10,7 +10,7 @@
 
 #include "kernels/types.hpp"
 
-namespace sievekit::detail::platform {
+namespace sievekit::detail::inline machine_layer::platform {
 
 // The hardware threads on which the calling thread may run, ascending.
 std::vector<unsigned> allowed_cpus();
@@ -55,4 +55,4 @@ void free_block(void* memory);
 // For whole huge pages that have not been written yet.
 void ask_for_huge_pages(void* memory, size_t bytes);
 
-}  // namespace sievekit::detail::platform
+}  // namespace sievekit::detail::inline machine_layer::platform

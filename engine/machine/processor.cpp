@@ -2,7 +2,7 @@
 
 #include "base/math.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline machine_layer {
 namespace {
 
 // Zen 3's prices are measured, and Zen 4 and Zen 5 borrow them. On Zen 5 a tile of 32 KiB is about 9% faster at
@@ -55,4 +55,4 @@ const Processor& Processor::detected() {
 #endif
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline machine_layer

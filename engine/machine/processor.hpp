@@ -6,7 +6,7 @@
 
 #include "kernels/isa/cpuid.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline machine_layer {
 
 struct Processor {
   const char* name;
@@ -25,4 +25,4 @@ struct Processor {
   static const Processor& detected();
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline machine_layer

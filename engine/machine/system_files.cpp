@@ -6,7 +6,7 @@
 #include "base/text.hpp"
 #include "machine/files.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline machine_layer {
 
 std::string read_system_file(const std::string& path) {
   const int file = platform::open_file(path, OpenMode::read);
@@ -33,4 +33,4 @@ std::optional<u64> leading_number(std::string_view text) {
   return value;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline machine_layer

@@ -7,7 +7,7 @@
 
 #include "kernels/types.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline machine_layer {
 
 // The first 8 KiB of a file, or nothing.
 std::string read_system_file(const std::string& path);
@@ -17,4 +17,4 @@ std::string_view field(std::string_view text, std::string_view key);
 
 std::optional<u64> leading_number(std::string_view text);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline machine_layer

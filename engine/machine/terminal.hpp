@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace sievekit::detail::platform {
+namespace sievekit::detail::inline machine_layer::platform {
 
 // Without the program's own name. On Windows they are made UTF-8.
 std::vector<std::string> program_arguments(int argc, const char* const* argv);
@@ -29,4 +29,4 @@ void handle_signals(void (*handler)(Signal));
 
 void end_by_signal(Signal signal);
 
-}  // namespace sievekit::detail::platform
+}  // namespace sievekit::detail::inline machine_layer::platform

@@ -12,7 +12,7 @@
 
 #endif
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline machine_layer {
 
 #ifdef SIEVEKIT_WITH_HWLOC
 
@@ -112,4 +112,4 @@ std::vector<unsigned> Topology::cpus(bool cores_first) const {
   return ordered;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline machine_layer

@@ -8,7 +8,7 @@
 
 #include "kernels/types.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline machine_layer {
 
 // The bytes of L1 data, L2 and L3 cache; 0 if unknown.
 using Caches = std::array<u64, 3>;
@@ -53,4 +53,4 @@ class Topology {
   bool mixed_cores_ = false;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline machine_layer

@@ -7,7 +7,7 @@
 #include "kernels/kernels.hpp"
 #include "machine/machine.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline machine_layer {
 
 Tuning Tuning::for_caches(const Processor& processor, const Caches& caches, u64 tile_bytes, u64 block_bytes) {
   if (tile_bytes == 0) {
@@ -46,4 +46,9 @@ const Tuning& Tuning::detected() {
   return tuning;
 }
 
-}  // namespace sievekit::detail
+Tuning Tuning::of(const Options& options) {
+  if (options.tile_bytes == 0 && options.block_bytes == 0) return detected();
+  return for_caches(Processor::detected(), core_caches(), options.tile_bytes, options.block_bytes);
+}
+
+}  // namespace sievekit::detail::inline machine_layer

@@ -1,12 +1,11 @@
-// The sizes that fit the sieves to the caches. They never change a
-// result. Tests shrink the sizes, to bring every edge within reach of a simple oracle.
+// The sizes that fit the sieves to the caches. They never change a result.
 #pragma once
 
 #include "machine/processor.hpp"
 #include "machine/topology.hpp"
 #include "sievekit/options.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline machine_layer {
 
 // A pre-sieve buffer costs as much as crossing off the multiples of a prime near here.
 inline constexpr u32 kPresieveLimit = 200;
@@ -22,13 +21,6 @@ struct Tuning {
   u32 bucket_size;     // the multiples that a block's buckets hold, over all workers
   const Processor* processor = &Processor::detected();
 
-  // Sizes that the planner chooses for itself when they are 0.
-  u32 wheel = 0;          // a primorial
-  u64 window = 0;         // the numbers in one window
-  u32 sieving_limit = 0;  // how far `sieve` sieves before it tests the survivors
-
-  u64 formula_limit = 0;  // y in the prime-counting formula, or K in the sums of arithmetic functions
-
   // Numbers below which one more thread costs more to start than it saves.
   u64 thread_grain = 10'000'000;
 
@@ -36,15 +28,12 @@ struct Tuning {
   u32 narrow_values = 65536;  // values below this are worked in 16 bits
   u32 quiet_heaps = 1024;     // so many heaps without a rare value make it worth running ahead
   u64 plain_heaps = 20;       // for each value: so many heaps have too few splits for a vector search to pay
-  u32 sg_span_words = 0;      // the value sieve's span; 0 for the planner's choice
 
   // Derives the rest from two sizes, either of which may be 0 to follow the caches. Rejects unusable ones.
   static Tuning for_caches(const Processor& processor, const Caches& caches, u64 tile_bytes = 0,
                            u64 block_bytes = 0);
   static const Tuning& detected();
-
-  // Then no piece of work is too small to be shared.
-  [[nodiscard]] bool has_least_grain() const { return thread_grain == 1; }
+  static Tuning of(const Options& options);  // on this machine
 
   [[nodiscard]] u32 tile_rows() const { return 8 * tile_bytes; }
   [[nodiscard]] u32 block_rows() const { return 8 * block_bytes; }
@@ -55,8 +44,4 @@ struct Tuning {
   [[nodiscard]] u32 max_block_rows() const { return block_rows() + block_rows() / 4; }
 };
 
-// The sizes for a job with these options. It has an object file to itself, so that the tests can link their
-// own.
-Tuning tuning_for(const Options& options);
-
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline machine_layer

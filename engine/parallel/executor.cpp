@@ -4,7 +4,7 @@
 
 #include "parallel/phase.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline parallel_layer {
 namespace {
 
 Order order_for(const Consumer* consumer) {
@@ -41,6 +41,10 @@ bool PhaseWork::perform(Step step, unsigned worker) const {
   return true;
 }
 
+void execute_part(Job& job, unsigned workers, const Phase& phase, RunTask run) {
+  execute(job, {.workers = workers, .phases = {phase}}, run);
+}
+
 bool execute(Job& job, const Stage& stage, RunTask run, const Consumer* consumer) {
   assert(stage.workers >= 1);
   for (u64 round = 0; round < stage.rounds; ++round) {
@@ -54,4 +58,4 @@ bool execute(Job& job, const Stage& stage, RunTask run, const Consumer* consumer
   return true;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline parallel_layer

@@ -9,7 +9,7 @@
 #include "parallel/job.hpp"
 #include "parallel/per_worker.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline parallel_layer {
 
 struct Task {
   u64 round;
@@ -36,6 +36,10 @@ struct Consumer {
 // Runs every task of a stage, and returns false if the consumer stopped it. A task that has been handed out
 // always runs.
 bool execute(Job& job, const Stage& stage, RunTask run, const Consumer* consumer = nullptr);
+
+// Runs a phase that prepares or concludes a stage, on that stage's workers and within its memory. It has no
+// choice in it, and its size may depend on what has been found so far.
+void execute_part(Job& job, unsigned workers, const Phase& phase, RunTask run);
 
 // Calls run(slots, consumer) with a Slot object in each slot, which keeps its memory from one task to the next.
 // With `writes_later`, each slot's write() is its finishing step.
@@ -72,4 +76,4 @@ struct StageTasks {
   }
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline parallel_layer

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline parallel_layer {
 
 // One T for each worker, made by the worker that first needs it, so that its memory is near that core.
 template <class T>
@@ -49,4 +49,4 @@ class PerWorker {
   std::optional<T> first_;  // in place, so that a job with one worker allocates nothing
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline parallel_layer

@@ -4,7 +4,7 @@
 #include "parallel/executor.hpp"
 #include "parallel/schedule.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline parallel_layer {
 
 class PhaseWork {
  public:
@@ -38,4 +38,4 @@ class PhaseWork {
 // thread or waits for one.
 void run_on_workers(PhaseWork& work);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline parallel_layer

@@ -1,7 +1,7 @@
 #include "parallel/plan.hpp"
 #include "base/memory_account.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline parallel_layer {
 namespace {
 
 // Planners leave out buffers of a fixed size that is well below this.
@@ -53,4 +53,4 @@ u64 Stage::tasks() const {
   return saturating_mul(in_round, rounds) - spare_tasks;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline parallel_layer

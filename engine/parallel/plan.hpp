@@ -16,7 +16,7 @@
 #include "base/math.hpp"
 #include "machine/tuning.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline parallel_layer {
 
 // The blocked sieve's time for a number below 1e10, which turns an amount of work into a time.
 inline constexpr double kNanosecondsPerNumber = 0.16;
@@ -102,4 +102,4 @@ struct Stage {
   [[nodiscard]] double likely_nanoseconds() const;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline parallel_layer

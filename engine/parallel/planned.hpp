@@ -9,7 +9,7 @@
 
 #include "parallel/job.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline parallel_layer {
 
 template <class Result>
 using Work = std::function<Result()>;
@@ -48,4 +48,4 @@ auto work_of(Arguments&&... arguments) {
   return [runner = std::make_shared<Runner>(std::forward<Arguments>(arguments)...)] { return runner->run(); };
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline parallel_layer

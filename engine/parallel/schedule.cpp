@@ -2,7 +2,7 @@
 
 #include <cassert>
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline parallel_layer {
 
 Schedule::Schedule(u64 tasks, u64 local_tasks, unsigned nodes, Order order, unsigned slots, Wavefront wavefront)
     : tasks_(tasks), order_(order), slots_(order == Order::none ? 1 : slots), first_local_(tasks) {
@@ -68,4 +68,4 @@ void Schedule::complete(Step step) {
   while (freed_ < consumed_ && slots_[slot_of(freed_)] == Slot::free) ++freed_;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline parallel_layer

@@ -8,7 +8,7 @@
 #include "base/range.hpp"
 #include "parallel/wavefront.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline parallel_layer {
 
 enum class Order {
   none,        // the tasks only run
@@ -60,4 +60,4 @@ class Schedule {
   bool ended_early_ = false;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline parallel_layer

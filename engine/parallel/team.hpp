@@ -6,7 +6,7 @@
 
 #include "base/function_ref.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline parallel_layer {
 
 class Team {
  public:
@@ -33,4 +33,4 @@ class Team {
   [[maybe_unused]] bool inherit_ = false;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline parallel_layer

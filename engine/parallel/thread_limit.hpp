@@ -4,9 +4,9 @@
 
 #include "kernels/types.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline parallel_layer {
 
 // As many of `wanted` threads, with the caller's, as `ulimit -u` and the cgroup's pids.max allow.
 u64 startable_threads(u64 wanted);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline parallel_layer

@@ -7,7 +7,7 @@
 #include "base/function_ref.hpp"
 #include "kernels/types.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline parallel_layer {
 
 // Lets tasks do one step each in their own order, such as adding to a running total. Waiting cannot deadlock,
 // because the executor hands tasks out in order: every earlier one is already running.
@@ -24,4 +24,4 @@ class Turns {
   std::exception_ptr failure_;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline parallel_layer

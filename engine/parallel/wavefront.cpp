@@ -1,7 +1,7 @@
 #include "parallel/wavefront.hpp"
 #include <cassert>
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline parallel_layer {
 
 WavefrontOrder::WavefrontOrder(Wavefront shape, u64 tasks, unsigned slots)
     : shape_(shape), row_count_(shape.rows_in(tasks)), rows_(slots) {
@@ -39,4 +39,4 @@ void WavefrontOrder::complete(u64 task) {
   if (const u64 next = top_++ + rows_.size(); next < row_count_) release(next);
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline parallel_layer

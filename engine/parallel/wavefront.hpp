@@ -5,7 +5,7 @@
 
 #include "parallel/plan.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline parallel_layer {
 
 class WavefrontOrder {
  public:
@@ -36,4 +36,4 @@ class WavefrontOrder {
   u64 ready_tasks_ = 0;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline parallel_layer

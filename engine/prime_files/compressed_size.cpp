@@ -7,7 +7,7 @@
 #include "io/compression/codecs.hpp"
 #include "primes/sieve_run.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 
 u64 likely_compressed_bytes(const PrimeRows& encoder, const Pattern& pattern, Frame frame, Range range,
                             u64 file_bytes) {
@@ -38,4 +38,4 @@ u64 likely_compressed_bytes(const PrimeRows& encoder, const Pattern& pattern, Fr
   return ceil_div(packed * kRowsInSizeUnit * (100 + kMarginInPercent), rows * 100);
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

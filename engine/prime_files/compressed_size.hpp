@@ -3,7 +3,7 @@
 
 #include "io/rows/prime_rows.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 
 // Somewhat more than the compressed bytes of kRowsInSizeUnit rows, anywhere in the range, in files of up to
 // `file_bytes`.
@@ -11,4 +11,4 @@ inline constexpr u64 kRowsInSizeUnit = 16;
 u64 likely_compressed_bytes(const PrimeRows& encoder, const Pattern& pattern, Frame frame, Range range,
                             u64 file_bytes);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

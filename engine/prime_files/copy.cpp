@@ -4,7 +4,7 @@
 #include "io/output/plan_output.hpp"
 #include "prime_files/listing.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 namespace {
 
 constexpr u64 kCopiedBitmapBytes = 8 * blocks::kBitmapBytes;  // in each task
@@ -169,4 +169,4 @@ void copy_rows(Readers readers, WideRange range, const Output& output, const Opt
   writer.finish();
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

@@ -4,7 +4,7 @@
 #include "prime_files/list_writer.hpp"
 #include "prime_files/stored.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 
 // The rows that some files have in the range `stored`, as the first of a list of the range `whole`.
 class Copy {
@@ -49,4 +49,4 @@ class Copy {
 // Writes the rows that lie in `range`.
 void copy_rows(Readers readers, WideRange range, const Output& output, const Options& options);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

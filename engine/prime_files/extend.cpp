@@ -3,7 +3,7 @@
 #include "base/errors.hpp"
 #include "prime_files/copy.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 namespace {
 
 // An interrupted extension always goes on.
@@ -96,4 +96,4 @@ Work<void> plan_extension(Job& job, const PrimeReader& reader, WideRange held, u
   return plan_verification(job, reader, held);
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

@@ -3,9 +3,9 @@
 
 #include "prime_files/stored.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 
 // The file covers `held`, and is to reach `stop`. The reader must outlive the work.
 Work<void> plan_extension(Job& job, const PrimeReader& reader, WideRange held, u128 stop);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

@@ -73,7 +73,7 @@ BasicPrimeFile<Number>::BasicPrimeFile(std::shared_ptr<const PrimeReader> reader
   if (held.empty()) check_file(*reader_, {.threads = 1});  // which names the fault
   const std::optional<Manifest>& manifest = reader_->manifest();
   const std::optional<WideRange> stored = manifest ? manifest->range : origin.stored_range;
-  const WideRange range = stored.value_or(rows == 0 ? WideRange{1, 0} : held);
+  const WideRange range = stored.value_or(rows == 0 ? WideRange::none() : held);
   if (std::max(range.last, std::ranges::max(last_row)) > ~Number{0})
     fail(ErrorKind::overflow, "{} reaches beyond 2^64-1; open it as a wide file", origin.path);
   const u64 bytes = origin.status.is_regular() ? origin.status.size : origin.plain_bytes;

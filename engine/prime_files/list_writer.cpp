@@ -1,6 +1,6 @@
 #include "prime_files/list_writer.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 
 ListEncoding::ListEncoding(const Job& job, Form form, const Pattern& pattern, u128 bound, u64 first_index)
     : frame_(job.frame()),
@@ -65,4 +65,4 @@ void ListWriter::abandon() {
   std::visit([](auto& writer) { writer.abandon(); }, writer_);
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

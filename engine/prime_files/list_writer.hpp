@@ -5,7 +5,7 @@
 #include "prime_files/blocks/block_writer.hpp"
 #include "primes/sieve_run.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 
 // What can be said of a list's bytes before its output is opened. Ranges are in the job's frame.
 class ListEncoding {
@@ -57,4 +57,4 @@ class ListWriter {
   Writer writer_;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

@@ -4,7 +4,7 @@
 #include "base/estimates.hpp"
 #include "primes/sieve_run.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 namespace {
 
 [[noreturn]] void refuse_u32() {
@@ -26,7 +26,7 @@ u128 bound_on_members(const wide::Listing& listing) {
 
 wide::Listing with_exact_stop(const wide::Listing& listing, const Options& options) {
   if (!listing.count) return listing;
-  if (*listing.count == 0) return {1, 0};
+  if (*listing.count == 0) return {.start = 1, .stop = 0};
   const u128 before = listing.start == 0 ? 0 : listing.start - 1;
   const u128 stop = listing.stop <= kMax64 ? nth_prime_after(*listing.count, static_cast<u64>(before), options)
                                            : wide::nth_prime_after(*listing.count, before, options);
@@ -48,4 +48,4 @@ void count_that_it_fits_u32(const wide::Listing& listing, const Options& options
   if (wide::count_matches(listing.pattern, listing.start, kMax32, options) < listing.count) refuse_u32();
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

@@ -3,7 +3,7 @@
 
 #include "primes/parts.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 
 inline constexpr u64 kFirstPrimeAbove32Bits = (u64{1} << 32) + 15;
 
@@ -18,4 +18,4 @@ wide::Listing with_exact_stop(const wide::Listing& listing, const Options& optio
 bool is_known_to_fit_u32(const wide::Listing& listing);
 void count_that_it_fits_u32(const wide::Listing& listing, const Options& options);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

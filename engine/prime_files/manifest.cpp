@@ -9,7 +9,7 @@
 #include "io/words.hpp"
 #include "sievekit/options.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 namespace {
 
 constexpr const char* kManifestVersion = "sievekit manifest 1";
@@ -97,4 +97,4 @@ std::optional<Manifest> read_manifest(const std::string& part_path) {
   fail(ErrorKind::bad_data, "it is damaged, or of a later version");
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

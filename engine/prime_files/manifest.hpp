@@ -7,7 +7,7 @@
 
 #include "base/range.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 
 struct Manifest {
   // Number `index` of `count`, from 1.
@@ -34,4 +34,4 @@ void write_manifest(const std::string& part_path, const Manifest& manifest);
 // Nothing if the part has none. Throws ErrorKind::bad_data if it is damaged.
 std::optional<Manifest> read_manifest(const std::string& part_path);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

@@ -3,7 +3,7 @@
 #include "base/errors.hpp"
 #include "prime_files/copy.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 namespace {
 
 // Otherwise its range is only its first row to its last.
@@ -59,7 +59,7 @@ void check_outer_end(const MergedPart& part, WideRange firsts, const char* which
 }  // namespace
 
 WideRange whole_range_of(std::span<const MergedPart> parts) {
-  WideRange whole{1, 0};
+  WideRange whole = WideRange::none();
   const auto include = [&](WideRange range) {
     if (range.empty()) return;
     whole =
@@ -103,4 +103,4 @@ void merge_parts(std::span<const MergedPart> parts, WideRange wanted, const Outp
   copy_rows(readers, wanted, output, options);
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

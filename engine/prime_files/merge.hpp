@@ -3,7 +3,7 @@
 
 #include "prime_files/stored.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 
 struct MergedPart {
   const PrimeReader* reader;
@@ -17,4 +17,4 @@ WideRange whole_range_of(std::span<const MergedPart> parts);
 void merge_parts(std::span<const MergedPart> parts, WideRange wanted, const Output& output,
                  const Options& options);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

@@ -4,7 +4,7 @@
 #include "base/errors.hpp"
 #include "sievekit/wide.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 namespace {
 
 [[noreturn]] void refuse_extra(const PrimeReader& reader, u128 n, const std::string& cause) {
@@ -160,4 +160,4 @@ std::optional<u128> first_match_in(WideRange firsts, const Pattern& pattern) {
   return found;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

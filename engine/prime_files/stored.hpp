@@ -4,7 +4,7 @@
 #include "prime_files/reading/reader.hpp"
 #include "primes/sieve_run.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 
 // The files are in order, and hold matches of one pattern.
 using Readers = std::span<const PrimeReader* const>;
@@ -78,4 +78,4 @@ Work<void> plan_verification(Job& job, const PrimeReader& reader, WideRange rang
 // The first member of the first match that begins in `firsts`, by sieving.
 std::optional<u128> first_match_in(WideRange firsts, const Pattern& pattern);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

@@ -1,4 +1,6 @@
 // From the sieve to an Output: one file, or numbered files, of a range or of its first so many matches.
+#include "prime_files/write.hpp"
+
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "io/output/journal.hpp"
@@ -12,7 +14,7 @@
 #include "primes/parts.hpp"
 
 namespace sievekit {
-namespace detail {
+namespace detail::inline prime_files_layer {
 namespace {
 
 // Numbered files that are finished have no journal to tell their edition. Those of the first have no manifests.
@@ -190,7 +192,12 @@ class ListJob {
 };
 
 }  // namespace
-}  // namespace detail
+
+Work<void> plan_list(Job& job, const wide::Listing& listing, const Output& output) {
+  return work_of<ListJob>(job, listing, output);
+}
+
+}  // namespace detail::inline prime_files_layer
 
 using namespace detail;
 
@@ -199,12 +206,12 @@ Planned<void> plan_write_primes(const Listing& listing, const Output& output, co
 }
 
 Planned<void> wide::plan_write_primes(const Listing& listing, const Output& output, const Options& options) {
-  return planned<void>(options, [=](Job& job) { return work_of<ListJob>(job, listing, output); });
+  return planned<void>(options, [=](Job& job) { return plan_list(job, listing, output); });
 }
 
 void wide::write_primes(const Listing& listing, const Output& output, const Options& options) {
   Job job(options);
-  ListJob(job, listing, output).run();
+  plan_list(job, listing, output)();
 }
 
 void write_primes(const Listing& listing, const Output& output, const Options& options) {

@@ -3,7 +3,7 @@
 #include <numeric>
 #include <utility>
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline primes_layer {
 namespace {
 
 // A shorter period is repeated, so that the kernel's loops are long. Its counters still fit L1.
@@ -56,4 +56,4 @@ void BitTally::flush(Visitor visit) {
   most_ = 0;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline primes_layer

@@ -4,11 +4,10 @@
 // counter for each bit of one period, and adds whole vectors of bits to those.
 #pragma once
 
-#include <vector>
-
+#include "base/array.hpp"
 #include "sieve/segment.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline primes_layer {
 
 class BitTally {
  public:
@@ -27,9 +26,9 @@ class BitTally {
  private:
   const Kernels& kernels_;
   u64 modulus_;
-  u64 period_;                // in bytes
-  std::vector<u8> counters_;  // by bit, and then by byte of the period
-  u64 most_ = 0;              // no counter is above this
+  u64 period_;          // in bytes
+  Array<u8> counters_;  // by bit, and then by byte of the period
+  u64 most_ = 0;        // no counter is above this
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline primes_layer

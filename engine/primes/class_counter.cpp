@@ -2,7 +2,7 @@
 
 #include "sieve/eratosthenes/planes.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline primes_layer {
 
 std::span<const u64> ClassCounter::matches_up_to(u64 mark, std::span<const u64> run) const {
   const size_t members = question_.pattern.members();
@@ -25,4 +25,4 @@ void ClassCounter::find_pieces(const SieveTask& task) {
   piece_marks_.push_back(marks.from(ends.last));
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline primes_layer

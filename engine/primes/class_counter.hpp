@@ -11,7 +11,7 @@
 #include "primes/run_sums.hpp"
 #include "primes/sieve_run.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline primes_layer {
 
 struct ClassQuestion {
   const Pattern& pattern;
@@ -129,4 +129,4 @@ class ClassCounter {
   Array<u64> counts_;      // by piece and remainder
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline primes_layer

@@ -6,7 +6,7 @@
 #include "base/errors.hpp"
 #include "base/frame.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline primes_layer {
 
 // While their totals fit L2, each worker has its own for every class.
 inline constexpr u64 kMaxPrivateClasses = 65536;
@@ -61,4 +61,4 @@ class Classes {
   u64 first_residue_;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline primes_layer

@@ -7,6 +7,7 @@
 #include "primes/class_counter.hpp"
 #include "primes/folds.hpp"
 #include "primes/parts.hpp"
+#include "primes/passes.hpp"
 
 namespace sievekit {
 
@@ -57,10 +58,7 @@ class ClassCounts {
 class CountsByResidue {
  public:
   CountsByResidue(Job& job, const Pattern& pattern, WideRange range, u64 modulus)
-      : job_(job), question_{pattern, classes_in(job, range, modulus)}, sieve_(job, query()) {
-    if (question_.tally_bytes() != 0)
-      flushing_ = job.plan_within(sieve_.workers(), {"read tallies", sieve_.workers()});
-  }
+      : job_(job), question_{pattern, classes_in(job, range, modulus)}, sieve_(job, query()) {}
 
   ClassCounts run() {
     ClassCounts whole(question_.classes);
@@ -80,7 +78,8 @@ class CountsByResidue {
     sieve_.for_each([&](const SieveTask& task) {
       with_adder(task.worker, [&](const auto& add) { counters.get(task.worker, question_).count(task, add); });
     });
-    execute(job_, flushing_, [&](const Task& task) {
+    const u64 tallies = question_.tally_bytes() != 0 ? sieve_.workers() : 0;
+    execute_part(job_, sieve_.workers(), {"read tallies", tallies}, [&](const Task& task) {
       ClassCounter& counter = counters.get(static_cast<unsigned>(task.index), question_);
       with_adder(task.worker, [&](const auto& add) { counter.flush(add); });
     });
@@ -106,7 +105,6 @@ class CountsByResidue {
   Job& job_;
   ClassQuestion question_;
   SieveRun sieve_;
-  Stage flushing_;
 };
 
 Planned<ClassCounts> plan_class_counts(const wide::Listing& listing, u64 modulus, const Options& options) {
@@ -123,7 +121,7 @@ Fold<ClassCounts> fold_of_class_counts(const wide::Listing& listing, u64 modulus
     return plan_class_counts(part_that_begins_in(frame.numbers(chunk), listing), modulus, options);
   };
   const auto plan = [=](Range chunk, const Options& options) {
-    Job(options).require(Footprint{ClassCounts::bytes(classes)}.total(1), "merging these counts");
+    Job(options).allowance().require(Footprint{ClassCounts::bytes(classes)}.total(1), "merging these counts");
     return plan_chunk(chunk, options).plan();
   };
   const auto summarise = [=](Range chunk, const Options& options, WordsVisitor keep) {
@@ -177,6 +175,11 @@ class ClassRows {
 
 }  // namespace
 
+void detail::visit_counts_by_residue(Job& job, const wide::Listing& listing, u64 modulus,
+                                     const CountVisitor& visit) {
+  CountsByResidue(job, listing.pattern, range_of(listing), modulus).run().for_each(in_host_mode(visit));
+}
+
 Fold<void> detail::fold_of_counts_by_residue(const wide::Listing& listing, u64 modulus, const Output& output) {
   const Fold<ClassCounts> counts = fold_of_class_counts(listing, modulus);
   const ClassRows rows(listing, modulus, late_output(output));
@@ -192,10 +195,10 @@ Fold<void> detail::fold_of_counts_by_residue(const wide::Listing& listing, u64 m
 void wide::count_by_residue(const Pattern& pattern, WideWhole start, WideLimit stop, Whole modulus,
                             const CountVisitor& visit, const Options& options) {
   const Listing listing{start, stop, pattern};
-  Planned<ClassCounts> counts = options.checkpoint.empty()
-                                    ? plan_class_counts(listing, modulus, options)
-                                    : plan_with_checkpoint(fold_of_class_counts(listing, modulus), options);
-  counts.run().for_each(visit);
+  if (!options.checkpoint.empty())
+    return plan_with_checkpoint(fold_of_class_counts(listing, modulus), options).run().for_each(visit);
+  Job job(options);
+  visit_counts_by_residue(job, listing, modulus, visit);
 }
 
 void count_by_residue(const Pattern& pattern, Whole start, Limit stop, Whole modulus, const CountVisitor& visit,

@@ -9,7 +9,7 @@
 #include "sieve/eratosthenes/planes.hpp"
 #include "sievekit/wide.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline primes_layer {
 namespace {
 
 // The primes of the segment that are in the residue class, whose bits repeat every modulus / gcd(modulus, 30)
@@ -147,4 +147,4 @@ u64 count_filtered(const Kernels& kernels, Frame frame, const Segment& segment, 
   return settled_matches + other_members / pattern.members();
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline primes_layer

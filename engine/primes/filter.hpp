@@ -5,7 +5,7 @@
 #include "sieve/segment.hpp"
 #include "sievekit/patterns.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline primes_layer {
 
 // Visits the members of the matches that begin in the segment, in ascending runs of whole matches. Members
 // beyond the segment get the primality test.
@@ -15,4 +15,4 @@ void filter_matches(const Kernels& kernels, Frame frame, const Segment& segment,
 // The number of those matches.
 u64 count_filtered(const Kernels& kernels, Frame frame, const Segment& segment, const Pattern& pattern);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline primes_layer

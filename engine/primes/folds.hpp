@@ -4,7 +4,7 @@
 #include "primes/sums.hpp"
 #include "sievekit/wide.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline primes_layer {
 
 // Each has one total.
 Fold<ColumnSums> fold_of_count(const wide::Listing& listing);
@@ -14,4 +14,4 @@ Fold<ColumnSums> fold_of_sum(const wide::Listing& listing);
 Fold<void> fold_of_counts_by_residue(const wide::Listing& listing, u64 modulus, const Output& output);
 Fold<void> fold_of_gaps(const wide::GapListing& listing, const Output& output);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline primes_layer

@@ -3,7 +3,7 @@
 #include "base/estimates.hpp"
 #include "primes/parts.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline primes_layer {
 namespace {
 
 GapSummary empty_summary(const wide::GapListing& listing) {
@@ -89,4 +89,4 @@ GapSummary merge_gaps(const wide::GapListing& listing, const Ledger& ledger, con
   return whole;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline primes_layer

@@ -5,7 +5,7 @@
 #include "primes/gap_summary.hpp"
 #include "sievekit/wide.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline primes_layer {
 
 // Each worker summarises a segment, and the calling thread merges those in order.
 class GapSearch {
@@ -33,4 +33,4 @@ ChunkedJob chunks_of_gaps(const wide::GapListing& listing);
 GapSummary merge_gaps(const wide::GapListing& listing, const Ledger& ledger, const Options& options,
                       OffsetGapVisitor visit);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline primes_layer

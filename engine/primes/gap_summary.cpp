@@ -2,7 +2,7 @@
 
 #include "base/errors.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline primes_layer {
 namespace {
 
 // Far above any gap below 2^128, where ln^2 is under 8000.
@@ -110,4 +110,4 @@ void GapSummary::restore(std::span<const u64> words) {
   for_each_pair(words, [&](u64 size, u64 times) { count(size, times); });
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline primes_layer

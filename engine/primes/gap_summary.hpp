@@ -6,7 +6,7 @@
 #include "primes/large_gaps.hpp"
 #include "primes/sieve_run.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline primes_layer {
 
 // A Gap has the offset of its prime here.
 using OffsetGapVisitor = FunctionRef<void(const Gap& gap)>;
@@ -55,4 +55,4 @@ class GapSummary {
   std::vector<u64> counts_;  // by size
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline primes_layer

@@ -5,7 +5,7 @@
 #include "primes/sieve_run.hpp"
 #include "sieve/eratosthenes/sieving_primes.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline primes_layer {
 namespace {
 
 // The first span answers a single step in microseconds, and each is eight times the last.
@@ -62,7 +62,7 @@ struct Cursor {
     }
     size = std::min(size, full_width(from));
     if (size > kMinFullWidth / kGrowth)
-      size = std::min(size, std::max(saturating_mul(job.budget() / 4, 30), kFirstWidth));
+      size = std::min(size, std::max(saturating_mul(job.allowance().budget() / 4, 30), kFirstWidth));
     width = std::max(size, kFirstWidth) * kGrowth;
     const u64 behind = 1 + (fresh ? 0 : kOverlap);
     const WideRange around{WideRange::ending(from, forwards ? behind : size).first,
@@ -160,4 +160,4 @@ Run<u128> step_cursor(Cursor* cursor, const u16* at, bool forwards) {
   return {};
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline primes_layer

@@ -5,9 +5,10 @@
 
 #include "arithmetic/divisors.hpp"
 #include "arithmetic/primality.hpp"
+#include "base/array.hpp"
 #include "base/word_at.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline primes_layer {
 namespace {
 
 // The eight bytes from `at` on, with zeros for those past the end.
@@ -69,15 +70,14 @@ void test_gaps(const Kernels& kernels, Frame frame, u64 min_size, Appender<Gap>&
     Word end;
     Word candidate;  // there is no prime above it and below prime + min_size
   };
-  const Charge charge(gaps.size() * (sizeof(Search) + sizeof(Word)));
-  std::vector<Search> searches;
+  Array<Search> searches;
   searches.reserve(gaps.size());
   for (const auto [offset, size] : gaps.span()) {
     const auto prime = static_cast<Word>(frame.number(offset));
     searches.push_back({prime, prime + size, candidate_below(prime + min_size)});
   }
   gaps.clear();
-  for (std::vector<Word> primes; !searches.empty();) {
+  for (Array<Word> primes; !searches.empty();) {
     primes.resize(searches.size());
     std::ranges::transform(searches, primes.begin(), &Search::candidate);
     primes.resize(keep_primes(kernels, std::span(primes)));
@@ -125,4 +125,4 @@ void find_large_gaps(const Kernels& kernels, Frame frame, const Segment& segment
   (frame.is_wide() ? test_gaps<u128> : test_gaps<u64>)(kernels, frame, min_size, found.gaps);
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline primes_layer

@@ -8,7 +8,7 @@
 #include "sieve/segment.hpp"
 #include "sievekit/gaps.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline primes_layer {
 
 // Smaller gaps could hide within a few bytes of the bitmap.
 inline constexpr u64 kMinLargeGap = 120;
@@ -24,4 +24,4 @@ struct SegmentGaps {
 void find_large_gaps(const Kernels& kernels, Frame frame, const Segment& segment, bool thinned, u64 min_size,
                      SegmentGaps& found);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline primes_layer

@@ -1,66 +1,146 @@
 #include "primes/methods.hpp"
 
 #include "base/named.hpp"
+#include "parallel/method.hpp"
+#include "primes/run_sums.hpp"
+#include "primes/sieve_run.hpp"
 #include "sieve/registry.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline primes_layer {
 namespace {
 
-// At no height does a sieve take longer than this for a number of a wide range.
-constexpr double kMaxNanosecondsPerNumber = 4;
+using TotalMethod = Method<TotalQuestion, WideSum>;
 
-double sieve_nanoseconds(const Job& job, const Variant& sieve, Total total, Range range) {
-  const Query query{range, total == Total::count ? Request(CountRequest()) : MatchRequest()};
+Query query_for(const Job& job, const TotalQuestion& question) {
+  const Request request = question.total == Total::count ? Request(CountRequest()) : MatchRequest();
+  return {.range = question.range, .request = request, .pattern = question.pattern, .frame = job.frame()};
+}
+
+bool is_of_every_prime(const TotalQuestion& question) {
+  return question.pattern == nullptr || is_every_prime(*question.pattern);
+}
+
+[[noreturn]] void refuse_to_visit(std::string_view algorithm) {
+  reject("the {} algorithm only counts or adds all the primes of a range, and finds the nth; choose a sieve",
+         algorithm);
+}
+
+// One pass gives the totals at any number of points. It is priced only against the formula, and so for every
+// prime.
+double price_of_sieve(Job& job, const TotalQuestion& question, u64 /*points*/) {
+  const Query query = query_for(job, {question.total, question.range});
   double nanoseconds = 0;
-  for (const SieveStage& stage : sieve.plan(query, {job.tuning(), 1, kMax64})) nanoseconds += stage.nanoseconds;
+  for (const SieveStage& stage : variant_named(job.algorithm()).plan(query, {job.tuning(), 1, kMax64}))
+    nanoseconds += stage.nanoseconds;
   return nanoseconds;
 }
 
-}  // namespace
+Work<WideSum> plan_by_sieve(Job& job, const TotalQuestion& question) {
+  return [question, sieve = SieveRun(job, query_for(job, question))]() mutable {
+    const size_t members = question.pattern != nullptr ? question.pattern->members() : 1;
+    PerWorker<WideSum> totals(sieve.workers());
+    sieve.for_each([&](const SieveTask& task) {
+      WideSum& total = totals.get(task.worker);
+      if (question.total == Total::count) {
+        total += task.count();
+        return;
+      }
+      task.read([&](std::span<const u64> run) {
+        total += task.frame.sum(run.size() / members, sum_of_first_members(run, members));
+      });
+    });
+    return totals.sum();
+  };
+}
 
-std::span<const PrimeMethod> prime_methods() {
-  static const std::vector<PrimeMethod> all = [] {
-    std::vector<PrimeMethod> methods{
-        {"auto", "the cheapest method, a formula included", true, &kCheapestSieve, true}};
+double price_of_formula(Job& job, const TotalQuestion& question, u64 points) {
+  // At no height does a sieve take longer than this for a number of a wide range.
+  constexpr double kMaxSieveNanoseconds = 4;
+  const auto [total, range, pattern] = question;
+  if (!is_of_every_prime(question) || job.frame().is_wide() || range.empty()) return kNoOffer;
+  const double both_ends =
+      formula_nanoseconds(total, range.last) + formula_nanoseconds(total, saturating_sub(range.first, 1));
+  const double price = real(points) * both_ends;
+  // Small jobs are so spared the pricing of a sieve that they will run anyway.
+  return price < kMaxSieveNanoseconds * real(range.size()) ? price : kNoOffer;
+}
+
+Work<WideSum> plan_by_formula(Job& job, const TotalQuestion& question) {
+  if (!is_of_every_prime(question)) refuse_to_visit(job.algorithm());
+  if (job.frame().is_wide())
+    reject("the {} algorithm reaches 2^64-1; use the algorithm auto or sieve", job.algorithm());
+  return plan_total_by_formula(job, question.total, question.range);
+}
+
+constexpr TotalMethod kSieveMethod{price_of_sieve, plan_by_sieve};
+constexpr TotalMethod kFormulaMethod{price_of_formula, plan_by_formula};
+
+struct PrimeAlgorithm {
+  const char* name;
+  const char* summary;
+  bool threaded;
+  const Variant& sieve;
+  std::vector<const TotalMethod*> methods;
+
+  [[nodiscard]] bool has(const TotalMethod& method) const { return std::ranges::count(methods, &method) != 0; }
+};
+
+std::span<const PrimeAlgorithm> prime_algorithms() {
+  static const std::vector<PrimeAlgorithm> all = [] {
+    std::vector<PrimeAlgorithm> algorithms{{"auto",
+                                            "the cheapest method, a formula included",
+                                            true,
+                                            kCheapestSieve,
+                                            {&kSieveMethod, &kFormulaMethod}}};
     for (const Variant& sieve : variants())
-      methods.push_back({sieve.name, sieve.summary, sieve.threaded, &sieve, false});
-    methods.push_back({"combinatorial", "a formula, in about x^(2/3) steps", true, nullptr, true});
-    return methods;
+      algorithms.push_back({sieve.name, sieve.summary, sieve.threaded, sieve, {&kSieveMethod}});
+    algorithms.push_back(
+        {"combinatorial", "a formula, in about x^(2/3) steps", true, kCheapestSieve, {&kFormulaMethod}});
+    return algorithms;
   }();
   return all;
 }
 
-const PrimeMethod& prime_method_named(std::string_view name) {
-  return find_named(prime_methods(), name, "algorithm");
+const PrimeAlgorithm& prime_algorithm_named(std::string_view name) {
+  return find_named(prime_algorithms(), name, "algorithm");
+}
+
+std::vector<Algorithm> algorithms_with(const TotalMethod& method) {
+  return describe(prime_algorithms(), [&](const PrimeAlgorithm& algorithm) { return algorithm.has(method); });
+}
+
+}  // namespace
+
+Work<WideSum> plan_total(Job& job, const TotalQuestion& question) {
+  return cheapest(prime_algorithm_named(job.algorithm()).methods, job, question).plan(job, question);
+}
+
+double price_without_sieve(const Options& options, Total total, u64 x) {
+  return prime_algorithm_named(options.algorithm).has(kFormulaMethod) ? formula_nanoseconds(total, x)
+                                                                      : kNoOffer;
+}
+
+bool is_cheaper_point_by_point(Job& job, const TotalQuestion& question, u64 points) {
+  return &cheapest(prime_algorithm_named(job.algorithm()).methods, job, question, points) != &kSieveMethod;
 }
 
 const Variant& variant_named(std::string_view name) {
-  const PrimeMethod& method = prime_method_named(name);
-  if (method.sieve == nullptr)
-    reject("the {} algorithm only counts or adds all the primes of a range, and finds the nth; choose a sieve",
-           name);
-  return *method.sieve;
+  const PrimeAlgorithm& algorithm = prime_algorithm_named(name);
+  if (!algorithm.has(kSieveMethod)) refuse_to_visit(name);
+  return algorithm.sieve;
 }
 
-bool takes_formula(const Job& job, Total total, Range range, const Pattern* pattern, u64 points) {
-  const PrimeMethod& method = prime_method_named(job.algorithm());
-  if (!method.has_formula || (pattern != nullptr && !is_every_prime(*pattern))) return false;
-  if (job.frame().is_wide() && method.sieve == nullptr)
-    reject("the {} algorithm reaches 2^64-1; use the algorithm auto or sieve", method.name);
-  if (job.frame().is_wide() || method.sieve == nullptr) return method.sieve == nullptr;
-  const double formula = real(points) * (formula_nanoseconds(total, range.last) +
-                                         formula_nanoseconds(total, saturating_sub(range.first, 1)));
-  // Small jobs are spared the planning of a sieve that they will run anyway.
-  if (range.empty() || formula >= kMaxNanosecondsPerNumber * real(range.size())) return false;
-  return formula < sieve_nanoseconds(job, *method.sieve, total, range);
+Options for_walking(Options options) {
+  options.algorithm = prime_algorithm_named(options.algorithm).sieve.name;
+  return options;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline primes_layer
 
 std::vector<sievekit::Algorithm> sievekit::sieve_algorithms() {
-  return detail::describe(detail::prime_methods(), [](const auto& method) { return method.sieve != nullptr; });
+  return detail::algorithms_with(detail::kSieveMethod);
 }
 
 std::vector<sievekit::Algorithm> sievekit::formula_algorithms() {
-  return detail::describe(detail::prime_methods(), [](const auto& method) { return method.has_formula; });
+  return detail::algorithms_with(detail::kFormulaMethod);
 }

@@ -1,27 +1,31 @@
-// The registry for questions about primes: the sieves, the formula, and `auto`, which takes the cheaper.
+// The registry for questions about primes. A method prices a question and plans it. An algorithm, which a user
+// can name, is a list of methods, and the cheapest of those gets the question.
 #pragma once
 
 #include "primes/formula/formula.hpp"
 #include "sieve/sieve.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline primes_layer {
 
-struct PrimeMethod {
-  const char* name;
-  const char* summary;
-  bool threaded;
-  const Variant* sieve;  // null if it cannot visit the primes
-  bool has_formula;      // for the count and the sum of all the primes in a range
+struct TotalQuestion {
+  Total total;
+  Range range;                       // in the job's frame
+  const Pattern* pattern = nullptr;  // null for every prime
 };
 
-std::span<const PrimeMethod> prime_methods();
+// By the cheapest method of the job's algorithm.
+Work<WideSum> plan_total(Job& job, const TotalQuestion& question);
 
-// These reject an unknown name. The second also rejects a method that has no sieve.
-const PrimeMethod& prime_method_named(std::string_view name);
+// In nanoseconds on one thread, by a method that visits no primes. kNoOffer if the algorithm has none.
+double price_without_sieve(const Options& options, Total total, u64 x);
+
+// Whether the totals up to so many points of the range are sooner found one by one than from one pass over it.
+bool is_cheaper_point_by_point(Job& job, const TotalQuestion& question, u64 points);
+
+// The sieve of an algorithm. Rejects an unknown name, and an algorithm that cannot visit the primes.
 const Variant& variant_named(std::string_view name);
 
-// Whether the job's method finds this total by the formula: because it has no sieve, or because the formula is
-// cheaper. It would be worked out for so many `points` in the range.
-bool takes_formula(const Job& job, Total total, Range range, const Pattern* pattern, u64 points = 1);
+// For the short walk that follows a count: the same options, with an algorithm that can visit the primes.
+Options for_walking(Options options);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline primes_layer

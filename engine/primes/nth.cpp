@@ -3,7 +3,6 @@
 #include "base/errors.hpp"
 #include "base/estimates.hpp"
 #include "primes/sieve_run.hpp"
-#include "sieve/registry.hpp"
 #include "sievekit/wide.hpp"
 
 namespace sievekit {
@@ -39,12 +38,12 @@ class NthPrime {
     const u64 width = expected_width(nearest(), n, is_upwards_);
     if (beyond_x().last > kMax64 && width >= Frame::kMaxWidth) refuse_distance();
     counted_range_ = is_upwards_ ? Numbers::starting(nearest(), width) : Numbers::ending(nearest(), width);
-    count_ = plan_count(job, job.place(counted_range_));
+    count_ = plan_total(job, {Total::count, job.place(counted_range_)});
   }
 
   Word run() {
     if (!count_) return walk(nearest(), n_, is_upwards_);
-    const u64 counted = count_();
+    const auto counted = static_cast<u64>(count_().low);
     const Word far_end = is_upwards_ ? counted_range_.last : counted_range_.first;
     if (counted >= n_) return walk(far_end, counted - n_ + 1, !is_upwards_);
     if (counted_range_ == beyond_x()) refuse();
@@ -75,9 +74,8 @@ class NthPrime {
 
   // The prime that is so many steps away. `from` itself may be the first.
   [[nodiscard]] Word walk(Word from, u64 steps, bool upwards) const {
-    Options options = job_.options();
+    Options options = for_walking(job_.options());
     options.progress = nullptr;
-    if (prime_method_named(options.algorithm).sieve == nullptr) options.algorithm = kCheapestSieve.name;
     BasicPrimeIterator<Word> cursor(from, options);
     Word prime = 0;
     for (; steps > 0; --steps) {
@@ -91,8 +89,8 @@ class NthPrime {
   u64 n_;
   Word x_;
   bool is_upwards_;
-  Numbers counted_range_{1, 0};
-  Work<u64> count_;
+  Numbers counted_range_ = Numbers::none();
+  Work<WideSum> count_;
 };
 
 }  // namespace

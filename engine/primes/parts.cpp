@@ -6,7 +6,7 @@
 #include "sieve/eratosthenes/planes.hpp"
 
 namespace sievekit {
-namespace detail {
+namespace detail::inline primes_layer {
 namespace {
 
 // Part `index` of `count`. It is found in integers, so that every machine of a cluster has the same edges.
@@ -107,7 +107,7 @@ void refuse_too_few(u64 found, const wide::Listing& listing) {
        listing.start, stop, listing.count.value_or(0));
 }
 
-}  // namespace detail
+}  // namespace detail::inline primes_layer
 
 using namespace detail;
 

@@ -5,7 +5,7 @@
 #include "base/function_ref.hpp"
 #include "sievekit/wide.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline primes_layer {
 
 inline WideRange range_of(const wide::Listing& listing) { return {listing.start, listing.stop}; }
 
@@ -55,4 +55,4 @@ void search_in_steps(Frame frame, Range range, const Pattern& pattern, FunctionR
 // Throws ErrorKind::not_found for a listing whose range has only so many.
 [[noreturn]] void refuse_too_few(u64 found, const wide::Listing& listing);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline primes_layer

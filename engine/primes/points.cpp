@@ -4,7 +4,6 @@
 
 #include "base/estimates.hpp"
 #include "primes/sieve_run.hpp"
-#include "sieve/registry.hpp"
 #include "sievekit/iterator.hpp"
 #include "sievekit/primes.hpp"
 
@@ -20,29 +19,20 @@ using Points = std::span<const Point>;
 constexpr double kListNumber = 0.25;
 constexpr double kFindNeighbour = 1000;
 
-// Calls visit(cluster) for each run of points in which sieving from one to the next beats the formula.
+// Calls visit(cluster) for each run of points in which sieving from one to the next beats starting afresh.
 template <class Position>
 void for_each_cluster(Points points, const Options& options, const Position& position_of,
                       FunctionRef<void(Points)> visit) {
-  const bool has_formula = prime_method_named(options.algorithm).has_formula;
   while (!points.empty()) {
     size_t size = 1;
     for (; size < points.size(); ++size) {
-      const double position = position_of(points[size].n);
-      const double sieving = kListNumber * (position - position_of(points[size - 1].n));
-      if (has_formula && sieving > kFindNeighbour &&
-          sieving > formula_nanoseconds(Total::count, saturating_cast(position)))
-        break;
+      const u64 position = saturating_cast(position_of(points[size].n));
+      const double sieving = kListNumber * (real(position) - position_of(points[size - 1].n));
+      if (sieving > kFindNeighbour && sieving > price_without_sieve(options, Total::count, position)) break;
     }
     visit(points.first(size));
     points = points.subspan(size);
   }
-}
-
-// For the parts of a job that must visit the primes.
-Options for_sieving(Options options) {
-  if (prime_method_named(options.algorithm).sieve == nullptr) options.algorithm = kCheapestSieve.name;
-  return options;
 }
 
 void find_neighbours(std::span<const u64> numbers, std::span<u64> out, bool upwards, const Options& options) {
@@ -90,7 +80,7 @@ void prime_pi(std::span<const u64> numbers, std::span<u64> out, const Options& o
             count + static_cast<u64>(std::ranges::upper_bound(primes, points.front().n) - primes.begin());
       count += primes.size();
     };
-    for_each_prime_block(rest.first, rest.last, count_block, for_sieving(options));
+    for_each_prime_block(rest.first, rest.last, count_block, for_walking(options));
     for (const Point& point : points) out[point.place] = count;
   });
 }
@@ -101,7 +91,7 @@ void nth_prime(std::span<const u64> numbers, std::span<u64> out, const Options& 
   for_each_cluster(sorted_points(numbers), options, likely_prime, [&](Points points) {
     u64 index = points.front().n;
     u64 prime = nth_prime(index, options);
-    PrimeIterator cursor(prime + 1, for_sieving(options));
+    PrimeIterator cursor(prime + 1, for_walking(options));
     std::array<u64, 1024> passed;
     for (const Point& point : points) {
       while (index < point.n) {

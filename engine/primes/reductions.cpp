@@ -3,9 +3,7 @@
 #include "chunks/checkpoint.hpp"
 #include "io/format.hpp"
 #include "primes/folds.hpp"
-#include "primes/formula/formula.hpp"
 #include "primes/parts.hpp"
-#include "primes/run_sums.hpp"
 #include "primes/sieve_run.hpp"
 #include "sievekit/wide.hpp"
 
@@ -21,28 +19,14 @@ const Pattern& every_prime() {
   return pattern;
 }
 
-Work<WideSum> plan_sum(Job& job, Range range, const Pattern& pattern) {
-  if (takes_formula(job, Total::sum, range, &pattern)) return plan_sum_by_formula(job, range);
-  return [&job, &pattern, sieve = SieveRun(job, {.range = range, .pattern = &pattern})]() mutable {
-    PerWorker<WideSum> sums(sieve.workers());
-    sieve.for_each([&](const SieveTask& task) {
-      WideSum& sum = sums.get(task.worker);
-      task.read([&](std::span<const u64> run) {
-        sum += job.frame().sum(run.size() / pattern.members(), sum_of_first_members(run, pattern.members()));
-      });
-    });
-    return sums.sum();
-  };
-}
-
-template <class Total>
+template <class Result>
 Fold<ColumnSums> fold_of_total(const std::string& name, const wide::Listing& listing,
-                               Planned<Total> (*plan_total)(const Pattern&, WideWhole, WideLimit,
-                                                            const Options&)) {
-  const auto plan_part = [listing, plan_total](WideRange firsts, const Options& options) {
+                               Planned<Result> (*plan_matches)(const Pattern&, WideWhole, WideLimit,
+                                                               const Options&)) {
+  const auto plan_part = [listing, plan_matches](WideRange firsts, const Options& options) {
     const wide::Listing part = part_that_begins_in(firsts, listing);
-    return then(plan_total(part.pattern, part.start, part.stop, options),
-                [](const Total& total) { return ColumnSums({total}); });
+    return then(plan_matches(part.pattern, part.start, part.stop, options),
+                [](const Result& total) { return ColumnSums({total}); });
   };
   return fold_of_sums(name, range_of(listing), chunk_widths(range_of(listing)), 1, plan_part);
 }
@@ -58,15 +42,6 @@ Fold<ColumnSums> detail::fold_of_sum(const wide::Listing& listing) {
   return fold_of_total("sum" + selection, listing, wide::plan_sum_matches);
 }
 
-Work<u64> detail::plan_count(Job& job, Range range, const Pattern* pattern) {
-  if (takes_formula(job, Total::count, range, pattern)) return plan_count_by_formula(job, range);
-  return [sieve = SieveRun(job, {range, CountRequest(), pattern})]() mutable {
-    PerWorker<u64> counts(sieve.workers());
-    sieve.for_each([&](const SieveTask& task) { counts.get(task.worker) += task.count(); });
-    return counts.sum();
-  };
-}
-
 Planned<u64> plan_count_matches(const Pattern& pattern, Whole start, Limit stop, const Options& options) {
   return wide::plan_count_matches(pattern, start, stop, options);
 }
@@ -77,7 +52,11 @@ Planned<u64> wide::plan_count_matches(const Pattern& pattern, WideWhole start, W
     return then(plan_with_checkpoint(fold_of_count({start, stop, pattern}), options),
                 [](const ColumnSums& sums) { return static_cast<u64>(sums.totals()[0].low); });
   }
-  return planned<u64>(options, [=](Job& job) { return plan_count(job, job.place({start, stop}), &pattern); });
+  return planned<u64>(options, [=](Job& job) {
+    return [count = plan_total(job, {Total::count, job.place({start, stop}), &pattern})] {
+      return static_cast<u64>(count().low);
+    };
+  });
 }
 
 Planned<WideSum> wide::plan_sum_matches(const Pattern& pattern, WideWhole start, WideLimit stop,
@@ -86,7 +65,9 @@ Planned<WideSum> wide::plan_sum_matches(const Pattern& pattern, WideWhole start,
     return then(plan_with_checkpoint(fold_of_sum({start, stop, pattern}), options),
                 [](const ColumnSums& sums) { return sums.totals()[0]; });
   }
-  return planned<WideSum>(options, [=](Job& job) { return plan_sum(job, job.place({start, stop}), pattern); });
+  return planned<WideSum>(options, [=](Job& job) {
+    return plan_total(job, {Total::sum, job.place({start, stop}), &pattern});
+  });
 }
 
 Planned<uint128> plan_sum_matches(const Pattern& pattern, Whole start, Limit stop, const Options& options) {
@@ -98,13 +79,13 @@ Planned<uint128> plan_sum_matches(const Pattern& pattern, Whole start, Limit sto
 u64 wide::count_matches(const Pattern& pattern, WideWhole start, WideLimit stop, const Options& options) {
   if (!options.checkpoint.empty()) return wide::plan_count_matches(pattern, start, stop, options).run();
   Job job(options);
-  return plan_count(job, job.place({start, stop}), &pattern)();
+  return static_cast<u64>(plan_total(job, {Total::count, job.place({start, stop}), &pattern})().low);
 }
 
 WideSum wide::sum_matches(const Pattern& pattern, WideWhole start, WideLimit stop, const Options& options) {
   if (!options.checkpoint.empty()) return wide::plan_sum_matches(pattern, start, stop, options).run();
   Job job(options);
-  return plan_sum(job, job.place({start, stop}), pattern)();
+  return plan_total(job, {Total::sum, job.place({start, stop}), &pattern})();
 }
 
 u64 wide::count_primes(WideWhole start, WideLimit stop, const Options& options) {

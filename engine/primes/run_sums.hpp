@@ -4,7 +4,7 @@
 
 #include "kernels/types.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline primes_layer {
 
 // The sum of the first members in a run of whole matches, which is not empty.
 inline u128 sum_of_first_members(std::span<const u64> run, size_t members) {
@@ -20,4 +20,4 @@ inline u128 sum_of_first_members(std::span<const u64> run, size_t members) {
   return sum;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline primes_layer

@@ -2,7 +2,7 @@
 
 #include "primes/sums.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline primes_layer {
 namespace {
 
 // Each key is followed by its total.
@@ -27,9 +27,9 @@ RunningPass::RunningPass(Job& job, Range range, u64 step, u64 fixed_keys, u64 la
   for (u64 key = 0; key < fixed_keys; ++key) totals_[key] = {};
 }
 
-void RunningPass::take_formula(FormulaPlanner planner) {
-  plan_formula_ = std::move(planner);
-  for (const auto& [key, total] : totals_) whole_by_formula_.push_back(plan_formula_(key, range_));
+void RunningPass::go_point_by_point(PointPlanner planner) {
+  plan_point_ = std::move(planner);
+  last_point_ = plan_point_(range_);
 }
 
 void RunningPass::visit_marks(MarkVisitor visit) {
@@ -51,16 +51,16 @@ void RunningPass::run(Range rest, MarkVisitor visit, PauseVisitor pause) {
   if (wanted_.empty()) return;
   visit_ = &visit;
   pause_ = &pause;
-  plan_formula_ ? evaluate_formulas() : sieve(rest);
+  plan_point_ ? evaluate_points() : sieve(rest);
   pass_marks_in(wanted_);
   visit_ = nullptr;
   pause_ = nullptr;
 }
 
-void RunningPass::evaluate_formulas() {
+void RunningPass::evaluate_points() {
   marks_.for_each_in(wanted_, [&](u64 mark) {
-    for (u64 key = 0; key < whole_by_formula_.size(); ++key)
-      totals_[key] = mark == range_.last ? whole_by_formula_[key]() : plan_formula_(key, range_.up_to(mark))();
+    const std::vector<WideSum> found = mark == range_.last ? last_point_() : plan_point_(range_.up_to(mark))();
+    for (u64 key = 0; key < found.size(); ++key) totals_[key] = found[key];
     reach(mark);
   });
 }
@@ -85,4 +85,4 @@ Form running_totals_form(const Output& output, size_t columns) {
   return choose_form(output, {csv, tsv, bfile, npy}, "running totals");
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline primes_layer

@@ -1,5 +1,6 @@
 // The driver of running totals, for primes and for tables alike: it keeps the totals, and gives them at each
-// mark (see base/marks.hpp). They come from a formula, or from one pass that says what to add by which mark.
+// mark (see base/marks.hpp). They are found one mark at a time, or from one pass that says what to add by which
+// mark.
 #pragma once
 
 #include <map>
@@ -8,7 +9,7 @@
 #include "io/rows/row_writer.hpp"
 #include "parallel/planned.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline primes_layer {
 
 class RunningPass {
  public:
@@ -28,14 +29,14 @@ class RunningPass {
   void write(RowWriter& writer, MarkVisitor add_rows);
 
  protected:
-  using FormulaPlanner = std::function<Work<WideSum>(u64 key, Range range)>;
+  using PointPlanner = std::function<Work<std::vector<WideSum>>(Range range)>;
 
   // The keys below `fixed_keys` have totals from the start, and others from their first amount on. An amount
   // that comes from a number counts `lag` later.
   RunningPass(Job& job, Range range, u64 step, u64 fixed_keys, u64 lag);
 
-  // With this, sieve() is never called. It plans the total of a fixed key over a range.
-  void take_formula(FormulaPlanner planner);
+  // With this, sieve() is never called. It plans the totals of the fixed keys over a range.
+  void go_point_by_point(PointPlanner planner);
 
   // Goes through the numbers of `rest` in order, and calls the two below.
   virtual void sieve(Range rest) = 0;
@@ -56,15 +57,15 @@ class RunningPass {
 
   void run(Range rest, MarkVisitor visit, PauseVisitor pause);
   void pass_marks_in(Range part);
-  void evaluate_formulas();
+  void evaluate_points();
 
   Range range_;
   Marks marks_;
   u64 lag_;
   Range wanted_;  // where the marks that are still to be visited lie
   Totals totals_;
-  FormulaPlanner plan_formula_;
-  std::vector<Work<WideSum>> whole_by_formula_;
+  PointPlanner plan_point_;
+  Work<std::vector<WideSum>> last_point_;
   const MarkVisitor* visit_ = nullptr;  // during a run
   const PauseVisitor* pause_ = nullptr;
 };
@@ -72,4 +73,4 @@ class RunningPass {
 // The output's form, for rows of so many columns.
 Form running_totals_form(const Output& output, size_t columns);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline primes_layer

@@ -2,6 +2,7 @@
 #include "base/estimates.hpp"
 #include "io/output/plan_output.hpp"
 #include "primes/class_counter.hpp"
+#include "primes/passes.hpp"
 #include "primes/running_pass.hpp"
 #include "sieve/eratosthenes/planes.hpp"
 #include "sievekit/running.hpp"
@@ -70,10 +71,9 @@ class RunningMatches final : public RunningPass {
                   .cuts = marks(),
                   .with_sums = request.kind == RunningTotals::Kind::sum} {
     const Total total = question_.with_sums ? Total::sum : Total::count;
-    if (!request.modulus && takes_formula(job, total, range, &request.pattern, marks().count())) {
-      take_formula([&job, total](u64 /*key*/, Range part) -> Work<WideSum> {
-        if (total == Total::sum) return plan_sum_by_formula(job, part);
-        return plan_count_by_formula(job, part);
+    if (!request.modulus && is_cheaper_point_by_point(job, {total, range, &request.pattern}, marks().count())) {
+      go_point_by_point([&job, &request, total](Range part) -> Work<std::vector<WideSum>> {
+        return [work = plan_total(job, {total, part, &request.pattern})] { return std::vector{work()}; };
       });
     } else {
       sieve_.emplace(job, query());
@@ -179,12 +179,16 @@ Work<void> plan_running_file(Job& job, const RunningTotals& request, const Outpu
 
 }  // namespace
 
-void for_each_running_total(const RunningTotals& totals, const TotalVisitor& visit, const Options& options) {
-  Job job(options);
+void detail::visit_running_totals(Job& job, const RunningTotals& totals, const TotalVisitor& visit) {
   RunningMatches(job, totals).visit_marks([&](u64 mark, const RunningPass::Totals& by_residue) {
     for (const auto& [residue, total] : by_residue)
       in_host_mode(visit)(job.frame().number(mark), residue, total);
   });
+}
+
+void for_each_running_total(const RunningTotals& totals, const TotalVisitor& visit, const Options& options) {
+  Job job(options);
+  visit_running_totals(job, totals, visit);
 }
 
 void wide::count_every(const Pattern& pattern, WideWhole start, WideLimit stop, Whole step,

@@ -6,7 +6,7 @@
 #include "sieve/eratosthenes/sieving_primes.hpp"
 #include "sieve/registry.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline primes_layer {
 
 u64 SieveTask::count() const {
   if (filter == nullptr) return sieve.count(*this);
@@ -49,29 +49,33 @@ unsigned SieveRun::workers() const {
 
 void SieveRun::run(FunctionRef<void(const SieveTask&)> visit, const Consumer* consumer) {
   has_run_ = true;
+  run_sieve_plan(job_, variant_, query_, plan_, visit, consumer);
+}
+
+void run_sieve_plan(Job& job, const Variant& variant, const Query& query, const SievePlan& plan,
+                    FunctionRef<void(const SieveTask&)> visit, const Consumer* consumer) {
   u64 tasks_before = 0;
-  for (const SieveStage& stage : plan_) {
-    const std::unique_ptr<Sieve> sieve = variant_.open(job_, query_, stage);
+  for (const SieveStage& stage : plan) {
+    const std::unique_ptr<Sieve> sieve = variant.open(job, query, stage);
     const auto run_task = [&](const Task& task) {
       if (task.phase + 1 < stage.phases.size()) return sieve->prepare(task);
       const u64 shares = stage.tasks_per_segment;
       const Range segment = stage.segments[task.number / shares];
-      const bool in_terms = query_.pattern != nullptr && !stage.filtered;
-      const Progression numbers =
-          in_terms ? Progression::class_of(*query_.pattern, query_.frame) : Progression{};
+      const bool in_terms = query.pattern != nullptr && !stage.filtered;
+      const Progression numbers = in_terms ? Progression::class_of(*query.pattern, query.frame) : Progression{};
       visit({{segment, task.number % shares, task.worker},
              {numbers.number(segment.first), numbers.number(segment.last)},
              tasks_before + task.number,
              task.number % shares == shares - 1,
              task.slot,
              *sieve,
-             job_.kernels(),
+             job.kernels(),
              stage.thinned,
              sieve->plane_counter(),
-             query_.frame,
-             stage.filtered ? query_.pattern : nullptr});
+             query.frame,
+             stage.filtered ? query.pattern : nullptr});
     };
-    if (!execute(job_, stage, run_task, consumer)) return;
+    if (!execute(job, stage, run_task, consumer)) return;
     tasks_before += stage.segments.count() * stage.tasks_per_segment;
   }
 }
@@ -117,4 +121,4 @@ bool are_small_primes_enough(const Job& job, Range range) {
          variant_named(job.algorithm()).plan == kCheapestSieve.plan;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline primes_layer

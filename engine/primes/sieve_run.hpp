@@ -5,7 +5,7 @@
 #include "parallel/planned.hpp"
 #include "primes/methods.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline primes_layer {
 
 // A task that reads one segment.
 struct SieveTask : SegmentTask {
@@ -25,6 +25,10 @@ struct SieveTask : SegmentTask {
   [[nodiscard]] u64 count() const;
   void read(NumbersVisitor visit) const;  // runs of whole matches, as Progression::member_offset has them
 };
+
+// Has the variant's sieve run a plan for the query, and visits its tasks.
+void run_sieve_plan(Job& job, const Variant& variant, const Query& query, const SievePlan& plan,
+                    FunctionRef<void(const SieveTask&)> visit, const Consumer* consumer);
 
 class SieveRun {
  public:
@@ -60,7 +64,6 @@ class SieveRun {
 };
 
 // A null pattern is every prime.
-Work<u64> plan_count(Job& job, Range range, const Pattern* pattern = nullptr);
 void visit_in_order(Job& job, Range range, const Pattern* pattern, NumbersVisitor visit);
 
 // A bound on the members of the matches in a range that ends at `stop`. Rejects forms that would pass `limit`.
@@ -72,4 +75,4 @@ u64 likely_matches(WideRange range, const Pattern* pattern);
 // Whether the job may copy its primes from small_primes(), as the cheapest sieve may if they are all there.
 bool are_small_primes_enough(const Job& job, Range range);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline primes_layer

@@ -3,7 +3,7 @@
 #include "base/errors.hpp"
 #include "sievekit/info.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline primes_layer {
 namespace {
 
 // Chunks share out a range, so they visit its numbers even where a formula would be cheaper.
@@ -68,4 +68,4 @@ Fold<ColumnSums> fold_of_sums(const std::string& name, WideRange range, Range wi
           merge};
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline primes_layer

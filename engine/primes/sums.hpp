@@ -4,7 +4,7 @@
 #include "base/frame.hpp"
 #include "chunks/fold.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline primes_layer {
 
 class ColumnSums {
  public:
@@ -32,4 +32,4 @@ using SumsPlanner = std::function<Planned<ColumnSums>(WideRange part, const Opti
 Fold<ColumnSums> fold_of_sums(const std::string& name, WideRange range, Range widths, size_t columns,
                               const SumsPlanner& planner);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline primes_layer

@@ -8,7 +8,7 @@
 #include "base/estimates.hpp"
 #include "sieve/registry.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline sieve_layer {
 
 // Adapts a classic program. `Table(job, n)` runs it, and `Table::bytes(n)` is its memory.
 template <class Table>
@@ -93,4 +93,4 @@ void in_classic_steps(Job& job, u64 n, const Body& body) {
   }
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline sieve_layer

@@ -2,7 +2,7 @@
 
 #include <array>
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline sieve_layer {
 
 std::span<const Variant> variants() {
   static const std::array all{kCheapestSieve,         kEratosthenesBaseline, kEratosthenesBitset,
@@ -11,4 +11,4 @@ std::span<const Variant> variants() {
   return all;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline sieve_layer

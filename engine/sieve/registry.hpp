@@ -3,11 +3,11 @@
 
 #include "sieve/sieve.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline sieve_layer {
 
 extern const Variant kCheapestSieve, kEratosthenesBaseline, kEratosthenesBitset, kEratosthenesSegmented,
     kEratosthenesBlocked, kLinearBaseline, kLinearSegmented, kLinearBlocked;
 
 std::span<const Variant> variants();
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline sieve_layer

@@ -2,7 +2,7 @@
 
 #include <array>
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline sieve_layer {
 namespace {
 
 constexpr std::array<u64, 3> kBitlessPrimes{2, 3, 5};
@@ -68,4 +68,4 @@ void Segment::visit(const Kernels& kernels, NumbersVisitor visitor) const {
   }
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline sieve_layer

@@ -10,7 +10,7 @@
 #include "kernels/sieve/wheel30.hpp"
 #include "machine/buffer.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline sieve_layer {
 
 // No segment's bitmap is larger, which bounds the memory of whatever is made from one.
 inline constexpr u64 kSegmentBytes = 256 * kKiB;
@@ -93,8 +93,8 @@ class Segment {
   size_t bitless_primes(size_t run, T* out) const;
   [[nodiscard]] std::span<const u8> bytes_of(size_t run) const;
 
-  Range range_{1, 0};
+  Range range_ = Range::none();
   std::span<u8> bits_;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline sieve_layer

@@ -1,9 +1,9 @@
 #include "sieve/sieve.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline sieve_layer {
 
 Range Query::firsts() const {
-  return range.empty() || range.last - range.first < span() ? Range{1, 0} : range.up_to(range.last - span());
+  return range.empty() || range.last - range.first < span() ? Range::none() : range.up_to(range.last - span());
 }
 
 // Primes are densest at the start, and text is widest at the end. Each buffer holds one segment of the sample.
@@ -30,4 +30,4 @@ SieveStage plain_stage(const Query& query, const Resources& machine, const char*
   return stage;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline sieve_layer

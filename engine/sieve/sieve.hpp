@@ -14,7 +14,7 @@
 #include "sieve/segment.hpp"
 #include "sievekit/patterns.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline sieve_layer {
 
 inline bool is_every_prime(const Pattern& pattern) { return pattern.members() == 1 && pattern.modulus() == 1; }
 
@@ -69,13 +69,13 @@ struct Query {
 };
 
 struct SieveStage : Stage {
-  Range range{1, 0};              // of the first members
-  Partition segments{{1, 0}, 1};  // the rounds take equal numbers of them, in order
-  u64 tasks_per_segment = 1;      // a count may share out a segment's planes
-  bool filtered = false;          // the sieve gives all primes, from which a pattern's matches must be picked
-  bool thinned = false;           // the segments lack some primes, as a GapRequest allows
-  bool counts_classes = false;    // its Sieve has a PlaneCounter; otherwise they must be found from the matches
-  Blocking blocking{};            // for the blocked sieve
+  Range range = Range::none();           // of the first members
+  Partition segments{Range::none(), 1};  // the rounds take equal numbers of them, in order
+  u64 tasks_per_segment = 1;             // a count may share out a segment's planes
+  bool filtered = false;        // the sieve gives all primes, from which a pattern's matches must be picked
+  bool thinned = false;         // the segments lack some primes, as a GapRequest allows
+  bool counts_classes = false;  // its Sieve has a PlaneCounter; otherwise they must be found from the matches
+  Blocking blocking{};          // for the blocked sieve
 };
 
 using SievePlan = std::vector<SieveStage>;
@@ -145,4 +145,4 @@ std::unique_ptr<Sieve> open_sieve(Job& job, const Query& query, const SieveStage
   return std::make_unique<ConcreteSieve>(job, query, stage);
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline sieve_layer

@@ -5,7 +5,7 @@
 #include "kernels/tables/functions.hpp"
 #include "sievekit/tables.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline tables_layer {
 
 template <class Word, class Visit>
 auto with_function_on(Function function, u64 last, const Visit& visit) {
@@ -51,4 +51,4 @@ inline u64 value_bytes(std::span<const Function> functions, u64 last) {
   return bytes;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline tables_layer

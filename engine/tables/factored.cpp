@@ -2,7 +2,7 @@
 #include "tables/dispatch.hpp"
 #include "tables/method.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline tables_layer {
 namespace {
 
 class FactoredTable final : public TableMethod {
@@ -36,4 +36,4 @@ TableStage plan_factored_table(const TableQuery& query, const Resources& machine
                    open_table<FactoredTable>);
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline tables_layer

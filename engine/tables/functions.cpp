@@ -6,7 +6,7 @@
 #include "tables/dispatch.hpp"
 
 namespace sievekit {
-namespace detail {
+namespace detail::inline tables_layer {
 namespace {
 
 struct Named {
@@ -82,7 +82,7 @@ i128 sum_of(const Kernels& kernels, const IntegerSpan& column) {
   return std::visit(add, column);
 }
 
-}  // namespace detail
+}  // namespace detail::inline tables_layer
 
 Function function_named(std::string_view name) {
   return detail::find_named(detail::kFunctions, name, "function", ", or for writing out factors").function;

@@ -4,7 +4,7 @@
 #include "kernels/kernels.hpp"
 #include "sievekit/tables.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline tables_layer {
 
 const char* name_of(Function function);
 
@@ -22,4 +22,4 @@ i128 narrow_sum(const WideSum& sum, Function function);
 
 i128 sum_of(const Kernels& kernels, const IntegerSpan& values);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline tables_layer

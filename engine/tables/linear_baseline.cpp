@@ -3,7 +3,7 @@
 #include "tables/dispatch.hpp"
 #include "tables/method.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline tables_layer {
 namespace {
 
 template <class F>
@@ -65,4 +65,4 @@ TableStage plan_linear_baseline_table(const TableQuery& query, const Resources& 
       open_table<BaselineTable>);
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline tables_layer

@@ -1,9 +1,10 @@
 // Tables by the linear recurrence of linear_recurrence.hpp. Its stored values grow a band at a time: with them
 // known up to L, all parts up to 7 L are independent, and go to the workers.
+#include "base/array.hpp"
 #include "tables/dispatch.hpp"
 #include "tables/linear_recurrence.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline tables_layer {
 namespace {
 
 constexpr u64 kLimit = (u64{1} << 33) - 1;
@@ -41,7 +42,7 @@ class LinearTable final : public TableMethod {
     for (const Function function : tabulated_in_blocks(query)) {
       recurrences_.push_back(
           with_function(function, range_.last, [&]<class F>(F) -> std::unique_ptr<Recurrence> {
-            return std::make_unique<RecurrenceOf<F>>(job_, std::span(primes_).subspan(3), smooth_,
+            return std::make_unique<RecurrenceOf<F>>(std::span(primes_).subspan(3), smooth_,
                                                      stored_cells(range_.last));
           }));
     }
@@ -70,8 +71,8 @@ class LinearTable final : public TableMethod {
 
  private:
   std::vector<Partition> bands_;
-  std::vector<u32> primes_;
-  std::vector<u64> smooth_{1};
+  Array<u32> primes_;
+  Array<u64> smooth_{1};
   std::vector<std::unique_ptr<Recurrence>> recurrences_;
 };
 
@@ -98,4 +99,4 @@ TableStage plan_linear_blocked_table(const TableQuery& query, const Resources& m
   return stage;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline tables_layer

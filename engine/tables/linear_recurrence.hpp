@@ -8,10 +8,11 @@
 
 #include "kernels/common.hpp"
 #include "kernels/sieve/wheel30.hpp"
+#include "kernels/tables/functions.hpp"
 #include "sieve/eratosthenes/sieving_primes.hpp"
 #include "tables/method.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline tables_layer {
 
 // Cell i stands for the i-th number that is coprime to 30, as a bit of a mod-30 bitmap does.
 constexpr u64 cell_of(u64 coprime) { return coprime * 4 / 15; }
@@ -24,7 +25,7 @@ constexpr u64 cells_below(u64 n) {
 }
 inline Range cells_of(Range numbers) {
   return numbers.empty() || numbers.last == 0
-             ? Range{1, 0}
+             ? Range::none()
              : Range{cells_below(numbers.first), cells_below(numbers.last + 1) - 1};
 }
 
@@ -47,8 +48,8 @@ class RecurrenceOf final : public Recurrence {
   using Value = typename F::Value;
 
   // `primes` run from 7 to the square root of the range's end, and `smooth` are the products of 2s, 3s and 5s.
-  RecurrenceOf(const Job& job, std::span<const u32> primes, std::span<const u64> smooth, u64 stored_cells)
-      : job_(job), primes_(primes), smooth_(smooth), values_(stored_cells), least_(stored_cells) {
+  RecurrenceOf(std::span<const u32> primes, std::span<const u64> smooth, u64 stored_cells)
+      : primes_(primes), smooth_(smooth), values_(stored_cells), least_(stored_cells) {
     for (const u64 number : smooth) of_smooth_.push_back(value_from<F>(factorize(number)));
   }
 
@@ -132,8 +133,6 @@ class RecurrenceOf final : public Recurrence {
           if (cell % 8 == 0) __builtin_prefetch(values + cell + count, 0, 2);  // for the next tile
           out[place] = join(own, values[cell]);
         });
-    const bool wrote_prime = multiples.cells.first == 0 && (factor == 2 || factor == 3 || factor == 5);
-    if (factor != 1) job_.count_writes(multiples.cells.size() - (wrote_prime ? 1 : 0));
   }
 
   // All the primes of a are less than those of b.
@@ -157,9 +156,9 @@ class RecurrenceOf final : public Recurrence {
     for (size_t i = 0; cell + i < count; ++i) visit(cell + i, offset + places[i]);
   }
 
-  // Writes the values of some cells, and with kLeast their least factors. Both arrays have one spare cell,
-  // which takes the products of the cofactors that Euler's rule passes over, so that no branch is needed.
-  template <bool kLeast>
+  // Writes the values of some cells, and with kWithFactors their least factors. Both arrays have one spare
+  // cell, which takes the products of the cofactors that Euler's rule passes over, so that no branch is needed.
+  template <bool kWithFactors>
   void make(Range cells, Value* out, u16* least) const {
     for_each_product(
         cells, [](u64 n) { return n; }, 30,
@@ -169,13 +168,13 @@ class RecurrenceOf final : public Recurrence {
     const Range numbers{number_in(cells.first), number_in(cells.last)};
     for (const u64 prime : primes_) {
       if (prime * prime > numbers.last) break;
-      write_powers<kLeast>(prime, numbers, out, least);
-      write_products<kLeast>(prime, numbers, out, least);
+      write_powers<kWithFactors>(prime, numbers, out, least);
+      write_products<kWithFactors>(prime, numbers, out, least);
     }
   }
 
   // Writes the products among these numbers of a prime and the cofactors whose least factor is greater.
-  template <bool kLeast>
+  template <bool kWithFactors>
   void write_products(u64 prime, Range numbers, Value* out, u16* least) const {
     const Range cofactors =
         cells_of({std::max(prime + 1, ceil_div(numbers.first, prime)), numbers.last / prime});
@@ -193,15 +192,12 @@ class RecurrenceOf final : public Recurrence {
           place = factors[cell] > threshold ? place : spare;
           loops::pin(place);
           out[place] = join(own, values[cell]);
-          if constexpr (kLeast) least[place] = threshold;
+          if constexpr (kWithFactors) least[place] = threshold;
         });
-    if (!job_.counts_writes()) return;
-    const auto is_kept = [&](u16 factor) { return factor > threshold; };
-    job_.count_writes(static_cast<u64>(std::count_if(factors, factors + cofactors.size(), is_kept)));
   }
 
   // The multiples of p^2, whose cofactor of p is not coprime to it.
-  template <bool kLeast>
+  template <bool kWithFactors>
   void write_powers(u64 prime, Range numbers, Value* out, u16* least) const {
     u32 exponent = 2;
     for (u64 power = prime * prime; power <= numbers.last; power *= prime, ++exponent) {
@@ -215,13 +211,11 @@ class RecurrenceOf final : public Recurrence {
         if (rest != 1 && (least_[cell] == kPrime ? rest : least_[cell]) <= prime) continue;
         const size_t place = cell_of(power * rest) - cell_of(numbers.first);
         out[place] = join(own, values_[cell]);
-        if constexpr (kLeast) least[place] = static_cast<u16>(prime);
-        job_.count_writes(1);
+        if constexpr (kWithFactors) least[place] = static_cast<u16>(prime);
       }
     }
   }
 
-  const Job& job_;
   std::span<const u32> primes_;
   std::span<const u64> smooth_;
   std::vector<Value> of_smooth_;
@@ -229,4 +223,4 @@ class RecurrenceOf final : public Recurrence {
   Buffer<u16> least_;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline tables_layer

@@ -1,9 +1,10 @@
 // The rule by which PowerSieve makes whole factorisations (see kernels/tables/rules.hpp).
 #pragma once
 
+#include "base/array.hpp"
 #include "tables/method.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline tables_layer {
 
 // A cell heads a list of its prime factors, with repeats. Lists share their tails, those of the pre-sieve
 // buffer.
@@ -56,8 +57,8 @@ class ListRule {
   }
 
  private:
-  std::vector<Node> nodes_{Node{}};
+  Array<Node> nodes_{Node{}};
   size_t kept_ = 0;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline tables_layer

@@ -3,28 +3,66 @@
 #include "base/named.hpp"
 
 namespace sievekit {
-namespace detail {
+namespace detail::inline tables_layer {
 namespace {
 
-constexpr std::array kAlgorithms{
-    TableAlgorithm{"auto", "the cheapest method, a formula included", plan_cheapest_table, true, true, true},
-    TableAlgorithm{"sieve", "eratosthenes-blocked, or factor for a narrow window high up", plan_cheapest_table,
-                   true, true},
-    TableAlgorithm{"eratosthenes-blocked", "sieves each block by prime powers", plan_sieved_table, true, true},
-    TableAlgorithm{"factor", "factors each number by itself", plan_factored_table, true, false},
-    TableAlgorithm{"linear-baseline", "the classic recurrence: a whole array, one thread",
-                   plan_linear_baseline_table, false, false},
-    TableAlgorithm{"linear-blocked", "the recurrence in blocks, each composite written once",
-                   plan_linear_blocked_table, true, false},
-    TableAlgorithm{"combinatorial", "a formula, in about x^(2/3) steps", nullptr, true, false, true},
-};
+std::span<const TableAlgorithm> table_registry() {
+  static const std::vector<TableAlgorithm> all{
+      {.name = "auto",
+       .summary = "the cheapest method, a formula included",
+       .plan = plan_cheapest_table,
+       .threaded = true,
+       .may_sieve = true,
+       .sums_methods = {&kSumsByTable, &kSumsByFormula}},
+      {.name = "sieve",
+       .summary = "eratosthenes-blocked, or factor for a narrow window high up",
+       .plan = plan_cheapest_table,
+       .threaded = true,
+       .may_sieve = true},
+      {.name = "eratosthenes-blocked",
+       .summary = "sieves each block by prime powers",
+       .plan = plan_sieved_table,
+       .threaded = true,
+       .may_sieve = true},
+      {.name = "factor",
+       .summary = "factors each number by itself",
+       .plan = plan_factored_table,
+       .threaded = true,
+       .may_sieve = false},
+      {.name = "linear-baseline",
+       .summary = "the classic recurrence: a whole array, one thread",
+       .plan = plan_linear_baseline_table,
+       .threaded = false,
+       .may_sieve = false},
+      {.name = "linear-blocked",
+       .summary = "the recurrence in blocks, each composite written once",
+       .plan = plan_linear_blocked_table,
+       .threaded = true,
+       .may_sieve = false},
+      {.name = "combinatorial",
+       .summary = "a formula, in about x^(2/3) steps",
+       .plan = plan_cheapest_table,
+       .threaded = true,
+       .may_sieve = false,
+       .sums_methods = {&kSumsByFormula}},
+  };
+  return all;
+}
+
+bool makes_tables(const TableAlgorithm& algorithm) {
+  return std::ranges::count(algorithm.sums_methods, &kSumsByTable) != 0;
+}
 
 }  // namespace
 
-std::span<const TableAlgorithm> table_registry() { return kAlgorithms; }
-
 const TableAlgorithm& table_algorithm_named(std::string_view name) {
-  return find_named(kAlgorithms, name, "table algorithm");
+  return find_named(table_registry(), name, "table algorithm");
+}
+
+const TableAlgorithm& table_maker_named(std::string_view name) {
+  const TableAlgorithm& algorithm = table_algorithm_named(name);
+  if (!makes_tables(algorithm)) reject("the {} algorithm gives only the sum of a table; choose a sieve", name);
+  return algorithm;
 }
 
 TableStage fit_table(const TableQuery& query, const Resources& machine, const TableNeeds& needs,
@@ -49,10 +87,10 @@ TableStage fit_table(const TableQuery& query, const Resources& machine, const Ta
           open};
 }
 
-}  // namespace detail
+}  // namespace detail::inline tables_layer
 
 std::vector<Algorithm> table_algorithms() {
-  return detail::describe(detail::table_registry(), [](const auto& method) { return method.plan != nullptr; });
+  return detail::describe(detail::table_registry(), detail::makes_tables);
 }
 
 }  // namespace sievekit

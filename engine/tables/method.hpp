@@ -8,11 +8,12 @@
 #include "base/range.hpp"
 #include "machine/buffer.hpp"
 #include "parallel/executor.hpp"
+#include "parallel/method.hpp"
 #include "sievekit/factors.hpp"
 #include "sievekit/info.hpp"
 #include "sievekit/tables.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline tables_layer {
 
 // One worker's means to compute one function, in the type that suits the computation. Valid until the next
 // call.
@@ -65,7 +66,7 @@ class TableMethod {
   virtual FactorColumn factors() = 0;
 
   // The primes with which a caller can sieve a block itself, if the method has them. They may lie in `room`.
-  virtual std::optional<std::span<const u32>> sieving_primes(Range /*block*/, std::vector<u32>& /*room*/) {
+  virtual std::optional<std::span<const u32>> sieving_primes(Range /*block*/, Array<u32>& /*room*/) {
     return std::nullopt;
   }
 
@@ -79,13 +80,13 @@ class TableMethod {
 };
 
 struct TableStage : Stage {
-  Partition blocks{{1, 0}, 1};
+  Partition blocks{Range::none(), 1};
   std::unique_ptr<TableMethod> (*open)(Job& job, const TableQuery& query, const TableStage& stage) = nullptr;
 };
 
-template <class Method>
+template <class Maker>
 std::unique_ptr<TableMethod> open_table(Job& job, const TableQuery& query, const TableStage& stage) {
-  return std::make_unique<Method>(job, query, stage);
+  return std::make_unique<Maker>(job, query, stage);
 }
 
 // What a method would like, if the budget allows.
@@ -101,21 +102,34 @@ struct TableNeeds {
 TableStage fit_table(const TableQuery& query, const Resources& machine, const TableNeeds& needs,
                      decltype(TableStage::open) open);
 
+struct SumsQuestion {
+  std::span<const Function> functions;
+  Range range;
+};
+
+// Their prices are in numbers of a table.
+using SumsMethod = Method<SumsQuestion, std::vector<WideSum>>;
+extern const SumsMethod kSumsByTable;
+extern const SumsMethod kSumsByFormula;
+
 struct TableAlgorithm {
   const char* name;
   const char* summary;
-  // Null for a method that makes no tables. The range is not empty.
-  TableStage (*plan)(const TableQuery& query, const Resources& machine);
+  TableStage (*plan)(const TableQuery& query, const Resources& machine);  // the range is not empty
   bool threaded;
-  bool may_sieve;            // by prime powers, so that it has sieving_primes()
-  bool has_formula = false;  // for the sums of some functions
+  bool may_sieve;  // by prime powers, so that it has sieving_primes()
+  std::vector<const SumsMethod*> sums_methods{&kSumsByTable};
 };
 
-std::span<const TableAlgorithm> table_registry();
 const TableAlgorithm& table_algorithm_named(std::string_view name);
+
+// The same, if it makes tables. Otherwise it is rejected.
+const TableAlgorithm& table_maker_named(std::string_view name);
 
 TableStage plan_cheapest_table(const TableQuery& query, const Resources& machine);
 TableStage plan_sieved_table(const TableQuery& query, const Resources& machine);
+// Its plan with buckets, whose windows have up to so many blocks.
+TableStage plan_table_windows(const TableQuery& query, const Resources& machine, u64 max_blocks);
 TableStage plan_factored_table(const TableQuery& query, const Resources& machine);
 TableStage plan_linear_baseline_table(const TableQuery& query, const Resources& machine);
 TableStage plan_linear_blocked_table(const TableQuery& query, const Resources& machine);
@@ -131,4 +145,4 @@ typename F::Value value_from(const Factors& factors) {
   return value;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline tables_layer

@@ -1,8 +1,9 @@
 #include "tables/prime_buckets.hpp"
+#include "base/array.hpp"
 
 #include <numeric>
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline tables_layer {
 namespace {
 
 // A task lists about this many multiples, which stay in L2 while it sorts them.
@@ -90,7 +91,7 @@ void PrimeBuckets::fill(Range window, const Task& task) {
   for (const auto [prime, block] : worker.multiples.span()) sorted[slice.starts[block + 1]++] = prime;
 }
 
-void PrimeBuckets::gather(std::span<const u32> stored, u64 block, std::vector<u32>& primes) const {
+void PrimeBuckets::gather(std::span<const u32> stored, u64 block, Array<u32>& primes) const {
   const double likely = sizes_.multiples() / real(sizes_.window_blocks);
   primes.reserve(stored.size() +
                  saturating_cast(kRoomToSpare * likely));  // growing would touch twice the pages
@@ -99,4 +100,4 @@ void PrimeBuckets::gather(std::span<const u32> stored, u64 block, std::vector<u3
     primes.insert(primes.end(), slice.sorted + slice.starts[block], slice.sorted + slice.starts[block + 1]);
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline tables_layer

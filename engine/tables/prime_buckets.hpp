@@ -5,10 +5,11 @@
 // the buckets of the blocks in which it has a multiple. A block then applies the primes of its buckets.
 #pragma once
 
+#include "base/array.hpp"
 #include "parallel/executor.hpp"
 #include "sieve/eratosthenes/plane_sieve.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline tables_layer {
 
 class PrimeBuckets {
  public:
@@ -30,7 +31,7 @@ class PrimeBuckets {
 
   // Sets `primes` to the stored ones and then those that have a multiple in this block of the window, in
   // ascending order.
-  void gather(std::span<const u32> stored, u64 block, std::vector<u32>& primes) const;
+  void gather(std::span<const u32> stored, u64 block, Array<u32>& primes) const;
 
  private:
   struct Slice {
@@ -38,7 +39,7 @@ class PrimeBuckets {
     std::span<u32> room;  // its part of the store, which is a little more than it should need
     Buffer<u32> larger_room;
     const u32* sorted = nullptr;  // by block
-    std::vector<u32> starts;      // of each block's, and the end
+    Array<u32> starts;            // of each block's, and the end
   };
   struct Multiple {
     u32 prime;
@@ -54,9 +55,9 @@ class PrimeBuckets {
 
   Job& job_;
   Sizes sizes_;
-  std::vector<Slice> slices_;
+  Array<Slice> slices_;
   Buffer<u32> store_;
   PerWorker<Worker> workers_;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline tables_layer

@@ -2,7 +2,7 @@
 
 #include "base/errors.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline tables_layer {
 
 Range table_range(u64 start, u64 stop) {
   if (start == 0) reject("arithmetic functions are not defined at 0; start at 1");
@@ -17,12 +17,13 @@ u64 last_of(u64 start, size_t count) {
 
 TableRun::TableRun(Job& job, const TableQuery& query, const char* algorithm_name)
     : job_(job),
-      algorithm_(table_algorithm_named(algorithm_name != nullptr ? algorithm_name : job.algorithm())),
+      algorithm_(table_maker_named(algorithm_name != nullptr ? algorithm_name : job.algorithm())),
       query_(query) {
-  if (algorithm_.plan == nullptr)
-    reject("the {} algorithm gives only the sum of a table; choose a sieve", algorithm_.name);
   plan();
 }
+
+TableRun::TableRun(Job& job, const TableQuery& query, TableStage stage)
+    : job_(job), algorithm_(table_maker_named(job.algorithm())), query_(query), stage_(std::move(stage)) {}
 
 void TableRun::plan() {
   stage_ = job_.plan([&](const Resources& machine) {
@@ -50,4 +51,4 @@ void TableRun::run(FunctionRef<void(Block&, const Task&)> visit, const Consumer*
   execute(job_, stage_, run_task, consumer);
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline tables_layer

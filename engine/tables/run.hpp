@@ -1,10 +1,11 @@
 // Running a table's blocks through its method, in order or not.
 #pragma once
 
+#include "base/array.hpp"
 #include "parallel/planned.hpp"
 #include "tables/method.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline tables_layer {
 
 // Rejects a range that includes 0.
 Range table_range(u64 start, u64 stop);
@@ -13,6 +14,9 @@ class TableRun {
  public:
   // Plans the table, and refuses it if it is too large. The algorithm is the job's, unless one is named.
   TableRun(Job& job, const TableQuery& query, const char* algorithm_name = nullptr);
+
+  // With a plan that the job has accepted.
+  TableRun(Job& job, const TableQuery& query, TableStage stage);
 
   // One worker's view of one block.
   class Block {
@@ -44,7 +48,7 @@ class TableRun {
     Range range_{};
     std::vector<Column> columns_;
     FactorColumn factors_;
-    std::vector<u32> primes_;
+    Array<u32> primes_;
   };
 
   // Plans the same query for another range, such as what a resumed file lacks. For the planned one it does
@@ -80,4 +84,4 @@ class TableRun {
   TableStage stage_;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline tables_layer

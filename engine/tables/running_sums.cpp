@@ -3,9 +3,9 @@
 #include "io/rows/integer_spans.hpp"
 #include "primes/running_pass.hpp"
 #include "sievekit/running.hpp"
-#include "tables/formula/summatory.hpp"
 #include "tables/functions.hpp"
 #include "tables/run.hpp"
+#include "tables/sums.hpp"
 
 namespace sievekit {
 
@@ -20,13 +20,8 @@ class RunningTables final : public RunningPass {
         functions_(request.functions) {
     names_of(functions_);
     const Range range{request.start, request.stop};
-    const auto takes_formula = [&](Function function) {
-      return sums_by_formula(job, function, range, marks().count());
-    };
-    if (std::ranges::all_of(functions_, takes_formula)) {
-      take_formula([this](u64 key, Range part) -> Work<WideSum> {
-        return plan_sum_table_by_formula(job_, functions_[key], part);
-      });
+    if (is_cheaper_point_by_point(job, SumsQuestion{functions_, range}, marks().count())) {
+      go_point_by_point([this](Range part) { return plan_sums(job_, {functions_, part}); });
     } else {
       table_.emplace(
           job, TableQuery{range, functions_, 0, ceil_div(sizeof(i128) * functions_.size(), request.step)});

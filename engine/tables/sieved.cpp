@@ -1,4 +1,5 @@
 // Tables by sieving each block with the prime powers, and the choice between that and factoring each number.
+#include "base/array.hpp"
 #include "base/estimates.hpp"
 #include "kernels/tables/power_sieve.hpp"
 #include "kernels/tables/rules.hpp"
@@ -7,7 +8,7 @@
 #include "tables/list_rule.hpp"
 #include "tables/prime_buckets.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline tables_layer {
 namespace {
 
 // A cell and, on average, four nodes of its list.
@@ -70,7 +71,7 @@ struct Cells {
   Buffer<typename Sieve::Cell> presieved{Sieve::Presieve::cell_count()};
   Buffer<typename Sieve::Cell> scratch;
   Buffer<typename F::Value> values;
-  std::vector<u32> primes;
+  Array<u32> primes;
 };
 
 class SievedTable final : public TableMethod {
@@ -110,7 +111,7 @@ class SievedTable final : public TableMethod {
       ListRule rule;
       Buffer<ListRule::Cell> presieved{Sieve::Presieve::cell_count()};
       Buffer<ListRule::Cell> scratch;
-      std::vector<u32> primes;
+      Array<u32> primes;
     };
     const auto state = std::make_shared<Lists>();
     Sieve::Presieve::prepare(state->rule, state->presieved.data());
@@ -123,70 +124,86 @@ class SievedTable final : public TableMethod {
     };
   }
 
-  std::optional<std::span<const u32>> sieving_primes(Range block, std::vector<u32>& room) override {
+  std::optional<std::span<const u32>> sieving_primes(Range block, Array<u32>& room) override {
     return primes_for(block, false, room);
   }
 
  private:
-  [[nodiscard]] std::span<const u32> primes_for(Range block, bool adds_logarithms,
-                                                std::vector<u32>& gathered) const {
+  [[nodiscard]] std::span<const u32> primes_for(Range block, bool adds_logarithms, Array<u32>& gathered) const {
     if (buckets_)
       buckets_->gather(primes_, (block.first - range_.first) % sizes_.width() >> sizes_.block_shift, gathered);
-    const std::vector<u32>& primes = buckets_ ? gathered : primes_;
+    const Array<u32>& primes = buckets_ ? gathered : primes_;
     return {primes.begin(), std::ranges::upper_bound(primes, sieving_limit(block.last, adds_logarithms))};
   }
 
-  std::vector<u32> primes_;
+  Array<u32> primes_;
   PrimeBuckets::Sizes sizes_{};
   std::optional<PrimeBuckets> buckets_;
 };
 
+u64 bytes_per_number(const TableQuery& query) {
+  const u64 last = query.range.last;
+  u64 bytes = query.functions.empty() ? kListCellBytes : value_bytes(query.functions, last);
+  for (const Function function : query.functions) bytes += scratch_bytes(function, last);
+  return bytes;
+}
+
+u64 worthwhile_workers(const TableQuery& query, const Tuning& tuning) {
+  constexpr u64 kSlowdown = 32;  // of a number in a table, against one in the sieve of primes
+  const u64 work = saturating_add(query.range.size(), isqrt(query.range.last) / kSlowdown);
+  return 1 + work / std::max<u64>(tuning.thread_grain / kSlowdown, 1);
+}
+
 // Each window sieves the primes afresh, so it is as wide as the budget allows, up to where that hardly counts.
-TableStage plan_with_buckets(const TableQuery& query, const Resources& machine, u64 number_bytes, u64 wanted) {
-  // Larger blocks leave fewer primes to the buckets. Smaller ones are more tasks, and leave less memory for one
-  // thread to free at the end.
-  const u64 cached_size = cached_block_size(query, machine.tuning);
-  const u64 size = std::max<u64>(machine.threads <= kFewThreads ? 2 * cached_size : cached_size / 2, 128);
-  const u64 root = isqrt(query.range.last);
-  TableStage stage{
-      {"sieving blocks by prime powers, with buckets"}, {query.range, size}, open_table<SievedTable>};
-  const u64 blocks = stage.blocks.count();
-  const Footprint for_blocks{4 * max_primes({0, size}) + kMiB,
-                             allocated_size(size * (number_bytes + query.worker_bytes)) + 8 * size + kMiB,
-                             size * query.slot_bytes};
-  stage.workers = Resources{machine.tuning, machine.threads, machine.memory / 2}.workers(wanted, for_blocks);
-  const u64 ideal = std::max<u64>(std::clamp<u64>(root / 4, 1 << 24, 1 << 27) / size, u64{8} * stage.workers);
-  for (u64 most = machine.tuning.window != 0 ? ceil_div(machine.tuning.window, size)
-                                             : std::min(ideal, (u64{1} << 31) / size);
-       ; most = most * 7 / 8) {
-    stage.rounds = ceil_div(blocks, most);
-    const u64 tasks = ceil_div(blocks, stage.rounds);
-    const u64 work = query.range.size() / stage.rounds;
-    stage.rounds = ceil_div(blocks, tasks);
-    stage.spare_tasks = stage.rounds * tasks - blocks;
-    stage.phases = {{"fill buckets", 0, work / 2}, {"make blocks", tasks, work - work / 2}};
-    const PrimeBuckets::Sizes sizes = bucket_sizes(query.range, stage, size);
-    stage.phases[0].tasks = sizes.tasks(stage.workers);
-    stage.phases[0].memory_traffic = stage.phases[1].memory_traffic = saturating_cast(4 * sizes.multiples());
-    stage.memory = for_blocks + sizes.footprint(machine.tuning, stage.workers);
-    if (stage.memory_bytes() <= machine.memory || most == 1) return stage;
+TableStage plan_with_buckets(const TableQuery& query, const Resources& machine) {
+  const TableStage narrowest = plan_table_windows(query, machine, 1);
+  const u64 size = narrowest.blocks.width();
+  const u64 width = std::clamp<u64>(isqrt(query.range.last) / 4, 1 << 24, 1 << 27);
+  const u64 ideal = std::max(width / size, u64{8} * narrowest.workers);
+  for (u64 blocks = std::min(ideal, (u64{1} << 31) / size); blocks > 1; blocks = blocks * 7 / 8) {
+    TableStage stage = plan_table_windows(query, machine, blocks);
+    if (stage.memory_bytes() <= machine.memory) return stage;
   }
+  return narrowest;
 }
 
 }  // namespace
 
+TableStage plan_table_windows(const TableQuery& query, const Resources& machine, u64 max_blocks) {
+  // Larger blocks leave fewer primes to the buckets. Smaller ones are more tasks, and leave less memory for one
+  // thread to free at the end.
+  const u64 cached_size = cached_block_size(query, machine.tuning);
+  const u64 size = std::max<u64>(machine.threads <= kFewThreads ? 2 * cached_size : cached_size / 2, 128);
+  TableStage stage{
+      {"sieving blocks by prime powers, with buckets"}, {query.range, size}, open_table<SievedTable>};
+  const Footprint for_blocks{
+      4 * max_primes({0, size}) + kMiB,
+      allocated_size(size * (bytes_per_number(query) + query.worker_bytes)) + 8 * size + kMiB,
+      size * query.slot_bytes};
+  const Resources half{machine.tuning, machine.threads, machine.memory / 2};
+  stage.workers = half.workers(worthwhile_workers(query, machine.tuning), for_blocks);
+
+  const u64 blocks = stage.blocks.count();
+  const u64 tasks = ceil_div(blocks, ceil_div(blocks, max_blocks));
+  stage.rounds = ceil_div(blocks, tasks);
+  stage.spare_tasks = stage.rounds * tasks - blocks;
+  const u64 work = query.range.size() / stage.rounds;
+  stage.phases = {{"fill buckets", 0, work / 2}, {"make blocks", tasks, work - work / 2}};
+  const PrimeBuckets::Sizes sizes = bucket_sizes(query.range, stage, size);
+  stage.phases[0].tasks = sizes.tasks(stage.workers);
+  for (Phase& phase : stage.phases) phase.memory_traffic = saturating_cast(4 * sizes.multiples());
+  stage.memory = for_blocks + sizes.footprint(machine.tuning, stage.workers);
+  return stage;
+}
+
 TableStage plan_sieved_table(const TableQuery& query, const Resources& machine) {
-  const u64 last = query.range.last;
-  const u64 root = isqrt(last);
-  u64 number_bytes = query.functions.empty() ? kListCellBytes : value_bytes(query.functions, last);
-  for (const Function function : query.functions) number_bytes += scratch_bytes(function, last);
-  const u64 workers =
-      1 + saturating_add(query.range.size(), root / 32) / std::max<u64>(machine.tuning.thread_grain / 32, 1);
-  if (needs_buckets(query, machine)) return plan_with_buckets(query, machine, number_bytes, workers);
-  return fit_table(query, machine,
-                   {"sieving blocks by prime powers", block_size(query, machine.tuning), workers,
-                    4 * max_primes({0, root}) + kMiB, number_bytes},
-                   open_table<SievedTable>);
+  if (needs_buckets(query, machine)) return plan_with_buckets(query, machine);
+  const TableNeeds needs{.method = "sieving blocks by prime powers",
+                         .block_size = block_size(query, machine.tuning),
+                         .workers = worthwhile_workers(query, machine.tuning),
+                         .shared_bytes = 4 * max_primes({0, isqrt(query.range.last)}) + kMiB,
+                         .number_bytes = bytes_per_number(query)};
+  return fit_table(query, machine, needs, open_table<SievedTable>);
 }
 
 TableStage plan_cheapest_table(const TableQuery& query, const Resources& machine) {
@@ -201,4 +218,4 @@ TableStage plan_cheapest_table(const TableQuery& query, const Resources& machine
                                                                         : plan_factored_table(query, machine);
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline tables_layer

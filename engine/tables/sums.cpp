@@ -13,28 +13,43 @@ using namespace detail;
 
 namespace {
 
-Work<ColumnSums> plan_sums_by_formula(Job& job, std::span<const Function> functions, Range range) {
+using Totals = std::vector<WideSum>;
+
+// A pass over the tables makes all the functions at once, so the formulas must each beat it.
+double price_of_formulas(Job& job, const SumsQuestion& question, u64 points) {
+  double dearest = 0;
+  for (const Function function : question.functions)
+    dearest = std::max(dearest, price_of_sum_formula(job, function, question.range));
+  return real(points) * dearest;
+}
+
+Work<Totals> plan_sums_by_formula(Job& job, const SumsQuestion& question) {
   std::vector<Work<i128>> formulas;
-  for (const Function function : functions) formulas.push_back(plan_sum_table_by_formula(job, function, range));
+  for (const Function function : question.functions)
+    formulas.push_back(plan_sum_table_by_formula(job, function, question.range));
   return [formulas] {
-    ColumnSums sums = ColumnSums::zeros(formulas.size());
-    for (size_t i = 0; i < formulas.size(); ++i) sums.add(i, formulas[i]());
-    return sums;
+    Totals totals;
+    for (const Work<i128>& formula : formulas) totals.emplace_back(formula());
+    return totals;
   };
 }
 
-Work<ColumnSums> plan_sums_by_table(Job& job, std::span<const Function> functions, Range range) {
-  return
-      [&job, zeros = ColumnSums::zeros(functions.size()), run = TableRun(job, {range, functions})]() mutable {
-        PerWorker<ColumnSums> parts(run.workers());
-        run.for_each([&](TableRun::Block& block) {
-          ColumnSums& own = parts.get(block.worker(), zeros);
-          for (size_t i = 0; i < own.totals().size(); ++i) own.add(i, sum_of(job.kernels(), block.values(i)));
-        });
-        ColumnSums whole = zeros;
-        parts.each([&](const ColumnSums& part) { whole.merge(part); });
-        return whole;
-      };
+double price_of_table(Job& /*job*/, const SumsQuestion& question, u64 /*points*/) {
+  return real(question.range.size());
+}
+
+Work<Totals> plan_sums_by_table(Job& job, const SumsQuestion& question) {
+  const ColumnSums zeros = ColumnSums::zeros(question.functions.size());
+  return [&job, zeros, run = TableRun(job, {question.range, question.functions})]() mutable {
+    PerWorker<ColumnSums> parts(run.workers());
+    run.for_each([&](TableRun::Block& block) {
+      ColumnSums& own = parts.get(block.worker(), zeros);
+      for (size_t i = 0; i < own.totals().size(); ++i) own.add(i, sum_of(job.kernels(), block.values(i)));
+    });
+    ColumnSums whole = zeros;
+    parts.each([&](const ColumnSums& part) { whole.merge(part); });
+    return whole.totals();
+  };
 }
 
 Planned<ColumnSums> plan_table_sums(const std::vector<Function>& functions, Range range,
@@ -42,13 +57,26 @@ Planned<ColumnSums> plan_table_sums(const std::vector<Function>& functions, Rang
   if (!options.checkpoint.empty()) return plan_with_checkpoint(fold_of_table_sums(functions, range), options);
   names_of(functions);
   return planned<ColumnSums>(options, [=](Job& job) {
-    const auto takes_formula = [&](Function function) { return sums_by_formula(job, function, range); };
-    return std::ranges::all_of(functions, takes_formula) ? plan_sums_by_formula(job, functions, range)
-                                                         : plan_sums_by_table(job, functions, range);
+    return [totals = plan_sums(job, {functions, range})] { return ColumnSums(totals()); };
   });
 }
 
+const SumsMethod& cheapest_sums_method(Job& job, const SumsQuestion& question, u64 points) {
+  return cheapest(table_algorithm_named(job.algorithm()).sums_methods, job, question, points);
+}
+
 }  // namespace
+
+const SumsMethod detail::kSumsByTable{price_of_table, plan_sums_by_table};
+const SumsMethod detail::kSumsByFormula{price_of_formulas, plan_sums_by_formula};
+
+Work<Totals> detail::plan_sums(Job& job, const SumsQuestion& question) {
+  return cheapest_sums_method(job, question, 1).plan(job, question);
+}
+
+bool detail::is_cheaper_point_by_point(Job& job, const SumsQuestion& question, u64 points) {
+  return &cheapest_sums_method(job, question, points) != &kSumsByTable;
+}
 
 Fold<ColumnSums> detail::fold_of_table_sums(const std::vector<Function>& functions, Range range) {
   // As chunk_widths, for numbers that take some fifty times as long.

@@ -53,7 +53,10 @@ class Sifter {
   static constexpr size_t kDelay = 3;
 
   SIEVEKIT_VBMI2 void push(Probed newest) {
-    const Probed oldest = std::exchange(third_, std::exchange(second_, std::exchange(first_, newest)));
+    const Probed oldest = third_;
+    third_ = second_;
+    second_ = first_;
+    first_ = newest;
     _mm512_storeu_si512(tail_, _mm512_maskz_compress_epi32(oldest.fresh, oldest.multiples));
     tail_ += __builtin_popcount(oldest.fresh);
   }

@@ -23,7 +23,7 @@ TEST(Ledger, ChunksComeBackInOrderAndUnclosedWordsArePassedOver) {
   const Scratch folder;
   const Range whole{10, 30'000};
   {
-    Ledger ledger(whole, folder.path("saved"), "job", true, false);
+    Ledger ledger(whole, folder.path("saved"), "job", {.resume = true});
     add_numbers(ledger, {20'001, 30'000});
     add_numbers(ledger, {10, 12});
     const auto killed = [](WordsVisitor keep) {
@@ -33,7 +33,7 @@ TEST(Ledger, ChunksComeBackInOrderAndUnclosedWordsArePassedOver) {
     EXPECT_TRUE(fails(ErrorKind::cancelled, "killed", [&] { ledger.add({13, 20'000}, killed); }));
   }
   for (const bool is_finished : {false, true}) {
-    Ledger ledger(whole, folder.path("saved"), "job", true, false);
+    Ledger ledger(whole, folder.path("saved"), "job", {.resume = true});
     EXPECT_EQ(ledger.unfinished(), (is_finished ? std::vector<Range>() : std::vector<Range>{{13, 20'000}}));
     if (!is_finished) add_numbers(ledger, {13, 20'000});
     Words found;
@@ -44,7 +44,7 @@ TEST(Ledger, ChunksComeBackInOrderAndUnclosedWordsArePassedOver) {
     EXPECT_TRUE(found == numbers_in(whole));
   }
   EXPECT_TRUE(fails(ErrorKind::bad_data, "different job",
-                    [&] { Ledger(whole, folder.path("saved"), "other", true, false); }));
+                    [&] { Ledger(whole, folder.path("saved"), "other", {.resume = true}); }));
 }
 
 }  // namespace

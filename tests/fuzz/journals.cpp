@@ -41,7 +41,7 @@ void resume_file(u64 kind, std::string_view input) {
 
 void resume_chunks(std::string_view input) {
   write_records("chunks", "mpi job", input, 1);
-  const Ledger ledger({10, 200}, path_of("chunks"), "job", true, false);
+  const Ledger ledger({10, 200}, path_of("chunks"), "job", {.resume = true});
   ledger.read([](std::span<const u64> words) { require(!words.empty()); });
   u64 covered = ledger.finished_size();
   for (const Range part : ledger.unfinished()) covered += part.size();

@@ -1,5 +1,7 @@
 #include "games/builder.hpp"
-#include "support/support.hpp"
+#include "games/subtraction/value_sieve.hpp"
+#include "games/values.hpp"
+#include "support/jobs.hpp"
 
 namespace sievekit::test {
 namespace {
@@ -22,21 +24,60 @@ std::vector<u64> cold_heaps(const Rule& rule, u64 last, const Options& options) 
   return heaps;
 }
 
+std::vector<u32> table_with(const Setting& setting, const Rule& rule, u64 last) {
+  Job job(context_of(setting));
+  SgValues values(job, RuleData::of(rule), last);
+  values.finish();
+  std::vector<u32> table(last + 1);
+  values.copy({0, last}, table.data());
+  return table;
+}
+
+// The sieve of values, in wavefronts of any shape. The table is solved in two steps.
+void check_value_sieve(const Setting& setting, const Rule& rule, const std::vector<u32>& expected,
+                       Random& random) {
+  const u64 last = expected.size() - 1;
+  const Array<u32> moves = table_moves(RuleData::of(rule), last + 1);
+  if (moves.empty() || last < 2) return;
+  Job job(context_of(setting));
+  const unsigned workers = job.plan("a test", {"sieve", kMaxThreads}, {}, kMaxThreads).workers;
+  const auto planner = [&](const SieveRequest& request) {
+    return lay_out_value_sieve(
+        request, {random.pick({1U, 9U, 128U, 200U}), random.between(1, 2), random.between(1, 3), workers});
+  };
+  sieve_cold_heaps(job, moves, last, planner, [&](std::span<const u64> bits) {
+    for (u64 heap = 0; heap <= last; ++heap)
+      ASSERT_EQ(bits[heap / 64] >> heap % 64 & 1U, expected[heap] == 0 ? 1U : 0U);
+  });
+
+  ValueTable table;
+  u64 values = 0;
+  const u64 middle = random.between(0, last - 1);
+  for (const Range heaps : {Range{0, middle}, Range{middle + 1, last}}) {
+    const Array<u32> in_play = table_moves(RuleData::of(rule), heaps.last + 1);
+    if (in_play.empty()) return;
+    table.grow_to(heaps.last + 1);
+    values = sieve_values(job, {heaps, in_play.size(), in_play.back(), 1 + random.magnitude(40)}, in_play,
+                          planner, values, table);
+  }
+  for (u64 heap = 0; heap <= last; ++heap) ASSERT_EQ(table[heap], expected[heap]) << heap;
+}
+
 void check_builders(const std::string& text, u64 last, Random& random) {
   const Rule rule(text);
   const std::vector<u32> expected = sg_table(rule, last, kBaseline);
   for (const unsigned threads : {1U, 2U, 7U}) {
     Setting setting = make_setting("auto", threads, random.pick(supported_kernels())->name, tiny_tuning());
-    if (random.between(0, 2) != 0) setting.tuning->thread_grain = 1;
-    setting.tuning->narrow_values = random.pick({65536U, 65536U, 256U});
-    setting.tuning->quiet_heaps = random.pick({1024U, 16U, 2U});
-    setting.tuning->plain_heaps = random.pick({0U, 0U, 20U});
-    setting.tuning->sg_span_words = random.pick({0U, 1U, 9U, 200U});
+    if (random.between(0, 2) != 0) setting.tuning.thread_grain = 1;
+    setting.tuning.narrow_values = random.pick({65536U, 65536U, 256U});
+    setting.tuning.quiet_heaps = random.pick({1024U, 16U, 2U});
+    setting.tuning.plain_heaps = random.pick({0U, 0U, 20U});
     ASSERT_EQ(cold_heaps(rule, last, setting.options), zeros_of(expected)) << text.substr(0, 60);
     ASSERT_EQ(count_cold_heaps(rule, last, setting.options), zeros_of(expected).size());
-    ASSERT_EQ(sg_table(rule, last, setting.options), expected)
-        << text.substr(0, 60) << " with " << setting.describe() << ", grain " << setting.tuning->thread_grain
-        << ", narrow " << setting.tuning->narrow_values << ", quiet " << setting.tuning->quiet_heaps;
+    ASSERT_EQ(table_with(setting, rule, last), expected)
+        << text.substr(0, 60) << " with " << setting.describe() << ", grain " << setting.tuning.thread_grain
+        << ", narrow " << setting.tuning.narrow_values << ", quiet " << setting.tuning.quiet_heaps;
+    if (RuleData::of(rule).is_subtraction()) check_value_sieve(setting, rule, expected, random);
   }
   const auto start = std::span(expected).first(std::min<size_t>(expected.size(), 3000));
   for (const SgAlgorithm& algorithm : sg_registry()) {

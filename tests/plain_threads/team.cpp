@@ -13,7 +13,7 @@ ThreadLimit::ThreadLimit(unsigned /*threads*/) {}
 
 ThreadLimit::~ThreadLimit() = default;
 
-namespace detail {
+namespace detail::inline parallel_layer {
 
 struct Team::Arena {};
 
@@ -26,5 +26,5 @@ void Team::run(unsigned /*workers*/, FunctionRef<void(Spawn)> leader) {
   leader([&](std::function<void()> helper) { helpers.emplace_back(std::move(helper)); });
 }
 
-}  // namespace detail
+}  // namespace detail::inline parallel_layer
 }  // namespace sievekit

@@ -3,8 +3,9 @@
 #include <filesystem>
 
 #include "prime_files/blocks/block_format.hpp"
+#include "prime_files/write.hpp"
 #include "sievekit/wide.hpp"
-#include "support/support.hpp"
+#include "support/jobs.hpp"
 
 namespace sievekit::test {
 namespace {
@@ -32,7 +33,12 @@ TEST(Files, EveryFormatRoundTripsWithTheSameBytesForAnyOptions) {
     SCOPED_TRACE(format + " " + std::to_string(range.first) + " to " + std::to_string(range.last) + ", " +
                  setting.describe());
     const std::string bytes = written(folder, {range.first, range.last}, format);
-    ASSERT_TRUE(written(folder, {range.first, range.last}, format, setting.options) == bytes);
+    const Output again{.path = folder.path("out"), .format = format, .force = true};
+    {
+      Job job(context_of(setting));
+      plan_list(job, {range.first, range.last}, again)();
+    }
+    ASSERT_TRUE(folder.read("out") == bytes);
 
     const std::vector<u64> expected = primes(range.first, range.last);
     const PrimeFile file(folder.path("out"), format);

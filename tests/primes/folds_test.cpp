@@ -9,7 +9,7 @@ namespace {
 template <class Result>
 Result in_random_chunks(const Fold<Result>& fold, Random& random) {
   const ChunkedJob& job = fold.chunks;
-  Ledger ledger(job.range, "", job.name, false, false);
+  Ledger ledger(job.range);
   while (!ledger.unfinished().empty()) {
     const Range part = random.pick(ledger.unfinished());
     const u64 first = random.pick({part.first, random.between(part.first, part.last)});

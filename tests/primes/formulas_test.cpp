@@ -4,14 +4,23 @@
 #include "primes/formula/lmo.hpp"
 #include "sievekit/patterns.hpp"
 #include "sievekit/primes.hpp"
-#include "support/support.hpp"
+#include "support/jobs.hpp"
 
 namespace sievekit::test {
 namespace {
 
 constexpr u64 kSieved = 30'000'000;
 
-::testing::AssertionResult agrees_with_the_sieve(u64 x, const Setting& setting) {
+// With the possible y that is nearest to the wanted one.
+u128 by_formula(const Setting& setting, Total total, u64 x, u64 wanted_y) {
+  const Range possible = possible_y(x);
+  const u64 y = std::min(std::max(wanted_y, possible.first), possible.last);
+  Job job(context_of(setting));
+  return run_formula(job, total,
+                     job.plan([&](const Resources& machine) { return plan_formula(total, x, y, machine); }));
+}
+
+::testing::AssertionResult agrees_with_the_sieve(u64 x, u64 y, const Setting& setting) {
   static const std::vector<u64> all = primes(0, kSieved);
   static const std::vector<u64> sums = [] {
     std::vector<u64> running(all.size() + 1);
@@ -19,10 +28,9 @@ constexpr u64 kSieved = 30'000'000;
     return running;
   }();
   const auto count = static_cast<u64>(std::ranges::upper_bound(all, x) - all.begin());
-  if (count_primes(0, x, setting.options) == count && sum_primes(0, x, setting.options) == sums[count])
+  if (by_formula(setting, Total::count, x, y) == count && by_formula(setting, Total::sum, x, y) == sums[count])
     return ::testing::AssertionSuccess();
-  return ::testing::AssertionFailure()
-         << x << " with y " << setting.tuning->formula_limit << ", " << setting.describe();
+  return ::testing::AssertionFailure() << x << " with y " << y << ", " << setting.describe();
 }
 
 TEST(Formula, SeededPointsWithEveryY) {
@@ -30,8 +38,8 @@ TEST(Formula, SeededPointsWithEveryY) {
   for (int round = 0; round < rounds(3000); ++round) {
     const u64 x = round % 2 == 0 ? random.magnitude(kSieved) : random.between(0, kSieved);
     const Setting setting = random_setting(random, "combinatorial");
-    setting.tuning->formula_limit = random.pick({u64{0}, u64{1}, random.between(1, isqrt(x) + 1), kMax64});
-    ASSERT_TRUE(agrees_with_the_sieve(x, setting));
+    const u64 y = random.pick({u64{1}, random.between(1, isqrt(x) + 1), 2 * icbrt(x), kMax64});
+    ASSERT_TRUE(agrees_with_the_sieve(x, y, setting));
   }
 }
 
@@ -44,8 +52,8 @@ TEST(Formula, AroundPowersAndTheEdgesOfY) {
          {p * p, p * p * p, p * p * q, p * q * q, p * p * p * p, p * p * p * q, 240 * p * q, u64{1000}}) {
       for (u64 x = edge - 1; x <= edge + 1 && x <= kSieved; ++x) {
         const Setting setting = random_setting(random, "combinatorial");
-        setting.tuning->formula_limit = random.pick({p, q, p * p, p * q, 240 * p}) - random.between(0, 1);
-        ASSERT_TRUE(agrees_with_the_sieve(x, setting));
+        const u64 y = random.pick({p, q, p * p, p * q, 240 * p}) - random.between(0, 1);
+        ASSERT_TRUE(agrees_with_the_sieve(x, y, setting));
       }
     }
   }
@@ -70,10 +78,11 @@ TEST(Formula, PublishedValuesWhereLeavesAreSparse) {
   Random random(41);
   const u64 x = 1'000'000'000'000;
   for (int round = 0; round < rounds(4); ++round) {
-    Setting setting = random_setting(random, "combinatorial");
-    setting.tuning->formula_limit = random.between(30'000, 600'000);
-    ASSERT_EQ(count_primes(0, x, setting.options), 37'607'912'018U) << setting.describe();
-    ASSERT_EQ(to_string(sum_primes(0, x, setting.options)), "18435588552550705911377") << setting.describe();
+    const Setting setting = random_setting(random, "combinatorial");
+    const u64 y = random.between(30'000, 600'000);
+    ASSERT_TRUE(by_formula(setting, Total::count, x, y) == 37'607'912'018U) << setting.describe();
+    ASSERT_EQ(to_string(by_formula(setting, Total::sum, x, y)), "18435588552550705911377")
+        << setting.describe();
   }
 }
 
@@ -83,11 +92,11 @@ TEST(Formula, AWindowHighUp) {
   for (int round = 0; round < rounds(3); ++round) {
     const Range window = Range::starting(random.between(100'000'000'000, 2'000'000'000'000), 10'000'000);
     const Setting other = make_setting("combinatorial", 3, "auto", Tuning::detected());
-    other.tuning->formula_limit = random.between(20'000, 1'000'000);
+    const u64 y = random.between(20'000, 1'000'000);
     const Options formula{.algorithm = "combinatorial"};
-    EXPECT_EQ(prime_pi(window.last) - prime_pi(window.first - 1, other.options),
+    EXPECT_EQ(prime_pi(window.last) - static_cast<u64>(by_formula(other, Total::count, window.first - 1, y)),
               count_primes(window.first, window.last));
-    EXPECT_TRUE(sum_primes(0, window.last, formula) - sum_primes(0, window.first - 1, other.options) ==
+    EXPECT_TRUE(sum_primes(0, window.last, formula) - by_formula(other, Total::sum, window.first - 1, y) ==
                 sum_primes(window.first, window.last));
     EXPECT_EQ(count_primes(window.first, window.last, formula), count_primes(window.first, window.last));
   }

@@ -33,23 +33,28 @@ TEST(Iterator, RandomWalksFollowTheList) {
   }
 }
 
-// All sieving is done by jobs, which the setting counts.
+// All sieving is done by jobs, and a job that is cancelled throws at once.
 TEST(Iterator, StepsBackAndForthAcrossAnEdgeSieveNothing) {
-  const Setting setting = make_setting("linear-blocked", 1, "auto", tiny_tuning());
-  std::atomic<u64>& jobs = setting.tuning->jobs;
-  PrimeIterator cursor(100'000, setting.options);
+  std::atomic<bool> forbids_sieving = false;
+  PrimeIterator cursor(100'000, {.algorithm = "linear-blocked", .cancel = &forbids_sieving});
   int edges = 0;
   for (u64 prime = cursor.next(); prime < 400'000;) {
-    jobs = 0;
     const u64 before = prime;
+    forbids_sieving = true;
+    try {
+      prime = cursor.next();
+      continue;
+    } catch (const Error&) {
+      ++edges;
+    }
+    forbids_sieving = false;
     prime = cursor.next();
-    if (jobs.exchange(0) == 0) continue;
-    ++edges;
+    ASSERT_EQ(prime, next_prime(before));
+    forbids_sieving = true;
     for (int turn = 0; turn < 3; ++turn) {
       ASSERT_EQ(cursor.prev(), before);
       ASSERT_EQ(cursor.next(), prime);
     }
-    ASSERT_EQ(jobs, 0U) << prime;
   }
   EXPECT_GE(edges, 2);
 }

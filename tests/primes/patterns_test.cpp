@@ -5,7 +5,8 @@
 #include <set>
 
 #include "primes/bit_tally.hpp"
-#include "support/support.hpp"
+#include "primes/passes.hpp"
+#include "support/jobs.hpp"
 
 namespace sievekit::test {
 namespace {
@@ -28,8 +29,8 @@ std::vector<u64> oracle_matches(const Pattern& pattern, Range range) {
 
 ::testing::AssertionResult agrees(const Pattern& pattern, Range range, const Setting& setting) {
   const std::vector<u64> expected = oracle_matches(pattern, range);
-  const u64 count = count_matches(pattern, range.first, range.last, setting.options);
-  const std::vector<u64> listed = matches(pattern, range.first, range.last, setting.options);
+  const u64 count = count_with(setting, range, pattern);
+  const std::vector<u64> listed = matches_with(setting, range, pattern);
   if (count * pattern.members() == expected.size() && listed == expected) return ::testing::AssertionSuccess();
   return ::testing::AssertionFailure()
          << ::testing::PrintToString(pattern.shapes()) << " at " << pattern.residue() << " mod "
@@ -56,7 +57,6 @@ TEST(Patterns, RandomPatternsAndResidues) {
                                         1 + random.between(0, high ? 20'000 : 500'000));
     const Setting setting = random_setting(
         random, high ? "sieve" : random.pick({"sieve", "eratosthenes-blocked", "eratosthenes-segmented"}));
-    if (round % 8 < 2) setting.tuning->sieving_limit = static_cast<u32>(1 + random.magnitude(3000));
     ASSERT_TRUE(agrees(pattern, range, setting));
   }
 }
@@ -92,7 +92,6 @@ TEST(Patterns, HugeModuliAndOffsets) {
     const u64 modulus = std::max(kMax64 >> random.between(0, 14), u64{1}) - random.magnitude(1000);
     const Pattern pattern = round % 2 == 0 ? Pattern() : Pattern({0, 2 * (1 + random.magnitude(kMax64 / 4))});
     const Setting setting = random_setting(random);
-    setting.tuning->window = 0;  // a forced window would sieve to 2^32 for one number
     ASSERT_TRUE(agrees(pattern.congruent(random.between(0, kMax64), modulus), {0, kMax64}, setting));
   }
   EXPECT_EQ(count_matches(Pattern().congruent(0, kLargestPrime), 0, kMax64), 1U);
@@ -129,12 +128,8 @@ TEST(Patterns, RandomForms) {
     }
     const Setting setting = random_setting(
         random, high ? "sieve" : random.pick({"sieve", "eratosthenes-blocked", "linear-blocked"}));
-    setting.tuning->window = 0;
-    if (round % 8 < 2) setting.tuning->sieving_limit = static_cast<u32>(1 + random.magnitude(3000));
-    ASSERT_EQ(matches(pattern, range.first, range.last, setting.options), expected) << round;
-    ASSERT_EQ(count_matches(pattern, range.first, range.last, setting.options) * pattern.members(),
-              expected.size())
-        << round;
+    ASSERT_EQ(matches_with(setting, range, pattern), expected) << round;
+    ASSERT_EQ(count_with(setting, range, pattern) * pattern.members(), expected.size()) << round;
     if (last != kMax64) {
       ASSERT_TRUE(fails(ErrorKind::invalid_argument, "would pass", [&] { matches(pattern, last, last + 1); }));
     }
@@ -161,7 +156,6 @@ TEST(Patterns, CountsByResidueAndByStepAndSums) {
                             : Range::starting(random.magnitude(100'000), 1 + random.magnitude(400'000));
     const u64 size = 1 + random.magnitude(round % 3 == 0 ? kMax64 - 1 : 200'000);
     const Setting setting = random_setting(random);
-    setting.tuning->window = 0;
     const std::vector<u64> members = oracle_matches(pattern, range);
     std::map<u64, u64> by_residue;
     std::vector<u64> ends;
@@ -179,11 +173,18 @@ TEST(Patterns, CountsByResidueAndByStepAndSums) {
 
     Counts found;
     const auto keep = [&](u64 key, u64 count) { found.emplace_back(key, count); };
-    count_by_residue(pattern, range.first, range.last, size, keep, setting.options);
+    Job by_class(context_of(setting));
+    visit_counts_by_residue(by_class, {range.first, range.last, pattern}, size, keep);
     ASSERT_EQ(std::exchange(found, {}), Counts(by_residue.begin(), by_residue.end())) << round;
     count_every(pattern, range.first, range.last, size, keep, setting.options);
+    ASSERT_EQ(std::exchange(found, {}), by_step) << round;
+    Job running(context_of(setting));
+    visit_running_totals(running, {.start = range.first, .stop = range.last, .step = size, .pattern = pattern},
+                         [&](u128 x, u64 /*residue*/, const WideSum& count) {
+                           keep(static_cast<u64>(x), static_cast<u64>(count.low));
+                         });
     ASSERT_EQ(found, by_step) << round;
-    ASSERT_TRUE(sum_matches(pattern, range.first, range.last, setting.options) == sum) << round;
+    ASSERT_EQ(total_with(setting, Total::sum, range, pattern), WideSum(sum)) << round;
   }
 }
 
@@ -217,9 +218,9 @@ TEST(Patterns, ClassesThatAreCountedAsPlanes) {
     std::map<u64, u64> expected;
     for (size_t i = 0; i < members.size(); i += pattern.members()) ++expected[members[i] % modulus];
     std::map<u64, u64> found;
-    count_by_residue(
-        pattern, range.first, range.last, modulus, [&](u64 residue, u64 count) { found[residue] = count; },
-        setting.options);
+    Job job(context_of(setting));
+    visit_counts_by_residue(job, {range.first, range.last, pattern}, modulus,
+                            [&](u64 residue, u64 count) { found[residue] = count; });
     ASSERT_EQ(found, expected) << modulus << " in " << range.first << " to " << range.last << " with "
                                << setting.describe();
   }
@@ -237,9 +238,9 @@ TEST(Patterns, ClassesThatAreTalliedInBitmaps) {
     std::map<u64, u64> expected;
     for (const u64 prime : primes(range.first, range.last)) ++expected[prime % modulus];
     std::map<u64, u64> found;
-    count_by_residue(
-        {}, range.first, range.last, modulus, [&](u64 residue, u64 count) { found[residue] = count; },
-        setting.options);
+    Job job(context_of(setting));
+    visit_counts_by_residue(job, {range.first, range.last}, modulus,
+                            [&](u64 residue, u64 count) { found[residue] = count; });
     ASSERT_EQ(found, expected) << modulus << " in " << range.first << " to " << range.last << " with "
                                << setting.describe();
   }

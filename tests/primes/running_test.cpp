@@ -3,7 +3,8 @@
 
 #include <map>
 
-#include "support/support.hpp"
+#include "primes/passes.hpp"
+#include "support/jobs.hpp"
 
 namespace sievekit::test {
 namespace {
@@ -42,7 +43,8 @@ TEST(Running, TotalsOfPrimes) {
     const auto keep = [&](u128 x, u64 residue, const WideSum& total) {
       found.push_back({static_cast<u64>(x), residue, static_cast<u64>(total.low)});
     };
-    for_each_running_total(wanted, keep, setting.options);
+    Job job(context_of(setting));
+    visit_running_totals(job, wanted, keep);
     ASSERT_EQ(found, plain_running_totals(wanted)) << round << " " << setting.describe();
   }
 }
@@ -65,7 +67,7 @@ TEST(Running, SumsOfTables) {
       EXPECT_TRUE(found[0] == sums[0].at(x - start) && found[1] == sums[1].at(x - start)) << x;
       reached = x;
     };
-    for_each_running_total(wanted, check, {.threads = 3});
+    for_each_running_total(wanted, check, random_setting(random).options);
     ASSERT_EQ(reached, stop);
   }
 }

@@ -2,7 +2,7 @@
 #include "sievekit/wide.hpp"
 
 #include "sievekit/running.hpp"
-#include "support/support.hpp"
+#include "support/jobs.hpp"
 
 namespace sievekit::test {
 namespace {
@@ -67,15 +67,15 @@ TEST(Wide, RangesOnEveryInstructionSet) {
   for (int round = 0; round < rounds(60); ++round) {
     const auto& [first, last, primes] = around_edges()[static_cast<size_t>(round) % kEdges.size()];
     const Setting setting = random_setting(random);
-    setting.tuning->window = 0;  // windows would force a complete sieve, which takes seconds
     const Options& options = setting.options;
     SCOPED_TRACE(to_string(first) + " " + setting.describe());
     ASSERT_TRUE(wide_matches({}, first, last, options) == primes);
-    ASSERT_EQ(wide::plan_count_matches({}, first, last, options).run(), primes.size());
+    ASSERT_TRUE(matches_with(setting, WideRange{first, last}) == primes);
+    ASSERT_EQ(count_with(setting, {first, last}), primes.size());
 
     WideSum sum;
     for (const u128 prime : primes) sum += WideSum(prime, 0);
-    ASSERT_EQ(to_string(wide::plan_sum_matches({}, first, last, options).run()), to_string(sum));
+    ASSERT_EQ(to_string(total_with(setting, Total::sum, {first, last})), to_string(sum));
 
     const u64 distance = 6 * random.between(1, 40);
     const u64 modulus = random.between(1, 12);
@@ -85,8 +85,8 @@ TEST(Wide, RangesOnEveryInstructionSet) {
       const bool has_partner = last - prime >= distance && std::ranges::binary_search(primes, prime + distance);
       if (has_partner && prime % modulus == residue) pairs.insert(pairs.end(), {prime, prime + distance});
     }
-    ASSERT_TRUE(wide_matches(Pattern({0, distance}).congruent(residue, modulus), first, last, options) ==
-                pairs);
+    ASSERT_TRUE(matches_with(setting, WideRange{first, last},
+                             Pattern({0, distance}).congruent(residue, modulus)) == pairs);
 
     const u64 least = random.between(1, 200);
     std::vector<wide::Gap> expected;
@@ -98,6 +98,7 @@ TEST(Wide, RangesOnEveryInstructionSet) {
     wide::for_each_gap(
         {first, last, GapKind::at_least, least}, [&](const wide::Gap& gap) { found.push_back(gap); }, options);
     ASSERT_TRUE(found == expected);
+    ASSERT_TRUE(gaps_with(setting, WideRange{first, last}, GapKind::at_least, least).gaps == expected);
   }
 }
 

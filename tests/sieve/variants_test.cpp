@@ -2,14 +2,14 @@
 #include "sieve/eratosthenes/blocked.hpp"
 #include "sieve/registry.hpp"
 #include "sievekit/primes.hpp"
-#include "support/support.hpp"
+#include "support/jobs.hpp"
 
 namespace sievekit::test {
 namespace {
 
 ::testing::AssertionResult agrees(Range range, const Setting& setting, std::span<const u64> expected) {
-  const u64 count = sievekit::count_primes(range.first, range.last, setting.options);
-  const std::vector<u64> listed = primes(range.first, range.last, setting.options);
+  const u64 count = count_with(setting, range);
+  const std::vector<u64> listed = matches_with(setting, range);
   if (count == expected.size() && std::ranges::equal(listed, expected)) return ::testing::AssertionSuccess();
   return ::testing::AssertionFailure()
          << range.first << " to " << range.last << " has " << expected.size() << " primes; counted " << count
@@ -75,7 +75,10 @@ TEST_P(VariantTest, RandomLowRanges) {
   for (int round = 0; round < rounds(GetParam().threaded ? 200 : 30); ++round) {
     const Range range = Range::starting(random.magnitude(2'000'000),
                                         1 + random.between(0, 1'999'000) / random.pick({1, 1, 50}));
-    ASSERT_TRUE(agrees(range, random_setting(random, name()), within(low_primes(), range)));
+    const Setting setting = random_setting(random, name());
+    ASSERT_TRUE(agrees(range, setting, within(low_primes(), range)));
+    ASSERT_TRUE(
+        std::ranges::equal(primes(range.first, range.last, setting.options), within(low_primes(), range)));
   }
 }
 
@@ -102,8 +105,7 @@ TEST_P(VariantTest, RefusesABudgetThatIsTooSmall) {
                     [&] { sievekit::count_primes(0, kMax64, {.algorithm = name()}); }));
 }
 
-// Small limits send almost every prime through the buckets, and small windows make many of them.
-TEST(Blocked, WideWindowsAgreeWithTheSegmentedSieve) {
+TEST(Blocked, WideRangesAgreeWithTheSegmentedSieve) {
   Random random(4);
   for (int round = 0; round < rounds(80); ++round) {
     const Range range = Range::starting(random.magnitude(u64{1} << 20) << random.between(4, 24),
@@ -114,14 +116,13 @@ TEST(Blocked, WideWindowsAgreeWithTheSegmentedSieve) {
   }
 }
 
-TEST(Blocked, WindowsOfEveryMagnitudeAgreeWithThePrimalityTest) {
+TEST(Blocked, RangesOfEveryMagnitudeAgreeWithThePrimalityTest) {
   Random random(5);
   for (u64 bits = 64; bits >= 20; bits -= ceil_div(5, rounds(5))) {
     const u64 top = kMax64 >> (64 - bits);
     const Range range = Range::starting(random.between(top / 2, top), 20'000);
     const std::vector<u64> expected = oracle_primes(range);
     const Setting setting = random_setting(random);
-    if (bits > 44) setting.tuning->window = 0;  // which would make `auto` sieve to the root
     ASSERT_TRUE(agrees(range, setting, expected));
     ASSERT_TRUE(agrees(range, make_setting("sieve", 2, "auto", Tuning::detected()), expected));
     if (bits <= 54) {
@@ -139,47 +140,6 @@ TEST(Blocked, CrossesOffTheSquaresAtEachTiersEdge) {
       const Range range = Range::ending(prime * prime, 2000);
       ASSERT_TRUE(agrees(range, make_setting("eratosthenes-blocked", 2, "auto", tuning), oracle_primes(range)));
     }
-  }
-}
-
-TEST(Blocked, LongPlanesCountAsWindowsDo) {
-  const Tuning tuning = tiny_tuning();
-  const Setting windows = make_setting("eratosthenes-blocked", 3, "auto", tuning);
-  windows.tuning->window = 3'000'000;
-  const Setting planes = make_setting("eratosthenes-blocked", 3, "auto", tuning);
-  planes.tuning->wheel = 30030;  // windows have no such wheel
-  for (const Range range :
-       {Range::starting(300'000'000, 9'000'000), Range::ending(u64{99'991} * 99'991, 20'000'000)}) {
-    const auto blocking = [&](const Setting& setting) {
-      const SievePlan plan = kEratosthenesBlocked.plan({range, CountRequest()}, {*setting.tuning, 3, kMax64});
-      return plan.back().blocking;
-    };
-    EXPECT_GT(blocking(planes).tiers.l3, tuning.l3_limit);
-    EXPECT_GT(blocking(windows).bucket_passes, 0U);
-    const u64 expected =
-        sievekit::count_primes(range.first, range.last, {.algorithm = "eratosthenes-segmented"});
-    EXPECT_EQ(sievekit::count_primes(range.first, range.last, planes.options), expected);
-    EXPECT_EQ(sievekit::count_primes(range.first, range.last, windows.options), expected);
-  }
-}
-
-TEST(Blocked, LargeWheelsCountTheSame) {
-  for (const u32 wheel : {2U, 6U, 30030U, 510510U}) {
-    Tuning tuning = Tuning::detected();
-    tuning.wheel = wheel;
-    EXPECT_EQ(sievekit::count_primes(1000, 3'999'999, make_setting("sieve", 0, "auto", tuning).options),
-              low_primes().size() - 168)
-        << wheel;
-  }
-}
-
-TEST(Blocked, AnySievingLimitGivesTheSamePrimes) {
-  Random random(6);
-  for (int round = 0; round < rounds(150); ++round) {
-    const Setting setting = random_setting(random);
-    setting.tuning->sieving_limit = static_cast<u32>(1 + random.magnitude(5000));
-    const Range range = Range::starting(random.magnitude(kMax64), 1 + random.magnitude(20'000));
-    ASSERT_TRUE(agrees(range, setting, oracle_primes(range)));
   }
 }
 

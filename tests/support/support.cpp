@@ -3,37 +3,12 @@
 #include <bit>
 #include <filesystem>
 #include <fstream>
-#include <mutex>
 #include <sstream>
 
 #include "kernels/kernels.hpp"
 #include "machine/machine.hpp"
 
 namespace sievekit::test {
-
-namespace {
-
-// Options can name only two sizes. So the tests link their own tuning_for(), to which a tile of this size or
-// more is the number of a whole Tuning.
-constexpr u64 kFirstTuningNumber = u64{1} << 40;
-
-std::mutex tunings_mutex;
-std::vector<std::weak_ptr<TestTuning>> tunings;
-
-u64 register_tuning(const std::shared_ptr<TestTuning>& tuning) {
-  const std::lock_guard lock(tunings_mutex);
-  tunings.emplace_back(tuning);
-  return kFirstTuningNumber + tunings.size() - 1;
-}
-
-Tuning registered_tuning(u64 number) {
-  const std::lock_guard lock(tunings_mutex);
-  const std::shared_ptr<TestTuning> tuning(tunings.at(number - kFirstTuningNumber));
-  ++tuning->jobs;
-  return static_cast<const Tuning&>(*tuning);
-}
-
-}  // namespace
 
 int rounds(int base) {
   const char* effort = std::getenv("SIEVEKIT_TEST_EFFORT");  // NOLINT(concurrency-mt-unsafe)
@@ -60,19 +35,20 @@ Tuning tiny_tuning() {
 std::string Setting::describe() const {
   std::ostringstream text;
   text << options.algorithm << ", " << options.isa << ", " << options.threads << " threads, tile "
-       << tuning->tile_bytes << ", block " << tuning->block_bytes << ", limits " << tuning->presieve_limit
-       << " " << tuning->tile_limit << " " << tuning->block_limit << " " << tuning->l3_limit << ", buckets "
-       << tuning->bucket_size << ", wheel " << tuning->wheel << ", window " << tuning->window
-       << ", sieving limit " << tuning->sieving_limit;
+       << tuning.tile_bytes << ", block " << tuning.block_bytes << ", limits " << tuning.presieve_limit << " "
+       << tuning.tile_limit << " " << tuning.block_limit << " " << tuning.l3_limit << ", buckets "
+       << tuning.bucket_size;
   return text.str();
 }
 
 Setting make_setting(const std::string& algorithm, unsigned threads, const std::string& isa,
                      const Tuning& tuning) {
-  const auto owned = std::make_shared<TestTuning>();
-  static_cast<Tuning&>(*owned) = tuning;
-  return {owned,
-          {.threads = threads, .algorithm = algorithm, .isa = isa, .tile_bytes = register_tuning(owned)}};
+  return {tuning,
+          {.threads = threads,
+           .algorithm = algorithm,
+           .isa = isa,
+           .tile_bytes = tuning.tile_bytes,
+           .block_bytes = tuning.block_bytes}};
 }
 
 Setting random_setting(Random& random, const std::string& algorithm) {
@@ -85,8 +61,6 @@ Setting random_setting(Random& random, const std::string& algorithm) {
   tuning.block_limit = tuning.tile_limit * random.pick({1U, 3U});
   tuning.l3_limit = std::max(tuning.block_limit * random.pick({1U, 4U}), 300U);
   tuning.bucket_size = random.pick({64U, 256U, 4096U});
-  tuning.wheel = random.pick({0U, 0U, 0U, 30U, 210U, 2310U});
-  tuning.window = random.pick({0U, 0U, 200'000U, 1'000'000U});
   const unsigned threads = random.pick({1U, 2U, 3U, 7U});
   return make_setting(algorithm, threads, random.pick(supported_kernels())->name, tuning);
 }
@@ -143,8 +117,3 @@ std::vector<std::string> Scratch::names() const {
 }
 
 }  // namespace sievekit::test
-
-sievekit::detail::Tuning sievekit::detail::tuning_for(const Options& options) {
-  if (options.tile_bytes >= test::kFirstTuningNumber) return test::registered_tuning(options.tile_bytes);
-  return Tuning::for_caches(Processor::detected(), core_caches(), options.tile_bytes, options.block_bytes);
-}

@@ -42,14 +42,10 @@ class Random {
 // Tiles of 4096 rows, and tiers that all begin below 3000, so that every edge lies below 1e8.
 Tuning tiny_tuning();
 
-// A tuning that a test may change, and the number of jobs that have taken it.
-struct TestTuning : Tuning {
-  std::atomic<u64> jobs = 0;
-};
-
-// Options with their own tuning, which they keep while this lives, and words for a failure's message.
+// A way to run a job. The options have the tuning's tile and block, which is all of it that a public call
+// takes. support/jobs.hpp runs jobs with the whole tuning.
 struct Setting {
-  std::shared_ptr<TestTuning> tuning;
+  Tuning tuning;
   Options options;
 
   [[nodiscard]] std::string describe() const;

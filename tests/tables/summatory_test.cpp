@@ -1,5 +1,7 @@
 #include "sievekit/tables.hpp"
-#include "support/support.hpp"
+#include "support/jobs.hpp"
+#include "tables/formula/inversion.hpp"
+#include "tables/sums.hpp"
 
 namespace sievekit::test {
 namespace {
@@ -13,10 +15,15 @@ TEST(Summatory, TheFormulaGivesTheSumsOfTheSieve) {
     const u64 stop = round < 250 ? 1 + round / 5 : 1 + random.magnitude(round % 11 == 0 ? 20'000'000 : 500'000);
     const u64 start = random.pick({u64{1}, random.between(1, stop)});
     const Setting setting = random_setting(random, "combinatorial");
-    setting.tuning->formula_limit = random.pick({u64{0}, 1 + random.magnitude(3000)});
-    ASSERT_EQ(to_string(sum_table(function, start, stop, setting.options)),
+    Job job(context_of(setting));
+    ASSERT_EQ(to_string(plan_sums(job, {{&function, 1}, {start, stop}})()[0]),
               to_string(sum_table(function, start, stop, {.algorithm = "sieve"})))
-        << round << ": " << start << " to " << stop << " with K " << setting.tuning->formula_limit;
+        << round << ": " << start << " to " << stop;
+    if (function == Function::tau || function == Function::sigma) continue;
+    const u64 limit = 1 + random.magnitude(3000);
+    ASSERT_EQ(to_string(static_cast<i128>(plan_inversion(job, function, stop, limit)())),
+              to_string(sum_table(function, 1, stop, {.algorithm = "sieve"})))
+        << round << ": " << stop << " with K " << limit;
   }
   EXPECT_TRUE(fails(ErrorKind::invalid_argument, "only mu",
                     [] { sum_table(Function::omega, 1, 9, {.algorithm = "combinatorial"}); }));

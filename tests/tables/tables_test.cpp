@@ -3,12 +3,16 @@
 #include <numeric>
 #include <set>
 
+#include "io/rows/integer_spans.hpp"
 #include "kernels/sieve/wheel30.hpp"
 #include "sievekit/factors.hpp"
 #include "sievekit/tables.hpp"
-#include "support/support.hpp"
+#include "support/jobs.hpp"
+#include "tables/functions.hpp"
+#include "tables/linear_recurrence.hpp"
 #include "tables/method.hpp"
 #include "tables/run.hpp"
+#include "tables/sums.hpp"
 
 namespace sievekit::test {
 namespace {
@@ -45,7 +49,15 @@ std::array<i128, 9> values_at(const std::vector<u64>& primes) {
           sign};
 }
 
-void check_window(Range range, const Setting& setting) {
+// With `window_blocks`, the tables are sieved with buckets, in windows of so many blocks.
+TableRun table_run(Job& job, const TableQuery& query, u64 window_blocks) {
+  if (window_blocks == 0) return {job, query};
+  return {job, query, job.plan([&](const Resources& machine) {
+            return plan_table_windows(query, machine, window_blocks);
+          })};
+}
+
+void check_window(Range range, const Setting& setting, u64 window_blocks = 0) {
   SCOPED_TRACE(std::to_string(range.first) + " to " + std::to_string(range.last) + ", " + setting.describe());
   const size_t size = range.size();
   std::vector<std::vector<u128>> wide(kAll.size(), std::vector<u128>(size));
@@ -54,14 +66,25 @@ void check_window(Range range, const Setting& setting) {
   std::vector<IntegerSpan> out;
   for (size_t f = 0; f < kAll.size(); ++f)
     out.push_back(is_signed(f) ? IntegerSpan(narrow[f]) : IntegerSpan(wide[f]));
-  fill_tables(kAll, range.first, out, setting.options);
+  Job job(context_of(setting));
+  table_run(job, {range, kAll}, window_blocks).for_each([&](TableRun::Block& block) {
+    const Range own = block.range();
+    for (size_t f = 0; f < kAll.size(); ++f)
+      convert(block.values(f), part_of(out[f], own.first - range.first, own.size()), "f", own.first);
+  });
 
   std::vector<std::vector<u64>> lists;
   const auto keep = [&](const FactorBlock& block) {
     EXPECT_EQ(block.first, range.first + lists.size());
     for (size_t i = 0; i < block.size(); ++i) lists.emplace_back(block[i].begin(), block[i].end());
   };
-  for_each_factor_block(range.first, range.last, keep, setting.options);
+  struct Slot {
+    FactorLists lists;
+    FactorBlock block{};
+  };
+  table_run(job, {range, {}, 0, kFactorListBytes}, window_blocks)
+      .in_order<Slot>([](TableRun::Block& block, Slot& slot) { slot.block = block.factors(slot.lists); },
+                      [&](const Slot& slot) { keep(slot.block); });
   ASSERT_EQ(lists.size(), size);
 
   std::array<i128, 9> sums{};
@@ -75,7 +98,7 @@ void check_window(Range range, const Setting& setting) {
     }
   }
   const size_t f = range.last % kAll.size();
-  EXPECT_EQ(to_string(sum_table(kAll[f], range.first, range.last, setting.options)), to_string(sums[f]));
+  EXPECT_EQ(to_string(plan_sums(job, {{&kAll[f], 1}, range})()[0]), to_string(sums[f]));
 }
 
 TEST(Tables, EveryAlgorithmOnLowWindows) {
@@ -104,14 +127,22 @@ TEST(Tables, BucketsServeSeveralWindowsFromAnyStart) {
   Random random(27);
   for (int round = 0; round < rounds(8) && !HasFailure(); ++round) {
     const Setting setting = random_setting(random, "eratosthenes-blocked");
-    setting.tuning->window = random.between(1, 5000);
-    check_window(Range::starting(u64{1} << random.between(29, 40), random.between(4000, 9000)), setting);
+    check_window(Range::starting(u64{1} << random.between(29, 40), random.between(4000, 9000)), setting,
+                 random.between(1, 12));
   }
+}
+
+TEST(Tables, TinyBlocksAddUpToMertens) {
   Tuning tuning = tiny_tuning();
   tuning.block_bytes = 512;
-  tuning.window = 3'000'000;
   const Setting small_blocks = make_setting("eratosthenes-blocked", 3, "auto", tuning);
-  EXPECT_EQ(to_string(sum_table(Function::mu, 1, 100'000'000, small_blocks.options)), "1928");
+  Job job(context_of(small_blocks));
+  const std::array mu{Function::mu};
+  std::atomic<i64> mertens = 0;
+  table_run(job, {{1, 100'000'000}, mu}, 10'000).for_each([&](TableRun::Block& block) {
+    mertens += static_cast<i64>(sum_of(job.kernels(), block.values(0)));
+  });
+  EXPECT_EQ(mertens, 1928);
 }
 
 TEST(Tables, AtTheEdgesOfTheWords) {
@@ -142,26 +173,47 @@ TEST(Slow, TablesBySievingHighUp) {
 
 TEST(Slow, MertensAtABillion) { EXPECT_EQ(to_string(sum_table(Function::mu, 1, 1'000'000'000)), "-222"); }
 
-TEST(Tables, TheLinearTableWritesEachCompositeOnce) {
-  constexpr u64 kStop = 300'000;
-  std::atomic<u64> writes = 0;
-  const Setting setting = make_setting("linear-blocked", 3, "auto", tiny_tuning());
-  Job job(setting.options);
-  job.count_writes_in(writes);
-  // First the composites up to a seventh are stored. Then each of these 30 numbers is written once, and
-  // so are the cofactors of 2 to 6 that are not stored.
-  TableRun(job, {{kStop - 29, kStop}, std::array{Function::phi}}).for_each([](TableRun::Block& block) {
-    block.values(0);
-  });
-  u64 expected = 0;
-  const auto add = [&](Range range, bool coprime_only) {
-    for (u64 n = range.first; n <= range.last; ++n)
-      expected += !oracle_is_prime(n) && (!coprime_only || kMask30[n % 30] != 0) ? 1 : 0;
-  };
-  add({2, 42'859}, true);
-  add({kStop - 29, kStop}, false);
-  for (u64 factor = 2; factor <= 6; ++factor) add({ceil_div(kStop - 29, factor), kStop / factor}, true);
-  EXPECT_EQ(writes, expected);
+// The function n, which counts how often each number is formed from its least prime power and the rest.
+struct CountedIdentity {
+  using Word = u32;
+  using Value = u32;
+  static constexpr Value kAtOne = 1;
+  static inline std::vector<u8> times_formed;
+
+  static Value at(Word /*prime*/, u32 /*exponent*/, Word power) { return power; }
+  static Value join(Value least, Value rest) {
+    const bool is_in_order = least == 1 || rest == 1 || factor(least).back() < factor(rest).front();
+    if (!is_in_order) return 0;  // it must be thrown away
+    if (least != 1) ++times_formed.at(u64{least} * rest);
+    return least * rest;
+  }
+};
+
+TEST(Tables, TheLinearTableFormsEachCompositeOnce) {
+  constexpr u64 kStop = 100'000;
+  std::vector<u32> primes;
+  for (const u64 prime : oracle_primes({7, isqrt(kStop)})) primes.push_back(static_cast<u32>(prime));
+  std::vector<u64> smooth;
+  for (u64 n = 1; n <= kStop; ++n) {
+    if (n == 1 || factor(n).back() <= 5) smooth.push_back(n);
+  }
+  CountedIdentity::times_formed.resize(kStop + 1);
+  const u64 cells = cells_below(kStop + 1);
+  RecurrenceOf<CountedIdentity> recurrence(primes, smooth, cells);
+  std::ranges::fill(CountedIdentity::times_formed, 0);
+  for (Range rest{0, cells - 1}; !rest.empty();) {
+    const Range band = rest.up_to(cells_below(7 * std::max<u64>(number_in(rest.first), 7)) - 1);
+    recurrence.store(band);
+    rest = rest.above(band.last);
+  }
+  const Column column = recurrence.column();
+  const auto values = std::get<std::span<u32>>(column({1, kStop}));
+  for (u64 n = 1; n <= kStop; ++n) {
+    ASSERT_EQ(values[n - 1], n);
+    const bool is_product = n > 1 && factor(n).front() != factor(n).back();
+    ASSERT_TRUE(is_product ? CountedIdentity::times_formed[n] == 1 : CountedIdentity::times_formed[n] <= 1)
+        << n;
+  }
 }
 
 TEST(Tables, BlocksComeInOrderInTheirOwnTypes) {

@@ -12,7 +12,7 @@ using namespace detail;
 namespace {
 
 // Rounds can agree by chance more closely than two runs ever would.
-constexpr double kLeastMargin = 0.005;
+constexpr double kMinMargin = 0.005;
 constexpr double kChanceOnEachSide = 0.05;
 
 // How many rounds can be left out at each end. The number below the true median is binomial.
@@ -39,7 +39,7 @@ Estimate median_of(std::vector<double> rounds) {
   if (count < kMinRounds) return {median, 0, count};
   const size_t left_out = rounds_left_out(count);
   const double reach = std::max(median - rounds[left_out], rounds[count - 1 - left_out] - median);
-  return {median, std::max(reach / median, kLeastMargin), count};
+  return {median, std::max(reach / median, kMinMargin), count};
 }
 
 Estimate ratio_of(const Estimate& above, const Estimate& below) {

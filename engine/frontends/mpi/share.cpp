@@ -29,7 +29,7 @@ Options rank_options(const cli::Call& call) {
 
 // A chunk's summary waits in a temporary file until it is whole, and then goes to rank 0 in slices.
 std::unique_ptr<Ledger> summarise(const SharedJob& job, Range chunk, bool again, const Options& options) {
-  auto own = std::make_unique<Ledger>(chunk, "", "", false, false);
+  auto own = std::make_unique<Ledger>(chunk);
   const auto& work = again ? job.summarise_again : job.fold.chunks.summarise;
   own->add(chunk, [&](WordsVisitor keep) { work(chunk, options, keep); });
   return own;
@@ -160,7 +160,8 @@ void share(const cli::Call& call, const SharedJob& job) {
 
   const std::string path = journal_path(call);
   job.fold.check(path);
-  Ledger ledger(chunks.range, path, chunks.name, call.has("--resume"), call.has("--force"));
+  Ledger ledger(chunks.range, path, chunks.name,
+                {.resume = call.has("--resume"), .force = call.has("--force")});
   try {
     job.check_journal(ledger);
   } catch (const Error&) {

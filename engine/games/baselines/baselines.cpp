@@ -1,9 +1,10 @@
 // The classic programs: the table, and the memoised search. Both mark every option of a heap.
 #include <bit>
 
+#include "base/array.hpp"
 #include "games/builder.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline games_layer {
 namespace {
 
 class Classic : public SgBuilder {
@@ -40,7 +41,7 @@ class Classic : public SgBuilder {
 
   Job& job_;
   const RuleData& rule_;
-  std::vector<u32> moves_;
+  Array<u32> moves_;
   MexMarks marks_;
   size_t bound_ = 1;
   size_t seen_ = 0;  // the heaps that `bound_` allows for
@@ -72,7 +73,7 @@ class Table final : public Classic {
   }
 
  private:
-  std::vector<u16> narrow_;
+  Array<u16> narrow_;
 };
 
 // The recursion is kept on a vector, so that no depth can overflow the stack.
@@ -83,7 +84,7 @@ class Search final : public Classic {
   void extend(ValueTable& values, size_t done, unsigned /*workers*/) override {
     const std::span<u32> table = begin(values, done);
     std::ranges::fill(table.subspan(done), kUnknown);
-    std::vector<Frame> path;
+    Array<Frame> path;
     path.reserve(table.size() - done);
     for (size_t heap = table.size(); heap-- > done;) {
       if (table[heap] == kUnknown) search(table.data(), static_cast<u32>(heap), path);
@@ -112,7 +113,7 @@ class Search final : public Classic {
     }
   }
 
-  void search(u32* table, u32 start, std::vector<Frame>& path) {
+  void search(u32* table, u32 start, Array<Frame>& path) {
     for (path.push_back({start, 0}); !path.empty();) {
       if (const auto next = next_unknown(table, path.back())) {
         path.push_back({*next, 0});
@@ -137,4 +138,4 @@ std::unique_ptr<SgBuilder> open_search_sg(Job& job, const RuleData& rule) {
   return std::make_unique<Search>(job, rule);
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline games_layer

@@ -3,7 +3,7 @@
 #include "base/errors.hpp"
 #include "games/octal/sparse_space.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline games_layer {
 namespace {
 
 class RareBaseline final : public SgBuilder {
@@ -57,4 +57,4 @@ std::unique_ptr<SgBuilder> open_rare_baseline_sg(Job& job, const RuleData& rule)
   return std::make_unique<RareBaseline>(job, rule);
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline games_layer

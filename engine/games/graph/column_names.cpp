@@ -5,7 +5,7 @@
 
 #include "base/text.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline games_layer {
 namespace {
 
 constexpr std::array<std::string_view, 9> kSourceWords{"from",  "source", "src",    "origin",     "start",
@@ -52,4 +52,4 @@ ColumnNames ColumnNames::in(std::string_view line) {
 
 size_t count_cells_in(std::string_view line) { return cells_in(line).size(); }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline games_layer

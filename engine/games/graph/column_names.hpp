@@ -6,7 +6,7 @@
 
 #include "kernels/types.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline games_layer {
 
 struct ColumnNames {
   size_t count = 0;
@@ -21,4 +21,4 @@ struct ColumnNames {
 // Cells are set apart by the line's commas, semicolons or tabs or, if it has none, by its spaces.
 size_t count_cells_in(std::string_view line);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline games_layer

@@ -7,7 +7,7 @@
 #include "io/file.hpp"
 #include "io/text/text_input.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline games_layer {
 namespace {
 
 constexpr std::string_view kArrow = "->";
@@ -63,7 +63,7 @@ class EdgeReader {
     if (edge_count_ == 0 && first_title_ && counts_.empty())
       input_.refuse_at(*first_title_, "the file has words and no edge; a vertex is a whole number from 0");
     check_counts();
-    if (edges_.size() != edge_count_) job_.require(least_memory(), "this graph");
+    if (edges_.size() != edge_count_) job_.allowance().require(least_memory(), "this graph");
     return std::move(edges_);
   }
 
@@ -154,7 +154,7 @@ class EdgeReader {
     constexpr u64 kEdgesBetweenPolls = 65536;
     if (edge_count_ % kEdgesBetweenPolls == 0) job_.poll();
     const bool must_grow = edges_.size() == edges_.capacity();
-    if (edges_.size() == edge_count_ && (!must_grow || job_.fits(reading_memory(edge_count_))))
+    if (edges_.size() == edge_count_ && (!must_grow || job_.allowance().fits(reading_memory(edge_count_))))
       edges_.push_back(edge);
     if (edge_count_ != 0) largest_after_first_ = std::max({largest_after_first_, edge.from, edge.to});
     largest_ = std::max({largest_, edge.from, edge.to});
@@ -217,4 +217,4 @@ std::vector<Edge> read_edge_list(Job& job, const std::string& path, GraphHeader 
   return EdgeReader(job, input, header).read();
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline games_layer

@@ -5,7 +5,7 @@
 #include "base/errors.hpp"
 #include "parallel/executor.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline games_layer {
 namespace {
 
 // Nodes and edges are numbered in 32 bits, and an edge may bring two nodes.
@@ -98,8 +98,8 @@ void SolvedGraph::solve(Job& job, const Lists& predecessors, unsigned workers) {
   }
 
   struct Worker {
-    std::vector<char> is_reached;  // the mex is at most the number of moves
-    std::vector<u32> ready;
+    Array<char> is_reached;  // the mex is at most the number of moves
+    Array<u32> ready;
   };
   PerWorker<Worker> states(workers);
   const auto solve_nodes = [&](Range places, Worker& worker) {
@@ -126,8 +126,8 @@ void SolvedGraph::solve(Job& job, const Lists& predecessors, unsigned workers) {
       solve_nodes(level, states.get(0));
       job.advance(level.size());
     } else {
-      execute(job, {"", workers, {}, {{"solve", parts.count(), level.size()}}},
-              [&](const Task& task) { solve_nodes(parts[task.index], states.get(task.worker)); });
+      execute_part(job, workers, {"solve", parts.count(), level.size()},
+                   [&](const Task& task) { solve_nodes(parts[task.index], states.get(task.worker)); });
     }
     solved += level.size();
   }
@@ -147,4 +147,4 @@ void SolvedGraph::refuse_cycle(std::span<u32> unsolved) const {
   fail(ErrorKind::bad_data, "the graph has a cycle through vertex {}, so play need not end", vertex_of(node));
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline games_layer

@@ -7,7 +7,7 @@
 #include "parallel/job.hpp"
 #include "sievekit/graph.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline games_layer {
 
 class SolvedGraph {
  public:
@@ -43,7 +43,7 @@ class SolvedGraph {
   void solve(Job& job, const Lists& predecessors, unsigned workers);
   [[noreturn]] void refuse_cycle(std::span<u32> unsolved) const;
 
-  Range vertices_{1, 0};
+  Range vertices_ = Range::none();
   // A node is a vertex, unless most vertices have no edge. Then it is a place in this list of those that have.
   std::vector<u64> names_;
   size_t nodes_ = 0;
@@ -51,4 +51,4 @@ class SolvedGraph {
   Buffer<u32> values_;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline games_layer

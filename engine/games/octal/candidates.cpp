@@ -1,18 +1,19 @@
 #include "games/octal/candidates.hpp"
 
+#include "base/array.hpp"
 #include "games/octal/pipeline.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline games_layer {
 namespace {
 
 // Moves that can reach a common value: amounts taken, ascending, each with the value of the part that it splits
 // off.
 struct CommonMoves {
-  std::vector<u32> takes;
-  std::vector<u16> xors;
+  Array<u32> takes;
+  Array<u16> xors;
 
   CommonMoves(const RuleData& rule, const SparseSpace& space, const u16* table) {
-    std::vector<std::pair<u32, u16>> moves;
+    Array<std::pair<u32, u16>> moves;
     for (const u32 take : rule.reducing) moves.emplace_back(take, 0);
     for (const u32 take : rule.splitting) {
       for (const u32 part : space.rare_heaps()) moves.emplace_back(take + part, table[part]);
@@ -69,7 +70,7 @@ class Missed {
     for (size_t i = 0; i < 8; ++i) bits_[(heap + i) * words_ + word] = ~rows[i];
   }
 
-  std::vector<u8> rows_;
+  Array<u8> rows_;
   Buffer<u8> reached_;
   Buffer<u64> bits_;
   size_t words_ = 0;
@@ -81,7 +82,7 @@ u64 write_candidates(Job& job, const RuleData& rule, const SparseSpace& space, u
                      unsigned max_workers) {
   const u32 bound = space.bound();
   const size_t words = ceil_div(bound, 64);
-  std::array<std::vector<u64>, 2> common;  // for even and odd heaps
+  std::array<Array<u64>, 2> common;  // for even and odd heaps
   for (u64 heap = 0; heap < 2; ++heap) {
     common[heap].resize(words);
     for (u32 value = 0; value < bound; ++value)
@@ -127,4 +128,4 @@ u64 write_candidates(Job& job, const RuleData& rule, const SparseSpace& space, u
   return heap;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline games_layer

@@ -4,11 +4,11 @@
 
 #include "games/octal/sparse_space.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline games_layer {
 
 // Fills `heaps`, which lie beyond the last rare heap by more than any move takes. Returns the first heap that
 // it has not filled: it stops at one whose candidate is the bound.
 u64 write_candidates(Job& job, const RuleData& rule, const SparseSpace& space, u16* table, Range heaps,
                      unsigned max_workers);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline games_layer

@@ -12,11 +12,12 @@
 //   dense       With no good mask, the workers list the least values that the splits with known parts miss. The
 //               calling thread removes from that list what the few other options reach.
 #include <cassert>
+#include "base/array.hpp"
 #include "games/octal/candidates.hpp"
 #include "games/octal/pipeline.hpp"
 #include "games/octal/rare_check.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline games_layer {
 namespace {
 
 class Octal final : public SgBuilder {
@@ -40,7 +41,7 @@ class Octal final : public SgBuilder {
   [[nodiscard]] Footprint footprint(u64 last) const override {
     constexpr u64 kMaxScratchBytes = 512 * kKiB;
     const u64 table_bytes = saturating_mul(last, sizeof(u16));
-    const u64 reversed_bytes = std::min<u64>(last, sizeof(u16) * SplitSearch::kMaxReversed);
+    const u64 reversed_bytes = std::min<u64>(last, sizeof(u16) * SplitSearch::max_reversed(job_.tuning()));
     return {saturating_add(table_bytes, reversed_bytes), std::min(last * sizeof(u32), kMaxScratchBytes)};
   }
 
@@ -187,7 +188,7 @@ class Octal final : public SgBuilder {
     const Partition chunks({first, end - 1}, pipeline.chunk);
     const size_t listed = pipeline.workers == 1 ? kListedAlone : kListedWithHelpers;
 
-    using Lists = std::vector<std::vector<u16>>;
+    using Lists = Array<Array<u16>>;
     PerWorker<SplitSearch::Scratch> scratches(pipeline.workers);
     const auto produce = [&](const Task& task, Lists& lists) {
       const Range heaps = chunks[task.index];
@@ -199,7 +200,7 @@ class Octal final : public SgBuilder {
       }
     };
     const auto consume = [&](const Lists& lists) {
-      for (const std::vector<u16>& missed : lists) {
+      for (const Array<u16>& missed : lists) {
         const u32 value = finish_dense(missed, pipeline.lag());
         if (value >= bound) return false;  // the workers' bound must not be outgrown under them
         table_[heap_++] = static_cast<u16>(value);
@@ -232,4 +233,4 @@ std::unique_ptr<SgBuilder> open_octal_sg(Job& job, const RuleData& rule) {
   return std::make_unique<Octal>(job, rule);
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline games_layer

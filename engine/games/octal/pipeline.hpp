@@ -5,7 +5,7 @@
 #include "base/function_ref.hpp"
 #include "parallel/plan.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline games_layer {
 
 // Workers work ahead of the heap being finished by up to this many chunks, so shorter moves are left to the
 // consumer.
@@ -22,4 +22,4 @@ struct Pipeline {
 Pipeline plan_pipeline(const Tuning& tuning, unsigned max_workers, size_t heaps, size_t least_chunk,
                        FunctionRef<double(size_t lag)> far, FunctionRef<double(size_t lag)> near);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline games_layer

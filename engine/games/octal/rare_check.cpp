@@ -1,8 +1,9 @@
 #include "games/octal/rare_check.hpp"
+#include "base/array.hpp"
 
 #include <numeric>
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline games_layer {
 namespace {
 
 constexpr size_t kFrequentValues = 24;
@@ -17,10 +18,10 @@ constexpr size_t kBitmapWords = kWordsBefore + kTaskHeaps / 64 + kBitmapMargin;
 }  // namespace
 
 struct RareCheck::Scratch {
-  std::vector<u64> recent;                 // a bitmap for each frequent value, and one for all others
-  std::vector<std::vector<u16>> by_value;  // the heaps of a span
-  std::array<u64, kSpanWords> above;       // those whose candidate is above the value in hand
-  std::array<u64, kSpanWords> settled;     // all but those of them that are not yet known to reach it
+  Array<u64> recent;                    // a bitmap for each frequent value, and one for all others
+  Array<Array<u16>> by_value;           // the heaps of a span
+  std::array<u64, kSpanWords> above;    // those whose candidate is above the value in hand
+  std::array<u64, kSpanWords> settled;  // all but those of them that are not yet known to reach it
   SplitSearch::Scratch search;
 };
 
@@ -36,14 +37,14 @@ RareCheck::RareCheck(Job& job, const RuleData& rule, const SparseSpace& space, c
       frequent_(space.bound()),
       rank_(space.bound()) {
   // A batch has its distances in few classes modulo 8, since each class costs a shift.
-  std::vector<std::array<std::vector<u32>, 8>> distances(space.bound());
+  Array<std::array<Array<u32>, 8>> distances(space.bound());
   for (size_t heap = 1; heap < small_end_; ++heap) {
     const auto distance = static_cast<u32>(heap + rule.splitting[heap / 8 % rule.splitting.size()]);
     if (auto& list = distances[table[heap]][distance % 8]; list.size() < kBatch) list.push_back(distance);
   }
   for (u32 value = 0; value < space.bound(); ++value) {
     size_t taken = kBatch;
-    for (std::vector<u32>& list : distances[value]) {
+    for (Array<u32>& list : distances[value]) {
       if (list.empty()) continue;
       if (2 * taken >= kBatch) {
         small_heaps_[value].emplace_back();
@@ -55,7 +56,7 @@ RareCheck::RareCheck(Job& job, const RuleData& rule, const SparseSpace& space, c
     }
   }
 
-  std::vector<u32> counts(space.bound());
+  Array<u32> counts(space.bound());
   for (size_t heap = known - small_end_; heap < known; ++heap) ++counts[table[heap]];
   std::iota(frequent_.begin(), frequent_.end(), 0);
   std::ranges::stable_sort(frequent_, std::greater(), [&](u32 value) { return counts[value]; });
@@ -90,7 +91,7 @@ void RareCheck::settle_reached(u32 value, const u64* recent, Scratch& scratch) c
 
 u64 RareCheck::check_span(Range heaps, const u64* recent, Scratch& scratch) const {
   scratch.by_value.resize(space_.bound());
-  for (std::vector<u16>& list : scratch.by_value) list.clear();
+  for (Array<u16>& list : scratch.by_value) list.clear();
   scratch.above = {};
   for (u64 at = 0; at < heaps.size(); ++at) {
     scratch.by_value[table_[heaps.first + at]].push_back(static_cast<u16>(at));
@@ -124,9 +125,7 @@ u64 RareCheck::check_span(Range heaps, const u64* recent, Scratch& scratch) cons
 u64 RareCheck::first_wrong(Range heaps, unsigned max_workers) const {
   const Partition tasks(heaps,
                         std::clamp(round_down(heaps.size() / max_workers, kSpanHeaps), kSpanHeaps, kTaskHeaps));
-  const u64 worthwhile = job_.tuning().has_least_grain()
-                             ? max_workers
-                             : 1 + heaps.size() * 2 * space_.bound() / job_.tuning().thread_grain;
+  const u64 worthwhile = 1 + heaps.size() * 2 * space_.bound() / job_.tuning().thread_grain;
   const Stage stage{"proving",
                     static_cast<unsigned>(std::min<u64>({max_workers, worthwhile, tasks.count()})),
                     {},
@@ -147,4 +146,4 @@ u64 RareCheck::first_wrong(Range heaps, unsigned max_workers) const {
   return wrong;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline games_layer

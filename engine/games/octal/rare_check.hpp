@@ -5,11 +5,12 @@
 // at once. A few hundred shifts leave only a handful of heaps, whose splits are then searched one by one.
 #pragma once
 
+#include "base/array.hpp"
 #include "games/octal/sparse_space.hpp"
 #include "games/octal/split_search.hpp"
 #include "games/shifts.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline games_layer {
 
 class RareCheck {
  public:
@@ -35,9 +36,9 @@ class RareCheck {
   const SplitSearch& search_;
   const u16* table_;
   size_t small_end_;
-  std::vector<std::vector<Shifts>> small_heaps_;  // of each value, in batches
-  std::vector<u32> frequent_;                     // the values that have bitmaps, the most frequent first
-  std::vector<u8> rank_;                          // each value's place among those, or their number
+  Array<Array<Shifts>> small_heaps_;  // of each value, in batches
+  Array<u32> frequent_;               // the values that have bitmaps, the most frequent first
+  Array<u8> rank_;                    // each value's place among those, or their number
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline games_layer

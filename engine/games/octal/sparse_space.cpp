@@ -1,6 +1,7 @@
 #include "games/octal/sparse_space.hpp"
+#include "base/array.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline games_layer {
 
 // The Walsh-Hadamard transform of the counts gives, for every mask at once, the rare heaps less the common
 // ones.
@@ -8,7 +9,7 @@ RareMask best_mask(const RuleData& rule, const CountsByParity& counts) {
   const u32 offset = rule.splitting.empty() ? 0 : rule.splitting[0] % 2;
   const bool one_parity = std::ranges::all_of(rule.splitting, [&](u32 take) { return take % 2 == offset; });
   const size_t bound = std::bit_ceil(counts.size());
-  std::vector<i128> excess(one_parity ? 2 * bound : bound);  // the side is one more bit of the value
+  Array<i128> excess(one_parity ? 2 * bound : bound);  // the side is one more bit of the value
   for (size_t value = 0; value < counts.size(); ++value) {
     excess[value] += counts[value][offset];
     excess[one_parity ? bound + value : value] += counts[value][1 - offset];
@@ -73,4 +74,4 @@ template void SparseSpace::add_below(const u32*, size_t);
 template u32 SparseSpace::candidate(MexMarks::Pen, const u16*, size_t) const;
 template u32 SparseSpace::candidate(MexMarks::Pen, const u32*, size_t) const;
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline games_layer

@@ -11,9 +11,10 @@
 
 #include <array>
 
+#include "base/array.hpp"
 #include "games/builder.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline games_layer {
 
 struct RareMask {
   u32 bits = 0;
@@ -28,7 +29,7 @@ struct RareMask {
 };
 
 // How many even and odd heaps have each value.
-using CountsByParity = std::vector<std::array<u64, 2>>;
+using CountsByParity = Array<std::array<u64, 2>>;
 
 // The mask that leaves the fewest heaps rare. Of equal ones it is the least, and without parity if possible.
 RareMask best_mask(const RuleData& rule, const CountsByParity& counts);
@@ -61,11 +62,11 @@ class SparseSpace {
   const RuleData& rule_;
   CountsByParity counts_{1};
   RareMask mask_;
-  std::vector<u8> odd_{0};  // whether each value has an odd number of masked bits
-  std::array<std::vector<u32>, 2> rare_values_{{{0}}};
-  std::vector<u32> rare_heaps_;
+  Array<u8> odd_{0};  // whether each value has an odd number of masked bits
+  std::array<Array<u32>, 2> rare_values_{{{0}}};
+  Array<u32> rare_heaps_;
   size_t size_ = 0;
   size_t chosen_at_ = 0;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline games_layer

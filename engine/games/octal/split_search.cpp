@@ -1,6 +1,7 @@
 #include "games/octal/split_search.hpp"
+#include "base/array.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline games_layer {
 namespace {
 
 // Comparing a vector of pairs with more values than this costs more than marking each pair's own.
@@ -13,7 +14,7 @@ SplitSearch::SplitSearch(const Job& job, const RuleData& rule, const u16* table,
     : kernels_(job.kernels()),
       rule_(rule),
       table_(table),
-      backwards_(std::min<size_t>(size / 2 + 1, job.tuning().has_least_grain() ? 1000 : kMaxReversed)) {}
+      backwards_(std::min<size_t>(size / 2 + 1, max_reversed(job.tuning()))) {}
 
 // Calls use(smaller, larger, count) with the values of the splits that have these smaller parts.
 template <class Use>
@@ -60,8 +61,7 @@ size_t SplitSearch::search(size_t heap, Range parts, std::span<u16> wanted) cons
   return wanted.size();
 }
 
-void SplitSearch::remove_reached(size_t heap, u64 least_part, MexMarks::Pen pen,
-                                 std::vector<u16>& wanted) const {
+void SplitSearch::remove_reached(size_t heap, u64 least_part, MexMarks::Pen pen, Array<u16>& wanted) const {
   Range parts{least_part, heap / 2};
   do {
     const Range turn = parts.up_to(parts.first + std::max<u64>(kMarkedAtOnce, 2 * wanted.size()) - 1);
@@ -85,7 +85,7 @@ void SplitSearch::list_unreached(size_t heap, u64 least_part, u32 bound, size_t 
   const MexMarks::Pen pen = scratch.marks.pen();
   const Range marked = Range::starting(least_part, 4 * u64{bound});  // these find most of the small values
   mark(heap, marked, pen);
-  std::vector<u16>& missed = scratch.wanted;
+  Array<u16>& missed = scratch.wanted;
   missed.clear();
   for (u32 value = 0; value <= bound && missed.size() < count;) {
     const size_t settled = missed.size();
@@ -96,4 +96,4 @@ void SplitSearch::list_unreached(size_t heap, u64 least_part, u32 bound, size_t 
   }
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline games_layer

@@ -2,15 +2,16 @@
 // so that both parts of successive splits lie at ascending addresses.
 #pragma once
 
+#include "base/array.hpp"
 #include "games/builder.hpp"
 #include "machine/buffer.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline games_layer {
 
 class SplitSearch {
  public:
   // Smaller parts beyond this are reversed as they are needed, which is seldom.
-  static constexpr size_t kMaxReversed = 1 << 20;
+  static size_t max_reversed(const Tuning& tuning) { return tuning.l3_block_bytes / sizeof(u16); }
 
   // For a table of `size` heaps.
   SplitSearch(const Job& job, const RuleData& rule, const u16* table, size_t size);
@@ -24,12 +25,12 @@ class SplitSearch {
   // A worker's working memory.
   struct Scratch {
     MexMarks marks;
-    std::vector<u16> wanted;
+    Array<u16> wanted;
   };
 
   // Removes from `wanted`, which ascends, the values that are marked or that a split reaches whose smaller
   // part is `least_part` or more.
-  void remove_reached(size_t heap, u64 least_part, MexMarks::Pen pen, std::vector<u16>& wanted) const;
+  void remove_reached(size_t heap, u64 least_part, MexMarks::Pen pen, Array<u16>& wanted) const;
 
   // Replaces scratch.wanted with the least values, up to `bound`, that no such split reaches: at least `count`
   // of them, or all that there are.
@@ -48,4 +49,4 @@ class SplitSearch {
   size_t reversed_ = 0;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline games_layer

@@ -1,6 +1,6 @@
 #include "games/subtraction/move_set.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline games_layer {
 namespace {
 
 // Sets bit a + b - first for each pair whose sum lies in `out`.
@@ -91,4 +91,4 @@ void MoveSet::cross_off_from(size_t at, std::span<u64> out) const {
                       {reinterpret_cast<u8*>(&out[line]), 8 * round_up(out.size() - line, 8)});
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline games_layer

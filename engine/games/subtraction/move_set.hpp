@@ -5,10 +5,11 @@
 // it is dense and one number at a time if it is sparse.
 #pragma once
 
+#include "base/array.hpp"
 #include "games/shifts.hpp"
 #include "machine/buffer.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline games_layer {
 
 // Cycles to OR one shifted bitmap into a span, and to cross off one number.
 inline constexpr double kShiftCost = 34;
@@ -43,7 +44,7 @@ class NumberSet {
   Buffer<u64> words_;
   size_t cleared_ = 0;  // of words_
   size_t max_listed_ = 0;
-  std::vector<u32> list_;
+  Array<u32> list_;
   Shifts shifts_;
 };
 
@@ -66,7 +67,7 @@ class MoveSet {
   const Kernels& kernels_;
   NumberSet moves_;
   // If there are many short moves: their bitmap after a cache line of zeros, shifted by 0 to 7 bits.
-  std::vector<std::array<u64, kSpanWords + 9>> short_moves_;
+  Array<std::array<u64, kSpanWords + 9>> short_moves_;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline games_layer

@@ -3,10 +3,11 @@
 //   the sieve   One value at a time, in parallel (see value_sieve.hpp).
 //   by runs     A run of consecutive moves is a window that slides: one value enters and one leaves.
 //   by masks    With very few moves, a heap's options are the bits of one word.
+#include "base/array.hpp"
 #include "games/builder.hpp"
 #include "games/subtraction/value_sieve.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline games_layer {
 namespace {
 
 class Subtraction final : public SgBuilder {
@@ -57,17 +58,20 @@ class Subtraction final : public SgBuilder {
 
   void step(ValueTable& table, Range heaps, unsigned workers) {
     if (has_long_runs(heaps.last)) return by_runs(table, heaps);
-    const std::vector<u32> moves = table_moves(rule_, heaps.last + 1);
+    const Array<u32> moves = table_moves(rule_, heaps.last + 1);
     if (moves.size() < kFewMoves) return by_masks(table, heaps, moves);
     const SieveRequest request{heaps, moves.size(), moves.back(),
                                std::min<u64>(expected_values(table, heaps), moves.size() + 1)};
     const ValueSievePlan plan = plan_value_sieve(request, job_.tuning(), workers);
-    const double sieving = job_.tuning().has_least_grain() ? 0 : plan.cycles_per_heap / plan.workers;
+    const double sieving = plan.cycles_per_heap / plan.workers;
     if (!rule_.named &&
         kRunCost * real(rule_.finite.size()) < std::min(sieving, kMaskCost * real(moves.size())))
       return by_runs(table, heaps);
     if (moves.size() < 64 && kMaskCost * real(moves.size()) < sieving) return by_masks(table, heaps, moves);
-    values_ = sieve_values(job_, request, moves, workers, values_, table);
+    const auto planner = [&](const SieveRequest& rest) {
+      return plan_value_sieve(rest, job_.tuning(), workers);
+    };
+    values_ = sieve_values(job_, request, moves, planner, values_, table);
   }
 
   // The number of values is taken to go on growing by the same power of the heap.
@@ -97,8 +101,8 @@ class Subtraction final : public SgBuilder {
   void by_runs(ValueTable& table, Range heaps) {
     const u64 moves = rule_.max_moves(heaps.last);
     table.widen(width_for(moves + 1), heaps.first);
-    std::vector<u32> times(moves + 2);  // how many moves reach each value
-    std::vector<u64> reached(times.size() / 64 + 1);
+    Array<u32> times(moves + 2);  // how many moves reach each value
+    Array<u64> reached(times.size() / 64 + 1);
     size_t full = 0;  // so many words of `reached` have no gap
     const auto change = [&](u32 value, bool enters) {
       times[value] += enters ? 1 : kMax32;
@@ -134,4 +138,4 @@ std::unique_ptr<SgBuilder> open_subtraction_sg(Job& job, const RuleData& rule) {
   return std::make_unique<Subtraction>(job, rule);
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline games_layer

@@ -1,10 +1,11 @@
 #include "games/subtraction/value_sieve.hpp"
 
 #include <cassert>
+#include "base/array.hpp"
 #include "games/subtraction/move_set.hpp"
 #include "parallel/executor.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline games_layer {
 namespace {
 
 // Sums are crossed off one by one in spans of 16 KiB, which leave half of L1 for the lists.
@@ -20,6 +21,8 @@ size_t max_listed(u64 last, u64 moves) {
   constexpr u64 kHeapsPerVector = 256;
   return std::max(moves, last / kHeapsPerVector);
 }
+
+u64 words_in(Range heaps) { return ceil_div(heaps.last + 1 - round_down(heaps.first, 64), 64); }
 
 class ValueSieve {
  public:
@@ -171,7 +174,7 @@ class ValueSieve {
   ValueTable* table_;
   u64 first_;
   u64 end_;
-  std::vector<u64> unsolved_;  // a bit for each heap from first_
+  Array<u64> unsolved_;  // a bit for each heap from first_
   u64 next_value_ = 0;
   std::atomic<u64> values_found_ = 0;
 };
@@ -210,64 +213,63 @@ Footprint value_sieve_footprint(u64 last, u64 moves) {
           .per_slot = bitmap + kBytesPerListedHeap * std::min<u64>(last, max_listed(last, moves))};
 }
 
+ValueSievePlan lay_out_value_sieve(const SieveRequest& request, const ValueSieveSizes& sizes) {
+  const u64 words = words_in(request.heaps);
+  ValueSievePlan plan;
+  plan.method = "a sieve for each value";
+  plan.cycles_per_heap = row_cost(request).cycles * real(request.rows);
+  plan.span_words = sizes.span_words;
+  plan.part_words = std::min(sizes.spans_in_part, ceil_div(words, sizes.span_words)) * sizes.span_words;
+  const u64 tiles = ceil_div(words, sizes.parts * plan.part_words);
+  const Wavefront grid{1 + tiles, static_cast<unsigned>(sizes.parts)};
+  plan.workers =
+      static_cast<unsigned>(std::min(sizes.max_workers, std::min(request.rows, tiles) * sizes.parts));
+  plan.phases = {
+      {.name = "sieve the values", .tasks = request.rows * grid.columns * sizes.parts, .wavefront = grid}};
+  return plan;
+}
+
 ValueSievePlan plan_value_sieve(const SieveRequest& request, const Tuning& tuning, unsigned max_workers) {
   // The heaps of a tile cross one another off in one task, so a tile stays a small part of a move's reach.
   constexpr u64 kMinTilesInReach = 24;
   const RowCost cost = row_cost(request);
-  ValueSievePlan plan;
-  plan.method = "a sieve for each value";
-  plan.cycles_per_heap = cost.cycles * real(request.rows);
-  plan.span_words = cost.is_sparse ? kSparseSpanWords : kSpanWords;
-  if (tuning.sg_span_words != 0) plan.span_words = tuning.sg_span_words;
-
-  const u64 words = ceil_div(request.heaps.last + 1 - round_down(request.heaps.first, 64), 64);
-  const u64 spans = ceil_div(words, plan.span_words);
-  const u64 spans_in_reach = std::min(spans, request.largest / 64 / plan.span_words);
-  u64 spans_in_task = saturating_cast(kTaskCycles / cost.cycles / real(64 * plan.span_words)) + 1;
-  u64 max_parts = std::max<u64>(spans_in_reach / kMinTilesInReach / spans_in_task, 1);
-  u64 workers = std::clamp<u64>(
-      saturating_cast(plan.cycles_per_heap * real(request.heaps.size()) / real(tuning.thread_grain)), 1,
-      max_workers);
-  if (tuning.has_least_grain()) {
-    spans_in_task = 1;
-    max_parts = 3;  // a first, a middle and a last
-    workers = max_workers;
-  }
+  const size_t span_words = cost.is_sparse ? kSparseSpanWords : kSpanWords;
+  const u64 spans_in_reach =
+      std::min(ceil_div(words_in(request.heaps), span_words), request.largest / 64 / span_words);
+  const u64 spans_in_task = saturating_cast(kTaskCycles / cost.cycles / real(64 * span_words)) + 1;
+  const u64 max_parts = std::max<u64>(spans_in_reach / kMinTilesInReach / spans_in_task, 1);
+  const double cycles = cost.cycles * real(request.rows) * real(request.heaps.size());
+  const u64 workers = std::clamp<u64>(saturating_cast(cycles / real(tuning.thread_grain)), 1, max_workers);
 
   // Where the rows are few, the parts make up two ready tasks for each helper.
   const u64 parts = std::clamp<u64>(ceil_div(2 * (workers - 1), request.rows), 1, max_parts);
-  plan.part_words = std::min(spans_in_task, spans) * plan.span_words;
-  const u64 tiles = ceil_div(words, parts * plan.part_words);
-  const Wavefront grid{1 + tiles, static_cast<unsigned>(parts)};
-  plan.workers = static_cast<unsigned>(std::min(workers, std::min(request.rows, tiles) * parts));
-  plan.phases = {{.name = "sieve the values", .tasks = request.rows * grid.columns * parts, .wavefront = grid}};
-  return plan;
+  return lay_out_value_sieve(request, {span_words, spans_in_task, parts, workers});
 }
 
-u64 sieve_values(Job& job, SieveRequest request, std::span<const u32> moves, unsigned max_workers,
+u64 sieve_values(Job& job, SieveRequest request, std::span<const u32> moves, ValueSievePlanner planner,
                  u64 known_values, ValueTable& table) {
   ValueSieve sieve(job, request.heaps, moves, &table);
   while (!sieve.is_done()) {
     const u64 heaps_to_keep = sieve.next_value() == 0 ? request.heaps.first : table.size();
     table.widen(width_for(sieve.next_value() + request.rows), heaps_to_keep);
-    sieve.run(plan_value_sieve(request, job.tuning(), max_workers), known_values);
+    sieve.run(planner(request), known_values);
     request.rows =
         sieve.next_value() / 4 + 1;  // if there are more values than expected, a quarter more at a time
   }
   return std::max(known_values, sieve.values_found());
 }
 
-void sieve_cold_heaps(Job& job, std::span<const u32> moves, u64 last, unsigned max_workers,
+void sieve_cold_heaps(Job& job, std::span<const u32> moves, u64 last, ValueSievePlanner planner,
                       FunctionRef<void(std::span<const u64>)> visit) {
   ValueSieve sieve(job, {0, last}, moves, nullptr);
   constexpr u64 kAssumedValues = 16;  // only their density matters, and cold heaps are the most common
   const SieveRequest request{
       .heaps = {0, last}, .moves = moves.size(), .largest = moves.back(), .values = kAssumedValues, .rows = 1};
-  sieve.run(plan_value_sieve(request, job.tuning(), max_workers), 0);
+  sieve.run(planner(request), 0);
 
   for (u64& word : sieve.unsolved()) word = ~word;
   sieve.unsolved().back() &= kMax64 >> (63 - last % 64);
   visit(sieve.unsolved());
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline games_layer

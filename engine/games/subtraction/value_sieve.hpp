@@ -14,7 +14,7 @@
 #include "games/value_table.hpp"
 #include "parallel/job.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline games_layer {
 
 // What is known of a game before it is sieved.
 struct SieveRequest {
@@ -35,14 +35,28 @@ struct ValueSievePlan : Stage {
 };
 
 Footprint value_sieve_footprint(u64 last, u64 moves);
+
+struct ValueSieveSizes {
+  size_t span_words;
+  u64 spans_in_part;
+  u64 parts;  // of a tile
+  u64 max_workers;
+};
+
+ValueSievePlan lay_out_value_sieve(const SieveRequest& request, const ValueSieveSizes& sizes);
+
+// With the best sizes.
 ValueSievePlan plan_value_sieve(const SieveRequest& request, const Tuning& tuning, unsigned max_workers);
 
+// How many values a game has shows only as they are sieved, so the rows are planned a batch at a time.
+using ValueSievePlanner = FunctionRef<ValueSievePlan(const SieveRequest& request)>;
+
 // Fills the table's part of the request. Its earlier values are below `known_values`. Returns a bound on all.
-u64 sieve_values(Job& job, SieveRequest request, std::span<const u32> moves, unsigned max_workers,
+u64 sieve_values(Job& job, SieveRequest request, std::span<const u32> moves, ValueSievePlanner planner,
                  u64 known_values, ValueTable& table);
 
 // Calls `visit` with a bitmap of the heaps of value 0. No other value is worked out.
-void sieve_cold_heaps(Job& job, std::span<const u32> moves, u64 last, unsigned max_workers,
+void sieve_cold_heaps(Job& job, std::span<const u32> moves, u64 last, ValueSievePlanner planner,
                       FunctionRef<void(std::span<const u64> bits)> visit);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline games_layer

@@ -15,7 +15,7 @@ namespace sievekit {
 __extension__ using uint128 = unsigned __int128;
 __extension__ using int128 = __int128;
 
-namespace detail {
+namespace detail::inline base_layer {
 
 // Without the compiler's extensions, the standard's concepts leave the 128-bit types out.
 template <class T>
@@ -35,7 +35,7 @@ enum class Fraction { refused, dropped };
 [[noreturn]] SIEVEKIT_API void refuse_negative(int128 given);
 SIEVEKIT_API uint128 whole_number_of(long double given, Fraction fraction, unsigned bits);
 
-}  // namespace detail
+}  // namespace detail::inline base_layer
 
 namespace checked {
 

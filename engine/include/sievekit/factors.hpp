@@ -44,7 +44,7 @@ SIEVEKIT_API void write_factors(checked::Whole start, checked::Limit stop, const
 SIEVEKIT_API Planned<void> plan_write_factors(checked::Whole start, checked::Limit stop, const Output& output,
                                               const Options& options = {});
 
-namespace detail {
+namespace detail::inline tables_layer {
 
 SIEVEKIT_API std::uint64_t last_of(std::uint64_t start, std::size_t count);
 
@@ -149,7 +149,7 @@ void fill_folded(const AtPrimePower& at, std::uint64_t start, std::span<T> out, 
   for_each_sieve_block(start, last_of(start, out.size()), sieve, visit, options);
 }
 
-}  // namespace detail
+}  // namespace detail::inline tables_layer
 
 /// Sets out[i] to the product of at(p, k) over the prime powers p^k that exactly divide start + i, in T's own
 /// arithmetic. `at` is called from many threads at once.

@@ -12,7 +12,7 @@
 
 namespace sievekit {
 
-namespace detail {
+namespace detail::inline prime_files_layer {
 class PrimeReader;
 }
 

@@ -6,7 +6,7 @@
 
 namespace sievekit {
 
-namespace detail {
+namespace detail::inline games_layer {
 class SolvedGraph;
 }
 

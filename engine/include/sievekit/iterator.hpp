@@ -16,7 +16,7 @@
 namespace sievekit {
 
 // No call into the library sees the iterator itself, so a loop keeps it in registers.
-namespace detail {
+namespace detail::inline primes_layer {
 
 // The primes at hand as offsets from an origin, both ends included, and the one last returned. All null between
 // runs.
@@ -41,7 +41,7 @@ SIEVEKIT_API void place_cursor(Cursor* cursor, uint128 x, uint128 stop_hint) noe
 SIEVEKIT_API void expect_steps(Cursor* cursor, std::size_t count) noexcept;
 SIEVEKIT_API Run<uint128> step_cursor(Cursor* cursor, const std::uint16_t* at, bool forwards);
 
-}  // namespace detail
+}  // namespace detail::inline primes_layer
 
 /// A cursor among the primes. After construction or jump_to(x), next() gives the least prime >= x and prev()
 /// the greatest prime <= x; after that, each gives the neighbour of the prime last returned. Off either end

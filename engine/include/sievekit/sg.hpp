@@ -15,7 +15,7 @@
 
 namespace sievekit {
 
-namespace detail {
+namespace detail::inline games_layer {
 struct RuleData;
 }
 

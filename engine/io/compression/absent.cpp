@@ -2,7 +2,7 @@
 #include "base/errors.hpp"
 #include "io/compression/codecs.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 namespace {
 
 [[noreturn]] void refuse_compression() {
@@ -20,4 +20,4 @@ ByteSource decompress(Compression /*kind*/, ByteSource /*packed*/, const std::st
 
 ZipEntry unzip(File /*archive*/, const std::string& /*name*/) { refuse_compression(); }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

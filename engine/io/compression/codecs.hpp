@@ -5,7 +5,7 @@
 #include "io/byte_source.hpp"
 #include "io/compression/kinds.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 
 // One gzip member or zstd frame, with its checksum. Such frames, end to end, are a valid file.
 std::string compress_frame(Compression kind, std::string_view bytes);
@@ -22,4 +22,4 @@ struct ZipEntry {
 // The one file in a zip archive.
 ZipEntry unzip(File archive, const std::string& name);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

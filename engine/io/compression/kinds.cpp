@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 namespace {
 
 struct KnownCompression {
@@ -46,4 +46,4 @@ std::string_view without_compression(std::string_view path) {
   return compression_of_path(path) == Compression::none ? path : path.substr(0, path.rfind('.'));
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

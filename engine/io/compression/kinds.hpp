@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 
 enum class Compression { none, gzip, zstd, xz, bzip2, zip };
 
@@ -15,4 +15,4 @@ Compression compression_of_bytes(std::string_view start);
 // "p.txt.gz" becomes "p.txt".
 std::string_view without_compression(std::string_view path);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

@@ -7,7 +7,7 @@
 #include "base/errors.hpp"
 #include "io/compression/codecs.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 namespace {
 
 std::string zstd_frame(std::string_view bytes) {
@@ -54,4 +54,4 @@ std::string compress_frame(Compression kind, std::string_view bytes) {
   return kind == Compression::zstd ? zstd_frame(bytes) : gzip_member(bytes);
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

@@ -13,7 +13,7 @@
 #include "base/errors.hpp"
 #include "io/compression/codecs.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 namespace {
 
 // What one call of a codec did.
@@ -218,4 +218,4 @@ ByteSource decompress(Compression kind, ByteSource packed, const std::string& na
   return [unpacker](std::span<char> out) { return unpacker->read(out); };
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

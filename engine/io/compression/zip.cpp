@@ -12,7 +12,7 @@
 #include "base/errors.hpp"
 #include "io/compression/codecs.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 namespace {
 
 // Folders, and the records of attributes and window layouts that macOS puts beside a file.
@@ -225,4 +225,4 @@ ZipEntry unzip(File archive, const std::string& name) {
   return {reader->entry_name(), [reader](std::span<char> out) { return reader->read(out); }};
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

@@ -8,7 +8,7 @@
 #include "io/compression/codecs.hpp"
 #include "parallel/turns.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 namespace {
 
 constexpr u64 kFrameBytes = kMiB;
@@ -136,4 +136,4 @@ std::unique_ptr<Sink> open_compressed(std::unique_ptr<Sink> packed, const Layout
   return std::make_unique<CompressedSink>(std::move(packed), layout);
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

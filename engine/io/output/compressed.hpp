@@ -7,7 +7,7 @@
 #include "io/output/sink.hpp"
 #include "parallel/plan.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 
 // The library, and each worker's frames with zstd's own tables.
 inline constexpr Footprint kCompressionMemory{4 * kMiB, 7 * kMiB};
@@ -18,4 +18,4 @@ Layout compressed_layout(const Layout& layout, const std::string& path);
 // `packed` has that layout.
 std::unique_ptr<Sink> open_compressed(std::unique_ptr<Sink> packed, const Layout& layout);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

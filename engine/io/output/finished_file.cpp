@@ -4,7 +4,7 @@
 #include "base/text.hpp"
 #include "io/compression/codecs.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 namespace {
 
 // The first edition's arrays are unsigned where they could be signed, and have the same bytes.
@@ -115,4 +115,4 @@ std::unique_ptr<Sink> open_finished_file(const std::string& path, const Layout& 
   return std::make_unique<FinishedFile>(path, layout);
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

@@ -6,8 +6,8 @@
 
 #include "io/output/sink.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 
 std::unique_ptr<Sink> open_finished_file(const std::string& path, const Layout& layout);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

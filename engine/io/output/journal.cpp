@@ -8,7 +8,7 @@
 #include "base/math.hpp"
 #include "base/text.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 namespace {
 
 constexpr std::string_view kJournalMagic = "sievekit journal 1: ";
@@ -146,4 +146,4 @@ void Journal::remove() const {
   if (!platform::remove_file(file_.path())) fail_system("remove", file_.path());
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

@@ -6,7 +6,7 @@
 #include "io/file.hpp"
 #include "io/words.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 
 // The job in the journal beside this output, if there is one. It takes no lock.
 std::optional<std::string> unfinished_job(const std::string& output_path);
@@ -66,4 +66,4 @@ class Journal {
   bool trimmed_ = false;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

@@ -3,12 +3,12 @@
 #include "io/output/compressed.hpp"
 #include "parallel/job.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 
 // These tell a job's planners what its output will take, and touch no file. The first is for a job that must
 // plan before it knows its layout.
 inline void plan_compression(Job& job, const Output& output) {
-  if (compression_of_path(output.path) != Compression::none) job.set_aside(kCompressionMemory);
+  if (compression_of_path(output.path) != Compression::none) job.allowance().set_aside(kCompressionMemory);
 }
 
 inline void plan_output(Job& job, const Output& output, const Layout& layout) {
@@ -16,4 +16,4 @@ inline void plan_output(Job& job, const Output& output, const Layout& layout) {
   if (!output.path.empty()) job.expect_file(layout.estimate);
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

@@ -10,7 +10,7 @@
 #include "io/output/journal.hpp"
 #include "machine/paths.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 namespace {
 
 // No chunk comes near this; a journal that says otherwise is not believed.
@@ -268,4 +268,4 @@ std::unique_ptr<Sink> open_safe_file(const Output& output, const Layout& layout)
   return std::make_unique<SafeFile>(output, layout);
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

@@ -5,7 +5,7 @@
 
 #include "io/output/sink.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 
 std::unique_ptr<Sink> open_safe_file(const Output& output, const Layout& layout);
 
@@ -16,4 +16,4 @@ std::string manifest_path(const std::string& path);
 // Refuses a path that is taken, unless the output has `force`.
 void check_may_create(const Output& output, const std::string& path);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

@@ -10,7 +10,7 @@
 #include "kernels/floating_point.hpp"
 #include "machine/terminal.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 namespace {
 
 using Writer = std::function<void(std::string_view)>;
@@ -134,4 +134,4 @@ std::unique_ptr<Sink> Sink::open(const Output& output, const Layout& layout) {
   return is_compressed ? open_compressed(std::move(file), layout) : std::move(file);
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

@@ -15,7 +15,7 @@
 #include "io/format.hpp"
 #include "io/words.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 
 struct Layout {
   Form form;
@@ -160,4 +160,4 @@ bool is_written_in_place(const std::string& path);
 // Refuses output of this size if the path's file system has no room for it.
 void check_free_space(const std::string& path, u64 bytes);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

@@ -7,7 +7,7 @@
 #include "io/output/safe_file.hpp"
 #include "machine/paths.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 namespace {
 
 constexpr u64 kMinSize = 4 * kKiB;
@@ -104,4 +104,4 @@ void write_numbered_files(const Output& output, const Layout& whole, Range range
   journal.remove();
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

@@ -6,7 +6,7 @@
 #include "base/range.hpp"
 #include "io/output/sink.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 
 inline constexpr u64 kMaxNumberedFiles = 100'000;
 
@@ -23,4 +23,4 @@ using WritePart = FunctionRef<void(Range part, const Output& output, u64 number,
 void write_numbered_files(const Output& output, const Layout& whole, Range range,
                           FunctionRef<u64(Range)> likely_max_bytes, WritePart write);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

@@ -2,7 +2,7 @@
 
 #include "base/text.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 namespace {
 
 // With exponents, JSON has the distinct primes and their exponents as two arrays.
@@ -72,4 +72,4 @@ void FactorRows::append(Bytes& bytes, Word n, std::span<const Word> primes) cons
 template void FactorRows::append(Bytes&, u64, std::span<const u64>) const;
 template void FactorRows::append(Bytes&, u128, std::span<const u128>) const;
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

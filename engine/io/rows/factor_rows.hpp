@@ -3,7 +3,7 @@
 
 #include "io/rows/row_format.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 
 class FactorRows {
  public:
@@ -30,4 +30,4 @@ class FactorRows {
   RowFormat::ItemPunctuation around_prime_;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

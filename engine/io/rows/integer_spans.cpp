@@ -2,7 +2,7 @@
 
 #include "base/errors.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 namespace {
 
 template <class T>
@@ -72,4 +72,4 @@ void convert(const IntegerSpan& from, const IntegerSpan& to, std::string_view na
        word_type_of(to).is_signed ? "int" : "uint", 8 * word_type_of(to).bytes);
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

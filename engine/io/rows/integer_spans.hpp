@@ -5,7 +5,7 @@
 #include "machine/buffer.hpp"
 #include "sievekit/tables.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 
 size_t size_of(const IntegerSpan& values);
 WordType word_type_of(const IntegerSpan& values);
@@ -21,4 +21,4 @@ IntegerSpan span_like(const IntegerSpan& type, size_t count, Buffer<u128>& memor
 // not fit.
 void convert(const IntegerSpan& from, const IntegerSpan& to, std::string_view name, u64 first);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

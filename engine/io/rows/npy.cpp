@@ -6,7 +6,7 @@
 #include "base/text.hpp"
 #include "machine/system_files.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 
 std::string npy_header(WordType word, u64 rows, size_t columns) {
   const char byte_order = word.bytes == 1 ? '|' : '<';
@@ -60,4 +60,4 @@ NpyArray read_npy_header(std::string_view bytes, const std::string& name, size_t
   return {start + length, count.value_or(0), static_cast<size_t>(type[2] - '0'), type[1]};
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

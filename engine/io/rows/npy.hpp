@@ -6,7 +6,7 @@
 
 #include "kernels/types.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 
 // This fits any shape, so a header can be written over its placeholder once the count is known.
 inline constexpr size_t kNpyHeaderBytes = 128;
@@ -39,4 +39,4 @@ inline constexpr size_t kMaxNpyHeaderBytes = 4096;
 // for any other.
 NpyArray read_npy_header(std::string_view bytes, const std::string& name, size_t columns);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

@@ -3,7 +3,7 @@
 #include "base/formatted.hpp"
 #include "base/text.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 
 RowFormat prime_row_format(Form form, size_t members, u128 largest) {
   if (members == 1) return {form, {{"prime", largest}}};
@@ -90,4 +90,4 @@ void PrimeRows::append(Bytes& bytes, std::span<const u64> offsets, u64 rows_befo
   bytes.keep(out);
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

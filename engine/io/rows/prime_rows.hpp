@@ -5,7 +5,7 @@
 #include "io/rows/row_writer.hpp"
 #include "kernels/kernels.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 
 // No member is above `largest`.
 RowFormat prime_row_format(Form form, size_t members, u128 largest);
@@ -44,4 +44,4 @@ class PrimeRows {
   u64 max_row_bytes_;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

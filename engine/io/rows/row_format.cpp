@@ -3,7 +3,7 @@
 #include "base/errors.hpp"
 #include "base/text.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 namespace {
 
 using Kind = RowColumn::Kind;
@@ -175,4 +175,4 @@ void RowFormat::append_line(Bytes& bytes, std::string_view line) const {
   bytes.append(row_ending_);
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

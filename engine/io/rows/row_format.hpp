@@ -9,7 +9,7 @@
 #include "io/rows/npy.hpp"
 #include "machine/buffer.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 
 // Many readers of JSON round integers from here on, so those are written as strings.
 inline constexpr u64 kFirstInexactInteger = u64{1} << 53;
@@ -100,4 +100,4 @@ class RowFormat {
 // The characters of a number.
 inline u64 digits_in(u128 number) { return to_string(number).size(); }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

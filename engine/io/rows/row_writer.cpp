@@ -1,6 +1,6 @@
 #include "io/rows/row_writer.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 
 RowWriter::RowWriter(RowFormat format, const Output& output, const Layout& layout, u64 max_rows)
     : format_(std::move(format)),
@@ -111,4 +111,4 @@ void RowWriter::finish() {
   sink_->finish(has_late_header_ ? format_.header(rows) : "");
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

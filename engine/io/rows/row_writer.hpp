@@ -15,7 +15,7 @@
 #include "io/rows/row_format.hpp"
 #include "parallel/turns.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 
 class RowWriter {
  public:
@@ -107,4 +107,4 @@ class RowWriter {
   u64 summary_bytes_ = 0;  // of the last
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

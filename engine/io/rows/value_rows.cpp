@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 namespace {
 
 // Counts upwards in decimal text, which costs an increment of the last digit where formatting costs divisions.
@@ -128,4 +128,4 @@ void ValueRows::append_text(Bytes& bytes, u64 first, std::span<const IntegerSpan
   std::visit(append_rows, columns[0]);
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

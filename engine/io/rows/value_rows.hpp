@@ -4,7 +4,7 @@
 #include "io/rows/integer_spans.hpp"
 #include "io/rows/row_writer.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 
 class ValueRows {
  public:
@@ -30,4 +30,4 @@ class ValueRows {
   RowFormat format_;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

@@ -9,7 +9,7 @@
 #include "base/text.hpp"
 #include "io/text/utf16.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 namespace {
 
 constexpr size_t kFirstPartBytes = size_t{4} << 10;  // most inputs are tiny
@@ -172,4 +172,4 @@ void TextInput::refuse_at(u64 line, const std::string& cause) const {
   fail(ErrorKind::bad_data, "{}, line {}: {}", name_, line, cause);
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

@@ -10,7 +10,7 @@
 
 #include "io/byte_source.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 
 class TextInput {
  public:
@@ -124,4 +124,4 @@ class TextInput {
   bool forbids_nul_ = false;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

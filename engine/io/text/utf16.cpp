@@ -7,7 +7,7 @@
 #include "base/errors.hpp"
 #include "base/math.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline io_layer {
 namespace {
 
 class Utf16Decoder {
@@ -72,4 +72,4 @@ ByteSource without_utf16(ByteSource source, const std::string& name) {
   return [decoder](std::span<char> out) { return decoder->read(out); };
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline io_layer

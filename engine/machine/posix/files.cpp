@@ -11,7 +11,7 @@
 
 #include <sys/syscall.h>
 
-namespace sievekit::detail::platform {
+namespace sievekit::detail::inline machine_layer::platform {
 
 namespace {
 
@@ -193,4 +193,4 @@ void start_writeback(int descriptor, u64 offset, u64 size) {
     sync_file_range(descriptor, static_cast<off_t>(offset), static_cast<off_t>(size), SYNC_FILE_RANGE_WRITE);
 }
 
-}  // namespace sievekit::detail::platform
+}  // namespace sievekit::detail::inline machine_layer::platform

@@ -7,7 +7,7 @@
 #include "base/text.hpp"
 #include "machine/system_files.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline machine_layer {
 namespace {
 
 std::string_view text_between(std::string_view text, char open, char close) {
@@ -43,4 +43,4 @@ Host describe_host() {
           .memory_bytes = static_cast<u64>(sysconf(_SC_PHYS_PAGES)) * static_cast<u64>(sysconf(_SC_PAGESIZE))};
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline machine_layer

@@ -24,7 +24,7 @@
 #error "sievekit runs on Linux and Windows"
 #endif
 
-namespace sievekit::detail::platform {
+namespace sievekit::detail::inline machine_layer::platform {
 namespace {
 
 std::atomic<bool> forked = false;
@@ -122,4 +122,4 @@ void ask_for_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] size_t b
 #endif
 }
 
-}  // namespace sievekit::detail::platform
+}  // namespace sievekit::detail::inline machine_layer::platform

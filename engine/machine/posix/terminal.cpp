@@ -9,7 +9,7 @@
 
 #include "machine/files.hpp"
 
-namespace sievekit::detail::platform {
+namespace sievekit::detail::inline machine_layer::platform {
 
 namespace {
 
@@ -62,4 +62,4 @@ void end_by_signal(Signal signal) {
   static_cast<void>(std::raise(static_cast<int>(signal)));
 }
 
-}  // namespace sievekit::detail::platform
+}  // namespace sievekit::detail::inline machine_layer::platform

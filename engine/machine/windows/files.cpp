@@ -13,7 +13,7 @@
 #include "machine/terminal.hpp"
 #include "machine/windows/win32.hpp"
 
-namespace sievekit::detail::platform {
+namespace sievekit::detail::inline machine_layer::platform {
 
 namespace {
 
@@ -307,4 +307,4 @@ void copy_permissions(const std::string& /*model*/, int /*descriptor*/, bool /*k
 void widen_pipe(int /*descriptor*/) {}
 void start_writeback(int /*descriptor*/, u64 /*offset*/, u64 /*size*/) {}
 
-}  // namespace sievekit::detail::platform
+}  // namespace sievekit::detail::inline machine_layer::platform

@@ -5,7 +5,7 @@
 #include "base/formatted.hpp"
 #include "machine/windows/win32.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline machine_layer {
 
 namespace {
 
@@ -41,4 +41,4 @@ Host describe_host() {
           .memory_bytes = memory.ullTotalPhys};
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline machine_layer

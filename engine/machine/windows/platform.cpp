@@ -13,7 +13,7 @@
 // It needs windows.h before it.
 #include <psapi.h>
 
-namespace sievekit::detail::platform {
+namespace sievekit::detail::inline machine_layer::platform {
 
 namespace {
 
@@ -151,4 +151,4 @@ void free_block(void* memory) { _aligned_free(memory); }
 
 void ask_for_huge_pages(void* /*memory*/, size_t /*bytes*/) {}
 
-}  // namespace sievekit::detail::platform
+}  // namespace sievekit::detail::inline machine_layer::platform

@@ -12,7 +12,7 @@
 extern "C" int __wgetmainargs(int* count, wchar_t*** words, wchar_t*** environment, int expands_wildcards,
                               int* new_mode);
 
-namespace sievekit::detail::platform {
+namespace sievekit::detail::inline machine_layer::platform {
 
 namespace {
 
@@ -87,4 +87,4 @@ void report_closed_pipe() {
 
 void end_by_signal(Signal signal) { TerminateProcess(GetCurrentProcess(), 128 + static_cast<UINT>(signal)); }
 
-}  // namespace sievekit::detail::platform
+}  // namespace sievekit::detail::inline machine_layer::platform

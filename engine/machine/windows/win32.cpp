@@ -2,7 +2,7 @@
 
 #include <io.h>
 
-namespace sievekit::detail::platform {
+namespace sievekit::detail::inline machine_layer::platform {
 
 std::wstring to_utf16(std::string_view text) {
   std::wstring wide(text.size(), L'\0');
@@ -12,11 +12,11 @@ std::wstring to_utf16(std::string_view text) {
 }
 
 std::string to_utf8(std::wstring_view text) {
-  constexpr int kMostBytesForAUnit = 3;
+  constexpr int kMaxBytesPerUnit = 3;
   const auto size = static_cast<int>(text.size());
-  std::string narrow(kMostBytesForAUnit * text.size(), '\0');
+  std::string narrow(kMaxBytesPerUnit * text.size(), '\0');
   narrow.resize(static_cast<size_t>(WideCharToMultiByte(CP_UTF8, 0, text.data(), size, narrow.data(),
-                                                        kMostBytesForAUnit * size, nullptr, nullptr)));
+                                                        kMaxBytesPerUnit * size, nullptr, nullptr)));
   return narrow;
 }
 
@@ -25,4 +25,4 @@ HANDLE handle_of(int descriptor) {
   return reinterpret_cast<HANDLE>(_get_osfhandle(descriptor));
 }
 
-}  // namespace sievekit::detail::platform
+}  // namespace sievekit::detail::inline machine_layer::platform

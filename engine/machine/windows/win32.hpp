@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-namespace sievekit::detail::platform {
+namespace sievekit::detail::inline machine_layer::platform {
 
 // Where the registry describes the processor.
 inline constexpr const wchar_t* kProcessorKey = LR"(HARDWARE\DESCRIPTION\System\CentralProcessor\0)";
@@ -25,4 +25,4 @@ std::optional<std::vector<std::string>> names_matching(const std::string& patter
 // Calls the program's handler, if it has one. Windows has no signal for this.
 void report_closed_pipe();
 
-}  // namespace sievekit::detail::platform
+}  // namespace sievekit::detail::inline machine_layer::platform

@@ -9,7 +9,7 @@
 #include "machine/platform.hpp"
 #include "parallel/phase.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline parallel_layer {
 namespace {
 
 // Keeps the calling thread on a worker's own hardware thread, if the job has been given any.
@@ -121,4 +121,4 @@ class PhaseRun {
 
 void run_on_workers(PhaseWork& work) { PhaseRun(work).run(); }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline parallel_layer

@@ -17,7 +17,7 @@ ThreadLimit::ThreadLimit(unsigned threads)
 
 ThreadLimit::~ThreadLimit() = default;
 
-namespace detail {
+namespace detail::inline parallel_layer {
 namespace {
 
 // A thread that is in no arena has an implicit one, with a slot for every core. One task there wakes all its
@@ -62,5 +62,5 @@ void Team::run(unsigned workers, FunctionRef<void(Spawn)> leader) {
   }
 }
 
-}  // namespace detail
+}  // namespace detail::inline parallel_layer
 }  // namespace sievekit

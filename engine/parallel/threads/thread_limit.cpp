@@ -9,7 +9,7 @@
 #include "machine/cgroup.hpp"
 #include "machine/platform.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline parallel_layer {
 namespace {
 
 // Starts threads until there are enough or one is refused, and lets them all end again.
@@ -42,4 +42,4 @@ u64 startable_threads(u64 wanted) {
   return granted += surely_free >= more ? more : std::min(more, try_threads(2 * more));
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline parallel_layer

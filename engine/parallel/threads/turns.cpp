@@ -1,6 +1,6 @@
 #include "parallel/turns.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline parallel_layer {
 
 void Turns::take(u64 number, FunctionRef<void()> prepare, FunctionRef<void()> step) {
   std::unique_lock lock(mutex_, std::defer_lock);
@@ -20,4 +20,4 @@ void Turns::take(u64 number, FunctionRef<void()> prepare, FunctionRef<void()> st
   changed_.notify_all();
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline parallel_layer

@@ -4,7 +4,7 @@
 #include "base/estimates.hpp"
 #include "base/word_at.hpp"
 
-namespace sievekit::detail::blocks {
+namespace sievekit::detail::inline prime_files_layer::blocks {
 namespace {
 
 // A byte of 0 in a block of gaps moves on this far without naming a prime.
@@ -112,4 +112,4 @@ std::optional<Segment> decode_payload(std::string_view payload, Frame frame, Ran
   return segment;
 }
 
-}  // namespace sievekit::detail::blocks
+}  // namespace sievekit::detail::inline prime_files_layer::blocks

@@ -8,7 +8,7 @@
 #include "io/words.hpp"
 #include "sieve/segment.hpp"
 
-namespace sievekit::detail::blocks {
+namespace sievekit::detail::inline prime_files_layer::blocks {
 
 inline constexpr std::string_view kMagic = "\x89PRIMES\n";
 inline constexpr u64 kVersion = 1;
@@ -58,4 +58,4 @@ void encode_payload(const Kernels& kernels, Frame frame, const Segment& block, B
 // `bitmap` has kBitmapBytes. Nothing if the payload is not one that encode_payload could have made.
 std::optional<Segment> decode_payload(std::string_view payload, Frame frame, Range block, u8* bitmap);
 
-}  // namespace sievekit::detail::blocks
+}  // namespace sievekit::detail::inline prime_files_layer::blocks

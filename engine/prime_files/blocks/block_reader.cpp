@@ -4,7 +4,7 @@
 #include "prime_files/blocks/block_format.hpp"
 #include "prime_files/reading/reader.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 namespace {
 
 using namespace blocks;
@@ -82,4 +82,4 @@ std::unique_ptr<PrimeReader> open_block_reader(PrimeReader::Origin origin, Store
   return std::make_unique<BlockReader>(std::move(origin), std::move(file));
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

@@ -1,7 +1,7 @@
 #include "prime_files/blocks/block_writer.hpp"
 #include "base/formatted.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 
 Layout BlockWriter::layout(Form form, Frame frame, Range range, const std::string& job) {
   return {.form = form,
@@ -16,7 +16,7 @@ BlockWriter::BlockWriter(const Kernels& kernels, std::unique_ptr<Sink> sink, Fra
     : kernels_(kernels), frame_(frame), range_(range), sink_(std::move(sink)), shared_(blocks::kBitmapBytes) {}
 
 void BlockWriter::encode(const Segment& segment, Encoded& encoded) const {
-  encoded.head_.range = encoded.tail_.range = {1, 0};
+  encoded.head_.range = encoded.tail_.range = Range::none();
   encoded.payloads_.clear();
   encoded.entries_.clear();
   u64 primes = 0;
@@ -81,4 +81,4 @@ void BlockWriter::finish() {
       blocks::encode_header({frame_.numbers(range_), at.rows, blocks::payloads_at(range_) + at.body_bytes}));
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

@@ -7,7 +7,7 @@
 #include "io/output/sink.hpp"
 #include "prime_files/blocks/block_format.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 
 class BlockWriter {
  public:
@@ -19,7 +19,7 @@ class BlockWriter {
    private:
     friend class BlockWriter;
     struct Fragment {
-      Range range{1, 0};
+      Range range = Range::none();
       std::vector<u8> bits;
     };
 
@@ -70,4 +70,4 @@ class BlockWriter {
   Encoded joined_;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

@@ -3,7 +3,7 @@
 #include "base/errors.hpp"
 #include "prime_files/lists/plain_lines.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 
 void ListBuilder::add(u128 member, u64 line, std::string_view advice) {
   row_.push_back(member);
@@ -98,4 +98,4 @@ void ListBuilder::finish() {
   store_.set_first(range.first);
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

@@ -4,7 +4,7 @@
 #include "prime_files/lists/guard.hpp"
 #include "prime_files/lists/store.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 
 class ListBuilder {
  public:
@@ -55,4 +55,4 @@ class ListBuilder {
   Appender<u64> plain_numbers_;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

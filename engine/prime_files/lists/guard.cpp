@@ -9,7 +9,7 @@
 #include "sieve/eratosthenes/planes.hpp"
 #include "sievekit/wide.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 namespace {
 
 // No title is so long. The limit keeps memory flat, and ends the search of a large file that has no list.
@@ -118,4 +118,4 @@ void ListGuard::check(const ListEnd& first, const ListEnd& last) const {
   }
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

@@ -11,7 +11,7 @@
 #include "io/text/text_input.hpp"
 #include "sievekit/patterns.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 
 bool is_prime_number(u128 n);
 bool has_digit(std::string_view text);
@@ -60,4 +60,4 @@ class ListGuard {
   size_t noted_bytes_ = 0;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

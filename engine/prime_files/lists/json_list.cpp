@@ -12,7 +12,7 @@
 #include "prime_files/lists/numeral.hpp"
 #include "prime_files/lists/readers.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 namespace {
 
 constexpr size_t kMaxJsonDepth = 100;
@@ -258,4 +258,4 @@ ListFindings read_json_list(TextInput& input, const Input& request, ListStore& s
   return JsonReader(input, request, store).read();
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

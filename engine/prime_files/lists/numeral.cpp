@@ -8,7 +8,7 @@
 #include "base/errors.hpp"
 #include "base/text.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 namespace {
 
 constexpr std::string_view kDigits = "0123456789";
@@ -105,4 +105,4 @@ std::string numeral_fault(std::string_view text) {
   return formatted("{} {}", quote(text), read_numeral(text).fault);
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

@@ -6,7 +6,7 @@
 
 #include "kernels/types.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 
 struct Numeral {
   enum class Kind {
@@ -34,4 +34,4 @@ bool may_be_digit_group(std::string_view text, std::string_view before);
 // "'TEXT' is not a number", or whatever else is wrong with it.
 std::string numeral_fault(std::string_view text);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

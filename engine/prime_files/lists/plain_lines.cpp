@@ -4,7 +4,7 @@
 
 #include "base/word_at.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 namespace {
 
 constexpr u64 kEachByte = 0x0101010101010101;
@@ -82,4 +82,4 @@ size_t parse_plain_lines(std::string_view text, u64 previous, Appender<u64>& num
   return static_cast<size_t>(at - text.data());
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

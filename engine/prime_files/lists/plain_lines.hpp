@@ -3,10 +3,10 @@
 
 #include "machine/buffer.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 
 // Appends the numbers of whole lines for as long as each is above the one before, starting from `previous`.
 // Returns the bytes that it took.
 size_t parse_plain_lines(std::string_view text, u64 previous, Appender<u64>& numbers);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

@@ -11,7 +11,7 @@
 #include "prime_files/lists/plain_tokens.hpp"
 #include "prime_files/lists/readers.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 namespace {
 
 using Tokens = std::span<const Token>;
@@ -323,4 +323,4 @@ ListFindings read_plain_list(TextInput& input, const Input& request, bool is_bfi
   return PlainReader(input, request.pattern, store).read(is_bfile);
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 namespace {
 
 // A title is far shorter, so a line's first piece shows whether it is one.
@@ -84,4 +84,4 @@ bool PlainTokens::read(TokenLine& line) {
   return !line.tokens.empty();
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

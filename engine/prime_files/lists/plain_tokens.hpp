@@ -6,7 +6,7 @@
 #include "io/text/text_input.hpp"
 #include "prime_files/lists/numeral.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 
 struct Token {
   enum class Kind {
@@ -50,4 +50,4 @@ class PlainTokens {
   u64 comment_lines_ = 0;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

@@ -5,7 +5,7 @@
 #include "io/text/text_input.hpp"
 #include "prime_files/lists/store.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 
 // What a reader has learnt of the text, besides its list.
 struct ListFindings {
@@ -19,4 +19,4 @@ ListFindings read_plain_list(TextInput& input, const Input& request, bool is_bfi
 ListFindings read_table_list(TextInput& input, const Input& request, ListStore& store);
 ListFindings read_json_list(TextInput& input, const Input& request, ListStore& store);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

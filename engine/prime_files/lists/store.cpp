@@ -4,7 +4,7 @@
 #include "io/words.hpp"
 #include "prime_files/lists/plain_lines.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 namespace {
 
 constexpr size_t kChunkMembers = 32768;
@@ -106,4 +106,4 @@ void ListStore::add_entry(const Entry& added, u64 rows) {
   rows_ += rows;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

@@ -6,7 +6,7 @@
 
 #include "prime_files/reading/reader.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 
 class ListStore {
  public:
@@ -60,4 +60,4 @@ class ListStore {
   u64 dropped_rows_ = 0;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

@@ -9,7 +9,7 @@
 #include "prime_files/lists/numeral.hpp"
 #include "prime_files/reading/reader.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 namespace {
 
 using Rows = std::span<const TableRow>;
@@ -281,4 +281,4 @@ TableLayout find_table_layout(Rows sample, char delimiter, const Input& request,
   return LayoutFinder(sample, delimiter, request, input).find();
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

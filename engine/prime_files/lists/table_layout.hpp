@@ -6,7 +6,7 @@
 #include "prime_files/lists/table_rows.hpp"
 #include "sievekit/files.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 
 struct TableLayout {
   size_t body = 0;                  // the first row of data; the one before it is the header
@@ -27,4 +27,4 @@ std::string_view leading_cell(const TableRow& row);
 
 bool has_number(const TableRow& row);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

@@ -7,7 +7,7 @@
 #include "prime_files/lists/readers.hpp"
 #include "prime_files/lists/table_layout.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 namespace {
 
 // Enough that no column ascends by chance.
@@ -157,4 +157,4 @@ ListFindings read_table_list(TextInput& input, const Input& request, ListStore& 
   return TableReader(input, request, store).read();
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

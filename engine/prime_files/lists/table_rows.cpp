@@ -5,7 +5,7 @@
 #include "base/text.hpp"
 #include "prime_files/lists/numeral.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 namespace {
 
 constexpr size_t kMaxPieceCells = 16384;  // as many columns as a spreadsheet has
@@ -102,4 +102,4 @@ bool TableRows::read(TableRow& row) {
   return !row.text.empty();
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

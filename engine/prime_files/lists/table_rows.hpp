@@ -5,7 +5,7 @@
 
 #include "io/text/text_input.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 
 // A row, or a piece of a very long one. Cells have lost their quotes and the spaces around them.
 struct TableRow {
@@ -46,4 +46,4 @@ class TableRows {
   std::string quoted_;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

@@ -6,7 +6,7 @@
 #include "io/rows/npy.hpp"
 #include "prime_files/reading/reader.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 namespace {
 
 class ArrayReader final : public PrimeReader {
@@ -102,4 +102,4 @@ std::unique_ptr<PrimeReader> open_array_reader(PrimeReader::Origin origin, Store
   return std::make_unique<ArrayReader>(std::move(origin), std::move(file));
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

@@ -8,7 +8,7 @@
 #include "prime_files/lists/guard.hpp"
 #include "prime_files/reading/reader.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 namespace {
 
 constexpr size_t kFirstBytes = 64;
@@ -103,4 +103,4 @@ std::unique_ptr<PrimeReader> open_reader(const std::string& path, const Input& i
   return with_manifest(open_binary(std::move(origin), std::move(stored)));
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

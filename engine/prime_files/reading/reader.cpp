@@ -6,7 +6,7 @@
 #include "io/words.hpp"
 #include "sieve/eratosthenes/planes.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 namespace {
 
 // The first index below `end` for which `holds` is false. It is true of all before that one.
@@ -78,7 +78,7 @@ Range PrimeReader::chunks_in(WideRange range) const {
     return first_not(chunks(), [&](u64 chunk) { return start_of(chunk) <= n; });
   };
   const u64 end = range.empty() ? 0 : begun_by(range.last);
-  return end == 0 ? Range{1, 0} : Range{saturating_sub(begun_by(range.first), 1), end - 1};
+  return end == 0 ? Range::none() : Range{saturating_sub(begun_by(range.first), 1), end - 1};
 }
 
 std::span<u64> PrimeReader::load(u64 chunk, WideRange range, LoadedChunk& loaded) const {
@@ -94,7 +94,7 @@ std::span<u64> PrimeReader::load(u64 chunk, WideRange range, LoadedChunk& loaded
 }
 
 u64 PrimeReader::rows_below(u128 n) const {
-  const Range below = n == 0 ? Range{1, 0} : chunks_in({0, n - 1});
+  const Range below = n == 0 ? Range::none() : chunks_in({0, n - 1});
   if (below.empty()) return 0;
   LoadedChunk loaded;
   return rows_before(below.last) + load(below.last, {0, n - 1}, loaded).size() / columns();
@@ -121,7 +121,7 @@ std::vector<u128> PrimeReader::row(u64 index) const {
 
 WideRange firsts_in(WideRange range, const Pattern& pattern) {
   const bool is_too_short = range.empty() || range.last - range.first < pattern.span();
-  return is_too_short ? WideRange{1, 0} : range.up_to(range.last - pattern.span());
+  return is_too_short ? WideRange::none() : range.up_to(range.last - pattern.span());
 }
 
 std::string row_fault(u128 previous, std::span<const u128> row, const Pattern& pattern) {
@@ -142,4 +142,4 @@ std::string row_fault(u128 previous, std::span<const u128> row, const Pattern& p
   return {};
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

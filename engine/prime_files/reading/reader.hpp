@@ -13,7 +13,7 @@
 #include "sieve/segment.hpp"
 #include "sievekit/files.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 
 // A worker's copy of one chunk.
 struct LoadedChunk {
@@ -112,4 +112,4 @@ std::unique_ptr<PrimeReader> open_text_reader(PrimeReader::Origin origin, const 
                                               const ByteSource& source, std::optional<StoredBytes> file,
                                               const Storage& storage);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

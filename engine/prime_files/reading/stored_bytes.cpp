@@ -5,7 +5,7 @@
 #include "base/errors.hpp"
 #include "base/math.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 
 void Spool::append(std::string_view bytes) {
   constexpr size_t kMaxTailBytes = kMiB / 2;
@@ -61,4 +61,4 @@ bool has_changed(const FileStatus& before, const FileStatus& now) {
   return now.identity != before.identity || now.size != before.size || now.modified_at != before.modified_at;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

@@ -6,7 +6,7 @@
 
 #include "io/byte_source.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 
 // Bytes that are appended, and later read by any thread. They are in memory at first, and then in a temporary
 // file.
@@ -54,4 +54,4 @@ class StoredBytes {
 // Whether a file has been replaced or written to between two looks at it.
 bool has_changed(const FileStatus& before, const FileStatus& now);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

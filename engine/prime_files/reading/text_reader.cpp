@@ -4,7 +4,7 @@
 #include "io/words.hpp"
 #include "prime_files/lists/readers.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline prime_files_layer {
 namespace {
 
 // Whether the text begins with {" or [{", apart from white space. An array of C or Python does not.
@@ -64,4 +64,4 @@ std::unique_ptr<PrimeReader> open_text_reader(PrimeReader::Origin origin, const 
   return std::make_unique<TextReader>(std::move(origin), input, source, std::move(file), storage);
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline prime_files_layer

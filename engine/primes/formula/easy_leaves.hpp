@@ -8,7 +8,7 @@
 #include "primes/formula/hard_leaves.hpp"
 #include "sieve/eratosthenes/plane_sieve.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline primes_layer {
 
 // The leaves of one prime p above sqrt(y), by their q.
 struct EasyFactors {
@@ -18,7 +18,7 @@ struct EasyFactors {
         easy(all.up_to(n / p)),
         direct(easy.up_to(isqrt(n))),
         traded(easy.above(isqrt(n))),
-        partners(traded.empty() ? Range{1, 0} : Range{n / traded.last + 1, n / traded.first}) {}
+        partners(traded.empty() ? Range::none() : Range{n / traded.last + 1, n / traded.first}) {}
 
   u64 n;
   Range all;       // those that are not hard
@@ -159,4 +159,4 @@ class HighLeaves {
   Tally tally_;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline primes_layer

@@ -1,15 +1,16 @@
 #include "primes/formula/formula.hpp"
 
+#include "base/array.hpp"
 #include "base/estimates.hpp"
 #include "parallel/executor.hpp"
 #include "primes/formula/easy_leaves.hpp"
 #include "primes/formula/lmo.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline primes_layer {
 namespace {
 
 // Below this, y would not reach the primes of the period.
-constexpr u64 kLeastTuned = 1000;
+constexpr u64 kMinTuned = 1000;
 
 // This keeps the tables near 550 MiB.
 constexpr u64 kMaxY = u64{1} << 27;
@@ -25,38 +26,23 @@ std::vector<Range> growing_tasks(Range range, unsigned workers, u64 least, u64 s
   return tasks;
 }
 
-struct FormulaStage : Stage {
-  u64 x = 0;
-  u64 y = 0;
-  bool subtracted = false;
-  std::vector<Range> hard{};
-  std::vector<Range> high{};
-  u64 low_tasks = 0;
-
-  // The phases are run one by one, and the first is ordered.
-  [[nodiscard]] Stage only(size_t phase) const { return {method, workers, memory, {phases[phase]}}; }
-};
-
 // A larger y means more leaves and less sieving. The best ratio to the cube root was measured from 1e11 to
 // 1e15.
-template <class Tally>
-u64 choose_y(u64 x, const Resources& machine) {
-  const double ratio = std::pow(real(x) / 1e6, 0.135) * (std::is_same_v<Tally, Sums> ? 1.5 : 1);
-  const u64 least = std::max(icbrt(x), kLastPeriodicPrime);
-  const u64 forced = machine.tuning.formula_limit;
-  u64 y =
-      std::clamp(forced != 0 ? forced : saturating_cast(ratio * real(least)), least, std::min(isqrt(x), kMaxY));
-  while (y > least && Footprint{2 * LeafTables::likely_bytes(y)}.total(1) > machine.memory)
+u64 choose_y(Total total, u64 x, u64 memory) {
+  if (x < kMinTuned) return 0;
+  const double ratio = std::pow(real(x) / 1e6, 0.135) * (total == Total::sum ? 1.5 : 1);
+  const auto [least, greatest] = possible_y(x);
+  u64 y = std::clamp(saturating_cast(ratio * real(least)), least, greatest);
+  while (y > least && Footprint{2 * LeafTables::likely_bytes(y)}.total(1) > memory)
     y = std::max(least, y * 7 / 8);
   return y;
 }
 
 template <class Tally>
-FormulaStage plan_formula(u64 x, bool subtracted, const Resources& machine) {
-  FormulaStage stage{{"the combinatorial formula"}, x, 0, subtracted};
-  if (x < kLeastTuned) return stage;
+FormulaStage plan_for(u64 x, u64 y, const Resources& machine) {
+  FormulaStage stage{{"the combinatorial formula"}, x, y};
+  if (x < kMinTuned) return stage;
   const Tuning& tuning = machine.tuning;
-  const u64 y = stage.y = choose_y<Tally>(x, machine);
   const u64 limit = x / y;
   const u64 hard_primes = likely_max_primes({0, last_hard_prime(x, y, 0)});
   const u64 sieving_primes = likely_max_primes({0, isqrt(limit)});
@@ -88,7 +74,7 @@ typename Tally::Value ordinary_leaves(Job& job, const FormulaStage& stage, const
   const Divisors primes = tables.primes_in({kLastPeriodicPrime + 1, tables.y});
   const Composites& composites = tables.composites_above(kLastPeriodicPrime);
   PerWorker<Value> totals(stage.workers);
-  execute(job, {stage.method, stage.workers, {}, {{"ordinary leaves", stage.workers}}}, [&](const Task& task) {
+  execute_part(job, stage.workers, {"ordinary leaves", stage.workers}, [&](const Task& task) {
     const auto share = [&](size_t count, u64 index) { return count * index / stage.workers; };
     Value total = 0;
     for (size_t i = share(primes.count, task.index); i < share(primes.count, task.index + 1); ++i)
@@ -106,7 +92,7 @@ typename Tally::Value hard_leaves(Job& job, const FormulaStage& stage, const Lea
   using Result = typename HardLeaves<Tally>::Result;
   PerWorker<HardLeaves<Tally>> sieves(stage.workers);
   typename Tally::Value total = 0;
-  std::vector<typename Tally::Value> phi;
+  Array<typename Tally::Value> phi;
   execute_in_order<Result>(
       job, stage.only(0),
       [&](const Task& task, Result& result) {
@@ -148,7 +134,7 @@ typename Tally::Value high_leaves(Job& job, const FormulaStage& stage, const Lea
   const u64 root = isqrt(tables.x / tables.y);
   const auto primes = PlaneSieve::primes_for_segments(job, root);
   PerWorker<HighLeaves<Tally>> sieves(stage.workers);
-  std::vector<Result> results(stage.high.size());
+  Array<Result> results(stage.high.size());
   execute(job, stage.only(2), [&](const Task& task) {
     results[task.index] = sieves.get(task.worker, job, tables, primes, root).run(stage.high[task.index]);
   });
@@ -165,7 +151,7 @@ typename Tally::Value high_leaves(Job& job, const FormulaStage& stage, const Lea
 
 template <class Tally>
 typename Tally::Value evaluate(Job& job, const FormulaStage& stage) {
-  if (stage.x < kLeastTuned)
+  if (stage.x < kMinTuned)
     return static_cast<typename Tally::Value>(lagarias_miller_odlyzko(stage.x, std::is_same_v<Tally, Sums>));
   const LeafTables tables(job, stage.x, stage.y, stage.workers);
   const LowLeaves<Tally> low(job.kernels(), tables);
@@ -173,21 +159,6 @@ typename Tally::Value evaluate(Job& job, const FormulaStage& stage) {
   total += hard_leaves<Tally>(job, stage, tables);
   total += low_leaves(job, stage, tables, low);
   return total + high_leaves<Tally>(job, stage, tables, low.pi(stage.y));
-}
-
-template <class Tally>
-Work<typename Tally::Value> plan_total(Job& job, Range range) {
-  const auto plan = job.plan([&](const Resources& machine) {
-    if (range.empty()) return std::vector<FormulaStage>();
-    return std::vector{plan_formula<Tally>(saturating_sub(range.first, 1), true, machine),
-                       plan_formula<Tally>(range.last, false, machine)};
-  });
-  return [&job, plan] {
-    typename Tally::Value total = 0;
-    for (const FormulaStage& stage : plan)
-      total += stage.subtracted ? 0 - evaluate<Tally>(job, stage) : evaluate<Tally>(job, stage);
-    return total;
-  };
 }
 
 }  // namespace
@@ -199,8 +170,28 @@ double formula_nanoseconds(Total total, u64 x) {
   return x == 0 ? 0 : kSetUp + per_step * std::pow(real(x), 2.0 / 3);
 }
 
-Work<u64> plan_count_by_formula(Job& job, Range range) { return plan_total<Counts>(job, range); }
+Range possible_y(u64 x) { return {std::max(icbrt(x), kLastPeriodicPrime), std::min(isqrt(x), kMaxY)}; }
 
-Work<u128> plan_sum_by_formula(Job& job, Range range) { return plan_total<Sums>(job, range); }
+FormulaStage plan_formula(Total total, u64 x, u64 y, const Resources& machine) {
+  return total == Total::count ? plan_for<Counts>(x, y, machine) : plan_for<Sums>(x, y, machine);
+}
 
-}  // namespace sievekit::detail
+u128 run_formula(Job& job, Total total, const FormulaStage& stage) {
+  return total == Total::count ? evaluate<Counts>(job, stage) : evaluate<Sums>(job, stage);
+}
+
+Work<WideSum> plan_total_by_formula(Job& job, Total total, Range range) {
+  if (range.empty()) return [] { return WideSum(); };
+  const auto ends = job.plan([&](const Resources& machine) {
+    const auto up_to = [&](u64 x) {
+      return plan_formula(total, x, choose_y(total, x, machine.memory), machine);
+    };
+    return std::array{up_to(saturating_sub(range.first, 1)), up_to(range.last)};
+  });
+  return [&job, total, ends] {
+    const u128 before = run_formula(job, total, ends[0]);
+    return WideSum(run_formula(job, total, ends[1]) - before);
+  };
+}
+
+}  // namespace sievekit::detail::inline primes_layer

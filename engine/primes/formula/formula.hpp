@@ -8,14 +8,32 @@
 #include "base/range.hpp"
 #include "parallel/planned.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline primes_layer {
 
 enum class Total { count, sum };
 
 // About how long the total up to x takes on one thread.
 double formula_nanoseconds(Total total, u64 x);
 
-Work<u64> plan_count_by_formula(Job& job, Range range);
-Work<u128> plan_sum_by_formula(Job& job, Range range);
+// The plan for the total up to x.
+struct FormulaStage : Stage {
+  u64 x = 0;
+  u64 y = 0;
+  std::vector<Range> hard{};
+  std::vector<Range> high{};
+  u64 low_tasks = 0;
 
-}  // namespace sievekit::detail
+  // The phases are run one by one, and the first is ordered.
+  [[nodiscard]] Stage only(size_t phase) const { return {method, workers, memory, {phases[phase]}}; }
+};
+
+// The values that y can have.
+Range possible_y(u64 x);
+
+FormulaStage plan_formula(Total total, u64 x, u64 y, const Resources& machine);
+u128 run_formula(Job& job, Total total, const FormulaStage& stage);
+
+// For a range, with the best y for each of its ends.
+Work<WideSum> plan_total_by_formula(Job& job, Total total, Range range);
+
+}  // namespace sievekit::detail::inline primes_layer

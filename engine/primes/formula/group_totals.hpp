@@ -5,11 +5,10 @@
 #pragma once
 
 #include <numeric>
-#include <vector>
-
+#include "base/array.hpp"
 #include "primes/formula/tallies.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline primes_layer {
 
 template <class Tally>
 class GroupTotals {
@@ -79,10 +78,10 @@ class GroupTotals {
 
   const Tally& tally_;
   size_t margin_;  // in groups
-  std::vector<Value> groups_;
+  Array<Value> groups_;
   std::span<const u64> words_;
   u64 origin_ = 0;
   Value total_ = 0;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline primes_layer

@@ -9,10 +9,11 @@
 // leaves, and the counts of the tasks before it are added in order.
 #pragma once
 
+#include "base/array.hpp"
 #include "primes/formula/group_totals.hpp"
 #include "primes/formula/leaf_tables.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline primes_layer {
 
 // The largest p that has hard leaves at or above `low`.
 inline u64 last_hard_prime(u64 x, u64 y, u64 low) {
@@ -34,8 +35,8 @@ class HardLeaves {
 
   struct Result {
     Value total = 0;
-    std::vector<Value> phi;  // for each prime above 17
-    std::vector<Value> weights;
+    Array<Value> phi;  // for each prime above 17
+    Array<Value> weights;
   };
 
   // With its running counts, a segment of this size stays in L1.
@@ -167,7 +168,7 @@ class HardLeaves {
   size_t margin_;  // words on each side of the segment
   Buffer<u64> memory_;
   GroupTotals<Tally> groups_;
-  std::vector<size_t> ends_;
+  Array<size_t> ends_;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline primes_layer

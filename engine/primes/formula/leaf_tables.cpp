@@ -2,11 +2,12 @@
 
 #include <numeric>
 
+#include "base/array.hpp"
 #include "base/estimates.hpp"
 #include "parallel/executor.hpp"
 #include "sieve/eratosthenes/sieving_primes.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline primes_layer {
 namespace {
 
 constexpr u64 kBoundGrowth = 6;
@@ -25,9 +26,9 @@ struct Composite {
 
 // A sieve that collects each number's factors up to the square root. Any other factor is a single prime.
 struct CompositeSieve {
-  std::vector<int> products;  // of -p over those factors, or 0 if one is repeated
-  std::vector<u16> least;
-  std::vector<Composite> found;
+  Array<int> products;  // of -p over those factors, or 0 if one is repeated
+  Array<u16> least;
+  Array<Composite> found;
 
   std::span<const Composite> keep_above(u64 bound) {
     size_t kept = 0;
@@ -71,8 +72,8 @@ struct CompositeSieve {
 }  // namespace
 
 std::span<const u64> periodic_bits() {
-  static const std::vector<u64> words = [] {
-    std::vector<u64> table(words_for(kPhiPeriod));
+  static const Array<u64> words = [] {
+    Array<u64> table(words_for(kPhiPeriod));
     u8* const bytes = reinterpret_cast<u8*>(table.data());
     std::fill_n(bytes, kPhiPeriod / 30, 0xFF);
     for (const u64 p : {7, 11, 13, 17}) {
@@ -92,7 +93,7 @@ u64 LeafTables::likely_bytes(u64 y) {
 
 LeafTables::LeafTables(Job& job, u64 x_limit, u64 y_limit, unsigned workers)
     : x(x_limit), y(y_limit), prime_bits_(words_for(y + 1)), counts_(job.kernels()) {
-  const std::vector<u32> primes = primes_up_to(job, y, workers);
+  const Array<u32> primes = primes_up_to(job, y, workers);
   for (u64 bound = kLastPeriodicPrime; composites_.empty() || bound * bound <= y; bound *= kBoundGrowth)
     composites_.push_back({bound});
 
@@ -103,7 +104,7 @@ LeafTables::LeafTables(Job& job, u64 x_limit, u64 y_limit, unsigned workers)
                     {},
                     {{"factor up to y", blocks.count()}}};
   PerWorker<CompositeSieve> sieves(stage.workers);
-  std::vector<std::vector<size_t>> starts(composites_.size(), std::vector<size_t>(blocks.count() + 1));
+  Array<Array<size_t>> starts(composites_.size(), Array<size_t>(blocks.count() + 1));
   execute(job, stage, [&](const Task& task) {
     CompositeSieve& sieve = sieves.get(task.worker);
     sieve.run(blocks[task.index]);
@@ -140,4 +141,4 @@ const Composites& LeafTables::composites_above(u64 p) const {
   return *(std::ranges::upper_bound(composites_, p, {}, &Composites::bound) - 1);
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline primes_layer

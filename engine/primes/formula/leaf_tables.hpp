@@ -2,11 +2,12 @@
 // of a leaf. They are built once, and then read by every worker.
 #pragma once
 
+#include "base/array.hpp"
 #include "base/range.hpp"
 #include "parallel/job.hpp"
 #include "primes/formula/tallies.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline primes_layer {
 
 // The recursion stops at the primes up to 17, whose phi has this period.
 inline constexpr u64 kLastPeriodicPrime = 17;
@@ -70,9 +71,9 @@ class LeafTables {
 
  private:
   DivisorList primes_;
-  std::vector<u64> prime_bits_;
+  Array<u64> prime_bits_;
   Counts counts_;
-  std::vector<Composites> composites_;  // each bound is six times the one before
+  Array<Composites> composites_;  // each bound is six times the one before
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline primes_layer

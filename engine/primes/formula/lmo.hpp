@@ -19,7 +19,7 @@
 
 #include "base/math.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline primes_layer {
 
 // With `weighted`, each number n counts n times, which gives the sum of the primes.
 inline u128 lagarias_miller_odlyzko(u64 x, bool weighted) {
@@ -68,4 +68,4 @@ inline u128 lagarias_miller_odlyzko(u64 x, bool weighted) {
   return total - 1;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline primes_layer

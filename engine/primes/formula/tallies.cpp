@@ -1,6 +1,6 @@
 #include "primes/formula/tallies.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline primes_layer {
 
 void Sums::tally(std::span<const u64> words, u64 origin) {
   bits_ = {words.data(), nullptr, origin};
@@ -70,4 +70,4 @@ Part<u128> Sums::leaves(u64 n, Divisors divisors, const i16* least, u32 prime) c
   return part;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline primes_layer

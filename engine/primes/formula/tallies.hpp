@@ -5,7 +5,7 @@
 #include "kernels/sieve/prime_rank.hpp"
 #include "machine/buffer.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline primes_layer {
 
 // The total of some leaves as far as one bitmap shows it. What lies before the bitmap counts `weight` times.
 template <class Value>
@@ -107,4 +107,4 @@ class Sums {
   Running all_;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline primes_layer

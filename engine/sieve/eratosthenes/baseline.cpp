@@ -1,7 +1,7 @@
 // The sieve of Eratosthenes as textbooks give it. O(n log log n) time, a byte a number.
 #include "sieve/classic.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline sieve_layer {
 namespace {
 
 struct Eratosthenes {
@@ -25,4 +25,4 @@ struct Eratosthenes {
 const Variant kEratosthenesBaseline = classic_variant<PrimeArray<Eratosthenes>>(
     "eratosthenes-baseline", "the classic program: a byte a number, one thread");
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline sieve_layer

@@ -3,7 +3,7 @@
 
 #include "sieve/classic.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline sieve_layer {
 namespace {
 
 class OddBits {
@@ -46,4 +46,4 @@ class OddBits {
 const Variant kEratosthenesBitset =
     classic_variant<OddBits>("eratosthenes-bitset", "the classic program on a bitset of odd numbers");
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline sieve_layer

@@ -10,7 +10,7 @@
 
 #include "sieve/eratosthenes/bucket_sieve.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline sieve_layer {
 namespace {
 
 class BlockedSieve final : public Sieve, public PlaneCounter {
@@ -230,4 +230,4 @@ std::unique_ptr<Sieve> open_blocked(Job& job, const Query& query, const SieveSta
   return open_sieve<BlockedSieve>(job, query, stage);
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline sieve_layer

@@ -3,8 +3,8 @@
 
 #include "sieve/sieve.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline sieve_layer {
 
 std::unique_ptr<Sieve> open_blocked(Job& job, const Query& query, const SieveStage& stage);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline sieve_layer

@@ -6,7 +6,7 @@
 
 #include "kernels/types.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline sieve_layer {
 
 // Each sieving prime belongs to the first tier whose limit it does not pass. The limits ascend.
 struct Tiers {
@@ -64,4 +64,4 @@ struct WindowPhase {
   }
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline sieve_layer

@@ -3,9 +3,10 @@
 #include <cassert>
 #include <utility>
 
+#include "base/array.hpp"
 #include "parallel/executor.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline sieve_layer {
 namespace {
 
 // Multiples are listed about this many at a time, so that they are still in L1 when they go to their buckets.
@@ -128,7 +129,7 @@ BucketSieve::BucketSieve(Job& job, const Planes& planes, const Blocking& blockin
   if (workers == 1) return;
   const Partition parts({0, store_.size() - 1}, 2 * kMiB / sizeof(u32));
   const Phase placing{"place buckets", parts.count(), 0, 4 * store_.size(), parts.count()};
-  execute(job, {"", workers, {}, {placing}}, [&](const Task& task) {
+  execute_part(job, workers, placing, [&](const Task& task) {
     for (u64 word = parts[task.index].first; word <= parts[task.index].last; word += kKiB) store_[word] = 0;
   });
 }
@@ -235,9 +236,9 @@ void BucketSieve::empty(const Window& window, u64 pass, Range blocks) {
   constexpr size_t kPrefetchedMultiples = 256;
   const Kernels& kernels = job_.kernels();
   const u32 mask = (1U << block_shift_) - 1;
-  std::vector<Filler*> fillers(tasks_);
+  Array<Filler*> fillers(tasks_);
   for (u64 task = 0; task < tasks_; ++task) fillers[task] = &filler(window, pass, task);
-  std::vector<Contents> contents(tasks_);
+  Array<Contents> contents(tasks_);
 
   for (u64 block = blocks.first; block <= blocks.last; ++block) {
     // Each filler's tables miss the cache, and in a loop of their own the misses overlap.
@@ -268,4 +269,4 @@ void BucketSieve::empty(const Window& window, u64 pass, Range blocks) {
   }
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline sieve_layer

@@ -13,10 +13,11 @@
 // fixed capacity, so their memory does not grow with the workers.
 #pragma once
 
+#include "base/array.hpp"
 #include "parallel/per_worker.hpp"
 #include "sieve/eratosthenes/plane_sieve.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline sieve_layer {
 
 // Some rows of every plane of a wheel, in one array.
 struct Window {
@@ -60,10 +61,10 @@ class BucketSieve {
     Filler(const BucketSieve& owner, u64 number);
     Contents take(u64 key);  // valid until the next fill
     Buffer<u32> write_buffers;
-    std::vector<u32*> cursors;  // these three are the tables of Buckets
-    std::vector<u32> counts;
-    std::vector<u32*> buckets;
-    std::vector<u32> overflow;  // the multiples for which a bucket had no room, in order
+    Array<u32*> cursors;  // these three are the tables of Buckets
+    Array<u32> counts;
+    Array<u32*> buckets;
+    Array<u32> overflow;  // the multiples for which a bucket had no room, in order
   };
   struct Worker {
     explicit Worker(const BucketSieve& owner);
@@ -84,11 +85,11 @@ class BucketSieve {
   std::shared_ptr<const SievingPrimes> roots_primes_;
   u64 blocks_per_plane_;
   u32 capacity_;
-  std::vector<u32> rank_;  // these two are the tables of MultiplesWindow
-  std::vector<u32> half_;
+  Array<u32> rank_;  // these two are the tables of MultiplesWindow
+  Array<u32> half_;
   Buffer<u32> store_;  // by block, then set, then task
   PerWorker<Filler> fillers_;
   PerWorker<Worker> workers_;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline sieve_layer

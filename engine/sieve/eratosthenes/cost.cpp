@@ -5,7 +5,7 @@
 
 #include "sieve/eratosthenes/bucket_sieve.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline sieve_layer {
 namespace {
 
 // Nanoseconds on one core of an AMD EPYC (Zen 3); bench/kernels.cpp times the parts. The prices that depend
@@ -361,4 +361,4 @@ Footprint footprint_of(const Candidate& candidate, const Tuning& tuning) {
   return memory + candidate.query->memory;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline sieve_layer

@@ -6,7 +6,7 @@
 #include "sieve/eratosthenes/planes.hpp"
 #include "sieve/sieve.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline sieve_layer {
 
 // One way to sieve one stage.
 struct Candidate {
@@ -19,6 +19,7 @@ struct Candidate {
   bool mixed_cores;
   bool counts_classes = false;  // as planes
   Blocking blocking{};
+  std::array<u64, 2> planes_by_shape{1, 1};
   unsigned workers = 1;
   double nanoseconds = 0;  // on one worker
 
@@ -52,4 +53,4 @@ bool is_keeping_slower(const Candidate& candidate, const Tuning& tuning);
 Cost cost_of(const Candidate& candidate, const Tuning& tuning);
 Footprint footprint_of(const Candidate& candidate, const Tuning& tuning);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline sieve_layer

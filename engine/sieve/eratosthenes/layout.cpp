@@ -6,7 +6,7 @@
 #include "arithmetic/primality.hpp"
 #include "sieve/eratosthenes/bucket_sieve.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline sieve_layer {
 namespace {
 
 // A window this many times as wide as the largest sieving prime spends under a tenth of its time on sieving the
@@ -85,7 +85,6 @@ u64 listed_rows(const Candidate& candidate, const Resources& machine) {
 
 u64 ideal_window_rows(const Candidate& candidate, const Resources& machine) {
   const Blocking& blocking = candidate.blocking;
-  if (machine.tuning.window != 0) return ceil_div(machine.tuning.window, blocking.wheel);
   const u64 width = candidate.root * (candidate.is_thinned() ? kThinnedWindowPerRoot : kWindowPerRoot);
   const u64 rows_for_primes = round_up(width / blocking.wheel, machine.tuning.block_rows());
   const u64 rows_for_workers = ceil_div(candidate.workers, blocking.planes) * rows_at_once(candidate, machine);
@@ -175,6 +174,30 @@ const char* method_of(const Candidate& candidate) {
 
 }  // namespace
 
+Candidate candidate_for(const Query& query, std::span<const Progression> shapes, bool filtered, Range range,
+                        const Resources& machine) {
+  return {.query = &query,
+          .shapes = shapes,
+          .filtered = filtered,
+          .terms = shapes[0].terms(range),
+          .root = wide_isqrt(shapes[0].largest_member(range.last)),
+          .result_density = query.result_density(range, machine),
+          .mixed_cores = machine.mixed_cores};
+}
+
+void grow_wheel(Candidate& candidate) {
+  Blocking& blocking = candidate.blocking;
+  const u32 prime = kWheelPrimes.at(blocking.wheel_primes++);
+  const bool divides_modulus = candidate.shapes[0].modulus % prime == 0;  // then no term is its multiple
+  if (!divides_modulus) blocking.wheel *= prime;
+  blocking.planes = 0;
+  for (size_t i = 0; i < candidate.shapes.size(); ++i) {
+    if (!divides_modulus)
+      candidate.planes_by_shape[i] *= prime - std::popcount(candidate.shapes[i].crossed_terms(prime));
+    blocking.planes += candidate.planes_by_shape[i];
+  }
+}
+
 void lay_out(Candidate& candidate, const Resources& machine, bool has_windows, u64 max_rows) {
   Blocking& blocking = candidate.blocking;
   const bool has_many_primes = has_windows || blocking.tiers.l3 > blocking.tiers.block;
@@ -219,4 +242,4 @@ SieveStage stage_of(const Candidate& candidate, const Tuning& tuning, Range rang
   return stage;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline sieve_layer

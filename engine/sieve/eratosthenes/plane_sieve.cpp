@@ -4,7 +4,7 @@
 #include <bit>
 #include <cassert>
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline sieve_layer {
 namespace {
 
 // First multiples that are used only once are found in batches that stay in L1.
@@ -228,4 +228,4 @@ Segment PlaneSieve::segment(Range range, size_t max_planes) {
   return segment;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline sieve_layer

@@ -5,11 +5,12 @@
 // Consecutive calls for the same rows reuse the first multiples.
 #pragma once
 
+#include "base/array.hpp"
 #include "sieve/eratosthenes/blocking.hpp"
 #include "sieve/eratosthenes/sieving_primes.hpp"
 #include "sieve/segment.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline sieve_layer {
 
 // A bitmap is made from eight planes of at most so many rows.
 inline u64 max_segment_rows(const Tuning& tuning) { return std::min<u64>(tuning.tile_rows(), kSegmentBytes); }
@@ -53,17 +54,17 @@ class PlaneSieve {
   std::shared_ptr<const SievingPrimes> primes_;
   Tiers tiers_;
 
-  Range rows_{1, 0};
+  Range rows_ = Range::none();
   u64 root_ = 0;
   size_t tile_end_ = 0;  // where each tier ends among the crossing primes
   size_t block_end_ = 0;
   size_t l3_end_ = 0;
   size_t kept_end_ = 0;  // the primes before this carry their multiples in `next_`
   std::vector<PresieveBuffer> buffers_;
-  std::vector<u32> first_bits_;  // the bit of each buffer that belongs at rows_.first in plane 0
-  Buffer<u32> base_;             // each prime's first multiple from rows_.first on, in plane 0
+  Array<u32> first_bits_;  // the bit of each buffer that belongs at rows_.first in plane 0
+  Buffer<u32> base_;       // each prime's first multiple from rows_.first on, in plane 0
   Buffer<u32> next_;
   Buffer<u32> segment_;  // its planes, and then its bitmap
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline sieve_layer

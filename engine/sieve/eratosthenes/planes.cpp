@@ -2,10 +2,10 @@
 
 #include <numeric>
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline sieve_layer {
 
 Range Progression::terms(Range numbers) const {
-  if (numbers.empty() || numbers.last < residue) return {1, 0};
+  if (numbers.empty() || numbers.last < residue) return Range::none();
   return {ceil_div(saturating_sub(numbers.first, residue), modulus), (numbers.last - residue) / modulus};
 }
 
@@ -102,4 +102,4 @@ Planes::Planes(const Progression& of, u32 first_primes, u32 wheel_size)
   wheel = wheel_size;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline sieve_layer

@@ -18,7 +18,7 @@
 #include "kernels/kernels.hpp"
 #include "sievekit/patterns.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline sieve_layer {
 
 // The wheel takes its primes from these, in order.
 inline constexpr std::array<u32, 7> kWheelPrimes{2, 3, 5, 7, 11, 13, 17};
@@ -117,4 +117,4 @@ struct Planes {
   std::vector<u32> residues{0};  // one for each plane, ascending
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline sieve_layer

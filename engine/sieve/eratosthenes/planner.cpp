@@ -22,7 +22,7 @@
 #include "sieve/eratosthenes/layout.hpp"
 #include "sieve/registry.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline sieve_layer {
 namespace {
 
 // A stage ends at this many times its start, so its sieving primes are at most four times too many.
@@ -34,15 +34,13 @@ constexpr u64 kMaxListedPlanes = 8;
 constexpr u64 kMinSievingLimit = 256;
 constexpr u64 kSievingLimitGrowth = 4;
 
-// Lower is better: a candidate must fit, then obey the choices that the tuning forces, and then be cheap.
+// Lower is better: a candidate must fit, and then be cheap.
 struct Rank {
   bool is_too_large;
-  int forced_choices_missed;
   double cost;  // the time, or the memory if it is too large
 
   bool operator<(const Rank& other) const {
-    return std::tie(is_too_large, forced_choices_missed, cost) <
-           std::tie(other.is_too_large, other.forced_choices_missed, other.cost);
+    return std::tie(is_too_large, cost) < std::tie(other.is_too_large, other.cost);
   }
 };
 
@@ -101,23 +99,9 @@ class StagePlanner {
   }
 
   Candidate choose(Range range, bool may_use_own_planes) {
-    best_rank_ = {true, 0, HUGE_VAL};
-    Candidate candidate{.query = &query_,
-                        .shapes = {&all_primes_, 1},
-                        .filtered = query_.pattern != nullptr,
-                        .terms = range,
-                        .root = all_primes_.root_of(0, range.last),
-                        .result_density = query_.result_density(range, machine_),
-                        .mixed_cores = machine_.mixed_cores};
-    try_uses(candidate);
-    if (!may_use_own_planes) return best_;
-
-    const Progression& shape = shapes_.all()[0];
-    candidate.shapes = shapes_.all();
-    candidate.filtered = false;
-    candidate.terms = shape.terms(range);
-    candidate.root = wide_isqrt(shape.largest_member(range.last));
-    try_uses(candidate);
+    best_rank_ = {true, HUGE_VAL};
+    try_uses(candidate_for(query_, {&all_primes_, 1}, query_.pattern != nullptr, range, machine_));
+    if (may_use_own_planes) try_uses(candidate_for(query_, shapes_.all(), false, range, machine_));
     return best_;
   }
 
@@ -146,26 +130,18 @@ class StagePlanner {
   }
 
   void try_wheels(Candidate candidate) {
-    Blocking& blocking = candidate.blocking;
-    std::array<u64, 2> planes_by_shape{1, candidate.shapes.size() - 1};
+    const Blocking& blocking = candidate.blocking;
     // The wheel 30 is always tried if windows are possible, because they need it.
-    const u64 always_tried = std::max(tuning_.wheel, candidate.root > tuning_.tile_limit ? 30U : 2U);
+    const u64 always_tried = candidate.root > tuning_.tile_limit ? 30 : 2;
     u64 primorial = 1;
     for (const u32 prime : kWheelPrimes) {
-      ++blocking.wheel_primes;
+      grow_wheel(candidate);
       primorial *= prime;
-      if (candidate.shapes[0].modulus % prime != 0) {
-        blocking.wheel *= prime;
-        for (size_t i = 0; i < candidate.shapes.size(); ++i)
-          planes_by_shape[i] *= prime - std::popcount(candidate.shapes[i].crossed_terms(prime));
-      }
-      blocking.planes = planes_by_shape[0] + planes_by_shape[1];
       if (!candidate.counts_planes() && blocking.planes > kMaxListedPlanes) break;
       if (candidate.shapes[0].is_plain() && primorial == 6) continue;  // no bitmap is made from it
       const bool is_mostly_padding = candidate.rows() < kStepRows / 8;
       if (primorial > always_tried && is_mostly_padding) break;
 
-      forced_wheel_missed_ = tuning_.wheel != 0 && (primorial != tuning_.wheel || candidate.filtered);
       candidate.counts_classes ? try_class_planes(candidate) : try_limits(candidate);
       if (may_test_ && query_.request_as<GapRequest>() != nullptr && primorial == 30)
         try_fewer_planes(candidate);
@@ -192,11 +168,6 @@ class StagePlanner {
 
   // As the sieving limit rises, the cost falls and then rises.
   void try_stopping_short(const Candidate& candidate) {
-    if (tuning_.sieving_limit != 0) {
-      consider(with_limits(candidate, candidate.root, std::min<u64>(tuning_.sieving_limit, candidate.root)),
-               false);
-      return;
-    }
     const u64 end = std::min(candidate.root, kMaxL3Limit);
     double last_cost = HUGE_VAL;
     for (u64 limit = kMinSievingLimit; kSievingLimitGrowth * limit < end; limit *= kSievingLimitGrowth) {
@@ -231,7 +202,7 @@ class StagePlanner {
 
     // Under a tight budget, fewer workers leave room for wider windows.
     for (unsigned workers = wanted; workers != 0; workers = workers * 3 / 4) {
-      if (best_rank_ < Rank{false, 0, candidate.nanoseconds}) break;  // sharing work only adds to it
+      if (best_rank_ < Rank{false, candidate.nanoseconds}) break;  // sharing work only adds to it
       candidate.workers = workers;
       if (wanted > 1) lay_out(candidate, machine_, has_windows, kMax64);
       const u64 ideal_rows = held_rows(candidate);
@@ -242,8 +213,7 @@ class StagePlanner {
       const Cost cost = wanted == 1 && !has_shrunk ? alone : cost_of(candidate, tuning_);
       const double wall_time = cost.serial + cost.parallel / workers;
       // Times the workers wanted, so that one which wants few is not beaten by one that keeps many busy.
-      const Rank rank =
-          fits ? Rank{false, forced_choices_missed(candidate), wanted * wall_time} : Rank{true, 0, real(bytes)};
+      const Rank rank = fits ? Rank{false, wanted * wall_time} : Rank{true, real(bytes)};
       if (rank < best_rank_) {
         best_rank_ = rank;
         best_ = candidate;
@@ -269,21 +239,12 @@ class StagePlanner {
     }
   }
 
-  [[nodiscard]] int forced_choices_missed(const Candidate& candidate) const {
-    const bool could_have_windows = candidate.shapes[0].is_plain() && candidate.root > tuning_.tile_limit;
-    const bool misses_window = tuning_.window != 0 && could_have_windows && !candidate.blocking.has_windows();
-    const bool should_stop_short = tuning_.sieving_limit != 0 && tuning_.sieving_limit < candidate.root;
-    const bool misses_limit = should_stop_short && candidate.blocking.tiers.sieving >= candidate.root;
-    return (forced_wheel_missed_ ? 1 : 0) + (misses_window ? 1 : 0) + (misses_limit ? 1 : 0);
-  }
-
   const Query& query_;
   const Resources& machine_;
   const Tuning& tuning_;
   bool may_test_;
   Shapes shapes_;
   Progression all_primes_;
-  bool forced_wheel_missed_ = false;
   Candidate best_{};
   Rank best_rank_{};
 };
@@ -370,4 +331,4 @@ const Variant kEratosthenesBlocked{"eratosthenes-blocked",
                                    open_blocked,
                                    kFirstUnproved - 1};
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline sieve_layer

@@ -6,7 +6,7 @@
 #include "base/estimates.hpp"
 #include "sieve/registry.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline sieve_layer {
 namespace {
 
 // Flags the composites of a range, given the primes up to its square root.
@@ -74,4 +74,4 @@ class SegmentedSieve final : public Sieve {
 const Variant kEratosthenesSegmented{"eratosthenes-segmented", "plain segments, no wheel or vectors", true,
                                      plan_segmented, open_sieve<SegmentedSieve>};
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline sieve_layer

@@ -2,11 +2,12 @@
 
 #include <numeric>
 
+#include "base/array.hpp"
 #include "base/estimates.hpp"
 #include "parallel/executor.hpp"
 #include "sieve/eratosthenes/plane_sieve.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline sieve_layer {
 namespace {
 
 // A pre-sieve buffer's period, the product of its primes, is at most this many bytes. Longer ones save loads,
@@ -14,8 +15,8 @@ namespace {
 constexpr u32 kMaxPeriod = 5000;
 static_assert(u64{kMaxPeriod} * (kMaxWheel + 2) <= kMax32, "phases are worked out in 32 bits");
 
-template <class T>
-std::span<const T> part_in(const std::vector<T>& ascending, Range range) {
+template <class Primes>
+std::span<const typename Primes::value_type> part_in(const Primes& ascending, Range range) {
   if (range.empty()) return {};
   return {std::ranges::lower_bound(ascending, range.first), std::ranges::upper_bound(ascending, range.last)};
 }
@@ -24,8 +25,8 @@ template <u32 kPrimesInWheel, u32 kWheel>
 std::shared_ptr<const SievingPrimes> shared_primes() {
   static const auto primes = [] {
     const SievingPrimes::Request request{kPresieveLimit, kSmallPrimesEnd, {}, kPrimesInWheel, kWheel};
-    auto made = std::make_unique<SievingPrimes>(request,
-                                                std::vector<u32>(small_primes().begin(), small_primes().end()));
+    auto made =
+        std::make_unique<SievingPrimes>(request, Array<u32>(small_primes().begin(), small_primes().end()));
     made->fill_crossing(0, made->crossing.size());
     return made;
   }();
@@ -43,8 +44,11 @@ std::span<const u16> small_primes(Range range) {
     }
     std::vector<u16> found(max_primes({0, kSmallPrimesEnd}) + 1, 2);
     size_t count = 1;
-    for (u32 n = 3; n <= kSmallPrimesEnd; count += composite[n / 2] == 0 ? 1 : 0, n += 2)
-      found[count] = static_cast<u16>(n);
+    for (u32 n = 3; n <= kSmallPrimesEnd; n += 2) {
+      found[count] = static_cast<u16>(n);  // a composite is overwritten, which spares a branch
+      const bool is_prime = composite[n / 2] == 0;
+      count += is_prime ? 1 : 0;
+    }
     found.resize(count);
     return found;
   }();
@@ -52,25 +56,25 @@ std::span<const u16> small_primes(Range range) {
 }
 
 // The segments' bitmaps are kept until all are counted, since only then does each know where its primes go.
-std::vector<u32> primes_up_to(Job& job, u64 limit, unsigned workers) {
+Array<u32> primes_up_to(Job& job, u64 limit, unsigned workers) {
   const auto small = small_primes({0, limit});
   if (limit <= kSmallPrimesEnd) return {small.begin(), small.end()};
   const u64 rows = std::clamp<u64>(limit / 30 / workers + 1, 4 * kKiB, max_segment_rows(job.tuning()));
   const Partition segments({kSmallPrimesEnd + 1, limit}, 30 * rows, 30);
   const Buffer<u8> bitmaps(rows * segments.count());
-  std::vector<u64> starts(segments.count() + 1, small.size());
+  Array<u64> starts(segments.count() + 1, small.size());
   PerWorker<PlaneSieve> sieves(workers);
-  execute(job, {"", workers, {}, {{"find sieving primes", segments.count()}}}, [&](const Task& task) {
+  execute_part(job, workers, {"find sieving primes", segments.count()}, [&](const Task& task) {
     const Segment segment = sieves.get(task.worker, job).segment(segments[task.index]);
     std::ranges::copy(segment.bits(), &bitmaps[rows * task.index]);
     starts[task.index + 1] = segment.count(job.kernels());
   });
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  std::vector<u32> primes;
+  Array<u32> primes;
   reserve_pages(primes, starts.back());
   primes.assign(small.begin(), small.end());
   primes.resize(starts.back());
-  execute(job, {"", workers, {}, {{"find sieving primes", segments.count()}}}, [&](const Task& task) {
+  execute_part(job, workers, {"find sieving primes", segments.count()}, [&](const Task& task) {
     Segment(segments[task.index], &bitmaps[rows * task.index])
         .copy_to(job.kernels(), primes.data() + starts[task.index]);
   });
@@ -98,13 +102,13 @@ std::shared_ptr<const SievingPrimes> SievingPrimes::prepare(Job& job, const Requ
   const auto primes = std::make_shared<SievingPrimes>(request, primes_up_to(job, request.limit, workers));
   const u64 count = primes->distinct_.size();
   const u64 tasks = std::clamp<u64>(count / (2048 + primes->planes.wheel / 8), 1, workers);
-  execute(job, {"", workers, {}, {{"prepare sieving primes", tasks}}}, [&](const Task& task) {
+  execute_part(job, workers, {"prepare sieving primes", tasks}, [&](const Task& task) {
     primes->fill_crossing(count * task.index / tasks, count * (task.index + 1) / tasks);
   });
   return primes;
 }
 
-SievingPrimes::SievingPrimes(const Request& request, std::vector<u32> primes)
+SievingPrimes::SievingPrimes(const Request& request, Array<u32> primes)
     : planes(request.progression, request.wheel_primes, request.wheel), all(std::move(primes)) {
   const u64 presieve_limit = request.presieve_limit;
   if (const u64 modulus = planes.progression.modulus; modulus > 1) {
@@ -164,7 +168,7 @@ void SievingPrimes::fill_crossing(size_t begin, size_t end) {
   const bool plain = planes.progression.is_plain();
   const u32 wheel = planes.wheel;
 
-  std::vector<u32> inverses(wheel);  // of primes modulo the wheel, found as they are needed
+  Array<u32> inverses(wheel);  // of primes modulo the wheel, found as they are needed
   size_t at = 0;
   for (const size_t needed : needed_) at += std::min(needed, begin);
   for (size_t index = begin; index < end; ++index) {
@@ -186,4 +190,4 @@ void SievingPrimes::fill_crossing(size_t begin, size_t end) {
   }
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline sieve_layer

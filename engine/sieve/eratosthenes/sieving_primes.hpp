@@ -6,18 +6,19 @@
 
 #include <memory>
 
+#include "base/array.hpp"
 #include "parallel/job.hpp"
 #include "sieve/eratosthenes/planes.hpp"
 #include "sieve/segment.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline sieve_layer {
 
 // The primes below 2^16, sieved when they are first wanted. They are the sieving primes of all 32-bit numbers.
 inline constexpr u64 kSmallPrimesEnd = 65535;
 std::span<const u16> small_primes(Range range = {0, kSmallPrimesEnd});
 
 // For limits below 2^32.
-std::vector<u32> primes_up_to(Job& job, u64 limit, unsigned workers);
+Array<u32> primes_up_to(Job& job, u64 limit, unsigned workers);
 
 // Sieves a range afresh, for primes that are too many to store.
 class PlaneSieve;
@@ -41,7 +42,7 @@ struct SievingPrimes {
 
   // This leaves the arrays of the crossing primes to `fill_crossing`, which workers may call for different runs
   // of them at once.
-  SievingPrimes(const Request& request, std::vector<u32> primes);
+  SievingPrimes(const Request& request, Array<u32> primes);
   SievingPrimes(const SievingPrimes&) = delete;
   SievingPrimes& operator=(const SievingPrimes&) = delete;
 
@@ -56,14 +57,14 @@ struct SievingPrimes {
   [[nodiscard]] const u32* zeros(size_t first) const { return zero.size() == 0 ? nullptr : &zero[first]; }
 
   Planes planes;
-  std::vector<u32> all;  // from 2
+  Array<u32> all;  // from 2
 
   // The smallest primes, a few to a pre-sieve buffer. Bit 0 of a buffer belongs at row zero + r * step.
   struct BufferStart {
     u32 zero;
     u32 step;
   };
-  std::vector<u8> presieve_table;
+  Array<u8> presieve_table;
   std::vector<PresieveBuffer> buffers;
   std::vector<BufferStart> buffer_starts;
 
@@ -77,8 +78,8 @@ struct SievingPrimes {
   void add_buffer(std::span<const u32> group);
 
   std::span<const u32> distinct_;  // the crossing primes, once each
-  std::vector<size_t> needed_;     // by each member, of those
+  Array<size_t> needed_;           // by each member, of those
   Buffer<u32> repeated_;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline sieve_layer

@@ -1,6 +1,6 @@
 #include "sieve/linear/euler.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline sieve_layer {
 namespace {
 
 struct Euler {
@@ -16,4 +16,4 @@ struct Euler {
 const Variant kLinearBaseline = classic_variant<PrimeArray<Euler>>(
     "linear-baseline", "the classic linear sieve: a byte a number, one thread");
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline sieve_layer

@@ -5,7 +5,7 @@
 #include "sieve/linear/rough_table.hpp"
 #include "sieve/registry.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline sieve_layer {
 namespace {
 
 constexpr u64 kBlockedLimit = u64{1} << 41;
@@ -38,7 +38,7 @@ class BlockedLinearSieve final : public Sieve {
     u32* const plane = planes_.get(task.worker).room(words);
     const auto cross_off = [&](std::span<const Cofactor> primes, Range range) {
       table_.for_each_run(primes, range, [&](std::span<const ProductRun> runs) {
-        job_.count_writes(kernels.cross_off_products(plane, origin, runs));
+        kernels.cross_off_products(plane, origin, runs);
       });
     };
     const std::span<const Cofactor> primes = table_.primes();
@@ -90,4 +90,4 @@ const Variant kLinearBlocked{"linear-blocked",
                              open_sieve<BlockedLinearSieve>,
                              kBlockedLimit};
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline sieve_layer

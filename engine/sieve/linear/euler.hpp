@@ -4,7 +4,7 @@
 
 #include "sieve/classic.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline sieve_layer {
 
 // Calls on_prime(p) for each prime and on_product(i, p, p divides i) for each composite. T must hold n + 1.
 template <class T, class OnPrime, class OnProduct>
@@ -31,4 +31,4 @@ void euler_sieve(Job& job, u64 n, std::vector<T>& primes, const OnPrime& on_prim
   });
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline sieve_layer

@@ -4,9 +4,10 @@
 #include <bit>
 #include <numeric>
 
+#include "base/array.hpp"
 #include "base/estimates.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline sieve_layer {
 
 constexpr u64 kWordWidth = RankedWord::kWidth;
 
@@ -60,10 +61,10 @@ Products::Products(const PrimeTable& table, u64 n) : table_(table) {
   const auto bucket = [](Cofactor c) {
     return (std::bit_cast<u32>(static_cast<float>(c.m)) >> 15) - (127 << 8);
   };
-  std::vector<u32> starts(33 * 256 + 1);
+  Array<u32> starts(33 * 256 + 1);
   for (const Cofactor cofactor : cofactors_) ++starts[bucket(cofactor) + 1];
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  std::vector<Cofactor> ordered(cofactors_.size());
+  Array<Cofactor> ordered(cofactors_.size());
   for (const Cofactor cofactor : cofactors_) ordered[starts[bucket(cofactor)]++] = cofactor;
   cofactors_ = std::move(ordered);
 }
@@ -92,4 +93,4 @@ void Products::for_each_run(const Kernels& kernels, Range range,
   }
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline sieve_layer

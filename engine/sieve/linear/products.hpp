@@ -5,12 +5,11 @@
 // So any block can be sieved by itself, each composite once, from the primes up to n / 2.
 #pragma once
 
-#include <vector>
-
+#include "base/array.hpp"
 #include "kernels/sieve/prime_rank.hpp"
 #include "sieve/segment.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline sieve_layer {
 
 // The primes so far, as a bitmap, as a list, and with counts that lead from one to the other.
 class PrimeTable {
@@ -56,7 +55,7 @@ class Products {
   void add_multiples(u64 m, size_t first_prime, u64 n);
 
   const PrimeTable& table_;
-  std::vector<Cofactor> cofactors_;
+  Array<Cofactor> cofactors_;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline sieve_layer

@@ -2,11 +2,12 @@
 
 #include <numeric>
 
+#include "base/array.hpp"
 #include "base/estimates.hpp"
 #include "kernels/sieve/prime_rank.hpp"
 #include "sieve/eratosthenes/sieving_primes.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline sieve_layer {
 namespace {
 
 enum BuildPhase : size_t { find_rough, count_rough, fill_entries, first_band };
@@ -85,7 +86,7 @@ void RoughTable::build(const Task& task) {
 
 void RoughTable::find_rough_numbers(u64 part) {
   const Range range = parts_[part];
-  std::vector<u32> crossed(parts_.width() / RankedWord::kWidth);
+  Array<u32> crossed(parts_.width() / RankedWord::kWidth);
   std::vector<PresieveBuffer> state = wheel_.at(range.first / 30);
   wheel_.lay(job_.kernels(), state, crossed);
   if (part == 0) crossed[0] |= 1U;  // 1 is no cofactor
@@ -124,7 +125,7 @@ void RoughTable::make_entries(u64 part) {
 void RoughTable::write_least_factors(Range range) {
   const Range words{range.first / RankedWord::kWidth, range.last / RankedWord::kWidth};
   const u64 origin = words.first * RankedWord::kWidth;
-  std::vector<u16> least(32 * words.size() + 1, kNoLeastFactor);
+  Array<u16> least(32 * words.size() + 1, kNoLeastFactor);
   const size_t spare = least.size() - 1;
   for_each_run(primes_, range, [&](std::span<const ProductRun> runs) {
     for (const auto [entries, count, prime] : runs) {
@@ -171,4 +172,4 @@ void RoughTable::for_each_run(std::span<const Cofactor> primes, Range range,
   }
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline sieve_layer

@@ -7,10 +7,11 @@
 // the table complete up to L, all blocks up to L times the least rough prime are independent.
 #pragma once
 
+#include "base/array.hpp"
 #include "parallel/executor.hpp"
 #include "sieve/linear/wheel.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline sieve_layer {
 
 class RoughTable {
  public:
@@ -42,10 +43,10 @@ class RoughTable {
   u64 root_;
   Partition parts_;
   std::vector<Range> bands_;
-  std::vector<u32> starts_;  // the first entry of each part, and the end
+  Array<u32> starts_;  // the first entry of each part, and the end
   Buffer<RankedWord> words_;
   Buffer<u32> entries_;
-  std::vector<Cofactor> primes_;
+  Array<Cofactor> primes_;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline sieve_layer

@@ -7,7 +7,7 @@
 #include "sieve/linear/products.hpp"
 #include "sieve/registry.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline sieve_layer {
 namespace {
 
 constexpr u64 kSegmentedLimit = (u64{1} << 33) - 1;  // the table's primes are 32-bit
@@ -75,7 +75,6 @@ class SegmentedLinearSieve final : public Sieve {
       const u64 first = range.first;
       for (const auto [primes, count, cofactor] : runs) {
         for (const u64 prime : std::span(primes, count)) flags[cofactor * prime - first] = 1;
-        job_.count_writes(count);
       }
     });
     return Segment::pack(range, workers_.get(worker).bits,
@@ -85,7 +84,7 @@ class SegmentedLinearSieve final : public Sieve {
   const SieveStage& stage_;
   u64 end_;
   PrimeTable table_;
-  Range band_{1, 0};  // the one that is being added
+  Range band_ = Range::none();  // the one that is being added
   std::optional<Products> products_;
   PerWorker<Worker> workers_;
 };
@@ -123,4 +122,4 @@ const Variant kLinearSegmented{"linear-segmented",
                                open_sieve<SegmentedLinearSieve>,
                                kSegmentedLimit};
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline sieve_layer

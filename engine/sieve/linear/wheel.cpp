@@ -2,7 +2,7 @@
 
 #include "sieve/eratosthenes/sieving_primes.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline sieve_layer {
 
 // The least primes are paired with the greatest, which keeps the periods short.
 Wheel::Wheel(u64 limit) : limit_(limit) {
@@ -33,4 +33,4 @@ std::vector<PresieveBuffer> Wheel::at(u64 byte) const {
   return state;
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline sieve_layer

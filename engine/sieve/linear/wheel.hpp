@@ -6,7 +6,7 @@
 
 #include "sieve/segment.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline sieve_layer {
 
 class Wheel {
  public:
@@ -28,4 +28,4 @@ class Wheel {
   std::vector<PresieveBuffer> buffers_;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline sieve_layer

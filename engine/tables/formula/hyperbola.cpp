@@ -3,7 +3,7 @@
 #include "base/range.hpp"
 #include "parallel/executor.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline tables_layer {
 namespace {
 
 u128 triangle(u64 n) { return (u128{n} * n + n) / 2; }
@@ -38,4 +38,4 @@ Work<u128> plan_sum_by_hyperbola(Job& job, Function function, u64 x) {
   };
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline tables_layer

@@ -9,7 +9,7 @@
 #include "parallel/planned.hpp"
 #include "sievekit/tables.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline tables_layer {
 
 // A step is a division, which takes about as long as two numbers of a table.
 inline double hyperbola_numbers(u64 x) { return 2 * std::sqrt(real(x)); }
@@ -18,4 +18,4 @@ inline u64 hyperbola_bytes(Function /*function*/, u64 /*x*/) { return 0; }
 // Modulo 2^128, which only sigma's sum comes near.
 Work<u128> plan_sum_by_hyperbola(Job& job, Function function, u64 x);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline tables_layer

@@ -1,9 +1,10 @@
 #include "tables/formula/inversion.hpp"
 
+#include "base/array.hpp"
 #include "tables/formula/running_sums.hpp"
 #include "tables/run.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline tables_layer {
 namespace {
 
 // The terms crowd below this, so those values are kept, and the workers share out the m.
@@ -32,12 +33,11 @@ struct Multiplier {
 template <class Sum>
 class Inversion {
  public:
-  Inversion(Job& job, Function function, u64 x)
+  Inversion(Job& job, Function function, u64 x, u64 limit)
       : job_(job),
         function_(function),
         x_(x),
-        limit_(std::clamp<u64>(
-            job.tuning().formula_limit != 0 ? job.tuning().formula_limit : inversion_limit(x), 1, x)),
+        limit_(std::clamp<u64>(limit, 1, x)),
         sieved_(x / (limit_ + 1)),
         kept_(std::min({sieved_, kMaxKept, 64 * u64{job.tuning().tile_bytes}})),
         high_(job, {{kept_ + 1, sieved_}, {&function_, 1}, sizeof(Sum)}, kTableSieve),
@@ -67,7 +67,7 @@ class Inversion {
   void for_each_block(const Function& function, u64 last, const Visit& visit) {
     struct Slot {
       u64 first = 0;
-      std::vector<Value> values;
+      Array<Value> values;
     };
     const auto keep = [](TableRun::Block& block, Slot& slot) {
       slot.first = block.range().first;
@@ -163,7 +163,7 @@ class Inversion {
   u64 kept_;    // and kept up to here
   TableRun high_;
   Stage low_;
-  std::vector<Multiplier> multipliers_;
+  Array<Multiplier> multipliers_;
 };
 
 }  // namespace
@@ -177,8 +177,12 @@ u64 inversion_bytes(Function function, u64 x) {
 }
 
 Work<u128> plan_sum_by_inversion(Job& job, Function function, u64 x) {
-  if (function == Function::phi) return work_of<Inversion<i128>>(job, function, x);
-  return work_of<Inversion<i32>>(job, function, x);
+  return plan_inversion(job, function, x, inversion_limit(x));
 }
 
-}  // namespace sievekit::detail
+Work<u128> plan_inversion(Job& job, Function function, u64 x, u64 limit) {
+  if (function == Function::phi) return work_of<Inversion<i128>>(job, function, x, limit);
+  return work_of<Inversion<i32>>(job, function, x, limit);
+}
+
+}  // namespace sievekit::detail::inline tables_layer

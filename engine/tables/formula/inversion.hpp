@@ -15,11 +15,14 @@
 #include "parallel/planned.hpp"
 #include "sievekit/tables.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline tables_layer {
 
 // As in summatory.cpp.
 double inversion_numbers(u64 x);
 u64 inversion_bytes(Function function, u64 x);
 Work<u128> plan_sum_by_inversion(Job& job, Function function, u64 x);
 
-}  // namespace sievekit::detail
+// The same with any K, where that takes the best.
+Work<u128> plan_inversion(Job& job, Function function, u64 x, u64 limit);
+
+}  // namespace sievekit::detail::inline tables_layer

@@ -7,7 +7,7 @@
 #include "machine/buffer.hpp"
 #include "primes/formula/tallies.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline tables_layer {
 
 // The numbers that are coprime to 6: how many there are up to n, and the one that has so many before it.
 constexpr u64 coprimes_up_to(u64 n) { return n / 6 * 2 + (n % 6 >= 1 ? 1 : 0) + (n % 6 == 5 ? 1 : 0); }
@@ -98,4 +98,4 @@ class RunningSums {
   Buffer<Sum> sums_;
 };
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline tables_layer

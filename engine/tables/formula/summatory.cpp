@@ -4,7 +4,7 @@
 #include "tables/formula/hyperbola.hpp"
 #include "tables/formula/inversion.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline tables_layer {
 namespace {
 
 struct SumFormula {
@@ -30,15 +30,14 @@ const SumFormula* formula_for(Function function) {
 
 }  // namespace
 
-bool sums_by_formula(Job& job, Function function, Range range, u64 points) {
-  const TableAlgorithm& method = table_algorithm_named(job.algorithm());
-  if (method.plan == nullptr) return true;
+double price_of_sum_formula(Job& job, Function function, Range range) {
   const SumFormula* const formula = formula_for(function);
-  if (!method.has_formula || formula == nullptr) return false;
+  if (formula == nullptr) return kNoOffer;
   const double numbers = formula->equivalent_numbers(range.first - 1) + formula->equivalent_numbers(range.last);
-  constexpr u64 kSieveBytes = 4 * kMiB;  // for the formula's own tables, in their smallest blocks
-  return real(points) * numbers < real(range.size()) &&
-         job.fits(Footprint{formula->bytes(function, range.last) + kSieveBytes}.total(1));
+  if (numbers >= real(range.size())) return kNoOffer;  // before the system is asked for its memory
+  constexpr u64 kSieveBytes = 4 * kMiB;                // for the formula's own tables, in their smallest blocks
+  const u64 bytes = Footprint{formula->bytes(function, range.last) + kSieveBytes}.total(1);
+  return job.allowance().fits(bytes) ? numbers : kNoOffer;
 }
 
 // The plan is that of the sum up to the range's end, which is the larger. The two sums wrap, and their
@@ -48,7 +47,7 @@ Work<i128> plan_sum_table_by_formula(Job& job, Function function, Range range) {
   if (formula == nullptr)
     reject("the combinatorial algorithm can add up only mu, phi, liouville, tau and sigma");
   if (range.empty()) return [] { return i128{0}; };
-  job.set_aside({formula->bytes(function, range.last)});
+  job.allowance().set_aside({formula->bytes(function, range.last)});
   return [&job, formula, range, up_to_last = formula->plan(job, function, range.last)]() mutable {
     const u128 all = up_to_last();
     up_to_last = nullptr;  // which frees its tables
@@ -60,4 +59,4 @@ Work<i128> plan_sum_table_by_formula(Job& job, Function function, Range range) {
   };
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline tables_layer

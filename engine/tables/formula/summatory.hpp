@@ -2,16 +2,15 @@
 // tau and sigma.
 #pragma once
 
-#include "parallel/planned.hpp"
+#include "parallel/method.hpp"
 #include "tables/method.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline tables_layer {
 
-// Whether the job's method takes the formula: because it makes no tables, or because the formula is cheaper and
-// fits the budget.
-// It would be worked out for so many `points` in the range.
-bool sums_by_formula(Job& job, Function function, Range range, u64 points = 1);
+// The sum takes as long as a table of so many numbers. kNoOffer if there is no formula, or it does not fit the
+// budget.
+double price_of_sum_formula(Job& job, Function function, Range range);
 
 Work<i128> plan_sum_table_by_formula(Job& job, Function function, Range range);
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline tables_layer

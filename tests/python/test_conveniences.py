@@ -1,4 +1,4 @@
-"""What a study needs without a Python loop: arrays, wide numbers, columns, pickles and games of one's own."""
+"""What spares a Python loop: arrays, wide numbers, columns, pickles and games of one's own."""
 
 import itertools
 import pickle

@@ -1,5 +1,5 @@
-#include "base/estimates.hpp"
 #include "base/number.hpp"
+
 #include "base/text.hpp"
 #include "support/support.hpp"
 
@@ -66,36 +66,6 @@ TEST(Number, SizesAndLists) {
   EXPECT_EQ(parse_number_list("1,100, 1e3"), (std::vector<u64>{1, 100, 1000}));
   EXPECT_TRUE(fails(ErrorKind::invalid_argument, "empty", [] { parse_number_list("1,,2"); }));
   EXPECT_TRUE(fails(ErrorKind::invalid_argument, "not a size", [] { parse_size("lots"); }));
-}
-
-TEST(Text, WideNumbersAndSizes) {
-  EXPECT_EQ(to_string(~uint128{0}), "340282366920938463463374607431768211455");
-  EXPECT_EQ(to_string(-(int128{1} << 64)), "-18446744073709551616");
-  EXPECT_EQ(to_string(uint128{10'000'000'000} * 10'000'000'000), "100000000000000000000");
-  EXPECT_EQ(size_text(kMiB + 1), "1.1 MiB");
-  EXPECT_EQ(size_text(32 * kKiB), "32 KiB");
-}
-
-TEST(Math, SquareRootsAreExact) {
-  for (const u64 root : {u64{1}, u64{94906266}, u64{3037000500}, u64{kMax32}}) {
-    EXPECT_EQ(isqrt(root * root), root);
-    EXPECT_EQ(isqrt(root * root - 1), root - 1);
-    EXPECT_EQ(isqrt(root * root + 2 * root), root);
-  }
-}
-
-TEST(Estimates, BoundsHold) {
-  const std::vector<u64> primes = oracle_primes({0, 1'000'000});
-  Random random(1);
-  for (int round = 0; round < 20000; ++round) {
-    const Range range = Range::starting(random.magnitude(500'000), 1 + random.magnitude(499'999));
-    const auto count = static_cast<u64>(std::ranges::upper_bound(primes, range.last) -
-                                        std::ranges::lower_bound(primes, range.first));
-    ASSERT_GE(max_primes(range), count);
-    ASSERT_GE(likely_max_primes(range), count);
-  }
-  EXPECT_NEAR(expected_primes({0, 10'000'000'000}), 455052511, 4000);
-  EXPECT_GE(max_primes({0, kMax64}), 425656284035217743U);
 }
 
 }  // namespace
