@@ -8,7 +8,10 @@ namespace sievekit::detail::inline chunks_layer {
 
 Output late_output(Output output) {
   const bool is_file = !output.path.empty() && !is_written_in_place(output.path);
-  output.resume = is_file && !output.force && (output.resume || unfinished_job(output.path));
+  // The first edition could not resume such an output.
+  const bool is_begun =
+      is_file && unfinished_job(output.path).value_or("").ends_with(journal_ending_of(Edition::second));
+  output.resume = is_file && !output.force && (output.resume || is_begun);
   return output;
 }
 

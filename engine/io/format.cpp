@@ -57,13 +57,18 @@ bool has_extension(std::string_view path, std::string_view extension) {
   return lower_case(path).ends_with(extension);
 }
 
-// The first byte of a file, under any compression; 0 if it is empty, and nothing if it is no regular file.
-std::optional<char> first_byte_of(const std::string& path) {
+Compression first_edition_compression(std::string_view path) {
+  return has_extension(path, ".gzip") ? Compression::none : compression_of_path(path);
+}
+
+// The first byte of a file, unpacked if it has this compression. It is 0 if the file is empty, and nothing if
+// it is no regular file.
+std::optional<char> first_byte_of(const std::string& path, Compression expected) {
   if (!status_of(path) || is_written_in_place(path)) return std::nullopt;
   const File file(path, OpenMode::read);
   ByteSource source = source_of(file.descriptor(), path);
   const Compression kind = compression_of_bytes(peek(source, kCompressionMagicBytes));
-  if (kind != Compression::none && kind == compression_of_path(path) && kind != Compression::zip)
+  if (kind != Compression::none && kind == expected && kind != Compression::zip)
     source = decompress(kind, std::move(source), path);
   return peek(source, 1).c_str()[0];
 }
@@ -72,12 +77,11 @@ std::optional<char> first_byte_of(const std::string& path) {
 // .json, and under other names text, which begins with a digit.
 std::optional<Format> format_finished(const Output& output, std::optional<Format> asked) {
   const std::string& path = output.path;
-  if (asked == Format::json && first_byte_of(path) == '{') return Format::jsonl;
+  if (asked == Format::json && first_byte_of(path, compression_of_path(path)) == '{') return Format::jsonl;
   if (!output.format.empty() || !may_hold_plain_text(path)) return std::nullopt;
-  const std::optional<char> first = first_byte_of(path);
+  const std::optional<char> first = first_byte_of(path, first_edition_compression(path));
   const bool is_text = first && (is_digit(*first) || *first == '\0');
-  const bool may_be_mistaken = asked == Format::bfile || is_binary(asked.value_or(Format::text));
-  return is_text && !may_be_mistaken ? std::optional(Format::text) : std::nullopt;
+  return is_text ? std::optional(Format::text) : std::nullopt;
 }
 
 // The form of an unfinished file, or of numbered files, from the heading of its journal.
@@ -92,8 +96,7 @@ std::optional<Form> form_begun(const Output& output) {
   if (entry == kFormats.end()) return std::nullopt;
   if (job->ends_with(journal_ending_of(Edition::second)))
     return Form{entry->format, compression_of_path(output.path)};
-  const bool is_plain = has_extension(output.path, ".gzip");
-  return Form{entry->format, is_plain ? Compression::none : compression_of_path(output.path), Edition::first};
+  return Form{entry->format, first_edition_compression(output.path), Edition::first};
 }
 
 Form form_for(const Output& output) {
@@ -135,6 +138,11 @@ std::optional<Format> format_of_path(std::string_view path) {
 bool may_hold_plain_text(std::string_view path) {
   const std::string_view plain = without_compression(path);
   return has_extension(path, ".gzip") || has_extension(plain, ".tsv") || has_extension(plain, ".ndjson");
+}
+
+Form in_first_edition(const Output& output, Format format) {
+  const bool is_text = output.format.empty() && may_hold_plain_text(output.path);
+  return {is_text ? Format::text : format, first_edition_compression(output.path), Edition::first};
 }
 
 Form choose_form(const Output& output, Formats others, std::string_view what) {

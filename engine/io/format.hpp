@@ -36,6 +36,9 @@ std::optional<Format> format_of_path(std::string_view path);  // under any compr
 // Whether the path ends in .tsv, .ndjson or .gzip. The first edition wrote plain text under those.
 bool may_hold_plain_text(std::string_view path);
 
+// What the first edition wrote for an output that has this format today.
+Form in_first_edition(const Output& output, Format format);
+
 // A format's name in the heading of a journal, after " as ", and what ends the heading in an edition. These are
 // part of the journal's format.
 const char* journal_name_of(Format format);

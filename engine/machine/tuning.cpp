@@ -13,7 +13,7 @@ Tuning Tuning::for_caches(const Processor& processor, const Caches& caches, u64 
   if (tile_bytes == 0) {
     const u64 l1 = caches[0] == 0 ? 32 * kKiB : caches[0];
     tile_bytes = std::clamp(round_down(l1, kPlaneStep), 16 * kKiB, processor.max_tile_bytes);
-    if (block_bytes != 0) tile_bytes = std::clamp<u64>(block_bytes, kPlaneStep, tile_bytes);
+    if (block_bytes != 0) tile_bytes = std::clamp<u64>(std::bit_floor(block_bytes), kPlaneStep, tile_bytes);
   }
   if (tile_bytes % kPlaneStep != 0 || tile_bytes > kMiB)
     reject("the tile must be a multiple of 512 bytes, up to 1 MiB");

@@ -2,6 +2,7 @@
 
 #include "base/errors.hpp"
 #include "base/estimates.hpp"
+#include "io/rows/row_format.hpp"
 #include "primes/sieve_run.hpp"
 
 namespace sievekit::detail::inline prime_files_layer {
@@ -22,6 +23,17 @@ u128 bound_on_members(const wide::Listing& listing) {
     if (bound <= kMax64) return std::min(bound, listing.stop);
   }
   return listing.start > listing.stop ? 0 : largest_member(listing.pattern, listing.stop);
+}
+
+wide::Listing with_narrow_stop(wide::Listing listing) {
+  // The estimate does not know how large the values of forms are.
+  if (!listing.count || is_every_prime(listing.pattern) || listing.pattern.has_forms()) return listing;
+  for (const u128 stop : {kFirstInexactInteger - 1, kMax64 / 2}) {
+    if (!plainly_holds({listing.start, stop}, listing.pattern, *listing.count)) continue;
+    listing.stop = std::min(listing.stop, stop);
+    break;
+  }
+  return listing;
 }
 
 wide::Listing with_exact_stop(const wide::Listing& listing, const Options& options) {

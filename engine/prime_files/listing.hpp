@@ -10,6 +10,10 @@ inline constexpr u64 kFirstPrimeAbove32Bits = (u64{1} << 32) + 15;
 // No member is above this, in the listing or in any other shard of its whole. It takes no sieving.
 u128 bound_on_members(const wide::Listing& listing);
 
+// The first so many matches, with a stop that keeps them below 2^53 or 2^63 if that is plainly far enough. JSON
+// then has them as numbers, and a .npy as int64.
+wide::Listing with_narrow_stop(wide::Listing listing);
+
 // The same listing without a count, and with the stop at which that is reached.
 wide::Listing with_exact_stop(const wide::Listing& listing, const Options& options);
 

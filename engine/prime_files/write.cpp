@@ -17,26 +17,31 @@ namespace sievekit {
 namespace detail::inline prime_files_layer {
 namespace {
 
-// Numbered files that are finished have no journal to tell their edition. Those of the first have no manifests.
-Form form_of_list(const Output& output, const Pattern& pattern) {
-  Form form = listing_form(output, pattern);
-  if (output.split == 0 || !output.resume || output.force || unfinished_job(output.path)) return form;
-  for (const u64 count : {u64{1}, kMaxNumberedFiles - 1}) {
-    const std::string first_file = numbered_path(output.path, 1, count);
-    if (status_of(first_file) && !status_of(manifest_path(first_file))) form.edition = Edition::first;
+// Numbered files that are finished have no journal to tell their edition. Those of the first have no manifests,
+// but neither has a copy of later ones. So this form is tried first, and the contents decide.
+std::optional<Form> likely_earlier_form(const Output& output, Format format) {
+  constexpr u64 kMaxLostFiles = 100;
+  if (output.split == 0 || !output.resume || output.force || unfinished_job(output.path)) return std::nullopt;
+  const Form earlier = in_first_edition(output, format);
+  for (u64 number = 1; number <= kMaxLostFiles; ++number) {
+    for (const u64 count : {number, kMaxNumberedFiles - 1}) {
+      const std::string path = numbered_path(output.path, earlier.compression, number, count);
+      if (status_of(path)) return status_of(manifest_path(path)) ? std::nullopt : std::optional(earlier);
+    }
   }
-  return form;
+  return std::nullopt;
+}
+
+wide::Listing bounded(const wide::Listing& listing, const Form& form) {
+  const wide::Listing reached = within_reach(listing, is_binary(form.format) && form.format != Format::primes);
+  return form.edition == Edition::first ? reached : with_narrow_stop(reached);
 }
 
 // One call of write_primes. Its plan is that of one file that is written from its start.
 class ListJob {
  public:
-  ListJob(Job& job, const wide::Listing& listing, const Output& output)
-      : job_(job),
-        output_(output),
-        form_(form_of_list(output, listing.pattern)),
-        format_(form_.format),
-        listing_(within_reach(listing, is_binary(format_) && format_ != Format::primes)) {
+  ListJob(Job& job, const wide::Listing& listing, const Output& output, const Form& form)
+      : job_(job), output_(output), form_(form), format_(form_.format), listing_(bounded(listing, form)) {
     const Pattern& pattern = listing_.pattern;
     job.place(range_of(listing_));
     if (listing_.start <= listing_.stop) refuse_if_too_large(format_, largest_member(pattern, listing_.stop));
@@ -171,6 +176,10 @@ class ListJob {
     u128 counted_to = listing.start;
     u64 index = first_index;  // of the first row from `counted_to` on
     const auto write_part = [&](Range firsts, Output part, u64 number, u64 count) {
+      if (part_of(firsts).start < counted_to) {  // a later file was checked first
+        counted_to = listing.start;
+        index = first_index;
+      }
       index += rows_between(counted_to, part_of(firsts).start);
       counted_to = part_of(firsts).start;
       part.first_index = index;
@@ -194,7 +203,19 @@ class ListJob {
 }  // namespace
 
 Work<void> plan_list(Job& job, const wide::Listing& listing, const Output& output) {
-  return work_of<ListJob>(job, listing, output);
+  const Form form = listing_form(output, listing.pattern);
+  const std::optional<Form> earlier = likely_earlier_form(output, form.format);
+  if (!earlier) return work_of<ListJob>(job, listing, output, form);
+  return [&output, as_earlier = work_of<ListJob>(job, listing, output, *earlier),
+          as_today = work_of<ListJob>(job, listing, output, form)] {
+    try {
+      as_earlier();
+    } catch (const Error& error) {
+      const bool has_begun = unfinished_job(output.path).has_value();
+      if (error.kind() != ErrorKind::io || has_begun) throw;
+      as_today();
+    }
+  };
 }
 
 }  // namespace detail::inline prime_files_layer

@@ -44,18 +44,22 @@ Range chunk_widths(WideRange numbers) {
   // So that a kill loses less than a minute. Above this root, primes are tested, which takes longer but needs
   // no preparing.
   constexpr u64 kMaxSievedRoot = u64{1} << 35;
-  constexpr u64 kTestedWidth = u64{1} << 26;
+  constexpr u64 kWidthOfTestedChunk = u64{1} << 26;
   const u64 root = wide_isqrt(numbers.last);
-  if (root > kMaxSievedRoot) return {kTestedWidth, kMax64};
+  if (root > kMaxSievedRoot) return {kWidthOfTestedChunk, kMax64};
   return {std::clamp(4 * root, u64{1} << 28, u64{1} << 34), kMax64};
+}
+
+bool plainly_holds(WideRange range, const Pattern& pattern, u64 count) {
+  // The estimate is a little high, and few matches vary more than many.
+  return !range.empty() && likely_matches(range, &pattern) / 4 > saturating_add(count, 256);
 }
 
 wide::Listing within_reach(wide::Listing listing, bool holds_words) {
   if (!listing.count || listing.start > listing.stop) return listing;
   // It stays below 2^64 if that is plainly far enough, or all that the format holds.
   const bool has_enough =
-      listing.start >> 63 == 0 ||
-      likely_matches({listing.start, kMax64}, &listing.pattern) / 4 > saturating_add(*listing.count, 256);
+      listing.start >> 63 == 0 || plainly_holds({listing.start, kMax64}, listing.pattern, *listing.count);
   const bool stays_narrow = listing.start <= kMax64 && (holds_words || has_enough);
   listing.stop =
       std::min(listing.stop, stays_narrow ? kMax64 : WideRange::starting(listing.start, Frame::kMaxWidth).last);

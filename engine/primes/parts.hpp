@@ -37,6 +37,9 @@ wide::GapListing part_that_begins_in(WideRange firsts, const wide::GapListing& w
 // primes.
 Range chunk_widths(WideRange numbers);
 
+// Whether the range has far more than `count` matches, by an estimate.
+bool plainly_holds(WideRange range, const Pattern& pattern, u64 count);
+
 // A listing of the first so many may have no end of its own. This gives it one that a job can reach. With
 // `holds_words`, its members must fit 64 bits.
 wide::Listing within_reach(wide::Listing listing, bool holds_words);

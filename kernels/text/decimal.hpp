@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <charconv>
 
 #include "kernels/common.hpp"
@@ -41,6 +42,44 @@ inline constexpr auto kFourDigits = [] {
   }
   return digits;
 }();
+
+// The text of a number below 1e8, with leading zeros. Its first digit is the low byte.
+inline u64 eight_digits(u32 n) {
+  return kFourDigits[n / kTailModulus] | u64{kFourDigits[n % kTailModulus]} << 32;
+}
+
+// For a number with no neighbours, such as a factor. It does not branch on the length of a short one, which no
+// processor predicts. Up to seven bytes beyond the returned end are overwritten.
+inline char* put_decimal(char* out, u64 n) {
+  constexpr u64 kGroup = 100'000'000;
+  constexpr u64 kZeros = 0x3030303030303030;
+  const auto put_leading = [&](u64 group) {
+    constexpr u64 kKeepLastDigit = u64{1} << 56;
+    const u64 text = eight_digits(static_cast<u32>(group));
+    const int zeros = std::countr_zero((text ^ kZeros) | kKeepLastDigit) / 8;
+    const u64 trimmed = text >> 8 * zeros;
+    std::memcpy(out, &trimmed, 8);
+    out += 8 - zeros;
+  };
+  const auto put_full = [&](u64 group) {
+    const u64 text = eight_digits(static_cast<u32>(group));
+    std::memcpy(out, &text, 8);
+    out += 8;
+  };
+  if (n < kGroup) {
+    put_leading(n);
+    return out;
+  }
+  const u64 high = n / kGroup;
+  if (high < kGroup) {
+    put_leading(high);
+  } else {
+    put_leading(high / kGroup);
+    put_full(high % kGroup);
+  }
+  put_full(n % kGroup);
+  return out;
+}
 
 // Writes the numbers that share the text's first `head` digits, kCopy bytes at a time.
 template <size_t kCopy>

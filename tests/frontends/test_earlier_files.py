@@ -101,6 +101,40 @@ def test_finished_parts_keep_their_cut(sievekit):
     assert len(parts) == 2 and "".join(parts) == sievekit("list 8000")
 
 
+@pytest.mark.parametrize("name", ["done-parts.json", "done-parts.tsv", "done-parts.json.gzip"])
+@pytest.mark.parametrize("lost", [0, 1])
+def test_lost_parts_are_written_in_the_form_of_the_others(sievekit, name, lost):
+    stem, extension = name.rsplit(".", 1)
+    fetch(f"v3/{stem}-*.{extension}")
+    stored = {name: Path(name).read_bytes() for name in visible_names()}
+    assert len(stored) > 1
+    for part in sorted(stored)[:lost]:
+        Path(part).unlink()
+    sievekit(f"list 8000 -o {name} --split 4K --resume")
+    assert {name: Path(name).read_bytes() for name in visible_names()} == stored
+
+
+@pytest.mark.parametrize("extension", ["json", "npy", "txt.gz", "bfile"])
+def test_parts_of_today_pass_without_their_manifests(sievekit, extension):
+    job = f"list 5e4 -o p.{extension} --split 4K"
+    sievekit(job)
+    stored = {name: Path(name).read_bytes() for name in visible_names()}
+    for path in [*Path().glob(".*.manifest"), Path(min(stored))]:
+        path.unlink()
+    other_job = f"list 1e3 2e5 -o p.{extension} --split 4K --resume"
+    assert "is not what this job writes" in sievekit.refusal(other_job, 1)
+    assert min(stored) not in visible_names()
+    sievekit(f"{job} --resume")
+    assert {name: Path(name).read_bytes() for name in visible_names()} == stored
+
+
+@pytest.mark.parametrize("extension", ["u64.gzip", "bfile.gzip", "npy.gzip"])
+def test_plain_text_under_any_name_in_gzip_passes(sievekit, extension):
+    Path(f"p.{extension}").write_text(sievekit("list 100"))
+    sievekit(f"list 100 -o p.{extension} --resume")
+    assert "is not what this job writes" in sievekit.refusal(f"list 110 -o p.{extension} --resume", 1)
+
+
 @pytest.mark.parametrize(("name", "selection"), LISTS)
 def test_extending_gives_the_file_of_a_fresh_run(sievekit, name, selection):
     fetch(f"v3/{name}")

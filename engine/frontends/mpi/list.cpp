@@ -28,19 +28,19 @@ void shared_list(cli::Call& call) {
   const wide::Listing listing{range.first, range.last, cli::pattern_of(call)};
   const Output output = cli::list_output(call, listing.pattern, range.first);
   if (output.path.empty()) reject("the ranks write files; name them with -o FILE");
-  const Format format = listing_form(output, listing.pattern).format;
+  const Form form = listing_form(output, listing.pattern);
   const u64 count = call.number("--shards").value_or(default_shards(range));
   if (count == 0 || count > kMaxShards) reject("--shards must be from 1 to {}", kMaxShards);
 
-  if (own_rank() == 0) check_may_number(output.path, count);
+  if (own_rank() == 0) check_may_number(output.path, form.compression, count);
 
   // A shard that was begun may have been finished just before a kill, so its file may be replaced. Any other
   // file that has taken a shard's name since the check is replaced only with --force.
   const auto writer = [&](bool replaces) {
     return [&, replaces](Range chunk, const Options& options, WordsVisitor /*no_summary*/) {
       Output part = output;
-      part.path = numbered_path(output.path, chunk.first, count);
-      part.format = name_of(format);
+      part.path = numbered_path(output.path, form.compression, chunk.first, count);
+      part.format = name_of(form.format);
       part.force = output.force || replaces;
       part.resume = output.resume && (replaces || !output.force);
       wide::write_primes(wide::shard(listing, chunk.first, count), part, options);
@@ -51,7 +51,7 @@ void shared_list(cli::Call& call) {
   };
   const auto check = [&](const Ledger& so_far) {
     for (u64 index = 1; index <= count; ++index) {
-      const std::string path = numbered_path(output.path, index, count);
+      const std::string path = numbered_path(output.path, form.compression, index, count);
       if (so_far.is_finished(index) && !status_of(path))
         cli::tell(formatted("{} was finished, and is not here; it is not written again", path));
       if (so_far.was_begun(index)) continue;
@@ -62,7 +62,8 @@ void shared_list(cli::Call& call) {
   };
   const std::string name = formatted(
       "list {} {}{} as {} in {} shards of {}", range.first, range.last, describe_pattern(listing.pattern),
-      format == Format::bfile ? formatted("bfile:{}", output.first_index.value_or(1)) : journal_name_of(format),
+      form.format == Format::bfile ? formatted("bfile:{}", output.first_index.value_or(1))
+                                   : journal_name_of(form.format),
       count, checksum(output.path));
   const Fold<void> fold{.chunks = {name, {1, count}, {1, 1}, plan, writer(false)},
                         .merge = [](const Ledger& /*ledger*/, const Options& /*options*/) {},

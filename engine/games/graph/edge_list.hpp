@@ -5,8 +5,8 @@
 
 namespace sievekit::detail::inline games_layer {
 
-// Each line is FROM TO, perhaps below titles, a header, or the counts of vertices and edges. docs/games.md has
-// the grammar. Anything else is refused, and so is a file that could be read in two ways.
+// Each line is FROM TO, perhaps below titles, a header, or the counts of vertices and edges. Anything else is
+// refused, and so is a file that could be read in two ways.
 std::vector<Edge> read_edge_list(Job& job, const std::string& path, GraphHeader header);
 
 }  // namespace sievekit::detail::inline games_layer

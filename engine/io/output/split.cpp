@@ -33,27 +33,30 @@ std::vector<Range> cut(Range range, u64 size, FunctionRef<u64(Range)> likely_max
 
 }  // namespace
 
-std::string numbered_path(const std::string& path, u64 number, u64 count) {
+std::string numbered_path(const std::string& path, Compression compression, u64 number, u64 count) {
   const std::string digits = std::to_string(number);
   const size_t width = std::max<size_t>(std::to_string(count).size(), 4);
-  const std::string_view plain = without_compression(path);
+  const std::string_view plain = compression == Compression::none ? path : without_compression(path);
   const std::string extension = path_text(native_path(plain).extension()) + path.substr(plain.size());
   return formatted("{}-{}{}{}", path.substr(0, path.size() - extension.size()),
                    std::string(width - digits.size(), '0'), digits, extension);
 }
 
-void check_may_number(const std::string& path, u64 count) {
+void check_may_number(const std::string& path, Compression compression, u64 count) {
   if (is_written_in_place(path)) reject("only regular files can be split, and {} is not one", path);
   // --force would not replace it, and it would pass for a part of this job.
-  if (const std::string next = numbered_path(path, count + 1, count); status_of(next))
+  if (const std::string next = numbered_path(path, compression, count + 1, count); status_of(next))
     fail(ErrorKind::io, "{} is left from a job with more files; remove those, or choose another name", next);
 }
 
 void write_numbered_files(const Output& output, const Layout& whole, Range range,
                           FunctionRef<u64(Range)> likely_max_bytes, WritePart write) {
   const std::vector<Range> parts = cut(range, output.split, likely_max_bytes);
-  check_may_number(output.path, parts.size());
-  const auto path_of = [&](u64 index) { return numbered_path(output.path, index + 1, parts.size()); };
+  const Compression compression = whole.form.compression;
+  check_may_number(output.path, compression, parts.size());
+  const auto path_of = [&](u64 index) {
+    return numbered_path(output.path, compression, index + 1, parts.size());
+  };
   const std::string whole_job =
       formatted("{} split {}{}", whole.job, output.split, journal_ending_of(whole.form.edition));
   if (output.resume &&
@@ -62,6 +65,20 @@ void write_numbered_files(const Output& output, const Layout& whole, Range range
     afresh.resume = false;
     afresh.force = true;
     return write_numbered_files(afresh, whole, range, likely_max_bytes, write);
+  }
+
+  const auto output_of = [&](u64 index) {
+    Output part = output;
+    part.path = path_of(index);
+    part.split = 0;
+    return part;
+  };
+
+  // Lost files of a finished set are written again only if the first that is left is this job's.
+  if (output.resume && !output.force && !unfinished_job(output.path)) {
+    u64 lost = 0;
+    while (lost < parts.size() && !status_of(path_of(lost))) ++lost;
+    if (lost != 0 && lost < parts.size()) write(parts[lost], output_of(lost), lost + 1, parts.size());
   }
 
   // The journal has a record for each file that has been begun. All but the last of them are finished.
@@ -84,9 +101,7 @@ void write_numbered_files(const Output& output, const Layout& whole, Range range
   if (begun == 0) journal.start(whole_job);
 
   for (u64 index = 0; index < parts.size(); ++index) {
-    Output part = output;
-    part.path = path_of(index);
-    part.split = 0;
+    Output part = output_of(index);
     if (index + 1 < begun && status_of(part.path)) continue;
     if (index + 1 == begun && status_of(part.path))
       part.force = true;  // it may be ours, or what --force was to replace

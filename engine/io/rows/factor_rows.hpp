@@ -1,6 +1,9 @@
 // Turns factorisations into rows, such as "360: 2 2 2 3 3 5" or "360: 2^3 3^2 5".
 #pragma once
 
+#include <array>
+#include <cstring>
+
 #include "io/rows/row_format.hpp"
 
 namespace sievekit::detail::inline io_layer {
@@ -20,6 +23,19 @@ class FactorRows {
   void append(Bytes& bytes, Word n, std::span<const Word> primes) const;
 
  private:
+  // The punctuation around a prime. It is short, so one store writes it.
+  struct Mark {
+    explicit Mark(std::string_view text) : size(text.copy(padded.data(), padded.size())) {}
+
+    char* put(char* out) const {
+      std::memcpy(out, padded.data(), padded.size());
+      return out + size;
+    }
+
+    std::array<char, 4> padded{};
+    size_t size;
+  };
+
   template <class Word>
   char* put_primes(char* out, std::span<const Word> primes) const;
   template <class Word>
@@ -27,7 +43,9 @@ class FactorRows {
 
   FactorStyle style_;
   RowFormat format_;
-  RowFormat::ItemPunctuation around_prime_;
+  Mark before_first_prime_;
+  Mark before_next_prime_;
+  Mark after_prime_;
 };
 
 }  // namespace sievekit::detail::inline io_layer

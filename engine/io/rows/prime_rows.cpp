@@ -2,6 +2,7 @@
 
 #include "base/formatted.hpp"
 #include "base/text.hpp"
+#include "io/rows/cells.hpp"
 
 namespace sievekit::detail::inline io_layer {
 
@@ -64,7 +65,7 @@ char* PrimeRows::put_text_rows(char* out, std::span<const u64> offsets, u64 rows
     for (size_t column = 0; column < members_; ++column) {
       const u128 member = forms_.empty() ? frame_.origin + offsets[at + column]
                                          : value_of(forms_[column], frame_.origin + offsets[at]);
-      out = put(put(out, format_.before(column)), member);
+      out = put_cell(put(out, format_.before(column)), member);
     }
     out = put(out, format_.after());
   }

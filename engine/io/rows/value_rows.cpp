@@ -2,7 +2,7 @@
 
 #include <charconv>
 
-#include "base/text.hpp"
+#include "io/rows/cells.hpp"
 
 namespace sievekit::detail::inline io_layer {
 namespace {
@@ -34,15 +34,6 @@ class DecimalCounter {
   std::array<char, kRoom> digits_{};
   size_t size_;
 };
-
-template <class T>
-char* put_value(char* out, T value) {
-  if constexpr (sizeof(T) == sizeof(u128)) {
-    return put(out, value);
-  } else {
-    return std::to_chars(out, out + kMaxDigits, value).ptr;
-  }
-}
 
 RowFormat table_row_format(const Output& output, const char* key, u64 largest, std::vector<RowColumn> columns) {
   using enum Format;
@@ -117,10 +108,10 @@ void ValueRows::append_text(Bytes& bytes, u64 first, std::span<const IntegerSpan
   const auto append_rows = [&](auto leading) {
     for (size_t i = 0; i < leading.size(); ++i) {
       char* out = counter.write(put(bytes.room(max_row_bytes), before_number));
-      out = put_value(put(out, before_leading), leading[i]);
+      out = put_cell(put(out, before_leading), leading[i]);
       for (size_t column = 1; column < columns.size(); ++column) {
         out = put(out, format_.before(column + 1));
-        out = std::visit([&](auto values) { return put_value(out, values[i]); }, columns[column]);
+        out = std::visit([&](auto values) { return put_cell(out, values[i]); }, columns[column]);
       }
       bytes.keep(put(out, after));
     }
