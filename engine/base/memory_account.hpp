@@ -21,6 +21,8 @@ class MemoryAccount {
     return budget == 0 ? nullptr : std::make_shared<MemoryAccount>(budget);
   }
 
+  [[nodiscard]] u64 budget() const { return budget_; }
+
   // Throws ErrorKind::memory, and charges nothing, if that would pass the budget.
   void charge(u64 bytes);
   void release(u64 bytes) noexcept { charged_ -= bytes; }

@@ -191,7 +191,7 @@ Planned<void> plan_write_cold_heaps(const Rule& rule, Limit last, const Output& 
   return planned<void>(options, [=](Job& job) {
     const RowFormat format(choose_form(output, {Format::csv, Format::tsv, Format::bfile}, "cold heaps"),
                            {{"heap", last}});
-    plan_compression(job, output);
+    plan_sink(job, output);
     const auto cold = std::make_shared<ColdHeaps>(job, RuleData::of(rule), last, SgValues::Goal::stream);
     const u64 likely_rows = output.path.empty() ? 0 : likely_cold_heaps(RuleData::of(rule), last);
     const Layout layout = format.layout(formatted("sg cold {} {}", RuleData::of(rule).name, last),

@@ -9,6 +9,7 @@
 
 #include "base/errors.hpp"
 #include "io/lock_folder.hpp"
+#include "io/output/spare_memory.hpp"
 #include "machine/paths.hpp"
 #include "parallel/job.hpp"
 
@@ -77,8 +78,14 @@ u64 bytes_written() { return written_bytes.load(std::memory_order_relaxed); }
 
 void write_all(int descriptor, std::string_view bytes, const std::string& name) {
   written_bytes.fetch_add(bytes.size(), std::memory_order_relaxed);
+  const auto wait = [&] { wait_for(descriptor, platform::Transfer::write); };
+  for (bool splices = may_take_output_buffers(); splices;) {
+    const size_t taken = platform::splice_to_pipe(descriptor, bytes, wait);
+    bytes.remove_prefix(taken);
+    splices = taken != 0;
+  }
   while (!bytes.empty()) {
-    wait_for(descriptor, platform::Transfer::write);
+    wait();
     bytes.remove_prefix(moved_by(platform::write_some(descriptor, bytes), "write to", name));
   }
 }
@@ -142,6 +149,20 @@ void File::write_at(u64 offset, std::string_view bytes) const {
   for (size_t done = 0; done < bytes.size();)
     done +=
         moved_by(platform::write_some_at(descriptor_, offset + done, bytes.substr(done)), "write to", path_);
+}
+
+bool File::try_write_at(u64 offset, std::string_view bytes) const {
+  const bool is_written = platform::write_some_at(descriptor_, offset, bytes) == std::ssize(bytes);
+  if (is_written) written_bytes.fetch_add(bytes.size(), std::memory_order_relaxed);
+  return is_written;
+}
+
+std::optional<File> File::past_cache() const {
+  const int descriptor = platform::open_past_cache(path_);
+  if (descriptor < 0) return std::nullopt;
+  File again(descriptor, path_);
+  if (again.status().identity != status().identity) return std::nullopt;
+  return again;
 }
 
 void File::truncate(u64 size) const {

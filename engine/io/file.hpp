@@ -55,6 +55,12 @@ class File {
   void write_at(u64 offset, std::string_view bytes) const;
   void truncate(u64 size) const;
 
+  // The same file, for aligned writes that pass the system's cache. Nothing if its file system refuses.
+  [[nodiscard]] std::optional<File> past_cache() const;
+
+  // One attempt, which says whether it has written all the bytes.
+  [[nodiscard]] bool try_write_at(u64 offset, std::string_view bytes) const;
+
   // If this fails, Linux marks the unwritten pages clean. They then read back as they should, and a second sync
   // succeeds without writing them. Only writing them again helps.
   void sync() const;

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/function_ref.hpp"
 #include "kernels/types.hpp"
 
 namespace sievekit::detail::inline machine_layer {
@@ -90,6 +91,17 @@ void copy_permissions(const std::string& model, int descriptor, bool keeps_owner
 
 // Asks for a larger buffer if the descriptor is a pipe, so that writer and reader wake each other less often.
 void widen_pipe(int descriptor);
+
+// Opens a file of ours for writes that pass the system's cache. Their memory, offset and size must be aligned.
+int open_past_cache(const std::string& path);
+
+// Allocates a part of a file, which then reaches at least that far.
+void allocate_space(int descriptor, u64 offset, u64 size);
+
+// Gives a pipe the first of the bytes in new pages, so that writer and reader need not take turns at copying.
+// Before each transfer it calls `wait`. Returns how many bytes the pipe has taken, which is 0 for anything
+// else.
+size_t splice_to_pipe(int descriptor, std::string_view bytes, FunctionRef<void()> wait);
 
 // Has the disk begin on bytes that were just written, without waiting.
 void start_writeback(int descriptor, u64 offset, u64 size);

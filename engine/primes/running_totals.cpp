@@ -158,7 +158,7 @@ RowFormat running_format(const RunningTotals& request, const Output& output) {
 Work<void> plan_running_file(Job& job, const RunningTotals& request, const Output& output) {
   constexpr u64 kLikelyDigits = 3;  // of each column but the first
   const RowFormat format = running_format(request, output);
-  plan_compression(job, output);
+  plan_sink(job, output);
   const auto pass = std::make_shared<RunningMatches>(job, request);
   const std::string by_class = request.modulus ? formatted(" by {}", *request.modulus) : "";
   const std::string name =

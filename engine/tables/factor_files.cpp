@@ -66,7 +66,7 @@ void wide::write_each_factored(const NumberStream& numbers, FactorStyle style, c
     if (!given.empty() && std::ranges::max(given) > numbers.largest)
       reject("{} is above the largest number of its stream, {}", std::ranges::max(given), numbers.largest);
     Job job(options);
-    plan_compression(job, output);
+    plan_sink(job, output);
     writer.write(FactorBatches(job, given), [&](std::span<const u128> some, RowWriter::Batch& batch) {
       for (const u128 n : some) encoder.append(batch.bytes, n, factorize_wide(n).span());
       batch.rows = some.size();

@@ -16,7 +16,7 @@ classes = set(re.findall(r"class SIEVEKIT_API (\w+)", headers))
 exported = set()
 for line in subprocess.check_output(["nm", "-DC", "--defined-only", library], text=True).splitlines():
     if " A " not in line:  # the version's own name
-        name = re.search(r"(sievekit_\w+)|sievekit::(?:detail::|wide::)?(\w+)", line)
+        name = re.search(r"(sievekit_\w+)|sievekit::(?:detail::\w+_layer::|wide::)?(\w+)", line)
         assert name, line
         exported.add(name[1] or name[2])
 assert exported == functions | classes, exported ^ (functions | classes)

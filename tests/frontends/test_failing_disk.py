@@ -1,6 +1,7 @@
 """Syncs that fail and file systems without locks, injected by failing_disk.c."""
 
 import errno
+import filecmp
 import os
 import subprocess
 import time
@@ -45,6 +46,38 @@ def test_after_any_other_failure_the_work_is_kept(sievekit, disk):
     job = f"list 3e7 {SMALL_CHUNKS} -o p.txt --resume"
     sievekit.interrupt(job, 8_000_000)
     assert 6_000_000 < bytes_not_written(sievekit, disk, job, "p.txt") <= 8_000_000
+
+
+LARGE_JOB = "list 2e8"  # over 80 MB in each format, so most of it goes past the cache
+
+
+@pytest.mark.parametrize("name", ["p.txt", "p.npy", "p.json"])
+def test_a_large_file_survives_full_disks_and_failed_syncs(sievekit, disk, name):
+    sievekit(f"{LARGE_JOB} -o cached-{name} --memory 64M")
+    job = f"{LARGE_JOB} -o {name} --resume"
+    for size in (40_000_001, 60 << 20):
+        sievekit.interrupt(job, size)
+    assert "cannot sync" in sievekit.refusal(job, 1, env=disk(FAIL_SYNC=1))
+    assert bytes_not_written(sievekit, disk, job, name) == 0
+    assert filecmp.cmp(name, f"cached-{name}", shallow=False)
+
+
+def test_a_large_file_keeps_its_work_after_a_kill(sievekit, disk):
+    job = "list 1e9 -o p.u64 -t 3 --resume"
+    with sievekit.start(job) as process:
+        wait_for("p.u64.partial")
+        with Path("p.u64.partial").open("rb") as partial:
+            while not any(os.pread(partial.fileno(), 8, 150 << 20)):
+                assert process.poll() is None
+        process.kill()
+    assert bytes_not_written(sievekit, disk, job, "p.u64") > 64 << 20
+    assert "all 50847534" in sievekit("file verify p.u64 --range 0 1e9")
+
+
+@pytest.mark.parametrize("offset", [0, 50_000_000])
+def test_a_file_system_may_refuse_writes_past_its_cache(sievekit, disk, offset):
+    assert sievekit.run(f"{LARGE_JOB} -o p.txt", env=disk(NO_DIRECT=offset)).returncode == 0
+    assert "all 11078937" in sievekit("file verify p.txt --range 0 2e8")
 
 
 def test_a_checkpoint_is_written_again_after_a_failed_sync(sievekit, disk):

@@ -7,6 +7,7 @@
 
 #include "base/errors.hpp"
 #include "base/math.hpp"
+#include "io/output/file_body.hpp"
 #include "io/output/journal.hpp"
 #include "machine/paths.hpp"
 
@@ -15,8 +16,6 @@ namespace {
 
 // No chunk comes near this; a journal that says otherwise is not believed.
 constexpr u64 kLargestChunk = 256 * kMiB;
-
-constexpr u64 kWriteback = 16 * kMiB;
 
 // The journal gets this record before the file is synced. If it is the last one, that sync may have failed.
 // No chunk is so large, so it ends a replay.
@@ -93,6 +92,8 @@ class SafeFile final : public Sink {
         begin(own_job, layout);
       }
       partial_->write_at(0, layout.header);
+      // The compressor is slower than the cache, and has the memory that is set aside for the output.
+      body_.emplace(*partial_, body_at_ + at().body_bytes, compressed_ ? 0 : layout.estimate);
     } catch (const Error&) {
       if (!unfinished) discard(partial_.has_value());
       throw;
@@ -121,6 +122,7 @@ class SafeFile final : public Sink {
   }
 
   void finish(std::string_view late_header) override {
+    keeping_work([&] { body_->finish(); });
     partial_->write_at(0, late_header);
     partial_->truncate(body_at_ + at().body_bytes);
     platform::copy_permissions(path_, partial_->descriptor(), false);
@@ -199,18 +201,12 @@ class SafeFile final : public Sink {
                          checksum(chunk.index, chunk.body_checksum)});
     }
     keeping_work([&] { journal_.append(records); });
-    return Write([this, start = at(), body = body_of(chunks), index = index_of(chunks)] {
+    return Write([this, start = at(), write_body = body_->append(body_of(chunks)), index = index_of(chunks)] {
       keeping_work([&] {
-        partial_->write_at(body_at_ + start.body_bytes, body);
+        write_body();
         partial_->write_at(index_at_ + start.index_bytes, index);
       });
       if (!start.started) has_work_ = true;
-      // Whole stretches of the file go to the disk, a little behind the writers, who may still be in them.
-      const auto stretch = [](u64 offset) {
-        return saturating_sub(round_down(offset, kWriteback), kWriteback);
-      };
-      const u64 from = stretch(start.body_bytes);
-      partial_->start_writeback(from, stretch(start.body_bytes + body.size()) - from);
     });
   }
 
@@ -244,6 +240,7 @@ class SafeFile final : public Sink {
   std::string partial_path_;
   Journal journal_;
   std::optional<File> partial_;
+  std::optional<FileBody> body_;
   std::optional<SavedSummary> summary_;
   u64 index_at_;
   u64 body_at_;

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/file.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <cerrno>
@@ -186,6 +187,16 @@ void copy_permissions(const std::string& model, int descriptor, bool keeps_owner
 void widen_pipe(int descriptor) {
   constexpr int kMaxPipeBytes = 1 << 20;  // the most that is allowed by default
   fcntl(descriptor, F_SETPIPE_SZ, kMaxPipeBytes);
+}
+
+int open_past_cache(const std::string& path) {
+  return above_standard_streams(open(path.c_str(), O_WRONLY | O_DIRECT | O_NOFOLLOW | O_CLOEXEC));
+}
+
+void allocate_space(int descriptor, u64 offset, u64 size) {
+  rlimit limit{};  // passing it would raise a signal, for bytes that may never be written
+  if (getrlimit(RLIMIT_FSIZE, &limit) != 0 || offset + size > limit.rlim_cur) return;
+  fallocate(descriptor, 0, static_cast<off_t>(offset), static_cast<off_t>(size));
 }
 
 void start_writeback(int descriptor, u64 offset, u64 size) {

@@ -305,6 +305,14 @@ void make_writable(const std::string& path) {
 void copy_permissions(const std::string& /*model*/, int /*descriptor*/, bool /*keeps_owner_access*/) {}
 
 void widen_pipe(int /*descriptor*/) {}
+int open_past_cache(const std::string& /*path*/) { return -1; }
+
+void allocate_space(int /*descriptor*/, u64 /*offset*/, u64 /*size*/) {}
+
+size_t splice_to_pipe(int /*descriptor*/, std::string_view /*bytes*/, FunctionRef<void()> /*wait*/) {
+  return 0;
+}
+
 void start_writeback(int /*descriptor*/, u64 /*offset*/, u64 /*size*/) {}
 
 }  // namespace sievekit::detail::inline machine_layer::platform
