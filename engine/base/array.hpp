@@ -25,18 +25,21 @@ class ChargingAllocator {
   bool operator==(const ChargingAllocator&) const = default;
 
   T* allocate(size_t count) {
-    if (is_charged(count)) account_->charge(count * sizeof(T));
+    if (is_charged(count)) account_->charge(count * kItemBytes);
     return std::allocator<T>().allocate(count);
   }
 
   void deallocate(T* items, size_t count) noexcept {
     std::allocator<T>().deallocate(items, count);
-    if (is_charged(count)) account_->release(count * sizeof(T));
+    if (is_charged(count)) account_->release(count * kItemBytes);
   }
 
  private:
+  static constexpr size_t kItemBytes =
+      sizeof(T);  // NOLINT(bugprone-sizeof-expression): an item may be a pointer
+
   [[nodiscard]] bool is_charged(size_t count) const {
-    return account_ && count * sizeof(T) >= Charge::kMinBytes;
+    return account_ && count * kItemBytes >= Charge::kMinBytes;
   }
 
   std::shared_ptr<MemoryAccount> account_;

@@ -156,7 +156,7 @@ u64 worthwhile_workers(const TableQuery& query, const Tuning& tuning) {
 
 // Each window sieves the primes afresh, so it is as wide as the budget allows, up to where that hardly counts.
 TableStage plan_with_buckets(const TableQuery& query, const Resources& machine) {
-  const TableStage narrowest = plan_table_windows(query, machine, 1);
+  TableStage narrowest = plan_table_windows(query, machine, 1);
   const u64 size = narrowest.blocks.width();
   const u64 width = std::clamp<u64>(isqrt(query.range.last) / 4, 1 << 24, 1 << 27);
   const u64 ideal = std::max(width / size, u64{8} * narrowest.workers);
