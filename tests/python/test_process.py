@@ -1,13 +1,16 @@
 """The package among threads, signals and forks, and as it is installed."""
 
 import bz2
+import concurrent.futures
 import gzip
+import itertools
 import lzma
 import os
 import signal
 import subprocess
 import sys
 import textwrap
+import time
 from pathlib import Path
 
 import pytest
@@ -154,3 +157,17 @@ def test_ctrl_c_ends_a_wait_on_a_pipe(tmp_path, call, has_other_end):
             print("interrupted", error.__context__)
     """
     assert output(code) == ["interrupted", "None"]
+
+
+def test_threads_that_share_an_iterator_get_each_prime_once():
+    iterator = sievekit.PrimeIterator(10**18, progress=lambda *_: time.sleep(0.001))
+    with concurrent.futures.ThreadPoolExecutor(3) as pool:
+        shares = list(pool.map(lambda _: list(itertools.islice(iterator, 100_000)), range(3)))
+    found = sorted(itertools.chain(*shares))
+    assert found == sievekit.primes(10**18, found[-1]).tolist()
+
+
+def test_an_error_in_a_step_reaches_the_loop():
+    with pytest.raises(MemoryError, match="budget"):
+        for _ in sievekit.PrimeIterator(10**18, memory=1000):
+            pass

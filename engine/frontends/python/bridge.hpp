@@ -22,12 +22,15 @@ using detail::GrowingResult;
 using detail::u32;
 using detail::u64;
 
+void bind_iterator(nb::module_& module);
 void bind_primes(nb::module_& module);
 void bind_numbers(nb::module_& module);
 void bind_counts(nb::module_& module);
 void bind_tables(nb::module_& module);
 void bind_files(nb::module_& module);
 void bind_games(nb::module_& module);
+
+void set_python_error(const Error& error);
 
 // The GIL is released for as long as this lives.
 class Unlocked {

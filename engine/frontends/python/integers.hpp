@@ -25,6 +25,11 @@ struct TwoWordCaster {
 
   bool from_python(handle source, std::uint32_t /*flags*/, cleanup_list* /*cleanup*/) noexcept {
     if (PyLong_Check(source.ptr()) == 0) return false;
+    int overflow = 0;
+    if (const long long small = PyLong_AsLongLongAndOverflow(source.ptr(), &overflow); overflow == 0) {
+      value = static_cast<Integer>(small);
+      return true;
+    }
     const object high = source >> int_(64);
     value =
         Integer{PyLong_AsUnsignedLongLongMask(high.ptr())} << 64 | PyLong_AsUnsignedLongLongMask(source.ptr());

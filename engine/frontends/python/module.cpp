@@ -59,15 +59,19 @@ void translate(const std::exception_ptr& failure, void* /*payload*/) {
   try {
     std::rethrow_exception(failure);
   } catch (const Error& error) {
-    const std::string message = detail::message_of(error, {"force=True", "resume=True"});
-    nb::object arguments = nb::steal(PyUnicode_DecodeFSDefault(message.c_str()));  // it may hold any path
-    if (!arguments.is_valid()) return;
-    if (error.error_number() != 0) arguments = nb::make_tuple(error.error_number(), arguments);
-    PyErr_SetObject(exception_type(error.kind()), arguments.ptr());
+    set_python_error(error);
   }
 }
 
 }  // namespace
+
+void set_python_error(const Error& error) {
+  const std::string message = detail::message_of(error, {"force=True", "resume=True"});
+  nb::object arguments = nb::steal(PyUnicode_DecodeFSDefault(message.c_str()));  // it may hold any path
+  if (!arguments.is_valid()) return;
+  if (error.error_number() != 0) arguments = nb::make_tuple(error.error_number(), arguments);
+  PyErr_SetObject(exception_type(error.kind()), arguments.ptr());
+}
 
 Unlocked::Unlocked() { release_gil(); }
 Unlocked::~Unlocked() { take_gil(); }
@@ -126,6 +130,7 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
   });
   module.def("parse_size", [](const std::string& text) { return detail::parse_size(text); });
   module.def("require_room", [](u64 bytes, const std::string& what) { require_memory(bytes, what); });
-  for (const auto bind : {bind_primes, bind_numbers, bind_counts, bind_tables, bind_files, bind_games})
+  for (const auto bind :
+       {bind_primes, bind_iterator, bind_numbers, bind_counts, bind_tables, bind_files, bind_games})
     bind(module);
 }

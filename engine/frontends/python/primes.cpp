@@ -71,11 +71,6 @@ void bind_primes(nb::module_& module) {
 
       .def("jump_to", &PrimeIterator::jump_to)
       .def("fill", fill_next, nb::arg().noconvert());
-  nb::class_<wide::PrimeIterator>(module, "WideIterator")
-      .def(nb::init<uint128, const Options&>(), nb::keep_alive<1, 3>())
-      .def("next", &wide::PrimeIterator::next)
-      .def("prev", &wide::PrimeIterator::prev)
-      .def("jump_to", [](wide::PrimeIterator& cursor, uint128 x) { cursor.jump_to(x); });
 }
 
 }  // namespace sievekit::python

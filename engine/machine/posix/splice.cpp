@@ -28,6 +28,9 @@ size_t splice_to_pipe(int descriptor, std::string_view bytes, FunctionRef<void()
   size_t space = kMappedBytes;
   std::align(kPageBytes, kPageBytes, page, space);
   ask_for_huge_pages(page, kPageBytes);
+#ifdef MADV_POPULATE_WRITE
+  madvise(page, kPageBytes, MADV_POPULATE_WRITE);  // without huge pages, this spares 512 faults
+#endif
   const size_t size = bytes.copy(static_cast<char*>(page), kPageBytes);
 
   size_t done = 0;

@@ -42,6 +42,8 @@ def is_prime(n: Any, **options: Unpack[Options]) -> bool | NDArray[np.bool_]:
     >>> is_prime(2**127 - 1), is_prime([1, 2, 3, 4]).tolist()
     (True, [False, True, True, False])
     """
+    if type(n) is int and not options and 0 <= n <= WIDE_TOP:  # a loop's call, which must cost little
+        return _core.is_prime(n)
     if not options and isinstance(n, int | float | np.number):
         return _core.is_prime(wide(n, "n"))  # type: ignore[arg-type]
     given = numbers(n, "n", WIDE_TOP)

@@ -1,12 +1,11 @@
 """Primes as they are asked for: in blocks, the first so many, or one at a time."""
 
-import threading
 from collections.abc import Callable, Iterator
 from typing import Any, Literal, overload
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
-from typing_extensions import Self, Unpack
+from typing_extensions import Unpack
 
 from . import _core
 from ._arguments import TOP, Number, Options, native, number, positive, ranged, reporter, room, wide, wide_span
@@ -184,7 +183,7 @@ def first_primes(
     return typed(found, int(found.max()), dtype)
 
 
-class PrimeIterator:
+class PrimeIterator(_core.WideIterator):
     """Walks through the primes in either direction, as Python ints.
 
     At first, and after jump_to(x), next() gives the least prime >= x and prev() the greatest <= x. After that each
@@ -196,27 +195,7 @@ class PrimeIterator:
     """
 
     def __init__(self, x: Number = 0, **options: Unpack[Options]) -> None:
-        self._cursor = _core.WideIterator(wide(x, "x"), native(options))
-        self._lock = threading.Lock()  # a long step lets other threads run when it checks for signals
-
-    def _step(self, forwards: bool) -> int:
-        with self._lock:
-            prime = self._cursor.next() if forwards else self._cursor.prev()
-        if prime == 0:
-            raise StopIteration
-        return prime
-
-    def next(self) -> int:
-        return self._step(True)
-
-    def prev(self) -> int:
-        return self._step(False)
+        super().__init__(wide(x, "x"), native(options))
 
     def jump_to(self, x: Number) -> None:
-        with self._lock:
-            self._cursor.jump_to(wide(x, "x"))
-
-    def __iter__(self) -> Self:
-        return self
-
-    __next__ = next
+        super().jump_to(wide(x, "x"))
