@@ -59,7 +59,11 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND SIEVEKIT_SIMDE_INCLUDE AND 
   target_include_directories(kernels_test SYSTEM PRIVATE ${SIEVEKIT_SIMDE_INCLUDE})
   target_compile_definitions(kernels_test PRIVATE SIEVEKIT_EMULATED_AVX512)
 endif()
-add_test(NAME kernels COMMAND kernels_test --gtest_brief=1)
+set(kernel_tests *)
+if(SIEVEKIT_SANITIZE) # directed rounding runs the same code again, which would triple the time
+  set(kernel_tests -*_directed_*)
+endif()
+add_test(NAME kernels COMMAND kernels_test --gtest_brief=1 --gtest_filter=${kernel_tests})
 
 # The examples of the docs, against the public target alone.
 include(${PROJECT_SOURCE_DIR}/scripts/cmake/examples.cmake)

@@ -35,7 +35,8 @@ std::vector<KernelTest::ParamType> sets_and_modes() {
 }
 
 INSTANTIATE_TEST_SUITE_P(Sets, KernelTest, ::testing::ValuesIn(sets_and_modes()), [](const auto& set) {
-  return std::get<0>(set.param)->name + ("_" + std::to_string(set.index));
+  const char* const rounding = std::get<int>(set.param) == FE_TONEAREST ? "_" : "_directed_";
+  return std::get<0>(set.param)->name + (rounding + std::to_string(set.index));
 });
 
 }  // namespace

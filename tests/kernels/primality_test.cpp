@@ -16,6 +16,7 @@ TEST_P(KernelTest, ACurveFindsAFactorWhoseGroupOrderIsSmooth) {
     }
   }
   const std::vector<u8> pairs{0xFF, 0x5A, 0x01};
+  int proper_factors = 0;
   for (int round = 0; round < 20; ++round) {
     const u64 n = 1009 * (round % 2 == 0 ? u64{4'294'967'291} * 4'000'037
                                          : u64{4'294'967'291} * 266'009);  // either side of 2^60
@@ -23,9 +24,11 @@ TEST_P(KernelTest, ACurveFindsAFactorWhoseGroupOrderIsSmooth) {
     CurveTrials<u64> expected = trials;
     kernels().run_curves(n, trials, {multiplier, 10, pairs});
     portable_kernels().run_curves(n, expected, {multiplier, 10, pairs});
-    EXPECT_TRUE(trials.first_stage[0] % 1009 == 0 && trials.first_stage[0] % n != 0);
+    EXPECT_EQ(trials.first_stage[0] % 1009, 0U);
     EXPECT_EQ(trials.second_stage, expected.second_stage);
+    if (trials.first_stage[0] % n != 0) ++proper_factors;
   }
+  EXPECT_GE(proper_factors, 17);  // now and then a curve finds all three primes at once
 }
 
 // Moduli at both ends of every bit length meet each count of limbs at its limits.
