@@ -13,9 +13,22 @@
 #include "machine/platform.hpp"
 
 namespace sievekit::detail::inline machine_layer::platform {
+namespace {
+
+constexpr size_t kPageBytes = 2 * kMiB;  // a huge page
+
+// New small pages cost a fault each, which is slower than an ordinary write. Touching the start of a huge page
+// makes its middle resident too.
+bool gets_huge_page(char* page) {
+  ask_for_huge_pages(page, kPageBytes);
+  *static_cast<volatile char*>(page) = 0;
+  unsigned char residence = 0;
+  return mincore(page + kPageBytes / 2, 1, &residence) == 0 && (residence & 1U) != 0;
+}
+
+}  // namespace
 
 size_t splice_to_pipe(int descriptor, std::string_view bytes, FunctionRef<void()> wait) {
-  constexpr size_t kPageBytes = 2 * kMiB;          // a huge page
   constexpr size_t kMappedBytes = 2 * kPageBytes;  // so that a whole one lies inside
   constexpr size_t kMinBytes = kPageBytes / 2;     // fewer do not repay the clearing of the page
   struct stat status {};
@@ -27,10 +40,7 @@ size_t splice_to_pipe(int descriptor, std::string_view bytes, FunctionRef<void()
   const std::unique_ptr<void, decltype(unmap)> mapping(page, unmap);
   size_t space = kMappedBytes;
   std::align(kPageBytes, kPageBytes, page, space);
-  ask_for_huge_pages(page, kPageBytes);
-#ifdef MADV_POPULATE_WRITE
-  madvise(page, kPageBytes, MADV_POPULATE_WRITE);  // without huge pages, this spares 512 faults
-#endif
+  if (!gets_huge_page(static_cast<char*>(page))) return 0;
   const size_t size = bytes.copy(static_cast<char*>(page), kPageBytes);
 
   size_t done = 0;
