@@ -236,20 +236,13 @@ ValueSievePlan plan_value_sieve(const SieveRequest& request, const Tuning& tunin
   const size_t span_words = cost.is_sparse ? kSparseSpanWords : kSpanWords;
   const u64 spans_in_reach =
       std::min(ceil_div(words_in(request.heaps), span_words), request.largest / 64 / span_words);
-  const u64 min_spans_in_task = saturating_cast(kTaskCycles / cost.cycles / real(64 * span_words)) + 1;
-  const u64 max_parts = std::max<u64>(spans_in_reach / kMinTilesInReach / min_spans_in_task, 1);
+  const u64 spans_in_task = saturating_cast(kTaskCycles / cost.cycles / real(64 * span_words)) + 1;
+  const u64 max_parts = std::max<u64>(spans_in_reach / kMinTilesInReach / spans_in_task, 1);
   const double cycles = cost.cycles * real(request.rows) * real(request.heaps.size());
   const u64 workers = std::clamp<u64>(saturating_cast(cycles / real(tuning.thread_grain)), 1, max_workers);
 
   // Where the rows are few, the parts make up two ready tasks for each helper.
   const u64 parts = std::clamp<u64>(ceil_div(2 * (workers - 1), request.rows), 1, max_parts);
-
-  // Many workers wait for each other at the executor's lock, so they get longer tasks if enough tiles remain.
-  constexpr u64 kTilesPerWorker = 6;
-  constexpr u64 kMaxTaskGrowth = 8;
-  const u64 tiles_in_reach = std::max(kMinTilesInReach, kTilesPerWorker * workers);
-  const u64 spans_in_task = std::clamp(spans_in_reach / tiles_in_reach / parts, min_spans_in_task,
-                                       std::min(kMaxTaskGrowth, ceil_div(workers, 2)) * min_spans_in_task);
   return lay_out_value_sieve(request, {span_words, spans_in_task, parts, workers});
 }
 
