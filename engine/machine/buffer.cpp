@@ -6,7 +6,7 @@ namespace sievekit::detail::inline machine_layer {
 namespace {
 
 constexpr u64 kCacheLine = 64;
-constexpr u64 kHugePage = 2 * kMiB;
+using platform::kHugePage;
 
 // Larger blocks get huge pages. Small pages cost a fault each, and one thread has to free them all at the end.
 constexpr u64 kMaxSmallPages = 5 * kHugePage / 8;

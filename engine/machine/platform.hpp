@@ -52,6 +52,8 @@ void* allocate_aligned(size_t alignment, size_t bytes);
 void* resize_block(void* memory, size_t kept, size_t bytes);
 void free_block(void* memory);
 
+inline constexpr u64 kHugePage = u64{2} << 20;
+
 // For whole huge pages that have not been written yet.
 void ask_for_huge_pages(void* memory, size_t bytes);
 

@@ -206,14 +206,13 @@ Work<void> plan_list(Job& job, const wide::Listing& listing, const Output& outpu
   const Form form = listing_form(output, listing.pattern);
   const std::optional<Form> earlier = likely_earlier_form(output, form.format);
   if (!earlier) return work_of<ListJob>(job, listing, output, form);
-  return [&output, as_earlier = work_of<ListJob>(job, listing, output, *earlier),
-          as_today = work_of<ListJob>(job, listing, output, form)] {
+  return [&job, listing, &output, form, as_earlier = work_of<ListJob>(job, listing, output, *earlier)] {
     try {
       as_earlier();
     } catch (const Error& error) {
       const bool has_begun = unfinished_job(output.path).has_value();
       if (error.kind() != ErrorKind::io || has_begun) throw;
-      as_today();
+      ListJob(job, listing, output, form).run();
     }
   };
 }

@@ -9,7 +9,7 @@ namespace {
 constexpr u64 kSectorBytes = 4 * kKiB;
 
 // A huge page, which is also the largest page of the cache.
-constexpr u64 kBufferBytes = 2 * kMiB;
+constexpr u64 kBufferBytes = platform::kHugePage;
 
 // An uncached write waits for the disk, so fewer bytes are gathered first.
 constexpr u64 kMinWriteBytes = 256 * kKiB;

@@ -61,7 +61,7 @@ void PrimeRows::encode(RowWriter& writer, u64 task, FunctionRef<void(RunVisitor)
 char* PrimeRows::put_text_rows(char* out, std::span<const u64> offsets, u64 rows_before) const {
   const bool is_numbered = format_.is_numbered();
   for (size_t at = 0; at < offsets.size(); at += members_) {
-    if (is_numbered) out = put(put(out, first_index_ + rows_before++), " ");
+    if (is_numbered) out = put(put_cell(out, first_index_ + rows_before++), " ");
     for (size_t column = 0; column < members_; ++column) {
       const u128 member = forms_.empty() ? frame_.origin + offsets[at + column]
                                          : value_of(forms_[column], frame_.origin + offsets[at]);

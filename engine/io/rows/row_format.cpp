@@ -2,6 +2,7 @@
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
+#include "io/rows/cells.hpp"
 
 namespace sievekit::detail::inline io_layer {
 namespace {
@@ -24,8 +25,8 @@ char* put_four_decimals(char* out, u64 ten_thousandths) {
 }
 
 char* put_sum(char* out, const WideSum& number) {
-  if (number.high == 0) return put(out, number.low);
-  if (number.high == -1 && number.low != 0) return put(put(out, "-"), 0 - number.low);
+  if (number.high == 0) return put_cell(out, number.low);
+  if (number.high == -1 && number.low != 0) return put_cell(put(out, "-"), 0 - number.low);
   return put(out, to_string(number));
 }
 
@@ -159,7 +160,7 @@ void RowFormat::append(Bytes& bytes, u64 index, std::span<const WideSum> cells) 
     for (const WideSum& cell : cells.first(columns_.size())) out = put_word(out, cell);
     return bytes.keep(out);
   }
-  if (is_numbered()) out = put(put(out, index), " ");
+  if (is_numbered()) out = put(put_cell(out, index), " ");
   for (size_t column = 0; column < columns_.size(); ++column) {
     const WideSum& cell = cells[column];
     const bool has_decimals = columns_[column].kind == Kind::four_decimals;

@@ -15,22 +15,20 @@
 namespace sievekit::detail::inline machine_layer::platform {
 namespace {
 
-constexpr size_t kPageBytes = 2 * kMiB;  // a huge page
-
 // New small pages cost a fault each, which is slower than an ordinary write. Touching the start of a huge page
 // makes its middle resident too.
 bool gets_huge_page(char* page) {
-  ask_for_huge_pages(page, kPageBytes);
+  ask_for_huge_pages(page, kHugePage);
   *static_cast<volatile char*>(page) = 0;
   unsigned char residence = 0;
-  return mincore(page + kPageBytes / 2, 1, &residence) == 0 && (residence & 1U) != 0;
+  return mincore(page + kHugePage / 2, 1, &residence) == 0 && (residence & 1U) != 0;
 }
 
 }  // namespace
 
 size_t splice_to_pipe(int descriptor, std::string_view bytes, FunctionRef<void()> wait) {
-  constexpr size_t kMappedBytes = 2 * kPageBytes;  // so that a whole one lies inside
-  constexpr size_t kMinBytes = kPageBytes / 2;     // fewer do not repay the clearing of the page
+  constexpr size_t kMappedBytes = 2 * kHugePage;  // so that a whole one lies inside
+  constexpr size_t kMinBytes = kHugePage / 2;     // fewer do not repay the clearing of the page
   struct stat status {};
   if (bytes.size() < kMinBytes || fstat(descriptor, &status) != 0 || !S_ISFIFO(status.st_mode)) return 0;
 
@@ -39,9 +37,9 @@ size_t splice_to_pipe(int descriptor, std::string_view bytes, FunctionRef<void()
   const auto unmap = [](void* memory) { munmap(memory, kMappedBytes); };
   const std::unique_ptr<void, decltype(unmap)> mapping(page, unmap);
   size_t space = kMappedBytes;
-  std::align(kPageBytes, kPageBytes, page, space);
+  std::align(kHugePage, kHugePage, page, space);
   if (!gets_huge_page(static_cast<char*>(page))) return 0;
-  const size_t size = bytes.copy(static_cast<char*>(page), kPageBytes);
+  const size_t size = bytes.copy(static_cast<char*>(page), kHugePage);
 
   size_t done = 0;
   while (done < size) {
