@@ -19,7 +19,8 @@ Planned<Result> plan_with_checkpoint(Fold<Result> fold, const Options& options) 
   return {std::move(plan), [fold = std::move(fold), options] {
             const DefaultFloatMode float_mode;
             fold.check(options.checkpoint);
-            Ledger ledger(fold.chunks.range, options.checkpoint, fold.chunks.name, {.resume = true});
+            Ledger ledger(fold.chunks.range, options.checkpoint, fold.chunks.name,
+                          {.resume = true, .former_job = fold.chunks.former_name});
             finish_chunks(fold.chunks, ledger, options);
             return fold.merge(ledger, without_checkpoint(options));
           }};

@@ -22,6 +22,8 @@ struct ChunkedJob {
   // It may give its words in any number of parts, so that it need not hold them all.
   std::function<void(Range chunk, const Options& options, WordsVisitor keep)> summarise;
 
+  std::string former_name{};  // one that an earlier version could give the same job
+
   // The plan of a chunk of this width at the range's end. The range's start may be refused too.
   [[nodiscard]] Plan plan_of_widest(u64 width, const Options& options) const {
     plan(range & Range::starting(range.first, 1), options);

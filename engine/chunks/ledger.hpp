@@ -18,12 +18,13 @@ class Ledger {
 
   // What to do with a journal that is there already.
   struct Earlier {
-    bool resume = false;  // take the chunks that it has of the same job
-    bool force = false;   // start over
+    bool resume = false;       // take the chunks that it has of the same job
+    bool force = false;        // start over
+    std::string former_job{};  // another name that it can have for the same job
   };
 
   // With an empty path, the journal is a temporary file.
-  Ledger(Range range, const std::string& path, const std::string& job, Earlier earlier);
+  Ledger(Range range, const std::string& path, const std::string& job, const Earlier& earlier);
   explicit Ledger(Range range) : Ledger(range, "", "", Earlier{}) {}
 
   void remove_journal() const;

@@ -38,8 +38,16 @@ Fold<ColumnSums> detail::fold_of_count(const wide::Listing& listing) {
 }
 
 Fold<ColumnSums> detail::fold_of_sum(const wide::Listing& listing) {
-  const std::string selection = is_every_prime(listing.pattern) ? "" : describe_pattern(listing.pattern);
-  return fold_of_total("sum" + selection, listing, wide::plan_sum_matches);
+  const auto named = [&](const std::string& name) {
+    return fold_of_total(name, listing, wide::plan_sum_matches);
+  };
+  Fold<ColumnSums> spelled_out = named("sum" + describe_pattern(listing.pattern));
+  if (!is_every_prime(listing.pattern)) return spelled_out;
+
+  // Version 2.0 spelled out a selection that was given, even one of every prime.
+  Fold<ColumnSums> fold = named("sum");
+  fold.chunks.former_name = spelled_out.chunks.name;
+  return fold;
 }
 
 Planned<u64> plan_count_matches(const Pattern& pattern, Whole start, Limit stop, const Options& options) {

@@ -151,6 +151,7 @@ def test_extending_gives_the_file_of_a_fresh_run(sievekit, name, selection):
         ("classes", "count 1e9 --mod 10", {"residue": 9, "count": 12711333}),
         ("gaps", "gaps 1e9", {"gap": 282, "prime": 436273009}),
         ("tables", "table mu,phi 5e7 --sum", {"mu": -908, "phi": 759908890586254}),
+        ("sum-mod-1", "sum 1e6 --mod 1 --residue 0", {"sum": 37550402023}),
         ("sum", "sum 1e30 --dist 1e4", {"sum": "113000000000000000000000000559657"}),
     ],
 )

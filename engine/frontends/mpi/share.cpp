@@ -160,8 +160,9 @@ void share(const cli::Call& call, const SharedJob& job) {
 
   const std::string path = journal_path(call);
   job.fold.check(path);
-  Ledger ledger(chunks.range, path, chunks.name,
-                {.resume = call.has("--resume"), .force = call.has("--force")});
+  Ledger ledger(
+      chunks.range, path, chunks.name,
+      {.resume = call.has("--resume"), .force = call.has("--force"), .former_job = chunks.former_name});
   try {
     job.check_journal(ledger);
   } catch (const Error&) {
