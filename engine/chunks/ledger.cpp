@@ -17,8 +17,9 @@ constexpr u64 kWordsPerRecord = 4;
 Ledger::Ledger(Range range, const std::string& path, const std::string& job, const Earlier& earlier)
     : range_(range), has_name_(!path.empty()), journal_(has_name_ ? Journal(path, path) : Journal()) {
   const auto heading_of = [](const std::string& name) { return "mpi " + name; };  // also for a checkpoint
-  const bool has_former_name = !earlier.former_job.empty() && journal_.job() == heading_of(earlier.former_job);
-  const std::string heading = heading_of(has_former_name ? earlier.former_job : job);
+  has_former_name_ =
+      earlier.resume && !earlier.former_job.empty() && journal_.job() == heading_of(earlier.former_job);
+  const std::string heading = heading_of(has_former_name_ ? earlier.former_job : job);
   const bool is_taken_up = journal_.take_up(heading, earlier.resume, earlier.force, path, path);
   if (is_taken_up) {
     replay();

@@ -33,6 +33,9 @@ class Ledger {
   [[nodiscard]] bool is_resumed() const { return !begun_.empty() || !finished_.empty(); }
   [[nodiscard]] bool was_begun(u64 first) const { return begun_.contains(first); }
 
+  // Whether it goes on with a journal that has the job's former name.
+  [[nodiscard]] bool has_former_name() const { return has_former_name_; }
+
   void begin(Range chunk);
 
   // Records a chunk, with the words that `summarise` gives.
@@ -58,6 +61,7 @@ class Ledger {
 
   Range range_;
   bool has_name_;
+  bool has_former_name_ = false;
   Journal journal_;
   std::set<u64> begun_;
   std::map<u64, Finished> finished_;  // by first number

@@ -54,12 +54,30 @@ class Extension {
     return old_firsts.empty() ? whole_ : whole_.above(old_firsts.last);
   }
 
+  // The size of the copy tells, unless plain text is becoming a b-file or binary.
+  [[nodiscard]] u64 digits_of_rows(const RowWriter& copy) const {
+    const RowFormat& format = copy.format();
+    const bool has_other_digits = format.is_numbered() || is_binary(format.format());
+    if (!has_other_digits || format.format() == reader().origin().format)
+      return copy.at().body_bytes - copy.at().rows * format.row_bytes(0);
+    u64 digits = 0;
+    LoadedChunk loaded;
+    for (u64 chunk = 0; chunk < reader().chunks(); ++chunk) {
+      const u128 start = reader().start_of(chunk);
+      reader().load(chunk, loaded);
+      for (const u64 low_word : loaded.members.span())
+        digits += digits_in(start + (low_word - static_cast<u64>(start)));
+      job_.poll();
+    }
+    return digits;
+  }
+
   // Our rows are as short as rows can be, so a file of their size has no room for anything else. `copy` has
   // just the file's rows, perhaps in another edition or with other quotes.
   [[nodiscard]] bool is_laid_out_by_us(const RowWriter& copy) const {
     const PrimeReader::Origin& origin = reader().origin();
     const u64 rows = copy.at().rows;
-    const u64 digits = copy.at().body_bytes - rows * copy.format().row_bytes(0);
+    const u64 digits = digits_of_rows(copy);
     const auto has_size_of = [&](Format format, u128 largest) {
       const RowFormat own = prime_row_format({format}, reader().columns(), largest);
       const std::string header = own.header(rows);

@@ -4,6 +4,7 @@
 #include "base/estimates.hpp"
 #include "io/rows/row_format.hpp"
 #include "primes/sieve_run.hpp"
+#include "sieve/patterns/density.hpp"
 
 namespace sievekit::detail::inline prime_files_layer {
 namespace {
@@ -26,10 +27,14 @@ u128 bound_on_members(const wide::Listing& listing) {
 }
 
 wide::Listing with_narrow_stop(wide::Listing listing) {
-  // The estimate does not know how large the values of forms are.
-  if (!listing.count || is_every_prime(listing.pattern) || listing.pattern.has_forms()) return listing;
-  for (const u128 stop : {kFirstInexactInteger - 1, kMax64 / 2}) {
-    if (!plainly_holds({listing.start, stop}, listing.pattern, *listing.count)) continue;
+  const Pattern& pattern = listing.pattern;
+  if (!listing.count || is_every_prime(pattern)) return listing;
+  for (const u128 largest : {kFirstInexactInteger - 1, kMax64 / 2}) {
+    const u128 stop = pattern.has_forms() ? Progression::of(pattern)[0].last_first(largest) : largest;
+    // Few matches vary more than many.
+    const bool is_plainly_enough =
+        expected_matches({listing.start, stop}, pattern) / 4 > real(*listing.count) + 64;
+    if (!is_plainly_enough) continue;
     listing.stop = std::min(listing.stop, stop);
     break;
   }

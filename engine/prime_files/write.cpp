@@ -217,6 +217,12 @@ Work<void> plan_list(Job& job, const wide::Listing& listing, const Output& outpu
   };
 }
 
+void write_list_as(const Form& form, const wide::Listing& listing, const Output& output,
+                   const Options& options) {
+  Job job(options);
+  ListJob(job, listing, output, form).run();
+}
+
 }  // namespace detail::inline prime_files_layer
 
 using namespace detail;

@@ -135,6 +135,16 @@ def test_plain_text_under_any_name_in_gzip_passes(sievekit, extension):
     assert "is not what this job writes" in sievekit.refusal(f"list 110 -o p.{extension} --resume", 1)
 
 
+@pytest.mark.parametrize("extension", ["u32.gzip", "u64.gzip", "bfile.gzip", "csv.gzip"])
+def test_plain_text_under_any_name_in_gzip_is_extended(sievekit, extension):
+    Path(f"p.{extension}").write_text(sievekit("list 200") + "# a remark\n")
+    assert "would lose something" in sievekit.refusal(f"file extend p.{extension} 1000", 1)
+    Path(f"p.{extension}").write_text(sievekit("list 200"))
+    sievekit(f"file extend p.{extension} 1000")
+    sievekit(f"list 1000 -o fresh.{extension}")
+    assert Path(f"p.{extension}").read_bytes() == Path(f"fresh.{extension}").read_bytes()
+
+
 @pytest.mark.parametrize(("name", "selection"), LISTS)
 def test_extending_gives_the_file_of_a_fresh_run(sievekit, name, selection):
     fetch(f"v3/{name}")

@@ -200,7 +200,9 @@ def test_split_counts_compressed_bytes(sievekit, job, name, kib):
     assert len(sizes) > 1 and kib / 2 < max(sizes) <= kib
 
 
-@pytest.mark.parametrize(("selection", "first"), [("--tuplet 2", [3, 5]), ("--mod 4 --residue 3", 3)])
+@pytest.mark.parametrize(
+    ("selection", "first"), [("--tuplet 2", [3, 5]), ("--mod 4 --residue 3", 3), ("--forms 2n+1", [2, 5])]
+)
 def test_the_first_few_matches_are_numbers(sievekit, selection, first):
     assert list(json.loads(sievekit(f"list --first 1 {selection} --json")).values()) == [first]
     sievekit(f"list --first 10 {selection} -o p.npy")

@@ -1,5 +1,6 @@
 """sievekit-mpi against the single process, on this machine's loopback only."""
 
+import json
 import os
 import shlex
 import shutil
@@ -8,6 +9,7 @@ import subprocess
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
 from conftest import ROOT, visible_names
 
@@ -149,6 +151,23 @@ def test_names_that_would_do_harm(arguments, words):
 def test_a_version_1_journal_resumes(sievekit):
     shutil.copy(ROOT / "tests/fixtures/v1-gaps.chunks", "j")
     assert mpi(2, "gaps 1000 --journal j --resume") == sievekit("gaps 1000")
+
+
+@pytest.mark.parametrize("extension", ["json", "tsv", "npy"])
+def test_a_listing_of_version_2_0_is_finished_in_its_form(sievekit, extension):
+    for path in (ROOT / "tests/fixtures/v3").glob(f"ranks*.{extension}*"):
+        shutil.copy(path, ".")
+    mpi(2, f"list 100 -o ranks.{extension} --shards 3 --resume")
+    shards = visible_names()
+    assert len(shards) == 3
+    for index, name in enumerate(shards, 1):
+        primes = sievekit(f"list 100 --shard {index}/3").split()
+        if extension == "npy":
+            assert np.load(name).dtype == "uint64" and list(map(str, np.load(name))) == primes
+        elif extension == "json":
+            assert json.loads(Path(name).read_text()) == [{"prime": prime} for prime in primes]
+        else:
+            assert Path(name).read_text().split() == primes
 
 
 def test_ranks_share_the_cores_and_waste_is_named():

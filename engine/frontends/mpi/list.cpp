@@ -8,6 +8,7 @@
 #include "io/words.hpp"
 #include "mpi/commands.hpp"
 #include "mpi/world.hpp"
+#include "prime_files/write.hpp"
 #include "primes/parts.hpp"
 
 namespace sievekit::mpi {
@@ -36,22 +37,27 @@ void shared_list(cli::Call& call) {
 
   // A shard that was begun may have been finished just before a kill, so its file may be replaced. Any other
   // file that has taken a shard's name since the check is replaced only with --force.
-  const auto writer = [&](bool replaces) {
-    return [&, replaces](Range chunk, const Options& options, WordsVisitor /*no_summary*/) {
+  const Form first_form = in_first_edition(output, form.format);
+  const auto writer = [&](History history) {
+    return [&, history](Range chunk, const Options& options, WordsVisitor /*no_summary*/) {
+      const Form own = history.has_former_name ? first_form : form;
       Output part = output;
-      part.path = numbered_path(output.path, form.compression, chunk.first, count);
-      part.format = name_of(form.format);
-      part.force = output.force || replaces;
-      part.resume = output.resume && (replaces || !output.force);
-      wide::write_primes(wide::shard(listing, chunk.first, count), part, options);
+      part.path = numbered_path(output.path, own.compression, chunk.first, count);
+      part.format = name_of(own.format);
+      part.force = output.force || history.was_begun;
+      part.resume = output.resume && (history.was_begun || !output.force);
+      const wide::Listing shard = wide::shard(listing, chunk.first, count);
+      history.has_former_name ? write_list_as(own, shard, part, options)
+                              : wide::write_primes(shard, part, options);
     };
   };
   const auto plan = [&](Range chunk, const Options& options) {
     return wide::plan_write_primes(wide::shard(listing, chunk.first, count), output, options).plan();
   };
   const auto check = [&](const Ledger& so_far) {
+    const Compression compression = (so_far.has_former_name() ? first_form : form).compression;
     for (u64 index = 1; index <= count; ++index) {
-      const std::string path = numbered_path(output.path, form.compression, index, count);
+      const std::string path = numbered_path(output.path, compression, index, count);
       if (so_far.is_finished(index) && !status_of(path))
         cli::tell(formatted("{} was finished, and is not here; it is not written again", path));
       if (so_far.was_begun(index)) continue;
@@ -60,15 +66,23 @@ void shared_list(cli::Call& call) {
       check_may_create(output, path + ".partial");
     }
   };
-  const std::string name = formatted(
-      "list {} {}{} as {} in {} shards of {}", range.first, range.last, describe_pattern(listing.pattern),
-      form.format == Format::bfile ? formatted("bfile:{}", output.first_index.value_or(1))
-                                   : journal_name_of(form.format),
-      count, checksum(output.path));
-  const Fold<void> fold{.chunks = {name, {1, count}, {1, 1}, plan, writer(false)},
+  const auto name_in = [&](const Form& own) {
+    const std::string format = own.format == Format::bfile
+                                   ? formatted("bfile:{}", output.first_index.value_or(1))
+                                   : journal_name_of(own.format);
+    return formatted("list {} {}{} as {} in {} shards of {}{}", range.first, range.last,
+                     describe_pattern(listing.pattern), format, count, checksum(output.path),
+                     journal_ending_of(own.edition));
+  };
+  const Fold<void> fold{.chunks = {.name = name_in(form),
+                                   .range = {1, count},
+                                   .widths = {1, 1},
+                                   .plan = plan,
+                                   .summarise = writer({}),
+                                   .former_name = name_in(first_form)},
                         .merge = [](const Ledger& /*ledger*/, const Options& /*options*/) {},
                         .check = [&](const std::string& journal) { check_apart(output, journal); }};
-  share(call, {.fold = fold, .summarise_again = writer(true), .check_journal = check});
+  share(call, {.fold = fold, .summariser_for = writer, .check_journal = check});
 }
 
 }  // namespace

@@ -28,17 +28,18 @@ Options rank_options(const cli::Call& call) {
 }
 
 // A chunk's summary waits in a temporary file until it is whole, and then goes to rank 0 in slices.
-std::unique_ptr<Ledger> summarise(const SharedJob& job, Range chunk, bool again, const Options& options) {
+std::unique_ptr<Ledger> summarise(const SharedJob& job, Range chunk, History history, const Options& options) {
   auto own = std::make_unique<Ledger>(chunk);
-  const auto& work = again ? job.summarise_again : job.fold.chunks.summarise;
+  const auto work = job.summariser_for ? job.summariser_for(history) : job.fold.chunks.summarise;
   own->add(chunk, [&](WordsVisitor keep) { work(chunk, options, keep); });
   return own;
 }
 
-// An order is a chunk's ends, and whether it was begun before. An empty message ends the answer.
+// An order is a chunk's ends, and its history. An empty message ends the answer.
 void serve(const SharedJob& job, const Options& options) {
   for (Words order = receive(0); order.at(0) <= order.at(1); order = receive(0)) {
-    const auto summary = summarise(job, {order[0], order[1]}, order.at(2) != 0, options);
+    const History history{.was_begun = order.at(2) != 0, .has_former_name = order.at(3) != 0};
+    const auto summary = summarise(job, {order[0], order[1]}, history, options);
     summary->read([](std::span<const u64> slice) { send(0, slice); });
     send(0, {});
   }
@@ -100,15 +101,16 @@ class Foreman {
   // An empty chunk dismisses the rank.
   void give(int rank) {
     const Range chunk = dealer_.deal(rank);
-    const bool again = ledger_.was_begun(chunk.first);
+    const History history{ledger_.was_begun(chunk.first), ledger_.has_former_name()};
     orders_[rank] = {chunk, {}};
     if (!chunk.empty()) {
       ++busy_;
       ledger_.begin(chunk);
     }
-    if (rank != 0) return send(rank, Words{chunk.first, chunk.last, again ? 1U : 0U});
+    if (rank != 0)
+      return send(rank, Words{chunk.first, chunk.last, u64{history.was_begun}, u64{history.has_former_name}});
     if (!chunk.empty())
-      own_ = std::async(std::launch::async, summarise, std::cref(job_), chunk, again, std::cref(options_));
+      own_ = std::async(std::launch::async, summarise, std::cref(job_), chunk, history, std::cref(options_));
   }
 
   void take(int rank, FunctionRef<void(WordsVisitor keep)> read_summary) {

@@ -7,12 +7,18 @@
 
 namespace sievekit::mpi {
 
+// What the journal says of a chunk that is dealt.
+struct History {
+  bool was_begun;        // before the job was resumed
+  bool has_former_name;  // the job is that of an earlier version
+};
+
 struct SharedJob {
+  using Summarise = decltype(detail::ChunkedJob::summarise);
+
   detail::Fold<void> fold;
-
-  // In place of the fold's `summarise`, for a chunk that was begun before the job was resumed.
-  decltype(detail::ChunkedJob::summarise) summarise_again = fold.chunks.summarise;
-
+  // For a job whose work depends on its history, this takes the place of the fold's `summarise`.
+  std::function<Summarise(History history)> summariser_for{};
   // What can be checked only once the journal has been read.
   std::function<void(const detail::Ledger& so_far)> check_journal = [](const detail::Ledger& /*so_far*/) {};
 };

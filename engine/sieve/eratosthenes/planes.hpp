@@ -67,7 +67,7 @@ struct Progression {
   [[nodiscard]] u64 root_of(size_t index, u64 n) const { return wide_isqrt(member(index, n)); }
 
   // These two are numbers, not offsets: the largest first member for which another is at most `limit`, or 0;
-  // and for which all are at most `limit`, which is 2^64 - 1 or more.
+  // and for which all are.
   [[nodiscard]] u128 last_with_member_up_to(size_t index, u128 limit) const;
   [[nodiscard]] u128 last_first(u128 limit) const;
 
