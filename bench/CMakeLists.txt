@@ -1,7 +1,8 @@
 find_package(benchmark REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(sievekit_bench ${sources})
+add_executable(sievekit_bench ${sources} $<TARGET_OBJECTS:sievekit_c>)
+add_dependencies(sievekit_bench sievekit_c)
 sievekit_configure(sievekit_bench)
 target_link_libraries(sievekit_bench PRIVATE sievekit_console sievekit_cli sievekit_machine_bench sievekit_engine benchmark::benchmark)
 target_compile_definitions(sievekit_bench PRIVATE SIEVEKIT_WORKLOADS="${CMAKE_CURRENT_SOURCE_DIR}/workloads.tsv")

@@ -3,6 +3,7 @@
 #include "base/formatted.hpp"
 #include "sievekit/iterator.hpp"
 #include "sievekit/primes.hpp"
+#include "sievekit/sievekit.h"
 #include "suites.hpp"
 
 #ifdef SIEVEKIT_HAVE_PRIMESIEVE
@@ -46,6 +47,39 @@ struct Rival {
 };
 #endif
 
+// The same calls through the C interface, which should cost no more.
+struct InC {
+  static constexpr const char* kName = "sievekit in C";
+  static u64 count(u64 start, u64 stop) {
+    sievekit_options options{};
+    options.algorithm = "sieve";
+    u64 found = 0;
+    sievekit_count_primes(start, stop, &found, &options);
+    return found;
+  }
+  static u64 vector(u64 start, u64 stop) {
+    const size_t capacity = sievekit_prime_count_bound(start, stop);
+    const auto primes = std::make_unique_for_overwrite<u64[]>(capacity);  // NOLINT(*-avoid-c-arrays)
+    size_t found = 0;
+    sievekit_fill_primes(start, stop, primes.get(), capacity, &found, nullptr);
+    return found;
+  }
+  static void fill(u64 start, std::vector<u64>& out) {
+    sievekit_first_primes(out.size(), start, out.data(), nullptr);
+  }
+  static u64 iterate(u64 start, u64 stop) {
+    sievekit_options options{};
+    options.threads = 1;
+    sievekit_iterator* cursor = nullptr;
+    sievekit_iterator_new(start, &cursor, &options);
+    sievekit_iterator_jump_to(cursor, start, stop);
+    u64 sum = 0;
+    for (u64 prime = 0; sievekit_iterator_next(cursor, &prime) == SIEVEKIT_OK && prime <= stop;) sum += prime;
+    sievekit_iterator_free(cursor);
+    return sum;
+  }
+};
+
 template <class Library>
 void add_calls() {
   const auto add_call = [](const std::string& call, u64 items, std::function<u64()> work) {
@@ -67,6 +101,13 @@ void add_calls() {
                });
     }
   }
+  add_call("iterate 1e9 from 1e12 in chunks of 1e6", power_of_ten(9), [] {  // as a loop of OpenMP would
+    constexpr u64 kChunk = 1'000'000;
+    u64 sum = 0;
+    for (u64 start = power_of_ten(12); start < power_of_ten(12) + power_of_ten(9); start += kChunk)
+      sum += Library::iterate(start, start + kChunk - 1);
+    return sum;
+  });
   add_call("iterate 1e10 from 0", power_of_ten(10), [] { return Library::iterate(0, power_of_ten(10)); });
   add_call("iterate 1e10 from 1e15", power_of_ten(10),
            [] { return Library::iterate(power_of_ten(15), power_of_ten(15) + power_of_ten(10)); });
@@ -77,6 +118,7 @@ void add_calls() {
 
 void add_library() {
   add_calls<Ours>();
+  add_calls<InC>();
 #ifdef SIEVEKIT_HAVE_PRIMESIEVE
   add_calls<Rival>();
 #endif

@@ -1,4 +1,5 @@
-// The factors of many numbers, as arrays.
+#include "arithmetic/factor_each.hpp"
+
 #include "arithmetic/batches.hpp"
 #include "base/errors.hpp"
 #include "sievekit/wide.hpp"
@@ -12,13 +13,10 @@ namespace {
 Factors factors_of(u64 n) { return factorize(n); }
 BasicFactors<u128> factors_of(u128 n) { return factorize_wide(n); }
 
-// About what the factors of a 64-bit number take, with room for their vector to double.
-constexpr u64 kBytesPerNumber = 80;
-
 template <class Word>
 BasicFactorisations<Word> factor_all(std::span<const Word> numbers, const Options& options) {
   using Found = BasicFactorisations<Word>;
-  require_memory(saturating_mul(numbers.size(), kBytesPerNumber * sizeof(Word) / sizeof(u64)), "these factors");
+  require_room_for_factors<Word>(numbers.size());
   const auto factor_batch = [](std::span<const Word> batch, Found& own) {
     own.offsets.clear();
     own.primes.clear();
@@ -40,7 +38,7 @@ BasicFactorisations<Word> factor_all(std::span<const Word> numbers, const Option
 
 }  // namespace
 
-Factorisations factor_each(std::span<const u64> numbers, const Options& options) {
+Factorisations detail::factor_one_by_one(std::span<const u64> numbers, const Options& options) {
   return factor_all(numbers, options);
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/errors.hpp"
+#include "base/range.hpp"
 #include "kernels/types.hpp"
 
 namespace sievekit::detail::inline base_layer {
@@ -19,12 +20,10 @@ inline void require_one_size(size_t numbers, size_t results) {
   if (numbers != results) reject("there must be as many results as numbers");
 }
 
-inline std::vector<Point> sorted_points(std::span<const u64> numbers) {
-  std::vector<Point> points;
-  points.reserve(numbers.size());
-  for (const u64 n : numbers) points.push_back({n, points.size()});
-  std::ranges::sort(points, {}, &Point::n);
-  return points;
-}
+// From the least of the numbers to the greatest.
+Range extent_of(std::span<const u64> numbers);
+
+void sort_points(std::vector<Point>& points);
+std::vector<Point> sorted_points(std::span<const u64> numbers);
 
 }  // namespace sievekit::detail::inline base_layer

@@ -76,16 +76,16 @@ std::optional<int> descriptor_named(std::string_view path) {
 
 u64 bytes_written() { return written_bytes.load(std::memory_order_relaxed); }
 
-void write_all(int descriptor, std::string_view bytes, const std::string& name) {
+void write_all(int descriptor, std::string_view bytes, const std::string& name, bool may_have_reader) {
   written_bytes.fetch_add(bytes.size(), std::memory_order_relaxed);
   const auto wait = [&] { wait_for(descriptor, platform::Transfer::write); };
-  for (bool splices = may_take_output_buffers(); splices;) {
+  for (bool splices = may_have_reader && may_take_output_buffers(); splices;) {
     const size_t taken = platform::splice_to_pipe(descriptor, bytes, wait);
     bytes.remove_prefix(taken);
     splices = taken != 0;
   }
   while (!bytes.empty()) {
-    wait();
+    if (may_have_reader) wait();
     bytes.remove_prefix(moved_by(platform::write_some(descriptor, bytes), "write to", name));
   }
 }

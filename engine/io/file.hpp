@@ -23,7 +23,8 @@ std::string folder_of(const std::string& path);
 std::optional<int> descriptor_named(std::string_view path);
 
 // Writes all the bytes to a descriptor, also one that is a full non-blocking pipe.
-void write_all(int descriptor, std::string_view bytes, const std::string& name);
+// What can seek has no reader to wait for, and a caller who knows that saves a system call.
+void write_all(int descriptor, std::string_view bytes, const std::string& name, bool may_have_reader = true);
 
 // Reads what there is, up to the buffer's size; 0 at the end.
 size_t read_some(int descriptor, std::span<char> buffer, const std::string& name);

@@ -13,6 +13,9 @@ namespace sievekit::detail::inline machine_layer {
 // The bytes of L1 data, L2 and L3 cache; 0 if unknown.
 using Caches = std::array<u64, 3>;
 
+// Some processors have no L3.
+constexpr u64 last_level_of(const Caches& caches) { return caches[2] != 0 ? caches[2] : caches[1]; }
+
 class Topology {
  public:
   // Loads it afresh, for the hardware threads that this process may use. HWLOC_SYNTHETIC can describe a

@@ -67,7 +67,7 @@ Resources Allowance::for_work(double nanoseconds, bool may_retune) {
     if (may_retune && !sizes_are_given)
       tuning_ = &retuned_.emplace(Tuning::for_caches(processor, topology_->share(threads)));
   }
-  const u64 l3_share = topology_ != nullptr ? topology_->share(threads)[2]
+  const u64 l3_share = topology_ != nullptr ? last_level_of(topology_->share(threads))
                                             : processor.l3_bytes / std::min(threads, processor.l3_cores);
   return less_aside(
       {*tuning_, threads, budget(), l3_share, topology_ != nullptr && topology_->has_mixed_cores()});

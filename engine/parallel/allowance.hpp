@@ -34,6 +34,7 @@ class Allowance {
 
   // Memory that the job holds beside what its planners know of. Later plans have that much less.
   void set_aside(Footprint memory) { aside_ = memory; }
+  void set_more_aside(Footprint memory) { aside_ = aside_ + memory; }
   [[nodiscard]] u64 peak_of(const Stage& stage) const;
 
   // The bytes that the job may take.

@@ -41,10 +41,20 @@ bool execute(Job& job, const Stage& stage, RunTask run, const Consumer* consumer
 // choice in it, and its size may depend on what has been found so far.
 void execute_part(Job& job, unsigned workers, const Phase& phase, RunTask run);
 
+// Has the workers free what they have kept. Giving pages back to the system takes about a tenth of a
+// millisecond for each MiB, which one thread would be left to do for hundreds.
+template <class T>
+void free_on_workers(Job& job, unsigned workers, PerWorker<T>& kept) {
+  constexpr unsigned kMaxFreedAlone = 4;
+  if (workers <= kMaxFreedAlone) return;
+  execute_part(job, workers, {"free buffers", kept.size()},
+               [&](const Task& task) { kept.free(static_cast<unsigned>(task.index)); });
+}
+
 // Calls run(slots, consumer) with a Slot object in each slot, which keeps its memory from one task to the next.
 // With `writes_later`, each slot's write() is its finishing step.
 template <class Slot, class Consume, class Run>
-auto with_slots(unsigned workers, const Consume& consume, bool writes_later, const Run& run) {
+bool with_slots(Job& job, unsigned workers, const Consume& consume, bool writes_later, const Run& run) {
   PerWorker<Slot> slots(slot_count(workers));
   const auto consume_slot = [&](unsigned slot) { return consume(slots.get(slot)); };
   const auto finish_slot = [&]([[maybe_unused]] unsigned slot) {
@@ -52,17 +62,20 @@ auto with_slots(unsigned workers, const Consume& consume, bool writes_later, con
   };
   Consumer consumer{consume_slot};
   if (writes_later) consumer.finish = finish_slot;
-  return run(slots, &consumer);
+  const bool is_whole = run(slots, &consumer);
+  free_on_workers(job, workers, slots);
+  return is_whole;
 }
 
 // Calls produce(task, slot) in parallel, and consume(slot) in order.
 template <class Slot, class Produce, class Consume>
 bool execute_in_order(Job& job, const Stage& stage, const Produce& produce, const Consume& consume,
                       bool writes_later = false) {
-  return with_slots<Slot>(stage.workers, consume, writes_later, [&](auto& slots, const Consumer* consumer) {
-    return execute(
-        job, stage, [&](const Task& task) { produce(task, slots.get(task.slot)); }, consumer);
-  });
+  return with_slots<Slot>(
+      job, stage.workers, consume, writes_later, [&](auto& slots, const Consumer* consumer) {
+        return execute(
+            job, stage, [&](const Task& task) { produce(task, slots.get(task.slot)); }, consumer);
+      });
 }
 
 // A stage, for code that takes the tasks of any kind of run in order.

@@ -91,6 +91,7 @@ class Job {
   void advance(u64 work) { meter_.advance(work); }
   void poll() { meter_.poll(); }
   void expect(u64 more_work) { meter_.expect(more_work); }
+  void withdraw_work(u64 work) { meter_.withdraw(work); }
 
   // Polls the job that this thread has entered, if there is one. It is for code that has waited on the outside
   // world, so it reports progress at once: that is when Python looks for a signal.

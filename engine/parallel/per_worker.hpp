@@ -22,6 +22,10 @@ class PerWorker {
     return padded->item;
   }
 
+  [[nodiscard]] unsigned size() const { return static_cast<unsigned>(others_.size()) + 1; }
+
+  void free(unsigned worker) { worker == 0 ? first_.reset() : others_[worker - 1].reset(); }
+
   // Visits those that have been made.
   template <class Visit>
   void each(const Visit& visit) {

@@ -41,7 +41,7 @@ struct Resources {
   const Tuning& tuning;
   unsigned threads;
   u64 memory;
-  u64 l3_share = 0;          // the bytes of L3 that each thread has
+  u64 l3_share = 0;          // the bytes of the last cache that each thread has
   bool mixed_cores = false;  // some cores are faster than others
 
   // As many of the wanted workers as there are threads and memory for, but at least one.

@@ -64,7 +64,7 @@ size_t fill_span(Range range, std::span<T> out, const Options& options) {
 template <class Word, class T>
 bool fill_vector(Job& job, Range range, u64 capacity, std::vector<T>& found) {
   struct NoRoom {};
-  if (!are_small_primes_enough(job, range)) reserve_pages(found, capacity);  // spare pages are never touched
+  reserve_pages(found, capacity);  // spare pages are never touched
   try {
     fill<Word>(job, range, [&](u64 size) {
       if (size > capacity) throw NoRoom();  // growing would move what other workers are writing
@@ -86,6 +86,10 @@ std::vector<T> primes(Whole start, Limit stop, const Options& options) {
   const Range range{start, stop};
   if constexpr (sizeof(T) <= 8) check_width<T>(range);
   Job job(options);
+  if (are_small_primes_enough(job, range)) {
+    const std::span<const u16> small = small_primes(range);
+    return {small.begin(), small.end()};
+  }
   // The proved bound can be over three times the count, so it is only the second try. For a narrow range it is
   // small, and quicker to work out.
   const bool is_narrow = range.size() <= kMiB;

@@ -1,12 +1,11 @@
 // Counts the matches of a sieve's tasks by the residue class of their first members, and perhaps adds those up.
 //
-// There are three ways. Where it can, the blocked sieve keeps each of its planes within one class, and counts
-// those. Otherwise the bits of its bitmaps are tallied, or at worst each match is divided by the modulus.
+// Where it can, the blocked sieve keeps each of its planes within one class, and counts those. Otherwise each
+// match is divided by the modulus.
 #pragma once
 
 #include "base/array.hpp"
 #include "base/marks.hpp"
-#include "primes/bit_tally.hpp"
 #include "primes/classes.hpp"
 #include "primes/run_sums.hpp"
 #include "primes/sieve_run.hpp"
@@ -21,18 +20,11 @@ struct ClassQuestion {
   std::optional<Marks> cuts{};
   bool with_sums = false;
 
-  // The memory of a worker's tally, or 0 if there are none.
-  [[nodiscard]] u64 tally_bytes() const {
-    const bool may_tally = is_every_prime(pattern) && !cuts && !with_sums;
-    return may_tally ? BitTally::bytes(classes.modulus(), classes.range()) : 0;
-  }
-
   // The caller adds the memory of its own totals.
   [[nodiscard]] Query query() const {
-    Query query{.range = classes.range(), .pattern = &pattern, .memory = {.per_worker = tally_bytes()}};
+    Query query{.range = classes.range(), .pattern = &pattern};
     if (with_sums || (cuts && classes.modulus() > kMaxPrivateClasses)) return query;
-    query.request = ClassRequest{
-        .modulus = classes.modulus(), .cut_width = cuts ? cuts->step() : 0, .tallies_bits = tally_bytes() != 0};
+    query.request = ClassRequest{.modulus = classes.modulus(), .cut_width = cuts ? cuts->step() : 0};
     return query;
   }
 };
@@ -51,19 +43,11 @@ class ClassCounter {
   explicit ClassCounter(const ClassQuestion& question)
       : question_(question), classes_(question.classes), span_(question.pattern.span()) {}
 
-  // Some matches may be left in the tally, until `flush`.
   template <class Visit>
   void count(const SieveTask& task, const Visit& visit) {
     if (task.planes != nullptr)
       return question_.cuts ? count_cut_planes(task, visit) : count_planes(task, visit);
-    if (question_.tally_bytes() == 0) return count_matches(task, visit);
-    if (!tally_) tally_.emplace(task.kernels, classes_.modulus());
-    tally_->add(task.segment(), [&](u64 member, u64 count) { pass_on(0, member, count, visit); });
-  }
-
-  template <class Visit>
-  void flush(const Visit& visit) {
-    if (tally_) tally_->flush([&](u64 member, u64 count) { pass_on(0, member, count, visit); });
+    count_matches(task, visit);
   }
 
  private:
@@ -123,7 +107,6 @@ class ClassCounter {
   const ClassQuestion& question_;
   const Classes& classes_;
   u64 span_;
-  std::optional<BitTally> tally_;
   Array<u64> piece_marks_;
   Array<u64> last_terms_;  // of each piece but the last
   Array<u64> counts_;      // by piece and remainder

@@ -11,6 +11,7 @@ namespace {
 // The first span answers a single step in microseconds, and each is eight times the last.
 constexpr u64 kFirstWidth = 1024;
 constexpr u64 kGrowth = 8;
+constexpr u64 kHintedGrowth = 512;
 // The widest span. Each one makes the sieving primes again, which hardly counts if it is 32 times as wide as
 // the largest. High up that would take gigabytes, and a span of four times will do.
 constexpr u64 kMinFullWidth = u64{1} << 27;  // 4.3 MiB of bitmap
@@ -60,6 +61,10 @@ struct Cursor {
       const double log = std::log(static_cast<double>(from) + 30 * real(count));
       size = std::max(fresh ? 0 : size, saturating_cast((real(count) + 3 * std::sqrt(real(count))) * log));
     }
+    // Each span sets out afresh, so one that can soon reach the hint goes there at once.
+    const bool is_hinted = forwards && from <= stop_hint;
+    if (is_hinted && !fresh && stop_hint - from < saturating_mul(size, kHintedGrowth))
+      size = std::max(size, static_cast<u64>(stop_hint - from) + kOverlap);
     size = std::min(size, full_width(from));
     if (size > kMinFullWidth / kGrowth)
       size = std::min(size, std::max(saturating_mul(job.allowance().budget() / 4, 30), kFirstWidth));
@@ -68,7 +73,6 @@ struct Cursor {
     const WideRange around{WideRange::ending(from, forwards ? behind : size).first,
                            WideRange::starting(from, forwards ? size : behind).last};
     // A hint still leaves room for the one prime beyond it that ends a loop.
-    const bool is_hinted = forwards && from <= stop_hint;
     return around.up_to(std::min(last, is_hinted ? wide_saturating_add(stop_hint, kOverlap) : kMax128));
   }
 

@@ -29,6 +29,7 @@ bool is_of_every_prime(const TotalQuestion& question) {
 // prime.
 double price_of_sieve(Job& job, const TotalQuestion& question, u64 /*points*/) {
   const Query query = query_for(job, {question.total, question.range});
+  if (question.range.empty()) return 0;
   double nanoseconds = 0;
   for (const SieveStage& stage : variant_named(job.algorithm()).plan(query, {job.tuning(), 1, kMax64}))
     nanoseconds += stage.nanoseconds;
@@ -53,16 +54,20 @@ Work<WideSum> plan_by_sieve(Job& job, const TotalQuestion& question) {
   };
 }
 
-double price_of_formula(Job& job, const TotalQuestion& question, u64 points) {
+double price_of_ends(Total total, Range range, u64 points) {
   // At no height does a sieve take longer than this for a number of a wide range.
   constexpr double kMaxSieveNanoseconds = 4;
-  const auto [total, range, pattern] = question;
-  if (!is_of_every_prime(question) || job.frame().is_wide() || range.empty()) return kNoOffer;
+  if (range.empty()) return kNoOffer;
   const double both_ends =
       formula_nanoseconds(total, range.last) + formula_nanoseconds(total, saturating_sub(range.first, 1));
   const double price = real(points) * both_ends;
   // Small jobs are so spared the pricing of a sieve that they will run anyway.
   return price < kMaxSieveNanoseconds * real(range.size()) ? price : kNoOffer;
+}
+
+double price_of_formula(Job& job, const TotalQuestion& question, u64 points) {
+  if (!is_of_every_prime(question) || job.frame().is_wide()) return kNoOffer;
+  return price_of_ends(question.total, question.range, points);
 }
 
 Work<WideSum> plan_by_formula(Job& job, const TotalQuestion& question) {
@@ -72,8 +77,31 @@ Work<WideSum> plan_by_formula(Job& job, const TotalQuestion& question) {
   return plan_total_by_formula(job, question.total, question.range);
 }
 
+// The formula reaches 2^64-1, and a sieve can go on from there.
+std::pair<Range, TotalQuestion> split_at_64_bits(const Job& job, const TotalQuestion& question) {
+  const WideRange numbers = job.frame().numbers(question.range);
+  return {Frame().offsets(numbers),
+          {question.total, job.frame().offsets(numbers.above(kMax64)), question.pattern}};
+}
+
+double price_of_both(Job& job, const TotalQuestion& question, u64 points) {
+  if (!job.frame().is_wide() || !is_of_every_prime(question)) return kNoOffer;
+  const auto [below, above] = split_at_64_bits(job, question);
+  const double formula = price_of_ends(question.total, below, points);
+  return formula == kNoOffer ? kNoOffer : formula + real(points) * price_of_sieve(job, above, 1);
+}
+
+Work<WideSum> plan_by_both(Job& job, const TotalQuestion& question) {
+  const auto [below, above] = split_at_64_bits(job, question);
+  return [formula = plan_total_by_formula(job, question.total, below), sieve = plan_by_sieve(job, above)] {
+    WideSum total = formula();
+    return total += sieve();
+  };
+}
+
 constexpr TotalMethod kSieveMethod{price_of_sieve, plan_by_sieve};
 constexpr TotalMethod kFormulaMethod{price_of_formula, plan_by_formula};
+constexpr TotalMethod kBothMethod{price_of_both, plan_by_both};
 
 struct PrimeAlgorithm {
   const char* name;
@@ -91,7 +119,7 @@ std::span<const PrimeAlgorithm> prime_algorithms() {
                                             "the cheapest method, a formula included",
                                             true,
                                             kCheapestSieve,
-                                            {&kSieveMethod, &kFormulaMethod}}};
+                                            {&kSieveMethod, &kFormulaMethod, &kBothMethod}}};
     for (const Variant& sieve : variants())
       algorithms.push_back({sieve.name, sieve.summary, sieve.threaded, sieve, {&kSieveMethod}});
     algorithms.push_back(

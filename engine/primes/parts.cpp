@@ -23,6 +23,11 @@ WideRange equal_part(WideRange whole, u64 index, u64 count) {
 
 }  // namespace
 
+WideRange firsts_in(WideRange range, const Pattern& pattern) {
+  const bool is_too_short = range.empty() || range.last - range.first < pattern.span();
+  return is_too_short ? WideRange::none() : range.up_to(range.last - pattern.span());
+}
+
 wide::Listing part_that_begins_in(WideRange firsts, const wide::Listing& whole) {
   if (firsts.empty()) return {.start = 1, .stop = 0, .pattern = whole.pattern};
   const u128 last_member = wide_saturating_add(firsts.last, whole.pattern.span());

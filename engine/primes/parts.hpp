@@ -26,6 +26,9 @@ BasicGapListing<Number> listing_in(const BasicGapListing<Given>& given) {
           given.with_merit};
 }
 
+// Where the matches that lie in a range begin.
+WideRange firsts_in(WideRange range, const Pattern& pattern);
+
 // The matches of a listing whose first members lie in `firsts`. A part so reaches beyond those by the pattern's
 // span, and parts whose first members join leave no match out.
 wide::Listing part_that_begins_in(WideRange firsts, const wide::Listing& whole);

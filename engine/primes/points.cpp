@@ -18,6 +18,9 @@ using Points = std::span<const Point>;
 // In nanoseconds on Zen 3: to list the primes among one number, and to find a neighbouring prime by testing.
 constexpr double kListNumber = 0.25;
 constexpr double kFindNeighbour = 1000;
+constexpr double kStartWalk = 10'000;
+// Fewer steps are quicker one at a time.
+constexpr u64 kMinFilledSteps = 16;
 
 // Calls visit(cluster) for each run of points in which sieving from one to the next beats starting afresh.
 template <class Position>
@@ -39,7 +42,7 @@ void find_neighbours(std::span<const u64> numbers, std::span<u64> out, bool upwa
   require_one_size(numbers.size(), out.size());
   Job job(options);
   if (numbers.empty()) return;
-  const auto [least, greatest] = std::ranges::minmax(numbers);
+  const auto [least, greatest] = extent_of(numbers);
   const auto beside = [upwards](u64 n) { return upwards ? next_prime(n) : prev_prime(n); };
   const Range range{std::min(least, beside(least)), std::max(greatest, beside(greatest))};
   const double sieving = kListNumber * (real(range.size()) + 4 * real(isqrt(range.last)));
@@ -67,6 +70,68 @@ void find_neighbours(std::span<const u64> numbers, std::span<u64> out, bool upwa
   for (; next != points.end(); ++next) out[next->place] = last_prime;
 }
 
+// The primes that lie so many steps from x. Each Point has a number of steps.
+void find_nth_primes(Points all, u64 x, bool upwards, std::span<u64> out, const Options& options) {
+  const auto likely_prime = [x](u64 n) { return real(x) + real(n) * std::log(real(x) + real(n) + 1); };
+  for_each_cluster(all, options, likely_prime, [&](Points points) {
+    const auto find_alone = [&](u64 n) {
+      return upwards ? nth_prime_after(n, x, options) : nth_prime_before(n, x, options);
+    };
+    u64 index = points.front().n;
+    u64 prime = find_alone(index);
+    PrimeIterator cursor(upwards ? prime + 1 : prime - 1, for_walking(options));
+    std::array<u64, 1024> passed;
+    for (const Point& point : points) {
+      while (upwards && point.n - index >= kMinFilledSteps) {
+        const std::span steps = std::span(passed).first(std::min<u64>(passed.size(), point.n - index));
+        cursor.fill(steps);
+        prime = steps.back();
+        index += steps.size();
+        if (prime == 0) find_alone(point.n);  // which says that there is none
+      }
+      for (; index < point.n; ++index) {
+        prime = upwards ? cursor.next() : cursor.prev();
+        if (prime == 0) find_alone(point.n);
+      }
+      out[point.place] = prime;
+    }
+  });
+}
+
+// Close numbers x share one walk, which begins at the first of them on its way. The primes that it passes
+// before another x add to that one's steps.
+void find_nth_primes(std::span<const u64> steps, std::span<const u64> starts, bool upwards, std::span<u64> out,
+                     const Options& options) {
+  require_one_size(steps.size(), out.size());
+  if (std::ranges::count(steps, 0) != 0) nth_prime(0, options);  // which refuses it
+  if (starts.size() == 1) return find_nth_primes(sorted_points(steps), starts[0], upwards, out, options);
+  if (starts.size() != steps.size()) reject("there must be one x, or one for each n");
+  Options walking = for_walking(options);
+  walking.progress = nullptr;
+  const std::vector<Point> sorted = sorted_points(starts);
+  for (Points rest = sorted; !rest.empty();) {
+    const auto is_far = [](const Point& a, const Point& b) {
+      return kListNumber * real(b.n - a.n) > kStartWalk;
+    };
+    const auto size = static_cast<size_t>(std::ranges::adjacent_find(rest, is_far) - rest.begin());
+    std::vector<Point> points(rest.begin(), rest.begin() + static_cast<i64>(std::min(size + 1, rest.size())));
+    rest = rest.subspan(points.size());
+    if (!upwards) std::ranges::reverse(points);
+    const u64 x = points.front().n;
+    PrimeIterator cursor(x, walking);
+    const auto step = [&] { return upwards ? cursor.next() : cursor.prev(); };
+    u64 prime = points.back().n != x ? step() : 0;
+    if (prime == x && prime != 0) prime = step();
+    u64 passed = 0;
+    for (Point& point : points) {
+      for (; prime != 0 && (upwards ? prime <= point.n : prime >= point.n); prime = step()) ++passed;
+      point.n = saturating_add(steps[point.place], passed);
+    }
+    sort_points(points);
+    find_nth_primes(points, x, upwards, out, options);
+  }
+}
+
 }  // namespace
 
 void prime_pi(std::span<const u64> numbers, std::span<u64> out, const Options& options) {
@@ -75,9 +140,11 @@ void prime_pi(std::span<const u64> numbers, std::span<u64> out, const Options& o
     u64 count = prime_pi(points.front().n, options);
     const Range rest = Range{0, points.back().n}.above(points.front().n);
     const auto count_block = [&](std::span<const u64> primes) {
-      for (; !points.empty() && points.front().n < primes.back(); points = points.subspan(1))
-        out[points.front().place] =
-            count + static_cast<u64>(std::ranges::upper_bound(primes, points.front().n) - primes.begin());
+      size_t passed = 0;
+      for (; !points.empty() && points.front().n < primes.back(); points = points.subspan(1)) {
+        while (primes[passed] <= points.front().n) ++passed;
+        out[points.front().place] = count + passed;
+      }
       count += primes.size();
     };
     for_each_prime_block(rest.first, rest.last, count_block, for_walking(options));
@@ -86,24 +153,17 @@ void prime_pi(std::span<const u64> numbers, std::span<u64> out, const Options& o
 }
 
 void nth_prime(std::span<const u64> numbers, std::span<u64> out, const Options& options) {
-  require_one_size(numbers.size(), out.size());
-  const auto likely_prime = [](u64 n) { return real(n) * std::log(real(n) + 1); };
-  for_each_cluster(sorted_points(numbers), options, likely_prime, [&](Points points) {
-    u64 index = points.front().n;
-    u64 prime = nth_prime(index, options);
-    PrimeIterator cursor(prime + 1, for_walking(options));
-    std::array<u64, 1024> passed;
-    for (const Point& point : points) {
-      while (index < point.n) {
-        const std::span steps = std::span(passed).first(std::min<u64>(passed.size(), point.n - index));
-        cursor.fill(steps);
-        prime = steps.back();
-        index += steps.size();
-        if (prime == 0) fail(ErrorKind::not_found, "there are fewer than {} primes below 2^64", point.n);
-      }
-      out[point.place] = prime;
-    }
-  });
+  nth_prime_after(numbers, std::array{u64{0}}, out, options);
+}
+
+void nth_prime_after(std::span<const u64> n, std::span<const u64> x, std::span<u64> out,
+                     const Options& options) {
+  find_nth_primes(n, x, true, out, options);
+}
+
+void nth_prime_before(std::span<const u64> n, std::span<const u64> x, std::span<u64> out,
+                      const Options& options) {
+  find_nth_primes(n, x, false, out, options);
 }
 
 void next_prime(std::span<const u64> numbers, std::span<u64> out, const Options& options) {

@@ -126,8 +126,13 @@ void for_each_prime_block_unordered(Whole start, Limit stop,
                                     const std::function<void(std::span<const u64>, unsigned)>& visit,
                                     const Options& options) {
   Job job(options);
-  SieveRun(job, {{start, stop}}).for_each([&](const SieveTask& task) {
-    task.read([&](std::span<const u64> run) { in_host_mode(visit)(run, task.worker); });
+  // Enough to hold some primes, and too few to keep the other threads waiting.
+  const Range range{start, stop};
+  const u64 lead_width = std::clamp<u64>(range.size() / 1024, 256, 65536);
+  run_for_reader(job, {range}, saturating_add(start, lead_width), [&](SieveRun& sieve, ReaderClock& clock) {
+    sieve.for_each([&](const SieveTask& task) {
+      task.read([&](std::span<const u64> run) { clock.time([&] { in_host_mode(visit)(run, task.worker); }); });
+    });
   });
 }
 

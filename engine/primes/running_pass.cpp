@@ -6,7 +6,7 @@ namespace sievekit::detail::inline primes_layer {
 namespace {
 
 // Each key is followed by its total.
-Words words_of(const RunningPass::Totals& totals) {
+Words words_of(RunningPass::Totals totals) {
   Words words;
   for (const auto& [key, total] : totals) {
     words.push_back(key);
@@ -15,7 +15,7 @@ Words words_of(const RunningPass::Totals& totals) {
   return words;
 }
 
-void restore(RunningPass::Totals& totals, std::span<const u64> words) {
+void restore(KeyedTotals& totals, std::span<const u64> words) {
   for (; words.size() > kWordsPerSum; words = words.subspan(1 + kWordsPerSum))
     totals[words[0]] = sum_in(words.subspan(1));
 }
@@ -43,7 +43,8 @@ void RunningPass::write(RowWriter& writer, MarkVisitor add_rows) {
     rest = range_.above(saved->covered);
     wanted_ = range_.above(saturating_add(saved->covered, lag_));
   }
-  run(rest, add_rows, [&](u64 covered) { writer.pause(covered, [&] { return words_of(totals_); }); });
+  run(rest, add_rows,
+      [&](u64 covered) { writer.pause(covered, [&] { return words_of(totals_.in_order()); }); });
   writer.finish();
 }
 
@@ -73,7 +74,7 @@ void RunningPass::reach(u64 covered) {
 void RunningPass::pass_marks_in(Range part) {
   if (part.empty()) return;
   marks_.for_each_in(part, [&](u64 mark) {
-    (*visit_)(mark, totals_);
+    (*visit_)(mark, totals_.in_order());
     job_.poll();
   });
   wanted_ = wanted_.above(part.last);

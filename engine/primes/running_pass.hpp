@@ -3,19 +3,18 @@
 // mark.
 #pragma once
 
-#include <map>
-
 #include "base/marks.hpp"
 #include "io/rows/row_writer.hpp"
 #include "parallel/planned.hpp"
+#include "primes/keyed_totals.hpp"
 
 namespace sievekit::detail::inline primes_layer {
 
 class RunningPass {
  public:
   // The summary. A key is a residue, or the number of a function.
-  using Totals = std::map<u64, WideSum>;
-  using MarkVisitor = FunctionRef<void(u64 mark, const Totals& totals)>;
+  using Totals = std::span<const KeyedTotals::Entry>;
+  using MarkVisitor = FunctionRef<void(u64 mark, Totals totals)>;
 
   RunningPass(const RunningPass&) = delete;
   RunningPass& operator=(const RunningPass&) = delete;
@@ -63,7 +62,7 @@ class RunningPass {
   Marks marks_;
   u64 lag_;
   Range wanted_;  // where the marks that are still to be visited lie
-  Totals totals_;
+  KeyedTotals totals_;
   PointPlanner plan_point_;
   Work<std::vector<WideSum>> last_point_;
   const MarkVisitor* visit_ = nullptr;  // during a run

@@ -2,6 +2,8 @@
 #include "base/estimates.hpp"
 #include "io/output/plan_output.hpp"
 #include "primes/class_counter.hpp"
+#include "primes/class_counts.hpp"
+#include "primes/parts.hpp"
 #include "primes/passes.hpp"
 #include "primes/running_pass.hpp"
 #include "sieve/eratosthenes/planes.hpp"
@@ -49,6 +51,9 @@ class ShareGatherer {
   Array<u64> touched_;
 };
 
+// A resumed job goes on from the end of a piece. This many numbers take some seconds.
+constexpr u64 kMaxPieceWidth = u64{1} << 36;
+
 class RunningMatches final : public RunningPass {
  public:
   RunningMatches(Job& job, const RunningTotals& request)
@@ -75,6 +80,10 @@ class RunningMatches final : public RunningPass {
       go_point_by_point([&job, &request, total](Range part) -> Work<std::vector<WideSum>> {
         return [work = plan_total(job, {total, part, &request.pattern})] { return std::vector{work()}; };
       });
+    } else if (has_wide_pieces()) {
+      job.allowance().set_more_aside({.shared = totals_bytes()});
+      job.expect(range.size());
+      plan_piece(range & Range::ending(range.last, std::min(request.step, kMaxPieceWidth)));
     } else {
       sieve_.emplace(job, query());
     }
@@ -85,13 +94,47 @@ class RunningMatches final : public RunningPass {
                     likely_matches({request_.start, request_.stop}, &request_.pattern) + 1);
   }
 
+  [[nodiscard]] u64 totals_bytes() const { return saturating_mul(likely_classes(), KeyedTotals::kBytesPerKey); }
+
+  // Counting the classes between two marks as a job of its own spares each task its shares. That pays if such a
+  // job keeps the workers busy, or if the shares are so many that adding them up in order would not either.
+  [[nodiscard]] bool has_wide_pieces() const {
+    constexpr u64 kWidthPerRoot = 16;   // for the sieving primes of each piece
+    constexpr u64 kWidthPerClass = 16;  // for its counts
+    const Classes& classes = question_.classes;
+    if (question_.with_sums || classes.modulus() == 1 || classes.range().empty()) return false;
+    const u64 workers = classes.count() > kMaxPrivateClasses ? 1 : 2 * worker_count(job_.options());
+    const u64 root = wide_isqrt(largest_member(request_.pattern, request_.stop));
+    return request_.step >=
+           std::max({workers * job_.tuning().thread_grain / 2, saturating_mul(root, kWidthPerRoot),
+                     saturating_mul(classes.count(), kWidthPerClass)});
+  }
+
+  // The job's progress has counted on it already.
+  Work<ClassCounts> plan_piece(Range piece) {
+    job_.withdraw_work(piece.size());
+    return plan_class_counts_by_sieve(job_, {request_.pattern, piece, question_.classes.modulus()});
+  }
+
+  void count_pieces(Range rest) {
+    const u64 span = request_.pattern.span();
+    for (Range firsts = job_.frame().offsets(firsts_in(job_.frame().numbers(rest), request_.pattern));
+         !firsts.empty();) {
+      const u64 mark = marks().from(firsts.first + span);
+      const Range piece = firsts.up_to(mark - span) & Range::starting(firsts.first, kMaxPieceWidth);
+      plan_piece({piece.first, piece.last + span})().for_each(
+          [&](u64 residue, u64 count) { add(mark, residue, count); });
+      reach(piece.last);
+      firsts = firsts.above(piece.last);
+    }
+  }
+
   [[nodiscard]] Query query() const {
-    constexpr u64 kBytesPerTotal = 96;  // about what a node of Totals takes
     const u64 modulus = question_.classes.modulus();
     const u64 one_piece = std::min<u64>(modulus, kMaxWheel) * sizeof(ClassShare);
     Query query = question_.query();
     query.starts_small = true;
-    query.memory = {saturating_mul(likely_classes(), kBytesPerTotal), one_piece, one_piece};
+    query.memory = {totals_bytes(), one_piece, one_piece};
     query.result_bytes = [frame = job_.frame(), &request = request_, modulus](Range part) {
       const u64 matches = likely_matches(frame.numbers(part), &request.pattern);
       const double pieces = real(part.size()) / real(request.step);
@@ -109,7 +152,8 @@ class RunningMatches final : public RunningPass {
   }
 
   void sieve(Range rest) override {
-    SieveRun& sieve = sieve_.value();  // NOLINT(bugprone-unchecked-optional-access)
+    if (!sieve_) return count_pieces(rest);
+    SieveRun& sieve = *sieve_;
     sieve.aim_at(rest);
     PerWorker<ShareGatherer> gatherers(sieve.workers());
     const auto gather = [&](const SieveTask& task, Slot& slot) {
@@ -136,7 +180,7 @@ class RunningMatches final : public RunningPass {
 
   const RunningTotals& request_;
   ClassQuestion question_;
-  std::optional<SieveRun> sieve_;
+  std::optional<SieveRun> sieve_;  // unless it goes point by point, or piece by piece
 };
 
 const char* total_name(const RunningTotals& request) {
@@ -169,7 +213,7 @@ Work<void> plan_running_file(Job& job, const RunningTotals& request, const Outpu
   plan_output(job, output, layout);
   return [&, format, layout, pass] {
     RowWriter writer(format, output, layout);
-    pass->write(writer, [&](u64 mark, const RunningPass::Totals& totals) {
+    pass->write(writer, [&](u64 mark, RunningPass::Totals totals) {
       const u128 x = job.frame().number(mark);
       for (const auto& [residue, total] : totals)
         request.modulus ? writer.add({x, residue, total}) : writer.add({x, total});
@@ -180,7 +224,7 @@ Work<void> plan_running_file(Job& job, const RunningTotals& request, const Outpu
 }  // namespace
 
 void detail::visit_running_totals(Job& job, const RunningTotals& totals, const TotalVisitor& visit) {
-  RunningMatches(job, totals).visit_marks([&](u64 mark, const RunningPass::Totals& by_residue) {
+  RunningMatches(job, totals).visit_marks([&](u64 mark, RunningPass::Totals by_residue) {
     for (const auto& [residue, total] : by_residue)
       in_host_mode(visit)(job.frame().number(mark), residue, total);
   });

@@ -47,12 +47,12 @@ unsigned SieveRun::workers() const {
   return plan_.empty() ? 1 : std::ranges::max_element(plan_, {}, &Stage::workers)->workers;
 }
 
-void SieveRun::run(FunctionRef<void(const SieveTask&)> visit, const Consumer* consumer) {
+bool SieveRun::run(FunctionRef<void(const SieveTask&)> visit, const Consumer* consumer) {
   has_run_ = true;
-  run_sieve_plan(job_, variant_, query_, plan_, visit, consumer);
+  return run_sieve_plan(job_, variant_, query_, plan_, visit, consumer);
 }
 
-void run_sieve_plan(Job& job, const Variant& variant, const Query& query, const SievePlan& plan,
+bool run_sieve_plan(Job& job, const Variant& variant, const Query& query, const SievePlan& plan,
                     FunctionRef<void(const SieveTask&)> visit, const Consumer* consumer) {
   u64 tasks_before = 0;
   for (const SieveStage& stage : plan) {
@@ -75,9 +75,28 @@ void run_sieve_plan(Job& job, const Variant& variant, const Query& query, const 
              query.frame,
              stage.filtered ? query.pattern : nullptr});
     };
-    if (!execute(job, stage, run_task, consumer)) return;
+    if (!execute(job, stage, run_task, consumer)) return false;
+    sieve->free_buffers();
     tasks_before += stage.segments.count() * stage.tasks_per_segment;
   }
+  return true;
+}
+
+void run_for_reader(Job& job, Query query, u64 lead_last, FunctionRef<void(SieveRun&, ReaderClock&)> read) {
+  ReaderClock stopped(false);
+  SieveRun sieve(job, query);
+  if (query.firsts().above(lead_last).empty() || sieve.workers() >= worker_count(job.options()))
+    return read(sieve, stopped);
+
+  const Range lead = query.range.up_to(lead_last + query.span());
+  ReaderClock clock(true);
+  sieve.aim_at(lead);
+  read(sieve, clock);
+
+  query.reading_nanoseconds = clock.nanoseconds_each(lead.size() - query.span());
+  query.range = query.range.above(lead_last);
+  SieveRun rest(job, query);
+  read(rest, stopped);
 }
 
 void visit_in_order(Job& job, Range range, const Pattern* pattern, NumbersVisitor visit) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "parallel/planned.hpp"
+#include "parallel/reader_clock.hpp"
 #include "primes/methods.hpp"
 
 namespace sievekit::detail::inline primes_layer {
@@ -26,8 +27,9 @@ struct SieveTask : SegmentTask {
   void read(NumbersVisitor visit) const;  // runs of whole matches, as Progression::member_offset has them
 };
 
-// Has the variant's sieve run a plan for the query, and visits its tasks.
-void run_sieve_plan(Job& job, const Variant& variant, const Query& query, const SievePlan& plan,
+// Has the variant's sieve run a plan for the query, and visits its tasks. Returns false if the consumer stopped
+// it.
+bool run_sieve_plan(Job& job, const Variant& variant, const Query& query, const SievePlan& plan,
                     FunctionRef<void(const SieveTask&)> visit, const Consumer* consumer);
 
 class SieveRun {
@@ -47,14 +49,14 @@ class SieveRun {
   // As execute_in_order.
   template <class Slot, class Produce, class Consume>
   void in_order(const Produce& produce, const Consume& consume, bool writes_later = false) {
-    with_slots<Slot>(workers(), consume, writes_later, [&](auto& slots, const Consumer* consumer) {
-      run([&](const SieveTask& task) { produce(task, slots.get(task.slot)); }, consumer);
+    with_slots<Slot>(job_, workers(), consume, writes_later, [&](auto& slots, const Consumer* consumer) {
+      return run([&](const SieveTask& task) { produce(task, slots.get(task.slot)); }, consumer);
     });
   }
 
  private:
   void plan();
-  void run(FunctionRef<void(const SieveTask&)> visit, const Consumer* consumer);
+  bool run(FunctionRef<void(const SieveTask&)> visit, const Consumer* consumer);
 
   Job& job_;
   const Variant& variant_;
@@ -62,6 +64,10 @@ class SieveRun {
   SievePlan plan_;
   bool has_run_ = false;
 };
+
+// Has `read` run the query, in one part or two: see reader_clock.hpp. If there are two, the matches of the
+// first begin up to `lead_last`.
+void run_for_reader(Job& job, Query query, u64 lead_last, FunctionRef<void(SieveRun&, ReaderClock&)> read);
 
 // A null pattern is every prime.
 void visit_in_order(Job& job, Range range, const Pattern* pattern, NumbersVisitor visit);

@@ -51,6 +51,8 @@ struct Query {
   std::function<u64(Range)> result_bytes{};
 
   Frame frame{};  // the job's
+  // The time that whoever takes the segments spends on each number, if that is known to matter.
+  double reading_nanoseconds = 0;
 
   // Null if the request is of another type.
   template <class Type>
@@ -123,6 +125,9 @@ class Sieve {
   virtual void read(const SegmentTask& task, NumbersVisitor visit) {
     segment(task).visit(job_.kernels(), visit);
   }
+
+  // After the last task: see free_on_workers.
+  virtual void free_buffers() {}
 
   // Null unless the stage counts classes.
   virtual PlaneCounter* plane_counter() { return nullptr; }

@@ -75,6 +75,12 @@ TableStage fit_table(const TableQuery& query, const Resources& machine, const Ta
   };
   const unsigned wanted = machine.workers(needs.workers, {});
   u64 size = std::min(needs.block_size, ceil_div(query.range.size(), wanted));
+  // Many workers finish together only if each has many blocks. Small ones also leave less memory to clear and
+  // free.
+  constexpr u64 kFewWorkers = 16;
+  constexpr u64 kBlocksPerWorker = 32;
+  if (wanted > kFewWorkers)
+    size = std::clamp(query.range.size() / (kBlocksPerWorker * wanted), ceil_div(size, 4), size);
   // Smaller blocks cost time, but fewer workers cost more.
   const u64 min_size = std::min(size, std::max<u64>(needs.block_size / 16, 4096));
   while (size > min_size && footprint(size).total(wanted) > machine.memory) size = std::max(size / 2, min_size);

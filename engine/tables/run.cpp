@@ -49,6 +49,7 @@ void TableRun::run(FunctionRef<void(Block&, const Task&)> visit, const Consumer*
     visit(block, task);
   };
   execute(job_, stage_, run_task, consumer);
+  free_on_workers(job_, stage_.workers, blocks);
 }
 
 }  // namespace sievekit::detail::inline tables_layer

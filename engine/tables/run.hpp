@@ -68,9 +68,11 @@ class TableRun {
       consume(slot);
       return true;
     };
-    with_slots<Slot>(stage_.workers, consume_all, writes_later, [&](auto& slots, const Consumer* consumer) {
-      run([&](Block& block, const Task& task) { produce(block, slots.get(task.slot)); }, consumer);
-    });
+    with_slots<Slot>(
+        job_, stage_.workers, consume_all, writes_later, [&](auto& slots, const Consumer* consumer) {
+          run([&](Block& block, const Task& task) { produce(block, slots.get(task.slot)); }, consumer);
+          return true;
+        });
   }
 
  private:

@@ -96,7 +96,7 @@ Work<void> plan_running_sums_file(Job& job, const RunningTableSums& sums, const 
   return [&output, format, layout, pass = std::make_shared<RunningTables>(job, sums)] {
     RowWriter writer(format, output, layout);
     std::vector<WideSum> row;
-    pass->write(writer, [&](u64 mark, const RunningPass::Totals& totals) {
+    pass->write(writer, [&](u64 mark, RunningPass::Totals totals) {
       row.assign(1, mark);
       for (const auto& [function, total] : totals) row.push_back(total);
       writer.add(row);
@@ -110,7 +110,7 @@ void for_each_running_total(const RunningTableSums& sums, const TableSumVisitor&
                             const Options& options) {
   Job job(options);
   std::vector<i128> row(sums.functions.size());
-  RunningTables(job, sums).visit_marks([&](u64 mark, const RunningPass::Totals& totals) {
+  RunningTables(job, sums).visit_marks([&](u64 mark, RunningPass::Totals totals) {
     for (const auto& [function, total] : totals) row[function] = narrow_sum(total, sums.functions[function]);
     in_host_mode(visit)(mark, row);
   });

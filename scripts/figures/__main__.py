@@ -31,6 +31,7 @@ SECTIONS: dict[str, Callable[[Rig], str]] = {
     "profile": kernels.profile,
     "library": libraries.cpp,
     "python": libraries.python,
+    "calls": libraries.calls,
     "files": commands.files,
     "others": commands.others,
 }

@@ -4,7 +4,7 @@ import errno
 import subprocess
 from statistics import median
 
-from page import shown, table
+from page import DOCS, shown, table
 from timing import Rig, ratio
 
 from kernels import medians
@@ -48,6 +48,7 @@ def cpp(rig: Rig) -> str:
     jobs = {
         "Iterate to 1e10, one thread": "iterate 1e10 from 0",
         "Iterate over 1e10 numbers at 1e15, one thread": "iterate 1e10 from 1e15",
+        "Iterate over 1,000 chunks of 1e6 numbers at 1e12": "iterate 1e9 from 1e12 in chunks of 1e6",
         "Fill a vector to 2e9, all threads against one": "vector 2e9 from 0",
     }
     large = []
@@ -60,6 +61,20 @@ def cpp(rig: Rig) -> str:
             table("Microseconds a call (times as fast) | " + " | ".join(f"From {start}" for start in starts), small),
         ]
     )
+
+
+def calls(rig: Rig) -> str:
+    result = subprocess.run(
+        [rig.python, DOCS.parent / "bench/python_calls.py"], capture_output=True, text=True, check=False
+    )
+    if result.returncode != 0:
+        raise FileNotFoundError(errno.ENOENT, "not installed", f"sievekit in {rig.python}")
+    rows = [line.split("\t") for line in result.stdout.splitlines()]
+    cells = (
+        [f"`{call}`", 1e3 * float(ours), f"`{other}`", float(theirs) / float(ours)]
+        for call, ours, other, theirs in rows
+    )
+    return table("Call | Time, ms | Beside it | Times as fast", cells)
 
 
 def python(rig: Rig) -> str:

@@ -18,7 +18,7 @@ fetch_sources() (
   # shellcheck disable=SC2016
   apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) main' 'Origin: Debian' | sort -u > sources.list
   quietly source_apt update
-  for package in onetbb hwloc zlib libzstd xz-utils bzip2; do
+  for package in onetbb hwloc zlib libdeflate libzstd xz-utils bzip2; do
     source_apt source $package > /dev/null 2>&1 && continue
     echo "The mirror lacks the newest source of $package, so this takes the one of the last point release" >&2
     quietly source_apt source $package/bookworm
@@ -35,13 +35,21 @@ static_library() {
   "$("$CC" -print-prog-name=ar)" rcs "$prefix/lib/lib$name.a" "$name"/*.o
 }
 
+# As libdeflate names its folders.
+processor_family() {
+  if [[ $("$CC" -dumpmachine) == x86_64* ]]; then echo x86; else echo arm; fi
+}
+
 build_codecs() {
   local zlib=("$sources"/zlib-*/) zstd=("$sources"/libzstd-*/lib) bzip2=("$sources"/bzip2-*/) xz=("$sources"/xz-utils-*/)
+  local deflate=("$sources"/libdeflate-*/)
   mkdir "$prefix/include/minizip"
+  cp "${deflate[0]}/libdeflate.h" "$prefix/include"
   cp "${zlib[0]}"/{zlib,zconf}.h "${zstd[0]}"/zstd{,_errors}.h "${bzip2[0]}/bzlib.h" "$prefix/include"
   cp "${zlib[0]}"/contrib/minizip/{unzip,ioapi}.h "$prefix/include/minizip"
   cp -r "${xz[0]}"/src/liblzma/api/lzma{,.h} "$prefix/include"
   static_library z "${zlib[0]}"/{adler32,compress,crc32,deflate,inffast,inflate,inftrees,trees,zutil}.c
+  static_library deflate "${deflate[0]}"/lib/{crc32,deflate_compress,gzip_compress,utils}.c "${deflate[0]}/lib/$(processor_family)/cpu_features.c"
   static_library minizip "${zlib[0]}"/contrib/minizip/{unzip,ioapi}.c
   static_library zstd "${zstd[0]}"/{common,compress,decompress}/*.c
   static_library bz2 "${bzip2[0]}"/{blocksort,bzlib,compress,crctable,decompress,huffman,randtable}.c

@@ -55,6 +55,19 @@ TEST(Threads, ACallbackMayCallAgain) {
 }
 
 #ifndef SIEVEKIT_PLAIN_THREADS
+TEST(Threads, ADearCallbackGetsThemAll) {
+  constexpr unsigned kThreads = 16;
+  const ThreadLimit limit(kThreads);
+  std::array<u64, kThreads> counts{};
+  const auto visit = [&](std::span<const u64> block, unsigned worker) {
+    std::this_thread::sleep_for(std::chrono::microseconds(10 * block.size()));
+    counts.at(worker) += block.size();
+  };
+  for_each_prime_block_unordered(0, 5'000'000, visit, {.threads = kThreads});
+  EXPECT_EQ(std::accumulate(counts.begin(), counts.end(), u64{0}), 348513U);
+  EXPECT_EQ(std::ranges::count(counts, 0), 0);
+}
+
 TEST(Threads, InsideTheCallersOwnTbbWork) {
   for (const int size : {1, 4}) {
     tbb::task_arena(size).execute([] { tbb::parallel_for(0U, 4U, [](unsigned i) { run_jobs(i % 2 * 3); }); });

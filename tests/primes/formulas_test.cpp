@@ -102,6 +102,18 @@ TEST(Formula, AWindowHighUp) {
   }
 }
 
+TEST(Formula, ServesThePartOfARangeBelow64Bits) {
+  const Plan plan = wide::plan_sum_matches({}, kMax64 / 2, u128{kMax64} + 1000).plan();
+  ASSERT_EQ(plan.methods.size(), 2U);
+  EXPECT_EQ(plan.methods[0], "the combinatorial formula");
+
+  // That job takes minutes. It rests on the formula's taking numbers, whatever the job's frame is.
+  const Options options;
+  Job job(options);
+  job.place({kMax64, u128{kMax64} + 1000});
+  EXPECT_EQ(to_string(plan_total_by_formula(job, Total::sum, {0, 2'000'000'000})()), "95673602693282040");
+}
+
 TEST(Formula, FindsTheNthPrimeAsTheSieveDoes) {
   const Options sieve{.algorithm = "eratosthenes-blocked"};
   for (const char* algorithm : {"auto", "combinatorial"}) {

@@ -257,7 +257,7 @@ TEST(Patterns, ATallyOfFullBitmapsDoesNotOverflow) {
   const auto add = [&](u64 member, u64 count) { found.at(member) += count; };
   BitTally tally(*supported_kernels().back(), kModulus);
   tally.add({range, bits.data()}, add);
-  tally.flush(add);
+  for (u64 stripe = 0; stripe < tally.stripes(); ++stripe) tally.flush(stripe, add);
   EXPECT_EQ(found, expected);
 }
 

@@ -34,9 +34,9 @@ class BuiltPlan {
       return true;
     };
     const unsigned workers = plan_.empty() ? 1 : stage().workers;
-    with_slots<Slot>(workers, consume_all, false, [&](auto& slots, const Consumer* consumer) {
+    with_slots<Slot>(job_, workers, consume_all, false, [&](auto& slots, const Consumer* consumer) {
       const auto visit = [&](const SieveTask& task) { produce(task, slots.get(task.slot)); };
-      run_sieve_plan(job_, kCheapestSieve, query_, plan_, visit, consumer);
+      return run_sieve_plan(job_, kCheapestSieve, query_, plan_, visit, consumer);
     });
   }
 

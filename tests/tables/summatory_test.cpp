@@ -21,8 +21,9 @@ TEST(Summatory, TheFormulaGivesTheSumsOfTheSieve) {
         << round << ": " << start << " to " << stop;
     if (function == Function::tau || function == Function::sigma) continue;
     const u64 limit = 1 + random.magnitude(3000);
-    ASSERT_EQ(to_string(static_cast<i128>(plan_inversion(job, function, stop, limit)())),
-              to_string(sum_table(function, 1, stop, {.algorithm = "sieve"})))
+    ASSERT_EQ(
+        to_string(static_cast<i128>(plan_inversion(job, function, stop, {limit, random.magnitude(100000)})())),
+        to_string(sum_table(function, 1, stop, {.algorithm = "sieve"})))
         << round << ": " << stop << " with K " << limit;
   }
   EXPECT_TRUE(fails(ErrorKind::invalid_argument, "only mu",
@@ -30,6 +31,14 @@ TEST(Summatory, TheFormulaGivesTheSumsOfTheSieve) {
 }
 
 // OEIS A084237, A064018, A090410, A057494 and A072692.
+TEST(Summatory, TakesSmallerTablesInLittleMemory) {
+  for (const u64 mib : {14, 24, 48}) {
+    Planned<int128> job = plan_sum_table(Function::phi, 1, 10'000'000'000, {.memory = mib * kMiB});
+    EXPECT_EQ(job.plan().methods.back(), "the combinatorial formula") << mib;
+    EXPECT_EQ(to_string(job.run()), "30396355092886216366");
+  }
+}
+
 TEST(Summatory, KnownSumsAtATrillion) {
   constexpr u64 kTrillion = 1'000'000'000'000;
   const auto sum = [](Function function) { return to_string(sum_table(function, 1, kTrillion)); };

@@ -91,10 +91,11 @@ void clear_progress() {
 
 void print(std::string_view bytes) {
   static const bool on_terminal = platform::is_terminal(kStandardOutput);
+  static const bool can_seek = platform::can_seek(kStandardOutput);
   if (on_terminal) clear_progress();
   if (!printed && bytes.size() > 64 * kKiB) platform::widen_pipe(kStandardOutput);
   printed = true;
-  write_all(kStandardOutput, bytes, "standard output");
+  write_all(kStandardOutput, bytes, "standard output", !can_seek);
 }
 
 void close_output() {

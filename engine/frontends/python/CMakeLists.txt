@@ -5,7 +5,7 @@ find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 # The stable ABI takes effect from Python 3.12. Without FREE_THREADED, the module declares that it needs the GIL.
-nanobind_add_module(sievekit_python STABLE_ABI NB_STATIC NB_SUPPRESS_WARNINGS NB_DOMAIN sievekit ${sources})
+nanobind_add_module(sievekit_python STABLE_ABI NOMINSIZE NB_STATIC NB_SUPPRESS_WARNINGS NB_DOMAIN sievekit ${sources})
 sievekit_configure(sievekit_python)
 sievekit_expose(python ${CMAKE_CURRENT_SOURCE_DIR} headers)
 target_include_directories(sievekit_python PRIVATE ${headers})

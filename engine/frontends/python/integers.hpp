@@ -12,6 +12,8 @@ struct type_caster<sievekit::WideSum> {
   NB_TYPE_CASTER(sievekit::WideSum, const_name("int"))
 
   static handle from_cpp(const Value& number, rv_policy /*policy*/, cleanup_list* /*cleanup*/) noexcept {
+    if (number.high == 0 && number.low <= INT64_MAX)  // Python is quicker with these
+      return PyLong_FromLongLong(static_cast<std::int64_t>(number.low));
     if (number.high == 0 && number.low <= UINT64_MAX)
       return PyLong_FromUnsignedLongLong(static_cast<std::uint64_t>(number.low));
     return PyLong_FromString(sievekit::to_string(number).c_str(), nullptr, 10);

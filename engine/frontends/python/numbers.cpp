@@ -15,6 +15,14 @@ void bind_filler(nb::module_& module, const char* name,
   module.def(name, fill_array, nb::arg(), nb::arg().noconvert(), nb::arg());
 }
 
+void fill_nth_prime(const Array<const u64>& n, const Array<const u64>& x, bool upwards, const Array<u64>& out,
+                    const Options& options) {
+  unlocked([&] {
+    upwards ? nth_prime_after(span_of(n), span_of(x), span_of(out), options)
+            : nth_prime_before(span_of(n), span_of(x), span_of(out), options);
+  });
+}
+
 void fill_is_wide_prime(const Array<const u64>& words, const Array<bool>& out, const Options& options) {
   unlocked([&] { wide::is_prime(join_words(words), span_of(out), options); });
 }
@@ -43,7 +51,8 @@ void bind_numbers(nb::module_& module) {
 
   bind_filler<bool>(module, "fill_is_prime", is_prime);
   bind_filler<u64>(module, "fill_prime_pi", prime_pi);
-  bind_filler<u64>(module, "fill_nth_prime", nth_prime);
+  module.def("fill_nth_prime", fill_nth_prime, nb::arg(), nb::arg(), nb::arg(), nb::arg().noconvert(),
+             nb::arg());
   bind_filler<u64>(module, "fill_next_prime", next_prime);
   bind_filler<u64>(module, "fill_prev_prime", prev_prime);
   module.def("fill_is_wide_prime", fill_is_wide_prime, nb::arg(), nb::arg().noconvert(), nb::arg());

@@ -56,6 +56,11 @@ void bind_primes(nb::module_& module) {
     return adopt(unlocked([&] { return matches(pattern, start, stop, options); }));
   });
 
+  // For a range that takes less time than giving up the GIL, or handing NumPy an array, can cost.
+  module.def("few_primes", [](u64 start, u64 stop) {
+    const std::vector<u64> found = primes(start, stop);
+    return nb::bytearray(found.data(), found.size() * sizeof(u64));
+  });
   module.def("likely_most_primes", [](u64 start, u64 stop) {
     return detail::likely_max_primes({start, stop});
   });

@@ -100,5 +100,10 @@ SIEVEKIT_API void next_prime(std::span<const std::uint64_t> numbers, std::span<s
                              const Options& options = {});
 SIEVEKIT_API void prev_prime(std::span<const std::uint64_t> numbers, std::span<std::uint64_t> out,
                              const Options& options = {});
+/// For these two, `x` has one number for each n, or one for all.
+SIEVEKIT_API void nth_prime_after(std::span<const std::uint64_t> n, std::span<const std::uint64_t> x,
+                                  std::span<std::uint64_t> out, const Options& options = {});
+SIEVEKIT_API void nth_prime_before(std::span<const std::uint64_t> n, std::span<const std::uint64_t> x,
+                                   std::span<std::uint64_t> out, const Options& options = {});
 
 }  // namespace sievekit

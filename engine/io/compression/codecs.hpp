@@ -1,4 +1,4 @@
-// Packing and unpacking, through zlib, zstd, liblzma, bzip2 and minizip.
+// Packing and unpacking, through libdeflate, zlib, zstd, liblzma, bzip2 and minizip.
 // Damage throws ErrorKind::bad_data, with the `name` that was given for messages.
 #pragma once
 

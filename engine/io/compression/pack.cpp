@@ -1,5 +1,4 @@
-#define ZLIB_CONST
-#include <zlib.h>
+#include <libdeflate.h>
 #include <zstd.h>
 
 #include <memory>
@@ -23,28 +22,13 @@ std::string zstd_frame(std::string_view bytes) {
 }
 
 std::string gzip_member(std::string_view bytes) {
-  constexpr int kLevel = 4;                // the default takes far longer on digits, and gains little
-  constexpr int kWindow = 16 + MAX_WBITS;  // the 16 asks for gzip's wrapper
-  constexpr int kMemoryLevel = 8;          // zlib's default
-  z_stream stream{};
-  if (deflateInit2(&stream, kLevel, Z_DEFLATED, kWindow, kMemoryLevel, Z_DEFAULT_STRATEGY) != Z_OK)
-    throw std::bad_alloc();
-  const std::unique_ptr<z_stream, decltype(&deflateEnd)> closer(&stream, deflateEnd);
-
-  // The header names one system wherever it is written, so that the bytes are the same.
-  constexpr int kUnix = 3;
-  gz_header header{};
-  header.os = kUnix;
-  deflateSetHeader(&stream, &header);
-
-  std::string member(deflateBound(&stream, bytes.size()), '\0');
-  stream.next_in = reinterpret_cast<const Bytef*>(bytes.data());
-  stream.avail_in = static_cast<uInt>(bytes.size());
-  stream.next_out = reinterpret_cast<Bytef*>(member.data());
-  stream.avail_out = static_cast<uInt>(member.size());
-  const int status = deflate(&stream, Z_FINISH);
-  if (status != Z_STREAM_END) fail(ErrorKind::io, "cannot compress: {}", zError(status));
-  member.resize(stream.total_out);
+  constexpr int kLevel = 1;  // on digits, the next levels are slower and no smaller
+  const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
+      libdeflate_alloc_compressor(kLevel), libdeflate_free_compressor);
+  if (!compressor) throw std::bad_alloc();
+  std::string member(libdeflate_gzip_compress_bound(compressor.get(), bytes.size()), '\0');
+  member.resize(
+      libdeflate_gzip_compress(compressor.get(), bytes.data(), bytes.size(), member.data(), member.size()));
   return member;
 }
 

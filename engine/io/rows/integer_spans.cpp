@@ -5,20 +5,6 @@
 namespace sievekit::detail::inline io_layer {
 namespace {
 
-template <class T>
-constexpr bool kSigned = static_cast<T>(-1) < 0;
-
-template <class To, class From>
-bool fits(From value) {
-  const auto narrow = static_cast<To>(value);  // NOLINT(bugprone-signed-char-misuse): a number, not a character
-  if constexpr (kSigned<To> && !kSigned<From>) {
-    if (narrow < 0) return false;
-  } else if constexpr (kSigned<From> && !kSigned<To>) {
-    if (value < 0) return false;
-  }
-  return static_cast<From>(narrow) == value;
-}
-
 template <class Signed, class Unsigned>
 IntegerSpan span_with_sign(bool is_signed, void* memory, size_t count) {
   if (is_signed) return std::span(static_cast<Signed*>(memory), count);
@@ -57,11 +43,11 @@ void convert(const IntegerSpan& from, const IntegerSpan& to, std::string_view na
   const auto copy = []<class From, class To>(std::span<From> source, std::span<To> target) {
     u8 lost = 0;
     for (size_t i = 0; i < source.size(); ++i) {
-      lost |= static_cast<u8>(!fits<To>(source[i]));
+      lost |= static_cast<u8>(!fits_in<To>(source[i]));
       target[i] = static_cast<To>(source[i]);  // NOLINT(bugprone-signed-char-misuse): a number, not a character
     }
     size_t at = lost == 0 ? source.size() : 0;
-    while (at < source.size() && fits<To>(source[at])) ++at;
+    while (at < source.size() && fits_in<To>(source[at])) ++at;
     return at;
   };
   const size_t at = std::visit(copy, from, to);

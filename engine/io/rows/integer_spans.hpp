@@ -7,6 +7,20 @@
 
 namespace sievekit::detail::inline io_layer {
 
+template <class T>
+constexpr bool kSigned = static_cast<T>(-1) < 0;
+
+template <class To, class From>
+bool fits_in(From value) {
+  const auto narrow = static_cast<To>(value);  // NOLINT(bugprone-signed-char-misuse): a number, not a character
+  if constexpr (kSigned<To> && !kSigned<From>) {
+    if (narrow < 0) return false;
+  } else if constexpr (kSigned<From> && !kSigned<To>) {
+    if (value < 0) return false;
+  }
+  return static_cast<From>(narrow) == value;
+}
+
 size_t size_of(const IntegerSpan& values);
 WordType word_type_of(const IntegerSpan& values);
 IntegerSpan part_of(const IntegerSpan& values, size_t offset, size_t count);

@@ -119,11 +119,6 @@ std::vector<u128> PrimeReader::row(u64 index) const {
   return whole;
 }
 
-WideRange firsts_in(WideRange range, const Pattern& pattern) {
-  const bool is_too_short = range.empty() || range.last - range.first < pattern.span();
-  return is_too_short ? WideRange::none() : range.up_to(range.last - pattern.span());
-}
-
 std::string row_fault(u128 previous, std::span<const u128> row, const Pattern& pattern) {
   const u128 first = row[0];
   if (first < 2) return formatted("{} is extra: it is not prime", first);

@@ -10,6 +10,7 @@
 #include "parallel/job.hpp"
 #include "prime_files/manifest.hpp"
 #include "prime_files/reading/stored_bytes.hpp"
+#include "primes/parts.hpp"
 #include "sieve/segment.hpp"
 #include "sievekit/files.hpp"
 
@@ -96,9 +97,6 @@ inline constexpr u64 kTestedMembers = 1000;
 
 // Why this row cannot follow one that begins with `previous` (0 at the start); empty if it can.
 std::string row_fault(u128 previous, std::span<const u128> row, const Pattern& pattern);
-
-// Where the matches that lie in a range begin.
-WideRange firsts_in(WideRange range, const Pattern& pattern);
 
 // Text, and whatever comes compressed or through a pipe, is read through now.
 std::unique_ptr<PrimeReader> open_reader(const std::string& path, const Input& input, const Options& options,

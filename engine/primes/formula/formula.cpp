@@ -17,10 +17,13 @@ constexpr u64 kMaxY = u64{1} << 27;
 
 // Leaves crowd at the low end, so each task there is a fixed share of its start. Higher up the tasks are alike.
 std::vector<Range> growing_tasks(Range range, unsigned workers, u64 least, u64 step) {
-  const u64 most = std::max(least, range.size() / (24 * u64{workers} + 200));
+  // The hard leaves' tasks are added up by one thread, at a microsecond each, which more of them would feel.
+  constexpr u64 kTasksPerWorker = 6;
+  constexpr u64 kMinTasks = 256;
+  const u64 most = std::max(least, range.size() / (kTasksPerWorker * workers + kMinTasks));
   std::vector<Range> tasks;
   for (; !range.empty(); range = range.above(tasks.back().last)) {
-    const u64 width = std::clamp(workers == 1 ? most : range.first / workers, least, most);
+    const u64 width = std::clamp(workers == 1 ? most : 2 * range.first / workers, least, most);
     tasks.push_back(range.up_to(round_up(range.first + width, step) - 1));
   }
   return tasks;
@@ -107,6 +110,7 @@ typename Tally::Value hard_leaves(Job& job, const FormulaStage& stage, const Lea
         }
         return true;
       });
+  free_on_workers(job, stage.workers, sieves);
   return total;
 }
 
@@ -138,6 +142,7 @@ typename Tally::Value high_leaves(Job& job, const FormulaStage& stage, const Lea
   execute(job, stage.only(2), [&](const Task& task) {
     results[task.index] = sieves.get(task.worker, job, tables, primes, root).run(stage.high[task.index]);
   });
+  free_on_workers(job, stage.workers, sieves);
   Result all{.primes = pi_y};
   for (const Result& result : results) {
     all.terms.total += result.terms.total + result.terms.weight * all.primes;

@@ -57,6 +57,8 @@ class BlockedSieve final : public Sieve, public PlaneCounter {
     return count;
   }
 
+  void free_buffers() override { free_on_workers(job_, stage_.workers, workers_); }
+
   PlaneCounter* plane_counter() override { return stage_.counts_classes ? this : nullptr; }
 
   void count_classes(const SegmentTask& task, std::span<const u64> cuts, ClassVisitor visit) override {

@@ -139,6 +139,11 @@ double member_primes(const Candidate& candidate, u64 limit) {
   return primes;
 }
 
+// The same for each member that has a table of its own.
+double tabled_primes(const Candidate& candidate, u64 limit) {
+  return candidate.shapes.front().tabled_members() == 1 ? primes_up_to(limit) : member_primes(candidate, limit);
+}
+
 // Testing the survivors of a sieve that stops short, and listing the matches.
 double finishing_cost(const Candidate& candidate, double bits) {
   const Blocking& blocking = candidate.blocking;
@@ -233,7 +238,7 @@ Cost preparing_cost(const Candidate& candidate) {
   const double copies = real(shape.offsets.size() * candidate.shapes.size());
   const double primes = primes_up_to(blocking.tiers.l3);
   const double for_primes =
-      real(candidate.shapes.size()) * member_primes(candidate, blocking.tiers.l3) *
+      real(candidate.shapes.size()) * tabled_primes(candidate, blocking.tiers.l3) *
       (kPreparePrime + (shape.modulus > 1 ? kInvertModulus : 0) + (shape.frame.is_wide() ? kDividePrime : 0));
   const double shared = primes > kMinPrimesPerResidue * blocking.wheel ? kSharedPart * for_primes : 0;
   return {copies * kPreparePresieve + kPreparePlane * real(blocking.planes) + for_primes - shared, shared};
@@ -249,7 +254,7 @@ double planes_cost(const Candidate& candidate, const Tuning& tuning) {
   const double presieving =
       real(32 * plane_words(rows)) * kPresieveBit * std::min(members, kMaxPresievedMembers);
   const double one_plane = kStartPlane + presieving + members_crossing_cost(candidate, rows, tuning);
-  const double kept_primes = member_primes(candidate, tiers.keeps_little ? tiers.tile : tiers.block);
+  const double kept_primes = tabled_primes(candidate, tiers.keeps_little ? tiers.tile : tiers.block);
   const double first_multiples = real(candidate.shapes.size()) * kept_primes * kFirstMultiple;
   const double one_segment = real(blocking.planes) * one_plane + first_multiples;
 
@@ -285,18 +290,18 @@ Footprint sieving_primes_footprint(const Candidate& candidate) {
   const Progression& shape = candidate.shapes.front();
   const u64 shapes = candidate.shapes.size();
   const auto array_up_to = [&](u64 limit) {
-    return allocated_size(sizeof(u32) * saturating_cast(member_primes(candidate, limit)));
+    return allocated_size(sizeof(u32) * saturating_cast(tabled_primes(candidate, limit)));
   };
 
   const u64 whole_array = array_up_to(tiers.l3);
   const u64 all_primes = sizeof(u32) * saturating_cast(primes_up_to(tiers.l3));
-  const u64 crossing_arrays = whole_array * (shape.starts_at_zero() ? 1 : shape.is_plain() ? 2 : 3);
+  const u64 crossing_arrays = whole_array * (shape.starts_at_zero() ? 1 : shape.tabled_members() == 1 ? 2 : 3);
   const u64 wheel_tables = sizeof(u32) * (shapes * blocking.wheel + 3 * blocking.planes);
 
   const u64 kept_limit = tiers.keeps_little ? tiers.tile : tiers.block;
   const u64 kept_array = kept_limit < tiers.l3 ? array_up_to(kept_limit) : whole_array;
   return {.shared = shapes * (all_primes + crossing_arrays) + wheel_tables,
-          .per_worker = shapes * 2 * kept_array};
+          .per_worker = shapes * (1 + shape.shifts().size()) * kept_array};
 }
 
 // The bits that a worker sieves or reads.
@@ -336,10 +341,16 @@ bool is_keeping_slower(const Candidate& candidate, const Tuning& tuning) {
   return member_primes(candidate, tiers.block) * kBytesPerPrime > real(tuning.processor->l3_bytes);
 }
 
+double reading_cost(const Candidate& candidate) {
+  return candidate.query->reading_nanoseconds * real(candidate.terms.size()) *
+         real(candidate.shapes[0].modulus);
+}
+
 Cost cost_of(const Candidate& candidate, const Tuning& tuning) {
   const double bits = real(candidate.rows()) * real(candidate.blocking.planes);
   Cost cost = preparing_cost(candidate);
   cost.parallel += planes_cost(candidate, tuning) + finishing_cost(candidate, bits);
+  cost.parallel += reading_cost(candidate);
   if (candidate.filtered) cost.parallel += filtering_cost(candidate);
   if (candidate.is_thinned()) cost.parallel += gap_testing_cost(candidate);
   if (candidate.blocking.has_windows()) cost.parallel += windows_cost(candidate, tuning, bits);

@@ -50,6 +50,9 @@ double task_overhead_rows(const Candidate& candidate);
 // Whether the L2 tier's arrays outgrow the caches, so that its multiples are sooner found afresh than kept.
 bool is_keeping_slower(const Candidate& candidate, const Tuning& tuning);
 
+// What the query says that its reader will take.
+double reading_cost(const Candidate& candidate);
+
 Cost cost_of(const Candidate& candidate, const Tuning& tuning);
 Footprint footprint_of(const Candidate& candidate, const Tuning& tuning);
 

@@ -22,6 +22,11 @@ constexpr u64 kTasksPerWorker = 32;
 // fill.
 constexpr u64 kSlotsBytes = 256 * kMiB;
 constexpr double kSlotFill = 0.85;
+// A reader that is slow gets segments that take it no longer than this, so that the workers finish together.
+constexpr double kMaxReadingNanoseconds = 5e6;
+// A window is read in whole steps of the kernel that transposes it.
+constexpr u64 kWindowReadingRows = 256;
+
 // Up to so many workers, their own memory and their waits between phases hardly count.
 constexpr u64 kFewWorkers = 4;
 // A longer task would push the sieving primes out of L3.
@@ -36,12 +41,15 @@ u64 even_size(u64 total, u64 max_part, u64 min_parts) {
 }
 
 // The rows of a plane that are best sieved at once: as many as the cache of its highest tier holds. Primes
-// above the tuning's L3 limit get several L3 blocks, if that leaves half of L3 to the primes themselves.
+// above the tuning's L3 limit get several L3 blocks, if that leaves half of L3 to the primes themselves. A
+// worker whose share of L3 is less than one such block gets no more than its share.
 u64 rows_at_once(const Candidate& candidate, const Resources& machine) {
   const Tuning& tuning = machine.tuning;
   const u64 limit = candidate.blocking.tiers.l3;
   if (limit <= tuning.tile_limit) return tuning.tile_rows();
   if (limit <= tuning.block_limit) return tuning.block_rows();
+  if (machine.l3_share != 0 && machine.l3_share < tuning.l3_block_bytes)
+    return tuning.block_rows() * std::max<u64>(machine.l3_share / tuning.block_bytes, 1);
   if (limit <= tuning.l3_limit) return tuning.l3_block_rows();
   const u64 l3_blocks = machine.l3_share / 2 / tuning.l3_block_bytes;
   return tuning.l3_block_rows() * std::clamp<u64>(l3_blocks, 1, kMaxL3BlocksAtOnce);
@@ -73,8 +81,13 @@ u64 task_rows(const Candidate& candidate, u64 rows, u64 max_rows) {
 // the slots keep to a fixed size.
 u64 listed_rows(const Candidate& candidate, const Resources& machine) {
   const Progression& shape = candidate.shapes[0];
-  const u64 max_rows = shape.is_plain() ? max_segment_rows(machine.tuning)
-                                        : std::min(rows_at_once(candidate, machine), kSegmentBytes);
+  u64 max_rows = shape.is_plain() ? max_segment_rows(machine.tuning)
+                                  : std::min(rows_at_once(candidate, machine), kSegmentBytes);
+  if (candidate.query->reading_nanoseconds != 0) {
+    const u64 for_reader =
+        saturating_cast(real(candidate.rows()) * kMaxReadingNanoseconds / reading_cost(candidate));
+    max_rows = std::min(max_rows, std::max<u64>(for_reader, 1));
+  }
   const double row_bytes = candidate.result_density * real(candidate.blocking.wheel) * real(shape.modulus);
   if (row_bytes == 0) return max_rows;
 
@@ -96,8 +109,9 @@ void lay_out_windows(Candidate& candidate, const Resources& machine, u64 max_row
   const u64 rows = candidate.rows();
   const u64 widest = std::min({ideal_window_rows(candidate, machine), rows, max_rows,
                                BucketSieve::max_rows(machine.tuning, blocking.wheel)});
-  blocking.segment_rows = std::min(
-      widest, candidate.counts_planes() ? machine.tuning.block_rows() : listed_rows(candidate, machine));
+  blocking.segment_rows = std::min(widest, candidate.counts_planes()
+                                               ? machine.tuning.block_rows()
+                                               : round_up(listed_rows(candidate, machine), kWindowReadingRows));
 
   // As many windows as that takes, but of one size.
   const u64 even_rows = even_size(rows, round_down(widest, blocking.segment_rows), 1);

@@ -69,6 +69,7 @@ PlaneSieve::PlaneSieve(Job& job, std::shared_ptr<const SievingPrimes> primes, co
       kernels_(job.kernels()),
       primes_(std::move(primes)),
       tiers_(tiers),
+      shifts_(primes_->planes.progression.shifts()),
       buffers_(primes_->buffers),
       first_bits_(buffers_.size()) {}
 
@@ -129,7 +130,7 @@ void PlaneSieve::seek(Range rows, u64 root) {
     const u64 kept_limit = tiers_.keeps_little ? tiers_.tile : tiers_.block;
     const auto most_kept = static_cast<size_t>(std::ranges::upper_bound(primes, kept_limit) - primes.begin());
     base_.room(most_kept);
-    next_.room(most_kept);
+    next_.room(most_kept * shifts_.size());
   }
   kernels_.first_multiples(primes_->steps(0, kept_end_), primes_->zeros(0), 0, rows.first, base_.data());
 }
@@ -143,9 +144,11 @@ void PlaneSieve::sieve_tiers(u32 residue, u32* plane) {
     bit += (0 - bit * period) % 8 * period;
     buffers_[i].phase = bit / 8;
   }
-  kernels_.shift_residue(primes_->steps(0, kept_end_), base_.data(), residue, next_.data());
+  for (size_t i = 0; i < shifts_.size(); ++i) {
+    const auto shifted = static_cast<u32>(residue + shifts_[i]);
+    kernels_.shift_residue(primes_->steps(0, kept_end_), base_.data(), shifted, next_.data() + i * kept_end_);
+  }
 
-  const std::span<const u32> primes = primes_->crossing;
   const Tuning& tuning = job_.tuning();
   const auto rows = static_cast<u32>(rows_.size());
   const u32 block_rows = even_part(rows, tuning.max_block_rows());
@@ -155,22 +158,33 @@ void PlaneSieve::sieve_tiers(u32 residue, u32* plane) {
          tile += tile_rows) {
       const u32 bits = std::min(tile_rows, end - tile);
       kernels_.presieve({plane + tile / 32, plane_words(bits)}, primes_->presieve_table.data(), buffers_);
-      kernels_.cross_off(plane + tile / 32, bits, primes.first(tile_end_), next_.data());
+      cross_off_kept(0, tile_end_, bits, plane + tile / 32);
     }
-    kernels_.cross_off(plane + block / 32, end - block, primes.subspan(tile_end_, kept_end_ - tile_end_),
-                       next_.data() + tile_end_);
+    cross_off_kept(tile_end_, kept_end_, end - block, plane + block / 32);
     cross_off_once(kept_end_, block_end_, residue, {rows_.first + block, rows_.first + end - 1},
                    plane + block / 32);
   }
   cross_off_once(block_end_, l3_end_, residue, rows_, plane);
 }
 
+void PlaneSieve::cross_off_kept(size_t begin, size_t end, u32 rows, u32* words) {
+  for (size_t i = 0; i < shifts_.size(); ++i)
+    kernels_.cross_off(words, rows, primes_->crossing.subspan(begin, end - begin),
+                       next_.data() + i * kept_end_ + begin);
+}
+
 void PlaneSieve::cross_off_once(size_t begin, size_t end, u32 residue, Range rows, u32* words) {
-  std::array<u32, kBatch> next;
+  const auto bits = static_cast<u32>(rows.size());
+  std::array<u32, kBatch> unshifted;
+  std::array<u32, kBatch> shifted;
   for (size_t first = begin; first < end; first += kBatch) {
     const ResidueSteps batch = primes_->steps(first, std::min(kBatch, end - first));
-    kernels_.first_multiples(batch, primes_->zeros(first), residue, rows.first, next.data());
-    kernels_.cross_off(words, static_cast<u32>(rows.size()), batch.primes, next.data());
+    kernels_.first_multiples(batch, primes_->zeros(first), residue, rows.first, unshifted.data());
+    for (const u64 shift : shifts_.subspan(1)) {
+      kernels_.shift_residue(batch, unshifted.data(), static_cast<u32>(shift), shifted.data());
+      kernels_.cross_off(words, bits, batch.primes, shifted.data());
+    }
+    kernels_.cross_off(words, bits, batch.primes, unshifted.data());
   }
 }
 

@@ -46,6 +46,7 @@ class PlaneSieve {
  private:
   void seek(Range rows, u64 root);
   void sieve_tiers(u32 residue, u32* plane);
+  void cross_off_kept(size_t begin, size_t end, u32 rows, u32* words);
   void cross_off_once(size_t begin, size_t end, u32 residue, Range rows, u32* words);
   void test_survivors(u64 first_term, u64 last_first, std::span<u32> plane);
 
@@ -53,6 +54,7 @@ class PlaneSieve {
   const Kernels& kernels_;
   std::shared_ptr<const SievingPrimes> primes_;
   Tiers tiers_;
+  std::span<const u64> shifts_;
 
   Range rows_ = Range::none();
   u64 root_ = 0;
@@ -63,8 +65,8 @@ class PlaneSieve {
   std::vector<PresieveBuffer> buffers_;
   Array<u32> first_bits_;  // the bit of each buffer that belongs at rows_.first in plane 0
   Buffer<u32> base_;       // each prime's first multiple from rows_.first on, in plane 0
-  Buffer<u32> next_;
-  Buffer<u32> segment_;  // its planes, and then its bitmap
+  Buffer<u32> next_;       // for each shift in turn
+  Buffer<u32> segment_;    // its planes, and then its bitmap
 };
 
 }  // namespace sievekit::detail::inline sieve_layer

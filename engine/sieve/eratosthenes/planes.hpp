@@ -77,8 +77,17 @@ struct Progression {
     return static_cast<u64>(small < divisor ? small : small % divisor);
   }
 
+  // Whether a member is just the first one in a plane further on. All then share one table of sieving primes.
+  // The kernels take residues below 2^20.
+  [[nodiscard]] bool members_are_shifts() const {
+    return modulus == 1 && forms.empty() && offsets.back() < (u64{1} << 20) - kMaxWheel;
+  }
+  // The members that have tables of their own, and the shifts with which each table is used.
+  [[nodiscard]] size_t tabled_members() const { return members_are_shifts() ? 1 : offsets.size(); }
+  [[nodiscard]] std::span<const u64> shifts() const { return members_are_shifts() ? offsets : kNoOffsets; }
+
   // Whether every prime divides term 0, so that no table need say where its multiples begin.
-  [[nodiscard]] bool starts_at_zero() const { return is_plain() && !frame.is_wide(); }
+  [[nodiscard]] bool starts_at_zero() const { return members_are_shifts() && !frame.is_wide(); }
 
   // The c for which the prime divides the member just when it divides n + c. If it never does, that is 0, as
   // for the first member.

@@ -18,7 +18,11 @@ static_assert(u64{kMaxPeriod} * (kMaxWheel + 2) <= kMax32, "phases are worked ou
 template <class Primes>
 std::span<const typename Primes::value_type> part_in(const Primes& ascending, Range range) {
   if (range.empty()) return {};
-  return {std::ranges::lower_bound(ascending, range.first), std::ranges::upper_bound(ascending, range.last)};
+  // The prime n has at most n / 2 before it, which shortens a search among the first few.
+  const std::span<const typename Primes::value_type> reach(ascending.data(),
+                                                           std::min<u64>(ascending.size(), range.last / 2 + 1));
+  const auto first = range.first <= 2 ? reach.begin() : std::ranges::lower_bound(reach, range.first);
+  return {first, std::ranges::upper_bound(first, reach.end(), range.last)};
 }
 
 template <u32 kPrimesInWheel, u32 kWheel>
@@ -91,8 +95,8 @@ void visit_primes(Job& job, PlaneSieve& sieve, Range range, NumbersVisitor visit
 
 bool SievingPrimes::Request::is_shared() const {
   const bool has_listing_wheel = (wheel_primes == 1 && wheel == 2) || wheel == 30;
-  return progression.starts_at_zero() && has_listing_wheel && presieve_limit == kPresieveLimit &&
-         limit <= kSmallPrimesEnd;
+  return progression.is_plain() && progression.starts_at_zero() && has_listing_wheel &&
+         presieve_limit == kPresieveLimit && limit <= kSmallPrimesEnd;
 }
 
 std::shared_ptr<const SievingPrimes> SievingPrimes::prepare(Job& job, const Request& request,
@@ -124,15 +128,15 @@ SievingPrimes::SievingPrimes(const Request& request, Array<u32> primes)
     add_buffer(rest.first(size));
     rest = rest.subspan(size);
   }
-  const bool plain = planes.progression.is_plain();
+  const bool is_repeated = planes.progression.tabled_members() != 1;
   distinct_ = rest;
   size_t count = 0;
-  for (size_t member = 0; member < planes.progression.offsets.size(); ++member) {
-    const u64 root = plain ? kMax64 : planes.progression.root_of(member, request.last_first);
+  for (size_t member = 0; member < planes.progression.tabled_members(); ++member) {
+    const u64 root = is_repeated ? planes.progression.root_of(member, request.last_first) : kMax64;
     needed_.push_back(static_cast<size_t>(std::ranges::upper_bound(rest, root) - rest.begin()));
     count += needed_.back();
   }
-  crossing = plain ? rest : std::span(repeated_.room(count), count);
+  crossing = is_repeated ? std::span(repeated_.room(count), count) : rest;
   if (!planes.progression.starts_at_zero()) zero.room(count);
   step.room(count);
 }
@@ -165,7 +169,7 @@ void SievingPrimes::add_buffer(std::span<const u32> group) {
 void SievingPrimes::fill_crossing(size_t begin, size_t end) {
   const Progression& progression = planes.progression;
   const u64 modulus = progression.modulus;
-  const bool plain = planes.progression.is_plain();
+  const size_t members = progression.tabled_members();
   const u32 wheel = planes.wheel;
 
   Array<u32> inverses(wheel);  // of primes modulo the wheel, found as they are needed
@@ -177,10 +181,10 @@ void SievingPrimes::fill_crossing(size_t begin, size_t end) {
     if (inverse == 0) inverse = wheel == 1 ? 1 : inverse_mod(prime, wheel);
     const auto row_step = static_cast<u32>((u64{inverse} * prime - 1) / wheel);
     const u64 per_unit = modulus == 1 ? row_step : u64{row_step} * inverse_mod(modulus, prime) % prime;
-    for (size_t member = 0; member < progression.offsets.size(); ++member) {
+    for (size_t member = 0; member < members; ++member) {
       if (index >= needed_[member]) continue;
       step[at] = row_step;
-      if (!plain) repeated_[at] = prime;
+      if (members != 1) repeated_[at] = prime;
       if (!progression.starts_at_zero()) {
         const u64 units = progression.first_modulo(prime) + progression.offset_modulo(member, prime);
         zero[at] = static_cast<u32>(units * per_unit % prime);

@@ -68,8 +68,8 @@ struct SievingPrimes {
   std::vector<PresieveBuffer> buffers;
   std::vector<BufferStart> buffer_starts;
 
-  // The others, once for each member that needs them, in arrays for the vector kernels. A progression that
-  // starts at zero needs no zeros.
+  // The others, once for each tabled member that needs them, in arrays for the vector kernels. A progression
+  // that starts at zero needs no zeros.
   std::span<const u32> crossing;
   Buffer<u32> zero;
   Buffer<u32> step;

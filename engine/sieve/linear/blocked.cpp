@@ -30,6 +30,8 @@ class BlockedLinearSieve final : public Sieve {
 
   void prepare(const Task& task) override { table_.build(task); }
 
+  void free_buffers() override { free_on_workers(job_, planes_.size(), planes_); }
+
   Segment segment(const SegmentTask& task) override {
     const Kernels& kernels = job_.kernels();
     const u64 tile_bytes = job_.tuning().tile_bytes;

@@ -13,7 +13,7 @@ namespace sievekit::detail::inline tables_layer {
 
 // A step is a division, which takes about as long as two numbers of a table.
 inline double hyperbola_numbers(u64 x) { return 2 * std::sqrt(real(x)); }
-inline u64 hyperbola_bytes(Function /*function*/, u64 /*x*/) { return 0; }
+inline u64 hyperbola_bytes(Job& /*job*/, Function /*function*/, u64 /*x*/) { return 0; }
 
 // Modulo 2^128, which only sigma's sum comes near.
 Work<u128> plan_sum_by_hyperbola(Job& job, Function function, u64 x);

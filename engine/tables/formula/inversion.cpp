@@ -11,6 +11,12 @@ namespace {
 constexpr u64 kMaxKept = u64{1} << 21;
 constexpr const char* kTableSieve = "eratosthenes-blocked";
 
+// With fewer, a few blocks have most of the terms, and one worker must do each.
+constexpr u64 kMinKept = u64{1} << 12;
+// Under a tight budget K can be so many times smaller than the best. The job then takes about half as many
+// times as long.
+constexpr u64 kMaxLimitCut = 64;
+
 // A larger K means more terms and less sieving. Twice the cube root was the quickest for mu on Zen 3, from 1e11
 // to 1e14.
 u64 inversion_limit(u64 x) { return 2 * icbrt(x); }
@@ -33,13 +39,13 @@ struct Multiplier {
 template <class Sum>
 class Inversion {
  public:
-  Inversion(Job& job, Function function, u64 x, u64 limit)
+  Inversion(Job& job, Function function, u64 x, InversionSizes sizes)
       : job_(job),
         function_(function),
         x_(x),
-        limit_(std::clamp<u64>(limit, 1, x)),
+        limit_(std::clamp<u64>(sizes.limit, 1, x)),
         sieved_(x / (limit_ + 1)),
-        kept_(std::min({sieved_, kMaxKept, 64 * u64{job.tuning().tile_bytes}})),
+        kept_(std::min(sieved_, sizes.kept)),
         high_(job, {{kept_ + 1, sieved_}, {&function_, 1}, sizeof(Sum)}, kTableSieve),
         low_(job.plan("the combinatorial formula", {"small quotients", std::min(limit_, kLowTasks)}, {},
                       1 + kept_ * limit_ / job.tuning().thread_grain)) {}
@@ -152,6 +158,7 @@ class Inversion {
       total += slot.terms.total + slot.terms.weight * before;
       before += slot.total;
     });
+    free_on_workers(job_, high_.workers(), blocks);
     return total;
   }
 
@@ -166,23 +173,42 @@ class Inversion {
   Array<Multiplier> multipliers_;
 };
 
+u64 bytes_of(Function function, InversionSizes sizes) {
+  const u64 kept_bytes =
+      allocated_size((sizes.kept + 1) * (function == Function::phi ? sizeof(i128) : sizeof(i32)));
+  return kept_bytes + sizeof(Multiplier) * coprimes_up_to(sizes.limit);
+}
+
+// The largest that leave the sieve its share of the budget.
+InversionSizes sizes_for(Job& job, Function function, u64 x) {
+  const u64 best_limit = inversion_limit(x);
+  InversionSizes sizes{best_limit,
+                       std::min({x / (best_limit + 1), kMaxKept, 64 * u64{job.tuning().tile_bytes}})};
+  const auto fits = [&](u64 times) {
+    return job.allowance().fits(Footprint{times * bytes_of(function, sizes) + kFormulaSieveBytes}.total(1));
+  };
+  while (sizes.kept > kMinKept && !fits(2)) sizes.kept /= 2;
+  while (sizes.limit > std::max(best_limit / kMaxLimitCut, kMinKept) && !fits(1))
+    sizes.limit = sizes.limit * 3 / 4;
+  return sizes;
+}
+
 }  // namespace
 
 // On Zen 3 the factor is about 9 at 1e8, where the choice hardly matters, and 3 at 1e11.
 double inversion_numbers(u64 x) { return 4 * std::pow(real(x), 2.0 / 3); }
 
-u64 inversion_bytes(Function function, u64 x) {
-  const u64 kept_bytes = std::min(x, kMaxKept) * (function == Function::phi ? sizeof(i128) : sizeof(i32));
-  return kept_bytes + sizeof(Multiplier) * coprimes_up_to(inversion_limit(x));
-}
-
 Work<u128> plan_sum_by_inversion(Job& job, Function function, u64 x) {
-  return plan_inversion(job, function, x, inversion_limit(x));
+  return plan_inversion(job, function, x, sizes_for(job, function, x));
 }
 
-Work<u128> plan_inversion(Job& job, Function function, u64 x, u64 limit) {
-  if (function == Function::phi) return work_of<Inversion<i128>>(job, function, x, limit);
-  return work_of<Inversion<i32>>(job, function, x, limit);
+u64 inversion_bytes(Job& job, Function function, u64 x) {
+  return bytes_of(function, sizes_for(job, function, x));
+}
+
+Work<u128> plan_inversion(Job& job, Function function, u64 x, InversionSizes sizes) {
+  if (function == Function::phi) return work_of<Inversion<i128>>(job, function, x, sizes);
+  return work_of<Inversion<i32>>(job, function, x, sizes);
 }
 
 }  // namespace sievekit::detail::inline tables_layer

@@ -19,10 +19,18 @@ namespace sievekit::detail::inline tables_layer {
 
 // As in summatory.cpp.
 double inversion_numbers(u64 x);
-u64 inversion_bytes(Function function, u64 x);
+u64 inversion_bytes(Job& job, Function function, u64 x);
 Work<u128> plan_sum_by_inversion(Job& job, Function function, u64 x);
 
-// The same with any K, where that takes the best.
-Work<u128> plan_inversion(Job& job, Function function, u64 x, u64 limit);
+// For a formula's own tables, in their smallest blocks.
+inline constexpr u64 kFormulaSieveBytes = 2 * kMiB;
+
+struct InversionSizes {
+  u64 limit;  // K
+  u64 kept;   // the values of F that stay in memory
+};
+
+// The same with any sizes, where that takes the best that fit the budget.
+Work<u128> plan_inversion(Job& job, Function function, u64 x, InversionSizes sizes);
 
 }  // namespace sievekit::detail::inline tables_layer

@@ -11,7 +11,7 @@ struct SumFormula {
   Function function;
   // The sum up to x takes as long as a table of so many numbers, and holds so many bytes beside that.
   double (*equivalent_numbers)(u64 x);
-  u64 (*bytes)(Function function, u64 x);
+  u64 (*bytes)(Job& job, Function function, u64 x);
   Work<u128> (*plan)(Job& job, Function function, u64 x);
 };
 
@@ -35,8 +35,7 @@ double price_of_sum_formula(Job& job, Function function, Range range) {
   if (formula == nullptr) return kNoOffer;
   const double numbers = formula->equivalent_numbers(range.first - 1) + formula->equivalent_numbers(range.last);
   if (numbers >= real(range.size())) return kNoOffer;  // before the system is asked for its memory
-  constexpr u64 kSieveBytes = 4 * kMiB;                // for the formula's own tables, in their smallest blocks
-  const u64 bytes = Footprint{formula->bytes(function, range.last) + kSieveBytes}.total(1);
+  const u64 bytes = Footprint{formula->bytes(job, function, range.last) + kFormulaSieveBytes}.total(1);
   return job.allowance().fits(bytes) ? numbers : kNoOffer;
 }
 
@@ -47,7 +46,7 @@ Work<i128> plan_sum_table_by_formula(Job& job, Function function, Range range) {
   if (formula == nullptr)
     reject("the combinatorial algorithm can add up only mu, phi, liouville, tau and sigma");
   if (range.empty()) return [] { return i128{0}; };
-  job.allowance().set_aside({formula->bytes(function, range.last)});
+  job.allowance().set_aside({formula->bytes(job, function, range.last)});
   return [&job, formula, range, up_to_last = formula->plan(job, function, range.last)]() mutable {
     const u128 all = up_to_last();
     up_to_last = nullptr;  // which frees its tables

@@ -8,13 +8,14 @@ from numpy.typing import NDArray
 from typing_extensions import Unpack
 
 from . import _core
-from ._arguments import WIDE_TOP, Many, Number, Options, is_single, native, number, numbers, wide
+from ._arguments import TOP, WIDE_TOP, Many, Number, Options, is_single, native, number, numbers, wide
 from ._arrays import Integers, to_words, typed
 from ._plans import planned_by
 
 Filler: TypeAlias = Callable[[NDArray[np.uint64], NDArray[np.uint64], _core.Options], None]
 
 _LARGEST_64_BIT_PRIME = 2**64 - 59
+_LARGEST_64_BIT_GAP = 1550
 
 
 def _by_value(answers: NDArray[Any]) -> Integers:
@@ -100,13 +101,20 @@ def nth(n: Any, *, after: Any = None, before: Any = None, **options: Unpack[Opti
     """
     if all(map(is_single, (n, after, before))):
         return _plan_nth(n, after=after, before=before, **options).run()
-    places = numbers(n, "n")
-    if after is None and before is None:
-        return _together(_core.fill_nth_prime, places, options)
-    if before is None:
-        return _separately(lambda i, x: nth(int(i), after=int(x), **options), places, numbers(after, "after", WIDE_TOP))
-    bounds = numbers(before, "before", WIDE_TOP)
-    return _separately(lambda i, x: nth(int(i), after=after, before=int(x), **options), places, bounds)
+    if after is not None and before is not None:
+        raise ValueError("give after or before, not both")
+    places, upwards = numbers(n, "n"), before is None
+    starts = (
+        numbers(0 if after is None else after, "after", WIDE_TOP) if upwards else numbers(before, "before", WIDE_TOP)
+    )
+    reach = _LARGEST_64_BIT_GAP * int(places.max(initial=0)) if upwards and after is not None else 0
+    if int(starts.max(initial=0)) + reach > TOP:
+        plan = _core.plan_nth_prime_after if upwards else _core.plan_nth_prime_before
+        return _separately(lambda i, x: plan(i, x, native(options)).run(), places, starts)
+    shape = np.broadcast_shapes(places.shape, starts.shape)
+    places = np.ascontiguousarray(np.broadcast_to(places, shape)).reshape(shape)
+    starts = (starts if starts.size == 1 else np.broadcast_to(starts, shape)).flatten()
+    return _together(lambda i, out, chosen: _core.fill_nth_prime(i, starts, upwards, out, chosen), places, options)
 
 
 @overload

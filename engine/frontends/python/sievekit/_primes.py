@@ -11,6 +11,10 @@ from ._arguments import TOP, Number, native, ranged, room, wide_span
 from ._arrays import Integers, integer_type, typed
 from ._selection import Selection, choose
 
+# In a range narrower than this, the checks and conversions of a call would take longer than the sieve.
+_FEW = 2**16
+_INT64 = np.dtype(np.int64)
+
 
 def prime_type(dtype: DTypeLike | None, largest: int) -> np.dtype[Any]:
     kind = integer_type(dtype, largest)
@@ -38,6 +42,10 @@ def primes(
     >>> primes(13, tuplet=2).tolist()
     [[3, 5], [5, 7], [11, 13]]
     """
+    first, last = (0, start) if stop is None else (start, stop)
+    is_plain = type(first) is int and type(last) is int and dtype is None and not options
+    if is_plain and 0 <= first <= last < 2**63 and last - first < _FEW:  # type: ignore[operator]
+        return np.frombuffer(_core.few_primes(first, last), _INT64)  # type: ignore[arg-type]
     start, stop = wide_span(start, stop)
     chosen = choose(options)
     kind = prime_type(dtype, chosen.largest(stop))

@@ -98,7 +98,8 @@ def table_at(name: str, n: Many, *, dtype: DTypeLike | None = None, **options: U
     [400000000000000000, 6]
     """
     given = numbers(n, "n")
-    values = np.empty(given.shape, _type_of(name, int(given.max(initial=0)), dtype))
+    largest = int(given.max(initial=0)) if text(name, "name") in _GROWTH else 0
+    values = np.empty(given.shape, _type_of(name, largest, dtype))
     _core.fill_table_at(name, given.reshape(-1), values.reshape(-1), native(options))
     return values
 
