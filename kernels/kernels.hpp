@@ -183,6 +183,27 @@ struct WordTally {
   u16 count;
 };
 
+// The pattern search sieves so many rows of a plane at once (see sieve/strips.hpp). A set bit is a survivor.
+inline constexpr u32 kStripRows = 512;
+struct alignas(64) Strip {
+  std::array<u64, kStripRows / 64> words;
+};
+// It takes its primes in groups of so many, whose buffers' addresses fit the registers.
+inline constexpr size_t kStripGroup = 8;
+// So many strips take half of L1.
+inline constexpr size_t kMaxBatchStrips = 256;
+inline constexpr size_t kMaxListedStrips = 32;
+
+// Strip s reads the buffer of prime i from byte starts[i] + phases[i] + its own phase for that prime.
+struct StripBatch {
+  const u8* table;
+  const u32* starts;
+  const u32* phases;
+  const u16* strip_phases;  // by group, then by strip, then by prime of the group
+  size_t groups;
+  size_t strips;
+};
+
 // The kernels of the summatory functions divide numbers below this.
 inline constexpr u64 kMaxQuotientDividend = u64{1} << 49;
 
@@ -245,6 +266,13 @@ struct Kernels {
   // are coprime to 30 and less than 65000 p above the origin.
   u64 (*cross_off_products)(u32* plane, u64 origin, std::span<const ProductRun> runs);
 
+  // Sieves a batch of strips. Writes the numbers of those that have survivors, and returns how many they are.
+  size_t (*sieve_strips)(const StripBatch& batch, Strip* strips, u16* live);
+
+  // For at most kMaxListedStrips strips: writes strip * kStripRows + row for each survivor, in no order, and
+  // returns how many they are.
+  size_t (*list_survivors)(const Strip* strips, std::span<const u16> live, u32* survivors);
+
   // Indexed by kTableIndex<F>, for each function F of tables/functions.hpp.
   const TableKernel* tables;
 
@@ -294,6 +322,10 @@ struct Kernels {
   // Moves the primes among odd candidates above 9 to the front, in order, and returns their number.
   size_t (*keep_primes)(std::span<u64> candidates);
   size_t (*keep_wide_primes)(std::span<u128> candidates);
+
+  // The same for those that pass Fermat's test to base 2, as every prime does.
+  size_t (*keep_probable_primes)(std::span<u64> candidates);
+  size_t (*keep_wide_probable_primes)(std::span<u128> candidates);
 
   // Runs both stages of the curves modulo the odd n.
   void (*run_curves)(u64 n, CurveTrials<u64>& trials, const CurveBounds& bounds);

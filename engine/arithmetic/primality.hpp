@@ -15,6 +15,14 @@ inline size_t keep_primes(const Kernels& kernels, std::span<u128> candidates) {
   return kernels.keep_wide_primes(candidates);
 }
 
+inline size_t keep_probable_primes(const Kernels& kernels, std::span<u64> candidates) {
+  return kernels.keep_probable_primes(candidates);
+}
+
+inline size_t keep_probable_primes(const Kernels& kernels, std::span<u128> candidates) {
+  return kernels.keep_wide_probable_primes(candidates);
+}
+
 // The least and the greatest prime of a range, by testing its numbers one after another.
 std::optional<u128> first_prime_in(WideRange range);
 std::optional<u128> last_prime_in(WideRange range);

@@ -12,7 +12,7 @@ namespace sievekit::detail::inline base_layer {
 class MemoryAccount {
  public:
   // What the code, the stack and the allocator take in a process of one thread, without any large buffer.
-  static constexpr u64 kProcessBytes = u64{8} << 20;
+  static constexpr u64 kProcessBytes = u64{9} << 20;
 
   explicit MemoryAccount(u64 budget) : budget_(budget) {}
 

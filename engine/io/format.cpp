@@ -197,6 +197,7 @@ std::string describe_pattern(const Pattern& pattern) {
     for (size_t i = members.size(); i < offsets.size(); ++i) members.push_back(std::to_string(offsets[i]));
     words += " pattern " + joined(members, ",");
   }
+  if (pattern.is_consecutive()) words += " consecutive";
   return formatted("{} residue {} mod {}", words, pattern.residue(), pattern.modulus());
 }
 

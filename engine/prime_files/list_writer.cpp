@@ -54,6 +54,7 @@ void ListWriter::write(SieveRun& sieve) {
   rows().write(sieve, [&](const SieveTask& task, RowWriter::Batch& batch) {
     const auto read = [&](NumbersVisitor visit) { task.read(visit); };
     encoding_.rows().encode(rows(), task.number, read, batch);
+    batch.covered = task.numbers.last;
   });
 }
 

@@ -33,7 +33,7 @@ wide::Listing with_narrow_stop(wide::Listing listing) {
     const u128 stop = pattern.has_forms() ? Progression::of(pattern)[0].last_first(largest) : largest;
     // Few matches vary more than many.
     const bool is_plainly_enough =
-        expected_matches({listing.start, stop}, pattern) / 4 > real(*listing.count) + 64;
+        Density(pattern).expected({listing.start, stop}) / 4 > real(*listing.count) + 64;
     if (!is_plainly_enough) continue;
     listing.stop = std::min(listing.stop, stop);
     break;

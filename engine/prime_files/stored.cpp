@@ -151,7 +151,7 @@ std::optional<u128> first_match_in(WideRange firsts, const Pattern& pattern) {
   const auto keep_first = [&](u128 origin, std::span<const u64> offsets) {
     found = found.value_or(origin + offsets[0]);
   };
-  for (u64 width = 1 << 16; !found && !firsts.empty(); width = std::min<u64>(2 * width, 1 << 30)) {
+  for (u64 width = 1 << 16; !found && !firsts.empty(); width = std::min<u64>(2 * width, u64{1} << 62)) {
     const WideRange part = firsts & WideRange::starting(firsts.first, width);
     wide::for_each_match_block(pattern, part.first, wide_saturating_add(part.last, pattern.span()), keep_first,
                                {.threads = 1});

@@ -37,22 +37,33 @@ wide::Listing bounded(const wide::Listing& listing, const Form& form) {
   return form.edition == Edition::first ? reached : with_narrow_stop(reached);
 }
 
+// A search cannot go on where its words, or JSON's numbers, were chosen for a lower stop.
+u128 last_stop_of(const wide::Listing& listing, const Form& form) {
+  const u128 reached = bounded(listing, form).stop;
+  return is_binary(form.format) || reached < kMax64 ? reached : listing.stop;
+}
+
 // One call of write_primes. Its plan is that of one file that is written from its start.
 class ListJob {
  public:
   ListJob(Job& job, const wide::Listing& listing, const Output& output, const Form& form)
-      : job_(job), output_(output), form_(form), format_(form_.format), listing_(bounded(listing, form)) {
+      : job_(job),
+        output_(output),
+        form_(form),
+        listing_(bounded(listing, form)),
+        last_stop_(last_stop_of(listing, form)) {
     const Pattern& pattern = listing_.pattern;
     job.place(range_of(listing_));
-    if (listing_.start <= listing_.stop) refuse_if_too_large(format_, largest_member(pattern, listing_.stop));
+    if (listing_.start <= listing_.stop)
+      refuse_if_too_large(form_.format, largest_member(pattern, listing_.stop));
     if (is_split() && listing_.count && !is_every_prime(pattern))
       reject("the first so many matches cannot be split; give a stop instead");
-    fits_format_ = format_ != Format::raw32 || is_known_to_fit_u32(listing_);
+    fits_format_ = form_.format != Format::raw32 || is_known_to_fit_u32(listing_);
 
     const ListEncoding encoding = encoding_from(output.first_index.value_or(1));
     plan_output(job, output, layout_of(listing_, encoding));
     Query query = encoding.query(job.frame().offsets(likely_range(listing_)));
-    query.starts_small = output.path.empty();
+    query.starts_small = output.path.empty() || listing_.count;
     sieve_.emplace(job, std::move(query));
   }
 
@@ -63,7 +74,7 @@ class ListJob {
     const u64 first_index =
         output_.first_index.value_or(1) + (has_rows ? rows_between(whole_start, listing_.start) : 0);
     // These two need their end before they begin.
-    const bool needs_stop = is_split() || format_ == Format::primes;
+    const bool needs_stop = is_split() || form_.format == Format::primes;
     const wide::Listing listing = needs_stop ? with_exact_stop(listing_, job_.options()) : listing_;
     if (is_split()) return write_parts(listing, first_index);
     const u64 rows = write_file(listing, output_, first_index);
@@ -87,7 +98,7 @@ class ListJob {
 
   // How many rows of a b-file lie from `first` up to, and without, `end`. No other format needs to know.
   [[nodiscard]] u64 rows_between(u128 first, u128 end) const {
-    if (format_ != Format::bfile || first >= end) return 0;
+    if (form_.format != Format::bfile || first >= end) return 0;
     return wide::count_matches(listing_.pattern, first, end - 1, job_.options());
   }
 
@@ -115,7 +126,7 @@ class ListJob {
     const auto shard = listing.shard.value_or(BasicShard<u128>{listing.start, listing.stop, 1, 1});
     return {.whole = {shard.whole_start, shard.whole_stop},
             .pattern = std::string(trim(describe_pattern(listing.pattern))),
-            .format = name_of(format_),
+            .format = name_of(form_.format),
             .shard = {shard.index, shard.count},
             .file = file,
             .range = range,
@@ -129,7 +140,7 @@ class ListJob {
     if (first_index != 1 && !output.first_index) layout.outdated_job = job_numbered_from_one(listing);
     ListWriter writer(job_, encoding, output, layout, offsets_of(listing), listing.count.value_or(kMax64));
     if (listing.count) {
-      write_first_rows(listing, *listing.count, writer);
+      write_first_rows(listing, *listing.count, first_index, writer);
     } else {
       sieve_->aim_at(writer.rest());
       writer.write(*sieve_);
@@ -139,21 +150,54 @@ class ListJob {
     return rows;
   }
 
-  void write_first_rows(const wide::Listing& listing, u64 wanted, ListWriter& writer) {
+  // The journal has a summary only once the search has left its first frame: where it goes on.
+  void write_first_rows(wide::Listing listing, u64 wanted, u64 first_index, ListWriter& writer) {
     const auto missing = [&] { return wanted - writer.count(); };
-    search_in_steps(job_.frame(), writer.rest(), listing.pattern, missing, [&](Range step) {
-      sieve_->aim_at(step);
-      writer.write(*sieve_);
-    });
+    const std::optional<SavedSummary> saved = writer.rows().take_summary();
+    if (!saved) {
+      search_in_steps(job_.frame(), writer.rest(), listing.pattern, missing, [&](Range step) {
+        sieve_->aim_at(step);
+        writer.write(*sieve_);
+      });
+      writer.rows().add_after_batches();
+    }
+    WideRange rest = beyond(listing, last_stop_);
+    if (saved) rest.first = u128{saved->words.at(1)} << 64 | saved->words.at(0);
+    if (missing() != 0 && !rest.empty())
+      listing.stop =
+          add_further_rows(rest, wanted - (saved ? saved->rows : writer.count()), first_index, writer.rows());
     if (missing() == 0) return;
     writer.abandon();
     refuse_too_few(writer.count(), listing);
   }
 
+  // Matches are rare by now, so one thread can add them. Returns how far it came.
+  u128 add_further_rows(WideRange rest, u64 missing, u64 first_index, RowWriter& writer) {
+    const Pattern& pattern = listing_.pattern;
+    const auto pause_before = [&](u128 next) {
+      writer.pause(0, [&] { return Words{static_cast<u64>(next), static_cast<u64>(next >> 64)}; });
+    };
+    pause_before(rest.first);
+    const auto add_rows = [&](std::span<const u64> members, u64 last_first) {
+      const PrimeRows rows(job_.kernels(), writer.format(), pattern, job_.frame(), first_index);
+      for (; !members.empty() && missing != 0; members = members.subspan(pattern.members()), --missing)
+        writer.add_row([&](Bytes& bytes, u64 rows_before) {
+          rows.append(bytes, members.first(pattern.members()), rows_before);
+        });
+      if (missing != 0) pause_before(job_.frame().number(last_first) + 1);
+      return missing != 0;
+    };
+    const u128 reached = search_further(
+        job_, rest, pattern, [&] { return missing; },
+        [&](Range step) { visit_segments(job_, step, &pattern, add_rows); });
+    writer.flush();
+    return reached;
+  }
+
   void write_parts(const wide::Listing& listing, u64 first_index) {
     const ListEncoding encoding = encoding_from(first_index);
     Layout whole = layout_of(listing, encoding);
-    if (format_ == Format::bfile && !output_.first_index) {
+    if (form_.format == Format::bfile && !output_.first_index) {
       whole.outdated_job = job_numbered_from_one(listing);  // its files each began at 1
       whole.job += " numbered on";
     }
@@ -194,8 +238,8 @@ class ListJob {
   Job& job_;
   const Output& output_;
   Form form_;
-  Format format_;
   wide::Listing listing_;
+  u128 last_stop_;           // a search for the first so many may go on up to here
   bool fits_format_ = true;  // if not, only counting can tell
   std::optional<SieveRun> sieve_;
 };

@@ -97,6 +97,18 @@ Segment possible_firsts(Frame frame, const Segment& primes, const Pattern& patte
   return firsts;
 }
 
+// Whether no number between two neighbouring members is prime. `member(i)` gives those.
+template <class Member, class IsPrime>
+bool has_no_primes_between(size_t members, const Member& member, const IsPrime& is_prime) {
+  for (size_t i = 0; i + 1 < members; ++i) {
+    const u128 next = member(i + 1);
+    for (u128 n = (member(i) + 1) | 1U; n < next; n += 2) {
+      if (is_prime(n)) return false;
+    }
+  }
+  return true;
+}
+
 // Checks the other members of each of the `firsts`.
 void visit_matches(const Kernels& kernels, Frame frame, const Segment& segment, const Pattern& pattern,
                    const Segment& firsts, NumbersVisitor visit) {
@@ -114,8 +126,10 @@ void visit_matches(const Kernels& kernels, Frame frame, const Segment& segment, 
       for (const Progression& shape : shapes) {
         size_t found = 1;
         while (found < pattern.members() && is_member(shape.member(found, first))) ++found;
-        for (size_t i = 0; found == pattern.members() && i < found; ++i)
-          members.push_back(shape.member_offset(i, first));
+        if (found < pattern.members()) continue;
+        const auto member = [&](size_t i) { return shape.member(i, first); };
+        if (pattern.is_consecutive() && !has_no_primes_between(found, member, is_member)) continue;
+        for (size_t i = 0; i < found; ++i) members.push_back(shape.member_offset(i, first));
       }
     }
     if (!members.empty()) visit(members);
@@ -131,13 +145,25 @@ void filter_matches(const Kernels& kernels, Frame frame, const Segment& segment,
   visit_matches(kernels, frame, segment, pattern, firsts, visit);
 }
 
+void visit_consecutive(Frame frame, size_t members, std::span<const u64> run, NumbersVisitor visit) {
+  std::vector<u64> kept;
+  for (; !run.empty(); run = run.subspan(members)) {
+    const auto member = [&](size_t i) { return frame.number(run[i]); };
+    if (has_no_primes_between(members, member, [](u128 n) { return wide::is_prime(n); }))
+      kept.insert(kept.end(), run.begin(), run.begin() + static_cast<i64>(members));
+  }
+  if (!kept.empty()) visit(kept);
+}
+
 u64 count_filtered(const Kernels& kernels, Frame frame, const Segment& segment, const Pattern& pattern) {
   const Buffer<u8> memory(segment.bits().size());
   const Segment firsts = possible_firsts(frame, segment, pattern, memory.data());
 
-  // Each bit here is one match: to begin both shapes of a tuplet, p, p + 2 and p + 4 would have to be prime.
-  const std::span<u8> settled =
-      firsts.bits().first(pattern.has_forms() ? 0 : shiftable_bytes(segment, pattern));
+  // Each bit here is one match. Only a prime below kMaxMembers can begin two shapes, as 13 does of 24 members.
+  const bool may_be_twice =
+      pattern.shapes().size() > 1 && frame.number(segment.origin()) < Pattern::kMaxMembers;
+  const size_t end = pattern.has_forms() || pattern.is_consecutive() ? 0 : shiftable_bytes(segment, pattern);
+  const std::span<u8> settled = firsts.bits().first(end).subspan(may_be_twice ? std::min(end, sizeof(u64)) : 0);
   const u64 settled_matches = kernels.count_ones(settled);
   std::ranges::fill(settled, 0);
 

@@ -11,20 +11,24 @@ using namespace detail;
 
 namespace {
 
-// Visits runs of whole matches, as offsets in the job's frame. With a count, they end when that is reached.
-void visit_listing(Job& job, const wide::Listing& listing, NumbersVisitor visit) {
+// Visits runs of whole matches, as offsets in the job's frame. With a count, they end when that is reached, and
+// if the listing has too few the search goes on up to `stop`.
+void visit_listing(Job& job, wide::Listing listing, u128 stop, NumbersVisitor visit) {
   const Pattern& pattern = listing.pattern;
   const Range range = job.place(range_of(listing));
   if (!listing.count) return visit_in_order(job, range, &pattern, visit);
   u64 missing = *listing.count;
-  const auto take_missing = [&](std::span<const u64> run) {
+  const auto take_missing = [&](std::span<const u64> run, u64 /*last_first*/) {
     const u64 rows = std::min<u64>(run.size() / pattern.members(), missing);
     missing -= rows;
     if (rows != 0) visit(run.first(rows * pattern.members()));
+    return missing != 0;
   };
-  search_in_steps(
-      job.frame(), range, pattern, [&] { return missing; },
-      [&](Range step) { visit_in_order(job, step, &pattern, take_missing); });
+  const auto still_missing = [&] { return missing; };
+  const auto sieve = [&](Range step) { visit_segments(job, step, &pattern, take_missing); };
+  search_in_steps(job.frame(), range, pattern, still_missing, sieve);
+  if (const WideRange rest = beyond(listing, stop); !rest.empty())
+    listing.stop = search_further(job, rest, pattern, still_missing, sieve);
   if (missing != 0) refuse_too_few(*listing.count - missing, listing);
 }
 
@@ -56,14 +60,14 @@ void for_each_match_block(const Listing& listing, const BlockVisitor& visit, con
   const wide::Listing reached = within_reach(listing_in<u128>(listing), true);
   if (reached.start <= reached.stop) largest_member(listing.pattern, reached.stop, kMax64);
   Job job(options);
-  visit_listing(job, reached, in_host_mode(visit));
+  visit_listing(job, reached, reached.stop, in_host_mode(visit));
 }
 
 void wide::for_each_match_block(const Listing& listing, const OffsetVisitor& visit, const Options& options) {
   const Pattern& pattern = listing.pattern;
   Job job(options);
   std::vector<u64> firsts;
-  visit_listing(job, within_reach(listing, false), [&](std::span<const u64> run) {
+  visit_listing(job, within_reach(listing, false), listing.stop, [&](std::span<const u64> run) {
     if (!pattern.has_forms()) return in_host_mode(visit)(job.frame().origin, run);
     firsts.clear();
     for (size_t i = 0; i < run.size(); i += pattern.members()) firsts.push_back(run[i]);

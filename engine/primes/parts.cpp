@@ -4,6 +4,7 @@
 #include "base/estimates.hpp"
 #include "primes/sieve_run.hpp"
 #include "sieve/eratosthenes/planes.hpp"
+#include "sieve/patterns/density.hpp"
 
 namespace sievekit {
 namespace detail::inline primes_layer {
@@ -74,17 +75,15 @@ wide::Listing within_reach(wide::Listing listing, bool holds_words) {
   return listing;
 }
 
+u128 last_possible_first(const Pattern& pattern) {
+  return pattern.has_forms() ? Progression::of(pattern)[0].last_first(kMax128) : kMax128;
+}
+
 u128 likely_end(WideRange range, const Pattern& pattern, u64 count) {
   if (range.empty()) return range.last;
-  u64 width = 1024;
-  if (is_every_prime(pattern)) {
-    const u64 margin = saturating_cast(4 * std::sqrt(real(count))) + 64;  // four standard deviations
-    width = expected_width(range.first, saturating_add(count, margin), true);
-  } else {
-    const u64 wanted = saturating_add(count, 32);  // likely_matches has about this margin of its own
-    while (width < range.size() && likely_matches(WideRange::starting(range.first, width), &pattern) < wanted)
-      width = saturating_add(width, width / 8);
-  }
+  const u64 margin = saturating_cast(4 * std::sqrt(real(count)));  // four standard deviations
+  if (!is_every_prime(pattern)) return Density(pattern).end_of(range, real(count) + real(margin));
+  const u64 width = expected_width(range.first, saturating_add(count, margin + 64), true);
   return std::min(range.last, wide_saturating_add(range.first, width));
 }
 
@@ -96,18 +95,43 @@ WideRange likely_range(const wide::Listing& listing) {
 
 void search_in_steps(Frame frame, Range range, const Pattern& pattern, FunctionRef<u64()> missing,
                      FunctionRef<void(Range step)> sieve) {
+  // The last of fewer matches may come far sooner than expected, and the steps then aim short.
+  constexpr u64 kManyMatches = 100;
+  constexpr double kShortAim = 0.25;
+  constexpr u64 kMinTerms = 1024;
   const WideRange numbers = frame.numbers(range);
   const wide::Listing whole{numbers.first, numbers.last, pattern};
-  u64 width = 0;
   for (WideRange rest = numbers; !rest.empty() && missing() != 0;) {
-    const auto likely_width = static_cast<u64>(likely_end(rest, pattern, missing()) - rest.first);
-    width = std::max(saturating_mul(width, 2), likely_width);
-    const WideRange firsts = rest.up_to(wide_saturating_add(rest.first, width));
+    const bool aims_short = !is_every_prime(pattern) && missing() < kManyMatches;
+    const u128 aim = aims_short ? Density(pattern).end_of(rest, kShortAim * real(missing()))
+                                : likely_end(rest, pattern, missing());
+    const u128 least_width = std::max((rest.first - numbers.first) / 2, u128{kMinTerms} * pattern.modulus());
+    const WideRange firsts = rest.up_to(std::max(aim, wide_saturating_add(rest.first, least_width)));
     const WideRange step = range_of(part_that_begins_in(firsts, whole));
     sieve(frame.offsets(step));
     if (step.last == rest.last) return;
     rest = rest.above(firsts.last);
   }
+}
+
+u128 search_further(Job& job, WideRange rest, const Pattern& pattern, FunctionRef<u64()> missing,
+                    FunctionRef<void(Range step)> sieve) {
+  u128 reached = rest.first + pattern.span() - 1;
+  const bool can_match = !Shapes(&pattern, {}).all().empty() && pattern.span() < Frame::kMaxWidth / 2;
+  rest = rest.up_to(last_possible_first(pattern));
+  while (can_match && !firsts_in(rest, pattern).empty() && missing() != 0) {
+    const WideRange range = rest & WideRange::starting(rest.first, Frame::kMaxWidth);
+    const Range offsets = job.place(range);
+    search_in_steps(job.frame(), offsets, pattern, missing, sieve);
+    reached = range.last;
+    rest = rest.above(firsts_in(range, pattern).last);
+  }
+  return reached;
+}
+
+WideRange beyond(const wide::Listing& reached, u128 stop) {
+  const WideRange firsts = firsts_in(range_of(reached), reached.pattern);
+  return firsts.empty() || reached.stop >= stop ? WideRange::none() : WideRange{firsts.last + 1, stop};
 }
 
 void refuse_too_few(u64 found, const wide::Listing& listing) {

@@ -3,6 +3,7 @@
 
 #include "base/frame.hpp"
 #include "base/function_ref.hpp"
+#include "parallel/job.hpp"
 #include "sievekit/wide.hpp"
 
 namespace sievekit::detail::inline primes_layer {
@@ -47,16 +48,28 @@ bool plainly_holds(WideRange range, const Pattern& pattern, u64 count);
 // `holds_words`, its members must fit 64 bits.
 wide::Listing within_reach(wide::Listing listing, bool holds_words);
 
-// Where the first `count` matches of a range will probably have been found, give or take a tenth for patterns.
+// Beyond this, a form would pass 2^128 - 1.
+u128 last_possible_first(const Pattern& pattern);
+
+// Where the first `count` matches of a range will probably have been found.
 u128 likely_end(WideRange range, const Pattern& pattern, u64 count);
 
 // The part of the range that will probably be sieved. With a count, that ends at likely_end.
 WideRange likely_range(const wide::Listing& listing);
 
-// Has `sieve` go through the range in parts, for as long as any matches are `missing`. Each part goes as far as
-// should be enough, and at least twice as far as the last.
+// Has `sieve` go through the range in parts, for as long as any matches are `missing`. This is the rule of
+// growth: a part goes as far as should be enough or, for the last few matches of a pattern, a quarter of that;
+// and it adds at least half to what has been searched.
 void search_in_steps(Frame frame, Range range, const Pattern& pattern, FunctionRef<u64()> missing,
                      FunctionRef<void(Range step)> sieve);
+
+// What is left of a search up to `stop`, once the part that was within reach has been searched.
+WideRange beyond(const wide::Listing& reached, u128 stop);
+
+// Goes on through that rest, which is not empty, in one frame of the job after another. Returns how far it
+// came.
+u128 search_further(Job& job, WideRange rest, const Pattern& pattern, FunctionRef<u64()> missing,
+                    FunctionRef<void(Range step)> sieve);
 
 // Throws ErrorKind::not_found for a listing whose range has only so many.
 [[noreturn]] void refuse_too_few(u64 found, const wide::Listing& listing);

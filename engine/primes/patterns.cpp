@@ -4,6 +4,7 @@
 #include "base/number.hpp"
 #include "base/text.hpp"
 #include "primes/sieve_run.hpp"
+#include "sieve/patterns/densest.hpp"
 #include "sievekit/wide.hpp"
 
 namespace sievekit {
@@ -22,15 +23,10 @@ Pattern::Pattern(std::vector<u64> offsets) {
 }
 
 Pattern Pattern::tuplet(size_t members) {
-  static const std::vector<std::vector<u64>> densest{
-      {0, 2}, {0, 2, 6}, {0, 4, 6}, {0, 2, 6, 8}, {0, 2, 6, 8, 12}, {0, 4, 6, 10, 12}, {0, 4, 6, 10, 12, 16}};
+  if (members < 2 || members > kMaxMembers)
+    reject("a tuplet has 2 to {} members, not {}", kMaxMembers, members);
   Pattern pattern;
-  pattern.shapes_ = densest;
-  std::erase_if(pattern.shapes_, [&](const auto& shape) { return shape.size() != members; });
-  if (pattern.shapes_.empty()) {
-    reject("a tuplet has 2 to 6 members, not {}{}", members,
-           members > 6 ? "; a longer one is a pattern of offsets" : "");
-  }
+  pattern.shapes_ = densest_shapes(members);
   return pattern;
 }
 
@@ -76,6 +72,14 @@ Pattern Pattern::congruent(Whole residue, Whole modulus) const {
   Pattern pattern = *this;
   pattern.modulus_ = modulus;
   pattern.residue_ = residue % modulus;
+  return pattern;
+}
+
+Pattern Pattern::consecutive() const {
+  if (has_forms())
+    reject("only the members of a tuplet or of a pattern of offsets can be consecutive, not forms");
+  Pattern pattern = *this;
+  pattern.is_consecutive_ = members() > 1;
   return pattern;
 }
 

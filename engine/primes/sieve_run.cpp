@@ -9,18 +9,24 @@
 namespace sievekit::detail::inline primes_layer {
 
 u64 SieveTask::count() const {
-  if (filter == nullptr) return sieve.count(*this);
-  return count_filtered(kernels, frame, segment(), *filter);
+  if (filter != nullptr) return count_filtered(kernels, frame, segment(), *filter);
+  if (consecutive == nullptr) return sieve.count(*this);
+  u64 members = 0;
+  read([&](std::span<const u64> run) { members += run.size(); });
+  return members / consecutive->members();
 }
 
 void SieveTask::read(NumbersVisitor visit) const {
-  if (filter == nullptr) return sieve.read(*this, visit);
-  filter_matches(kernels, frame, segment(), *filter, visit);
+  if (filter != nullptr) return filter_matches(kernels, frame, segment(), *filter, visit);
+  if (consecutive == nullptr) return sieve.read(*this, visit);
+  sieve.read(*this,
+             [&](std::span<const u64> run) { visit_consecutive(frame, consecutive->members(), run, visit); });
 }
 
 SieveRun::SieveRun(Job& job, Query query)
     : job_(job), variant_(variant_named(job.algorithm())), query_(std::move(query)) {
   if (query_.pattern != nullptr && is_every_prime(*query_.pattern)) query_.pattern = nullptr;
+  if (query_.is_consecutive()) query_.request = MatchRequest();
   query_.frame = job.frame();
   plan();
 }
@@ -45,6 +51,12 @@ void SieveRun::aim_at(Range range) {
 
 unsigned SieveRun::workers() const {
   return plan_.empty() ? 1 : std::ranges::max_element(plan_, {}, &Stage::workers)->workers;
+}
+
+double SieveRun::likely_seconds() const {
+  double nanoseconds = 0;
+  for (const Stage& stage : plan_) nanoseconds += stage.likely_nanoseconds() / stage.workers;
+  return nanoseconds / 1e9;
 }
 
 bool SieveRun::run(FunctionRef<void(const SieveTask&)> visit, const Consumer* consumer) {
@@ -73,7 +85,8 @@ bool run_sieve_plan(Job& job, const Variant& variant, const Query& query, const 
              stage.thinned,
              sieve->plane_counter(),
              query.frame,
-             stage.filtered ? query.pattern : nullptr});
+             stage.filtered ? query.pattern : nullptr,
+             query.is_consecutive() ? query.pattern : nullptr});
     };
     if (!execute(job, stage, run_task, consumer)) return false;
     sieve->free_buffers();
@@ -100,20 +113,29 @@ void run_for_reader(Job& job, Query query, u64 lead_last, FunctionRef<void(Sieve
 }
 
 void visit_in_order(Job& job, Range range, const Pattern* pattern, NumbersVisitor visit) {
+  visit_segments(job, range, pattern, [&](std::span<const u64> members, u64 /*last_first*/) {
+    if (!members.empty()) visit(members);
+    return true;
+  });
+}
+
+void visit_segments(Job& job, Range range, const Pattern* pattern, SegmentVisitor visit) {
+  struct Slot {
+    Appender<u64> members;
+    u64 last_first = 0;
+  };
   const auto bytes = [&](Range part) {
     return saturating_mul(likely_matches(job.frame().numbers(part), pattern),
                           sizeof(u64) * (pattern != nullptr ? pattern->members() : 1));
   };
   SieveRun(job, {.range = range, .pattern = pattern, .starts_small = true, .result_bytes = bytes})
-      .in_order<Appender<u64>>(
-          [](const SieveTask& task, Appender<u64>& slot) {
-            slot.clear();
-            task.read([&](std::span<const u64> run) { slot.append(run); });
+      .in_order<Slot>(
+          [](const SieveTask& task, Slot& slot) {
+            slot.members.clear();
+            slot.last_first = task.numbers.last;
+            task.read([&](std::span<const u64> run) { slot.members.append(run); });
           },
-          [&](const Appender<u64>& slot) {
-            if (slot.size() != 0) visit(slot.span());
-            return true;
-          });
+          [&](const Slot& slot) { return visit(slot.members.span(), slot.last_first); });
 }
 
 u128 largest_member(const Pattern& pattern, u128 stop, u128 limit) {

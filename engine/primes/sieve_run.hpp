@@ -19,10 +19,11 @@ struct SieveTask : SegmentTask {
   bool thinned;          // as in SieveStage
   PlaneCounter* planes;  // null unless the stage counts classes
   Frame frame;
-  const Pattern* filter;  // null if the sieve gives just what was asked for
+  const Pattern* filter;       // null if the sieve gives the pattern's matches
+  const Pattern* consecutive;  // null unless those must then be checked for primes between their members
 
   // Call one of these, once. segment() needs a query without a pattern, and count() a CountRequest.
-  [[nodiscard]] Segment segment() const { return sieve.segment(*this); }
+  [[nodiscard]] Segment segment() const { return sieve.as_bitmap_sieve()->segment(*this); }
   [[nodiscard]] u64 count() const;
   void read(NumbersVisitor visit) const;  // runs of whole matches, as Progression::member_offset has them
 };
@@ -42,6 +43,7 @@ class SieveRun {
   void aim_at(Range range);
 
   [[nodiscard]] unsigned workers() const;
+  [[nodiscard]] double likely_seconds() const;
 
   // Visits every task, from many workers at once.
   void for_each(FunctionRef<void(const SieveTask&)> visit) { run(visit, nullptr); }
@@ -71,6 +73,11 @@ void run_for_reader(Job& job, Query query, u64 lead_last, FunctionRef<void(Sieve
 
 // A null pattern is every prime.
 void visit_in_order(Job& job, Range range, const Pattern* pattern, NumbersVisitor visit);
+
+// The same a segment at a time, with the last number at which a match of it could begin. It may have none. The
+// visitor returns false to stop.
+using SegmentVisitor = FunctionRef<bool(std::span<const u64> members, u64 last_first)>;
+void visit_segments(Job& job, Range range, const Pattern* pattern, SegmentVisitor visit);
 
 // A bound on the members of the matches in a range that ends at `stop`. Rejects forms that would pass `limit`.
 u128 largest_member(const Pattern& pattern, u128 stop, u128 limit = kMax128);

@@ -12,7 +12,7 @@ namespace sievekit::detail::inline sieve_layer {
 
 // Adapts a classic program. `Table(job, n)` runs it, and `Table::bytes(n)` is its memory.
 template <class Table>
-class ClassicSieve final : public Sieve {
+class ClassicSieve final : public BitmapSieve {
  public:
   static SievePlan plan(const Query& query, const Resources& machine) {
     const u64 width = 30 * std::min<u64>(machine.tuning.block_bytes, kSegmentBytes);
@@ -24,7 +24,7 @@ class ClassicSieve final : public Sieve {
   }
 
   ClassicSieve(Job& job, const Query& /*query*/, const SieveStage& stage)
-      : Sieve(job), table_(job, stage.range.last) {}
+      : BitmapSieve(job), table_(job, stage.range.last) {}
 
   Segment segment(const SegmentTask& task) override {
     const Segment segment = Segment::blank(task.range, bits_.room(kSegmentBytes));

@@ -6,8 +6,8 @@ namespace sievekit::detail::inline sieve_layer {
 
 std::span<const Variant> variants() {
   static const std::array all{kCheapestSieve,         kEratosthenesBaseline, kEratosthenesBitset,
-                              kEratosthenesSegmented, kEratosthenesBlocked,  kLinearBaseline,
-                              kLinearSegmented,       kLinearBlocked};
+                              kEratosthenesSegmented, kEratosthenesBlocked,  kPatternSearch,
+                              kLinearBaseline,        kLinearSegmented,      kLinearBlocked};
   return all;
 }
 

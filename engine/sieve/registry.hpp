@@ -6,7 +6,7 @@
 namespace sievekit::detail::inline sieve_layer {
 
 extern const Variant kCheapestSieve, kEratosthenesBaseline, kEratosthenesBitset, kEratosthenesSegmented,
-    kEratosthenesBlocked, kLinearBaseline, kLinearSegmented, kLinearBlocked;
+    kEratosthenesBlocked, kPatternSearch, kLinearBaseline, kLinearSegmented, kLinearBlocked;
 
 std::span<const Variant> variants();
 

@@ -6,11 +6,13 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <variant>
 
 #include "base/frame.hpp"
 #include "parallel/executor.hpp"
 #include "sieve/eratosthenes/blocking.hpp"
+#include "sieve/patterns/search_layout.hpp"
 #include "sieve/segment.hpp"
 #include "sievekit/patterns.hpp"
 
@@ -61,6 +63,7 @@ struct Query {
   }
   [[nodiscard]] bool only_counts() const { return request_as<CountRequest>() != nullptr; }
 
+  [[nodiscard]] bool is_consecutive() const { return pattern != nullptr && pattern->is_consecutive(); }
   [[nodiscard]] u64 span() const { return pattern != nullptr ? pattern->span() : 0; }
 
   // Where the first members lie.
@@ -78,6 +81,7 @@ struct SieveStage : Stage {
   bool thinned = false;         // the segments lack some primes, as a GapRequest allows
   bool counts_classes = false;  // its Sieve has a PlaneCounter; otherwise they must be found from the matches
   Blocking blocking{};          // for the blocked sieve
+  std::optional<SearchLayout> search{};  // for the pattern search, in its place
 };
 
 using SievePlan = std::vector<SieveStage>;
@@ -107,6 +111,8 @@ class PlaneCounter {
   ~PlaneCounter() = default;
 };
 
+class BitmapSieve;
+
 class Sieve {
  public:
   explicit Sieve(Job& job) : job_(job) {}
@@ -117,14 +123,12 @@ class Sieve {
   // Runs a task of any phase but the last.
   virtual void prepare(const Task& /*task*/) {}
 
-  // The primes of a segment, valid until the worker's next task.
-  virtual Segment segment(const SegmentTask& task) = 0;
-
   // The matches, or all primes if the stage is filtered: their number, or their members in ascending runs.
-  virtual u64 count(const SegmentTask& task) { return segment(task).count(job_.kernels()); }
-  virtual void read(const SegmentTask& task, NumbersVisitor visit) {
-    segment(task).visit(job_.kernels(), visit);
-  }
+  virtual u64 count(const SegmentTask& task) = 0;
+  virtual void read(const SegmentTask& task, NumbersVisitor visit) = 0;
+
+  // Null for the pattern search, which is planned only for a pattern's own terms.
+  virtual BitmapSieve* as_bitmap_sieve() { return nullptr; }
 
   // After the last task: see free_on_workers.
   virtual void free_buffers() {}
@@ -134,6 +138,20 @@ class Sieve {
 
  protected:
   Job& job_;
+};
+
+class BitmapSieve : public Sieve {
+ public:
+  using Sieve::Sieve;
+
+  // The primes of a segment, valid until the worker's next task.
+  virtual Segment segment(const SegmentTask& task) = 0;
+
+  u64 count(const SegmentTask& task) override { return segment(task).count(job_.kernels()); }
+  void read(const SegmentTask& task, NumbersVisitor visit) override {
+    segment(task).visit(job_.kernels(), visit);
+  }
+  BitmapSieve* as_bitmap_sieve() final { return this; }
 };
 
 struct Variant {

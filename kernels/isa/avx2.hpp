@@ -121,6 +121,8 @@ struct Avx2 : Avx2Tallies, loops::PlainBits {
 
   SIEVEKIT_AVX2 static bool any(const Halves* v) { return _mm256_movemask_epi8(load(v)) != 0; }
 
+  SIEVEKIT_AVX2 static bool has_bits(const Vector* v) { return _mm256_testz_si256(load(v), load(v)) == 0; }
+
   SIEVEKIT_AVX2 static void flush(const u32* buffer, u32* bucket) {
 #pragma GCC unroll 8
     for (size_t i = 0; i < kWriteBufferEntries; i += 8)

@@ -143,6 +143,10 @@ struct Vbmi2 : Avx512 {
     return out;
   }
 
+  SIEVEKIT_VBMI2 static bool has_bits(const loops::U32x16* v) {
+    return _mm512_cmpeq_epi32_mask(_mm512_loadu_si512(v), _mm512_setzero_si512()) != 0xFFFF;
+  }
+
   static constexpr size_t kWidened = 8;
   SIEVEKIT_VBMI2 static void widen(const u16* offsets, u64 origin, u64* out) {
     _mm512_storeu_si512(out, _mm512_add_epi64(_mm512_cvtepu16_epi64(load4(offsets)),
@@ -262,12 +266,17 @@ const Kernels& avx512vbmi2_kernels() {
     table.format_lines = Vbmi2::entry<loops::format_lines<Vbmi2>>;
     table.list_multiples = Vbmi2::entry<loops::list_multiples<Vbmi2>>;
     table.cross_off_products = Vbmi2::entry<loops::cross_off_products<Vbmi2>>;
+    table.sieve_strips = Vbmi2::entry<loops::sieve_strips<Vbmi2, loops::U32x16>>;
     table.tables = loops::kTableKernels<Vbmi2, functions::All>.data();
     table.or_windows = Vbmi2::entry<loops::or_windows<loops::U32x16>>;
     table.rank_words = Vbmi2::rank_words;
     table.sum_ranks = Vbmi2::entry<loops::sum_ranks>;
     table.sum_signed_ranks = Vbmi2::entry<loops::sum_signed_ranks>;
     table.keep_primes = Vbmi2::entry<loops::keep_primes<loops::VectorLadders<Vbmi2, IfmaModulus<u64>>>>;
+    table.keep_probable_primes =
+        Vbmi2::entry<loops::keep_probable_primes<u64, loops::VectorLadders<Vbmi2, IfmaModulus<u64>>>>;
+    table.keep_wide_probable_primes = Vbmi2::entry<
+        loops::keep_probable_primes<u128, loops::VectorLadders<Vbmi2, IfmaModulus<u128>>, LimbLadders<5>>>;
     table.keep_wide_primes =
         Vbmi2::entry<loops::keep_wide_primes<loops::VectorLadders<Vbmi2, IfmaModulus<u128>>, LimbLadders<5>>>;
     return table;

@@ -87,6 +87,10 @@ struct Portable : loops::PlainBits {
     return (words[0] | words[1]) != 0;
   }
 
+  [[gnu::always_inline]] static bool has_bits(const Vector* v) {
+    return any(reinterpret_cast<const Halves*>(v));
+  }
+
   static void flush(const u32* buffer, u32* bucket) {
     std::memcpy(bucket, buffer, kWriteBufferEntries * sizeof(u32));
   }

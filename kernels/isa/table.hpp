@@ -14,6 +14,7 @@
 #include "kernels/sieve/leaves.hpp"
 #include "kernels/sieve/presieve.hpp"
 #include "kernels/sieve/products.hpp"
+#include "kernels/sieve/strips.hpp"
 #include "kernels/tables/loops.hpp"
 #include "kernels/tables/quotients.hpp"
 #include "kernels/text/decimal.hpp"
@@ -40,6 +41,8 @@ static constexpr Kernels make_table(const char* name) {
       .empty_bucket = Set::template entry<empty_bucket<Set>>,
       .find_runs = Set::template entry<find_runs>,
       .cross_off_products = Set::template entry<cross_off_products<Set>>,
+      .sieve_strips = Set::template entry<sieve_strips<Set, Vector>>,
+      .list_survivors = Set::template entry<list_survivors>,
       .tables = kTableKernels<Set, functions::All>.data(),
       .sum_bytes = Set::template entry<sum_bytes>,
       .sum_words = Set::template entry<sum_words>,
@@ -56,6 +59,8 @@ static constexpr Kernels make_table(const char* name) {
       .tally_words = Set::tally_words,
       .keep_primes = Set::template entry<keep_primes<>>,
       .keep_wide_primes = Set::template entry<keep_wide_primes<>>,
+      .keep_probable_primes = Set::template entry<keep_probable_primes<u64>>,
+      .keep_wide_probable_primes = Set::template entry<keep_probable_primes<u128>>,
       .run_curves = Set::template entry<run_curves<u64>>,
       .run_wide_curves = Set::template entry<run_curves<u128>>,
   };

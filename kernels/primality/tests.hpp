@@ -17,7 +17,27 @@
 
 namespace sievekit::detail::loops {
 
-enum class Test { base_two, other_bases, lucas };
+//
+// Where nearly every candidate that passes is dropped later anyway, Fermat's test can go before all these.
+enum class Test { fermat, base_two, other_bases, lucas };
+
+// Is 2^(n - 1) = 1? Unlike a strong test, this has no loop whose length varies.
+template <class Ladders, size_t kLanes = Ladders::kPowerLanes, class Word = typename Ladders::Word>
+SIEVEKIT_LOOP std::array<bool, kLanes> fermat_tests(const Word* n) {
+  std::array<Montgomery<Word>, kLanes> m;
+  std::array<Word, kLanes> half;
+  Word any = 0;
+  for (size_t i = 0; i < kLanes; ++i) {
+    m[i] = Montgomery<Word>::of(n[i]);
+    half[i] = n[i] / 2;
+    any |= half[i];
+  }
+  std::array<Word, kLanes> root;  // of 2^(n - 1), which for a prime is 1 or -1
+  Ladders::power(m.data(), half.data(), bit_length(any), 2, root.data());
+  std::array<bool, kLanes> passed;
+  for (size_t i = 0; i < kLanes; ++i) passed[i] = (root[i] == m[i].one) | (root[i] == n[i] - m[i].one);
+  return passed;
+}
 
 // With n - 1 = d * 2^s: is base^d = 1, or base^(d * 2^r) = -1 for some r < s, for each of the bases?
 template <class Ladders, size_t kLanes = Ladders::kPowerLanes, class Word = typename Ladders::Word>
@@ -87,6 +107,8 @@ SIEVEKIT_LOOP void keep_passing(std::span<Word> numbers, size_t& read, size_t& k
     std::array<bool, kLanes> passed;
     if constexpr (kTest == Test::lucas) {
       passed = extra_strong_lucas<Ladders>(&numbers[read]);
+    } else if constexpr (kTest == Test::fermat) {
+      passed = fermat_tests<Ladders>(&numbers[read]);
     } else {
       const std::span<const u32> bases(kBases);
       passed =
@@ -109,6 +131,11 @@ SIEVEKIT_LOOP std::span<Word> passing(std::span<Word> numbers) {
   keep_passing<kTest, ScalarLadders<Word, 4, 2>>(numbers, read, kept);
   keep_passing<kTest, ScalarLadders<Word, 1, 1>>(numbers, read, kept);
   return numbers.first(kept);
+}
+
+template <class Word, class... VectorLadders>
+SIEVEKIT_LOOP size_t keep_probable_primes(std::span<Word> candidates) {
+  return passing<Test::fermat, VectorLadders...>(candidates).size();
 }
 
 template <class... VectorLadders>

@@ -21,6 +21,7 @@ SECTIONS: dict[str, Callable[[Rig], str]] = {
     "machine": commands.machine,
     "primesieve": commands.against_primesieve,
     "primecount": commands.against_primecount,
+    "search": commands.searches,
     "gp": commands.against_gp,
     "classic": commands.against_classics,
     "scaling": scaling.threads,

@@ -45,6 +45,14 @@ def against_primecount(rig: Rig) -> str:
     return table("Job | sievekit, s | primecount, s | Ratio", rows)
 
 
+def searches(rig: Rig) -> str:
+    rows = []
+    for job, width in workloads("search"):
+        alone, together = map(median, rig.in_turn([f"sievekit {job} -t 1", f"sievekit {job}"]))
+        rows.append([f"`{job}`", alone, f"{float(width) / alone:.1e}".replace("e+", "e"), alone / together])
+    return table("Job | One thread, s | Numbers a second | Speed-up on all threads", rows)
+
+
 def against_gp(rig: Rig) -> str:
     rows = []
     for job, program in workloads("gp"):

@@ -18,7 +18,7 @@ ROWS = [
 ]
 
 
-SLOW = re.compile(r"1e10|--dist 1e9|2\^64-1e8|nth 1e8|pi 1e13|21529|nth 1e11|763622|period \.16$")
+SLOW = re.compile(r"1e10|--dist 1e9|2\^64-1e8|nth 1e8|pi 1e13|21529|nth 1e11|763622|2e10 -|tuplet 12|period \.16$")
 CASES = [pytest.param(*row, id=row[0], marks=[pytest.mark.slow] if SLOW.search(row[0]) else []) for row in ROWS]
 
 

@@ -28,7 +28,7 @@ def plan_of(sievekit, arguments):
 )
 def test_a_job_of_hours_is_planned_at_once(sievekit, arguments):
     plan = plan_of(sievekit, f"{arguments} -t 16 --memory 8G")
-    assert plan.keys() == {"method", "threads", "tasks", "memory_bytes"}
+    assert plan.keys() - {"expected_matches", "seconds"} == {"method", "threads", "tasks", "memory_bytes"}
     assert plan["threads"] == 16
     assert int(plan["tasks"]) > 16
     assert 0 < plan["memory_bytes"] <= 8 << 30

@@ -2,6 +2,7 @@
 #include "io/rows/row_writer.hpp"
 
 #include <filesystem>
+#include <thread>
 
 #include "parallel/executor.hpp"
 #include "support/support.hpp"
@@ -53,6 +54,37 @@ TEST_P(Writer, GoesOnFromItsLastSummary) {
   EXPECT_EQ(add_sums(resumed(), 120'000), 50'001U);
   EXPECT_EQ(add_sums(resumed(), kRows), 120'001U);
   EXPECT_TRUE(folder.read(name()) == unbroken());
+}
+
+TEST(Batches, KeepTheirProgressWithoutRows) {
+  const Scratch folder;
+  const Options options;
+  // Task i covers up to 100 i, and only the first and the last have a row. Returns the first task that it ran.
+  const auto write = [&](const std::string& name, bool is_killed) {
+    Job job(options);
+    RowWriter writer = open_sums({.path = folder.path(name), .resume = true});
+    const u64 first = ceil_div(writer.rest({0, 300}).first, 100);
+    const Stage stage{.phases = {{"search", (is_killed ? 3 : 4) - first}}};
+    writer.write(StageTasks{job, stage}, [&](const Task& task, RowWriter::Batch& batch) {
+      const u64 number = first + task.index;
+      if (is_killed && number == 2) std::this_thread::sleep_for(std::chrono::milliseconds(2100));
+      batch.covered = 100 * number;
+      batch.rows = number % 3 == 0 ? 1 : 0;
+      if (batch.rows != 0) writer.format().append(batch.bytes, 1, std::array{WideSum(number), WideSum(number)});
+    });
+    if (!is_killed) writer.finish();
+    return first;
+  };
+  for (const std::string name : {"rows.json", "rows.csv.gz"}) {
+    try {
+      write("whole-" + name, false);
+    } catch (const Error& error) {
+      GTEST_SKIP() << error.what();  // the build has no compression
+    }
+    write(name, true);
+    EXPECT_EQ(write(name, false), 3U) << name;
+    EXPECT_TRUE(folder.read(name) == folder.read("whole-" + name)) << name;
+  }
 }
 
 TEST_P(Writer, TakesNoSummaryWhoseRowsAreLost) {

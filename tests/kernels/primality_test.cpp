@@ -124,6 +124,14 @@ TEST_P(KernelTest, KeepsExactlyThePrimes) {
   std::vector<u64> expected;
   std::ranges::copy_if(candidates, std::back_inserter(expected), oracle_is_prime);
   for (u64 n : std::span(candidates).first(18)) EXPECT_EQ(kernels().keep_primes({&n, 1}), 0U) << n;
+  std::vector<u128> wide(candidates.begin(), candidates.end());
+  wide.resize(kernels().keep_wide_probable_primes(wide));
+  std::vector<u64> probable = candidates;
+  probable.resize(kernels().keep_probable_primes(probable));
+  EXPECT_TRUE(std::ranges::equal(wide, probable));
+  EXPECT_LT(probable.size(), expected.size() + 400);  // the pseudoprimes above
+  std::erase_if(probable, [](u64 n) { return !oracle_is_prime(n); });
+  EXPECT_EQ(probable, expected);
   candidates.resize(kernels().keep_primes(candidates));
   EXPECT_EQ(candidates, expected);
 }

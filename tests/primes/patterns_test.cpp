@@ -271,7 +271,7 @@ TEST(Patterns, KnownCounts) {
 TEST(Patterns, BadOnesAreRejected) {
   EXPECT_TRUE(fails(ErrorKind::invalid_argument, "first offset", [] { Pattern({2, 4}); }));
   EXPECT_TRUE(fails(ErrorKind::invalid_argument, "ascend", [] { Pattern({0, 4, 4}); }));
-  EXPECT_TRUE(fails(ErrorKind::invalid_argument, "2 to 6", [] { Pattern::tuplet(7); }));
+  EXPECT_TRUE(fails(ErrorKind::invalid_argument, "2 to 32", [] { Pattern::tuplet(33); }));
   EXPECT_TRUE(
       fails(ErrorKind::invalid_argument, "modulus", [] { static_cast<void>(Pattern().congruent(0, 0)); }));
 }

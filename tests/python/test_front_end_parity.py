@@ -21,6 +21,8 @@ count                count                   count_primes           count_primes
 count --tuplet       count                   count_matches          count_tuplets
 count --pattern      Selection               Pattern                pattern_new
 count --forms        Selection               with_forms             pattern_new_forms
+count --consecutive  Selection               consecutive            pattern_set_consecutive
+list --dry-run       forecast                forecast_matches       wide_forecast_matches
 count --mod          count_by_residue        count_by_residue       count_by_residue
 count --residue      Selection               congruent              pattern_set_class
 count --every        count_every             count_every            for_each_running_total
@@ -101,7 +103,10 @@ def offered(prefix=""):
 
 def test_no_front_end_falls_behind():
     assert offered() == {word for row in ROWS for word in re.split(r" (?=--)", row[0])}
-    cpp, c = "".join(path.read_text() for path in HEADERS.glob("*.hpp")), (HEADERS / "sievekit.h").read_text()
+    cpp, c = (
+        "".join(path.read_text() for path in HEADERS.glob("*.hpp")),
+        "".join(path.read_text() for path in HEADERS.glob("*.h")),
+    )
     for _, in_python, in_cpp, in_c in ROWS:
         assert operator.attrgetter(in_python)(sievekit)
         assert re.search(rf"\b{in_cpp}(\(| [{{=])", cpp), in_cpp

@@ -198,3 +198,20 @@ def test_games():
 def test_refusals(error, words, call):
     with pytest.raises(error, match=words):
         call()
+
+
+def test_a_search_goes_on_beyond_64_bits():
+    wanted = [n for n in range(1, 90 << 62, 1 << 62) if sievekit.is_prime(n)]
+    assert sievekit.first_primes(len(wanted), mod=2**62, residue=1).tolist() == wanted and len(wanted) >= 3
+    assert sievekit.first_primes(1, pattern=[0, 6, 12, 18], consecutive=True).tolist() == [[251, 257, 263, 269]]
+    assert sievekit.sum_primes(1e6, tuplet=2) == 3712175155
+    with pytest.raises(ValueError, match="consecutive goes with"):
+        sievekit.count(100, consecutive=True)
+
+
+def test_nth_broadcasts_its_starts():
+    steps, starts = np.array([[1], [3], [500]]), np.array([10**12, 10**12 + 39, 5000, 2**64 - 10**6], np.uint64)
+    for side in ("after", "before"):
+        one_by_one = [[sievekit.nth(int(n), **{side: int(x)}) for x in starts] for n in steps.flat]
+        assert sievekit.nth(steps, **{side: starts}).tolist() == one_by_one
+    assert sievekit.nth([1, 2], after=2**64 - 60).tolist() == [2**64 - 59, 2**64 + 13]

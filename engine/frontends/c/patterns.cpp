@@ -28,6 +28,13 @@ sievekit_status sievekit_pattern_set_class(sievekit_pattern* pattern, u64 residu
   });
 }
 
+sievekit_status sievekit_pattern_set_consecutive(sievekit_pattern* pattern) {
+  return guarded([&] {
+    Pattern& own = required(pattern, "pattern").pattern;
+    own = own.consecutive();
+  });
+}
+
 size_t sievekit_pattern_members(const sievekit_pattern* pattern) {
   return pattern == nullptr ? 1 : pattern->pattern.members();
 }
@@ -83,6 +90,25 @@ sievekit_status sievekit_wide_for_each_match_block(const sievekit_pattern* patte
   return guarded([&] {
     wide::for_each_match_block(pattern_of(pattern), join(start), join(stop), offset_visitor(visit, context),
                                options_of(options));
+  });
+}
+
+sievekit_status sievekit_wide_for_first_matches(const sievekit_pattern* pattern, u64 n, sievekit_uint128 start,
+                                                sievekit_offset_visitor visit, void* context,
+                                                const sievekit_options* options) {
+  return guarded([&] {
+    wide::for_each_match_block({.start = join(start), .pattern = pattern_of(pattern), .count = n},
+                               offset_visitor(visit, context), options_of(options));
+  });
+}
+
+sievekit_status sievekit_wide_forecast_matches(const sievekit_pattern* pattern, sievekit_uint128 start,
+                                               sievekit_uint128 stop, sievekit_forecast* forecast,
+                                               const sievekit_options* options) {
+  return answer(forecast, "forecast", [&] {
+    const Forecast found =
+        wide::forecast_matches({join(start), join(stop), pattern_of(pattern)}, options_of(options));
+    return sievekit_forecast{found.matches, found.seconds, found.forbidding_prime};
   });
 }
 

@@ -156,6 +156,16 @@ void Call::hide_rate() {
   options_.progress = progress_reporter(progress_style());
 }
 
+std::optional<Forecast> Call::forecast() const {
+  if (!search_) return std::nullopt;
+  const auto& [listing, machines] = *search_;
+  const bool may_be_sparse = listing.pattern.members() > 1 || (listing.count && listing.pattern.modulus() > 1);
+  if (!may_be_sparse) return std::nullopt;
+  Forecast found = wide::forecast_matches(listing, options_);
+  found.seconds /= machines;
+  return found;
+}
+
 bool Call::may_take_formula() const {
   const auto is_chosen = [&](const Algorithm& formula) { return formula.name == options_.algorithm; };
   return std::ranges::any_of(formula_algorithms(), is_chosen);

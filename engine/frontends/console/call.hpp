@@ -81,6 +81,10 @@ class Call {
   [[nodiscard]] bool may_take_formula() const;
 
   // For work that is not counted in numbers or heaps.
+  // For a job that looks for these matches, on so many machines: a dry run then says what to expect of it.
+  void searches_for(const wide::Listing& listing, unsigned machines = 1) { search_ = {listing, machines}; }
+  [[nodiscard]] std::optional<Forecast> forecast() const;
+
   void hide_rate();
 
   // Reports a fault after which the command goes on. It then ends with that fault's status.
@@ -103,6 +107,7 @@ class Call {
   }
 
  private:
+  std::optional<std::pair<wide::Listing, unsigned>> search_;
   template <class Word>
   std::vector<Word> parsed_operands(size_t least, size_t most, size_t skipped,
                                     Word (*parse)(std::string_view)) const;

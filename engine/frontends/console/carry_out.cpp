@@ -7,19 +7,38 @@ namespace sievekit::cli {
 
 using namespace detail;
 
+namespace {
+
+void print_forecast(const Forecast& forecast) {
+  if (forecast.forbidding_prime != 0)
+    return print(
+        formatted("matches  next to none: the pattern is not admissible, since {} always divides a member\n",
+                  forecast.forbidding_prime));
+  const std::string matches =
+      forecast.matches < 10 ? formatted("{:.2g}", forecast.matches) : formatted("{:.0f}", forecast.matches);
+  print(formatted("matches  about {}\ntime     about {}\n", matches, duration_text(forecast.seconds)));
+}
+
+}  // namespace
+
 void print_plan(const Call& call, const Plan& plan) {
   const std::string method = plan.methods.empty() ? "nothing to sieve" : joined(plan.methods, ", then ");
+  const std::optional<Forecast> forecast = call.forecast();
   if (call.has("--json")) {
     Json json{{"method", method},
               {"threads", plan.threads},
               {"tasks", plan.tasks},
               {"memory_bytes", plan.memory_bytes}};
     if (plan.file_bytes) json["file_bytes"] = *plan.file_bytes;
+    if (forecast) json.update({{"expected_matches", forecast->matches}, {"seconds", forecast->seconds}});
+    if (forecast && forecast->forbidding_prime != 0)
+      json["forbidding_prime"] = json_number(forecast->forbidding_prime);
     return print(json_text(json) + "\n");
   }
   print(formatted("method   {}\nthreads  {}\ntasks    {}\nmemory   {}\n", method, plan.threads, plan.tasks,
                   size_text(plan.memory_bytes)));
   if (plan.file_bytes) print(formatted("file     {}\n", size_text(*plan.file_bytes)));
+  if (forecast) print_forecast(*forecast);
 }
 
 void carry_out(const Call& call, const Plan& plan, FunctionRef<void(Report&)> run, Results results) {

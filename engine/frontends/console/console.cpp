@@ -36,14 +36,6 @@ void on_signal(Signal signal) {
   if (!can_wait || noted_signal.exchange(signal) != Signal{}) clear_and_end(signal);
 }
 
-std::string duration_text(double seconds) {
-  const u64 whole = saturating_cast(seconds + 1);
-  if (whole < 100) return whole == 1 ? "1 second" : formatted("{} seconds", whole);
-  if (whole < 6000) return formatted("{} minutes", ceil_div(whole, 60));
-  if (whole < 200'000) return formatted("{} hours", ceil_div(whole, 3600));
-  return formatted("{} days", ceil_div(whole, 86400));
-}
-
 std::string rate_text(double rate, const char* unit) {
   constexpr std::array kWords{"", "thousand ", "million ", "billion ", "trillion "};
   size_t thousands = 0;
@@ -87,6 +79,15 @@ void end_if_interrupted() {
 
 void clear_progress() {
   if (progress_shown.exchange(false)) platform::erase_terminal_line();
+}
+
+std::string duration_text(double seconds) {
+  const u64 whole = saturating_cast(seconds + 1);
+  if (whole < 100) return whole == 1 ? "1 second" : formatted("{} seconds", whole);
+  if (whole < 6000) return formatted("{} minutes", ceil_div(whole, 60));
+  if (whole < 200'000) return formatted("{} hours", ceil_div(whole, 3600));
+  const double years = seconds / (365.25 * 86400);
+  return years < 2 ? formatted("{} days", ceil_div(whole, 86400)) : formatted("{:.3g} years", years);
 }
 
 void print(std::string_view bytes) {

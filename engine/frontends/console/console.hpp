@@ -22,6 +22,9 @@ void print(std::string_view bytes);
 // Checks the last thing that can fail: some file systems report a full disk only on close.
 void close_output();
 
+// Rounded up, in a unit that suits it.
+std::string duration_text(double seconds);
+
 // A line on standard error.
 void tell(std::string_view line);
 

@@ -7,13 +7,15 @@
 namespace sievekit::cli {
 
 std::vector<Flag> pattern_flags(std::initializer_list<Flag> more) {
-  std::vector<Flag> flags{kDistFlag,
-                          kDryRunFlag,
-                          {"--tuplet", "K", "Prime K-tuplets, for K from 2 (twins) to 6"},
-                          {"--pattern", "OFFSETS", "Primes at these offsets, such as 0,2,6 (up to 32)"},
-                          {"--forms", "FORMS", "Primes n for which each form is prime too, such as 2n+1,4n+3"},
-                          {"--mod", "Q", "Only primes, or first members, that are A modulo Q"},
-                          {"--residue", "A", "Goes with --mod; without it, count gives every class"}};
+  std::vector<Flag> flags{
+      kDistFlag,
+      kDryRunFlag,
+      {"--tuplet", "K", "Prime K-tuplets, for K from 2 (twins) to 32"},
+      {"--pattern", "OFFSETS", "Primes at these offsets, such as 0,2,6 (up to 32)"},
+      {"--consecutive", nullptr, "Only the matches with no other prime between their members"},
+      {"--forms", "FORMS", "Primes n for which each form is prime too, such as 2n+1,4n+3"},
+      {"--mod", "Q", "Only primes, or first members, that are A modulo Q"},
+      {"--residue", "A", "Goes with --mod; without it, count gives every class"}};
   flags.insert(flags.end(), more);
   return flags;
 }
@@ -24,6 +26,10 @@ Pattern pattern_of(const Call& call, bool all_classes) {
   if (const auto members = call.number("--tuplet")) pattern = Pattern::tuplet(*members);
   if (const auto offsets = call.parsed("--pattern", detail::parse_number_list)) pattern = Pattern(*offsets);
   if (const auto forms = call.parsed("--forms", parse_forms)) pattern = Pattern::with_forms(*forms);
+  if (call.has("--consecutive")) {
+    if (pattern.members() == 1) detail::reject("--consecutive goes with --tuplet or --pattern");
+    pattern = pattern.consecutive();
+  }
   if (all_classes) return pattern;
   if (call.has("--mod") != call.has("--residue"))
     detail::reject("--mod and --residue go together, as in --mod 4 --residue 1");

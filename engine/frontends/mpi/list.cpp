@@ -27,6 +27,7 @@ u64 default_shards(WideRange range) {
 void shared_list(cli::Call& call) {
   const WideRange range = call.wide_range();
   const wide::Listing listing{range.first, range.last, cli::pattern_of(call)};
+  call.searches_for(listing, rank_count());
   const Output output = cli::list_output(call, listing.pattern, range.first);
   if (output.path.empty()) reject("the ranks write files; name them with -o FILE");
   const Form form = listing_form(output, listing.pattern);

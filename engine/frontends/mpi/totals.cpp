@@ -1,5 +1,6 @@
 // The commands whose results come together on rank 0.
 #include "mpi/commands.hpp"
+#include "mpi/world.hpp"
 #include "primes/folds.hpp"
 #include "tables/sums.hpp"
 
@@ -31,11 +32,16 @@ void share_total(const cli::Call& call, const detail::Fold<detail::ColumnSums>& 
 
 void shared_count(cli::Call& call) {
   const wide::Listing listing = cli::listing_of(call, cli::wants_all_classes(call));
+  call.searches_for(listing, rank_count());
   if (!cli::wants_all_classes(call)) return share_total(call, detail::fold_of_count(listing), "count");
   share(call, {detail::fold_of_counts_by_residue(listing, call.number("--mod").value_or(1), call.output())});
 }
 
-void shared_sum(cli::Call& call) { share_total(call, detail::fold_of_sum(cli::listing_of(call)), "sum"); }
+void shared_sum(cli::Call& call) {
+  const wide::Listing listing = cli::listing_of(call);
+  call.searches_for(listing, rank_count());
+  share_total(call, detail::fold_of_sum(listing), "sum");
+}
 
 void shared_table(cli::Call& call) {
   const auto fold = detail::fold_of_table_sums(cli::functions_of(call), cli::table_range_of(call));
@@ -55,9 +61,8 @@ void add_totals(cli::Commands& commands) {
                       "  mpirun -n 4 sievekit-mpi count 1e13 --journal count.chunks --resume\n"
                       "  mpirun -n 4 sievekit-mpi count 1e13 --tuplet 2",
                       shared_count, with_sharing(cli::pattern_flags())});
-  commands.push_back({"sum", "[START] STOP", "Add up the primes in a range, exactly",
-                      "  mpirun -n 4 sievekit-mpi sum 1e12", shared_sum,
-                      with_sharing({cli::kDistFlag, cli::kDryRunFlag})});
+  commands.push_back({"sum", "[START] STOP", "Add up the primes, or the first members of matches, in a range",
+                      "  mpirun -n 4 sievekit-mpi sum 1e12", shared_sum, with_sharing(cli::pattern_flags())});
   commands.push_back(
       {"table", "FUNCTION [START] STOP --sum", "Add up an arithmetic function, exactly",
        "  mpirun -n 4 sievekit-mpi table mu 1e11 --sum", shared_table,

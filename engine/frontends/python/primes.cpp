@@ -11,6 +11,7 @@ size_t fill_array(u64 start, u64 stop, const Array<T>& out, const Options& optio
 }
 
 // The matches' members, or with forms their n alone, less the range's start. Each will take `bytes_each`.
+// A second array has their high words, unless all are 0. Only a search for the first so many goes so far.
 auto match_offsets(const Pattern& pattern, uint128 start, uint128 stop, std::optional<u64> count,
                    u64 bytes_each, const Options& options) {
   const auto share_of = [&](std::span<const u64> offsets) {
@@ -19,12 +20,22 @@ auto match_offsets(const Pattern& pattern, uint128 start, uint128 stop, std::opt
     return detail::share_of_matches({start, stop}, start + offsets.back(), pattern.members());
   };
   GrowingResult found("the matches", bytes_each, share_of);
+  GrowingResult high_words("the matches", sizeof(u64));
+  u64 size = 0;
+  u64 high_size = 0;
   const auto keep = [&](uint128 origin, std::span<const u64> offsets) {
+    size += offsets.size();
+    if (high_size != 0 || origin + offsets.back() - start > UINT64_MAX) {
+      for (; high_size < size - offsets.size(); ++high_size) high_words.append(std::array{u64{0}});
+      for (const u64 offset : offsets)
+        high_words.append(std::array{static_cast<u64>((origin + offset - start) >> 64)});
+      high_size = size;
+    }
     const auto shift = static_cast<u64>(origin - start);
     for (u64& offset : found.append(offsets)) offset += shift;
   };
   unlocked([&] { wide::for_each_match_block({start, stop, pattern, count}, keep, options); });
-  return adopt(found.take());
+  return std::pair(adopt(found.take()), adopt(high_words.take()));
 }
 
 }  // namespace
@@ -42,6 +53,7 @@ void bind_primes(nb::module_& module) {
                     return Pattern::with_forms(forms);
                   })
       .def("largest_member", [](const Pattern& pattern, uint128 stop) { return pattern.largest_member(stop); })
+      .def("consecutive", &Pattern::consecutive)
       .def("span", &Pattern::span)
       .def("members", &Pattern::members);
   module.def("parse_forms", [](const std::string& text) {
@@ -52,6 +64,10 @@ void bind_primes(nb::module_& module) {
 
   module.def("match_offsets", match_offsets, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
              nb::arg());
+  module.def("forecast", [](const Pattern& pattern, uint128 start, uint128 stop, const Options& options) {
+    const Forecast found = wide::forecast_matches({start, stop, pattern}, options);
+    return std::tuple(found.matches, found.seconds, found.forbidding_prime);
+  });
   module.def("matches", [](const Pattern& pattern, u64 start, u64 stop, const Options& options) {
     return adopt(unlocked([&] { return matches(pattern, start, stop, options); }));
   });

@@ -93,4 +93,15 @@ SIEVEKIT_API void write_each_factored(std::span<const std::uint64_t> numbers, Fa
 /// and sums of their ranges add up.
 SIEVEKIT_API Listing shard(const Listing& listing, checked::Whole index, checked::Whole count);
 
+/// What can be said of a search before it begins.
+struct Forecast {
+  /// By the conjecture of Hardy and Littlewood. With a count, it is that, unless the range should have fewer.
+  double matches = 0;
+  double seconds = 0;  ///< By the planner's prices, which can be out by a factor of three.
+  /// 0 for a pattern that is admissible. Otherwise this prime divides a member of every would-be match.
+  std::uint64_t forbidding_prime = 0;
+};
+
+SIEVEKIT_API Forecast forecast_matches(const Listing& listing, const Options& options = {});
+
 }  // namespace sievekit

@@ -38,22 +38,25 @@ class SIEVEKIT_API Pattern {
   /// The offsets start at 0 and ascend.
   explicit Pattern(std::vector<std::uint64_t> offsets);
 
-  /// The densest admissible patterns of 2 to 6 members. Triplets and quintuplets have two shapes.
+  /// All the densest admissible shapes of 2 to 32 members. Triplets have two: 0,2,6 and 0,4,6.
   static Pattern tuplet(std::size_t members);
 
   /// Matches n and each form of it, where all are prime. Such a match belongs to a range if n does. The
-  /// functions
-  /// that return members reject a range in which a form would pass 2^64 - 1.
+  /// functions that return members reject a range in which a form would pass 2^64 - 1.
   static Pattern with_forms(std::span<const LinearForm> forms);
 
   /// The same pattern, for first members congruent to `residue` only. It replaces any earlier congruence.
   [[nodiscard]] Pattern congruent(checked::Whole residue, checked::Whole modulus) const;
 
+  /// The same pattern, for the matches that have no other prime between their members. It must have no forms.
+  [[nodiscard]] Pattern consecutive() const;
+
   [[nodiscard]] std::size_t members() const { return shapes_.front().size(); }
   /// From the first member to the last, which is the same in every shape. It is 0 with forms.
   [[nodiscard]] std::uint64_t span() const { return shapes_.front().back(); }
-  /// The offsets of each of its one or two shapes. With forms they are all 0.
+  /// The offsets of each of its shapes. With forms they are all 0.
   [[nodiscard]] const std::vector<std::vector<std::uint64_t>>& shapes() const { return shapes_; }
+  [[nodiscard]] bool is_consecutive() const { return is_consecutive_; }
   [[nodiscard]] bool has_forms() const { return !forms_.empty(); }
   /// The form of each member, beginning with n itself; none for a pattern of offsets.
   [[nodiscard]] const std::vector<LinearForm>& forms() const { return forms_; }
@@ -67,6 +70,7 @@ class SIEVEKIT_API Pattern {
   std::vector<LinearForm> forms_;
   std::uint64_t modulus_ = 1;
   std::uint64_t residue_ = 0;
+  bool is_consecutive_ = false;
 };
 
 SIEVEKIT_API std::uint64_t count_matches(const Pattern& pattern, checked::Whole start, checked::Limit stop,

@@ -173,6 +173,8 @@ SIEVEKIT_API sievekit_status sievekit_pattern_new_forms(const char* forms, sieve
 /* From now on it matches only first members that are congruent to the residue. */
 SIEVEKIT_API sievekit_status sievekit_pattern_set_class(sievekit_pattern* pattern, uint64_t residue,
                                                         uint64_t modulus);
+/* From now on, only the matches that have no other prime between their members. */
+SIEVEKIT_API sievekit_status sievekit_pattern_set_consecutive(sievekit_pattern* pattern);
 SIEVEKIT_API size_t sievekit_pattern_members(const sievekit_pattern* pattern);
 SIEVEKIT_API void sievekit_pattern_free(sievekit_pattern* pattern);
 

@@ -65,6 +65,24 @@ SIEVEKIT_API sievekit_status sievekit_wide_for_each_match_block(const sievekit_p
                                                                 sievekit_offset_visitor visit, void* context,
                                                                 const sievekit_options* options);
 
+/* The same for the first n matches from `start` on, however far they are. */
+SIEVEKIT_API sievekit_status sievekit_wide_for_first_matches(const sievekit_pattern* pattern, uint64_t n,
+                                                             sievekit_uint128 start,
+                                                             sievekit_offset_visitor visit, void* context,
+                                                             const sievekit_options* options);
+
+/* The matches that Hardy and Littlewood expect, and the time to within a factor of about three. Unless the
+ * pattern is admissible, the prime divides a member of every would-be match; otherwise it is 0. */
+typedef struct sievekit_forecast {
+  double matches;
+  double seconds;
+  uint64_t forbidding_prime;
+} sievekit_forecast;
+SIEVEKIT_API sievekit_status sievekit_wide_forecast_matches(const sievekit_pattern* pattern,
+                                                            sievekit_uint128 start, sievekit_uint128 stop,
+                                                            sievekit_forecast* forecast,
+                                                            const sievekit_options* options);
+
 typedef int (*sievekit_wide_total_visitor)(sievekit_uint128 x, uint64_t residue, sievekit_wide_sum total,
                                            void* context);
 SIEVEKIT_API sievekit_status sievekit_wide_for_each_running_total(

@@ -88,6 +88,7 @@ SIEVEKIT_API void for_each_match_block(const Pattern& pattern, checked::WideWhol
 SIEVEKIT_API void for_each_match_block(const Listing& listing, const OffsetVisitor& visit,
                                        const Options& options = {});
 
+SIEVEKIT_API Forecast forecast_matches(const Listing& listing, const Options& options = {});
 SIEVEKIT_API void write_primes(const Listing& listing, const Output& output, const Options& options = {});
 SIEVEKIT_API Planned<void> plan_write_primes(const Listing& listing, const Output& output,
                                              const Options& options = {});

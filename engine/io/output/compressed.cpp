@@ -1,5 +1,8 @@
 // A frame's journal record tells of the last chunk that ended within the frames so far. A resumed job goes on
 // after that chunk, and drops the bytes that the frames hold already.
+//
+// A rare match's rows may take days to fill a frame. So when a chunk asks for it, the open frame is kept as it
+// is after the last closed one, and a summary says how far it has come.
 #include <utility>
 
 #include "io/output/compressed.hpp"
@@ -13,6 +16,18 @@ namespace {
 
 constexpr u64 kFrameBytes = kMiB;
 
+// That summary's words. The first tells it from a job's own.
+enum OpenFrameWord : size_t {
+  open_mark,
+  closed_frames,
+  rows_so_far,
+  bytes_so_far,
+  open_bytes,
+  open_checksum,
+  open_words
+};
+constexpr u64 kOpenFrameMark = 0x656D'6172'666E'6570;
+
 class CompressedSink final : public Sink {
  public:
   CompressedSink(std::unique_ptr<Sink> packed, const Layout& layout)
@@ -25,11 +40,16 @@ class CompressedSink final : public Sink {
     const Checkpoint& kept = packed_->at();
     if (kept.plain_bytes != 0) resume_at({kept.covered, kept.rows, kept.plain_bytes, 0, true});
     if (frames_ == 0) open_frame_ = layout.header;
+    summary_ = packed_->take_summary();
+    if (summary_ && summary_->words.size() == open_words && summary_->words[open_mark] == kOpenFrameMark) {
+      reopen_frame(*summary_);
+      summary_.reset();
+    }
   }
 
   [[nodiscard]] bool keeps_summaries() const override { return packed_->keeps_summaries(); }
   void keep_summary(const SavedSummary& summary) override { packed_->keep_summary(summary); }
-  std::optional<SavedSummary> take_summary() override { return packed_->take_summary(); }
+  std::optional<SavedSummary> take_summary() override { return std::move(summary_); }
 
   void finish(std::string_view /*late_header*/) override {
     if (!open_frame_.empty() || frames_ == 0) packed_->write_ending(compress_frame(kind_, open_frame_));
@@ -62,6 +82,29 @@ class CompressedSink final : public Sink {
     return taken;
   }
 
+  Write keep_open_frame(const Checkpoint& reached) {
+    const Words words{kOpenFrameMark,       frames_, reached.rows, reached.body_bytes, open_frame_.size(),
+                      checksum(open_frame_)};
+    return Write([this, words, bytes = open_frame_, covered = reached.covered, turn = turn_++] {
+      turns_.take(
+          turn, [] {},
+          [&] {
+            packed_->keep_tail(bytes);
+            packed_->keep_summary({covered, packed_->at().rows, words});
+          });
+    });
+  }
+
+  // A later frame may have been closed, or begun to be written over it.
+  void reopen_frame(const SavedSummary& summary) {
+    const Words& words = summary.words;
+    std::string bytes = packed_->read_tail(words[open_bytes]);
+    if (words[closed_frames] != frames_ || checksum(bytes) != words[open_checksum]) return;
+    open_frame_ = std::move(bytes);
+    is_catching_up_ = false;
+    resume_at({summary.covered, words[rows_so_far], words[bytes_so_far], 0, true});
+  }
+
   Write place(std::span<const Chunk> chunks) override {
     Stretch rest{body_of(chunks), header_bytes_ + at().body_bytes};
     if (is_catching_up_) is_catching_up_ = !take_end_of_frame(frames_, rest);
@@ -73,7 +116,7 @@ class CompressedSink final : public Sink {
     }
     if (ends.empty()) {
       open_frame_ += rest.bytes;
-      return {};
+      return chunks.back().keeps_progress ? keep_open_frame(chunks.back().after(at())) : Write();
     }
     std::string beginning = std::exchange(open_frame_, std::string(rest.bytes));
     return Write([this, first = std::move(beginning), ends, before = at(), turn = turn_++]() mutable {
@@ -105,6 +148,7 @@ class CompressedSink final : public Sink {
   u64 frames_;           // that are closed
   bool is_catching_up_;  // with the frames of an earlier run
   std::string open_frame_;
+  std::optional<SavedSummary> summary_;  // the job's own
   Turns turns_;
   u64 turn_ = 0;
 };

@@ -121,6 +121,14 @@ class SafeFile final : public Sink {
     has_work_ = true;
   }
 
+  void keep_tail(std::string_view bytes) override {
+    keeping_work([&] { partial_->write_at(body_at_ + at().body_bytes, bytes); });
+  }
+
+  [[nodiscard]] std::string read_tail(u64 size) const override {
+    return partial_->read_at(body_at_ + at().body_bytes, std::min(size, kLargestChunk));
+  }
+
   void finish(std::string_view late_header) override {
     keeping_work([&] { body_->finish(); });
     partial_->write_at(0, late_header);

@@ -62,6 +62,8 @@ struct Chunk {
   u64 rows;
   std::string_view index{};
   u64 plain_bytes = 0;  // of a compressed frame: the size of the body up to `covered`, before compression
+  bool keeps_progress =
+      false;  // a resumed job must go on after this chunk, even if it is empty or closes no frame
 
   [[nodiscard]] Checkpoint after(const Checkpoint& at) const {
     return {covered,       at.rows + rows, at.body_bytes + body.size(), at.index_bytes + index.size(), true,
@@ -125,6 +127,10 @@ class Sink {
   [[nodiscard]] virtual bool keeps_summaries() const { return false; }
   virtual void keep_summary(const SavedSummary& /*summary*/) {}
   virtual std::optional<SavedSummary> take_summary() { return std::nullopt; }
+
+  // Such a sink also keeps bytes after the body's end, until the next chunk takes their place.
+  virtual void keep_tail(std::string_view /*bytes*/) {}
+  [[nodiscard]] virtual std::string read_tail(u64 /*size*/) const { return {}; }
 
   virtual void finish(std::string_view late_header) = 0;
 

@@ -2,6 +2,13 @@
 
 namespace sievekit::detail::inline io_layer {
 
+namespace {
+
+// The journal says how far a job has come at least this often.
+constexpr double kSecondsWithoutRows = 2;
+
+}  // namespace
+
 RowWriter::RowWriter(RowFormat format, const Output& output, const Layout& layout, u64 max_rows)
     : format_(std::move(format)),
       sink_(Sink::open(output, layout)),
@@ -19,13 +26,22 @@ void RowWriter::clear(Batch& batch) {
   batch.bytes.clear();
   batch.unnumbered.clear();
   batch.rows = 0;
+  batch.covered.reset();
 }
 
 bool RowWriter::place(Batch& batch) {
   const u64 room = max_rows_ - at().rows;
-  if (batch.bytes.size() == 0 || room == 0) return room != 0;
-  Chunk chunk{view(batch.bytes), batch.checksum, batch.covered, batch.rows};
-  const bool is_first = at().body_bytes == 0;
+  // A search may go on for hours between its rows, and a kill must not lose that.
+  const bool keeps_progress =
+      batch.covered && sink_->keeps_summaries() && since_progress_.seconds() >= kSecondsWithoutRows;
+  if ((batch.bytes.size() == 0 && !keeps_progress) || room == 0) return room != 0;
+  if (keeps_progress) since_progress_ = {};
+  Chunk chunk{.body = view(batch.bytes),
+              .body_checksum = batch.checksum,
+              .covered = batch.covered.value_or(0),
+              .rows = batch.rows,
+              .keeps_progress = keeps_progress && batch.rows <= room};
+  const bool is_first = at().body_bytes == 0 && !chunk.body.empty();
   const bool is_cut = batch.rows > room;
   if (is_first) format_.open(batch.bytes.span());
   if (is_cut) {
@@ -55,8 +71,12 @@ std::optional<SavedSummary> RowWriter::take_summary() {
 }
 
 void RowWriter::add(std::span<const WideSum> cells) {
+  add_row([&](Bytes& bytes, u64 rows_before) { format_.append(bytes, rows_before + 1, cells); });
+}
+
+void RowWriter::add_row(FunctionRef<void(Bytes& bytes, u64 rows_before)> append) {
   if (++rows_added_ <= rows_kept_) return;
-  sink_->abandon_if_hopeless([&] { format_.append(waiting_.bytes, rows_added_, cells); });
+  sink_->abandon_if_hopeless([&] { append(waiting_.bytes, rows_added_ - 1); });
   ++waiting_.rows;
   flush_if_full();
 }
@@ -87,7 +107,6 @@ void RowWriter::flush() {
 // it is due after a time, which is then the most work that a kill can cost.
 void RowWriter::pause(u64 covered, FunctionRef<Words()> summary) {
   constexpr u64 kBodyBytesPerSummaryByte = 16;
-  constexpr double kSecondsWithoutRows = 2;
   constexpr double kSummaryBytesPerSecond = 100e3;
   flush();
   const u64 bytes_since = at().body_bytes - body_bytes_at_summary_;

@@ -5,9 +5,8 @@
 //   - Tasks encode batches in parallel (`write`). No row depends on an earlier one, so a resumed job goes on
 //     after the last batch that its file has.
 //   - One thread adds rows as it finds them (`add`). Now and then the journal gets a summary of all that the
-//   next
-//     rows depend on (`pause`). A resumed job goes on from the last summary, or else from the start, and the
-//     rows that its file already has are dropped.
+//     next rows depend on (`pause`). A resumed job goes on from the last summary, or else from the start, and
+//     the rows that its file already has are dropped.
 #pragma once
 
 #include "base/errors.hpp"
@@ -23,7 +22,7 @@ class RowWriter {
   struct Batch {
     Bytes bytes;
     u64 rows = 0;
-    u64 covered = 0;  // the job is done up to here once these are written
+    std::optional<u64> covered;  // the job is done up to here once these are written
 
     Appender<u64> unnumbered;  // room for a b-file's values, until their indices are known
     u64 checksum = 0;
@@ -64,8 +63,13 @@ class RowWriter {
   // The summary from which a job that adds its rows goes on. It must ask before its first row.
   std::optional<SavedSummary> take_summary();
 
+  // For a job that goes on by adding rows after its batches, and has no summary yet.
+  void add_after_batches() { rows_added_ = at().rows; }
+
   void add(std::span<const WideSum> cells);
   void add(std::initializer_list<WideSum> cells) { add(std::span(cells)); }
+  // A row that the caller appends to the bytes, given the number of rows before it.
+  void add_row(FunctionRef<void(Bytes& bytes, u64 rows_before)> append);
   void add_line(std::string_view line);
 
   // Bytes that are no whole row, for output that cannot be resumed.
@@ -102,6 +106,7 @@ class RowWriter {
   Batch waiting_;
   u64 rows_added_ = 0;  // since the job's start, with those that were dropped
   u64 rows_kept_;       // from an earlier run
+  Stopwatch since_progress_;
   Stopwatch since_summary_;
   u64 body_bytes_at_summary_ = 0;
   u64 summary_bytes_ = 0;  // of the last

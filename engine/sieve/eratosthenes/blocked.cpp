@@ -13,10 +13,10 @@
 namespace sievekit::detail::inline sieve_layer {
 namespace {
 
-class BlockedSieve final : public Sieve, public PlaneCounter {
+class BlockedSieve final : public BitmapSieve, public PlaneCounter {
  public:
   BlockedSieve(Job& job, const Query& query, const SieveStage& stage)
-      : Sieve(job), stage_(stage), blocking_(stage.blocking), workers_(stage.workers) {
+      : BitmapSieve(job), stage_(stage), blocking_(stage.blocking), workers_(stage.workers) {
     const Shapes shapes(stage.filtered ? nullptr : query.pattern, query.frame);
     planes_.reserve(blocking_.planes);
     for (u32 shape = 0; shape < shapes.all().size(); ++shape) {
@@ -74,7 +74,7 @@ class BlockedSieve final : public Sieve, public PlaneCounter {
   }
 
   void read(const SegmentTask& task, NumbersVisitor visit) override {
-    if (is_plain()) return Sieve::read(task, visit);
+    if (is_plain()) return BitmapSieve::read(task, visit);
     const Range rows = rows_of(task.range, blocking_.wheel);
     const size_t spacing = plane_spacing(rows.size());
     u32* const words = workers_.get(task.worker).planes.room(blocking_.planes * spacing);
@@ -90,7 +90,7 @@ class BlockedSieve final : public Sieve, public PlaneCounter {
     u32 shape;
   };
   struct Worker {
-    std::array<std::optional<PlaneSieve>, 2> sieves;  // by shape
+    std::array<std::optional<PlaneSieve>, kMaxPlaneShapes> sieves;  // by shape
     Buffer<u32> planes;
     Buffer<u64> bitmap;
   };
@@ -219,7 +219,7 @@ class BlockedSieve final : public Sieve, public PlaneCounter {
 
   const SieveStage& stage_;
   const Blocking& blocking_;
-  std::array<std::shared_ptr<const SievingPrimes>, 2> primes_;  // by shape
+  std::array<std::shared_ptr<const SievingPrimes>, kMaxPlaneShapes> primes_;  // by shape
   std::vector<Plane> planes_;
   Buffer<u32> window_words_;
   std::optional<BucketSieve> buckets_;

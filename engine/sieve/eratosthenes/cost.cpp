@@ -175,6 +175,8 @@ double finishing_cost(const Candidate& candidate, double bits) {
     cost +=
         kCountPiece * real(blocking.planes) * real(candidate.terms.size()) * real(shape.modulus) / real(width);
   if (candidate.counts_planes()) return cost;
+  if (candidate.query->is_consecutive() && !candidate.filtered)
+    cost += survivors * passing * test_price(candidate);
   if (!shape.is_plain()) cost += survivors * kListMatch + real(candidate.rows()) * kListRow;
   if (classes != nullptr && !candidate.filtered)
     cost += classes->tallies_bits ? bits * kTallyBit : survivors * passing * kClassMatch;

@@ -19,7 +19,7 @@ struct Candidate {
   bool mixed_cores;
   bool counts_classes = false;  // as planes
   Blocking blocking{};
-  std::array<u64, 2> planes_by_shape{1, 1};
+  std::array<u64, kMaxPlaneShapes> planes_by_shape{1, 1};
   unsigned workers = 1;
   double nanoseconds = 0;  // on one worker
 

@@ -1,5 +1,5 @@
 #include "sieve/eratosthenes/plane_sieve.hpp"
-#include "arithmetic/primality.hpp"
+#include "sieve/patterns/members.hpp"
 
 #include <bit>
 #include <cassert>
@@ -28,29 +28,7 @@ size_t segment_words(size_t planes, size_t spacing, u64 bitmap_bytes) {
   return planes * spacing + round_up(bitmap_bytes, 256) / sizeof(u32);
 }
 
-constexpr size_t kTestedAtOnce = size_t{8} * kPlaneStep;
-
-// Moves the first members for which another is prime to the front, and returns their number.
-template <class Word>
-size_t keep_with_prime_member(const Kernels& kernels, const Progression& progression, size_t member,
-                              std::span<u64> firsts) {
-  const u64 multiplier = progression.multiplier(member);
-  const auto at_zero =
-      static_cast<Word>(progression.frame.origin * multiplier + progression.addend(member));  // it may wrap
-  std::array<Word, kTestedAtOnce> numbers;
-  for (size_t i = 0; i < firsts.size(); ++i) numbers[i] = Word{firsts[i]} * multiplier + at_zero;
-  const size_t count = keep_primes(kernels, std::span(numbers).first(firsts.size()));
-  if (multiplier == 1) {
-    for (size_t i = 0; i < count; ++i) firsts[i] = static_cast<u64>(numbers[i] - at_zero);
-    return count;
-  }
-  size_t kept = 0;
-  for (size_t i = 0; kept < count; ++i) {  // the primes are a subsequence, so no division is needed
-    firsts[kept] = firsts[i];
-    kept += Word{firsts[i]} * multiplier + at_zero == numbers[kept] ? 1 : 0;
-  }
-  return count;
-}
+static_assert(kTestedAtOnce == size_t{8} * kPlaneStep, "a plane is tested in whole steps");
 
 }  // namespace
 
@@ -201,13 +179,7 @@ void PlaneSieve::test_survivors(u64 first_term, u64 last_first, std::span<u32> p
       for (u32 bits = ~words[i]; bits != 0; bits &= bits - 1)
         numbers[count++] = progression.number(first_term + (32 * i + std::countr_zero(bits)) * wheel);
     }
-    for (size_t member = 0; member < progression.offsets.size(); ++member) {
-      if (progression.root_of(member, last_first) <= tiers_.sieving) continue;  // it has been sieved in full
-      const std::span firsts(numbers.data(), count);
-      const bool is_wide = progression.member(member, last_first) > kMax64;
-      count = is_wide ? keep_with_prime_member<u128>(kernels_, progression, member, firsts)
-                      : keep_with_prime_member<u64>(kernels_, progression, member, firsts);
-    }
+    count = keep_matches(kernels_, progression, tiers_.sieving, last_first, {numbers.data(), count});
     std::ranges::fill(words, kMax32);
     for (const u64 n : std::span(numbers).first(count)) {
       const u64 row = (n / progression.modulus - first_term) / wheel;

@@ -59,25 +59,24 @@ u64 Progression::crossed_terms(u32 prime) const {
   return crossed;
 }
 
-bool Progression::is_admissible() const {
+u64 Progression::forbidding_divisor() const {
   static_assert(Pattern::kMaxMembers < 37, "larger primes cannot have all their terms crossed off");
+  for (const u32 prime : {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31}) {
+    if (prime <= offsets.size() && modulus % prime != 0 && crossed_terms(prime) + 1 == u64{1} << prime)
+      return prime;
+  }
   for (size_t i = 0; i < offsets.size(); ++i) {
     const auto product = static_cast<i128>(u128{first_modulo(modulus)} * multiplier(i) % modulus);
-    if (std::gcd(static_cast<u64>((product + addend(i) % modulus + modulus) % modulus), modulus) > 1)
-      return false;
+    const u64 common = std::gcd(static_cast<u64>((product + addend(i) % modulus + modulus) % modulus), modulus);
+    if (common > 1) return common;
   }
-  const auto crosses_all = [&](u32 prime) {
-    return modulus % prime != 0 && crossed_terms(prime) + 1 == u64{1} << prime;
-  };
-  return std::ranges::none_of(std::array{2U, 3U, 5U, 7U, 11U, 13U, 17U, 19U, 23U, 29U, 31U}, crosses_all);
+  return 1;
 }
 
-Shapes::Shapes(const Pattern* pattern, Frame frame) : size_(pattern == nullptr ? 1 : 0) {
-  shapes_[0].frame = frame;
+Shapes::Shapes(const Pattern* pattern, Frame frame) : is_plain_(pattern == nullptr), plain_{.frame = frame} {
   if (pattern == nullptr) return;
-  for (const Progression& shape : Progression::of(*pattern, frame)) {
-    if (shape.is_admissible()) shapes_.at(size_++) = shape;
-  }
+  shapes_ = Progression::of(*pattern, frame);
+  std::erase_if(shapes_, [](const Progression& shape) { return !shape.is_admissible(); });
 }
 
 Planes::Planes(const Progression& of, u32 first_primes, u32 wheel_size)

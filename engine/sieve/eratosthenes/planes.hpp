@@ -102,19 +102,27 @@ struct Progression {
 
   // False if some prime always divides a member. That member must then be the prime itself, so only a tiny
   // first member or the first positive term can match.
-  [[nodiscard]] bool is_admissible() const;
+  [[nodiscard]] bool is_admissible() const { return forbidding_divisor() == 1; }
+  // A product of such primes.
+  [[nodiscard]] u64 forbidding_divisor() const;
 };
 
-// The admissible shapes of a pattern, of which there are at most two. A null pattern is every prime.
+// The admissible shapes of a pattern. A null pattern is every prime.
 class Shapes {
  public:
   Shapes(const Pattern* pattern, Frame frame);
-  [[nodiscard]] std::span<const Progression> all() const { return {shapes_.data(), size_}; }
+  [[nodiscard]] std::span<const Progression> all() const {
+    return is_plain_ ? std::span(&plain_, 1) : std::span<const Progression>(shapes_);
+  }
 
  private:
-  std::array<Progression, 2> shapes_{};
-  size_t size_ = 0;
+  bool is_plain_;
+  Progression plain_;  // which spares a small call the vector
+  std::vector<Progression> shapes_;
 };
+
+// The blocked sieve gives so many shapes planes of their own.
+inline constexpr size_t kMaxPlaneShapes = 2;
 
 struct Planes {
   // The wheel has these primes, and may have higher powers of them.

@@ -1,4 +1,5 @@
-// The planner of `sieve` and `eratosthenes-blocked`, which differ in that only `sieve` may test primality.
+// The planner of `eratosthenes-blocked`, which sieves completely, and of `sieve`, which may also test primality
+// or take the pattern search. For `search` it always takes that, if there is a pattern.
 //
 // A range is cut into stages, each of which is planned for its own square root. So a vast range starts at once
 // and in little memory. For each stage the planner tries these choices:
@@ -20,6 +21,7 @@
 #include "sieve/eratosthenes/blocked.hpp"
 #include "sieve/eratosthenes/bucket_sieve.hpp"
 #include "sieve/eratosthenes/layout.hpp"
+#include "sieve/patterns/search.hpp"
 #include "sieve/registry.hpp"
 
 namespace sievekit::detail::inline sieve_layer {
@@ -44,18 +46,21 @@ struct Rank {
   }
 };
 
+enum class Freedom { sieve_completely, take_cheapest, always_search };
+
 class StagePlanner {
  public:
-  StagePlanner(const Query& query, const Resources& machine, bool may_test)
+  StagePlanner(const Query& query, const Resources& machine, Freedom freedom)
       : query_(query),
         machine_(machine),
         tuning_(machine.tuning),
-        may_test_(may_test),
+        may_test_(freedom != Freedom::sieve_completely),
+        must_search_(freedom == Freedom::always_search),
         shapes_(query.pattern, query.frame),
         all_primes_{.frame = query.frame} {}
 
   // Adds the stages for a range of first members.
-  void plan(Range range, SievePlan& stages) {
+  void plan(Range range, SievePlan& stages) {  // NOLINT(misc-no-recursion): the rest is far narrower
     if (query_.pattern == nullptr) return add_plain_stage(range, stages);
 
     const Progression numbers = Progression::class_of(*query_.pattern, query_.frame);
@@ -64,7 +69,13 @@ class StagePlanner {
     range = {numbers.number(terms.first), numbers.number(terms.last)};
     if (shapes_.all().empty()) return add_plain_stage(head_of(range, tiers_for(tuning_, 0, 0, 0)), stages);
 
-    Candidate best = choose(range, true);
+    Candidate best = choose(range, shapes_.all().size() <= kMaxPlaneShapes);
+    if (const std::optional<SieveStage> search = better_search(range)) {
+      add_plain_stage(range.below(search->range.first), stages);
+      stages.push_back(*search);
+      if (const Range rest = range.above(search->range.last); !rest.empty()) plan(rest, stages);
+      return;
+    }
     if (const Range head = head_of(range, best.blocking.tiers); !best.filtered && !head.empty()) {
       add_plain_stage(head, stages);
       range = range.above(head.last);
@@ -77,6 +88,25 @@ class StagePlanner {
   // It sieves all primes, and filters them if there is a pattern.
   void add_plain_stage(Range range, SievePlan& stages) {
     if (!range.empty()) stages.push_back(stage_of(choose(range, false), tuning_, range));
+  }
+
+  // The search of all but the head of a range, if it beats the best candidate for the whole.
+  std::optional<SieveStage> better_search(Range range) {
+    // Planning it takes about as long as setting it up.
+    const bool is_worth_pricing = best_rank_.is_too_large || best_.nanoseconds > 8 * kMinSearchNanoseconds;
+    if (!must_search_ && !(may_test_ && is_worth_pricing)) return std::nullopt;
+    // Like a pre-sieve, it takes all its primes, however small a member is.
+    constexpr u64 kLimit = kMaxSearchLimit;
+    const Range head =
+        head_of(range, {.presieve = kLimit, .tile = kLimit, .block = kLimit, .l3 = kLimit, .sieving = kLimit});
+    const Range rest = head.empty() ? range : range.above(head.last);
+    if (shapes_.all()[0].terms(rest).empty()) return std::nullopt;
+    SieveStage search = plan_search(query_, shapes_.all(), rest, machine_);
+    const bool fits = search.memory_bytes() <= machine_.memory;
+    const double nanoseconds = search.nanoseconds * real(rest.size()) / real(search.range.size());
+    const bool is_sooner = nanoseconds < best_.nanoseconds;
+    if (must_search_ || (fits && (best_rank_.is_too_large || is_sooner))) return search;
+    return std::nullopt;
   }
 
   // A pattern's planes cannot show a match with a member that is a sieving prime or divides the modulus. This
@@ -243,6 +273,7 @@ class StagePlanner {
   const Resources& machine_;
   const Tuning& tuning_;
   bool may_test_;
+  bool must_search_;
   Shapes shapes_;
   Progression all_primes_;
   Candidate best_{};
@@ -288,7 +319,7 @@ SievePlan leading_stages(StagePlanner& planner, const SievePlan& whole) {
   constexpr double kMaxUnnoticedWait = 5e7;
   constexpr double kMaxAddedShare = 0.02;
   const SieveStage& first = whole.front();
-  const u64 steps = first.blocking.has_windows() ? first.rounds : first.segments.count();
+  const u64 steps = first.blocking.has_windows() || first.search ? first.rounds : first.segments.count();
   if (first.nanoseconds / real(steps) < kMaxUnnoticedWait) return {};
 
   SievePlan leading;
@@ -304,12 +335,12 @@ SievePlan leading_stages(StagePlanner& planner, const SievePlan& whole) {
   return leading;
 }
 
-template <bool kMayTest>
+template <Freedom kFreedom>
 SievePlan plan_blocked(const Query& query, const Resources& machine) {
-  if (!kMayTest && query.pattern != nullptr && query.pattern->has_forms() &&
+  if (kFreedom == Freedom::sieve_completely && query.pattern != nullptr && query.pattern->has_forms() &&
       Progression::of(*query.pattern, query.frame)[0].largest_member(query.range.last) > kMax64)
     reject("eratosthenes-blocked cannot sieve a form beyond 2^64-1; use the algorithm sieve");
-  StagePlanner planner(query, machine, kMayTest);
+  StagePlanner planner(query, machine, kFreedom);
   SievePlan whole;
   add_stages(planner, query.firsts(), machine.tuning, query.frame, whole);
   if (!query.starts_small || whole.empty()) return whole;
@@ -320,14 +351,22 @@ SievePlan plan_blocked(const Query& query, const Resources& machine) {
   return stages;
 }
 
+std::unique_ptr<Sieve> open_stage(Job& job, const Query& query, const SieveStage& stage) {
+  return stage.search ? open_search(job, query, stage) : open_blocked(job, query, stage);
+}
+
 }  // namespace
 
-const Variant kCheapestSieve{
-    "sieve", "the cheapest method that visits every number", true, plan_blocked<true>, open_blocked, kMax128};
+const Variant kCheapestSieve{"sieve",    "the cheapest method that visits every number",
+                             true,       plan_blocked<Freedom::take_cheapest>,
+                             open_stage, kMax128};
+const Variant kPatternSearch{"search",   "for patterns: a large wheel, repeating buffers and a primality test",
+                             true,       plan_blocked<Freedom::always_search>,
+                             open_stage, kMax128};
 const Variant kEratosthenesBlocked{"eratosthenes-blocked",
                                    "wheel planes, L1 and L2 blocking, vector kernels",
                                    true,
-                                   plan_blocked<false>,
+                                   plan_blocked<Freedom::sieve_completely>,
                                    open_blocked,
                                    kFirstUnproved - 1};
 

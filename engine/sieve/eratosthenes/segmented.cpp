@@ -46,10 +46,10 @@ SievePlan plan_segmented(const Query& query, const Resources& machine) {
                       {4 * max_primes({0, root}), std::min(width, range.size())}, workers, width)};
 }
 
-class SegmentedSieve final : public Sieve {
+class SegmentedSieve final : public BitmapSieve {
  public:
   SegmentedSieve(Job& job, const Query& /*query*/, const SieveStage& stage)
-      : Sieve(job), primes_(sieving_primes(job, isqrt(stage.range.last))), memory_(stage.workers) {}
+      : BitmapSieve(job), primes_(sieving_primes(job, isqrt(stage.range.last))), memory_(stage.workers) {}
 
   Segment segment(const SegmentTask& task) override {
     const Range range = task.range;

@@ -20,10 +20,10 @@ static_assert(30 * kSegmentBytes < u64{65000} * 250);
 // Primes up to a tile's bytes over this have enough products there to be worth a visit for each tile.
 constexpr u64 kTileBytesPerPrime = 16;
 
-class BlockedLinearSieve final : public Sieve {
+class BlockedLinearSieve final : public BitmapSieve {
  public:
   BlockedLinearSieve(Job& job, const Query& /*query*/, const SieveStage& stage)
-      : Sieve(job),
+      : BitmapSieve(job),
         wheel_(wheel_limit_for(stage.range.last)),
         table_(job, wheel_, stage.range.last),
         planes_(stage.workers) {}

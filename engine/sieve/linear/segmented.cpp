@@ -30,10 +30,14 @@ Partition blocks_of(Range range, const Tuning& tuning, unsigned workers) {
 
 u64 table_end(u64 last) { return std::min(last, std::max(last / 2, isqrt(last) + 30)); }
 
-class SegmentedLinearSieve final : public Sieve {
+class SegmentedLinearSieve final : public BitmapSieve {
  public:
   SegmentedLinearSieve(Job& job, const Query& /*query*/, const SieveStage& stage)
-      : Sieve(job), stage_(stage), end_(table_end(stage.range.last)), table_(end_), workers_(stage.workers) {}
+      : BitmapSieve(job),
+        stage_(stage),
+        end_(table_end(stage.range.last)),
+        table_(end_),
+        workers_(stage.workers) {}
 
   void prepare(const Task& task) override {
     const auto step = static_cast<BandStep>(task.phase % band_steps);

@@ -27,7 +27,7 @@ void add_info(Commands& commands);
 Commands basic_commands();
 
 // What count and sum do with --every.
-void write_running_totals(const Call& call, RunningTotals::Kind kind);
+void write_running_totals(Call& call, RunningTotals::Kind kind);
 
 // "-" is standard input.
 inline std::string input_path(const std::string& operand) {

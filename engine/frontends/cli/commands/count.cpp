@@ -7,6 +7,7 @@ void count(Call& call) {
   if (call.may_take_formula()) call.hide_rate();
   if (call.has("--every")) return write_running_totals(call, RunningTotals::Kind::count);
   const wide::Listing range = listing_of(call, wants_all_classes(call));
+  call.searches_for(range);
   const Options options = call.options_with_checkpoint();
   if (!wants_all_classes(call))
     return carry_out(call, wide::plan_count_matches(range.pattern, range.start, range.stop, options), "count");
@@ -24,10 +25,11 @@ void pi(Call& call) {
 
 }  // namespace
 
-void write_running_totals(const Call& call, RunningTotals::Kind kind) {
+void write_running_totals(Call& call, RunningTotals::Kind kind) {
   call.at_most_one({"--every", "--shard"});
   call.at_most_one({"--every", "--checkpoint"});
   const wide::Listing listing = listing_of(call, wants_all_classes(call));
+  call.searches_for(listing);
   RunningTotals totals{listing.start, listing.stop, call.number("--every").value_or(1), kind, listing.pattern};
   if (wants_all_classes(call)) totals.modulus = call.number("--mod");
   carry_out(call, plan_write_running_totals(totals, call.output(), call.options()));

@@ -14,6 +14,7 @@ void list(Call& call) {
     listing.stop = range.last;
   }
   const wide::Listing part = call.shard_of(listing);
+  call.searches_for(part);
   const Output output = list_output(call, listing.pattern, listing.start);
   carry_out(call, wide::plan_write_primes(part, output, call.options()));
 }

@@ -4,9 +4,10 @@ namespace sievekit::cli {
 namespace {
 
 void sum(Call& call) {
-  if (!call.has("--mod") && call.may_take_formula()) call.hide_rate();
+  if (!call.has("--mod") && pattern_of(call).members() == 1 && call.may_take_formula()) call.hide_rate();
   if (call.has("--every")) return write_running_totals(call, RunningTotals::Kind::sum);
   const wide::Listing range = listing_of(call);
+  call.searches_for(range);
   carry_out(call,
             wide::plan_sum_matches(range.pattern, range.start, range.stop, call.options_with_checkpoint()),
             "sum");
@@ -15,20 +16,11 @@ void sum(Call& call) {
 }  // namespace
 
 void add_sum(Commands& commands) {
-  commands.push_back({"sum",
-                      "[START] STOP",
-                      "Add up the primes in a range, exactly",
+  commands.push_back({"sum", "[START] STOP", "Add up the primes, or the first members of matches, in a range",
                       "  sievekit sum 2e6\n"
-                      "  sievekit sum 1e19 --dist 1000",
-                      sum,
-                      {kDistFlag,
-                       kDryRunFlag,
-                       {"--mod", "Q", "Only the primes that are A modulo Q"},
-                       {"--residue", "A", "Goes with --mod; without it, --every gives every class"},
-                       kEveryFlag,
-                       kResumeFlag,
-                       kShardFlag,
-                       kCheckpointFlag}});
+                      "  sievekit sum 1e19 --dist 1000\n"
+                      "  sievekit sum 1e12 --tuplet 6",
+                      sum, pattern_flags({kEveryFlag, kResumeFlag, kShardFlag, kCheckpointFlag})});
 }
 
 }  // namespace sievekit::cli

@@ -38,7 +38,7 @@ from ._games import (
 from ._machine import Machine, machine
 from ._numbers import is_prime, next_prime, nth, prev_prime, prime_pi
 from ._plans import Plan, plan
-from ._primes import primes
+from ._primes import Forecast, forecast, primes
 from ._search import Game
 from ._selection import Selection
 from ._signatures import hide_annotations as _hide_annotations
@@ -48,6 +48,7 @@ from ._tables import indexed_table, sum_table, sum_table_every, table, table_at,
 __all__ = [
     "Counts",
     "Factors",
+    "Forecast",
     "Game",
     "Gaps",
     "LeastFactorTable",
@@ -75,6 +76,7 @@ __all__ = [
     "factor",
     "factor_range",
     "first_primes",
+    "forecast",
     "gap_histogram",
     "gaps",
     "indexed_table",

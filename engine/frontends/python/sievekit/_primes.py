@@ -1,6 +1,6 @@
 """The primes of a range, as an array."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -64,3 +64,23 @@ def primes(
     except OverflowError:  # the proved bound can be over three times the count
         found = fill(_core.prime_count_bound(start, stop))
     return found if found.dtype == kind else found.view(kind)
+
+
+class Forecast(NamedTuple):
+    """What to expect of a search. Unless the pattern is admissible, forbidding_prime always divides a member."""
+
+    matches: float
+    seconds: float
+    forbidding_prime: int | None
+
+
+@ranged
+def forecast(start: Number | None = None, stop: Number | None = None, **options: Unpack[Selection]) -> Forecast:
+    """The matches that Hardy and Littlewood expect in a range, and the time to find them, within a factor of three.
+
+    >>> round(forecast(1e12, tuplet=6).matches, -3), forecast(1e12, pattern=[0, 2, 4]).forbidding_prime
+    (50000.0, 3)
+    """
+    chosen = choose(options)
+    matches, seconds, prime = _core.forecast(chosen.pattern, *wide_span(start, stop), native(chosen.options))
+    return Forecast(matches, seconds, prime or None)

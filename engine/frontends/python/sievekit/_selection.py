@@ -15,15 +15,17 @@ from ._arrays import OBJECT_BYTES, as_objects
 class Selection(Options, total=False):
     """The keyword arguments of Options, and those that select matches in place of all the primes.
 
-    tuplet: prime k-tuplets, for k from 2 to 6.
+    tuplet: prime k-tuplets, for k from 2 to 32, in all their shapes.
     pattern: primes at these offsets, such as [0, 2, 6]. A match is in a range if all its members are.
     forms: primes n for which each form is prime too, as "2n+1,4n+3" or [(2, 1), (4, 3)]. Only n need be in the range.
+    consecutive: with tuplet or pattern, only the matches that have no other prime between their members.
     mod, residue: only primes, or first members, that are congruent to the residue.
     """
 
     tuplet: Number | None
     pattern: Iterable[Number] | None
     forms: str | Iterable[tuple[int, int]] | None
+    consecutive: bool
     mod: Number | None
     residue: Number | None
 
@@ -39,9 +41,9 @@ class Chosen(NamedTuple):
         """A bound on the members of the matches up to stop. ValueError if a form would pass 128 bits."""
         return self.pattern.largest_member(stop)
 
-    def offsets(self, start: int, stop: int, bytes_each: int = 8, count: int | None = None) -> NDArray[np.uint64]:
+    def offsets(self, start: int, stop: int, bytes_each: int = 8) -> NDArray[np.uint64]:
         """The matches' members, or with forms their n alone, less `start`. Each will come to take `bytes_each`."""
-        found = _core.match_offsets(self.pattern, start, stop, count, bytes_each, native(self.options))
+        found, _ = _core.match_offsets(self.pattern, start, stop, None, bytes_each, native(self.options))
         return found if self.forms else self.in_rows(found)
 
     def matches(self, start: int, stop: int) -> NDArray[Any]:
@@ -52,7 +54,10 @@ class Chosen(NamedTuple):
 
     def first_matches(self, start: int, count: int) -> NDArray[Any]:
         """The same for the first so many from start on, which are at least one."""
-        found = self.offsets(start, WIDE_TOP, count=count)
+        found, high_words = _core.match_offsets(self.pattern, start, WIDE_TOP, count, 8, native(self.options))
+        if high_words.size != 0:
+            found = as_objects(found) + (high_words.astype(object) << 64)
+        found = found if self.forms else self.in_rows(found)
         if self.forms or start + int(found.max()) > TOP:
             return self._members(as_objects(found) + start)
         return found + np.uint64(start)
@@ -87,6 +92,10 @@ def choose(keywords: Selection) -> Chosen:
         pattern = _core.Pattern.tuplet(number(tuplet, "tuplet"))
     else:
         pattern = _core.Pattern([0] if offsets is None else [number(offset, "an offset") for offset in offsets])
+    if keywords.get("consecutive"):
+        if pattern.members() == 1:
+            raise ValueError("consecutive goes with tuplet or pattern")
+        pattern = pattern.consecutive()
     if mod is not None and residue is not None:
         pattern = pattern.congruent(number(residue, "residue"), number(mod, "mod"))
     elif mod is not None or residue is not None:

@@ -166,7 +166,7 @@ def prime_mask(
 def first_primes(
     n: Number, start: Number = 0, *, dtype: DTypeLike | None = None, **options: Unpack[Selection]
 ) -> Integers:
-    """The first n primes, or matches of a Selection, from start on. ValueError if there are fewer in 2**64 numbers.
+    """The first n primes, or matches of a Selection, from start on. ValueError if there are fewer below 2**128.
 
     >>> first_primes(3, 11).tolist(), first_primes(2, tuplet=2).tolist()
     ([11, 13, 17], [[3, 5], [5, 7]])
