@@ -26,7 +26,7 @@ int main(int argc, char** argv) {
   using namespace sievekit::bench;
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
-  for (const auto add_suite : {add_kernels, add_jobs, add_library, add_numbers}) add_suite();
+  for (const auto add_suite : {add_kernels, add_jobs, add_library, add_numbers, add_sums}) add_suite();
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
 }

@@ -6,6 +6,7 @@ Arguments choose the calls that contain any of them.
 
 import sys
 import timeit
+from importlib.util import find_spec
 
 SETUP = """
 import itertools
@@ -45,6 +46,12 @@ PAIRS = [
     ("sk.factor(close)", "sk.factor_range(E12, E12 + 10**6)"),
     ("sk.factor(shuffled)", "sk.factor_range(E12, E12 + 10**6)"),
     ("sk.factor(low)", "sk.factor_range(10**7)"),
+    ("sk.sum_over_primes(lambda p: 1 / p, 10**9)", "sum((1 / p).sum() for p in sk.blocks(10**9))"),
+    ("sk.multiplicative(lambda p, k: k + 1, 1, 10**8)", "sk.table('tau', 1, 10**8)"),
+    ("sk.sum_multiplicative(lambda p, k: -(k == 1), 10**12, at_primes=[-1])", "sk.sum_table('mu', 10**12)"),
+    ("sk.prime_sums_at_quotients(0, 10**12)", "sk.prime_pi(10**12)"),
+    ("sum(map(len, sk.arrow_primes(10**9)))", "sum(map(len, sk.blocks(10**9)))"),
+    ("sum(map(len, sk.arrow_tables('mu', 10**8)))", "sk.table('mu', 1, 10**8)"),
 ]
 ROUNDS = 5
 MIN_SECONDS = 0.02
@@ -63,7 +70,10 @@ def main() -> None:
     exec(SETUP, names)
     for call, yardstick in PAIRS:
         is_chosen = len(sys.argv) == 1 or any(word in call for word in sys.argv[1:])
-        if is_chosen and ("gmpy2" in names or "gmpy2" not in yardstick):
+        lacks_package = ("gmpy2" in yardstick and "gmpy2" not in names) or (
+            "arrow" in call and not find_spec("pyarrow")
+        )
+        if is_chosen and not lacks_package:
             ours, theirs = least_seconds((call, yardstick), names)
             print(call, ours, yardstick, theirs, sep="\t", flush=True)
 

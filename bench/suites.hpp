@@ -24,5 +24,6 @@ void add_kernels();
 void add_jobs();
 void add_library();
 void add_numbers();
+void add_sums();
 
 }  // namespace sievekit::bench

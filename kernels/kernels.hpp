@@ -165,6 +165,19 @@ struct RankedBits {
   u64 origin;  // a multiple of 30
 };
 
+// A mod-30 bitmap whose numbers are told apart by their classes, which are the residues coprime to a modulus.
+struct ClassBits {
+  RankedBits bits;  // with a count before each word for each class in turn
+  u32 modulus;
+  u32 classes;
+  const u16* class_of;  // each residue; `classes` if it is in none
+  const u16* products;  // of two classes, as a table
+  // Word w has the row (first_row + 8 w) % rows, which has a mask of the word's bits for each class.
+  const u64* masks;
+  u32 rows;
+  u32 first_row;
+};
+
 // Numbers below 2^31 to divide by, with their reciprocals.
 struct Divisors {
   static constexpr size_t kBatch = 256;
@@ -315,6 +328,17 @@ struct Kernels {
 
   // For a batch of such divisors, writes which word holds n / d, and that word's bits up to there.
   void (*find_leaves)(const RankedBits& bits, u64 n, Divisors batch, u32* indices, u64* words);
+
+  // As rank_words, for so many words and for each class. The totals follow the last word's counts.
+  void (*rank_classes)(const ClassBits& bits, size_t words, u32* before);
+
+  // Adds the set bits of each class, from a word on and up to n, to `counts`. It needs no counts of its own.
+  void (*count_classes)(const ClassBits& bits, size_t first_word, u64 n, u64* counts);
+
+  // As sum_signed_ranks, or with a null `least` as sum_ranks. A rank is added to the total of its class times
+  // the divisor's, and a sign to the weight of the divisor's class.
+  void (*sum_class_ranks)(const ClassBits& bits, u64 n, Divisors divisors, const i16* least, u32 prime,
+                          u64* totals, u64* weights);
 
   // The words are a multiple of 8.
   void (*tally_words)(std::span<const u64> words, WordTally* tallies);

@@ -10,7 +10,7 @@ LINT_PACKAGES=(clang clang-format-14 clang-tidy-14 g++-mingw-w64-x86-64-posix li
 SANITIZE_PACKAGES=(clang libclang-rt-dev)
 EMULATION_PACKAGES=(g++-aarch64-linux-gnu qemu-user)
 INSTALL_TEST_PACKAGES=(pkg-config python3-dev python3-venv)
-WHEEL_TEST_REQUIREMENTS=(pytest cython setuptools pandas matplotlib)
+WHEEL_TEST_REQUIREMENTS=(pytest cython setuptools pandas matplotlib pyarrow duckdb polars)
 
 # What a build needs from conda-forge.
 CONDA_CODECS=(zlib libdeflate zstd liblzma-devel bzip2 'minizip<4.1') # later ones overwrite GoogleTest with a copy of their own

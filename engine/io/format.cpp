@@ -44,6 +44,11 @@ constexpr std::array<std::string_view, 22> kBinaryExtensions{
 void check_extension(const std::string& path) {
   const std::string name = lower_case(without_compression(path));
   for (const std::string_view extension : kForeignExtensions) {
+    if (name.ends_with(extension) && extension == ".parquet")
+      reject(
+          "only Python's write_primes, write_table and write_sg_table write .parquet files; use one of those, "
+          "or another name for {}",
+          path);
     if (name.ends_with(extension))
       reject("sievekit does not write {} files; choose another name for {}", extension, path);
   }

@@ -10,6 +10,9 @@
 
 namespace sievekit::detail::inline parallel_layer {
 
+// A reader that is slow gets tasks that take it no longer than this, so that the workers finish together.
+inline constexpr double kMaxReadingNanoseconds = 5e6;
+
 class ReaderClock {
  public:
   explicit ReaderClock(bool is_running) : is_running_(is_running) {}

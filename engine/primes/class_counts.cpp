@@ -4,6 +4,7 @@
 
 #include "primes/bit_tally.hpp"
 #include "primes/class_counter.hpp"
+#include "primes/methods.hpp"
 
 namespace sievekit::detail::inline primes_layer {
 
@@ -109,6 +110,21 @@ void ClassCounts::for_each(FunctionRef<void(u64 residue, u64 count)> visit) cons
   };
   visit_from(least_residue_at, counts_.size());
   visit_from(0, least_residue_at);
+}
+
+Work<ClassCounts> plan_class_counts(Job& job, const ClassCountsQuestion& question) {
+  const Classes classes(job.frame(), question.range, question.modulus);
+  if (!takes_formula_for_classes(job, {Total::count, question.range, &question.pattern}, question.modulus, 1))
+    return plan_class_counts_by_sieve(job, question);
+  return [classes, find = plan_totals_by_formula(job, Total::count, question.range, question.modulus)] {
+    ClassCounts counts(classes);
+    const std::vector<u128> totals = find();
+    for (u64 residue = 0; residue < totals.size(); ++residue) {
+      if (totals[residue] != 0)
+        counts.by_index()[classes.index_of_residue(residue)] = static_cast<u64>(totals[residue]);
+    }
+    return counts;
+  };
 }
 
 Work<ClassCounts> plan_class_counts_by_sieve(Job& job, const ClassCountsQuestion& question) {

@@ -34,6 +34,9 @@ struct ClassCountsQuestion {
   u64 modulus;
 };
 
+// By the formula, if the algorithm allows it and it is cheaper.
+Work<ClassCounts> plan_class_counts(Job& job, const ClassCountsQuestion& question);
+
 // From one pass of the sieve.
 Work<ClassCounts> plan_class_counts_by_sieve(Job& job, const ClassCountsQuestion& question);
 

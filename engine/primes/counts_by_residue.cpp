@@ -17,10 +17,10 @@ using namespace detail;
 namespace {
 
 Work<ClassCounts> plan_listing(Job& job, const wide::Listing& listing, u64 modulus) {
-  return plan_class_counts_by_sieve(job, {listing.pattern, job.place(range_of(listing)), modulus});
+  return plan_class_counts(job, {listing.pattern, job.place(range_of(listing)), modulus});
 }
 
-Planned<ClassCounts> plan_class_counts(const wide::Listing& listing, u64 modulus, const Options& options) {
+Planned<ClassCounts> planned_counts(const wide::Listing& listing, u64 modulus, const Options& options) {
   return planned<ClassCounts>(options, [=](Job& job) { return plan_listing(job, listing, modulus); });
 }
 
@@ -29,7 +29,7 @@ Fold<ClassCounts> fold_of_class_counts(const wide::Listing& listing, u64 modulus
   const Frame frame = Frame::of(range);
   const Classes classes(frame, frame.offsets(range), modulus);
   const auto plan_chunk = [=](Range chunk, const Options& options) {
-    return plan_class_counts(part_that_begins_in(frame.numbers(chunk), listing), modulus, options);
+    return planned_counts(part_that_begins_in(frame.numbers(chunk), listing), modulus, options);
   };
   const auto plan = [=](Range chunk, const Options& options) {
     Job(options).allowance().require(Footprint{ClassCounts::bytes(classes)}.total(1), "merging these counts");

@@ -20,15 +20,31 @@ bool is_of_every_prime(const TotalQuestion& question) {
   return question.pattern == nullptr || is_every_prime(*question.pattern);
 }
 
-[[noreturn]] void refuse_to_visit(std::string_view algorithm) {
-  reject("the {} algorithm only counts or adds all the primes of a range, and finds the nth; choose a sieve",
-         algorithm);
+bool is_of_single_primes(const TotalQuestion& question) {
+  return question.pattern == nullptr || question.pattern->members() == 1;
+}
+u64 modulus_of(const TotalQuestion& question) {
+  return question.pattern != nullptr ? question.pattern->modulus() : 1;
 }
 
-// One pass gives the totals at any number of points. It is priced only against the formula, and so for every
-// prime.
+Work<WideSum> plan_one_total_by_formula(Job& job, const TotalQuestion& question) {
+  const u64 residue = question.pattern != nullptr ? question.pattern->residue() : 0;
+  return [totals = plan_totals_by_formula(job, question.total, question.range, modulus_of(question)), residue] {
+    return WideSum(totals()[residue]);
+  };
+}
+
+[[noreturn]] void refuse_to_visit(std::string_view algorithm) {
+  reject(
+      "the {} algorithm only counts or adds the primes of a range or of a residue class, and finds the nth; "
+      "choose a sieve",
+      algorithm);
+}
+
+// One pass gives the totals at any number of points.
 double price_of_sieve(Job& job, const TotalQuestion& question, u64 /*points*/) {
-  const Query query = query_for(job, {question.total, question.range});
+  const Query query = query_for(
+      job, {question.total, question.range, is_of_every_prime(question) ? nullptr : question.pattern});
   if (question.range.empty()) return 0;
   double nanoseconds = 0;
   for (const SieveStage& stage : variant_named(job.algorithm()).plan(query, {job.tuning(), 1, kMax64}))
@@ -54,27 +70,31 @@ Work<WideSum> plan_by_sieve(Job& job, const TotalQuestion& question) {
   };
 }
 
-double price_of_ends(Total total, Range range, u64 points) {
+double price_of_ends(Total total, Range range, u64 modulus, u64 points) {
   // At no height does a sieve take longer than this for a number of a wide range.
   constexpr double kMaxSieveNanoseconds = 4;
   if (range.empty()) return kNoOffer;
-  const double both_ends =
-      formula_nanoseconds(total, range.last) + formula_nanoseconds(total, saturating_sub(range.first, 1));
+  const double both_ends = formula_nanoseconds(total, range.last, modulus) +
+                           formula_nanoseconds(total, saturating_sub(range.first, 1), modulus);
   const double price = real(points) * both_ends;
   // Small jobs are so spared the pricing of a sieve that they will run anyway.
   return price < kMaxSieveNanoseconds * real(range.size()) ? price : kNoOffer;
 }
 
 double price_of_formula(Job& job, const TotalQuestion& question, u64 points) {
-  if (!is_of_every_prime(question) || job.frame().is_wide()) return kNoOffer;
-  return price_of_ends(question.total, question.range, points);
+  if (!is_of_single_primes(question) || job.frame().is_wide()) return kNoOffer;
+  return price_of_ends(question.total, question.range, modulus_of(question), points);
+}
+
+void require_narrow_frame(const Job& job) {
+  if (job.frame().is_wide())
+    reject("the {} algorithm reaches 2^64-1; use the algorithm auto or sieve", job.algorithm());
 }
 
 Work<WideSum> plan_by_formula(Job& job, const TotalQuestion& question) {
-  if (!is_of_every_prime(question)) refuse_to_visit(job.algorithm());
-  if (job.frame().is_wide())
-    reject("the {} algorithm reaches 2^64-1; use the algorithm auto or sieve", job.algorithm());
-  return plan_total_by_formula(job, question.total, question.range);
+  if (!is_of_single_primes(question)) refuse_to_visit(job.algorithm());
+  require_narrow_frame(job);
+  return plan_one_total_by_formula(job, question);
 }
 
 // The formula reaches 2^64-1, and a sieve can go on from there.
@@ -85,15 +105,16 @@ std::pair<Range, TotalQuestion> split_at_64_bits(const Job& job, const TotalQues
 }
 
 double price_of_both(Job& job, const TotalQuestion& question, u64 points) {
-  if (!job.frame().is_wide() || !is_of_every_prime(question)) return kNoOffer;
+  if (!job.frame().is_wide() || !is_of_single_primes(question)) return kNoOffer;
   const auto [below, above] = split_at_64_bits(job, question);
-  const double formula = price_of_ends(question.total, below, points);
+  const double formula = price_of_ends(question.total, below, modulus_of(question), points);
   return formula == kNoOffer ? kNoOffer : formula + real(points) * price_of_sieve(job, above, 1);
 }
 
 Work<WideSum> plan_by_both(Job& job, const TotalQuestion& question) {
   const auto [below, above] = split_at_64_bits(job, question);
-  return [formula = plan_total_by_formula(job, question.total, below), sieve = plan_by_sieve(job, above)] {
+  return [formula = plan_one_total_by_formula(job, {question.total, below, question.pattern}),
+          sieve = plan_by_sieve(job, above)] {
     WideSum total = formula();
     return total += sieve();
   };
@@ -141,6 +162,18 @@ std::vector<Algorithm> algorithms_with(const TotalMethod& method) {
 
 Work<WideSum> plan_total(Job& job, const TotalQuestion& question) {
   return cheapest(prime_algorithm_named(job.algorithm()).methods, job, question).plan(job, question);
+}
+
+bool takes_formula_for_classes(Job& job, const TotalQuestion& question, u64 modulus, u64 points) {
+  const PrimeAlgorithm& algorithm = prime_algorithm_named(job.algorithm());
+  if (!algorithm.has(kFormulaMethod) || !is_of_every_prime(question)) return false;
+  if (!algorithm.has(kSieveMethod)) {
+    require_narrow_frame(job);
+    return true;
+  }
+  const double formula =
+      job.frame().is_wide() ? kNoOffer : price_of_ends(question.total, question.range, modulus, points);
+  return formula != kNoOffer && formula < price_of_sieve(job, question, points);
 }
 
 double price_without_sieve(const Options& options, Total total, u64 x) {

@@ -22,6 +22,9 @@ double price_without_sieve(const Options& options, Total total, u64 x);
 // Whether the totals up to so many points of the range are sooner found one by one than from one pass over it.
 bool is_cheaper_point_by_point(Job& job, const TotalQuestion& question, u64 points);
 
+// The same for the totals of every class of a modulus, by plan_totals_by_formula.
+bool takes_formula_for_classes(Job& job, const TotalQuestion& question, u64 modulus, u64 points);
+
 // The sieve of an algorithm. Rejects an unknown name, and an algorithm that cannot visit the primes.
 const Variant& variant_named(std::string_view name);
 

@@ -23,7 +23,12 @@ void restore(KeyedTotals& totals, std::span<const u64> words) {
 }  // namespace
 
 RunningPass::RunningPass(Job& job, Range range, u64 step, u64 fixed_keys, u64 lag)
-    : job_(job), range_(range), marks_(range, step, job.frame()), lag_(lag), wanted_(range) {
+    : job_(job),
+      range_(range),
+      marks_(range, step, job.frame()),
+      fixed_keys_(fixed_keys),
+      lag_(lag),
+      wanted_(range) {
   for (u64 key = 0; key < fixed_keys; ++key) totals_[key] = {};
 }
 
@@ -61,7 +66,9 @@ void RunningPass::run(Range rest, MarkVisitor visit, PauseVisitor pause) {
 void RunningPass::evaluate_points() {
   marks_.for_each_in(wanted_, [&](u64 mark) {
     const std::vector<WideSum> found = mark == range_.last ? last_point_() : plan_point_(range_.up_to(mark))();
-    for (u64 key = 0; key < found.size(); ++key) totals_[key] = found[key];
+    for (u64 key = 0; key < found.size(); ++key) {
+      if (key < fixed_keys_ || found[key] != WideSum()) totals_[key] = found[key];
+    }
     reach(mark);
   });
 }

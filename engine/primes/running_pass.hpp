@@ -34,7 +34,7 @@ class RunningPass {
   // that comes from a number counts `lag` later.
   RunningPass(Job& job, Range range, u64 step, u64 fixed_keys, u64 lag);
 
-  // With this, sieve() is never called. It plans the totals of the fixed keys over a range.
+  // With this, sieve() is never called. It plans the totals over a range, by key. One of 0 makes no new key.
   void go_point_by_point(PointPlanner planner);
 
   // Goes through the numbers of `rest` in order, and calls the two below.
@@ -60,6 +60,7 @@ class RunningPass {
 
   Range range_;
   Marks marks_;
+  u64 fixed_keys_;
   u64 lag_;
   Range wanted_;  // where the marks that are still to be visited lie
   KeyedTotals totals_;

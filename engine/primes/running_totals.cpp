@@ -80,6 +80,14 @@ class RunningMatches final : public RunningPass {
       go_point_by_point([&job, &request, total](Range part) -> Work<std::vector<WideSum>> {
         return [work = plan_total(job, {total, part, &request.pattern})] { return std::vector{work()}; };
       });
+    } else if (request.modulus && takes_formula_for_classes(job, {total, range, &request.pattern},
+                                                            *request.modulus, marks().count())) {
+      go_point_by_point([&job, total, modulus = *request.modulus](Range part) -> Work<std::vector<WideSum>> {
+        return [work = plan_totals_by_formula(job, total, part, modulus)] {
+          const std::vector<u128> totals = work();
+          return std::vector<WideSum>(totals.begin(), totals.end());
+        };
+      });
     } else if (has_wide_pieces()) {
       job.allowance().set_more_aside({.shared = totals_bytes()});
       job.expect(range.size());

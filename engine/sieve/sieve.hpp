@@ -55,6 +55,7 @@ struct Query {
   Frame frame{};  // the job's
   // The time that whoever takes the segments spends on each number, if that is known to matter.
   double reading_nanoseconds = 0;
+  u64 min_reading_width = 1;  // however slow it is, narrower segments would not help it
 
   // Null if the request is of another type.
   template <class Type>

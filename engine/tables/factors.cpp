@@ -19,9 +19,16 @@ void for_each_factor_block(Whole start, Limit stop, const FactorVisitor& visit, 
 void for_each_factor_block_unordered(Whole start, Limit stop, const FactorVisitor& visit,
                                      const Options& options) {
   Job job(options);
-  TableRun run(job, {table_range(start, stop), {}, kFactorListBytes});
-  PerWorker<FactorLists> lists(run.workers());
-  run.for_each([&](TableRun::Block& block) { in_host_mode(visit)(block.factors(lists.get(block.worker()))); });
+  const Range range = table_range(start, stop);
+  const u64 lead_width = std::clamp<u64>(range.size() / 1024, 16, 1024);
+  run_for_reader(job, {range, {}, kFactorListBytes}, saturating_add(start, lead_width),
+                 [&](TableRun& run, ReaderClock& clock) {
+                   PerWorker<FactorLists> lists(run.workers());
+                   run.for_each([&](TableRun::Block& block) {
+                     const FactorBlock factors = block.factors(lists.get(block.worker()));
+                     clock.time([&] { in_host_mode(visit)(factors); });
+                   });
+                 });
 }
 
 void detail::for_each_sieve_block(u64 start, u64 stop, const std::function<void(const SieveBlock&)>& sieve,

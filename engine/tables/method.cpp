@@ -1,6 +1,7 @@
 #include "tables/method.hpp"
 
 #include "base/named.hpp"
+#include "parallel/reader_clock.hpp"
 
 namespace sievekit {
 namespace detail::inline tables_layer {
@@ -73,8 +74,12 @@ TableStage fit_table(const TableQuery& query, const Resources& machine, const Ta
     return Footprint{needs.shared_bytes, numbers * needs.number_bytes + callers_bytes,
                      numbers * query.slot_bytes};
   };
-  const unsigned wanted = machine.workers(needs.workers, {});
+  const unsigned wanted =
+      machine.workers(saturating_add(needs.workers, query.reading_workers(machine.tuning)), {});
   u64 size = std::min(needs.block_size, ceil_div(query.range.size(), wanted));
+  if (query.reading_nanoseconds != 0)
+    size = std::min(size, std::max(saturating_cast(kMaxReadingNanoseconds / query.reading_nanoseconds),
+                                   query.min_reading_width));
   // Many workers finish together only if each has many blocks. Small ones also leave less memory to clear and
   // free.
   constexpr u64 kFewWorkers = 16;

@@ -47,6 +47,15 @@ struct TableQuery {
   // What whoever takes the blocks keeps for each of their numbers, in each worker and in each result buffer.
   u64 worker_bytes = 0;
   u64 slot_bytes = 0;
+  // As in the sieve's Query.
+  double reading_nanoseconds = 0;
+  u64 min_reading_width = 1;
+
+  // The workers that are worth starting for that reader alone.
+  [[nodiscard]] u64 reading_workers(const Tuning& tuning) const {
+    return saturating_cast(reading_nanoseconds * real(range.size()) /
+                           (kNanosecondsPerNumber * real(tuning.thread_grain)));
+  }
 };
 
 // About what FactorLists takes for each number.

@@ -3,6 +3,7 @@
 
 #include "base/array.hpp"
 #include "parallel/planned.hpp"
+#include "parallel/reader_clock.hpp"
 #include "tables/method.hpp"
 
 namespace sievekit::detail::inline tables_layer {
@@ -85,5 +86,8 @@ class TableRun {
   TableQuery query_;
   TableStage stage_;
 };
+
+// As the sieve's run_for_reader.
+void run_for_reader(Job& job, TableQuery query, u64 lead_last, FunctionRef<void(TableRun&, ReaderClock&)> read);
 
 }  // namespace sievekit::detail::inline tables_layer

@@ -181,7 +181,9 @@ TableStage plan_table_windows(const TableQuery& query, const Resources& machine,
       allocated_size(size * (bytes_per_number(query) + query.worker_bytes)) + 8 * size + kMiB,
       size * query.slot_bytes};
   const Resources half{machine.tuning, machine.threads, machine.memory / 2};
-  stage.workers = half.workers(worthwhile_workers(query, machine.tuning), for_blocks);
+  stage.workers = half.workers(
+      saturating_add(worthwhile_workers(query, machine.tuning), query.reading_workers(machine.tuning)),
+      for_blocks);
 
   const u64 blocks = stage.blocks.count();
   const u64 tasks = ceil_div(blocks, ceil_div(blocks, max_blocks));

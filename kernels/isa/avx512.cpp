@@ -272,6 +272,7 @@ const Kernels& avx512vbmi2_kernels() {
     table.rank_words = Vbmi2::rank_words;
     table.sum_ranks = Vbmi2::entry<loops::sum_ranks>;
     table.sum_signed_ranks = Vbmi2::entry<loops::sum_signed_ranks>;
+    table.sum_class_ranks = Vbmi2::entry<loops::sum_class_ranks>;
     table.keep_primes = Vbmi2::entry<loops::keep_primes<loops::VectorLadders<Vbmi2, IfmaModulus<u64>>>>;
     table.keep_probable_primes =
         Vbmi2::entry<loops::keep_probable_primes<u64, loops::VectorLadders<Vbmi2, IfmaModulus<u64>>>>;

@@ -9,6 +9,7 @@
 #include "kernels/primality/tests.hpp"
 #include "kernels/sieve/bitmap.hpp"
 #include "kernels/sieve/buckets.hpp"
+#include "kernels/sieve/class_leaves.hpp"
 #include "kernels/sieve/cross_off.hpp"
 #include "kernels/sieve/first_multiples.hpp"
 #include "kernels/sieve/leaves.hpp"
@@ -56,6 +57,9 @@ static constexpr Kernels make_table(const char* name) {
       .sum_ranks = Set::template entry<sum_ranks>,
       .sum_signed_ranks = Set::template entry<sum_signed_ranks>,
       .find_leaves = Set::template entry<find_leaves>,
+      .rank_classes = Set::template entry<rank_classes>,
+      .count_classes = Set::template entry<count_classes>,
+      .sum_class_ranks = Set::template entry<sum_class_ranks>,
       .tally_words = Set::tally_words,
       .keep_primes = Set::template entry<keep_primes<>>,
       .keep_wide_primes = Set::template entry<keep_wide_primes<>>,

@@ -155,7 +155,7 @@ def test_an_existing_file_survives(sievekit):
         ("list 100 --tuplet 2 -o out.primes", 2, "cannot be written"),
         ("list 1e9 -o out.txt --memory 1M", 1, "memory"),
         ("list 100 -o nowhere/out.txt", 1, "No such file"),
-        ("list 100 -o out.parquet", 2, "does not write .parquet"),
+        ("list 100 -o out.parquet", 2, "only Python's write_primes"),
         ("count 100 -o out.XLSX", 2, "does not write .xlsx"),
         *[(f"list 100 -o out.{name}", 2, "give --format") for name in ("bin", "DAT", "u16", "raw.gz")],
         ("list 100 -o out.txt.xz", 2, "only as .gz and .zst"),

@@ -96,8 +96,8 @@ TEST(Executor, StopsWhenCancelled) {
 TEST(Job, ABudgetLimitsTheWorkersOrIsRefused) {
   const Options options{.threads = 8, .memory = 64 * kMiB};
   Job job(options);
-  EXPECT_EQ(job.plan("it", {"only", 100}, {10 * kMiB, 14 * kMiB}, 100).workers, 3U);
-  EXPECT_TRUE(fails(ErrorKind::memory, "(it) needs at least 109 MiB of memory, but the budget is 64 MiB", [&] {
+  EXPECT_EQ(job.plan("it", {"only", 100}, {9 * kMiB, 14 * kMiB}, 100).workers, 3U);
+  EXPECT_TRUE(fails(ErrorKind::memory, "(it) needs at least 110 MiB of memory, but the budget is 64 MiB", [&] {
     job.plan("it", {"only", 100}, {100 * kMiB}, 100);
   }));
 }

@@ -4,6 +4,7 @@
 #include "primes/formula/lmo.hpp"
 #include "sievekit/patterns.hpp"
 #include "sievekit/primes.hpp"
+#include "sievekit/running.hpp"
 #include "support/jobs.hpp"
 
 namespace sievekit::test {
@@ -12,12 +13,17 @@ namespace {
 constexpr u64 kSieved = 30'000'000;
 
 // With the possible y that is nearest to the wanted one.
-u128 by_formula(const Setting& setting, Total total, u64 x, u64 wanted_y) {
+std::vector<u128> by_formula(const Setting& setting, Total total, u64 x, u64 wanted_y, u64 modulus) {
   const Range possible = possible_y(x);
   const u64 y = std::min(std::max(wanted_y, possible.first), possible.last);
   Job job(context_of(setting));
-  return run_formula(job, total,
-                     job.plan([&](const Resources& machine) { return plan_formula(total, x, y, machine); }));
+  return run_formula(job, total, job.plan([&](const Resources& machine) {
+    return plan_formula(total, x, y, modulus, machine);
+  }));
+}
+
+u128 by_formula(const Setting& setting, Total total, u64 x, u64 wanted_y) {
+  return by_formula(setting, total, x, wanted_y, 1)[0];
 }
 
 ::testing::AssertionResult agrees_with_the_sieve(u64 x, u64 y, const Setting& setting) {
@@ -40,6 +46,54 @@ TEST(Formula, SeededPointsWithEveryY) {
     const Setting setting = random_setting(random, "combinatorial");
     const u64 y = random.pick({u64{1}, random.between(1, isqrt(x) + 1), 2 * icbrt(x), kMax64});
     ASSERT_TRUE(agrees_with_the_sieve(x, y, setting));
+  }
+}
+
+TEST(Formula, ResidueClassesAgreeWithTheSieve) {
+  const std::vector<u64> all = primes(0, kSieved);
+  Random random(40);
+  for (int round = 0; round < rounds(300); ++round) {
+    const u64 x = round % 2 == 0 ? random.magnitude(kSieved) : random.between(0, kSieved);
+    const u64 modulus = random.pick<u64>({4, 30, 19, 46, random.between(2, 40), random.between(2, 40),
+                                          round % 10 == 0 ? 257U : 8U, round % 10 == 0 ? 1020U : 24U});
+    const Setting setting = random_setting(random, "combinatorial");
+    const u64 y = random.pick({u64{1}, random.between(1, isqrt(x) + 1), 2 * icbrt(x), kMax64});
+    std::vector<u128> counts(modulus);
+    std::vector<u128> sums(modulus);
+    for (auto prime = all.begin(); prime != all.end() && *prime <= x; ++prime) {
+      ++counts[*prime % modulus];
+      sums[*prime % modulus] += *prime;
+    }
+    ASSERT_TRUE(by_formula(setting, Total::count, x, y, modulus) == counts)
+        << x << " mod " << modulus << " with y " << y << ", " << setting.describe();
+    ASSERT_TRUE(by_formula(setting, Total::sum, x, y, modulus) == sums)
+        << x << " mod " << modulus << " with y " << y << ", " << setting.describe();
+  }
+}
+
+TEST(Formula, ClassesTakeItWhereItIsCheaper) {
+  const auto method = [](u64 x, u64 modulus, u64 memory = 0) {
+    return plan_count_matches(Pattern().congruent(1, modulus), 0, x, {.memory = memory}).plan().methods.back();
+  };
+  EXPECT_EQ(method(1'000'000'000'000, 30), "the combinatorial formula");
+  EXPECT_EQ(method(1'000'000'000'000'000, 101, 64 * kMiB), "the combinatorial formula");
+  EXPECT_NE(method(100'000'000, 251), "the combinatorial formula");
+  EXPECT_NE(method(1'000'000'000'000, 1'000'003), "the combinatorial formula");
+  EXPECT_TRUE(fails(ErrorKind::invalid_argument, "at most 256", [] {
+    count_matches(Pattern().congruent(1, 263), 0, 100, {.algorithm = "combinatorial"});
+  }));
+  for (const auto kind : {RunningTotals::Kind::count, RunningTotals::Kind::sum}) {
+    const auto rows = [&](const char* algorithm) {
+      std::vector<std::array<u128, 3>> found;
+      const auto keep = [&](u128 x, u64 residue, const WideSum& total) {
+        found.push_back({x, residue, total.low});
+      };
+      for_each_running_total(
+          {.start = 3, .stop = 1'000'000'000, .step = 300'000'000, .kind = kind, .modulus = 12}, keep,
+          {.algorithm = algorithm});
+      return found;
+    };
+    EXPECT_TRUE(rows("combinatorial") == rows("sieve"));
   }
 }
 
@@ -111,7 +165,8 @@ TEST(Formula, ServesThePartOfARangeBelow64Bits) {
   const Options options;
   Job job(options);
   job.place({kMax64, u128{kMax64} + 1000});
-  EXPECT_EQ(to_string(plan_total_by_formula(job, Total::sum, {0, 2'000'000'000})()), "95673602693282040");
+  EXPECT_EQ(to_string(plan_totals_by_formula(job, Total::sum, {0, 2'000'000'000}, 1)()[0]),
+            "95673602693282040");
 }
 
 TEST(Formula, FindsTheNthPrimeAsTheSieveDoes) {

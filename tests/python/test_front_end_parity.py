@@ -28,6 +28,8 @@ count --residue      Selection               congruent              pattern_set_
 count --every        count_every             count_every            for_each_running_total
 count --dry-run      plan                    plan_count_matches     -
 pi                   prime_pi                prime_pi               prime_pi
+pi --mod             count_by_residue        count_by_residue       count_by_residue
+pi --residue         Selection               congruent              pattern_set_class
 list                 blocks                  for_each_prime_block   for_each_prime_block
 list --first         first_primes            first_primes           first_primes
 list --shard         write_primes            shard                  shard

@@ -1,4 +1,7 @@
+#include <cstring>
+
 #include "c/bridge.hpp"
+#include "sievekit/reduce.hpp"
 #include "sievekit/wide.hpp"
 
 using namespace sievekit;
@@ -59,6 +62,23 @@ sievekit_status sievekit_for_each_match_block(const sievekit_pattern* pattern, u
                                               const sievekit_options* options) {
   return guarded([&] {
     for_each_match_block(pattern_of(pattern), start, stop, block_visitor(visit, context), options_of(options));
+  });
+}
+
+sievekit_status sievekit_reduce_blocks(const sievekit_pattern* pattern, u64 start, u64 stop,
+                                       size_t summary_size, sievekit_block_map map,
+                                       sievekit_summary_merge merge, void* total, void* context,
+                                       const sievekit_options* options) {
+  return guarded([&] {
+    if (map == nullptr) reject_null("map");
+    if (merge == nullptr) reject_null("merge");
+    const auto map_block = [&](std::span<const u64> members) -> detail::MergeStep {
+      std::vector<std::max_align_t> summary(summary_size / sizeof(std::max_align_t) + 1);
+      std::memset(summary.data(), 0, summary_size);
+      cancel_if(map(members.data(), members.size(), summary.data(), context));
+      return [&, summary = std::move(summary)] { cancel_if(merge(total, summary.data(), context)); };
+    };
+    detail::map_and_merge(Listing{start, stop, pattern_of(pattern)}, map_block, options_of(options));
   });
 }
 

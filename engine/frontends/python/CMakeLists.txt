@@ -8,7 +8,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 nanobind_add_module(sievekit_python STABLE_ABI NOMINSIZE NB_STATIC NB_SUPPRESS_WARNINGS NB_DOMAIN sievekit ${sources})
 sievekit_configure(sievekit_python)
 sievekit_expose(python ${CMAKE_CURRENT_SOURCE_DIR} headers)
-target_include_directories(sievekit_python PRIVATE ${headers})
+target_include_directories(sievekit_python PRIVATE ${headers} ${layer_headers}/io ${layer_headers}/parallel ${layer_headers}/machine) # for safe files
 target_link_libraries(sievekit_python PRIVATE sievekit_for_frontends)
 target_sources(sievekit_python PRIVATE $<TARGET_OBJECTS:sievekit_c>) # it exports the C interface, for Cython
 add_dependencies(sievekit_python sievekit_c)

@@ -27,6 +27,7 @@ void bind_primes(nb::module_& module);
 void bind_numbers(nb::module_& module);
 void bind_counts(nb::module_& module);
 void bind_tables(nb::module_& module);
+void bind_sums(nb::module_& module);
 void bind_files(nb::module_& module);
 void bind_games(nb::module_& module);
 
@@ -39,6 +40,18 @@ class Unlocked {
   Unlocked(const Unlocked&) = delete;
   Unlocked& operator=(const Unlocked&) = delete;
   ~Unlocked();
+};
+
+// The calling thread of a job has the GIL for as long as this lives.
+class Locked {
+ public:
+  Locked();
+  Locked(const Locked&) = delete;
+  Locked& operator=(const Locked&) = delete;
+  ~Locked();
+
+ private:
+  bool was_unlocked_;
 };
 
 // For functions whose arguments and result are no Python objects.

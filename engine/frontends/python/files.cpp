@@ -1,5 +1,6 @@
 
 #include <algorithm>
+#include "io/output/sink.hpp"
 #include "python/bridge.hpp"
 #include "sievekit/wide.hpp"
 
@@ -53,9 +54,33 @@ auto stored_primes(const File& file, uint128 start, uint128 stop, size_t members
   return adopt(std::move(found));
 }
 
+// An output for bytes that another library encodes. It cannot be resumed.
+class ForeignFile {
+ public:
+  explicit ForeignFile(const Output& output)
+      : sink_(detail::Sink::open(output,
+                                 {.form = {detail::Format::raw64}, .job = "Parquet", .resumable = false})) {}
+
+  void write(const nb::bytes& bytes) {
+    const std::string_view body(bytes.c_str(), bytes.size());
+    unlocked([&] { sink_->write({body, sink_->checksum_of(body), 0, 0}); });
+  }
+
+  void finish() { std::exchange(sink_, nullptr)->finish({}); }
+  void abandon() { std::exchange(sink_, nullptr)->abandon(); }
+
+ private:
+  std::unique_ptr<detail::Sink> sink_;
+};
+
 }  // namespace
 
 void bind_files(nb::module_& module) {
+  nb::class_<ForeignFile>(module, "ForeignFile")
+      .def(nb::init<const Output&>())
+      .def("write", &ForeignFile::write)
+      .def("finish", &ForeignFile::finish, kUnlocked)
+      .def("abandon", &ForeignFile::abandon, kUnlocked);
   bind_planner(module, "plan_write_primes", plan_write_part);
   module.def("merge_paths", merge_paths, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
   module.def("merge", merge_files, nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), kUnlocked);

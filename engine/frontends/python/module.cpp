@@ -26,22 +26,6 @@ void take_gil() {
   }
 }
 
-// The calling thread of a job has the GIL for as long as this lives.
-class Locked {
- public:
-  Locked() {
-    if (was_unlocked_) take_gil();
-  }
-  Locked(const Locked&) = delete;
-  Locked& operator=(const Locked&) = delete;
-  ~Locked() {
-    if (was_unlocked_) release_gil();
-  }
-
- private:
-  bool was_unlocked_ = unlocked_state != nullptr;
-};
-
 // Runs Python's signal handlers, so that Ctrl-C ends a job, and then the user's callback.
 void report(nb::handle callback, const Progress& progress) {
   const Locked scope;
@@ -75,6 +59,14 @@ void set_python_error(const Error& error) {
 
 Unlocked::Unlocked() { release_gil(); }
 Unlocked::~Unlocked() { take_gil(); }
+
+Locked::Locked() : was_unlocked_(unlocked_state != nullptr) {
+  if (was_unlocked_) take_gil();
+}
+
+Locked::~Locked() {
+  if (was_unlocked_) release_gil();
+}
 
 nb::ndarray<nb::numpy, u64> adopt_words(std::span<const uint128> values) {
   return words_from([&](const auto& keep) {
@@ -131,6 +123,6 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
   module.def("parse_size", [](const std::string& text) { return detail::parse_size(text); });
   module.def("require_room", [](u64 bytes, const std::string& what) { require_memory(bytes, what); });
   for (const auto bind :
-       {bind_primes, bind_iterator, bind_numbers, bind_counts, bind_tables, bind_files, bind_games})
+       {bind_primes, bind_iterator, bind_numbers, bind_counts, bind_tables, bind_sums, bind_files, bind_games})
     bind(module);
 }

@@ -95,20 +95,26 @@ void fold_prime(std::uint64_t first, std::span<T> out, std::uint64_t prime, cons
   }
 }
 
-/// The primes are applied in ascending order: the small ones a tile at a time, which stays in L1; then the
-/// others; and last each number's largest, if that is beyond them all.
-template <class Word, class T, class AtPrimePower, class Combine>
-void fold_block(const SieveBlock& block, const Word* largest, std::span<T> out, const AtPrimePower& at,
-                const T& identity, const Combine& combine) {
+/// The primes are applied in ascending order: the small ones a tile at a time, which stays in L1, and then the
+/// others.
+template <class T, class AtPrimePower, class Combine>
+void fold_primes(std::uint64_t start, std::span<T> out, std::span<const std::uint32_t> primes,
+                 const AtPrimePower& at, const T& identity, const Combine& combine) {
   constexpr std::size_t kTile = std::clamp<std::size_t>(24576 / sizeof(T), 1024, 8192);
-  const auto small = block.primes.first(std::min<std::size_t>(block.primes.size(), 25));
+  const auto small = primes.first(std::min<std::size_t>(primes.size(), 25));
   for (std::size_t first = 0; first < out.size(); first += kTile) {
     const std::span<T> tile = out.subspan(first, std::min(kTile, out.size() - first));
     std::ranges::fill(tile, identity);
-    for (const std::uint64_t prime : small) fold_prime(block.first + first, tile, prime, at, combine);
+    for (const std::uint64_t prime : small) fold_prime(start + first, tile, prime, at, combine);
   }
-  for (const std::uint64_t prime : block.primes.subspan(small.size()))
-    fold_prime(block.first, out, prime, at, combine);
+  for (const std::uint64_t prime : primes.subspan(small.size())) fold_prime(start, out, prime, at, combine);
+}
+
+/// Each number's largest prime comes last, if it is beyond all the block's primes.
+template <class Word, class T, class AtPrimePower, class Combine>
+void fold_block(const SieveBlock& block, const Word* largest, std::span<T> out, const AtPrimePower& at,
+                const T& identity, const Combine& combine) {
+  fold_primes(block.first, out, block.primes, at, identity, combine);
 
   const Word limit = block.primes.back();
   std::array<std::uint32_t, 1024> places;  // listed first, since a branch on each number could not be predicted

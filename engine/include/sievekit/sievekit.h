@@ -190,6 +190,16 @@ SIEVEKIT_API sievekit_status sievekit_for_each_match_block(const sievekit_patter
                                                            uint64_t stop, sievekit_block_visitor visit,
                                                            void* context, const sievekit_options* options);
 
+/* `map` makes the summary of a block, in `summary_size` bytes that start as zeros, and is called from many
+ * threads at once. `merge` adds one to the total, in order and on the calling thread. Nonzero from either
+ * cancels the job. */
+typedef int (*sievekit_block_map)(const uint64_t* members, size_t count, void* summary, void* context);
+typedef int (*sievekit_summary_merge)(void* total, const void* summary, void* context);
+SIEVEKIT_API sievekit_status sievekit_reduce_blocks(const sievekit_pattern* pattern, uint64_t start,
+                                                    uint64_t stop, size_t summary_size, sievekit_block_map map,
+                                                    sievekit_summary_merge merge, void* total, void* context,
+                                                    const sievekit_options* options);
+
 /* Called with ascending keys. */
 typedef int (*sievekit_count_visitor)(uint64_t key, uint64_t count, void* context);
 SIEVEKIT_API sievekit_status sievekit_count_by_residue(const sievekit_pattern* pattern, uint64_t start,

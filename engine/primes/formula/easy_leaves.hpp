@@ -37,7 +37,8 @@ auto look_up(const LeafTables& tables, const EasyFactors& factors, const Tally& 
   const Range both = direct & partners;
   Part<typename Tally::Value> part;
   const auto add = [&](Range primes, unsigned times) {
-    if (!primes.empty()) part.add(tally.leaves(factors.n, tables.primes_in(primes)), times);
+    if (!primes.empty())
+      part.add(tally.leaves(factors.n, tables.primes_in(primes)), typename Tally::Value{times});
   };
   add(both, 2);
   for (const Range primes : {direct, partners}) {
@@ -53,43 +54,44 @@ class LowLeaves {
  public:
   using Value = typename Tally::Value;
 
-  LowLeaves(const Kernels& kernels, const LeafTables& tables) : tables_(tables), tally_(kernels) {
+  LowLeaves(const LeafTables& tables, const Tally& model)
+      : tables_(tables), tally_(model.fresh()), bitless_(model.weight(2) + model.weight(3) + model.weight(5)) {
     tally_.tally(tables.prime_bits(), 0);
   }
 
   // The weight of the primes up to v, for 5 <= v <= y.
-  [[nodiscard]] Value pi(u64 v) const { return bitless() + tally_.up_to(v); }
+  [[nodiscard]] Value pi(u64 v) const { return bitless_ + tally_.up_to(v); }
 
   [[nodiscard]] Value of_prime(u64 p) const {
     const EasyFactors factors(tables_.x, tables_.y, p);
     const Part<Value> found = look_up(tables_, factors, tally_, {0, tables_.y});
     Value total =
-        found.total + found.weight * bitless() + within(factors.all) - within(factors.easy) * pi(p - 1);
+        found.total + bitless_ * found.weight + within(factors.all) - within(factors.easy) * pi(p - 1);
     if (const Range traded = factors.traded; !traded.empty())
       total += pi(factors.n / traded.last) * within(traded) - within(factors.partners) * pi(traded.first - 1);
-    return Tally::weight(p) * total;
+    return tally_.weight(p) * total;
   }
 
   // The primes above the cube root of x have only leaves that are 1. Those count the pairs of such primes.
   [[nodiscard]] Value of_primes_above(u64 bound) const {
     const Divisors primes = tables_.primes_in({bound + 1, tables_.y});
-    Value total = 0;
-    Value before = 0;
-    for (const u32 p : std::span(primes.values, primes.count)) {
-      total += Tally::weight(p) * before;
-      before += Tally::weight(p);
+    Value all = 0;
+    Value squares = 0;
+    for (const u64 p : std::span(primes.values, primes.count)) {
+      tally_.add_weight(all, p);
+      tally_.add_weight(squares, p * p);
     }
-    return total;
+    return (all * all - squares) / 2;
   }
 
  private:
-  static Value bitless() { return Tally::weight(2) + Tally::weight(3) + Tally::weight(5); }
   [[nodiscard]] Value within(Range range) const {
-    return range.empty() ? 0 : pi(range.last) - pi(range.first - 1);
+    return range.empty() ? Value{} : pi(range.last) - pi(range.first - 1);
   }
 
   const LeafTables& tables_;
   Tally tally_;
+  Value bitless_;  // the weight of 2, 3 and 5
 };
 
 // One worker's means to sieve the primes between y and x / y, and to look up the terms that fall among them.
@@ -105,8 +107,9 @@ class HighLeaves {
     Value squares = 0;   // the sum of the squares of the latter's weights
   };
 
-  HighLeaves(Job& job, const LeafTables& tables, const std::shared_ptr<const SievingPrimes>& primes, u64 root)
-      : job_(job), tables_(tables), sieve_(job, primes, root), divisor_sieve_(job), tally_(job.kernels()) {}
+  HighLeaves(Job& job, const LeafTables& tables, const Tally& model,
+             const std::shared_ptr<const SievingPrimes>& primes, u64 root)
+      : job_(job), tables_(tables), sieve_(job, primes, root), divisor_sieve_(job), tally_(model.fresh()) {}
 
   Result run(Range range) {
     Result result;
@@ -135,20 +138,23 @@ class HighLeaves {
     const Divisors primes = tables_.primes_in(candidates);
     Part<Value> part;
     for (const u32 p : std::span(primes.values, primes.count))
-      part.add(look_up(tables_, EasyFactors(tables_.x, tables_.y, p), tally_, segment), Tally::weight(p));
+      part.add(look_up(tables_, EasyFactors(tables_.x, tables_.y, p), tally_, segment), tally_.weight(p));
     return part;
   }
 
   void subtract_p2(Range segment, Part<Value>& part, Result& result) {
     const Range divisors = divisors_for(tables_.x, segment) & Range{tables_.y + 1, isqrt(tables_.x)};
     if (divisors.empty()) return;
+    Part<Value> taken;
     visit_primes(job_, divisor_sieve_, divisors, [&](std::span<const u64> primes) {
       for (const u64 p : primes) {
-        part.add({tally_.up_to(tables_.x / p), 1}, 0 - Tally::weight(p));
-        result.divisors += Tally::weight(p);
-        result.squares += Tally::weight(p) * Tally::weight(p);
+        tally_.add_leaf(taken.total, tables_.x / p, p);
+        tally_.add_weight(taken.weight, p);
+        tally_.add_weight(result.squares, p * p);
       }
     });
+    part.add(taken, Value{0} - 1);
+    result.divisors += taken.weight;
   }
 
   Job& job_;

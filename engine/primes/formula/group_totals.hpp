@@ -10,13 +10,15 @@
 
 namespace sievekit::detail::inline primes_layer {
 
+// A leaf adds up half of the groups and half of one group's words, on average.
+inline constexpr size_t kGroupWords = 16;
+inline constexpr u64 kGroupWidth = kGroupWords * RankedBits::kWidth;
+inline constexpr int kGroupBytesShift = std::countr_zero(kGroupWords * sizeof(u64));
+
 template <class Tally>
 class GroupTotals {
  public:
   using Value = typename Tally::Value;
-
-  // A leaf adds up half of the groups and half of one group's words, on average.
-  static constexpr size_t kGroupWords = 16;
 
   // The bitmap will have at most so many words, and a margin of zeros on each side. That is whole groups.
   GroupTotals(const Tally& tally, size_t words, size_t margin_words)
@@ -66,9 +68,6 @@ class GroupTotals {
   }
 
  private:
-  static constexpr u64 kGroupWidth = kGroupWords * RankedBits::kWidth;
-  static constexpr int kGroupBytesShift = std::countr_zero(kGroupWords * sizeof(u64));
-
   [[nodiscard]] Value up_to(u64 n) const {
     const size_t group = (n - origin_) / kGroupWidth;
     const Value* const first = groups_.data() + margin_;

@@ -44,12 +44,11 @@ class HardLeaves {
     return std::min<size_t>(round_up(tuning.tile_bytes / 16, RankedBits::kWordsAtOnce), 8192);
   }
 
-  HardLeaves(Job& job, const LeafTables& tables)
+  HardLeaves(Job& job, const LeafTables& tables, const Tally& model)
       : job_(job),
         tables_(tables),
-        tally_(job.kernels()),
-        margin_(round_up(ceil_div(last_hard_prime(tables.x, tables.y, 0), sizeof(u64)),
-                         GroupTotals<Tally>::kGroupWords)),
+        tally_(model.fresh()),
+        margin_(round_up(ceil_div(last_hard_prime(tables.x, tables.y, 0), sizeof(u64)), kGroupWords)),
         memory_(segment_words(job.tuning()) + 2 * margin_),
         groups_(tally_, segment_words(job.tuning()), margin_) {
     std::fill_n(memory_.data(), memory_.size(), 0);
@@ -58,9 +57,9 @@ class HardLeaves {
   // The range begins and ends with a word of the bitmap.
   void run(Range range, Result& result) {
     const size_t count = primes_from(range.first).count;
-    result.total = 0;
-    result.phi.assign(count, 0);
-    result.weights.assign(count, 0);
+    result.total = {};
+    result.phi.assign(count, {});
+    result.weights.assign(count, {});
     ends_.assign(count, kMax64);
     const Partition segments(range, segment_words(job_.tuning()) * RankedBits::kWidth);
     for (u64 index = 0; index < segments.count(); ++index) {
@@ -86,10 +85,12 @@ class HardLeaves {
     const Divisors primes = primes_from(segment.first);
     const auto add_leaves = [&](size_t b, const auto& totals) {
       const u32 p = primes.values[b];
-      Part<Value> part;
-      part.add(leaves(totals, p, segment, ends_[b]), Tally::weight(p));
-      result.total += part.total + part.weight * result.phi[b];
-      result.weights[b] += part.weight;
+      if (const Range factors = factors_of(p, segment); !factors.empty()) {
+        Part<Value> part;
+        part.add(leaves(totals, p, factors, ends_[b]), tally_.weight(p));
+        result.total += part.total + part.weight * result.phi[b];
+        result.weights[b] += part.weight;
+      }
       result.phi[b] += totals.total();
     };
     const u64 first_sparse = first_sparse_prime(segment);
@@ -116,17 +117,22 @@ class HardLeaves {
     constexpr double kPerFactor = 20;
     const double multiples = real(segment.size()) / 30 * 8;
     const double factors = real(divisors_for(tables_.x, segment).size());
-    return saturating_cast((kPerMultiple * multiples + kPerFactor * factors) / real(words_for(segment.size())));
+    return saturating_cast((kPerMultiple * multiples / real(tally_.columns()) + kPerFactor * factors) /
+                           real(words_for(segment.size())));
   }
 
-  // The leaves of p in the segment. `end` follows the composites down from one segment to the next.
+  // The m of p's leaves in the segment.
+  [[nodiscard]] Range factors_of(u32 p, Range segment) const {
+    const u64 y = tables_.y;
+    return divisors_for(tables_.x / p, segment) &
+           Range{std::max<u64>(p, y / p) + 1, last_hard_factor(tables_.x, y, p)};
+  }
+
+  // `end` follows the composites down from one segment to the next.
   template <class Totals>
-  Part<Value> leaves(const Totals& totals, u32 p, Range segment, size_t& end) const {
+  Part<Value> leaves(const Totals& totals, u32 p, Range factors, size_t& end) const {
     const u64 y = tables_.y;
     const u64 n = tables_.x / p;
-    const Range factors =
-        divisors_for(n, segment) & Range{std::max<u64>(p, y / p) + 1, last_hard_factor(tables_.x, y, p)};
-    if (factors.empty()) return {};
     Part<Value> part = totals.leaves(n, tables_.primes_in(factors));
     if (u64{p} * p > y) return part;
     const Composites& composites = tables_.composites_above(p);
@@ -136,7 +142,7 @@ class HardLeaves {
     while (begin >= 16 && all[begin - 16] >= factors.first) begin -= 16;
     while (begin != 0 && all[begin - 1] >= factors.first) --begin;
     part.add(totals.leaves(n, composites.list.between(begin, end), composites.least.data() + begin, p),
-             ~Value{0});
+             Value{0} - 1);
     end = begin;
     return part;
   }

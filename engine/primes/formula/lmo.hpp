@@ -1,5 +1,5 @@
-// The algorithm of Lagarias, Miller and Odlyzko (1985) in its plainest form. It answers for small x, and is the
-// oracle for the tuned formula in formula.hpp. It takes about x^(2/3) log x steps and x^(2/3) words of memory.
+// The algorithm of Lagarias, Miller and Odlyzko (1985) in its plainest form. It is the oracle for the tuned
+// formula in formula.hpp. It takes about x^(2/3) log x steps and x^(2/3) words of memory.
 //
 // Let phi(v, b) count the numbers up to v that none of the first b primes divides, y be at least the cube root
 // of x, and a = pi(y). What those a primes leave up to x is 1, the primes above y, and the products of two

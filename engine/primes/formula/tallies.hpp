@@ -1,5 +1,6 @@
 // Running totals over a mod-30 bitmap. Counts gives each number the weight 1, and Sums the weight n; the
-// formula is written once for both. Totals wrap around in their type, in which the final result is exact.
+// formula is written once for both, and for the residue classes of class_tally.hpp. Totals wrap around in their
+// type, in which the final result is exact.
 #pragma once
 
 #include "kernels/sieve/prime_rank.hpp"
@@ -13,19 +14,39 @@ struct Part {
   Value total = 0;
   Value weight = 0;
 
-  void add(Part other, Value times) {
+  void add(const Part& other, const Value& times) {
     total += times * other.total;
     weight += times * other.weight;
   }
 };
 
-class Counts {
+// What follows from a Tally's weight and up_to, where a total is one number.
+template <class Tally, class Value>
+class PlainTally {
+ public:
+  // A tally of the same kind, with no bitmap.
+  [[nodiscard]] Tally fresh() const { return Tally(kernels_); }
+  // How many totals a Value has.
+  [[nodiscard]] size_t columns() const { return 1; }
+
+  void add_weight(Value& total, u64 n) const { total += Tally::weight(n); }
+  void add_leaf(Value& total, u64 v, u64 d) const {
+    total += Tally::weight(d) * static_cast<const Tally*>(this)->up_to(v);
+  }
+
+ protected:
+  explicit PlainTally(const Kernels& kernels) : kernels_(kernels) {}
+
+  const Kernels& kernels_;
+};
+
+class Counts : public PlainTally<Counts, u64> {
  public:
   using Value = u64;
   static constexpr u64 kBytesPerWord = 4;
   static Value weight(u64 /*n*/) { return 1; }
 
-  explicit Counts(const Kernels& kernels) : kernels_(kernels) {}
+  explicit Counts(const Kernels& kernels) : PlainTally(kernels) {}
 
   // The words are a multiple of RankedBits::kWordsAtOnce, and must last as long as they are asked about.
   void tally(std::span<const u64> words, u64 origin) {
@@ -63,19 +84,18 @@ class Counts {
   }
 
  private:
-  const Kernels& kernels_;
   RankedBits bits_{};
   Buffer<u32> before_;
   u64 total_ = 0;
 };
 
-class Sums {
+class Sums : public PlainTally<Sums, u128> {
  public:
   using Value = u128;
   static constexpr u64 kBytesPerWord = 16;
   static Value weight(u64 n) { return n; }
 
-  explicit Sums(const Kernels& kernels) : kernels_(kernels) {}
+  explicit Sums(const Kernels& kernels) : PlainTally(kernels) {}
 
   void tally(std::span<const u64> words, u64 origin);
   [[nodiscard]] Value total() const { return sum_of(all_); }
@@ -101,7 +121,6 @@ class Sums {
     return u128{bits_.origin} * numbers.count + numbers.offsets;
   }
 
-  const Kernels& kernels_;
   RankedBits bits_{};       // without its counts
   Buffer<Running> before_;  // each word
   Running all_;

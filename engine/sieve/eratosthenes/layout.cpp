@@ -4,6 +4,7 @@
 #include <cassert>
 
 #include "arithmetic/primality.hpp"
+#include "parallel/reader_clock.hpp"
 #include "sieve/eratosthenes/bucket_sieve.hpp"
 
 namespace sievekit::detail::inline sieve_layer {
@@ -22,8 +23,6 @@ constexpr u64 kTasksPerWorker = 32;
 // fill.
 constexpr u64 kSlotsBytes = 256 * kMiB;
 constexpr double kSlotFill = 0.85;
-// A reader that is slow gets segments that take it no longer than this, so that the workers finish together.
-constexpr double kMaxReadingNanoseconds = 5e6;
 // A window is read in whole steps of the kernel that transposes it.
 constexpr u64 kWindowReadingRows = 256;
 
@@ -86,7 +85,9 @@ u64 listed_rows(const Candidate& candidate, const Resources& machine) {
   if (candidate.query->reading_nanoseconds != 0) {
     const u64 for_reader =
         saturating_cast(real(candidate.rows()) * kMaxReadingNanoseconds / reading_cost(candidate));
-    max_rows = std::min(max_rows, std::max<u64>(for_reader, 1));
+    max_rows = std::min(
+        max_rows, std::max(for_reader, ceil_div(candidate.query->min_reading_width,
+                                                saturating_mul(candidate.blocking.wheel, shape.modulus))));
   }
   const double row_bytes = candidate.result_density * real(candidate.blocking.wheel) * real(shape.modulus);
   if (row_bytes == 0) return max_rows;

@@ -14,21 +14,21 @@ namespace sievekit::detail::inline sieve_layer {
 
 namespace {
 
-// Nanoseconds on the scale of eratosthenes/cost.cpp. They are twice the times on an AMD Zen 5, as that file's
-// prices are. A test takes half of its price with IFMA, and half as much again without.
-constexpr double kRead = 1.0;        // one strip from one buffer in L1
-constexpr double kFetchByte = 0.04;  // bringing a buffer into L1, which each batch does once
-constexpr double kBatchPrime = 2;    // the phase of one prime for a batch
-constexpr double kStartBatch = 200;
-constexpr double kSurvivor = 12;         // listing one
-constexpr double kTestPerBit = 1.6;      // its base-2 test, below 2^64
-constexpr double kWideTestPerBit = 2.4;  // ... and above
+// Nanoseconds on the scale of eratosthenes/cost.cpp: on an AMD Zen 5, whole jobs of either kind take about half
+// of their price. A test is the mean of those with IFMA and without.
+constexpr double kRead = 0.65;        // one strip from one buffer in L1
+constexpr double kFetchByte = 0.026;  // bringing a buffer into L1, which each batch does once
+constexpr double kBatchPrime = 1.3;   // the phase of one prime for a batch
+constexpr double kStartBatch = 130;
+constexpr double kSurvivor = 8;          // listing one
+constexpr double kTestPerBit = 1.05;     // its base-2 test, below 2^64
+constexpr double kWideTestPerBit = 1.6;  // ... and above
 constexpr double kFullTest = 4;          // for each member of a match, in such tests
-constexpr double kKeepMatch = 200;       // sorting and reading it
-constexpr double kTableByte = 1.2;       // making the tables
+constexpr double kKeepMatch = 130;       // sorting and reading it
+constexpr double kTableByte = 0.8;       // making the tables
 
 // A stretch takes at most about this long, since a kill loses it. Longer ones would allow a larger wheel.
-constexpr double kMaxStretchNanoseconds = 30e9;
+constexpr double kMaxStretchNanoseconds = 20e9;
 // The distance of a term from its stretch's start must not wrap, even a few turns of the wheel beyond the end.
 constexpr u64 kMaxStretchTerms = u64{1} << 63;
 // Until they are read, each worker keeps about so many matches at most. Each takes two words, in a vector that
@@ -39,6 +39,7 @@ constexpr double kMatchesPerSegment = 4096;
 
 constexpr double kTaskNanoseconds = 1e6;
 constexpr u64 kTasksPerWorker = 32;
+constexpr u64 kSegmentsPerWorker = 8;
 
 // Fewer sieving primes would leave most of a strip to the test.
 constexpr u64 kMinSearchLimit = 150;
@@ -80,7 +81,8 @@ class SearchPlanner {
     for (;;) {
       const Choice choice = choose_wheel(ceil_div(terms_, stretches), stretches);
       const double nanoseconds = choice.set_up + real(stretches) * choice.each_stretch;
-      const u64 wanted = 1 + saturating_cast(choice.each_stretch /
+      const double reading = query_.reading_nanoseconds * real(range_.size()) / real(stretches);
+      const u64 wanted = 1 + saturating_cast((choice.each_stretch + reading) /
                                              (kNanosecondsPerNumber * real(machine_.tuning.thread_grain)));
       const unsigned workers = machine_.workers(wanted, footprint(choice.layout, 0));
       const double kept = kept_matches(stretches);
@@ -103,10 +105,12 @@ class SearchPlanner {
       const double tasks =
           std::max(choice.each_stretch / kTaskNanoseconds, workers == 1 ? 1 : real(kTasksPerWorker * workers));
       layout.batches_per_task = 1 + saturating_cast(batches / tasks);
-      SieveStage stage = search_stage(shapes_, range_, layout, stretches,
-                                      1 + saturating_cast(kept / kMatchesPerSegment), workers);
+      // Whoever reads the matches may be slow, so each worker gets some segments.
+      const u64 segments = std::max(1 + saturating_cast(kept / kMatchesPerSegment),
+                                    std::min(saturating_cast(kept), kSegmentsPerWorker * workers));
+      SieveStage stage = search_stage(shapes_, range_, layout, stretches, segments, workers);
       stage.memory = footprint(layout, kept);
-      stage.nanoseconds = nanoseconds;
+      stage.nanoseconds = nanoseconds + reading * real(stretches);
       return stage;
     }
   }

@@ -3,24 +3,29 @@
 namespace sievekit::cli {
 namespace {
 
+// In a listing whose whole range this is.
+void report_count(Call& call, const wide::Listing& listing, WideRange whole) {
+  const Options options = call.options_with_checkpoint();
+  if (!wants_all_classes(call))
+    return carry_out(call, wide::plan_count_matches(listing.pattern, listing.start, listing.stop, options),
+                     "count");
+  const u64 modulus = call.number("--mod").value_or(1);
+  carry_out(call, wide::plan_write_counts_by_residue(listing.pattern, listing.start, listing.stop, modulus,
+                                                     rows_output(call, whole), options));
+}
+
 void count(Call& call) {
   if (call.may_take_formula()) call.hide_rate();
   if (call.has("--every")) return write_running_totals(call, RunningTotals::Kind::count);
-  const wide::Listing range = listing_of(call, wants_all_classes(call));
-  call.searches_for(range);
-  const Options options = call.options_with_checkpoint();
-  if (!wants_all_classes(call))
-    return carry_out(call, wide::plan_count_matches(range.pattern, range.start, range.stop, options), "count");
-  const u64 modulus = call.number("--mod").value_or(1);
-  const Output output = rows_output(call, call.wide_range());
-  carry_out(call, wide::plan_write_counts_by_residue(range.pattern, range.start, range.stop, modulus, output,
-                                                     options));
+  const wide::Listing listing = listing_of(call, wants_all_classes(call));
+  call.searches_for(listing);
+  report_count(call, listing, call.wide_range());
 }
 
 void pi(Call& call) {
   const u64 x = call.numbers(1, 1)[0];
   if (call.may_take_formula()) call.hide_rate();
-  carry_out(call, plan_count_matches({}, 0, x, call.options()), "count");
+  report_count(call, {0, x, pattern_of(call, wants_all_classes(call))}, {0, x});
 }
 
 }  // namespace
@@ -49,9 +54,12 @@ void add_count(Commands& commands) {
   commands.push_back({"pi",
                       "X",
                       "Count the primes up to X by the fastest method, a formula",
-                      "  sievekit pi 1e15",
+                      "  sievekit pi 1e15\n"
+                      "  sievekit pi 1e13 --mod 4",
                       pi,
-                      {kDryRunFlag}});
+                      {kDryRunFlag,
+                       {"--mod", "Q", "Only the primes that are A modulo Q"},
+                       {"--residue", "A", "Goes with --mod; without it, pi gives every class"}}});
 }
 
 }  // namespace sievekit::cli

@@ -4,7 +4,7 @@ namespace sievekit::cli {
 namespace {
 
 void sum(Call& call) {
-  if (!call.has("--mod") && pattern_of(call).members() == 1 && call.may_take_formula()) call.hide_rate();
+  if (pattern_of(call, true).members() == 1 && call.may_take_formula()) call.hide_rate();
   if (call.has("--every")) return write_running_totals(call, RunningTotals::Kind::sum);
   const wide::Listing range = listing_of(call);
   call.searches_for(range);

@@ -8,12 +8,13 @@ Long jobs release the GIL and stop on Ctrl-C. They take the keyword arguments th
 """
 
 from ._arguments import Options
+from ._arrow import arrow_primes, arrow_tables
 from ._columns import Counts, Gaps, Sums
 from ._core import version as __version__
 from ._counts import count, count_by_residue, count_every, gap_histogram, gaps, sum_every, sum_primes
 from ._cython import extension_options
 from ._factors import Factors, LeastFactorTable, Powers, factor, factor_range
-from ._files import PrimeFile, merge_files, write_primes
+from ._files import PrimeFile, merge_files, write_primes, write_table
 from ._games import (
     Outcome,
     Period,
@@ -36,14 +37,21 @@ from ._games import (
     wythoff_moves,
 )
 from ._machine import Machine, machine
+from ._multiplicative import (
+    multiplicative,
+    multiplicative_sums_at_quotients,
+    prime_sums_at_quotients,
+    sum_multiplicative,
+)
 from ._numbers import is_prime, next_prime, nth, prev_prime, prime_pi
 from ._plans import Plan, plan
 from ._primes import Forecast, forecast, primes
+from ._reduce import sum_over_primes
 from ._search import Game
 from ._selection import Selection
 from ._signatures import hide_annotations as _hide_annotations
 from ._streams import PrimeIterator, blocks, first_primes, prime_mask
-from ._tables import indexed_table, sum_table, sum_table_every, table, table_at, table_blocks, tables, write_table
+from ._tables import indexed_table, sum_table, sum_table_every, table, table_at, table_blocks, tables
 
 __all__ = [
     "Counts",
@@ -65,6 +73,8 @@ __all__ = [
     "SgStats",
     "Sums",
     "__version__",
+    "arrow_primes",
+    "arrow_tables",
     "blocks",
     "cold_heaps",
     "count",
@@ -83,6 +93,8 @@ __all__ = [
     "is_prime",
     "machine",
     "merge_files",
+    "multiplicative",
+    "multiplicative_sums_at_quotients",
     "next_prime",
     "nim_moves",
     "nth",
@@ -90,6 +102,7 @@ __all__ = [
     "prev_prime",
     "prime_mask",
     "prime_pi",
+    "prime_sums_at_quotients",
     "primes",
     "sg_period",
     "sg_stats",
@@ -101,6 +114,8 @@ __all__ = [
     "solve_wythoff",
     "sum_every",
     "sum_moves",
+    "sum_multiplicative",
+    "sum_over_primes",
     "sum_primes",
     "sum_table",
     "sum_table_every",

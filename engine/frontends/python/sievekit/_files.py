@@ -1,4 +1,4 @@
-"""Files of primes."""
+"""Files of primes and of tables."""
 
 import functools
 import operator
@@ -22,12 +22,15 @@ from ._arguments import (
     output,
     positive,
     shard_numbers,
+    span,
     text,
     wide,
     wide_span,
 )
 from ._arrays import Integers, from_words, typed
-from ._plans import planned
+from ._arrow import arrow_factors, arrow_primes, arrow_tables
+from ._parquet import ParquetJob, is_parquet
+from ._plans import Job, planned
 from ._selection import Selection, choose
 
 
@@ -44,18 +47,41 @@ def write_primes(
     shard: Shard | None = None,
     first_index: Number | None = None,
     **options: Unpack[Selection],
-) -> _core.Planned[None]:
+) -> Job[None]:
     """Writes the primes, or matches of a Selection, from start to stop, both included, to a file.
 
     The file gets its name only when it is whole. format is "text", "csv", "json", "jsonl", "bfile", "u32", "u64",
-    "npy" or "primes"; by default the extension decides. force replaces a file that exists, and resume continues a job
-    that was interrupted. split writes numbered files of at most that size. shard=(i, n) writes part i of n, from 1.
-    first_index numbers the rows of a b-file, if not from 1.
+    "npy", "primes" or "parquet"; by default the extension decides. force replaces a file that exists, and resume
+    continues a job that was interrupted. split writes numbered files of at most that size. shard=(i, n) writes part i
+    of n, from 1. first_index numbers the rows of a b-file, if not from 1.
     """
+    if is_parquet(path, format):
+        rows = arrow_primes(start, stop, **options)
+        return ParquetJob(rows, path, force, resume=resume, split=split, shard=shard, first_index=first_index)
     chosen = choose(options)
     part = [] if shard is None else [shard_numbers(shard)]
     target = output(path, format, force, resume, split, first_index)
     return _core.plan_write_primes(*wide_span(start, stop), chosen.pattern, part, target, native(chosen.options))
+
+
+@planned
+def write_table(
+    name: str,
+    start: Number,
+    stop: Number,
+    path: Path,
+    *,
+    format: str | None = None,
+    force: bool = False,
+    resume: bool = False,
+    **options: Unpack[Options],
+) -> Job[None]:
+    """Writes table(name, start, stop), both ends included, as write_primes() writes. The name may be "factors"."""
+    first, last = span(start, stop)
+    if is_parquet(path, format):
+        rows = arrow_factors(first, last, options) if name == "factors" else arrow_tables(name, first, last, **options)
+        return ParquetJob(rows, path, force, resume=resume)
+    return _core.plan_write_table(text(name, "name"), first, last, output(path, format, force, resume), native(options))
 
 
 class PrimeFile:

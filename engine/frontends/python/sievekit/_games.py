@@ -1,16 +1,19 @@
 """Impartial games. A rule is text such as "1,3,4", "squares", ".77" or "grundy", or a collection of moves."""
 
 import os
-from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import DTypeLike
 from typing_extensions import Unpack
 
 from . import _core
 from ._arguments import TOP, Number, Options, Path, native, number, output
 from ._arrays import Integers, integer_type, typed
-from ._plans import planned
+from ._arrow import BATCH_ROWS
+from ._parquet import ParquetJob, is_parquet, reader_of
+from ._plans import Job, planned
 
 
 class Outcome(NamedTuple):
@@ -166,6 +169,16 @@ def count_cold_heaps(rule: str | Iterable[Number], last: Number, **options: Unpa
     return _core.plan_count_cold_heaps(_rule(rule), number(last, "last"), native(options))
 
 
+def _sg_rows(rule: str | Iterable[Number], last: Number, options: Options) -> Any:
+    def batches() -> Iterator[list[Integers]]:
+        values = sg_table(rule, last, dtype=np.uint32, **options)
+        for first in range(0, len(values), BATCH_ROWS):
+            block = values[first : first + BATCH_ROWS]
+            yield [np.arange(first, first + len(block)), block]
+
+    return reader_of({"heap": np.empty(0, np.int64), "value": np.empty(0, np.uint32)}, batches())
+
+
 @planned
 def write_sg_table(
     rule: str | Iterable[Number],
@@ -176,8 +189,10 @@ def write_sg_table(
     force: bool = False,
     resume: bool = False,
     **options: Unpack[Options],
-) -> _core.Planned[None]:
+) -> Job[None]:
     """Writes sg_table(rule, last) as write_primes() writes."""
+    if is_parquet(path, format):
+        return ParquetJob(_sg_rows(rule, last, options), path, force, resume=resume)
     return _core.plan_write_sg_table(
         _rule(rule), number(last, "last"), output(path, format, force, resume), native(options)
     )

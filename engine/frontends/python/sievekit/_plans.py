@@ -2,9 +2,8 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
-from . import _core
 from ._arguments import Arguments, Result
 
 
@@ -18,12 +17,20 @@ class Plan(NamedTuple):
     file_bytes: int | None
 
 
+Found = TypeVar("Found", covariant=True)
+
+
+class Job(Protocol[Found]):
+    def plan(self) -> tuple[list[str], int, int, int, int | None]: ...
+    def run(self) -> Found: ...
+
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_planners: dict[Callable[..., Any], Callable[..., _core.Planned[Any]]] = {}
+_planners: dict[Callable[..., Any], Callable[..., Job[Any]]] = {}
 
 
-def planned(planner: Callable[Arguments, _core.Planned[Result]]) -> Callable[Arguments, Result]:
+def planned(planner: Callable[Arguments, Job[Result]]) -> Callable[Arguments, Result]:
     """Makes a function that plans a job into one that also runs it."""
 
     @functools.wraps(planner)
@@ -34,7 +41,7 @@ def planned(planner: Callable[Arguments, _core.Planned[Result]]) -> Callable[Arg
     return run
 
 
-def planned_by(planner: Callable[..., _core.Planned[Any]]) -> Callable[[Function], Function]:
+def planned_by(planner: Callable[..., Job[Any]]) -> Callable[[Function], Function]:
     """For a function that also takes arrays: this plans its call for one number."""
 
     def register(function: Function) -> Function:

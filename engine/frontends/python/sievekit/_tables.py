@@ -18,7 +18,6 @@ from ._arguments import (
     native,
     number,
     numbers,
-    output,
     positive,
     ranged,
     reporter,
@@ -187,21 +186,3 @@ def sum_table_every(
     words = _core.running_table_sums(text(name, "name"), first, last, number(step, "step"), native(options))
     rows = words.reshape(-1, 4)  # two words of x, and two of the sum
     return Sums(keys=typed(rows[:, 0], last), sums=from_signed_words(rows[:, 2:]))
-
-
-@planned
-def write_table(
-    name: str,
-    start: Number,
-    stop: Number,
-    path: Path,
-    *,
-    format: str | None = None,
-    force: bool = False,
-    resume: bool = False,
-    **options: Unpack[Options],
-) -> _core.Planned[None]:
-    """Writes table(name, start, stop), both ends included, as write_primes() writes. The name may be "factors"."""
-    return _core.plan_write_table(
-        text(name, "name"), *span(start, stop), output(path, format, force, resume), native(options)
-    )
