@@ -20,9 +20,12 @@ class Residues {
 
   [[nodiscard]] Word of_word(u64 n) const { return static_cast<Word>(n % modulus_); }
 
-  // Of a sum and that less the modulus, the wrong one has wrapped or is the larger.
-  [[nodiscard]] Word add(Word a, Word b) const { return std::min<Word>(a + b, a + b - modulus_); }
-  [[nodiscard]] Word sub(Word a, Word b) const { return std::min<Word>(a - b, a - b + modulus_); }
+  // The top bit shows that a difference has wrapped. Even the oldest vector instructions can do it this way.
+  [[nodiscard]] Word sub(Word a, Word b) const {
+    const Word difference = a - b;
+    return difference + (modulus_ & (0 - (difference >> (8 * sizeof(Word) - 1))));
+  }
+  [[nodiscard]] Word add(Word a, Word b) const { return sub(a, modulus_ - b); }
 
   [[nodiscard]] Word mul(u64 a, u64 b) const {
     if constexpr (sizeof(Word) < sizeof(u64)) return static_cast<Word>(a * b % modulus_);

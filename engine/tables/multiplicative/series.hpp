@@ -20,6 +20,7 @@ class SeriesArithmetic {
   struct Terms {
     Array<u32> numbers;
     Array<Word> values;
+    Array<double> reciprocals;  // of the numbers
   };
 
   // A rough number has no prime factor up to `smooth_limit`.
@@ -88,7 +89,7 @@ class SeriesArithmetic {
       starts[task.index + 1] = count;
     });
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    Terms terms{Array<u32>(starts.back()), Array<Word>(starts.back())};
+    Terms terms{Array<u32>(starts.back()), Array<Word>(starts.back()), Array<double>(starts.back())};
     execute_part(job_, workers_, {"series", parts.count()}, [&](const Task& task) {
       u64 n = parts[task.index].first;
       for (size_t at = starts[task.index]; at < starts[task.index + 1];
@@ -97,18 +98,22 @@ class SeriesArithmetic {
         terms.values[at] = ring_.sub(series[n], series[n - 1]);
         at += terms.values[at] != 0 ? 1 : 0;
       }
+      for (size_t at = starts[task.index]; at < starts[task.index + 1]; ++at)
+        terms.reciprocals[at] = 1 / as_double(terms.numbers[at]);
     });
     return terms;
   }
 
-  // Multiplies `product` by `base`, in place. Both have only rough terms above 1, and the former none below
-  // `least`.
+  // Multiplies `product`, which is a power of `base`, by that in place. The base has only rough terms above 1, and
+  // the power none below `least`.
   //
   // Up to the root times the smooth limit, both factors of a term lie below the root, and the pairs are listed.
   // The few sums above that take the hyperbola method. Either part takes about x^(2/3) steps, over powers of ln
   // x.
   void multiply_rough(Series& product, u64 least, const Series& base, const Terms& base_terms) const {
-    const Terms terms = terms_of(product);
+    const bool is_square = least == smooth_limit_ + 1;
+    const Terms own_terms = is_square ? Terms() : terms_of(product);
+    const Terms& terms = is_square ? base_terms : own_terms;
     const u64 listed_limit = std::min(quotients_.x(), saturating_mul(quotients_.root(), smooth_limit_));
     const u64 high_count = quotients_.x() / (listed_limit + 1);
 
@@ -121,8 +126,9 @@ class SeriesArithmetic {
                ++k) {
             const u64 v = quotients_.x() / k;
             const u64 side = isqrt(v);
-            const Word both = ring_.add(pairs_with(terms, side, base, k),
-                                        pairs_with(base_terms, std::min(side, v / least), product, k));
+            const Word half = pairs_with(terms, side, base, k);
+            const Word both =
+                ring_.add(half, is_square ? half : pairs_with(base_terms, std::min(side, v / least), product, k));
             high[k] = ring_.sub(both, ring_.mul(product[side], base[side]));
             job_.poll();
           }
@@ -138,8 +144,8 @@ class SeriesArithmetic {
           [&](Range numbers) {
             const auto rounded = [&](u64 n) { return quotients_[quotients_.index_of(n)]; };
             const Range own{rounded(numbers.first - 1) + 1, rounded(numbers.last)};
-            add_pairs(product, terms, base_terms, own, 0);
-            add_pairs(product, base_terms, terms, own, 1);
+            add_pairs(product, terms, base_terms, own, is_square ? Pairs::both_ways : Pairs::ascending_or_equal);
+            if (!is_square) add_pairs(product, base_terms, terms, own, Pairs::ascending);
           },
           kMinListedWidth);
       accumulate(product, {0, last_low});
@@ -148,6 +154,8 @@ class SeriesArithmetic {
   }
 
  private:
+  enum class Pairs { ascending, ascending_or_equal, both_ways };
+
   static constexpr u64 kMinTaskSize = 8192;
   static constexpr u64 kMinListedWidth = u64{1} << 20;
   static constexpr u64 kTasksPerWorker = 16;
@@ -157,71 +165,107 @@ class SeriesArithmetic {
     for (Word& sum : std::span(&series[indices.first], indices.size())) sum = ring.add(sum, added);
   }
 
-  // Most neighbours have the same quotient by p, and so gain the same.
+  // What the powers from some p^r on add to a sum. It holds while the quotient by p^(r - 1) falls to `from`.
+  struct Tail {
+    u64 from = kMax64;
+    Word gain = 0;
+  };
+
+  // For the quotient v. The tails of the higher powers follow this one, and change more slowly still.
+  void renew_tail(const Series& series, u64 prime, std::span<const typename Residues<Word>::Factor> factors, u64 v,
+                  Tail* tail) const {
+    const u64 rest = quick_quotient(v, prime);
+    if (factors.size() > 1 && rest < tail[1].from) renew_tail(series, prime, factors.subspan(1), rest, tail + 1);
+    *tail = {rest * prime, ring_.add(tail[1].gain, ring_.mul(factors[0], series[quotients_.index_of(rest)]))};
+  }
+
+  // The highest quotients each gain a sum of their own. Below them, runs of neighbours have the same quotient by p.
   void add_multiples(Series& series, u64 prime, std::span<const typename Residues<Word>::Factor> factors,
                      Range part) const {
-    u64 tail_for = kMax64;
-    Word tail = 0;  // what the higher powers add, which changes more slowly still
-    for (u64 index = part.last; index >= part.first;) {
-      const u64 v = quotients_[index] / prime;
-      if (factors.size() > 1 && v / prime != tail_for) {
-        tail_for = v / prime;
-        tail = 0;
-        u64 rest = tail_for;
-        for (size_t i = 1; i < factors.size() && rest != 0; ++i, rest /= prime)
-          tail = ring_.add(tail, ring_.mul(factors[i], series[quotients_.index_of(rest)]));
+    const Quotients quotients = quotients_;
+    const Residues<Word> ring = ring_;
+    std::array<Tail, 64> tails{};
+    const auto gain_at = [&](u64 v) {
+      if (factors.size() > 1 && v < tails[1].from) renew_tail(series, prime, factors.subspan(1), v, &tails[1]);
+      return ring.add(tails[1].gain, ring.mul(factors[0], series[quotients.index_of(v)]));
+    };
+
+    const u64 reduced = quotients.x() / prime;
+    const u64 runs_end = std::max(quotients.size() - 1 - isqrt(reduced), quotients.root());
+    // A run's gains are written kStep at a time, and the next run overwrites any excess. That spares the branches
+    // of a loop whose length keeps changing.
+    constexpr u64 kStep = 16;
+    constexpr u64 kBatch = 4096;
+    std::array<Word, kStep + kBatch> gains;
+    for (u64 end = part.last + 1; end > part.first;) {
+      const u64 begin = std::max(part.first, saturating_sub(end, kBatch));
+      const auto place_of = [&](u64 index) { return &gains[kStep + index - begin]; };
+      u64 next = end;  // the gains are known from here on
+      for (; next > begin && next - 1 > runs_end; --next)
+        *place_of(next - 1) = gain_at(quick_quotient(reduced, quotients.size() - (next - 1)));
+      for (u64 v = quotients[next - 1] / prime; next > begin; --v) {
+        const u64 first = std::max(begin, quotients.index_of(v * prime));
+        const Word gain = gain_at(v);
+        for (Word* place = place_of(next - 1) + 1; place > place_of(first); place -= kStep)
+          std::fill_n(place - kStep, kStep, gain);
+        next = first;
       }
-      const u64 first = std::max(part.first, quotients_.index_of(v * prime));
-      add_to_each(series, {first, index},
-                  ring_.add(tail, ring_.mul(factors[0], series[quotients_.index_of(v)])));
-      index = first - 1;
+      Word* const sums = &series[begin];
+      for (u64 i = 0; i < end - begin; ++i) sums[i] = ring.add(sums[i], gains[kStep + i]);
+      end = begin;
     }
+  }
+
+  // Calls visit(i, n / number i) for these terms.
+  template <class Visit>
+  static void for_each_quotient(u64 n, const Terms& terms, size_t begin, size_t end, const Visit& visit) {
+    if (n >= kExactInDoubles) {
+      for (size_t i = begin; i < end; ++i) visit(i, n / terms.numbers[i]);
+      return;
+    }
+    const double dividend = as_double(n) + 0.5;
+    const double* const reciprocals = terms.reciprocals.data();
+#pragma GCC unroll 4
+    for (size_t i = begin; i < end; ++i) visit(i, rounded_down(dividend * reciprocals[i]));
+  }
+
+  static size_t count_up_to(const Terms& terms, u64 n) {
+    return static_cast<size_t>(std::ranges::upper_bound(terms.numbers, n) - terms.numbers.begin());
   }
 
   // Over the terms a up to `last`: the value at a, times the series' sum up to x / (k a).
   [[nodiscard]] Word pairs_with(const Terms& terms, u64 last, const Series& series, u64 k) const {
-    const u64 v = quotients_.x() / k;
     const u64 high_count = quotients_.size() - 1 - quotients_.root();
-    const auto count_up_to = [&](u64 n) {
-      return static_cast<size_t>(std::ranges::upper_bound(terms.numbers, n) - terms.numbers.begin());
-    };
-    const size_t end = count_up_to(last);
-    const size_t high_end = std::min(end, count_up_to(high_count / k));
+    const size_t end = count_up_to(terms, last);
+    const size_t high_end = std::min(end, count_up_to(terms, high_count / k));
     const Residues<Word> ring = ring_;
     u128 sum = 0;
     for (size_t i = 0; i < high_end; ++i)
       ring.add_product(sum, terms.values[i], series[quotients_.size() - k * terms.numbers[i]]);
-    for (size_t i = high_end; i < end; ++i)
-      ring.add_product(sum, terms.values[i], series[small_quotient(v, terms.numbers[i])]);
+    for_each_quotient(quotients_.x() / k, terms, high_end, end,
+                      [&](size_t i, u64 quotient) { ring.add_product(sum, terms.values[i], series[quotient]); });
     return ring.of_sum(sum);
   }
 
-  // The products a b in a range, with b at least `excess` above a.
-  void add_pairs(Series& product, const Terms& smaller, const Terms& larger, Range own, u64 excess) const {
+  // The products a b in a range, where a is the smaller.
+  void add_pairs(Series& product, const Terms& smaller, const Terms& larger, Range own, Pairs pairs) const {
     const Residues<Word> ring = ring_;
     const Quotients quotients = quotients_;
-    const u64 last_a = isqrt(own.last);
-    for (size_t i = 0; !own.empty() && i < smaller.numbers.size() && smaller.numbers[i] <= last_a; ++i) {
+    const auto add_at = [&, sums = product.data()](u64 index, Word added) { sums[index] = ring.add(sums[index], added); };
+    const Word* const values = larger.values.data();
+    for (size_t i = 0, count = own.empty() ? 0 : count_up_to(smaller, isqrt(own.last)); i < count; ++i) {
       const u64 a = smaller.numbers[i];
-      const auto begin = std::ranges::lower_bound(larger.numbers, std::max(a + excess, ceil_div(own.first, a)));
-      const u64 last_b = own.last / a;
-      const auto factor = ring.factor(smaller.values[i]);
-      for (auto j = static_cast<size_t>(begin - larger.numbers.begin());
-           j < larger.numbers.size() && larger.numbers[j] <= last_b; ++j) {
-        const u64 n = a * larger.numbers[j];
-        Word& sum = product[n <= quotients.root() ? n : quotients.size() - small_quotient(quotients.x(), n)];
-        sum = ring.add(sum, ring.mul(factor, larger.values[j]));
-      }
+      const Word value = smaller.values[i];
+      if (pairs == Pairs::both_ways && own.contains(a * a)) add_at(quotients.index_of(a * a), ring.mul(value, value));
+      const auto factor = ring.factor(pairs == Pairs::both_ways ? ring.add(value, value) : value);
+      const u64 least_b = std::max(pairs == Pairs::ascending_or_equal ? a : a + 1, ceil_div(own.first, a));
+      const size_t end = count_up_to(larger, own.last / a);
+      size_t j = count_up_to(larger, least_b - 1);
+      for (; j < end && a * larger.numbers[j] <= quotients.root(); ++j)
+        add_at(a * larger.numbers[j], ring.mul(factor, values[j]));
+      for_each_quotient(quotients.x() / a, larger, j, end,
+                        [&](size_t b, u64 k) { add_at(quotients.size() - k, ring.mul(factor, values[b])); });
     }
-  }
-
-  // For a quotient below 2^32, which a division of doubles gets to within one. On many processors that is far
-  // quicker.
-  static u64 small_quotient(u64 v, u64 d) {
-    const auto guess =
-        static_cast<i64>(static_cast<double>(static_cast<i64>(v)) / static_cast<double>(static_cast<i64>(d)));
-    const i64 rest = static_cast<i64>(v) - guess * static_cast<i64>(d);
-    return static_cast<u64>(guess + (rest >= static_cast<i64>(d) ? 1 : 0) - (rest < 0 ? 1 : 0));
   }
 
   Job& job_;
