@@ -52,6 +52,16 @@ u64 cgroup_cores(const std::string& root) {
   return cores;
 }
 
+std::pair<u64, u64> cgroup_quota_periods() {
+  std::pair<u64, u64> periods;
+  for (const Group& group : groups("", "cpu")) {
+    const std::string stat = read_system_file(group.folder + "/cpu.stat");
+    periods.first += leading_number(field(stat, "nr_periods ")).value_or(0);
+    periods.second += leading_number(field(stat, "nr_throttled ")).value_or(0);
+  }
+  return periods;
+}
+
 u64 cgroup_free_memory(const std::string& root) {
   u64 free = kMax64;
   for (const auto& [folder, unified] : groups(root, "memory")) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <string>
+#include <utility>
 
 #include "kernels/types.hpp"
 
@@ -12,5 +13,8 @@ namespace sievekit::detail::inline machine_layer {
 u64 cgroup_cores(const std::string& root = "");
 u64 cgroup_free_memory(const std::string& root = "");
 u64 cgroup_free_tasks(const std::string& root = "");
+
+// The periods of its quotas so far, and those of them in which one ran out.
+std::pair<u64, u64> cgroup_quota_periods();
 
 }  // namespace sievekit::detail::inline machine_layer

@@ -99,6 +99,11 @@ unsigned Topology::count(Group group) const {
   return static_cast<unsigned>(numbers.size());
 }
 
+std::optional<unsigned> Topology::group_of(unsigned cpu, Group group) const {
+  const auto thread = std::ranges::find(threads_, cpu, &Thread::cpu);
+  return thread == threads_.end() ? std::nullopt : std::optional(thread->groups.at(static_cast<size_t>(group)));
+}
+
 std::vector<unsigned> Topology::cpus(bool cores_first) const {
   std::map<unsigned, unsigned> seen;  // threads of each core
   std::set<std::array<unsigned, 3>> order;

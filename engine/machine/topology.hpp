@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -36,6 +37,7 @@ class Topology {
 
   enum class Group { core, l3, socket };
   [[nodiscard]] unsigned count(Group group) const;
+  [[nodiscard]] std::optional<unsigned> group_of(unsigned cpu, Group group) const;
 
   // The hardware threads core by core or, with `cores_first`, one of each core before a second of any.
   [[nodiscard]] std::vector<unsigned> cpus(bool cores_first) const;

@@ -18,11 +18,12 @@ else()
                                      $<TARGET_FILE:sievekit_program>)
 endif()
 
-# The program with a kernel that miscounts now and then, to show that bench and stress notice.
+# The program with faults that hardware could have, to show that bench and stress notice.
 add_executable(faulty_sievekit faulty.cpp $<TARGET_OBJECTS:sievekit_program>)
 sievekit_test_code(faulty_sievekit)
 target_link_libraries(faulty_sievekit PRIVATE sievekit_console sievekit_cli sievekit_machine_bench)
-target_link_options(faulty_sievekit PRIVATE LINKER:--wrap=_ZN8sievekit6detail17supported_kernelsEv)
+target_link_options(faulty_sievekit PRIVATE LINKER:--wrap=_ZN8sievekit6detail17supported_kernelsEv
+                                            LINKER:--wrap=_ZN8sievekit6detail13machine_layer8allocateEm)
 set(programs SIEVEKIT=$<TARGET_FILE:sievekit_program> SIEVEKIT_FAULTY=$<TARGET_FILE:faulty_sievekit>)
 
 file(GLOB scripts CONFIGURE_DEPENDS test_*.py)

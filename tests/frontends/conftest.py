@@ -68,3 +68,8 @@ def folder(tmp_path, monkeypatch):
 def visible_names():
     """The files in the current folder, in order, without the manifests of parts."""
     return sorted(name for name in os.listdir() if not name.endswith(".manifest"))
+
+
+@pytest.fixture
+def faulty():
+    return Program(os.environ.get("SIEVEKIT_FAULTY", ROOT / "build/tests/frontends/faulty_sievekit"))

@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "machine_bench/commands.hpp"
 #include "machine_bench/modes.hpp"
+#include "machine_bench/publisher.hpp"
 
 namespace sievekit::cli {
 
@@ -51,10 +52,12 @@ BenchPlan bench_plan(const Call& call) {
                  .repeats = call.number("--repeats"),
                  .is_quick = call.has("--quick"),
                  .is_shared = call.has("--shared"),
-                 .options = pinned_options(call),
-
-                 .pinning = call.text("--pin").value_or("none"),
-                 .names_host = call.has("--host")};
+                 .scores_cores = call.has("--per-core"),
+                 .options = call.options(),
+                 .stated = stated_facts(call, "none")};
+  plan.options.cpus = cpus_to_pin(call.text("--pin").value_or("none"));
+  for (const char* flag : {"--tune", "--workload", "--algorithm", "--shared"})
+    call.at_most_one({"--per-core", flag});
   if (plan.is_shared && !plan.size) plan.size = real(plan.threads.back());  // enough work to share
   if (plan.repeats == 0) reject("--repeats must be at least 1");
   if (call.has("--workload") || call.has("--tune")) {
@@ -78,8 +81,9 @@ BenchPlan bench_plan(const Call& call) {
 
 Planned<Document> plan_bench(const Call& call) {
   if (call.has("--compare")) {
-    for (const char* flag : {"--tune", "--workload", "--algorithm", "--threads", "--size", "--duration",
-                             "--repeats", "--dry-run", "--pin", "--host", "--quick", "--shared"})
+    for (const char* flag :
+         {"--tune", "--workload", "--algorithm", "--threads", "--size", "--duration", "--repeats", "--dry-run",
+          "--pin", "--host", "--quick", "--shared", "--label", "--per-core"})
       call.at_most_one({"--compare", flag});
     return {{}, [paths = call.paths()] { return compare_runs(paths); }};
   }
@@ -93,24 +97,8 @@ void bench(Call& call) {
   Planned<Document> job = plan_bench(call);
   if (call.is_dry_run()) return print_plan(call, job.plan());
 
-  if (call.has("--report") && call.text("--report") == call.text("--output"))
-    reject("--report and --output must be different files");
-  Report report(call, Results::one, {Format::csv});
-  std::optional<Report> page;
-  if (const auto path = call.text("--report")) {
-    if (path->empty() || path == "-") reject("--report needs a file's name");
-    page.emplace(Output{.path = *path, .format = "text", .force = call.has("--force")}, Results::one);
-  }
-  const Document document = job.run();
-  report.line(report.is_json()                 ? as_json(document)
-              : report.format() == Format::csv ? as_csv(document)
-                                               : as_text(document));
-  report.finish();
-  const bool has_file = call.text("--output").value_or("-") != "-";
-  if (has_file && !call.has("--quiet") && !document.summary.empty()) tell(as_summary(document));
-  if (!page) return;
-  page->line(as_page(document));
-  page->finish();
+  Publisher publisher(call);
+  publisher.publish(job.run());
 }
 
 }  // namespace
@@ -127,19 +115,21 @@ void add_bench(Commands& commands) {
        "  sievekit bench --pin cores --workload l1,memory -t 1,64,128\n"
        "  sievekit bench --tune",
        bench,
-       {{"--quick", nullptr, "Give the two scores in about ten seconds"},
+       {{"--quick", nullptr, "Give the first two scores in about ten seconds"},
         {"--workload", "NAMES", "Any of l1,l2,memory,linear,table,output,sg,file (default: all)"},
         {"--algorithm", "NAMES", "Run these in place of each workload's own"},
         {"-t,--threads", "LIST", "Such as 1,8,64 (default: 1, 2, 4, ... and all)"},
         {"--size", "FACTOR",
          "The jobs that each thread does in a sample, from 0.001 to 1000 (default: half a second's worth)"},
         {"--shared", nullptr, "Have the threads share one job of that size; this gives no score"},
-        {"--duration", "TIME", "Repeat for this long, but at least thrice (default: 1m)"},
+        {"--per-core", nullptr, "Also score each core alone"},
+        {"--duration", "TIME",
+         "Repeat for this long, and up to three times as long while a score is noisy (default: 1m)"},
         {"--repeats", "N", "Repeat this often instead"},
-        {"--report", "FILE", "Also write an HTML page with charts"},
-        kPinFlag,
-        {"--host", nullptr, "Name this host in the report"},
-
+        kReportFlag,
+        kLabelFlag,
+        {"--pin", "WHERE", "Keep each worker on one of the cores or hardware threads, or none (default)"},
+        kHostFlag,
         {"--tune", nullptr, "Find the best --tile and --block"},
         {"--compare", nullptr, "Set runs saved as JSON side by side, or draw one again"},
         kDryRunFlag}});

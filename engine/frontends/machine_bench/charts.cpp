@@ -20,16 +20,19 @@ constexpr const char* kGridInk = "#dfe4ea";
 constexpr const char* kIdealInk = "#8b96a5";
 constexpr const char* kDashes = R"(stroke-width="2" stroke-dasharray="5 3")";
 
-// A chart fits a telephone, and three fit side by side on a laptop.
-constexpr double kChartWidth = 360;
+// A page scales its charts to fill its width. At this one, a telephone can still show their text.
+constexpr double kChartWidth = 440;
 constexpr double kLineHeight = 16;
 // So many letters fit that width even in a wide, bold font.
-constexpr size_t kLettersInLine = 42;
+constexpr size_t kLettersInLine = 52;
+// More dots than this would hide their line.
+constexpr size_t kMaxDots = 30;
 
-// A logarithmic scale from one place on the canvas to another.
+// A scale from one place on the canvas to another.
 struct Axis {
   double from;
   double to;
+  bool is_linear;
   double least = HUGE_VAL;
   double most = 0;
 
@@ -38,11 +41,26 @@ struct Axis {
     most = std::max(most, value);
   }
   double operator()(double value) const {
-    return from + (to - from) * std::log(value / least) / std::log(most / least);
+    return from + (to - from) * (is_linear ? value / most : std::log(value / least) / std::log(most / least));
   }
 
-  // Widens the scale to whole powers of 2, or of 10 if that would make too many, and returns those.
-  std::vector<double> ticks() {
+  // Widens the scale to round numbers, and returns those.
+  std::vector<double> ticks() { return is_linear ? linear_ticks() : logarithmic_ticks(); }
+
+  // Up to six steps of 1, 2 or 5 times a power of ten.
+  std::vector<double> linear_ticks() {
+    constexpr double kMaxSteps = 6;
+    const double least_step = std::max(most, 1e-9) / kMaxSteps;
+    const double unit = std::pow(10, std::floor(std::log10(least_step)));
+    const double step = unit * (least_step > 5 * unit ? 10 : least_step > 2 * unit ? 5 : 2);
+    std::vector<double> all{0, step};
+    while (all.back() < most) all.push_back(all.back() + step);
+    most = all.back();
+    return all;
+  }
+
+  // Powers of 2, or of 10 if that would make too many.
+  std::vector<double> logarithmic_ticks() {
     const double base = most / least > 300 || most > 4096 ? 10 : 2;
     const auto low = static_cast<int>(std::floor(std::log(least) / std::log(base) + 1e-9));
     const int high = std::max(static_cast<int>(std::ceil(std::log(most) / std::log(base) - 1e-9)), low + 1);
@@ -109,8 +127,8 @@ class Canvas {
 std::string as_svg(const LineChart& chart) {
   Canvas canvas(chart.title);
   const double top = canvas.take(252);
-  Axis x{62, kChartWidth - 20};
-  Axis y{top + 204, top + 14};
+  Axis x{62, kChartWidth - 20, chart.is_linear};
+  Axis y{top + 204, top + 14, chart.is_linear};
   for (const LineChart::Line& line : chart.lines) {
     for (const auto& [across, up] : line.points) {
       x.include(across);
@@ -129,9 +147,9 @@ std::string as_svg(const LineChart& chart) {
     canvas.line(x(tick), y.from, x(tick), y.to, kGridInk);
     canvas.label(x(tick), y.from + 16, "middle", brief(tick));
   }
-  canvas.label((x.from + x.to) / 2, y.from + 34, "middle", formatted("{} (log scale)", chart.x_axis));
-  canvas.label(-(y.from + y.to) / 2, 12, "middle", formatted("{} (log scale)", chart.y_axis),
-               R"svg(transform="rotate(-90)")svg");
+  const std::string scale = chart.is_linear ? "" : " (log scale)";
+  canvas.label((x.from + x.to) / 2, y.from + 34, "middle", chart.x_axis + scale);
+  canvas.label(-(y.from + y.to) / 2, 12, "middle", chart.y_axis + scale, R"svg(transform="rotate(-90)")svg");
 
   const auto add_key = [&](const std::string& name, const char* ink, const char* stroke) {
     const double middle = canvas.take(0) + kLineHeight / 2;
@@ -147,7 +165,7 @@ std::string as_svg(const LineChart& chart) {
       if (i != 0)
         canvas.line(x(points[i - 1].first), y(points[i - 1].second), x(points[i].first), y(points[i].second),
                     ink, stroke);
-      canvas.dot(x(points[i].first), y(points[i].second), ink);
+      if (points.size() <= kMaxDots) canvas.dot(x(points[i].first), y(points[i].second), ink);
     }
     add_key(name, ink, stroke);
   }
@@ -158,7 +176,7 @@ std::string as_svg(const LineChart& chart) {
 std::string as_svg(const BarChart& chart) {
   constexpr double kLeft = 4;
   constexpr double kLongest = kChartWidth - 70;  // which leaves room for the value
-  double most = 0;
+  double most = chart.least_scale;
   for (const BarChart::Bar& bar : chart.bars) most = std::max(most, bar.value * (1 + bar.margin));
   const auto x = [&](double value) { return kLeft + kLongest * std::max(value, 0.0) / most; };
 

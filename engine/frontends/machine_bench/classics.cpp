@@ -44,7 +44,7 @@ void add_classics(Document& document, const Run& run) {
 
     const std::string command = timing.job.substr(0, timing.job.rfind(' '));
     const std::string title =
-        formatted("sievekit {} N against {} on {}", command, classic->algorithm, run.fact("cpu"));
+        formatted("sievekit {} N against {} on {}", command, classic->algorithm, run.name());
     if (charts.empty() || charts.back().title != title)
       charts.push_back({title, command.starts_with("sg") ? "N, in heaps" : "N, in numbers", "times as fast"});
     line_for(charts.back(), timing).points.emplace_back(timing.items, ratio);

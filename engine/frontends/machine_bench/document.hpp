@@ -33,7 +33,6 @@ struct Table {
   std::vector<std::string> legend{};
 };
 
-// Both axes are logarithmic.
 struct LineChart {
   struct Line {
     std::string name;
@@ -47,6 +46,7 @@ struct LineChart {
   const char* y_axis;
   std::vector<Line> lines{};
   bool has_ideal = false;  // the line through the first point on which y grows as x does
+  bool is_linear = false;  // both axes start from 0; otherwise both are logarithmic
 };
 
 // The bars start from 0.
@@ -61,6 +61,7 @@ struct BarChart {
   std::string title;
   const char* unit;
   std::vector<Bar> bars{};
+  double least_scale = 0;  // for charts that are to be compared
 };
 
 struct Gallery {
@@ -69,10 +70,18 @@ struct Gallery {
   std::vector<LineChart> line_charts{};  // only a page shows these
 };
 
+// One of the few numbers that a page shows large.
+struct Figure {
+  std::string name;
+  std::string value;
+  std::string detail;
+};
+
 struct Document {
   std::string title;
-  std::vector<std::string> summary{};  // the answer, which comes first
-  std::string harness_line{};          // the same for a program that reads text
+  std::vector<std::string> summary{};        // the answer, which comes first
+  std::vector<std::string> harness_lines{};  // the same for a program that reads text
+  std::vector<Figure> figures{};
   std::vector<Fact> facts{};
   std::vector<std::variant<Table, Gallery>> parts{};
   std::vector<std::string> notes{};

@@ -15,6 +15,11 @@ namespace {
 constexpr double kMinMargin = 0.005;
 constexpr double kChanceOnEachSide = 0.05;
 
+// Under eight rounds, the binomial interval is their whole range, which one disturbed round would own. So the
+// farthest counts for no more than this many times the next. Normal rounds still give 90%.
+constexpr size_t kMinRoundsForStray = 5;
+constexpr double kMaxStray = 2;
+
 // How many rounds can be left out at each end. The number below the true median is binomial.
 size_t rounds_left_out(size_t rounds) {
   double log_chance = -std::log(2) * real(rounds);
@@ -38,7 +43,12 @@ Estimate median_of(std::vector<double> rounds) {
   const double median = (rounds[(count - 1) / 2] + rounds[count / 2]) / 2;
   if (count < kMinRounds) return {median, 0, count};
   const size_t left_out = rounds_left_out(count);
-  const double reach = std::max(median - rounds[left_out], rounds[count - 1 - left_out] - median);
+  double reach = std::max(median - rounds[left_out], rounds[count - 1 - left_out] - median);
+  if (count >= kMinRoundsForStray) {
+    for (double& round : rounds) round = std::abs(round - median);
+    std::ranges::sort(rounds);
+    reach = std::min(reach, kMaxStray * rounds[count - 2]);
+  }
   return {median, std::max(reach / median, kMinMargin), count};
 }
 

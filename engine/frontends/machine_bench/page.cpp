@@ -14,15 +14,19 @@ constexpr std::string_view kPageHead = R"(<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <style>
-body { font: 15px/1.45 system-ui, sans-serif; color: #1c2430; background: #fff; max-width: 1140px; margin: 2em auto; padding: 0 1em }
+body { font: 15px/1.45 system-ui, sans-serif; color: #1c2430; background: #fff; max-width: 1840px; margin: 1.5em auto; padding: 0 16px }
+h1 { font-size: 1.6em } h1, p, dd, .figures { overflow-wrap: anywhere }
 dl { display: grid; grid-template-columns: repeat(auto-fill, minmax(150px, 1fr)); gap: .5em 1em }
-dt, .legend { color: #5b6675; font-size: 13px } dd { margin: 0; overflow-wrap: anywhere }
-.gallery { display: flex; flex-wrap: wrap; gap: 1.5em; align-items: flex-start } svg { max-width: 100%; height: auto }
-.summary p:first-child { font-size: 1.3em; font-weight: 600 }
-.summary { background: #f1f5fa; border-left: 4px solid #2563b0; padding: .1em 1em } p { overflow-wrap: anywhere }
-table { border-collapse: collapse; font-variant-numeric: tabular-nums }
+dt, .legend, .figures span { color: #5b6675; font-size: 13px } dd { margin: 0 }
+.figures { display: flex; flex-wrap: wrap; gap: 12px; margin-bottom: 12px }
+.figures div { flex: 1 1 130px; border: 1px solid #dfe4ea; border-radius: 8px; padding: .6em 1em }
+.figures b { display: block; font-size: clamp(1.6em, 3.5vw, 3em); line-height: 1.2; color: #2563b0; white-space: nowrap }
+.summary { background: #f1f5fa; border-left: 4px solid #2563b0; padding: .5em 1em } .summary p { margin: .2em 0 }
+.gallery { display: flex; flex-wrap: wrap; gap: 24px; margin: 24px 0; align-items: flex-start; justify-content: center }
+svg { flex: 1 1 420px; min-width: 0; max-width: 760px; height: auto }
+table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: .2em .6em; text-align: right; border-bottom: 1px solid #dfe4ea }
-.words { text-align: left } td.words { overflow-wrap: anywhere }
+.words { text-align: left } .words { overflow-wrap: anywhere }
 /* In a narrow window each row becomes a card, in which every value stands under its column's title. */
 @media (max-width: 860px) {
   table, tbody { display: block } thead, td:empty { display: none }
@@ -83,18 +87,22 @@ std::string escaped(std::string_view text) {
 std::string as_page(const Document& document) {
   std::string page = formatted("{}{}</head><body>\n", kPageHead, element("title", document.title));
   page += element("h1", document.title) + "\n";
+  page += "<div class=\"figures\">\n";
+  for (const auto& [name, value, detail] : document.figures)
+    page += formatted("<div>{}{}{}</div>\n", escaped(name), element("b", value), element("span", detail));
+  page += "</div>\n";
   std::string summary;
   for (const std::string& line : document.summary) summary += element("p", line) + "\n";
   if (!summary.empty()) page += formatted("<div class=\"summary\">\n{}</div>\n", summary);
-  page += "<dl>\n";
-  for (const auto& [field, value] : document.facts) {
-    if (!field.title.empty())
-      page +=
-          formatted("<div>{}{}</div>\n", element("dt", field.title), element("dd", shown(value, field.style)));
-  }
-  page += "</dl>\n";
   for (const auto& part : document.parts)
     page += std::visit([](const auto& own) { return markup_of_part(own); }, part);
+  std::string facts;
+  for (const auto& [field, value] : document.facts) {
+    if (!field.title.empty())
+      facts +=
+          formatted("<div>{}{}</div>\n", element("dt", field.title), element("dd", shown(value, field.style)));
+  }
+  if (!facts.empty()) page += formatted("<h2>The machine</h2>\n<dl>\n{}</dl>\n", facts);
   for (const std::string& note : document.notes) page += element("p", note, "legend") + "\n";
   return page + "</body></html>";
 }

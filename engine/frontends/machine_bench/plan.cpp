@@ -44,6 +44,11 @@ std::string date_text() {
   return date.data();
 }
 
+void require_pinning(const char* flag) {
+  if (!can_pin())
+    fail(ErrorKind::not_found, "{} needs a build with hwloc, and a system that can pin threads", flag);
+}
+
 Value or_unknown(const std::string& text) { return text.empty() ? "unknown" : text; }
 Value or_unknown(u64 count) { return count == 0 ? Value("unknown") : Value(count); }
 
@@ -73,36 +78,43 @@ std::vector<Series> BenchPlan::series_of(const Workload& workload, unsigned thre
   return all;
 }
 
-std::vector<Fact> BenchPlan::facts(u64 rounds) const {
+std::vector<Fact> BenchPlan::facts(u64 rounds, FactValues more) const {
+  more.insert(stated.begin(), stated.end());
+  more.insert({{"workloads_version", kWorkloadsVersion}, {"size", size.value_or(1)}, {"rounds", rounds}});
+  if (is_quick) more["quick"] = true;
+  return facts_with(options, std::move(more));
+}
+
+FactValues stated_facts(const Call& call, const char* default_pinning) {
+  FactValues values{{"pinning", call.text("--pin").value_or(default_pinning)}};
+  if (const auto label = call.text("--label")) values["label"] = *label;
+  if (call.has("--host")) values["host"] = describe_host().name;
+  return values;
+}
+
+std::vector<Fact> facts_with(const Options& options, FactValues values) {
   const Machine here = machine();
   const Setup chosen = setup(options);
   const Host host = describe_host();
   const Topology& topology = Topology::detected();
-  std::map<std::string, Value> values{
-      {"cpu", here.cpu},
-      {"physical_cores", or_unknown(topology.empty() ? 0 : topology.count(Topology::Group::core))},
-      {"cores", u64{here.threads}},
-      {"topology", topology_text()},
-      {"clock_mhz", or_unknown(host.clock_mhz)},
-      {"governor", or_unknown(host.governor)},
-      {"memory_bytes", host.memory_bytes},
-      {"huge_pages", or_unknown(host.huge_pages)},
-      {"system", host.system},
-      {"date", date_text()},
-      {"l1_bytes", here.l1_bytes},
-      {"l2_bytes", here.l2_bytes},
-      {"l3_bytes", here.l3_bytes},
-      {"tile_bytes", chosen.tile_bytes},
-      {"block_bytes", chosen.block_bytes},
-      {"isa", chosen.isa},
-      {"compiler", std::string(trim(kCompiler))},
-      {"version", sievekit::version()},
-      {"workloads_version", kWorkloadsVersion},
-      {"size", size.value_or(1)},
-      {"pinning", pinning},
-      {"rounds", rounds}};
-  if (is_quick) values["quick"] = true;
-  if (names_host) values["host"] = host.name;
+  values.insert({{"cpu", here.cpu},
+                 {"physical_cores", or_unknown(topology.empty() ? 0 : topology.count(Topology::Group::core))},
+                 {"cores", u64{here.threads}},
+                 {"topology", topology_text()},
+                 {"clock_mhz", or_unknown(host.clock_mhz)},
+                 {"governor", or_unknown(host.governor)},
+                 {"memory_bytes", host.memory_bytes},
+                 {"huge_pages", or_unknown(host.huge_pages)},
+                 {"system", host.system},
+                 {"date", date_text()},
+                 {"l1_bytes", here.l1_bytes},
+                 {"l2_bytes", here.l2_bytes},
+                 {"l3_bytes", here.l3_bytes},
+                 {"tile_bytes", chosen.tile_bytes},
+                 {"block_bytes", chosen.block_bytes},
+                 {"isa", chosen.isa},
+                 {"compiler", std::string(trim(kCompiler))},
+                 {"version", sievekit::version()}});
   std::vector<Fact> facts;
   for (const Field& field : fact_fields()) {
     if (values.contains(field.key)) facts.push_back({field, values[field.key]});
@@ -110,16 +122,21 @@ std::vector<Fact> BenchPlan::facts(u64 rounds) const {
   return facts;
 }
 
-Options pinned_options(const Call& call) {
-  Options options = call.options();
-  const std::string where = call.text("--pin").value_or("none");
-  if (where == "none") return options;
+std::vector<unsigned> cpus_to_pin(const std::string& where) {
+  if (where == "none") return {};
   if (where != "cores" && where != "threads")
     reject("unknown --pin {}; choose from cores, threads, none", quote(where));
-  options.cpus = Topology::detected().cpus(where == "cores");
-  if (options.cpus.empty() || !platform::run_on(platform::allowed_cpus()))
-    fail(ErrorKind::not_found, "--pin needs a build with hwloc, and a system that can pin threads");
-  return options;
+  require_pinning("--pin");
+  return Topology::detected().cpus(where == "cores");
 }
+
+std::vector<unsigned> one_cpu_of_each_core(const char* flag) {
+  require_pinning(flag);
+  std::vector<unsigned> cpus = Topology::detected().cpus(true);
+  cpus.resize(Topology::detected().count(Topology::Group::core));
+  return cpus;
+}
+
+bool can_pin() { return !Topology::detected().empty() && platform::run_on(platform::allowed_cpus()); }
 
 }  // namespace sievekit::cli

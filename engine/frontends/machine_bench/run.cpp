@@ -1,8 +1,10 @@
 #include "machine_bench/run.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "base/formatted.hpp"
+#include "base/math.hpp"
 
 namespace sievekit::cli {
 
@@ -27,6 +29,16 @@ std::string Run::fact(std::string_view key) const {
   return found == facts.end() ? "" : shown(found->value, found->field.style);
 }
 
+std::optional<double> Run::number(std::string_view key) const {
+  const auto found = std::ranges::find_if(facts, [&](const Fact& own) { return own.field.key == key; });
+  if (found == facts.end()) return std::nullopt;
+  if (const auto* const count = std::get_if<u64>(&found->value)) return real(*count);
+  const auto* const fraction = std::get_if<double>(&found->value);
+  return fraction == nullptr ? std::nullopt : std::optional(*fraction);
+}
+
+std::string Run::name() const { return fact(fact("label").empty() ? "cpu" : "label"); }
+
 u64 Run::most_threads() const {
   return scaling.empty() ? 1 : std::ranges::max(scaling, {}, &Timing::threads).threads;
 }
@@ -44,8 +56,17 @@ bool Run::scores_like(const Run& other) const {
   return workloads_version == other.workloads_version && size_of_jobs(*this) == size_of_jobs(other);
 }
 
+std::span<const Headline> headlines() {
+  static constexpr std::array kAll{
+      Headline{"single-thread", [](const Run& run) { return run.score_on(1); }},
+      Headline{"all-thread", [](const Run& run) { return run.score_on(run.most_threads()); }},
+      Headline{"shared", [](const Run& run) { return run.shared_score ? &*run.shared_score : nullptr; }}};
+  return kAll;
+}
+
 std::span<const Field> fact_fields() {
-  static const std::vector<Field> fields{{"cpu", "CPU"},
+  static const std::vector<Field> fields{{"label", "Label"},
+                                         {"cpu", "CPU"},
                                          {"physical_cores", "Cores"},
                                          {"cores", "Threads"},
                                          {"topology", "Topology"},
@@ -63,12 +84,15 @@ std::span<const Field> fact_fields() {
                                          {"block_bytes", "Block", Field::bytes},
                                          {"isa", "Kernels"},
                                          {"compiler", "Compiler"},
-                                         {"version", "Version"},
+                                         {"version", "Engine"},
                                          {"workloads_version", "Workload set"},
                                          {"size", "Size"},
                                          {"quick", "Quick"},
                                          {"pinning", "Pinning"},
-                                         {"rounds", "Rounds"}};
+                                         {"rounds", "Rounds"},
+                                         {"thermometer", "Thermometer"},
+                                         {"stolen_share", ""},
+                                         {"throttled_share", ""}};
   return fields;
 }
 

@@ -28,9 +28,14 @@ Sample time_shared_job(const Series& series, u64 expected) {
   }
   const double cpu_before = platform::cpu_seconds();
   const Stopwatch watch;
-  const u64 found = task.run(series.options);
-  const Sample sample{watch.seconds(), platform::cpu_seconds() - cpu_before, 1};
-  check_result(series, task.read_back ? task.read_back() : found, expected);
+  double jobs = 0;
+  do {
+    const u64 found = task.run(series.options);
+    if (!task.read_back) check_result(series, found, expected);
+    ++jobs;
+  } while (watch.seconds() < series.length.seconds && !task.read_back);
+  const Sample sample{watch.seconds() / jobs, (platform::cpu_seconds() - cpu_before) / jobs, jobs};
+  if (task.read_back) check_result(series, task.read_back(), expected);
   return sample;
 }
 
@@ -68,7 +73,7 @@ class SeparateJobs {
       jobs += real(tally.jobs);
       jobs_a_second += real(tally.jobs) / tally.seconds;
     }
-    return {1 / jobs_a_second, busy_threads / jobs_a_second, jobs};
+    return {1 / jobs_a_second, busy_threads / jobs_a_second, jobs, clock_mhz_, celsius_};
   }
 
  private:
@@ -90,6 +95,10 @@ class SeparateJobs {
       is_over_ = true;
       throw;
     }
+    if (!has_read_sensors_.exchange(true)) {
+      clock_mhz_ = sensors().clock_mhz(stage_.workers);
+      celsius_ = sensors().celsius();
+    }
     if (--counting_ == 0) is_over_ = true;
     keep_busy();
   }
@@ -109,9 +118,17 @@ class SeparateJobs {
   Stage stage_{};
   std::atomic<unsigned> counting_ = 0;
   std::atomic<bool> is_over_ = false;
+  std::atomic<bool> has_read_sensors_ = false;
+  std::optional<double> clock_mhz_;
+  std::optional<double> celsius_;
 };
 
 }  // namespace
+
+const Sensors& sensors() {
+  static const Sensors found;
+  return found;
+}
 
 Planned<Sample> plan_sample(const Series& series, u64 expected) {
   if (series.timing.is_shared)

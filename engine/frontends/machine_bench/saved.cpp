@@ -60,6 +60,12 @@ class SavedReader {
     for (const Json& row : rows(saved, "disk")) run.disk.push_back(timing(row));
     for (const Json& row : rows(saved, "classic")) run.classic.push_back(timing(row));
     for (const Json& row : rows(saved, "scores")) run.scores.push_back(score(row, count(saved, "rounds")));
+    for (const Json& row : rows(saved, "shared_jobs")) run.shared.push_back(timing(row));
+    for (const Json& row : rows(saved, "shared_scores")) run.shared_score = {threads(row), estimate(row)};
+    for (const Json& row : rows(saved, "core_scores"))
+      run.cores.push_back(
+          {count(row, "core"), count(row, "cpu_number"), count(row, "l3_group"), estimate(row)});
+    for (const Json& row : rows(saved, "timeline")) run.timeline.push_back(moment(row));
     for (const Json& note : rows(saved, "notes")) run.notes.push_back(shown(value_of_fact(note)));
     if (run.scaling.empty() && run.disk.empty()) refuse("it has no results");
     std::ranges::stable_sort(run.scores, {}, &Score::threads);
@@ -85,10 +91,21 @@ class SavedReader {
 
   // Those versions gave the spread of the rounds, from the slowest to the fastest.
   [[nodiscard]] Score score(const Json& row, u64 rounds_of_run) const {
-    const double value = measure(row, "score");
-    if (row.contains("spread")) return {threads(row), {value, measure(row, "spread") / 2, rounds_of_run}};
+    if (!row.contains("spread")) return {threads(row), estimate(row)};
+    return {threads(row), {measure(row, "score"), measure(row, "spread") / 2, rounds_of_run}};
+  }
+
+  [[nodiscard]] Estimate estimate(const Json& row) const {
     const u64 rounds = count(row, "rounds");
-    return {threads(row), {value, rounds < kMinRounds ? 0 : measure(row, "margin"), rounds}};
+    return {measure(row, "score"), rounds < kMinRounds ? 0 : measure(row, "margin"), rounds};
+  }
+
+  [[nodiscard]] Moment moment(const Json& row) const {
+    const auto reading = [&](const char* key) {
+      return row.contains(key) && !row[key].is_null() ? std::optional(checked(row[key], key, 0)) : std::nullopt;
+    };
+    return {threads(row),       measure(row, "seconds"), measure(row, "score"),     reading("mhz"),
+            reading("celsius"), reading("watts"),        reading("throttle_events")};
   }
 
   [[noreturn]] void refuse(const std::string& cause) const {

@@ -13,8 +13,36 @@ using namespace detail;
 
 namespace {
 
-// More would hardly narrow the interval.
-constexpr u64 kMaxRounds = 100;
+// About four hours of long rounds. It bounds the size of a saved run.
+constexpr u64 kMaxRounds = 4000;
+
+// Gathers what the sensors read during a round.
+class RoundWatch {
+ public:
+  void add(const Sample& sample) {
+    if (sample.clock_mhz) clocks_.push_back(*sample.clock_mhz);
+    celsius_ = std::max(celsius_, sample.celsius);
+  }
+
+  [[nodiscard]] Moment moment(const Group& group, double seconds) const {
+    Moment moment{.threads = group.series.front().timing.threads,
+                  .seconds = seconds,
+                  .score = group.round_scores().back(),
+                  .celsius = celsius_};
+    if (!clocks_.empty()) moment.clock_mhz = median_of(clocks_).value;
+    if (const auto joules = sensors().joules_since(energy_)) moment.watts = *joules / watch_.seconds();
+    if (const auto events = sensors().throttle_events(); events && events_)
+      moment.throttle_events = real(saturating_sub(*events, *events_));
+    return moment;
+  }
+
+ private:
+  Sensors::Energy energy_ = sensors().energy();
+  std::optional<u64> events_ = sensors().throttle_events();
+  Stopwatch watch_;
+  std::vector<double> clocks_;
+  std::optional<double> celsius_;
+};
 
 Options checking_options(const Options& options) {
   return {.isa = options.isa, .memory = options.memory, .spare_memory = options.spare_memory};
@@ -48,18 +76,24 @@ class Session {
     const Stopwatch watch;
     const u64 uncounted = group.warms_up ? 1 : 0;
     const u64 least = uncounted + group.least_rounds;
-    const auto has_time_after = [&](u64 rounds) {
-      return rounds < kMaxRounds && watch.seconds() * real(rounds + 1) / real(rounds) < group.seconds;
+    const auto goes_on_after = [&](u64 rounds) {
+      const double next_end = watch.seconds() * real(rounds + 1) / real(rounds);
+      const bool may_settle = next_end < group.settling_seconds;
+      return rounds < kMaxRounds &&
+             (next_end < group.seconds || (may_settle && median_of(group.round_scores()).margin > kQuietScore));
     };
     u64 samples = 0;
-    for (u64 round = 0; round < least || has_time_after(round); ++round) {
+    for (u64 round = 0; round < least || goes_on_after(round); ++round) {
+      RoundWatch readings;
       for (Series& series : group.series) {
         const Sample sample = plan_sample(series, expected_.at(series.task.command)).run();
         if (round >= uncounted) keep(sample, series.timing);
+        readings.add(sample);
         const double by_samples = real(++samples) / real(least) / real(group.series.size());
         const double by_time = group.seconds == 0 ? 1 : watch.seconds() / group.seconds;
         report(std::min({by_samples, by_time, 1.0}) * weight_of(group));
       }
+      if (round >= uncounted) group.moments.push_back(readings.moment(group, watch.seconds()));
     }
     weight_done_ += weight_of(group);
   }
@@ -107,6 +141,12 @@ class Session {
 };
 
 }  // namespace
+
+std::vector<double> Group::round_scores() const {
+  std::vector<std::vector<double>> rates;
+  for (const Series& own : series) rates.push_back(own.timing.rates());
+  return geometric_means(rates);
+}
 
 Plan plan_of_round(std::span<const Group> groups, const Options& options, bool may_skip) {
   Plan total;

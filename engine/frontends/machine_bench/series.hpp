@@ -17,15 +17,20 @@ struct Series {
   const Workload* workload;
   Trial task;
   Options options;
-  SampleLength length;  // a shared job is done once
+  SampleLength length;  // of a shared job, only the seconds count
   Timing timing;
 };
 
 struct Group {
   std::vector<Series> series;
   u64 least_rounds;
-  double seconds = 0;     // more rounds follow for as long as they fit in this
-  bool warms_up = false;  // by a round that does not count
+  double seconds = 0;             // more rounds follow for as long as they fit in this
+  bool warms_up = false;          // by a round that does not count
+  double settling_seconds = 0;    // and in this, for as long as its score is too noisy to be quoted
+  std::vector<Moment> moments{};  // one for each round
+
+  // For each round, the geometric mean of the series' rates.
+  [[nodiscard]] std::vector<double> round_scores() const;
 };
 
 // The plans of one round together, with those of its checks. The arguments are as for `measure`.

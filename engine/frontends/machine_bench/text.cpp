@@ -18,7 +18,7 @@ std::string text_of_part(const Table& table) {
   for (size_t column = 0; column < table.columns.size(); ++column) {
     const Field& field = table.columns[column];
     if (field.title.empty()) continue;
-    std::vector<std::string> cells{field.title};
+    std::vector<std::string> cells{printable(field.title)};
     for (const auto& row : table.rows) cells.push_back(printable(shown(row[column], field.style)));
     const size_t width = std::ranges::max(cells, {}, &std::string::size).size();
     const bool words = std::holds_alternative<std::string>(table.rows.front()[column]);
@@ -38,7 +38,8 @@ std::string text_of_part(const Gallery& gallery) {
   constexpr double kLongestBar = 40;
   std::string text;
   for (const BarChart& chart : gallery.bar_charts) {
-    const double most = std::ranges::max(chart.bars, {}, &BarChart::Bar::value).value;
+    const double most =
+        std::max(chart.least_scale, std::ranges::max(chart.bars, {}, &BarChart::Bar::value).value);
     text += "\n\n" + printable(chart.title);
     for (const BarChart::Bar& bar : chart.bars) {
       const std::string stroke(static_cast<size_t>(std::lround(kLongestBar * bar.value / most)), '#');
@@ -65,12 +66,12 @@ std::string csv_cell(const Value& value) {
 std::string as_summary(const Document& document) {
   std::vector<std::string> lines;
   for (const std::string& line : document.summary) lines.push_back(printable(line));
-  if (!document.harness_line.empty()) lines.push_back(document.harness_line);
+  for (const std::string& line : document.harness_lines) lines.push_back(printable(line));
   return joined(lines, "\n");
 }
 
 std::string as_text(const Document& document) {
-  std::string text = document.title;
+  std::string text = printable(document.title);
   if (!document.summary.empty()) text += formatted("\n\n{}\n", as_summary(document));
   for (const auto& [field, value] : document.facts) {
     if (field.title.empty()) continue;

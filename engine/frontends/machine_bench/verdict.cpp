@@ -1,6 +1,8 @@
 // The answer with which a run opens: its scores, their noise, and what limits the machine.
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <map>
 
 #include "base/formatted.hpp"
 #include "base/math.hpp"
@@ -12,9 +14,13 @@ using namespace detail;
 
 namespace {
 
-// A score should repeat within this, and one workload by itself within about three times as much.
-constexpr double kQuietScore = 0.03;
+// One workload by itself repeats within about three times a score's margin.
 constexpr double kQuietWorkload = 0.1;
+
+// Threads that had less than this share of their time on a processor did not have the machine to themselves.
+constexpr double kFullShare = 0.9;
+// In a shorter sample, starting the threads takes a part of the time too.
+constexpr double kMinSecondsForShare = 0.05;
 
 // Below this share of the ideal speed-up, something other than the number of cores sets the pace.
 constexpr double kGoodEfficiency = 0.75;
@@ -40,6 +46,56 @@ std::string scores_sentence(std::span<const Score> scores) {
   return formatted("The score is {} and {}, a speed-up of {}.", score_text(scores.front()),
                    score_text(scores.back()),
                    shown(scores.back().estimate.value / scores.front().estimate.value));
+}
+
+std::string engine_sentence(const Run& run) {
+  const std::string shared = run.shared_score ? formatted("With one job for all, the shared score is {}. ",
+                                                          score_text(*run.shared_score))
+                                              : "";
+  return formatted("{}The engine is sievekit {}, on workload set {}.", shared, run.engine(),
+                   run.workloads_version);
+}
+
+struct Shortage {
+  u64 threads;
+  double share;
+};
+
+// The number of threads that had the least of their time on a processor, if that was too little. Threads that
+// share a job wait for each other, so only separate jobs can show it.
+std::optional<Shortage> shortage_of(const Run& run) {
+  std::map<u64, std::vector<double>> shares;
+  for (const Timing& timing : run.scaling) {
+    const size_t rounds = std::min({timing.seconds.size(), timing.cpu_seconds.size(), timing.jobs_done.size()});
+    for (size_t round = 0; round < rounds && !timing.is_shared; ++round) {
+      if (timing.seconds[round] * timing.jobs_done[round] >= kMinSecondsForShare)
+        shares[timing.threads].push_back(timing.cpu_seconds[round] / timing.seconds[round] /
+                                         real(timing.threads));
+    }
+  }
+  std::optional<Shortage> worst;
+  for (const auto& [threads, own] : shares) {
+    const double share = median_of(own).value;
+    if (share < (worst ? worst->share : kFullShare)) worst = {threads, share};
+  }
+  return worst;
+}
+
+const char* cause_of(const Run& run, const Shortage& shortage) {
+  constexpr double kBindingQuota = 0.05;  // of its periods, which only some parts of a run use up
+  const std::optional<double> stolen = run.number("stolen_share");
+  const std::optional<double> throttled = run.number("throttled_share");
+  if (throttled > kBindingQuota) return "a quota on this process withheld";
+  if (real(shortage.threads) * shortage.share > kFullShare * run.number("cores").value_or(HUGE_VAL))
+    return "there are too few hardware threads to give them";
+  if (!stolen) return "other programs, a quota or the hypervisor took";
+  return *stolen > (1 - shortage.share) / 2 ? "the hypervisor took" : "other programs took";
+}
+
+std::string shortage_sentence(const Run& run, const Shortage& shortage) {
+  return formatted("On {}, the run had only {} of the processor time that it asked for: {} the other {}.",
+                   threads_text(shortage.threads), shown(shortage.share, Field::percent),
+                   cause_of(run, shortage), shown(1 - shortage.share, Field::percent));
 }
 
 std::string limit_sentence(const Run& run) {
@@ -70,14 +126,21 @@ bool is_noisy(const Run& run) {
   const auto exceeds = [](const Estimate& estimate, double margin) {
     return !estimate.shows_noise() || estimate.margin > margin;
   };
+  if (shortage_of(run)) return true;
   if (run.scores.empty())
     return std::ranges::any_of(run.scaling,
                                [&](const Timing& timing) { return exceeds(timing.rate(), kQuietWorkload); });
-  return exceeds(run.scores.front().estimate, kQuietScore) || exceeds(run.scores.back().estimate, kQuietScore);
+  return std::ranges::any_of(headlines(), [&](const Headline& headline) {
+    const Score* const score = headline.of(run);
+    return score != nullptr && exceeds(score->estimate, kQuietScore);
+  });
 }
 
 std::vector<std::string> verdict_on(const Run& run) {
-  std::vector<std::string> lines{scores_sentence(run.scores), limit_sentence(run)};
+  std::vector<std::string> lines{scores_sentence(run.scores)};
+  if (!run.scores.empty()) lines.push_back(engine_sentence(run));
+  const std::optional<Shortage> shortage = shortage_of(run);
+  lines.push_back(shortage ? shortage_sentence(run, *shortage) : limit_sentence(run));
   if (is_noisy(run)) lines.emplace_back("This run was too noisy, or had too few rounds, to be quoted.");
   if (run.size < 1 && !run.scores.empty())
     lines.emplace_back(

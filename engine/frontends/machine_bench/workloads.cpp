@@ -61,18 +61,48 @@ Trial l2_task(double size) { return high_count(4'000'000'000'000, scaled(3e8, si
 Trial memory_task(double size) { return high_count(10'000'000'000'000'000, scaled(5e8, size)); }
 Trial linear_task(double size) { return low_count(std::min<u64>(scaled(1e9, size), 30'000'000'000)); }
 
-// The sum is taken modulo 2^64.
-Trial table_task(double size) {
-  constexpr u64 kStart = 10'000'000'000;
-  const u64 width = scaled(1e7, size);
-  const Range range{kStart, kStart + width};
-  const auto plan = [=](const Options& options) {
-    return plan_sum_table(Function::phi, range.first, range.last, options);
+// Plain methods would take minutes to check the shared jobs. The formulas use none of the sieves that are
+// timed.
+Options by_formula(Options options) {
+  options.algorithm = "combinatorial";
+  return options;
+}
+
+Trial shared_low_task(double size) { return low_count(scaled(1e11, size)); }
+
+Trial shared_high_task(double size) {
+  constexpr u64 kStart = 100'000'000'000'000;
+  const u64 width = scaled(2e10, size);
+  Trial trial = high_count(kStart, width);
+  trial.reference = [=](const Options& options) {
+    return plan_count_matches({}, kStart, kStart + width, by_formula(options));
   };
-  return {formatted("table phi {} --dist {} --sum", short_number(kStart), short_number(width)), width,
-          [=](const Options& options) { return static_cast<u64>(plan(options).run()); },
-          [=](const Options& options) { return plan(options).plan(); },
+  return trial;
+}
+
+constexpr u64 kTableStart = 10'000'000'000;
+
+// The sum is taken modulo 2^64.
+Planned<u64> plan_totient_sum(Range range, const Options& options) {
+  return then(plan_sum_table(Function::phi, range.first, range.last, options),
+              [](i128 sum) { return static_cast<u64>(sum); });
+}
+
+Trial table_task(double size) {
+  const u64 width = scaled(1e7, size);
+  const Range range{kTableStart, kTableStart + width};
+  return {formatted("table phi {} --dist {} --sum", short_number(kTableStart), short_number(width)), width,
+          [=](const Options& options) { return plan_totient_sum(range, options).run(); },
+          [=](const Options& options) { return plan_totient_sum(range, options).plan(); },
           checked_by([=](Job& job) { return plan_plain_totient_sum(job, range); })};
+}
+
+Trial shared_table_task(double size) {
+  Trial trial = table_task(100 * size);
+  trial.reference = [range = Range{kTableStart, kTableStart + trial.items}](const Options& options) {
+    return plan_totient_sum(range, by_formula(options));
+  };
+  return trial;
 }
 
 // The caller reads every byte once, as a write would.
@@ -157,10 +187,19 @@ std::vector<std::string> sieve_family(const std::string& family) {
   return names;
 }
 
+constexpr const char* kBlocked = "eratosthenes-blocked";
+
 }  // namespace
 
+std::span<const Workload> shared_workloads() {
+  static const std::vector<Workload> all{
+      {"low", "handing out tasks", kBlocked, shared_low_task, sieves},
+      {"high", "sieving primes that all cores read", kBlocked, shared_high_task, sieves},
+      {"phi", "a table's blocks", kBlocked, shared_table_task, table_sieves}};
+  return all;
+}
+
 std::span<const Workload> workloads() {
-  constexpr const char* kBlocked = "eratosthenes-blocked";
   static const std::vector<Workload> all{
       {"l1", "sieving within L1", kBlocked, l1_task, sieves, sieve_family("eratosthenes"), 1.0 / 60},
       {"l2", "sieving primes that cross off in blocks in L2", kBlocked, l2_task, sieves},

@@ -36,4 +36,7 @@ struct Workload {
 
 std::span<const Workload> workloads();
 
+// Those of the shared score. Each is one job for all the threads, with enough tasks for 256.
+std::span<const Workload> shared_workloads();
+
 }  // namespace sievekit::cli
