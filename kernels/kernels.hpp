@@ -221,6 +221,38 @@ struct StripBatch {
 inline constexpr u64 kMaxQuotientDividend = u64{1} << 49;
 
 // They need the default floating-point mode, which a job sets (see floating_point.hpp).
+// For games of two heaps: see games/board.hpp.
+struct BoardCell {
+  u32 column;
+  u32 value;
+};
+
+// One row of a board. Each value has a block of words, with its bitsets at the same places. Any bitset may be
+// read for kBoardPadding words past the row's end.
+inline constexpr size_t kBoardPadding = 9;
+
+struct BoardRow {
+  // Where the row lies in a bitset of the cells that can move to the value.
+  struct Line {
+    u64 origin;  // the bit of column 0
+    u64 run;     // the two words that hold the ends of the bitset's longest run of full words
+  };
+  // A single move, which leads here from a cell of this row or of a later one.
+  struct Step {
+    u64 origin;  // of that row's own bitset
+    u64 across;
+  };
+
+  u64* unsolved;
+  u64 first_word;  // those before it are 0
+  u64 width;
+  std::span<const Line> lines;  // the row's own bitset, if it has one, comes last
+  size_t rays;                  // so many of the lines come from the rows above
+  std::span<const Step> steps;
+  std::span<const u64> strides;  // of the moves along the row that may be repeated, above 1
+  bool has_each_value_once;      // since the stride 1 is a move
+};
+
 struct Kernels {
   const char* name;
 
@@ -312,6 +344,11 @@ struct Kernels {
 
   // Keeps, in order, the wanted values that are no left[i] ^ right[i], and returns how many they are.
   size_t (*find_xors)(const u16* left, const u16* right, size_t pairs, std::span<u16> wanted);
+
+  // Gives each of `count` values in turn to the unsolved cells of a row that cannot move to it. Lists those
+  // cells, and returns their number.
+  size_t (*place_values)(const BoardRow& row, u64* blocks, size_t block_words, u32 first_value, u32 count,
+                         BoardCell* found);
 
   // Writes the number of set bits before each word, and returns their total. The words are a multiple of
   // RankedBits::kWordsAtOnce.

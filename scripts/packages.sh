@@ -2,7 +2,7 @@
 # Sourced by the other scripts: what each job needs, and how to get it.
 
 BUILD_PACKAGES=(g++ cmake ninja-build libtbb-dev libboost-dev libcli11-dev libfmt-dev libhwloc-dev libxxhash-dev nlohmann-json3-dev
-  zlib1g-dev libdeflate-dev libzstd-dev liblzma-dev libbz2-dev libminizip-dev)
+  zlib1g-dev libdeflate-dev libzstd-dev liblzma-dev libbz2-dev libminizip-dev libpng-dev)
 TEST_PACKAGES=(libgtest-dev libsimde-dev python3-pytest python3-numpy time libopenmpi-dev openmpi-bin
   zsh fish groff-base)
 BROWSER_PACKAGES=(chromium fonts-dejavu-core) # Ubuntu has no such package, so only .ci/run asks for it
@@ -13,7 +13,7 @@ INSTALL_TEST_PACKAGES=(pkg-config python3-dev python3-venv)
 WHEEL_TEST_REQUIREMENTS=(pytest cython setuptools pandas matplotlib pyarrow duckdb polars)
 
 # What a build needs from conda-forge.
-CONDA_CODECS=(zlib libdeflate zstd liblzma-devel bzip2 'minizip<4.1') # later ones overwrite GoogleTest with a copy of their own
+CONDA_CODECS=(zlib libdeflate zstd liblzma-devel bzip2 libpng 'minizip<4.1') # later ones overwrite GoogleTest with a copy of their own
 CONDA_PACKAGES=(cxx-compiler binutils cmake ninja tbb-devel libboost-headers cli11 fmt xxhash nlohmann_json libhwloc
   "${CONDA_CODECS[@]}")
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/array.hpp"
+#include "games/boards/board.hpp"
 #include "games/rule.hpp"
 #include "games/value_table.hpp"
 #include "parallel/executor.hpp"
@@ -27,7 +28,8 @@ struct SgAlgorithm {
   const char* name;
   const char* summary;
   std::unique_ptr<SgBuilder> (*open)(Job& job, const RuleData& rule);
-  bool uses_periods;  // it stops once a period is proved
+  BoardSolver (*open_board)(Job& job, const BoardQuery& query);  // null if it has no games of two heaps
+  bool uses_periods;                                             // it stops once a period is proved
   bool threaded;
 };
 

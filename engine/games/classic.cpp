@@ -24,9 +24,13 @@ u64 over_golden_ratio(u64 k) {
 }
 
 // The lost positions are (floor(k * ratio), floor(k * ratio) + k), and each heap is in just one of them.
-u128 smaller_heap(u64 k) { return u128{k} + over_golden_ratio(k); }
+// Misere play has (2, 2) and (0, 1) in place of the first two.
+u128 smaller_heap(u64 k, Play play = Play::normal) {
+  return play == Play::misere && k < 2 ? 2 - 2 * k : u128{k} + over_golden_ratio(k);
+}
 
-u128 partner(u64 heap) {
+u128 partner(u64 heap, Play play) {
+  if (play == Play::misere && heap <= 2) return heap == 2 ? 2 : 1 - heap;
   const u64 below = over_golden_ratio(heap);
   return smaller_heap(below + 1) == heap ? u128{heap} + below + 1 : below;
 }
@@ -47,19 +51,20 @@ Outcome solve_bash(Whole heap, Whole most, Play play) {
   return take == 0 ? Outcome{false, {}} : Outcome{true, {heap - take}};
 }
 
-void for_each_wythoff_move(Whole a, Whole b, const MoveVisitor& visit) {
+void for_each_wythoff_move(Whole a, Whole b, const MoveVisitor& visit, Play play) {
   std::set<std::array<u64, 2>> moves;
   const auto offer = [&](u128 x, u128 y) { moves.insert({static_cast<u64>(x), static_cast<u64>(y)}); };
-  if (partner(b) < a) offer(partner(b), b);
-  if (partner(a) < b) offer(a, partner(a));
+  if (partner(b, play) < a) offer(partner(b, play), b);
+  if (partner(a, play) < b) offer(a, partner(a, play));
   const auto [low, high] = std::minmax(a, b);
-  if (const u128 target = smaller_heap(high - low); target < low) offer(a - (low - target), b - (low - target));
+  if (const u128 target = smaller_heap(high - low, play); target < low)
+    offer(a - (low - target), b - (low - target));
   for (const auto& after : moves) visit(after);
 }
 
-Outcome solve_wythoff(Whole a, Whole b) {
-  Outcome outcome{false, {}};
-  for_each_wythoff_move(a, b, keep_first(outcome));
+Outcome solve_wythoff(Whole a, Whole b, Play play) {
+  Outcome outcome{play == Play::misere && a == 0 && b == 0, {}};
+  for_each_wythoff_move(a, b, keep_first(outcome), play);
   return outcome;
 }
 

@@ -1,4 +1,6 @@
 // The cold heaps, those of value 0: from a closed form, from a sieve for that one value, or from the table.
+#include "games/boards/questions.hpp"
+#include "games/misere.hpp"
 #include "games/shifts.hpp"
 #include "games/subtraction/value_sieve.hpp"
 #include "games/tally.hpp"
@@ -16,10 +18,10 @@ constexpr u64 kColdBlockHeaps = 8192;
 // Collects cold heaps, and passes them on in blocks.
 class ColdBlocks {
  public:
-  ColdBlocks(Job& job, const BlockVisitor& visit) : job_(job), visit_(visit) {}
+  ColdBlocks(Job& job, const BlockVisitor& visit, u64 shift) : job_(job), visit_(visit), shift_(shift) {}
 
   void add(u64 heap) {
-    heaps_.push_back(heap);
+    heaps_.push_back(heap + shift_);
     if (heaps_.size() == kColdBlockHeaps) flush();
   }
 
@@ -32,6 +34,7 @@ class ColdBlocks {
  private:
   Job& job_;
   const BlockVisitor& visit_;
+  u64 shift_;
   std::vector<u64> heaps_;
 };
 
@@ -62,9 +65,9 @@ bool is_sieved_alone(const Job& job, const RuleData& given, u64 last) {
                         last / kHeapsPerMoveForPeriod <= rule.largest_take(last));
 }
 
-class ColdHeaps {
+class NormalColdHeaps {
  public:
-  ColdHeaps(Job& job, const RuleData& rule, u64 last, SgValues::Goal goal)
+  NormalColdHeaps(Job& job, const RuleData& rule, u64 last, SgValues::Goal goal)
       : job_(job), rule_(rule.simplest()), last_(last) {
     if (is_sieved_alone(job, rule, last)) {
       plan_sieve();
@@ -96,8 +99,7 @@ class ColdHeaps {
     return count;
   }
 
-  void for_each_block(const BlockVisitor& visit) {
-    ColdBlocks cold(job_, visit);
+  void add_to(ColdBlocks& cold) {
     if (!values_) {
       sieve([&](std::span<const u64> bits) { for_each_set_bit(bits, [&](size_t heap) { cold.add(heap); }); });
     } else if (const auto& form = values_->closed_form()) {
@@ -106,7 +108,6 @@ class ColdHeaps {
     } else {
       add_from_table(cold);
     }
-    cold.flush();
   }
 
  private:
@@ -148,6 +149,41 @@ class ColdHeaps {
   unsigned sieve_workers_ = 1;
 };
 
+// In either play.
+class ColdHeaps {
+ public:
+  ColdHeaps(Job& job, const RuleData& rule, u64 last, SgValues::Goal goal) : job_(job) {
+    if (!rule.is_misere()) {
+      normal_.emplace(job, rule, last, goal);
+    } else if (!rule.is_subtraction()) {
+      octal_.emplace(job, rule, last);
+    } else if (const ShiftedGame& game = shifted_.emplace(rule); last >= game.shift) {
+      normal_.emplace(job, game.normal, last - game.shift, goal);
+    }
+  }
+
+  [[nodiscard]] u64 min_count() const { return normal_ ? normal_->min_count() : 0; }
+
+  u128 count() {
+    u128 count = normal_ ? normal_->count() : 0;
+    if (octal_) octal_->for_each_cold_heap([&](u64 /*heap*/) { ++count; });
+    return count;
+  }
+
+  void for_each_block(const BlockVisitor& visit) {
+    ColdBlocks cold(job_, visit, shifted_ ? shifted_->shift : 0);
+    if (normal_) normal_->add_to(cold);
+    if (octal_) octal_->for_each_cold_heap([&](u64 heap) { cold.add(heap); });
+    cold.flush();
+  }
+
+ private:
+  Job& job_;
+  std::optional<ShiftedGame> shifted_;
+  std::optional<NormalColdHeaps> normal_;
+  std::optional<MisereOctal> octal_;
+};
+
 // Counts the cold heaps of two small tables, and takes their number to go on growing by the same power. That
 // holds for a period, and nearly for sets such as the squares.
 u64 likely_cold_heaps(const RuleData& rule, u64 last) {
@@ -155,6 +191,7 @@ u64 likely_cold_heaps(const RuleData& rule, u64 last) {
   constexpr u64 kSampleRatio = 16;
   RuleData unsaved = rule.simplest();
   unsaved.checkpoint.clear();
+  unsaved.play = Play::normal;  // which has about as many
   const auto count_up_to = [&](u64 heap) {
     const Options options{.threads = 1};
     Job job(options);
@@ -170,31 +207,37 @@ u64 likely_cold_heaps(const RuleData& rule, u64 last) {
 
 }  // namespace
 
-void for_each_cold_block(const Rule& rule, Limit last, const BlockVisitor& visit, const Options& options) {
+void for_each_cold_block(const Rule& rule, Extent last, const BlockVisitor& visit, const Options& options) {
   Job job(options);
-  ColdHeaps(job, RuleData::of(rule), last, SgValues::Goal::stream).for_each_block(in_host_mode(visit));
+  const RuleData& data = RuleData::of(rule);
+  if (data.is_board()) return for_each_cold_cell_block(job, data, last, in_host_mode(visit));
+  ColdHeaps(job, data, data.last_heap(last), SgValues::Goal::stream).for_each_block(in_host_mode(visit));
 }
 
-Planned<u128> plan_count_cold_heaps(const Rule& rule, Limit last, const Options& options) {
-  return planned<u128>(options, [=](Job& job) {
-    const auto cold = std::make_shared<ColdHeaps>(job, RuleData::of(rule), last, SgValues::Goal::values);
+Planned<u128> plan_count_cold_heaps(const Rule& rule, Extent last, const Options& options) {
+  return planned<u128>(options, [=](Job& job) -> Work<u128> {
+    const RuleData& data = RuleData::of(rule);
+    if (data.is_board()) return plan_count_cold_cells(job, data, last);
+    const auto cold = std::make_shared<ColdHeaps>(job, data, data.last_heap(last), SgValues::Goal::values);
     return [cold] { return cold->count(); };
   });
 }
 
-u128 count_cold_heaps(const Rule& rule, Limit last, const Options& options) {
+u128 count_cold_heaps(const Rule& rule, Extent last, const Options& options) {
   return plan_count_cold_heaps(rule, last, options).run();
 }
 
-Planned<void> plan_write_cold_heaps(const Rule& rule, Limit last, const Output& output,
+Planned<void> plan_write_cold_heaps(const Rule& rule, Extent extent, const Output& output,
                                     const Options& options) {
-  return planned<void>(options, [=](Job& job) {
+  return planned<void>(options, [=](Job& job) -> Work<void> {
+    if (RuleData::of(rule).is_board()) return plan_write_cold_cells(job, RuleData::of(rule), extent, output);
+    const u64 last = RuleData::of(rule).last_heap(extent);
     const RowFormat format(choose_form(output, {Format::csv, Format::tsv, Format::bfile}, "cold heaps"),
                            {{"heap", last}});
     plan_sink(job, output);
     const auto cold = std::make_shared<ColdHeaps>(job, RuleData::of(rule), last, SgValues::Goal::stream);
     const u64 likely_rows = output.path.empty() ? 0 : likely_cold_heaps(RuleData::of(rule), last);
-    const Layout layout = format.layout(formatted("sg cold {} {}", RuleData::of(rule).name, last),
+    const Layout layout = format.layout(formatted("sg cold {} {}", RuleData::of(rule).name_with_play(), last),
                                         std::max(cold->min_count(), likely_rows), digits_in(last));
     plan_output(job, output, layout);
     return [&output, format, layout, cold] {
@@ -208,7 +251,7 @@ Planned<void> plan_write_cold_heaps(const Rule& rule, Limit last, const Output& 
   });
 }
 
-void write_cold_heaps(const Rule& rule, Limit last, const Output& output, const Options& options) {
+void write_cold_heaps(const Rule& rule, Extent last, const Output& output, const Options& options) {
   plan_write_cold_heaps(rule, last, output, options).run();
 }
 

@@ -1,5 +1,6 @@
 #include "games/rule.hpp"
 
+#include "base/errors.hpp"
 #include "base/estimates.hpp"
 
 namespace sievekit::detail::inline games_layer {
@@ -11,6 +12,20 @@ std::vector<u64> RuleData::moves_up_to(u64 most) const {
     for (u64 i = 0; i < run.up_to(most).size(); ++i) moves.push_back(run.first + i);
   }
   return moves;
+}
+
+u64 RuleData::last_heap(const Extent& extent) const {
+  if (extent.second) reject("{} is a game of one heap, and {}:{} are two", name, extent.first, *extent.second);
+  return extent.first;
+}
+
+void RuleData::require_normal_play() const {
+  if (is_misere()) reject("misere play has cold positions and winners, but no values that add");
+}
+
+void refuse_misere_sum(Play play, size_t positions) {
+  if (play == Play::misere && positions != 1)
+    reject("misere play takes one position, not {}, since misere values do not add", positions);
 }
 
 u64 RuleData::max_moves(u64 most) const {

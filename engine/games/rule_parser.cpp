@@ -1,5 +1,7 @@
 // Rules as people write them.
 
+#include <set>
+
 #include "base/errors.hpp"
 #include "base/number.hpp"
 #include "base/text.hpp"
@@ -16,6 +18,7 @@ using namespace detail;
 namespace {
 
 constexpr size_t kMaxOctalDigits = 100;
+constexpr size_t kLongestName = 200;
 
 // The set 1, then next(last, the one before, index) for index 2, 3, ...
 NamedSet sequence(std::function<u128(u128 last, u128 before, u128 index)> next) {
@@ -37,7 +40,8 @@ NamedSet named_set(std::string_view name) {
   if (name == "primes")
     return [](u64 most, std::vector<u64>& moves) { moves = primes(0, most, {.threads = 1}); };
   reject(
-      "unknown rule {}; give moves (1,3,4 or 1..100 or @file), an octal code (.77), or one of squares, cubes, "
+      "unknown rule {}; give moves (1,3,4 or 1..100 or @file), moves of two heaps (1:0,1:1+), an octal code "
+      "(.77), or one of wythoff, squares, cubes, "
       "primes, fibonacci, factorials, powers:BASE, grundy, kayles, dawson, dawsons-kayles, officers and "
       "treblecross",
       quote(name));
@@ -58,7 +62,6 @@ RuleData finite_set(std::vector<Range> runs) {
   if (runs.empty()) reject("the rule has no moves");
   join_runs(runs);
   if (runs.front().first == 0) reject("a move of 0 would let play go on for ever");
-  constexpr size_t kLongestName = 200;
   RuleData data;
   RunningChecksum sum;
   for (const Range run : runs) {
@@ -179,10 +182,36 @@ RuleData octal(std::string_view text) {
   return data;
 }
 
+BoardMove board_move(std::string_view item) {
+  const bool repeats = item.ends_with('+');
+  const std::vector<std::string_view> amounts = split(item.substr(0, item.size() - (repeats ? 1 : 0)), ':');
+  if (amounts.size() != 2)
+    reject("{} is no move of two heaps, as the others are; write A:B or A:B+", quote(item));
+  const BoardMove move{parse_number(trim(amounts[0])), parse_number(trim(amounts[1])), repeats};
+  if (move.down == 0 && move.across == 0) reject("a move of 0:0 would let play go on for ever");
+  return move;
+}
+
+RuleData board_rule(std::string_view text) {
+  std::set<BoardMove> moves;
+  for (const std::string_view item : split(text, ',')) moves.insert(board_move(trim(item)));
+  RuleData data;
+  data.board = {moves.begin(), moves.end()};
+  RunningChecksum sum;
+  for (const auto [down, across, repeats] : moves)
+    data.name += formatted("{}{}:{}{}", data.name.empty() ? "" : ",", down, across, repeats ? "+" : "");
+  sum.add(data.name);
+  if (data.name.size() > kLongestName)
+    data.name = formatted("moves of two heaps with checksum {}", sum.value());
+  return data;
+}
+
 RuleData parse_rule(std::string_view text, const Options& options) {
   if (text.starts_with('@')) return finite_set(runs_in_file(std::string(text.substr(1)), options));
   if (text.starts_with("powers:")) return powers(parse_number(text.substr(7)));
   if (text.empty()) reject("the rule is empty");
+  if (text == "wythoff") return board_rule("1:0+,0:1+,1:1+");
+  if (text.find(':') != std::string_view::npos && is_digit(text[0])) return board_rule(text);
   if (std::ranges::count(text, '.') == 1 && text.find_first_not_of(".0123456789") == std::string_view::npos)
     return octal(text);
   if ((text[0] | ' ') < 'a' || (text[0] | ' ') > 'z') return finite_set(runs_in_list(text));
@@ -212,12 +241,25 @@ Rule::Rule(std::string_view text, const Options& options)
 
 Rule Rule::with_checkpoint(std::string path) const {
   if (path.empty()) reject("the checkpoint needs a name");
+  if (data_->is_board()) reject("a game of two heaps has no checkpoint");
   const auto data = std::make_shared<RuleData>(*data_);
   data->checkpoint = std::move(path);
   Rule rule;
   rule.data_ = data;
   return rule;
 }
+
+Rule Rule::with_play(Play play) const {
+  if (play == Play::misere && !data_->splitting.empty())
+    reject("{} splits heaps, so it has no misere play here: misere values do not add", data_->name);
+  const auto data = std::make_shared<RuleData>(*data_);
+  data->play = play;
+  Rule rule;
+  rule.data_ = data;
+  return rule;
+}
+
+size_t Rule::heaps() const { return data_->is_board() ? 2 : 1; }
 
 Rule Rule::subtraction(std::span<const u64> moves) {
   std::vector<Range> runs;

@@ -1,5 +1,6 @@
 // Sprague-Grundy values: tables, single heaps and periods.
 #include "base/errors.hpp"
+#include "games/boards/questions.hpp"
 #include "games/period.hpp"
 #include "games/values.hpp"
 #include "io/output/plan_output.hpp"
@@ -59,6 +60,11 @@ class SgTableWriter {
   std::optional<SgValues> values_;
 };
 
+Work<void> plan_table_file(Job& job, const RuleData& rule, const Extent& last, const Output& output) {
+  if (rule.is_board()) return plan_write_board(job, rule, last, output);
+  return work_of<SgTableWriter>(job, rule, rule.last_heap(last), output);
+}
+
 Period period_from(SgValues& values, const RuleData& rule, u64 limit) {
   if (const auto& form = values.closed_form()) {
     if (form->period() > kMax64)
@@ -74,10 +80,12 @@ Period period_from(SgValues& values, const RuleData& rule, u64 limit) {
 
 }  // namespace
 
-void for_each_sg_block(const Rule& rule, Limit last,
+void for_each_sg_block(const Rule& rule, Extent last,
                        const std::function<void(u64, std::span<const u32>)>& visit, const Options& options) {
   Job job(options);
-  SgValues values(job, RuleData::of(rule), last, SgValues::Goal::stream);
+  const RuleData& data = RuleData::of(rule);
+  if (data.is_board()) return in_host_mode(visit)(0, board_table(job, data, last));
+  SgValues values(job, data, data.last_heap(last), SgValues::Goal::stream);
   Buffer<u32> block(kBlockHeaps);
   for (Range known = values.grow(); !known.empty(); known = values.grow()) {
     const Partition parts(known, kBlockHeaps);
@@ -89,7 +97,12 @@ void for_each_sg_block(const Rule& rule, Limit last,
   }
 }
 
-std::vector<u32> sg_table(const Rule& rule, Limit last, const Options& options) {
+std::vector<u32> sg_table(const Rule& rule, Extent extent, const Options& options) {
+  if (RuleData::of(rule).is_board()) {
+    Job job(options);
+    return board_table(job, RuleData::of(rule), extent);
+  }
+  const u64 last = RuleData::of(rule).last_heap(extent);
   require_memory(saturating_mul(last, sizeof(u32)), "this table");
   std::vector<u32> table;
   table.reserve(last + 1);
@@ -100,20 +113,22 @@ std::vector<u32> sg_table(const Rule& rule, Limit last, const Options& options) 
   return table;
 }
 
-Planned<void> plan_write_sg_table(const Rule& rule, Limit last, const Output& output, const Options& options) {
+Planned<void> plan_write_sg_table(const Rule& rule, Extent last, const Output& output, const Options& options) {
   return planned<void>(options,
-                       [=](Job& job) { return work_of<SgTableWriter>(job, RuleData::of(rule), last, output); });
+                       [=](Job& job) { return plan_table_file(job, RuleData::of(rule), last, output); });
 }
 
-void write_sg_table(const Rule& rule, Limit last, const Output& output, const Options& options) {
+void write_sg_table(const Rule& rule, Extent last, const Output& output, const Options& options) {
   Job job(options);
-  SgTableWriter(job, RuleData::of(rule), last, output).run();
+  plan_table_file(job, RuleData::of(rule), last, output)();
 }
 
 Planned<std::vector<u64>> plan_wide_sg_values(const Rule& rule, std::span<const u64> heaps,
                                               const Options& options) {
   return planned<std::vector<u64>>(
-      options, [rule, own = std::vector(heaps.begin(), heaps.end())](Job& job) mutable {
+      options,
+      [rule, own = std::vector(heaps.begin(), heaps.end())](Job& job) mutable -> Work<std::vector<u64>> {
+        if (RuleData::of(rule).is_board()) return plan_board_values(job, RuleData::of(rule), own);
         const u64 largest = own.empty() ? 0 : std::ranges::max(own);
         return [&own, values = std::make_shared<SgValues>(job, RuleData::of(rule), largest)] {
           values->finish();
@@ -130,7 +145,7 @@ std::vector<u64> wide_sg_values(const Rule& rule, std::span<const u64> heaps, co
 std::vector<u32> sg_values(const Rule& rule, std::span<const u64> heaps, const Options& options) {
   const std::vector<u64> wide = wide_sg_values(rule, heaps, options);
   std::vector<u32> narrow(wide.size());
-  std::ranges::transform(wide, heaps, narrow.begin(), narrow_value);
+  std::ranges::transform(wide, heaps.first(wide.size()), narrow.begin(), narrow_value);
   return narrow;
 }
 
@@ -138,10 +153,17 @@ u32 sg_value(const Rule& rule, Whole heap, const Options& options) {
   return sg_values(rule, std::array<u64, 1>{heap}, options)[0];
 }
 
+u32 sg_value(const Rule& rule, const std::array<u64, 2>& heaps, const Options& options) {
+  if (rule.heaps() == 1)
+    static_cast<void>(RuleData::of(rule).last_heap({heaps[0], heaps[1]}));  // which rejects them
+  return sg_values(rule, heaps, options)[0];
+}
+
 Planned<Period> plan_sg_period(const Rule& rule, Limit limit, const Options& options) {
   return planned<Period>(options, [=](Job& job) {
     const RuleData& data = RuleData::of(rule);
     sg_algorithm_named(job.algorithm());  // a wrong name is the first thing to mend
+    if (data.is_board()) reject("only a game of one heap has a period here, and {} has two", data.name);
     if (!can_prove_period(data.simplest()))
       fail(ErrorKind::not_found,
            "no table can prove a period of {}: that takes a finite set of moves or an octal code", data.name);

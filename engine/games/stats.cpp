@@ -1,5 +1,6 @@
 // What a whole table comes to: how often each value occurs, and which heaps are rare.
 #include "base/errors.hpp"
+#include "games/boards/questions.hpp"
 #include "games/tally.hpp"
 
 namespace sievekit {
@@ -57,16 +58,18 @@ SgStats table_stats(Job& job, const RuleData& rule, SgValues& values, u64 last) 
 
 }  // namespace
 
-Planned<SgStats> plan_sg_stats(const Rule& rule, Limit last, const Options& options) {
+Planned<SgStats> plan_sg_stats(const Rule& rule, Extent extent, const Options& options) {
   return planned<SgStats>(options, [=](Job& job) -> Work<SgStats> {
     const RuleData& data = RuleData::of(rule);
+    if (data.is_board()) return plan_board_stats(job, data, extent);
+    const u64 last = data.last_heap(extent);
     const auto values = std::make_shared<SgValues>(job, data, last);
     if (const auto& form = values->closed_form()) return plan_closed_form_stats(job, *form, last);
     return [&job, &data, values, last] { return table_stats(job, data, *values, last); };
   });
 }
 
-SgStats sg_stats(const Rule& rule, Limit last, const Options& options) {
+SgStats sg_stats(const Rule& rule, Extent last, const Options& options) {
   return plan_sg_stats(rule, last, options).run();
 }
 

@@ -1,4 +1,5 @@
 // A sum of heaps is lost exactly when the XOR of their values is 0.
+#include "games/sum.hpp"
 #include "games/values.hpp"
 
 namespace sievekit {
@@ -14,18 +15,17 @@ struct MoveKind {
   std::optional<u64> rest{};
 };
 
-class Sum {
+class HeapSum final : public Sum {
  public:
   // Plans the table.
-  Sum(Job& job, const Rule& rule, std::span<const u64> heaps)
+  HeapSum(Job& job, const RuleData& rule, std::span<const u64> heaps)
       : job_(job),
-        rule_(RuleData::of(rule)),
+        rule_(rule),
         heaps_(heaps),
         largest_(heaps.empty() ? 0 : std::ranges::max(heaps)),
         values_(job, rule_, largest_) {}
 
-  // Call this before any of the questions below.
-  void evaluate() {
+  void evaluate() override {
     values_.finish();
     for (const u64 heap : heaps_) total_ ^= values_.at(heap);
     takes_ = rule_.finite;
@@ -34,10 +34,9 @@ class Sum {
   }
 
   [[nodiscard]] u64 value(u64 heap) const { return values_.at(heap); }
-  [[nodiscard]] bool first_wins() const { return total_ != 0; }
+  [[nodiscard]] bool first_wins() const override { return total_ != 0; }
 
-  // In ascending order, until `visit` returns false. A move in an earlier heap always leaves the lesser list.
-  void each_winning_move(FunctionRef<bool(std::span<const u64>)> visit) {
+  void each_winning_move(Visitor visit) override {
     for (size_t index = 0; index < heaps_.size() && first_wins(); ++index) {
       const u64 target = total_ ^ value(heaps_[index]);
       std::vector<MoveKind> kinds = kinds_of(heaps_[index]);
@@ -59,7 +58,7 @@ class Sum {
     }
   }
 
-  [[nodiscard]] u128 count_winning_moves() {
+  [[nodiscard]] u128 count_winning_moves() override {
     u128 count = 0;
     for (const u64 heap : first_wins() ? heaps_ : heaps_.first(0)) {
       job_.poll();
@@ -134,12 +133,18 @@ class Sum {
   u64 total_ = 0;
 };
 
+std::shared_ptr<Sum> open_sum(Job& job, const RuleData& rule, std::span<const u64> heaps) {
+  if (rule.is_board()) return open_board_sum(job, rule, heaps);
+  refuse_misere_sum(rule.play, heaps.size());
+  return rule.is_misere() ? open_misere_heap(job, rule, heaps[0]) : open_heap_sum(job, rule, heaps);
+}
+
 template <class Result>
 Planned<Result> plan_question(const Rule& rule, std::span<const u64> heaps, const Options& options,
                               std::function<Result(Sum&)> ask) {
   return planned<Result>(options,
                          [rule, own = std::vector(heaps.begin(), heaps.end()), ask = std::move(ask)](Job& job) {
-                           return [&ask, sum = std::make_shared<Sum>(job, rule, own)] {
+                           return [&ask, sum = open_sum(job, RuleData::of(rule), own)] {
                              sum->evaluate();
                              return ask(*sum);
                            };
@@ -147,6 +152,10 @@ Planned<Result> plan_question(const Rule& rule, std::span<const u64> heaps, cons
 }
 
 }  // namespace
+
+std::unique_ptr<Sum> detail::open_heap_sum(Job& job, const RuleData& rule, std::span<const u64> heaps) {
+  return std::make_unique<HeapSum>(job, rule, heaps);
+}
 
 Planned<Outcome> plan_solve_sum(const Rule& rule, std::span<const u64> heaps, const Options& options) {
   return plan_question<Outcome>(rule, heaps, options, [](Sum& sum) {

@@ -21,6 +21,7 @@ SgValues::SgValues(Job& job, const RuleData& rule, u64 last, Goal goal, Footprin
       user_workers_(user_workers),
       seeks_period_(can_prove_period(rule_) && (goal == Goal::period || algorithm_.uses_periods)),
       builder_(algorithm_.open(job, rule_)) {
+  rule.require_normal_play();
   job.expect(saturating_add(last, 1));
   // Whoever names a checkpoint wants a table in it.
   if (algorithm_.uses_periods && rule.checkpoint.empty())

@@ -49,6 +49,8 @@ void check_extension(const std::string& path) {
           "only Python's write_primes, write_table and write_sg_table write .parquet files; use one of those, "
           "or another name for {}",
           path);
+    if (name.ends_with(extension) && extension == ".png")
+      reject("only a game of two heaps can be drawn in a .png file; choose another name for {}", path);
     if (name.ends_with(extension))
       reject("sievekit does not write {} files; choose another name for {}", extension, path);
   }

@@ -18,7 +18,7 @@ fetch_sources() (
   # shellcheck disable=SC2016
   apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) main' 'Origin: Debian' | sort -u > sources.list
   quietly source_apt update
-  for package in onetbb hwloc zlib libdeflate libzstd xz-utils bzip2; do
+  for package in onetbb hwloc zlib libdeflate libzstd xz-utils bzip2 libpng1.6; do
     source_apt source $package > /dev/null 2>&1 && continue
     echo "The mirror lacks the newest source of $package, so this takes the one of the last point release" >&2
     quietly source_apt source $package/bookworm
@@ -31,7 +31,7 @@ static_library() {
   local name=$1
   shift
   mkdir "$name"
-  (cd "$name" && printf '%s\n' "$@" | xargs -P "$cores" -n 1 "$CC" -O2 -fPIC -w -I"$prefix/include" -DZSTD_DISABLE_ASM -c)
+  (cd "$name" && printf '%s\n' "$@" | xargs -P "$cores" -n 1 "$CC" -O2 -fPIC -w -I"$prefix/include" -DZSTD_DISABLE_ASM -DPNG_ARM_NEON_OPT=0 -c)
   "$("$CC" -print-prog-name=ar)" rcs "$prefix/lib/lib$name.a" "$name"/*.o
 }
 
@@ -42,12 +42,15 @@ processor_family() {
 
 build_codecs() {
   local zlib=("$sources"/zlib-*/) zstd=("$sources"/libzstd-*/lib) bzip2=("$sources"/bzip2-*/) xz=("$sources"/xz-utils-*/)
-  local deflate=("$sources"/libdeflate-*/)
+  local deflate=("$sources"/libdeflate-*/) png=("$sources"/libpng1.6-*/)
   mkdir "$prefix/include/minizip"
   cp "${deflate[0]}/libdeflate.h" "$prefix/include"
   cp "${zlib[0]}"/{zlib,zconf}.h "${zstd[0]}"/zstd{,_errors}.h "${bzip2[0]}/bzlib.h" "$prefix/include"
   cp "${zlib[0]}"/contrib/minizip/{unzip,ioapi}.h "$prefix/include/minizip"
   cp -r "${xz[0]}"/src/liblzma/api/lzma{,.h} "$prefix/include"
+  cp "${png[0]}"/png{,conf}.h "$prefix/include"
+  cp "${png[0]}/scripts/pnglibconf.h.prebuilt" "$prefix/include/pnglibconf.h"
+  static_library png "${png[0]}"/png{,error,get,mem,read,rio,rtran,rutil,set,trans,wio,write,wtran,wutil}.c
   static_library z "${zlib[0]}"/{adler32,compress,crc32,deflate,inffast,inflate,inftrees,trees,zutil}.c
   static_library deflate "${deflate[0]}"/lib/{crc32,deflate_compress,gzip_compress,utils}.c "${deflate[0]}/lib/$(processor_family)/cpu_features.c"
   static_library minizip "${zlib[0]}"/contrib/minizip/{unzip,ioapi}.c

@@ -98,3 +98,32 @@ def test_a_game_of_one_s_own():
         sievekit.Game({1: [2], 2: [1]}).value(1)
     with pytest.raises(KeyError):
         graph.value("z")
+
+
+def test_games_of_two_heaps_and_misere_play():
+    def queen(cell):
+        a, b = cell
+        return [
+            (a - i * x, b - i * y)
+            for x, y in [(1, 0), (0, 1), (1, 1)]
+            for i in range(1, max(a, b) + 1)
+            if i * x <= a and i * y <= b
+        ]
+
+    table, game, misere = sievekit.sg_table("wythoff", (9, 14)), sievekit.Game(queen), sievekit.Game(queen, misere=True)
+    assert table.tolist() == [[game.value((a, b)) for b in range(15)] for a in range(10)]
+    assert sievekit.sg_table("wythoff", 3).shape == (4, 4) and sievekit.sg_value("wythoff", (7, 7)) == 5
+    assert table[sievekit.sg_stats("wythoff", (9, 14)).max_at] == table.max()
+    cold = [[a, b] for a in range(10) for b in range(10) if misere.value((a, b)) == 0]
+    assert sievekit.cold_heaps("wythoff", 9, misere=True).tolist() == cold
+    assert sievekit.sum_moves("wythoff", [(3, 5), (2, 7)]) == sorted(game.sum_moves([(3, 5), (2, 7)]))
+    assert sievekit.solve_sum("wythoff", [(1, 2)], misere=True).after == sorted(misere.winning_moves((1, 2)))[:1] == [(0, 1)]
+    assert sievekit.solve_wythoff(1, 2, misere=True).after == [0, 1]
+    with pytest.raises(ValueError, match="do not add"):
+        misere.sum_value([(1, 2), (3, 4)])
+    with pytest.raises(ValueError, match="do not add"):
+        sievekit.Game({2: [sievekit.Parts(1, 1)]}, misere=True).value(2)
+    assert sievekit.Game({3: [sievekit.Parts(1, 2), 0], 2: [1, 0], 1: [0]}).sum_moves([3, 2, 1]) == [
+        [1, 2, 2, 1],
+        [3, 0, 1],
+    ]

@@ -38,6 +38,8 @@ def test_each_writer_takes_a_parquet_name(folder):
     assert read("t.parquet") == {"n": [8, 9], "phi": [4, 6]}
     sievekit.write_table("factors", 1, 4, "f.parquet")
     assert read("f.parquet") == {"n": [1, 2, 3, 4], "factors": [[], [2], [3], [2, 2]]}
+    sievekit.write_sg_table("wythoff", (1, 1), "w.parquet")
+    assert read("w.parquet") == {"a": [0, 0, 1, 1], "b": [0, 1, 0, 1], "value": [0, 1, 1, 2]}
     sievekit.write_sg_table([1, 2], 3, "sg", format="parquet")
     assert read("sg") == {"heap": [0, 1, 2, 3], "value": [0, 1, 2, 0]}
 

@@ -39,6 +39,10 @@ sievekit_status sievekit_solve_wythoff(u64 a, u64 b, sievekit_outcome* outcome) 
   return solved(outcome, [&] { return solve_wythoff(a, b); });
 }
 
+sievekit_status sievekit_solve_misere_wythoff(u64 a, u64 b, sievekit_outcome* outcome) {
+  return solved(outcome, [&] { return solve_wythoff(a, b, Play::misere); });
+}
+
 sievekit_status sievekit_solve_nim(const u64* heaps, size_t count, sievekit_play play,
                                    sievekit_outcome* outcome) {
   return solved(outcome, [&] { return solve_nim(span_of(heaps, count, "heaps"), play_numbered(play)); });
@@ -50,10 +54,33 @@ sievekit_status sievekit_rule_new(const char* text, sievekit_rule** rule) {
 
 void sievekit_rule_free(sievekit_rule* rule) { delete rule; }
 
+sievekit_status sievekit_rule_set_play(sievekit_rule* rule, sievekit_play play) {
+  return guarded(
+      [&] { required(rule, "rule").game = required(rule, "rule").game.with_play(play_numbered(play)); });
+}
+
+sievekit_status sievekit_fill_sg_board(const sievekit_rule* rule, u32* out, size_t rows, size_t columns,
+                                       const sievekit_options* options) {
+  return guarded([&] {
+    const Rule& game = required(rule, "rule").game;
+    const std::span<u32> table = span_of(out, rows * columns, "out");
+    if (rows != 0 && columns != 0)
+      std::ranges::copy(sg_table(game, {rows - 1, columns - 1}, options_of(options)), table.begin());
+  });
+}
+
+sievekit_status sievekit_sg_board_value(const sievekit_rule* rule, u64 a, u64 b, u32* value,
+                                        const sievekit_options* options) {
+  return answer(value, "value", [&] {
+    return sg_value(required(rule, "rule").game, {a, b}, options_of(options));
+  });
+}
+
 sievekit_status sievekit_fill_sg_table(const sievekit_rule* rule, u32* out, size_t count,
                                        const sievekit_options* options) {
   return guarded([&] {
     const Rule& game = required(rule, "rule").game;
+    if (game.heaps() != 1) detail::reject("a game of two heaps takes sievekit_fill_sg_board");
     const std::span<u32> table = span_of(out, count, "out");
     const auto keep = [&](u64 first, std::span<const u32> values) { std::ranges::copy(values, &table[first]); };
     if (count != 0) for_each_sg_block(game, count - 1, keep, options_of(options));

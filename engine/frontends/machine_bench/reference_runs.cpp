@@ -22,7 +22,9 @@ struct ReferenceRun {
 
 // Each is copied from the output of a plain `sievekit bench` that could be quoted, with no flag but --isa.
 constexpr std::array kReferenceRuns{
-    ReferenceRun{"2.1.0", 3, "2027-01-02", "pending", 2, {1, 1, 1}},
+    ReferenceRun{"2.1.0", 3, "2027-01-02", "Zen 5 EPYC, virtual, AVX-512", 2, {2951.7, 5828.8, 9446.6}},
+    ReferenceRun{"2.1.0", 3, "2027-01-02", "Zen 5 EPYC, virtual, --isa avx2", 2, {2716.3, 5369.6, 8513.1}},
+    ReferenceRun{"2.1.0", 3, "2027-01-02", "Zen 5 EPYC, virtual, --isa portable", 2, {1821.7, 3644.0, 6629.2}},
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
+#include "io/rows/row_format.hpp"
 #include "machine_bench/document.hpp"
 
 namespace sievekit::cli {
@@ -50,15 +51,11 @@ std::string text_of_part(const Gallery& gallery) {
   return text;
 }
 
-// A spreadsheet would take text that starts with one of these for a formula.
 std::string csv_cell(const Value& value) {
   if (const auto* number = std::get_if<double>(&value)) return formatted("{:.6g}", *number);
   const auto* text = std::get_if<std::string>(&value);
   if (text == nullptr) return shown(value);
-  const std::string plain = printable(*text);
-  std::string cell = trim(plain).find_first_of("=+-@") == 0 ? "\"'" : "\"";
-  for (const char c : plain) cell.append(c == '"' ? 2 : 1, c);
-  return cell + '"';
+  return quoted_cell(printable(*text));
 }
 
 }  // namespace

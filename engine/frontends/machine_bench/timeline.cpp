@@ -55,7 +55,6 @@ std::optional<Trend> trend_of(const Run& run, const Quantity& quantity) {
                median_of({all.end() - third, all.end()}).value};
 }
 
-// Empty if the rounds are too few to tell.
 std::string throttling_sentence(const Run& run) {
   double events = 0;
   for (const Moment& moment : run.timeline) events += moment.throttle_events.value_or(0);
@@ -67,7 +66,7 @@ std::string throttling_sentence(const Run& run) {
   }
   if (events != 0)
     return formatted("The machine throttled: its cores slowed down {} times for their heat.", brief(events));
-  if (!score) return "";
+  if (!score) return "The run was too short to show throttling, which takes --duration 2m or more.";
   if (!score->falls()) return "The machine did not throttle: its score held from the first rounds to the last.";
   return formatted("The score fell from {} to {} during the run{}", shown(score->early), shown(score->late),
                    clock ? ", although the clock held." : ", so the machine may have throttled.");
@@ -99,8 +98,7 @@ std::optional<double> watts_on(const Run& run, u64 threads) {
 
 void add_timeline(Document& document, const Run& run) {
   if (run.timeline.empty()) return;
-  if (const std::string sentence = throttling_sentence(run); !sentence.empty())
-    document.summary.push_back(sentence);
+  document.summary.push_back(throttling_sentence(run));
 
   Gallery gallery{"Over time"};
   std::vector<std::string> missing;

@@ -22,14 +22,16 @@ std::vector<std::vector<u64>> moves_from(const Search& search) {
   return moves;
 }
 
-auto stats_as_tuple(const Rule& rule, u64 last, const Options& options) {
+auto stats_as_tuple(const Rule& rule, Extent last, const Options& options) {
   const SgStats stats = unlocked([&] { return sg_stats(rule, last, options); });
   const auto& rare = stats.rare;
   nb::list counts;
   for (const uint128 count : stats.counts) counts.append(count);
   const nb::object heaps =
       rare ? nb::make_tuple(rare->mask, rare->parity, rare->count, rare->last) : nb::object(nb::none());
-  return nb::make_tuple(stats.max, stats.max_at, counts, heaps);
+  const nb::object at =
+      stats.max_at_second ? nb::make_tuple(stats.max_at, *stats.max_at_second) : nb::cast(stats.max_at);
+  return nb::make_tuple(stats.max, at, counts, heaps);
 }
 
 Play play_of(bool misere) { return misere ? Play::misere : Play::normal; }
@@ -45,15 +47,24 @@ struct PositionHash {
 };
 using GameSearch = SgSearch<Position, PositionHash>;
 
-// The search only borrows `moves`, which its Python owner keeps.
-void start_search(GameSearch* place, nb::handle moves) {
-  const auto successors = [moves](const Position& position) {
-    std::vector<Position> found;
-    for (const nb::handle next : moves(position.object)) found.push_back({nb::borrow(next)});
-    return found;
+// The search only borrows `moves` and the type of Parts, which its Python owner keeps.
+void start_search(GameSearch* place, nb::handle moves, nb::handle parts_type, bool misere) {
+  const auto list = [moves, parts_type](GameSearch::Frame& frame) {
+    bool has_parts = false;
+    for (const nb::handle next : moves(frame.position.object)) {
+      if (next.type().is(parts_type)) {
+        has_parts = true;
+        for (const nb::handle part : next) frame.options.push_back({nb::borrow(part)});
+      } else {
+        frame.options.push_back({nb::borrow(next)});
+      }
+      frame.ends.push_back(frame.options.size());
+    }
+    if (!has_parts) frame.ends = {};
   };
-  new (place) GameSearch(
-      successors, [](const Position& position) { return std::string(nb::repr(position.object).c_str()); });
+  new (place) GameSearch(play_of(misere), list, [](const Position& position) {
+    return std::string(nb::repr(position.object).c_str());
+  });
 }
 
 }  // namespace
@@ -67,12 +78,16 @@ void bind_games(nb::module_& module) {
 
   module.def("solve_bash",
              [](u64 heap, u64 most, bool misere) { return pair_of(solve_bash(heap, most, play_of(misere))); });
-  module.def("solve_wythoff", [](u64 a, u64 b) { return pair_of(solve_wythoff(a, b)); });
+  module.def("solve_wythoff",
+             [](u64 a, u64 b, bool misere) { return pair_of(solve_wythoff(a, b, play_of(misere))); });
   module.def("solve_nim", [](const std::vector<u64>& heaps, bool misere) {
     return pair_of(solve_nim(heaps, play_of(misere)));
   });
 
+  nb::class_<Extent>(module, "Extent").def(nb::init<u64>()).def(nb::init<u64, u64>());
   nb::class_<Rule>(module, "Rule")
+      .def("heaps", &Rule::heaps)
+      .def("misere", [](const Rule& rule) { return rule.with_play(Play::misere); })
       .def_static("parse",
                   [](const nb::bytes& text, const Options& options) {
                     return unlocked([&, rule = string_of(text)] { return Rule(rule, options); });
@@ -81,21 +96,21 @@ void bind_games(nb::module_& module) {
            [](const Rule& rule, const nb::bytes& path) { return rule.with_checkpoint(string_of(path)); })
       .def_static("subtraction", [](const std::vector<u64>& moves) { return Rule::subtraction(moves); });
   module.attr("default_period_limit") = kDefaultPeriodLimit;
-  module.def("sg_table", [](const Rule& rule, u64 last, const Options& options) {
+  module.def("sg_table", [](const Rule& rule, Extent last, const Options& options) {
     return adopt(unlocked([&] { return sg_table(rule, last, options); }));
   });
   module.def(
       "sg_value",
-      [](const Rule& rule, u64 heap, const Options& options) {
-        return wide_sg_values(rule, {&heap, 1}, options)[0];
+      [](const Rule& rule, const std::vector<u64>& heaps, const Options& options) {
+        return wide_sg_values(rule, heaps, options).at(0);
       },
       kUnlocked);
   bind_planner(module, "plan_write_sg_table", plan_write_sg_table);
   module.def("sg_stats", &stats_as_tuple);
-  module.def("cold_heaps", [](const Rule& rule, u64 last, const Options& options) {
+  module.def("cold_heaps", [](const Rule& rule, Extent last, const Options& options) {
     // Their number grows at least as the square root does, if it goes on growing at all.
-    const auto share_of = [last](std::span<const u64> found) {
-      return std::sqrt(detail::real(found.back()) / detail::real(last));
+    const auto share_of = [&](std::span<const u64> found) {
+      return std::sqrt(detail::real(found[found.size() - rule.heaps()] + 1) / (detail::real(last.first) + 1));
     };
     GrowingResult heaps("the cold heaps", sizeof(u64), share_of);
     unlocked([&] {
@@ -105,8 +120,8 @@ void bind_games(nb::module_& module) {
     return adopt(heaps.take());
   });
   bind_planner(module, "plan_count_cold_heaps", plan_count_cold_heaps);
-  module.def("wythoff_moves", [](u64 a, u64 b) {
-    return moves_from([&](const auto& keep) { for_each_wythoff_move(a, b, keep); });
+  module.def("wythoff_moves", [](u64 a, u64 b, bool misere) {
+    return moves_from([&](const auto& keep) { for_each_wythoff_move(a, b, keep, play_of(misere)); });
   });
   module.def("nim_moves", [](const std::vector<u64>& heaps, bool misere) {
     return moves_from([&](const auto& keep) { for_each_nim_move(heaps, keep, play_of(misere)); });

@@ -1,3 +1,5 @@
+#include <set>
+
 #include "games/graph/edge_list.hpp"
 
 #include "base/errors.hpp"
@@ -52,30 +54,83 @@ class EdgeReader {
  public:
   EdgeReader(Job& job, TextInput& input, GraphHeader header) : job_(job), input_(input), header_(header) {}
 
-  std::vector<Edge> read() {
-    while (input_.has_word()) {
-      const std::string_view line = input_.take_until([](char c) { return c == '#'; });
-      std::string_view cells = line;
-      skip_separators(cells);
-      if (!cells.empty()) take_line(line, cells);
-      input_.skip_comment();
+  // The first lines wait until one that begins with a number shows that they are titles.
+  EdgeList read() {
+    constexpr size_t kMaxTitles = 100;
+    std::vector<std::pair<std::string, u64>> waiting;
+    bool has_numbers = false;
+    while (!has_numbers && waiting.size() <= kMaxTitles && next_line()) {
+      waiting.emplace_back(text_, line_);
+      std::string_view cells = cells_of(text_);
+      has_numbers = take_vertex(cells) && !(header_ == GraphHeader::columns && waiting.size() == 1);
     }
+    std::optional<NamedEdgeReader> named;
+    if (has_numbers) {
+      refuse_edges_among_titles(waiting);
+    } else if (!waiting.empty()) {
+      vertex_names_ = std::make_shared<VertexNames>();
+      named.emplace(input_, header_, *vertex_names_);
+    }
+    const auto take = [&] {
+      if (!named) return take_line(text_, cells_of(text_));
+      if (const std::optional<Edge> edge = named->take_line(text_, line_)) add(*edge);
+      if (!job_.allowance().fits(reading_memory(0)))
+        job_.allowance().require(least_memory(), "this graph so far");
+    };
+    for (const auto& line : waiting) {
+      std::tie(text_, line_) = line;
+      take();
+    }
+    while (next_line()) take();
+    if (named) named->finish();
     if (edge_count_ == 0 && first_title_ && counts_.empty())
       input_.refuse_at(*first_title_, "the file has words and no edge; a vertex is a whole number from 0");
     check_counts();
     if (edges_.size() != edge_count_) job_.allowance().require(least_memory(), "this graph");
-    return std::move(edges_);
+    return {std::move(edges_), vertex_names_};
   }
 
  private:
+  static std::string_view cells_of(std::string_view line) {
+    skip_separators(line);
+    return line;
+  }
+
+  // Reads the next line that has a cell, without its comment.
+  bool next_line() {
+    while (input_.has_word()) {
+      line_ = input_.line();
+      text_ = input_.take_until([](char c) { return c == '#'; });
+      input_.skip_comment();
+      if (!cells_of(text_).empty()) return true;
+    }
+    return false;
+  }
+
+  // Two pairs of words that share one are edges, and no titles.
+  void refuse_edges_among_titles(std::span<const std::pair<std::string, u64>> lines) const {
+    std::set<std::string> words;
+    for (const auto& [text, number] : lines.first(lines.size() - 1)) {
+      const std::vector<std::string> cells = named_cells_in(text);
+      if (cells.size() != 2) continue;
+      if (words.contains(cells[0]) || words.contains(cells[1]))
+        input_.refuse_at(lines.back().second,
+                         "this line has numbers, and those above it have names; use only one kind");
+      words.insert(cells.begin(), cells.end());
+    }
+  }
+
   // `cells` is the line from its first cell on.
   void take_line(std::string_view line, std::string_view cells) {
     const std::optional<EdgeLine> edge = EdgeLine::in(cells);
     if (edge_count_ == 0 && take_header(line, cells, edge)) return;
     if (!edge)
-      input_.refuse(formatted(
-          "{} is not an edge, which is two whole numbers FROM TO; if it is a remark, put # before it{}",
-          quote(trim(line)), edge_count_ == 0 ? ", and if it names the columns, give --header columns" : ""));
+      input_.refuse_at(
+          line_,
+          formatted(
+              "{} is not an edge, which is two whole numbers FROM TO; if it is a remark, put # before it{}",
+              quote(trim(line)),
+              edge_count_ == 0 ? ", and if it names the columns, give --header columns" : ""));
     if (edge_count_ == 0) begin_edges(line, *edge);
     check_width(line, *edge);
     add(is_target_first_ && !edge->has_arrow ? Edge{edge->edge.to, edge->edge.from} : edge->edge);
@@ -89,7 +144,7 @@ class EdgeReader {
       take_names(line);
       return true;
     }
-    if (counts_.empty()) counts_line_ = input_.line();
+    if (counts_.empty()) counts_line_ = line_;
     if (edge && header_ == GraphHeader::counts && counts_.empty()) {
       counts_ = {edge->edge.from, edge->edge.to};
       return true;
@@ -102,8 +157,8 @@ class EdgeReader {
   }
 
   void take_names(std::string_view line) {
-    first_title_ = first_title_.value_or(input_.line());
-    names_line_ = input_.line();
+    first_title_ = first_title_.value_or(line_);
+    names_line_ = line_;
     names_ = ColumnNames::in(line);
     if (names_.target != 0) return;
     // Without a delimiter, a name may have several words.
@@ -129,7 +184,7 @@ class EdgeReader {
     const bool is_bare_pair = cells == 2 && !first.has_arrow;
     if (header_ == GraphHeader::detected && counts_.empty() && is_bare_pair && !names_an_end) {
       possible_counts_ = first.edge;
-      counts_line_ = input_.line();
+      counts_line_ = line_;
     }
   }
 
@@ -139,7 +194,8 @@ class EdgeReader {
     has_other_width_ = has_other_width_ || !has_stated_width;
     has_third_number_ = has_third_number_ || edge.has_third_number;
     if (!has_third_number_ || !has_other_width_) return;
-    input_.refuse(
+    input_.refuse_at(
+        line_,
         formatted("{} may be an edge with a weight, or a vertex with its successors. If the lines are edges, "
                   "give them all "
                   "the same columns, and put a header such as 'from to weight' above them, or give --header "
@@ -162,10 +218,14 @@ class EdgeReader {
   }
 
   // While the vector doubles.
-  static u64 reading_memory(u64 edges) { return Footprint{2 * edges * sizeof(Edge)}.total(1); }
+  [[nodiscard]] u64 reading_memory(u64 edges) const {
+    return Footprint{2 * edges * sizeof(Edge) + name_bytes()}.total(1);
+  }
+  [[nodiscard]] u64 name_bytes() const { return vertex_names_ ? vertex_names_->bytes() : 0; }
 
   [[nodiscard]] u64 least_memory() const {
-    return std::max(reading_memory(edge_count_), SolvedGraph::memory_for(edge_count_, largest_).total(1));
+    return std::max(reading_memory(edge_count_),
+                    SolvedGraph::memory_for(edge_count_, largest_).total(1) + name_bytes());
   }
 
   void check_counts() const {
@@ -189,6 +249,9 @@ class EdgeReader {
   Job& job_;
   TextInput& input_;
   GraphHeader header_;
+  std::string text_;
+  u64 line_ = 0;                               // the number of that text
+  std::shared_ptr<VertexNames> vertex_names_;  // null if the vertices are numbers
 
   // What stands above the edges.
   std::optional<u64> first_title_;
@@ -210,7 +273,7 @@ class EdgeReader {
 
 }  // namespace
 
-std::vector<Edge> read_edge_list(Job& job, const std::string& path, GraphHeader header) {
+EdgeList read_edge_list(Job& job, const std::string& path, GraphHeader header) {
   const File file(path, OpenMode::read);
   TextInput input(file.descriptor(), path);
   input.forbid_nul();

@@ -1,7 +1,10 @@
 #include "sievekit/graph.hpp"
 
+#include "base/number.hpp"
+#include "base/text.hpp"
 #include "games/graph/edge_list.hpp"
 #include "games/graph/solved_graph.hpp"
+#include "games/rule.hpp"
 #include "io/output/plan_output.hpp"
 #include "io/rows/value_rows.hpp"
 #include "parallel/executor.hpp"
@@ -22,6 +25,7 @@ struct TokenMove {
 // In the order of the lists after them: the moves that lower a vertex, first token first, and then the others,
 // last token first.
 std::vector<TokenMove> winning_token_moves(const SolvedGraph& graph, std::span<const u64> tokens) {
+  refuse_misere_sum(graph.play(), tokens.size());
   u32 total = 0;
   for (const u64 vertex : tokens) total ^= graph.value(vertex);
   std::vector<TokenMove> moves;
@@ -45,11 +49,29 @@ std::vector<u64> after(TokenMove move, std::span<const u64> tokens) {
   return moved;
 }
 
+void write_named_values(const SolvedGraph& graph, const VertexNames& names, const Output& output) {
+  const RowFormat format(choose_form(output, {Format::csv, Format::tsv}, "vertices that have names"),
+                         {{"vertex", names.size()}, {.name = "value", .type = WordType::of<u32>()}});
+  Layout layout = format.layout("sg graph", 0, 0);
+  layout.resumable = false;
+  RowWriter writer(format, output, layout);
+  for (u64 vertex = 0; vertex < names.size(); ++vertex) {
+    writer.add_row([&](Bytes& bytes, u64 /*rows_before*/) {
+      bytes.append(formatted("{}{}{}{}{}", format.before(0), format.text_cell(names[vertex]), format.before(1),
+                             graph.value(vertex), format.after()));
+    });
+  }
+  writer.finish();
+}
+
 }  // namespace
 
-GameGraph::GameGraph(std::vector<Edge> edges, const Options& options) {
+GameGraph::GameGraph(std::vector<Edge> edges, const Options& options)
+    : GameGraph(std::move(edges), Play::normal, options) {}
+
+GameGraph::GameGraph(std::vector<Edge> edges, Play play, const Options& options) {
   Job job(options);
-  solved_ = std::make_shared<const SolvedGraph>(job, std::move(edges));
+  solved_ = std::make_shared<const SolvedGraph>(job, EdgeList{std::move(edges)}, play);
 }
 
 GameGraph GameGraph::read(const std::string& path, const Options& options) {
@@ -57,11 +79,32 @@ GameGraph GameGraph::read(const std::string& path, const Options& options) {
 }
 
 GameGraph GameGraph::read(const std::string& path, GraphHeader header, const Options& options) {
-  const auto edges = [&] {
-    Job job(options);
-    return read_edge_list(job, path, header);
-  };
-  return GameGraph(edges(), options);
+  return read(path, header, Play::normal, options);
+}
+
+GameGraph GameGraph::read(const std::string& path, GraphHeader header, Play play, const Options& options) {
+  EdgeList list = [&] {
+    Job reading(options);
+    return read_edge_list(reading, path, header);
+  }();
+  Job job(options);
+  GameGraph graph;
+  graph.solved_ = std::make_shared<const SolvedGraph>(job, std::move(list), play);
+  return graph;
+}
+
+bool GameGraph::has_names() const { return solved_->vertex_names() != nullptr; }
+
+u64 GameGraph::vertex_named(std::string_view name) const {
+  if (!has_names()) return parse_number(name);
+  const std::optional<u64> vertex = solved_->vertex_names()->find(name);
+  if (!vertex) reject("there is no vertex {}", quote(name));
+  return *vertex;
+}
+
+std::string GameGraph::name_of(Whole vertex) const {
+  static_cast<void>(value(vertex));  // which rejects one that is not there
+  return has_names() ? (*solved_->vertex_names())[vertex] : std::to_string(vertex);
 }
 
 u64 GameGraph::last_vertex() const { return solved_->vertices().last; }
@@ -71,6 +114,8 @@ u32 GameGraph::value(Whole vertex) const { return solved_->value(vertex); }
 void GameGraph::write_values(const Output& output, const Options& options) const {
   constexpr u64 kRowsAtOnce = 16384;
   constexpr u64 kLikelyDigits = 2;
+  if (solved_->play() == Play::misere) reject("misere play has no values that add");
+  if (has_names()) return write_named_values(*solved_, *solved_->vertex_names(), output);
   const Range vertices = solved_->vertices();
   const ValueRows encoder(output, "vertex", vertices.last, {{.name = "value", .type = WordType::of<u32>()}});
   Layout layout = encoder.layout("sg graph", vertices, kLikelyDigits);
@@ -93,7 +138,8 @@ void GameGraph::write_values(const Output& output, const Options& options) const
 
 Outcome GameGraph::solve(std::span<const u64> tokens) const {
   const std::vector<TokenMove> moves = winning_token_moves(*solved_, tokens);
-  return moves.empty() ? Outcome{false, {}} : Outcome{true, after(moves.front(), tokens)};
+  const bool wins_without_move = solved_->play() == Play::misere && value(tokens[0]) != 0;
+  return moves.empty() ? Outcome{wins_without_move, {}} : Outcome{true, after(moves.front(), tokens)};
 }
 
 void GameGraph::for_each_winning_move(std::span<const u64> tokens, const MoveVisitor& visit) const {

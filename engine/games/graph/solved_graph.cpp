@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "base/errors.hpp"
+#include "base/text.hpp"
 #include "parallel/executor.hpp"
 
 namespace sievekit::detail::inline games_layer {
@@ -37,11 +38,14 @@ Footprint SolvedGraph::memory_for(u64 edges, u64 largest) {
   return {edge_bytes * edges + 5 * sizeof(u32) * nodes + 16 * kMiB};
 }
 
-SolvedGraph::SolvedGraph(Job& job, std::vector<Edge> edges) {
+SolvedGraph::SolvedGraph(Job& job, EdgeList list, Play play)
+    : play_(play), vertex_names_(std::move(list.names)) {
+  std::vector<Edge>& edges = list.edges;
   if (edges.empty()) return;
   if (edges.size() > kMaxEdges) reject("a graph has at most {} edges", kMaxEdges);
   number_nodes(edges);
-  const Footprint memory = memory_for(edges.size(), vertices_.last);
+  const Footprint memory =
+      memory_for(edges.size(), vertices_.last) + Footprint{vertex_names_ ? vertex_names_->bytes() : 0};
   const Stage stage =
       job.plan("solving a graph from its sinks", {"solve", ceil_div(nodes_, kNodesPerTask), nodes_}, memory,
                1 + edges.size() / (16 * kNodesPerTask));
@@ -76,7 +80,7 @@ std::optional<size_t> SolvedGraph::node_of(u64 vertex) const {
 
 u32 SolvedGraph::value(u64 vertex) const {
   const auto node = node_of(vertex);
-  return node ? values_[*node] : 0;
+  return node ? values_[*node] : sink_value();
 }
 
 std::vector<u64> SolvedGraph::successors(u64 vertex) const {
@@ -110,6 +114,7 @@ void SolvedGraph::solve(Job& job, const Lists& predecessors, unsigned workers) {
         if (values_[next] < moves.size()) worker.is_reached[values_[next]] = 1;
       }
       values_[node] = static_cast<u32>(std::ranges::find(worker.is_reached, 0) - worker.is_reached.begin());
+      if (moves.empty()) values_[node] = sink_value();
       for (const u32 before : predecessors[node]) {
         if (std::atomic_ref(unsolved[before]).fetch_sub(1, std::memory_order_relaxed) == 1)
           worker.ready.push_back(before);
@@ -144,7 +149,8 @@ void SolvedGraph::refuse_cycle(std::span<u32> unsolved) const {
     unsolved[node] = kPassed;
     node = *std::ranges::find_if(successors_[node], is_unsolved);
   }
-  fail(ErrorKind::bad_data, "the graph has a cycle through vertex {}, so play need not end", vertex_of(node));
+  fail(ErrorKind::bad_data, "the graph has a cycle through vertex {}, so play need not end",
+       vertex_names_ ? quote((*vertex_names_)[vertex_of(node)]) : std::to_string(vertex_of(node)));
 }
 
 }  // namespace sievekit::detail::inline games_layer

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/range.hpp"
+#include "games/graph/edge_list.hpp"
 #include "machine/buffer.hpp"
 #include "parallel/job.hpp"
 #include "sievekit/graph.hpp"
@@ -11,7 +12,11 @@ namespace sievekit::detail::inline games_layer {
 
 class SolvedGraph {
  public:
-  SolvedGraph(Job& job, std::vector<Edge> edges);
+  // In misere play a vertex without a move is won, and so has the value 1.
+  SolvedGraph(Job& job, EdgeList list, Play play);
+
+  [[nodiscard]] Play play() const { return play_; }
+  [[nodiscard]] const VertexNames* vertex_names() const { return vertex_names_.get(); }
 
   // At least what solving takes, whichever vertices up to `largest` the edges have.
   static Footprint memory_for(u64 edges, u64 largest);
@@ -43,6 +48,10 @@ class SolvedGraph {
   void solve(Job& job, const Lists& predecessors, unsigned workers);
   [[noreturn]] void refuse_cycle(std::span<u32> unsolved) const;
 
+  [[nodiscard]] u32 sink_value() const { return play_ == Play::misere ? 1 : 0; }
+
+  Play play_;
+  std::shared_ptr<const VertexNames> vertex_names_;
   Range vertices_ = Range::none();
   // A node is a vertex, unless most vertices have no edge. Then it is a place in this list of those that have.
   std::vector<u64> names_;

@@ -37,6 +37,7 @@ inline boost::dynamic_bitset<> losing_bitset(const Rule& rule, checked::Limit la
   const auto set = [&](std::span<const std::uint64_t> heaps) {
     for (const std::uint64_t heap : heaps) bits.set(heap);
   };
+  if (rule.heaps() != 1) throw Error(ErrorKind::invalid_argument, "a bitset is for a game of one heap");
   for_each_cold_block(rule, last, set, options);
   return bits;
 }

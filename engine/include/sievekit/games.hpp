@@ -27,7 +27,7 @@ struct Outcome {
 SIEVEKIT_API Outcome solve_bash(checked::Whole heap, checked::Whole most, Play play = Play::normal);
 
 /// Two heaps; a move takes any amount from one, or the same from both.
-SIEVEKIT_API Outcome solve_wythoff(checked::Whole a, checked::Whole b);
+SIEVEKIT_API Outcome solve_wythoff(checked::Whole a, checked::Whole b, Play play = Play::normal);
 
 /// A move takes any amount from one heap.
 SIEVEKIT_API Outcome solve_nim(std::span<const std::uint64_t> heaps, Play play = Play::normal);
@@ -36,7 +36,8 @@ SIEVEKIT_API Outcome solve_nim(std::span<const std::uint64_t> heaps, Play play =
 using MoveVisitor = std::function<void(std::span<const std::uint64_t> after)>;
 
 /// These visit every winning move, the least list first. Bash's game never has more than one.
-SIEVEKIT_API void for_each_wythoff_move(checked::Whole a, checked::Whole b, const MoveVisitor& visit);
+SIEVEKIT_API void for_each_wythoff_move(checked::Whole a, checked::Whole b, const MoveVisitor& visit,
+                                        Play play = Play::normal);
 SIEVEKIT_API void for_each_nim_move(std::span<const std::uint64_t> heaps, const MoveVisitor& visit,
                                     Play play = Play::normal);
 

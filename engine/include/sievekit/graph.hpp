@@ -29,10 +29,19 @@ class SIEVEKIT_API GameGraph {
   /// Solves the game, in time and memory that grow with the edges. Throws ErrorKind::bad_data for a cycle, and
   /// names a vertex on it.
   explicit GameGraph(std::vector<Edge> edges, const Options& options = {});
+  /// Misere play has only one token, and no values to write.
+  GameGraph(std::vector<Edge> edges, Play play, const Options& options);
 
   /// The same for a text file that has FROM TO on each line.
   static GameGraph read(const std::string& path, const Options& options = {});
   static GameGraph read(const std::string& path, GraphHeader header, const Options& options = {});
+  static GameGraph read(const std::string& path, GraphHeader header, Play play, const Options& options);
+
+  /// A file may name its vertices, which are then numbered in the order of their first appearance. Without
+  /// names, these two take and give a number's digits.
+  [[nodiscard]] bool has_names() const;
+  [[nodiscard]] std::uint64_t vertex_named(std::string_view name) const;
+  [[nodiscard]] std::string name_of(checked::Whole vertex) const;
 
   /// The vertices run from 0 to this.
   [[nodiscard]] std::uint64_t last_vertex() const;
@@ -48,6 +57,8 @@ class SIEVEKIT_API GameGraph {
   void for_each_winning_move(std::span<const std::uint64_t> tokens, const MoveVisitor& visit) const;
 
  private:
+  GameGraph() = default;
+
   std::shared_ptr<const detail::SolvedGraph> solved_;
 };
 

@@ -367,14 +367,24 @@ typedef struct sievekit_outcome {
 SIEVEKIT_API sievekit_status sievekit_solve_bash(uint64_t heap, uint64_t most, sievekit_play play,
                                                  sievekit_outcome* outcome);
 SIEVEKIT_API sievekit_status sievekit_solve_wythoff(uint64_t a, uint64_t b, sievekit_outcome* outcome);
+SIEVEKIT_API sievekit_status sievekit_solve_misere_wythoff(uint64_t a, uint64_t b, sievekit_outcome* outcome);
 SIEVEKIT_API sievekit_status sievekit_solve_nim(const uint64_t* heaps, size_t count, sievekit_play play,
                                                 sievekit_outcome* outcome);
 
-/* A heap game, such as "1,3,4", "squares" or ".77". Threads may share it. */
+/* A heap game, such as "1,3,4", "squares", ".77" or "wythoff". Threads may share it. */
 typedef struct sievekit_rule sievekit_rule;
 
 SIEVEKIT_API sievekit_status sievekit_rule_new(const char* text, sievekit_rule** rule);
 SIEVEKIT_API void sievekit_rule_free(sievekit_rule* rule);
+
+/* Misere play has only sievekit_solve_sum, with one position. */
+SIEVEKIT_API sievekit_status sievekit_rule_set_play(sievekit_rule* rule, sievekit_play play);
+
+/* For a game of two heaps. Sets out[a * columns + b] to the value of the heaps a and b. */
+SIEVEKIT_API sievekit_status sievekit_fill_sg_board(const sievekit_rule* rule, uint32_t* out, size_t rows,
+                                                    size_t columns, const sievekit_options* options);
+SIEVEKIT_API sievekit_status sievekit_sg_board_value(const sievekit_rule* rule, uint64_t a, uint64_t b,
+                                                     uint32_t* value, const sievekit_options* options);
 
 /* Sets out[i] to the Sprague-Grundy value of heap i, for i below `count`. */
 SIEVEKIT_API sievekit_status sievekit_fill_sg_table(const sievekit_rule* rule, uint32_t* out, size_t count,

@@ -7,7 +7,7 @@ namespace {
 
 [[noreturn]] void refuse_compression() {
   fail(ErrorKind::io,
-       "this sievekit was built with SIEVEKIT_WITH_COMPRESSION=OFF, so it has no compressed files");
+       "this sievekit was built with SIEVEKIT_WITH_COMPRESSION=OFF, so it has no compressed files or pictures");
 }
 
 }  // namespace
@@ -15,6 +15,10 @@ namespace {
 std::string compress_frame(Compression /*kind*/, std::string_view /*bytes*/) { refuse_compression(); }
 
 ByteSource decompress(Compression /*kind*/, ByteSource /*packed*/, const std::string& /*name*/) {
+  refuse_compression();
+}
+
+std::string encode_png(std::span<const u8> /*pixels*/, size_t /*width*/, std::span<const Colour> /*palette*/) {
   refuse_compression();
 }
 

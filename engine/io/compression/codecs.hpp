@@ -2,6 +2,9 @@
 // Damage throws ErrorKind::bad_data, with the `name` that was given for messages.
 #pragma once
 
+#include <array>
+#include <span>
+
 #include "io/byte_source.hpp"
 #include "io/compression/kinds.hpp"
 
@@ -21,5 +24,11 @@ struct ZipEntry {
 
 // The one file in a zip archive.
 ZipEntry unzip(File archive, const std::string& name);
+
+// Red, green and blue.
+using Colour = std::array<u8, 3>;
+
+// Each pixel is a place in the palette, and they go row by row from the top.
+std::string encode_png(std::span<const u8> pixels, size_t width, std::span<const Colour> palette);
 
 }  // namespace sievekit::detail::inline io_layer

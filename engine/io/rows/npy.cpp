@@ -8,13 +8,13 @@
 
 namespace sievekit::detail::inline io_layer {
 
-std::string npy_header(WordType word, u64 rows, size_t columns) {
+std::string npy_header(WordType word, u64 rows, std::optional<u64> columns) {
   const char byte_order = word.bytes == 1 ? '|' : '<';
   const std::string type = formatted("{}{}{}", byte_order, word.is_signed ? 'i' : 'u', word.bytes);
   std::string header(kNpyMagic);
   header += {1, 0, static_cast<char>(kNpyHeaderBytes - 10), 0};
   header += formatted("{{'descr': '{}', 'fortran_order': False, 'shape': ({}{}), }}", type, rows,
-                      columns == 1 ? "," : formatted(", {}", columns));
+                      columns ? formatted(", {}", *columns) : ",");
   header.resize(kNpyHeaderBytes - 1, ' ');
   return header + '\n';
 }

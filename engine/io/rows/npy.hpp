@@ -1,6 +1,7 @@
 // NumPy's .npy format, version 1.0: a text header, then the array as it lies in memory.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -23,8 +24,8 @@ struct WordType {
   }
 };
 
-// One-dimensional if there is one column.
-std::string npy_header(WordType word, u64 rows, size_t columns);
+// One-dimensional without columns.
+std::string npy_header(WordType word, u64 rows, std::optional<u64> columns);
 
 struct NpyArray {
   u64 offset = 0;

@@ -1,3 +1,5 @@
+#include <nlohmann/json.hpp>
+
 #include "io/rows/row_format.hpp"
 
 #include "base/errors.hpp"
@@ -83,7 +85,26 @@ bool RowFormat::is_quoted(const RowColumn& column) const {
   return type_can_be_inexact && (form_.edition == Edition::first || column.largest >= kFirstInexactInteger);
 }
 
-bool RowFormat::has_position() const { return !columns_.empty() && columns_.front().kind == Kind::position; }
+size_t RowFormat::positions() const {
+  return static_cast<size_t>(std::ranges::count(columns_, Kind::position, &RowColumn::kind));
+}
+
+std::string quoted_cell(std::string_view text) {
+  std::string cell = trim(text).find_first_of("=+-@") == 0 ? "\"'" : "\"";
+  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
+  return cell + '"';
+}
+
+std::string quoted_if_spaced(std::string_view text) {
+  return text.find(' ') == std::string_view::npos ? std::string(text) : formatted("\"{}\"", text);
+}
+
+std::string RowFormat::text_cell(std::string_view text) const {
+  if (is_json(format()))
+    return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  if (is_delimited(format())) return quoted_cell(text);
+  return quoted_if_spaced(text);
+}
 
 // NumPy's differences of unsigned numbers wrap, so 64-bit words are signed wherever they can be.
 WordType RowFormat::choose_word() const {
@@ -111,7 +132,7 @@ Layout RowFormat::layout(const std::string& job, u64 rows, u64 digits) const {
   Layout layout{.form = form_,
                 .job = formatted("{} as {}", job, journal_name_of(format())),
                 .header = header(rows),
-                .late_header = format() == Format::npy && !has_position(),
+                .late_header = format() == Format::npy && positions() == 0,
                 .row_bytes = is_binary(format()) ? row_bytes(0) : 0};
   // Until the count is known, the file must not load as an array.
   if (layout.late_header) layout.header.assign(kNpyHeaderBytes, '\0');
@@ -120,7 +141,12 @@ Layout RowFormat::layout(const std::string& job, u64 rows, u64 digits) const {
 }
 
 std::string RowFormat::header(u64 rows) const {
-  if (format() == Format::npy) return npy_header(word_, rows, words_in_row());
+  if (format() == Format::npy && positions() == 2) {
+    const auto width = static_cast<u64>(columns_[1].largest + 1);
+    return npy_header(word_, rows / width, width);
+  }
+  if (format() == Format::npy)
+    return npy_header(word_, rows, words_in_row() == 1 ? std::nullopt : std::optional(words_in_row()));
   if (!is_delimited(format()) || columns_.empty()) return {};
   std::vector<std::string> names;
   for (const RowColumn& column : columns_) names.push_back(column.name);

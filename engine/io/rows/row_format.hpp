@@ -17,7 +17,7 @@ inline constexpr u64 kFirstInexactInteger = u64{1} << 53;
 struct RowColumn {
   enum class Kind {
     integer,
-    position,       // it counts the rows, so an array leaves it out
+    position,       // it counts the rows, so an array leaves it out; two of them are its axes
     four_decimals,  // it is given in ten-thousandths
     list,           // of integers
   };
@@ -55,6 +55,9 @@ class RowFormat {
   // The type of every cell in a binary format.
   [[nodiscard]] WordType word() const { return word_; }
 
+  // A user's text as a cell, in quotes where the format needs them.
+  [[nodiscard]] std::string text_cell(std::string_view text) const;
+
   // The size of a row whose cells, and any index, have so many characters together.
   [[nodiscard]] u64 row_bytes(u64 digits) const;
 
@@ -80,8 +83,8 @@ class RowFormat {
 
  private:
   [[nodiscard]] bool is_quoted(const RowColumn& column) const;
-  [[nodiscard]] bool has_position() const;
-  [[nodiscard]] size_t words_in_row() const { return columns_.size() - (has_position() ? 1 : 0); }
+  [[nodiscard]] size_t positions() const;
+  [[nodiscard]] size_t words_in_row() const { return columns_.size() - positions(); }
   [[nodiscard]] WordType choose_word() const;
   void punctuate_text();
   void punctuate_object();
@@ -96,6 +99,12 @@ class RowFormat {
   u64 punctuation_bytes_ = 0;
   WordType word_;
 };
+
+// Text in CSV's quotes. A ' precedes any that a spreadsheet would take for a formula.
+std::string quoted_cell(std::string_view text);
+
+// The same among words that spaces set apart.
+std::string quoted_if_spaced(std::string_view text);
 
 // The characters of a number.
 inline u64 digits_in(u128 number) { return to_string(number).size(); }

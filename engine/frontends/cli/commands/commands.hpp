@@ -6,6 +6,7 @@
 #include "sievekit/gaps.hpp"
 #include "sievekit/graph.hpp"
 #include "sievekit/running.hpp"
+#include "sievekit/sg.hpp"
 
 namespace sievekit::cli {
 
@@ -38,6 +39,12 @@ inline std::string input_path(const std::string& operand) {
 inline constexpr Flag kHeaderFlag{
     "--header", "KIND", "The first line is counts (of vertices and edges), columns (their names) or none"};
 GameGraph graph_of(const Call& call, const std::string& operand);
+
+inline constexpr Flag kMisereFlag{"--misere", nullptr, "The player who moves last loses"};
+inline Play play_of(const Call& call) { return call.has("--misere") ? Play::misere : Play::normal; }
+
+// The heaps of the positions that follow the rule among the operands. With two heaps, each is A:B.
+std::vector<u64> positions_of(const Call& call, const Rule& rule, size_t most);
 
 // No number of the command is above `largest`.
 void report_primality(Report& report, u128 n, u128 largest, bool is_prime);

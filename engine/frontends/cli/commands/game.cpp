@@ -12,7 +12,6 @@ namespace {
 
 using namespace detail;
 
-constexpr Flag kMisere{"--misere", nullptr, "The player who moves last loses"};
 constexpr Flag kMoves{"--moves", nullptr, "Print the heaps after every winning move"};
 constexpr Flag kCountMoves{"--count-moves", nullptr, "Print only how many winning moves there are"};
 constexpr Flag kJudge{"--judge", nullptr, "Read a contest's input; print A (first wins) or B for each game"};
@@ -21,12 +20,43 @@ constexpr Flag kAnswers{"--answers", "FIRST,SECOND", "Print these words in place
 
 using Heaps = std::span<const u64>;
 
+// The positions that some heaps stand for, as JSON: numbers, pairs of them, or names.
+using Spelling = std::function<Json(Heaps)>;
+
+// No heap is above `largest`.
+Spelling as_numbers(u64 largest) {
+  return [largest](Heaps heaps) {
+    Json positions = Json::array();
+    for (const u64 heap : heaps) positions.push_back(json_number(heap, largest));
+    return positions;
+  };
+}
+
+Json as_pairs(Heaps heaps) {
+  Json positions = Json::array();
+  for (size_t i = 0; i < heaps.size(); i += 2) positions.push_back({heaps[i], heaps[i + 1]});
+  return positions;
+}
+
+Spelling as_vertices(const GameGraph& graph) {
+  if (!graph.has_names()) return as_numbers(graph.last_vertex());
+  return [graph](Heaps vertices) {
+    Json names = Json::array();
+    for (const u64 vertex : vertices) names.push_back(graph.name_of(vertex));
+    return names;
+  };
+}
+
+std::string text_of(const Json& position) {
+  if (position.is_array()) return formatted("{}:{}", position[0].get<u64>(), position[1].get<u64>());
+  return position.is_string() ? quoted_if_spaced(position.get<std::string>()) : digits(position.get<u64>());
+}
+
 // A game whose positions are solved at once.
 struct ClassicGame {
   bool pairs;
   std::function<Outcome(Heaps)> solve;
   std::function<void(Heaps, const MoveVisitor&)> each_move;
-  std::function<u64(Heaps)> largest_after = [](Heaps heaps) { return std::ranges::max(heaps); };
 };
 
 const char* winner(bool first_wins) { return first_wins ? "first" : "second"; }
@@ -34,17 +64,16 @@ const char* winner(bool first_wins) { return first_wins ? "first" : "second"; }
 // As text: the winner, and then a line for each move. As JSON: an object for each move, or one without a move.
 class MoveReport {
  public:
-  // No heap after a move is above `largest`.
-  explicit MoveReport(u64 largest) : largest_(largest) {}
+  explicit MoveReport(Spelling spell) : spell_(std::move(spell)) {}
 
   void add(Report& report, bool first_wins, Heaps after) {
     if (report.is_json()) {
-      Json heaps = Json::array();
-      for (const u64 heap : after) heaps.push_back(json_number(heap, largest_));
-      report.line(json_text({{"winner", winner(first_wins)}, {"after", heaps}}));
+      report.line(json_text({{"winner", winner(first_wins)}, {"after", spell_(after)}}));
     } else {
       if (is_empty_) report.line(winner(first_wins));
-      if (!after.empty()) report.line(joined(digits(after), " "));
+      std::vector<std::string> words;
+      for (const Json& position : spell_(after)) words.push_back(text_of(position));
+      if (!after.empty()) report.line(joined(words, " "));
     }
     is_empty_ = false;
   }
@@ -52,7 +81,7 @@ class MoveReport {
   [[nodiscard]] bool is_empty() const { return is_empty_; }
 
  private:
-  u64 largest_;
+  Spelling spell_;
   bool is_empty_ = true;
 };
 
@@ -127,6 +156,8 @@ void judge_classic(const Call& call, const ClassicGame& game) {
 
 // The games share one table, so all their heaps are read first.
 void judge_sums(const Call& call, const Rule& rule) {
+  call.at_most_one({"--judge", "--misere"});
+  if (rule.heaps() != 1) reject("--judge is for games of one heap");
   Judge judge(call, false);
   Appender<u64> heaps;
   Appender<u64> ends;
@@ -161,7 +192,7 @@ bool is_judged(const Call& call) {
   return false;
 }
 
-void play_position(const Call& call, const ClassicGame& game, Heaps heaps) {
+void play_position(const Call& call, const ClassicGame& game, Heaps heaps, const Spelling& spell) {
   if (call.has("--count-moves")) {
     return answer(call, "moves", [&] {
       u64 count = 0;
@@ -170,7 +201,7 @@ void play_position(const Call& call, const ClassicGame& game, Heaps heaps) {
     });
   }
   Report report(call, call.has("--moves") ? Results::rows : Results::one);
-  MoveReport moves(game.largest_after(heaps));
+  MoveReport moves(spell);
   if (call.has("--moves")) game.each_move(heaps, [&](Heaps after) { moves.add(report, true, after); });
   if (moves.is_empty()) {
     const Outcome outcome = game.solve(heaps);
@@ -184,10 +215,9 @@ void play(const Call& call, const ClassicGame& game) {
     call.operands(0, 0);
     return judge_classic(call, game);
   }
-  play_position(call, game, game.pairs ? call.numbers(2, 2) : call.numbers(1, kMax64));
+  const std::vector<u64> heaps = game.pairs ? call.numbers(2, 2) : call.numbers(1, kMax64);
+  play_position(call, game, heaps, as_numbers(std::ranges::max(heaps)));
 }
-
-Play play_of(const Call& call) { return call.has("--misere") ? Play::misere : Play::normal; }
 
 void game_bash(Call& call) {
   const auto solve = [how = play_of(call)](Heaps n) { return solve_bash(n[0], n[1], how); };
@@ -198,8 +228,9 @@ void game_bash(Call& call) {
 }
 
 void game_wythoff(Call& call) {
-  play(call, {true, [](Heaps n) { return solve_wythoff(n[0], n[1]); },
-              [](Heaps n, const MoveVisitor& visit) { for_each_wythoff_move(n[0], n[1], visit); }});
+  const Play how = play_of(call);
+  play(call, {true, [&](Heaps n) { return solve_wythoff(n[0], n[1], how); },
+              [&](Heaps n, const MoveVisitor& visit) { for_each_wythoff_move(n[0], n[1], visit, how); }});
 }
 
 void game_nim(Call& call) {
@@ -210,40 +241,47 @@ void game_nim(Call& call) {
 
 void game_graph(Call& call) {
   call.at_most_one({"--moves", "--count-moves"});
-  const std::vector<u64> tokens = call.numbers(1, kMax64, 1);
-  const GameGraph graph = graph_of(call, call.operands(2, kMax64)[0]);
+  const std::vector<std::string>& operands = call.operands(2, kMax64);
+  const GameGraph graph = graph_of(call, operands[0]);
+  std::vector<u64> tokens;
+  for (const std::string& name : std::span(operands).subspan(1)) tokens.push_back(graph.vertex_named(name));
   play_position(
       call,
       {false, [&](Heaps vertices) { return graph.solve(vertices); },
-       [&](Heaps vertices, const MoveVisitor& visit) { graph.for_each_winning_move(vertices, visit); },
-       [&](Heaps /*vertices*/) { return graph.last_vertex(); }},
-      tokens);
+       [&](Heaps vertices, const MoveVisitor& visit) { graph.for_each_winning_move(vertices, visit); }},
+      tokens, as_vertices(graph));
+}
+
+Spelling spelling_of(const Rule& rule, Heaps heaps) {
+  return rule.heaps() == 2 ? as_pairs : as_numbers(std::ranges::max(heaps));
 }
 
 void list_sum_moves(const Call& call, const Rule& rule, Heaps heaps) {
   Report* open_report = nullptr;
-  MoveReport moves(std::ranges::max(heaps));
+  MoveReport moves(spelling_of(rule, heaps));
   auto job = plan_for_each_sum_move(
       rule, heaps, [&](Heaps after) { moves.add(*open_report, true, after); }, call.options());
   const auto run = [&](Report& report) {
     open_report = &report;
     job.run();
-    if (moves.is_empty()) moves.add(report, false, {});
+    // In misere play, one who has no move has won.
+    if (moves.is_empty())
+      moves.add(report, call.has("--misere") && solve_sum(rule, heaps, call.options()).first_wins, {});
   };
   carry_out(call, job.plan(), run, Results::rows);
 }
 
 void game_sum(Call& call) {
   if (is_judged(call)) return judge_sums(call, Rule(call.operands(1, 1)[0], call.options()));
-  const Rule rule(call.operands(2, kMax64)[0], call.options());
-  const std::vector<u64> heaps = call.numbers(1, kMax64, 1);
+  const Rule rule = Rule(call.operands(2, kMax64)[0], call.options()).with_play(play_of(call));
+  const std::vector<u64> heaps = positions_of(call, rule, kMax64);
   if (call.has("--count-moves"))
     return carry_out(call, plan_count_sum_moves(rule, heaps, call.options()), "moves");
   if (call.has("--moves")) return list_sum_moves(call, rule, heaps);
   auto job = plan_solve_sum(rule, heaps, call.options());
   carry_out(call, job.plan(), [&](Report& report) {
     const Outcome outcome = job.run();
-    MoveReport(std::ranges::max(heaps)).add(report, outcome.first_wins, outcome.after);
+    MoveReport(spelling_of(rule, heaps)).add(report, outcome.first_wins, outcome.after);
   });
 }
 
@@ -260,14 +298,14 @@ void add_game(Commands& commands) {
                       "  sievekit game bash 7 3\n"
                       "  echo 2 7 3 8 3 | sievekit game bash --judge",
                       game_bash,
-                      {kMisere, kMoves, kCountMoves, kJudge, kLayout, kAnswers},
+                      {kMisereFlag, kMoves, kCountMoves, kJudge, kLayout, kAnswers},
                       Effort::none});
   commands.push_back({"game wythoff",
                       "A B",
                       "Two heaps; a move takes any amount from one, or the same from both",
                       "  sievekit game wythoff 1e18 2e18",
                       game_wythoff,
-                      {kMoves, kCountMoves, kJudge, kLayout, kAnswers},
+                      {kMisereFlag, kMoves, kCountMoves, kJudge, kLayout, kAnswers},
                       Effort::none});
   commands.push_back({"game nim",
                       "HEAP...",
@@ -275,21 +313,22 @@ void add_game(Commands& commands) {
                       "  sievekit game nim 3 4 5\n"
                       "  sievekit game nim 1 1 1 --misere",
                       game_nim,
-                      {kMisere, kMoves, kCountMoves, kJudge, kLayout, kAnswers},
+                      {kMisereFlag, kMoves, kCountMoves, kJudge, kLayout, kAnswers},
                       Effort::none});
   commands.push_back({"game sum",
                       "RULE HEAP...",
                       "A move is made in one of the heaps; see 'sievekit sg --help' for rules",
-                      "  sievekit game sum 1,3,4 10 1e18",
+                      "  sievekit game sum 1,3,4 10 1e18\n"
+                      "  sievekit game sum wythoff 3:5 2:7",
                       game_sum,
-                      {kMoves, kCountMoves, kJudge, kLayout, kAnswers, kDryRunFlag},
+                      {kMisereFlag, kMoves, kCountMoves, kJudge, kLayout, kAnswers, kDryRunFlag},
                       Effort::game});
   commands.push_back({"game graph",
                       "FILE VERTEX...",
                       "A move takes one token along an edge of an acyclic graph, whose lines are FROM TO",
                       "  printf '0 1\\n0 2\\n1 2\\n' | sievekit game graph - 0 1",
                       game_graph,
-                      {kMoves, kCountMoves, kHeaderFlag},
+                      {kMisereFlag, kMoves, kCountMoves, kHeaderFlag},
                       Effort::parallel});
 }
 

@@ -1,13 +1,17 @@
+#include <numeric>
+
 #include "sievekit/sg.hpp"
 
 #include "base/named.hpp"
+#include "base/number.hpp"
+#include "base/text.hpp"
 #include "cli/commands/commands.hpp"
 
 namespace sievekit::cli {
 namespace {
 
 struct Question {
-  u64 heap;
+  Extent last;
   Rule rule;
 };
 
@@ -15,14 +19,26 @@ constexpr Flag kSgCheckpointFlag{"--checkpoint", "FILE",
                                  "Keep the values in this file, and go on from those it has"};
 
 Rule rule_of(const Call& call, size_t operands) {
-  const Rule rule(call.operands(operands, operands)[0], call.options());
+  const Rule rule = Rule(call.operands(operands, operands)[0], call.options()).with_play(play_of(call));
   const auto checkpoint = call.text("--checkpoint");
   if (checkpoint && checkpoint == call.text("--output"))
     detail::reject("the checkpoint and the output must be different files");
   return checkpoint ? rule.with_checkpoint(*checkpoint) : rule;
 }
 
-Question question_of(const Call& call) { return {call.numbers(1, 1, 1)[0], rule_of(call, 2)}; }
+std::array<u64, 2> pair_in(const std::string& operand) {
+  const std::vector<std::string_view> heaps = detail::split(operand, ':');
+  if (heaps.size() != 2)
+    detail::reject("{} is not a position of two heaps, such as 3:5", detail::quote(operand));
+  return {detail::parse_number(heaps[0]), detail::parse_number(heaps[1])};
+}
+
+Question question_of(const Call& call) {
+  const std::string& last = call.operands(2, 2)[1];
+  if (last.find(':') == std::string::npos) return {call.numbers(1, 1, 1)[0], rule_of(call, 2)};
+  const auto [a, b] = pair_in(last);
+  return {{a, b}, rule_of(call, 2)};
+}
 
 void run_sg_table(Call& call) {
   const auto [last, rule] = question_of(call);
@@ -30,8 +46,8 @@ void run_sg_table(Call& call) {
 }
 
 void run_sg_at(Call& call) {
-  const auto [heap, rule] = question_of(call);
-  auto job = plan_wide_sg_values(rule, std::array{heap}, call.options());
+  const Rule rule = rule_of(call, 2);
+  auto job = plan_wide_sg_values(rule, positions_of(call, rule, 1), call.options());
   carry_out(call, job.plan(), [&](Report& report) {
     const u64 value = job.run().front();
     report.line(digits(value), [&] { return Json{{"value", json_number(value)}}; });
@@ -50,15 +66,17 @@ void run_sg_period(Call& call) {
 }
 
 void write_stats_as_text(Report& report, const SgStats& stats) {
-  report.line(formatted("max {} at {}", stats.max, stats.max_at));
+  const std::string second = stats.max_at_second ? formatted(":{}", *stats.max_at_second) : "";
+  report.line(formatted("max {} at {}{}", stats.max, stats.max_at, second));
   for (size_t value = 0; value < stats.counts.size(); ++value)
     report.line(formatted("{} {}", value, stats.counts[value]));
 }
 
 // There may be millions of counts. They are written into the object's one array as they come, and take no
 // memory.
-void write_stats_as_json(Report& report, const SgStats& stats, u64 last) {
+void write_stats_as_json(Report& report, const SgStats& stats) {
   Json json{{"max", stats.max}, {"at", json_number(stats.max_at)}, {"counts", Json::array()}};
+  if (stats.max_at_second) json["at"] = {stats.max_at, *stats.max_at_second};
   if (const auto& rare = stats.rare) {
     json["mask"] = rare->mask;
     json["parity"] = rare->parity ? Json(*rare->parity) : Json();
@@ -66,19 +84,20 @@ void write_stats_as_json(Report& report, const SgStats& stats, u64 last) {
     json["last_rare"] = rare->last ? json_number(*rare->last) : Json();
   }
   const std::string object = json_text(json);
-  const size_t inside_array = object.find(']');
+  const size_t inside_array = object.find("[]") + 1;
+  const u128 positions = std::reduce(stats.counts.begin(), stats.counts.end());
   report.write(object.substr(0, inside_array));
   for (size_t value = 0; value < stats.counts.size(); ++value)
-    report.write((value == 0 ? "" : ",") + json_text(json_number(stats.counts[value], u128{last} + 1)));
+    report.write((value == 0 ? "" : ",") + json_text(json_number(stats.counts[value], positions)));
   report.line(object.substr(inside_array));
 }
 
 void run_sg_stats(Call& call) {
   const Question question = question_of(call);
-  auto job = plan_sg_stats(question.rule, question.heap, call.options());
+  auto job = plan_sg_stats(question.rule, question.last, call.options());
   carry_out(call, job.plan(), [&](Report& report) {
     const SgStats stats = job.run();
-    report.is_json() ? write_stats_as_json(report, stats, question.heap) : write_stats_as_text(report, stats);
+    report.is_json() ? write_stats_as_json(report, stats) : write_stats_as_text(report, stats);
   });
 }
 
@@ -95,6 +114,14 @@ void run_sg_graph(Call& call) {
 
 }  // namespace
 
+std::vector<u64> positions_of(const Call& call, const Rule& rule, size_t most) {
+  if (rule.heaps() == 1) return call.numbers(1, most, 1);
+  std::vector<u64> heaps;
+  for (const std::string& operand : std::span(call.operands(2, detail::saturating_add(most, 1))).subspan(1))
+    std::ranges::copy(pair_in(operand), std::back_inserter(heaps));
+  return heaps;
+}
+
 GameGraph graph_of(const Call& call, const std::string& operand) {
   struct NamedHeader {
     const char* name;
@@ -105,7 +132,8 @@ GameGraph graph_of(const Call& call, const std::string& operand) {
                                        NamedHeader{"none", GraphHeader::none}};
   const auto header = call.parsed(
       "--header", [](std::string_view name) { return detail::find_named(kHeaders, name, "header").header; });
-  return GameGraph::read(input_path(operand), header.value_or(GraphHeader::detected), call.options());
+  return GameGraph::read(input_path(operand), header.value_or(GraphHeader::detected), play_of(call),
+                         call.options());
 }
 
 void add_sg(Commands& commands) {
@@ -115,13 +143,16 @@ void add_sg(Commands& commands) {
        "  sievekit sg period .77\n\n"
        "A RULE is a set of moves (1,3,4 or 1..100 or @file), a named set (squares, cubes, primes,\n"
        "fibonacci, factorials, powers:2), an octal code (.77, 0.137, 4.07), or a named game\n"
-       "(grundy, kayles, dawson, dawsons-kayles, officers, treblecross).",
+       "(grundy, kayles, dawson, dawsons-kayles, officers, treblecross).\n\n"
+       "A game of two heaps has moves A:B, or A:B+ for any multiple of that: wythoff is 1:0+,0:1+,1:1+.\n"
+       "Its positions are A:B too, and as the size of a table N means N:N.",
        nullptr});
   commands.push_back({"sg table",
                       "RULE N",
-                      "HEAP VALUE for heaps 0 to N",
+                      "HEAP VALUE for heaps 0 to N, or A B VALUE",
                       "  sievekit sg table squares 30\n"
-                      "  sievekit sg table .6 1e5 -o officers.npy",
+                      "  sievekit sg table .6 1e5 -o officers.npy\n"
+                      "  sievekit sg table wythoff 1000 -o wythoff.png",
                       run_sg_table,
                       {kResumeFlag, kSgCheckpointFlag, kDryRunFlag},
                       Effort::game});
@@ -147,14 +178,15 @@ void add_sg(Commands& commands) {
                       run_sg_stats,
                       {kSgCheckpointFlag, kDryRunFlag},
                       Effort::game});
-  commands.push_back({"sg cold",
-                      "RULE N",
-                      "The heaps up to N that have the value 0",
-                      "  sievekit sg cold squares 50\n"
-                      "  sievekit sg cold squares 1e6 --count",
-                      run_sg_cold,
-                      {{"--count", nullptr, "Print only how many they are"}, kResumeFlag, kDryRunFlag},
-                      Effort::game});
+  commands.push_back(
+      {"sg cold",
+       "RULE N",
+       "The heaps up to N that have the value 0",
+       "  sievekit sg cold squares 50\n"
+       "  sievekit sg cold squares 1e6 --count",
+       run_sg_cold,
+       {{"--count", nullptr, "Print only how many they are"}, kMisereFlag, kResumeFlag, kDryRunFlag},
+       Effort::game});
   commands.push_back({"sg graph",
                       "FILE",
                       "VERTEX VALUE for an acyclic graph, whose lines are FROM TO",

@@ -47,7 +47,7 @@ from ._numbers import is_prime, next_prime, nth, prev_prime, prime_pi
 from ._plans import Plan, plan
 from ._primes import Forecast, forecast, primes
 from ._reduce import sum_over_primes
-from ._search import Game
+from ._search import Game, Parts
 from ._selection import Selection
 from ._signatures import hide_annotations as _hide_annotations
 from ._streams import PrimeIterator, blocks, first_primes, prime_mask
@@ -63,6 +63,7 @@ __all__ = [
     "Machine",
     "Options",
     "Outcome",
+    "Parts",
     "Period",
     "Plan",
     "Powers",
