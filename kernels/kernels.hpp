@@ -229,7 +229,7 @@ struct BoardCell {
 
 // One row of a board. Each value has a block of words, with its bitsets at the same places. Any bitset may be
 // read for kBoardPadding words past the row's end.
-inline constexpr size_t kBoardPadding = 9;
+inline constexpr size_t kBoardPadding = 5;
 
 struct BoardRow {
   // Where the row lies in a bitset of the cells that can move to the value.
@@ -243,6 +243,14 @@ struct BoardRow {
     u64 across;
   };
 
+  // Each value's block has the row in which each column has the value. The last line is then that of the
+  // columns.
+  struct Mirror {
+    u64 row;
+    u64 first_word;         // of those rows; 0 if the symmetry of the rule is not used
+    size_t crossing_lines;  // so many need the cells left of the diagonal too
+  };
+
   u64* unsolved;
   u64 first_word;  // those before it are 0
   u64 width;
@@ -251,6 +259,7 @@ struct BoardRow {
   std::span<const Step> steps;
   std::span<const u64> strides;  // of the moves along the row that may be repeated, above 1
   bool has_each_value_once;      // since the stride 1 is a move
+  Mirror mirror{};
 };
 
 struct Kernels {
@@ -345,8 +354,8 @@ struct Kernels {
   // Keeps, in order, the wanted values that are no left[i] ^ right[i], and returns how many they are.
   size_t (*find_xors)(const u16* left, const u16* right, size_t pairs, std::span<u16> wanted);
 
-  // Gives each of `count` values in turn to the unsolved cells of a row that cannot move to it. Lists those
-  // cells, and returns their number.
+  // Gives each of `count` values, at most 64, in turn to the unsolved cells of a row that cannot move to it.
+  // Lists those cells, and returns their number.
   size_t (*place_values)(const BoardRow& row, u64* blocks, size_t block_words, u32 first_value, u32 count,
                          BoardCell* found);
 

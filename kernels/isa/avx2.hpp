@@ -123,6 +123,13 @@ struct Avx2 : Avx2Tallies, loops::PlainBits {
 
   SIEVEKIT_AVX2 static bool has_bits(const Vector* v) { return _mm256_testz_si256(load(v), load(v)) == 0; }
 
+  // A bit for each 64-bit word of a vector.
+  SIEVEKIT_AVX2 static unsigned nonzero_words(const void* v) {
+    const __m256i zeros =
+        _mm256_cmpeq_epi64(_mm256_loadu_si256(static_cast<const __m256i*>(v)), _mm256_setzero_si256());
+    return static_cast<unsigned>(_mm256_movemask_pd(_mm256_castsi256_pd(zeros))) ^ 15U;
+  }
+
   SIEVEKIT_AVX2 static void flush(const u32* buffer, u32* bucket) {
 #pragma GCC unroll 8
     for (size_t i = 0; i < kWriteBufferEntries; i += 8)

@@ -91,6 +91,13 @@ struct Portable : loops::PlainBits {
     return any(reinterpret_cast<const Halves*>(v));
   }
 
+  // A bit for each 64-bit word of a vector.
+  [[gnu::always_inline]] static unsigned nonzero_words(const void* v) {
+    std::array<u64, 2> words;
+    std::memcpy(words.data(), v, sizeof words);
+    return (words[0] != 0 ? 1U : 0U) | (words[1] != 0 ? 2U : 0U);
+  }
+
   static void flush(const u32* buffer, u32* bucket) {
     std::memcpy(bucket, buffer, kWriteBufferEntries * sizeof(u32));
   }

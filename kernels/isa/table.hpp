@@ -54,7 +54,7 @@ static constexpr Kernels make_table(const char* name) {
       .or_windows = Set::template entry<or_windows<Vector>>,
       .mark_rows = Set::template entry<mark_rows<Vector>>,
       .find_xors = Set::template entry<find_xors<Set>>,
-      .place_values = Set::template entry<place_values<Vector>>,
+      .place_values = Set::template entry<place_values<Set>>,
       .rank_words = Set::template entry<rank_words>,
       .sum_ranks = Set::template entry<sum_ranks>,
       .sum_signed_ranks = Set::template entry<sum_signed_ranks>,

@@ -65,7 +65,8 @@ TEST(Boards, EveryMethodAgreesWithTheClassicTable) {
   const ThreadLimit limit(5);
   Random random(421);
   for (int round = 0; round < rounds(150); ++round) {
-    const std::string text = round % 10 == 0 ? "wythoff" : RandomBoardRule(random).text;
+    const std::string text = round % 5 == 0 ? random.pick({"wythoff", "1:0+,0:1+", "1:0+,0:1+,1:2+,2:1+,3:3+"})
+                                            : RandomBoardRule(random).text;
     const auto side = [&] {
       return random.pick<u64>({random.magnitude(200), random.between(62, 65), random.between(127, 128)});
     };

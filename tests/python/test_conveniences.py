@@ -117,7 +117,11 @@ def test_games_of_two_heaps_and_misere_play():
     cold = [[a, b] for a in range(10) for b in range(10) if misere.value((a, b)) == 0]
     assert sievekit.cold_heaps("wythoff", 9, misere=True).tolist() == cold
     assert sievekit.sum_moves("wythoff", [(3, 5), (2, 7)]) == sorted(game.sum_moves([(3, 5), (2, 7)]))
-    assert sievekit.solve_sum("wythoff", [(1, 2)], misere=True).after == sorted(misere.winning_moves((1, 2)))[:1] == [(0, 1)]
+    assert (
+        sievekit.solve_sum("wythoff", [(1, 2)], misere=True).after
+        == sorted(misere.winning_moves((1, 2)))[:1]
+        == [(0, 1)]
+    )
     assert sievekit.solve_wythoff(1, 2, misere=True).after == [0, 1]
     with pytest.raises(ValueError, match="do not add"):
         misere.sum_value([(1, 2), (3, 4)])

@@ -11,12 +11,14 @@ namespace sievekit::detail::inline games_layer {
 
 namespace {
 
-constexpr double kNanosecondsPerCell = 6;
+constexpr double kNanosecondsPerCell = 10;
 
-// Sets the first `count` bits of a row, and clears the others.
-void set_first_bits(std::span<u64> words, u64 count) {
-  std::fill(std::fill_n(words.begin(), count / 64, kMax64), words.end(), 0);
-  words[count / 64] = (u64{1} << count % 64) - 1;
+// Sets a row's bits from `begin` to just before `end`, and clears the others.
+void set_only(std::span<u64> words, u64 begin, u64 end) {
+  std::ranges::fill(words, 0);
+  std::fill(&words[begin / 64], &words[end / 64], kMax64);
+  words[end / 64] = (u64{1} << end % 64) - 1;
+  words[begin / 64] &= kMax64 << begin % 64;
 }
 
 struct BoardPlan : Stage {
@@ -26,7 +28,7 @@ struct BoardPlan : Stage {
 
 BoardPlan plan_board_sieve(const BoardQuery& query, const Reach& reach, const Resources& machine) {
   // Neighbouring values lie in the same cache lines of a row. More than this would crowd their own out of L1.
-  constexpr u64 kMaxBatchValues = 64;
+  constexpr u64 kMaxBatchValues = 32;
   constexpr u64 kMaxBatchWords = kMiB;
   // A task places about so many cells, which makes the cost of handing it out small.
   constexpr u64 kTaskCells = 8192;
@@ -47,7 +49,7 @@ BoardPlan plan_board_sieve(const BoardQuery& query, const Reach& reach, const Re
   plan.band_rows = ceil_div(kTaskCells * batches, board.columns);
   const Wavefront grid{1 + ceil_div(board.rows, plan.band_rows)};
   plan.memory =
-      query.user + Footprint{.shared = allocated_size(board.rows * (reach.row_words() + 1) * sizeof(u64)),
+      query.user + Footprint{.shared = allocated_size(board.rows * (reach.row_words() + 2) * sizeof(u64)),
                              .per_worker = board.columns * sizeof(BoardCell),
                              .per_slot = saturating_mul(reach.block_words(), plan.batch_values * sizeof(u64))};
   plan.workers = machine.workers(std::min(wanted, grid.columns - 1), plan.memory);
@@ -63,7 +65,7 @@ class BoardSieve {
         reach_(reach),
         plan_(plan),
         unsolved_(board.rows * reach.row_words()),
-        first_words_(board.rows) {}
+        states_(board.rows) {}
 
   void run(BoardVisitor visit) {
     const Partition bands({0, board_.rows - 1}, plan_.band_rows);
@@ -74,7 +76,8 @@ class BoardSieve {
       const auto [batch, column, part] = plan_.phases[0].wavefront.place_of(task.index);
       u64* const blocks = batches.get(task.slot).room(batch_words);
       if (column == 0) {  // it only sets the batch up
-        std::fill_n(blocks, batch_words, 0);
+        for (u64 i = 0; i < plan_.batch_values; ++i)
+          std::fill_n(blocks + i * reach_.block_words(), reach_.bitset_words(), 0);
         return;
       }
       const Range rows = bands[column - 1];
@@ -88,6 +91,11 @@ class BoardSieve {
   }
 
  private:
+  struct RowState {
+    u64 first_word;  // those before it are solved
+    u64 cells_left;
+  };
+
   struct Scratch {
     Reach::Places places;
     Buffer<BoardCell> found;
@@ -98,15 +106,15 @@ class BoardSieve {
   }
 
   void begin_row(u64 row) {
-    set_first_bits(unsolved_in(row), board_.columns);
-    first_words_[row] = 0;
+    set_only(unsolved_in(row), reach_.mirrored_cells(row), board_.columns);
+    states_[row] = {reach_.mirrored_cells(row) / 64, board_.columns};
   }
 
   u64 sieve_row(u64 number, u64 first_value, u64* blocks, Scratch& scratch, BoardVisitor visit) {
     const u64 words = ceil_div(board_.columns, 64);
-    u64& first_word = first_words_[number];
+    auto& [first_word, cells_left] = states_[number];
     size_t count = 0;
-    if (first_word < words) {
+    if (cells_left != 0) {
       BoardRow row = reach_.row(number, scratch.places);
       row.unsolved = unsolved_in(number).data();
       row.first_word = first_word;
@@ -114,6 +122,7 @@ class BoardSieve {
           job_.kernels().place_values(row, blocks, reach_.block_words(), static_cast<u32>(first_value),
                                       static_cast<u32>(plan_.batch_values), scratch.found.room(board_.columns));
       while (first_word < words && row.unsolved[first_word] == 0) ++first_word;
+      cells_left -= count;
       visit(number, {scratch.found.data(), count});
     }
     reach_.leave_row(number, blocks, plan_.batch_values);
@@ -125,14 +134,14 @@ class BoardSieve {
   const Reach& reach_;
   const BoardPlan& plan_;
   Buffer<u64> unsolved_;
-  Buffer<u64> first_words_;  // of each row: those before it are solved
+  Buffer<RowState> states_;
 };
 
 // In misere play a cell without a move is won, so it counts as solved.
 void sieve_cold_cells(Job& job, const Board& board, const Reach& reach, BoardVisitor visit) {
   Array<u64> block(reach.block_words(), 0);
   Array<u64> unsolved(reach.row_words());
-  set_first_bits(unsolved, board.columns);
+  set_only(unsolved, 0, board.columns);
   const auto flip = [&](u64 column) { unsolved[column / 64] ^= u64{1} << column % 64; };
   u64 won_cells = 0;
   Reach::Places places;
@@ -157,7 +166,7 @@ void sieve_cold_cells(Job& job, const Board& board, const Reach& reach, BoardVis
 
 BoardSolver open_board_sieve(Job& job, const BoardQuery& query) {
   const Board& board = query.board;
-  const Reach reach(board);
+  const Reach reach(board, !query.is_only_cold);
   if (query.is_only_cold) {
     const u64 row_bytes = reach.row_words() * sizeof(u64) + board.columns * sizeof(BoardCell);
     const Footprint memory = Footprint{saturating_mul(reach.block_words(), sizeof(u64))} + Footprint{row_bytes};

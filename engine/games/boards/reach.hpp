@@ -11,10 +11,16 @@ namespace sievekit::detail::inline games_layer {
 
 class Reach {
  public:
-  explicit Reach(const Board& board);
+  Reach(const Board& board, bool may_mirror);
 
   [[nodiscard]] u64 block_words() const { return block_words_; }
+  [[nodiscard]] u64 bitset_words() const {
+    return bitset_words_;
+  }                                                           // the start of a block, which begins as zeros
   [[nodiscard]] u64 row_words() const { return row_words_; }  // with the padding
+
+  // So many cells at the start of a row get their values from the mirrored cells, and are not searched.
+  [[nodiscard]] u64 mirrored_cells(u64 row) const { return is_mirrored_ && row < board_.columns ? row : 0; }
 
   // What a BoardRow points to.
   struct Places {
@@ -35,7 +41,7 @@ class Reach {
   struct Ray {
     BoardMove move;
     u64 first_word;
-    u64 bitset_words;
+    u64 words_each;
   };
 
   [[nodiscard]] u64 ring_word(u64 row) const { return kHeadWords + row % ring_rows_ * row_words_; }
@@ -47,6 +53,9 @@ class Reach {
   std::vector<u64> strides_;
   bool has_each_value_once_ = false;
   u64 ring_rows_ = 0;
+  bool is_mirrored_ = false;
+  size_t crossing_rays_ = 0;
+  u64 bitset_words_ = 0;
   u64 block_words_ = 0;
 };
 
