@@ -23,10 +23,10 @@ dt, .legend, .figures span { color: #5b6675; font-size: 13px } dd { margin: 0 }
 .figures b { display: block; font-size: clamp(1.6em, 3.5vw, 3em); line-height: 1.2; color: #2563b0; white-space: nowrap }
 .summary { background: #f1f5fa; border-left: 4px solid #2563b0; padding: .5em 1em } .summary p { margin: .2em 0 }
 .gallery { display: flex; flex-wrap: wrap; gap: 24px; margin: 24px 0; align-items: flex-start; justify-content: center }
-svg { flex: 1 1 420px; min-width: 0; max-width: 760px; height: auto }
+svg { flex: 1 1 420px; min-width: 0; max-width: max(600px, 40vw); height: auto }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: .2em .6em; text-align: right; border-bottom: 1px solid #dfe4ea }
-.words { text-align: left } .words { overflow-wrap: anywhere }
+.words { text-align: left } .words { overflow-wrap: anywhere; min-width: 5.5em }
 /* In a narrow window each row becomes a card, in which every value stands under its column's title. */
 @media (max-width: 860px) {
   table, tbody { display: block } thead, td:empty { display: none }

@@ -49,18 +49,18 @@ using GameSearch = SgSearch<Position, PositionHash>;
 
 // The search only borrows `moves` and the type of Parts, which its Python owner keeps.
 void start_search(GameSearch* place, nb::handle moves, nb::handle parts_type, bool misere) {
-  const auto list = [moves, parts_type](GameSearch::Frame& frame) {
+  const auto list = [moves, parts_type](const Position& from, GameSearch::Moves& found) {
     bool has_parts = false;
-    for (const nb::handle next : moves(frame.position.object)) {
+    for (const nb::handle next : moves(from.object)) {
       if (next.type().is(parts_type)) {
         has_parts = true;
-        for (const nb::handle part : next) frame.options.push_back({nb::borrow(part)});
+        for (const nb::handle part : next) found.options.push_back({nb::borrow(part)});
       } else {
-        frame.options.push_back({nb::borrow(next)});
+        found.options.push_back({nb::borrow(next)});
       }
-      frame.ends.push_back(frame.options.size());
+      found.ends.push_back(found.options.size());
     }
-    if (!has_parts) frame.ends = {};
+    if (!has_parts) found.ends.clear();
   };
   new (place) GameSearch(play_of(misere), list, [](const Position& position) {
     return std::string(nb::repr(position.object).c_str());

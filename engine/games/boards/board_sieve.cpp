@@ -28,11 +28,16 @@ struct BoardPlan : Stage {
 
 BoardPlan plan_board_sieve(const BoardQuery& query, const Reach& reach, const Resources& machine) {
   // Neighbouring values lie in the same cache lines of a row. More than this would crowd their own out of L1.
-  constexpr u64 kMaxBatchValues = 32;
+  constexpr u64 kBatchValues = 32;
+  // With many workers the bands are thin, and only the largest batches that the kernel takes keep their tasks
+  // long.
+  constexpr u64 kMaxBatchValues = 64;
+  constexpr u64 kManyWorkers = 16;
   constexpr u64 kMaxBatchWords = kMiB;
   // A task places about so many cells, which makes the cost of handing it out small.
   constexpr u64 kTaskCells = 8192;
   constexpr u64 kMinBatchesPerWorker = 4;
+  constexpr u64 kMinBandsPerWorker = 3;
   constexpr double kNanosecondsPerWorker = 2e6;
 
   const Board& board = query.board;
@@ -42,11 +47,13 @@ BoardPlan plan_board_sieve(const BoardQuery& query, const Reach& reach, const Re
   plan.nanoseconds = kNanosecondsPerCell * real(board.cells());
   const u64 worthwhile = 1 + saturating_cast(std::min(plan.nanoseconds / kNanosecondsPerWorker, 1e6));
   const u64 wanted = std::min<u64>({worthwhile, machine.threads, values});
-  plan.batch_values = std::max<u64>(
-      std::min({kMaxBatchValues, kMaxBatchWords / reach.block_words(), values / wanted / kMinBatchesPerWorker}),
-      1);
+  plan.batch_values =
+      std::max<u64>(std::min({wanted >= kManyWorkers ? kMaxBatchValues : kBatchValues,
+                              kMaxBatchWords / reach.block_words(), values / wanted / kMinBatchesPerWorker}),
+                    1);
   const u64 batches = ceil_div(values, plan.batch_values);
-  plan.band_rows = ceil_div(kTaskCells * batches, board.columns);
+  plan.band_rows = std::min(ceil_div(kTaskCells * batches, board.columns),
+                            ceil_div(board.rows, kMinBandsPerWorker * wanted));
   const Wavefront grid{1 + ceil_div(board.rows, plan.band_rows)};
   plan.memory =
       query.user + Footprint{.shared = allocated_size(board.rows * (reach.row_words() + 2) * sizeof(u64)),
