@@ -2,10 +2,10 @@
 #include <cmath>
 
 #include "base/formatted.hpp"
+#include "machine/buffer.hpp"
 #include "sievekit/multiplicative.hpp"
 #include "sievekit/reduce.hpp"
 #include "suites.hpp"
-#include "machine/buffer.hpp"
 
 namespace sievekit::bench {
 

@@ -224,7 +224,8 @@ Footprint modular_sums_footprint(u64 x, u64 modulus) {
   const u64 word = modulus <= kMaxNarrowModulus ? sizeof(u32) : sizeof(u64);
   const Quotients quotients(x);
   const double rough_share = std::min(1.0, 0.6 / std::log(real(isqrt(icbrt(x))) + 1));
-  const u64 terms = saturating_cast(2 * rough_share * real(quotients.root())) * (sizeof(u32) + word + sizeof(double));
+  const u64 terms =
+      saturating_cast(2 * rough_share * real(quotients.root())) * (sizeof(u32) + word + sizeof(double));
   return {.shared = 3 * allocated_size(quotients.size() * word) + terms + 2 * icbrt(x) * word};
 }
 

@@ -6,8 +6,8 @@
 
 namespace sievekit::detail::inline tables_layer {
 
-// Below this, a quotient of doubles is rounded down to the right integer, and so is the product of n + 1/2 and a
-// reciprocal. On many processors either is far quicker than a division of words.
+// Below this, a quotient of doubles is rounded down to the right integer, and so is the product of n + 1/2 and
+// a reciprocal. On many processors either is far quicker than a division of words.
 inline constexpr u64 kExactInDoubles = u64{1} << 50;
 
 inline double as_double(u64 n) { return static_cast<double>(static_cast<i64>(n)); }
@@ -27,7 +27,9 @@ class Quotients {
   [[nodiscard]] u64 root() const { return root_; }
   [[nodiscard]] u64 size() const { return size_; }
 
-  [[nodiscard]] u64 operator[](u64 index) const { return index <= root_ ? index : quick_quotient(x_, size_ - index); }
+  [[nodiscard]] u64 operator[](u64 index) const {
+    return index <= root_ ? index : quick_quotient(x_, size_ - index);
+  }
 
   // That of the least quotient that is n or more, for n up to x.
   [[nodiscard]] u64 index_of(u64 n) const { return n <= root_ ? n : size_ - quick_quotient(x_, n); }

@@ -104,8 +104,8 @@ class SeriesArithmetic {
     return terms;
   }
 
-  // Multiplies `product`, which is a power of `base`, by that in place. The base has only rough terms above 1, and
-  // the power none below `least`.
+  // Multiplies `product`, which is a power of `base`, by that in place. The base has only rough terms above 1,
+  // and the power none below `least`.
   //
   // Up to the root times the smooth limit, both factors of a term lie below the root, and the pairs are listed.
   // The few sums above that take the hyperbola method. Either part takes about x^(2/3) steps, over powers of ln
@@ -127,8 +127,8 @@ class SeriesArithmetic {
             const u64 v = quotients_.x() / k;
             const u64 side = isqrt(v);
             const Word half = pairs_with(terms, side, base, k);
-            const Word both =
-                ring_.add(half, is_square ? half : pairs_with(base_terms, std::min(side, v / least), product, k));
+            const Word both = ring_.add(
+                half, is_square ? half : pairs_with(base_terms, std::min(side, v / least), product, k));
             high[k] = ring_.sub(both, ring_.mul(product[side], base[side]));
             job_.poll();
           }
@@ -144,7 +144,8 @@ class SeriesArithmetic {
           [&](Range numbers) {
             const auto rounded = [&](u64 n) { return quotients_[quotients_.index_of(n)]; };
             const Range own{rounded(numbers.first - 1) + 1, rounded(numbers.last)};
-            add_pairs(product, terms, base_terms, own, is_square ? Pairs::both_ways : Pairs::ascending_or_equal);
+            add_pairs(product, terms, base_terms, own,
+                      is_square ? Pairs::both_ways : Pairs::ascending_or_equal);
             if (!is_square) add_pairs(product, base_terms, terms, own, Pairs::ascending);
           },
           kMinListedWidth);
@@ -172,14 +173,16 @@ class SeriesArithmetic {
   };
 
   // For the quotient v. The tails of the higher powers follow this one, and change more slowly still.
-  void renew_tail(const Series& series, u64 prime, std::span<const typename Residues<Word>::Factor> factors, u64 v,
-                  Tail* tail) const {
+  void renew_tail(const Series& series, u64 prime, std::span<const typename Residues<Word>::Factor> factors,
+                  u64 v, Tail* tail) const {
     const u64 rest = quick_quotient(v, prime);
-    if (factors.size() > 1 && rest < tail[1].from) renew_tail(series, prime, factors.subspan(1), rest, tail + 1);
+    if (factors.size() > 1 && rest < tail[1].from)
+      renew_tail(series, prime, factors.subspan(1), rest, tail + 1);
     *tail = {rest * prime, ring_.add(tail[1].gain, ring_.mul(factors[0], series[quotients_.index_of(rest)]))};
   }
 
-  // The highest quotients each gain a sum of their own. Below them, runs of neighbours have the same quotient by p.
+  // The highest quotients each gain a sum of their own. Below them, runs of neighbours have the same quotient
+  // by p.
   void add_multiples(Series& series, u64 prime, std::span<const typename Residues<Word>::Factor> factors,
                      Range part) const {
     const Quotients quotients = quotients_;
@@ -192,8 +195,8 @@ class SeriesArithmetic {
 
     const u64 reduced = quotients.x() / prime;
     const u64 runs_end = std::max(quotients.size() - 1 - isqrt(reduced), quotients.root());
-    // A run's gains are written kStep at a time, and the next run overwrites any excess. That spares the branches
-    // of a loop whose length keeps changing.
+    // A run's gains are written kStep at a time, and the next run overwrites any excess. That spares the
+    // branches of a loop whose length keeps changing.
     constexpr u64 kStep = 16;
     constexpr u64 kBatch = 4096;
     std::array<Word, kStep + kBatch> gains;
@@ -242,8 +245,9 @@ class SeriesArithmetic {
     u128 sum = 0;
     for (size_t i = 0; i < high_end; ++i)
       ring.add_product(sum, terms.values[i], series[quotients_.size() - k * terms.numbers[i]]);
-    for_each_quotient(quotients_.x() / k, terms, high_end, end,
-                      [&](size_t i, u64 quotient) { ring.add_product(sum, terms.values[i], series[quotient]); });
+    for_each_quotient(quotients_.x() / k, terms, high_end, end, [&](size_t i, u64 quotient) {
+      ring.add_product(sum, terms.values[i], series[quotient]);
+    });
     return ring.of_sum(sum);
   }
 
@@ -251,12 +255,15 @@ class SeriesArithmetic {
   void add_pairs(Series& product, const Terms& smaller, const Terms& larger, Range own, Pairs pairs) const {
     const Residues<Word> ring = ring_;
     const Quotients quotients = quotients_;
-    const auto add_at = [&, sums = product.data()](u64 index, Word added) { sums[index] = ring.add(sums[index], added); };
+    const auto add_at = [&, sums = product.data()](u64 index, Word added) {
+      sums[index] = ring.add(sums[index], added);
+    };
     const Word* const values = larger.values.data();
     for (size_t i = 0, count = own.empty() ? 0 : count_up_to(smaller, isqrt(own.last)); i < count; ++i) {
       const u64 a = smaller.numbers[i];
       const Word value = smaller.values[i];
-      if (pairs == Pairs::both_ways && own.contains(a * a)) add_at(quotients.index_of(a * a), ring.mul(value, value));
+      if (pairs == Pairs::both_ways && own.contains(a * a))
+        add_at(quotients.index_of(a * a), ring.mul(value, value));
       const auto factor = ring.factor(pairs == Pairs::both_ways ? ring.add(value, value) : value);
       const u64 least_b = std::max(pairs == Pairs::ascending_or_equal ? a : a + 1, ceil_div(own.first, a));
       const size_t end = count_up_to(larger, own.last / a);
