@@ -14,7 +14,7 @@ constexpr u64 kMaxTallyPeriod = 2 * kMiB;
 constexpr u64 kMinTalliedPeriods = 16;
 
 // Its counters fit L1. It is no power of two, so that the rows of its eight bits share no cache sets.
-constexpr u64 kStripeBytes = 63 * 64;
+constexpr u64 kStripeBytes = u64{63} * 64;
 
 u64 tally_period(u64 modulus) {
   const u64 shortest = modulus / std::gcd(modulus, u64{30});

@@ -12,7 +12,8 @@ class Remainders {
   [[gnu::always_inline]] explicit Remainders(u32 modulus)
       : modulus_(modulus), reciprocal_(kMax64 / modulus + 1) {}
   [[nodiscard, gnu::always_inline]] u32 of(u32 n) const {
-    return static_cast<u32>(u128{reciprocal_ * n} * modulus_ >> 64);
+    const u64 fraction = reciprocal_ * n;
+    return static_cast<u32>(u128{fraction} * modulus_ >> 64);
   }
 
  private:

@@ -107,6 +107,7 @@ def others(rig: Rig) -> str:
     jobs += ["sg period .354 --limit 3e7", "file nth p.primes 3e8", "game wythoff --judge < million-pairs.txt"]
     jobs += ["sum 1e14", "table mu 1e12 --sum"]
     jobs += ["sg stats .6 4e6", "sg stats .104 5e5", "sg cold squares 1e8 --count", "count 1e10 --forms 2n+1"]
+    jobs += ["sg stats wythoff 16000 -t 1", "sg cold wythoff 1e7 --count", "pi 1e13 --mod 4", "pi 1e13 --mod 30"]
     jobs += ["count 1e20 --dist 1e10", "count 1e24 --dist 1e8", "factor 18446744073709551557*18446744073709551533"]
     with tempfile.TemporaryDirectory() as folder:
         rig.output(f"sievekit list 1e10 -o {folder}/p.primes")

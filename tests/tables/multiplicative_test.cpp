@@ -38,7 +38,7 @@ TEST(Multiplicative, AgreesWithItsTableAtEveryQuotient) {
   const ThreadLimit limit(4);
   Random random(401);
   for (int round = 0; round < rounds(200); ++round) {
-    const u64 edge = random.pick<u64>({64, 729, 15625, 117649, 1'000'000, 1024 * 1025});
+    const u64 edge = random.pick<u64>({64, 729, 15625, 117649, 1'000'000, u64{1024} * 1025});
     const u64 x = round < 70 ? static_cast<u64>(round)
                              : random.pick({random.magnitude(3'000'000), edge - random.between(0, 1)});
     const Multiplicative function = random_function(random, x);

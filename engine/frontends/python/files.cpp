@@ -62,6 +62,7 @@ class ForeignFile {
                                  {.form = {detail::Format::raw64}, .job = "Parquet", .resumable = false})) {}
 
   void write(const nb::bytes& bytes) {
+    if (!sink_) throw nb::value_error("the file is closed");  // a writer that has failed may try once more
     const std::string_view body(bytes.c_str(), bytes.size());
     unlocked([&] { sink_->write({body, sink_->checksum_of(body), 0, 0}); });
   }

@@ -21,9 +21,12 @@ class BoardSum final : public Sum {
     }
     std::ranges::sort(kept_, {}, &Kept::cell);
     planned_.solve([&](u64 row, std::span<const BoardCell> cells) {
-      const auto own = std::ranges::equal_range(kept_, row, {}, [](const Kept& kept) { return kept.cell[0]; });
+      const auto begin = std::ranges::lower_bound(kept_, Cell{row, 0}, {}, &Kept::cell);
+      const auto end = std::ranges::lower_bound(kept_, Cell{row + 1, 0}, {}, &Kept::cell);
       for (const auto [column, value] : cells) {
-        for (Kept& kept : std::ranges::equal_range(own, Cell{row, column}, {}, &Kept::cell)) kept.value = value;
+        const auto kept = std::ranges::lower_bound(begin, end, Cell{row, column}, {}, &Kept::cell);
+        if (kept != end && kept->cell[1] == column)
+          kept->value = value;  // the first of equal ones is the one read
       }
     });
     for (size_t i = 0; i < heaps_.size(); i += 2) total_ ^= value_at({heaps_[i], heaps_[i + 1]});

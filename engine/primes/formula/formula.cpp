@@ -195,7 +195,7 @@ FormulaStage plan_formula(Total total, u64 x, u64 y, u64 modulus, const Resource
   const u64 segment_bytes = std::min(max_segment_rows(tuning), limit / 30);
   stage.memory = {LeafTables::likely_bytes(y) + per_word * words_for(y) + 16 * sieving_primes +
                       ResidueGroup::bytes(modulus),
-                  segment_bytes * (5 * 8 + per_word) / 8 + 8 * sieving_primes + 256 * kKiB,
+                  segment_bytes * (u64{5} * 8 + per_word) / 8 + 8 * sieving_primes + 256 * kKiB,
                   2 * value_bytes * hard_primes};
   stage.nanoseconds = formula_nanoseconds(total, x, modulus);
   stage.workers = machine.workers(

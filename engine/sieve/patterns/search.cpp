@@ -7,6 +7,25 @@ namespace sievekit::detail::inline sieve_layer {
 
 namespace {
 
+using Match = std::pair<u64, size_t>;  // the first member, and the shape
+
+struct ForShape {
+  StripTables::Phases stretch_start;
+  std::vector<u64> untested;  // first members
+};
+
+struct Searcher {
+  u64 round = kMax64;  // of all that follows
+  std::vector<ForShape> shapes;
+  u64 count = 0;
+  Array<Match> matches;
+
+  StripTables::Phases phases;
+  std::array<Strip, kMaxBatchStrips> strips;
+  std::array<u16, kMaxBatchStrips> live;
+  Buffer<u32> survivors{kMaxListedStrips * kStripRows};
+};
+
 class PatternSearch final : public Sieve {
  public:
   PatternSearch(Job& job, const Query& query, const SieveStage& stage)
@@ -29,14 +48,14 @@ class PatternSearch final : public Sieve {
   // A count has one segment for each stretch.
   u64 count(const SegmentTask& /*task*/) override {
     u64 count = 0;
-    workers_.each([&](const Worker& worker) { count += worker.count; });
+    workers_.each([&](const Searcher& worker) { count += worker.count; });
     return count;
   }
 
   void read(const SegmentTask& task, NumbersVisitor visit) override {
     const Progression& any_shape = shapes_.all()[0];
     Array<Match> found;
-    workers_.each([&](const Worker& worker) {
+    workers_.each([&](const Searcher& worker) {
       const auto begin =
           std::ranges::lower_bound(worker.matches, any_shape.number(task.range.first), {}, &Match::first);
       const auto end =
@@ -58,27 +77,8 @@ class PatternSearch final : public Sieve {
   }
 
  private:
-  using Match = std::pair<u64, size_t>;  // the first member, and the shape
-
-  struct ForShape {
-    StripTables::Phases stretch_start;
-    std::vector<u64> untested;  // first members
-  };
-
-  struct Worker {
-    u64 round = kMax64;  // of all that follows
-    std::vector<ForShape> shapes;
-    u64 count = 0;
-    Array<Match> matches;
-
-    StripTables::Phases phases;
-    std::array<Strip, kMaxBatchStrips> strips;
-    std::array<u16, kMaxBatchStrips> live;
-    Buffer<u32> survivors{kMaxListedStrips * kStripRows};
-  };
-
-  Worker& worker_in(u64 round, unsigned number) {
-    Worker& worker = workers_.get(number);
+  Searcher& worker_in(u64 round, unsigned number) {
+    Searcher& worker = workers_.get(number);
     if (worker.round == round) return worker;
     worker.round = round;
     worker.count = 0;
@@ -91,7 +91,7 @@ class PatternSearch final : public Sieve {
 
   // Batches are numbered by shape, then by outer class, and then by the strip of their planes.
   void search(const Task& task) {
-    Worker& worker = worker_in(task.round, task.worker);
+    Searcher& worker = worker_in(task.round, task.worker);
     const Range own = Range::starting(task.index * layout_.batches_per_task, layout_.batches_per_task);
     u64 before = 0;
     for (size_t shape = 0; shape < tables_.size(); ++shape) {
@@ -104,7 +104,7 @@ class PatternSearch final : public Sieve {
     }
   }
 
-  void search_batch(Worker& worker, size_t shape, u64 outer_class, u64 strip) {
+  void search_batch(Searcher& worker, size_t shape, u64 outer_class, u64 strip) {
     const Kernels& kernels = job_.kernels();
     const StripTables& tables = *tables_[shape];
     const Progression& progression = shapes_.all()[shape];
@@ -130,7 +130,7 @@ class PatternSearch final : public Sieve {
     }
   }
 
-  void test(Worker& worker, size_t shape) {
+  void test(Searcher& worker, size_t shape) {
     const Progression& progression = shapes_.all()[shape];
     const u64 last_first = progression.number(stretches_[worker.round].last);
     std::vector<u64>& firsts = worker.shapes[shape].untested;
@@ -144,7 +144,7 @@ class PatternSearch final : public Sieve {
 
   // Each task finishes for one worker.
   void finish(const Task& task) {
-    Worker& worker = worker_in(task.round, static_cast<unsigned>(task.index));
+    Searcher& worker = worker_in(task.round, static_cast<unsigned>(task.index));
     for (size_t shape = 0; shape < tables_.size(); ++shape) test(worker, shape);
     std::sort(worker.matches.begin(), worker.matches.end());
   }
@@ -156,7 +156,7 @@ class PatternSearch final : public Sieve {
   u64 strips_per_plane_;
   Partition stretches_;                               // of terms
   std::vector<std::unique_ptr<StripTables>> tables_;  // by shape
-  PerWorker<Worker> workers_;
+  PerWorker<Searcher> workers_;
 };
 
 }  // namespace

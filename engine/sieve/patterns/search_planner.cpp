@@ -34,7 +34,7 @@ constexpr u64 kMaxStretchTerms = u64{1} << 63;
 // Until they are read, each worker keeps about so many matches at most. Each takes two words, in a vector that
 // doubles.
 constexpr double kMaxMatchesPerWorker = 1 << 17;
-constexpr u64 kBytesPerMatch = 3 * 2 * sizeof(u64);
+constexpr u64 kBytesPerMatch = sizeof(u64) * 3 * 2;
 constexpr double kMatchesPerSegment = 4096;
 
 constexpr double kTaskNanoseconds = 1e6;
