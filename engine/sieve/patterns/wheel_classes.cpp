@@ -38,6 +38,7 @@ u64 product_of(PrimeSet primes) {
 ClassSplit::ClassSplit(const Progression& shape, PrimeSet wheel_primes) {
   const std::vector<u32> primes = descending(wheel_primes);
   std::vector<u64> spared;
+  spared.reserve(primes.size());
   for (const u32 prime : primes) spared.push_back(prime - std::popcount(shape.crossed_terms(prime)));
   for (size_t first = 0; first < primes.size(); ++first) {
     u64 classes = 1;
