@@ -2,7 +2,7 @@
 #include "primes/fixed_blocks.hpp"
 #include "primes/sieve_run.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline primes_layer {
 
 namespace {
 
@@ -117,4 +117,4 @@ void map_and_merge(const Listing& listing, const MapMembers& map, const Options&
   reduction.finish();
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline primes_layer

@@ -2,7 +2,7 @@
 #include "primes/fixed_blocks.hpp"
 #include "tables/run.hpp"
 
-namespace sievekit::detail {
+namespace sievekit::detail::inline tables_layer {
 
 namespace {
 
@@ -63,4 +63,4 @@ void map_and_merge(const FactorRange& range, const std::function<MergeStep(const
                  });
 }
 
-}  // namespace sievekit::detail
+}  // namespace sievekit::detail::inline tables_layer

@@ -20,12 +20,16 @@ namespace detail {
 // Mapping a block gives the step that merges its summary.
 using MergeStep = std::function<void()>;
 
+inline namespace primes_layer {
 SIEVEKIT_API void map_and_merge(const Listing& listing,
                                 const std::function<MergeStep(std::span<const std::uint64_t>)>& map,
                                 const Options& options);
+}
+inline namespace tables_layer {
 SIEVEKIT_API void map_and_merge(const FactorRange& range,
                                 const std::function<MergeStep(const FactorBlock&)>& map,
                                 const Options& options);
+}
 
 template <class Source, class Summary, class Map, class Merge>
 Summary reduce_source(const Source& source, Summary total, const Map& map, const Merge& merge,
