@@ -35,7 +35,7 @@ SIEVEKIT_LOOP std::array<bool, kLanes> fermat_tests(const Word* n) {
   std::array<Word, kLanes> root;  // of 2^(n - 1), which for a prime is 1 or -1
   Ladders::power(m.data(), half.data(), bit_length(any), 2, root.data());
   std::array<bool, kLanes> passed;
-  for (size_t i = 0; i < kLanes; ++i) passed[i] = (root[i] == m[i].one) | (root[i] == n[i] - m[i].one);
+  for (size_t i = 0; i < kLanes; ++i) passed[i] = root[i] == m[i].one || root[i] == n[i] - m[i].one;
   return passed;
 }
 
