@@ -86,6 +86,7 @@ def test_refusals(sievekit, job, status, words):
         ("", "# a game\r\n\r\ntop,mid,\r\n,,\r\nmid;low\r\ntop\tlow\r\n"),
         ("", 'My little game\nFrom,To,Cost\n"top","mid",3\nmid,low,4\ntop,low'),
         ("", "top -> mid;\nmid->low\ntop -> low"),
+        ("", ",from,to\n,top,mid\n,mid,low\n,top,low"),
         ("--header columns", "x y\ntop mid\nmid low\ntop low"),
     ],
 )
@@ -104,6 +105,8 @@ def test_a_graph_with_names_as_people_save_it(sievekit, options, text):
         ("a b c\nb c", "'a b c' is not an edge"),
         ("a b\nb", "line 2"),
         ("start end\nstart middle", "may be an edge"),
+        ("My game\nfrom,to\na,b", "line 2: this line may name the columns"),
+        ("from,to\na\tb,c", "cannot name a vertex"),
         ("a b\nb a", "through vertex 'a'"),
     ],
 )

@@ -111,7 +111,8 @@ class EdgeReader {
   void refuse_edges_among_titles(std::span<const std::pair<std::string, u64>> lines) const {
     std::set<std::string> words;
     for (const auto& [text, number] : lines.first(lines.size() - 1)) {
-      const std::vector<std::string> cells = named_cells_in(text);
+      std::string_view separator;
+      const std::vector<std::string> cells = named_cells_in(text, separator);
       if (cells.size() != 2) continue;
       if (words.contains(cells[0]) || words.contains(cells[1]))
         input_.refuse_at(lines.back().second,

@@ -29,6 +29,14 @@ std::string without_quotes(std::string_view cell) {
   return text;
 }
 
+// The columns of a move's start and of its end, if the cells name both.
+std::optional<std::pair<size_t, size_t>> named_ends_in(const std::vector<std::string>& cells) {
+  const ColumnNames known = ColumnNames::in(joined(cells, ";"));
+  if (!known.source || !known.target || known.source == known.target) return std::nullopt;
+  if (std::max(*known.source, *known.target) >= cells.size()) return std::nullopt;
+  return std::pair(*known.source, *known.target);
+}
+
 // Such as 7, -1, 2.0 or 1e+03.
 bool looks_like_number(std::string_view cell) {
   return cell.find_first_not_of("0123456789+-.eE") == std::string_view::npos &&
@@ -51,12 +59,15 @@ std::optional<u64> VertexNames::find(std::string_view name) const {
   return found == numbers_.end() ? std::nullopt : std::optional(found->second);
 }
 
-std::vector<std::string> named_cells_in(std::string_view line) {
+std::vector<std::string> named_cells_in(std::string_view line, std::string_view& own_separator) {
   line = trim(line);
   while (line.ends_with(';') || line.ends_with(',')) line = trim(line.substr(0, line.size() - 1));
   std::vector<std::string_view> cells;
+  if (!own_separator.empty()) cells = split_outside_quotes(line, own_separator);
   for (const std::string_view separator : {"->", "\t", ";", ",", " "}) {
-    if (cells.size() < 2) cells = split_outside_quotes(line, separator);
+    if (cells.size() >= 2) break;
+    cells = split_outside_quotes(line, separator);
+    if (cells.size() >= 2 && own_separator.empty() && separator != " ") own_separator = separator;
   }
   std::vector<std::string> names(cells.size());
   std::ranges::transform(cells, names.begin(), without_quotes);
@@ -64,23 +75,22 @@ std::vector<std::string> named_cells_in(std::string_view line) {
 }
 
 std::optional<Edge> NamedEdgeReader::take_line(std::string_view line, u64 number) {
-  const std::vector<std::string> cells = named_cells_in(line);
+  const std::vector<std::string> cells = named_cells_in(line, separator_);
   if (names_.size() == 0 && header_line_ == 0 && take_header(line, cells, number)) return std::nullopt;
   if (title_) refuse_line(title_->first, title_->second);
   if (cells.size() <= std::max(source_, target_) || cells.size() > std::max<size_t>(columns_.size(), 2))
     refuse_line(line, number);
+  const u64 known = names_.size();
   const u64 left = vertex_named(cells[std::min(source_, target_)], number);
   const u64 right = vertex_named(cells[std::max(source_, target_)], number);
+  watch_for_header(cells, {left, right}, names_.size() == known + 2, number);
   return source_ < target_ ? Edge{left, right} : Edge{right, left};
 }
 
 bool NamedEdgeReader::take_header(std::string_view line, const std::vector<std::string>& cells, u64 number) {
   if (header_ == GraphHeader::none) return false;
-  const ColumnNames known = ColumnNames::in(joined(cells, "\t"));
-  const bool names_both_ends = known.source && known.target && known.source != known.target;
-  if (names_both_ends) {
-    source_ = *known.source;
-    target_ = *known.target;
+  if (const auto ends = named_ends_in(cells)) {
+    std::tie(source_, target_) = *ends;
   } else if (header_ != GraphHeader::columns) {
     if (cells.size() != 2 && !title_) title_ = {std::string(line), number};
     return title_.has_value();
@@ -89,6 +99,16 @@ bool NamedEdgeReader::take_header(std::string_view line, const std::vector<std::
   columns_ = cells;
   header_line_ = number;
   return true;
+}
+
+void NamedEdgeReader::watch_for_header(const std::vector<std::string>& cells, Edge edge, bool are_ends_new,
+                                       u64 line) {
+  const auto is_suspected = [&](u64 vertex) {
+    return suspect_ && (vertex == suspect_->edge.from || vertex == suspect_->edge.to);
+  };
+  if (is_suspected(edge.from) || is_suspected(edge.to)) suspect_.reset();
+  if (!suspect_ && are_ends_new && header_ != GraphHeader::none && named_ends_in(cells))
+    suspect_ = {edge, line};
 }
 
 u64 NamedEdgeReader::vertex_named(const std::string& name, u64 line) {
@@ -113,6 +133,9 @@ void NamedEdgeReader::refuse_line(std::string_view line, u64 number) const {
 
 void NamedEdgeReader::finish() const {
   if (title_) refuse_line(title_->first, title_->second);
+  if (suspect_)
+    input_.refuse_at(suspect_->line,
+                     "this line may name the columns; put # before any title above it, or give --header none");
   if (header_line_ == 0 || header_ != GraphHeader::detected) return;
   if (names_.size() != 0 && !names_.find(columns_[source_]) && !names_.find(columns_[target_])) return;
   input_.refuse_at(header_line_,

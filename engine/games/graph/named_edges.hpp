@@ -31,7 +31,8 @@ class VertexNames {
 
 // Set apart by an arrow, or else by tabs, semicolons, commas or spaces, whichever of those the line has first
 // in this order. Double quotes protect any of them.
-std::vector<std::string> named_cells_in(std::string_view line);
+// The file's own separator goes before them all. It is empty until a line has shown it.
+std::vector<std::string> named_cells_in(std::string_view line, std::string_view& own_separator);
 
 class NamedEdgeReader {
  public:
@@ -46,6 +47,7 @@ class NamedEdgeReader {
 
  private:
   bool take_header(std::string_view line, const std::vector<std::string>& cells, u64 number);
+  void watch_for_header(const std::vector<std::string>& cells, Edge edge, bool are_ends_new, u64 line);
   u64 vertex_named(const std::string& name, u64 line);
   [[noreturn]] void refuse_line(std::string_view line, u64 number) const;
 
@@ -55,6 +57,13 @@ class NamedEdgeReader {
   std::optional<std::pair<std::string, u64>> title_;  // which only a header can follow
   std::vector<std::string> columns_;
   u64 header_line_ = 0;
+  std::string_view separator_;
+  // An edge that looks like a header below a title, for as long as no other line has either of its ends.
+  struct Suspect {
+    Edge edge;
+    u64 line;
+  };
+  std::optional<Suspect> suspect_;
   size_t source_ = 0;
   size_t target_ = 1;
 };
