@@ -41,6 +41,7 @@ SIEVEKIT_LOOP void rank_so_many_classes(const ClassBits bits, size_t words, u32*
         before[classes + c] = before[c] + count;
       }
     }
+    if (step == 0) continue;  // the modulus divides a word's width, so all words have the same masks
     row += step;
     row -= row >= bits.rows ? bits.rows : 0;
   }
@@ -74,6 +75,7 @@ SIEVEKIT_LOOP void sum_so_many_class_ranks(const ClassBits bits, u64 n, Divisors
   const size_t classes = kClasses != 0 ? kClasses : bits.classes;
   const Remainders residues(bits.modulus);
   const Remainders rows(bits.rows);
+  const bool has_one_row = 8 % bits.rows == 0;
   std::array<std::array<u64, kClasses + 1>, kClasses> own{};  // the last of each is its weight
   Places places;
   for (size_t first = 0; first < divisors.count; first += Divisors::kBatch) {
@@ -86,7 +88,8 @@ SIEVEKIT_LOOP void sum_so_many_class_ranks(const ClassBits bits, u64 n, Divisors
       if constexpr (kIsSigned) sign = u64{least[first + i] > prime} - u64{least[first + i] < -prime};
       const u32 word = places.words[i];
       const u64 set = bits.bits.words[word] & kBitsUpTo[places.offsets[i]];
-      const u64* const masks = bits.masks + rows.of(bits.first_row + 8 * word) * classes;
+      const u32 row = has_one_row ? bits.first_row : rows.of(bits.first_row + 8 * word);
+      const u64* const masks = bits.masks + row * classes;
       const u32* const before = bits.bits.before + word * classes;
       const auto rank = [&](size_t c) {
         return sign * (before[c] + static_cast<u64>(__builtin_popcountll(set & masks[c])));
