@@ -1,10 +1,9 @@
 // A caller's own reduction.
 #include "sievekit/reduce.hpp"
 
-#include <mutex>
-#include <set>
 #include <thread>
 
+#include "library/gathering.hpp"
 #include "sievekit/sievekit.h"
 #include "support/support.hpp"
 
@@ -75,20 +74,18 @@ TEST(Reduce, SoDoThoseOfFactorisations) {
 TEST(Reduce, ADearMapGetsEveryThread) {
   constexpr unsigned kThreads = 8;
   const ThreadLimit limit(kThreads);
-  std::mutex mutex;
-  std::set<std::thread::id> threads;
+  auto gathering = std::make_unique<Gathering>(kThreads);
   const auto size_of = [&](const auto& block) {
     std::this_thread::sleep_for(std::chrono::milliseconds(3));
-    const std::lock_guard lock(mutex);
-    threads.insert(std::this_thread::get_id());
+    gathering->arrive();
     return block.size();
   };
   EXPECT_EQ(reduce_blocks({0, 1'000'000}, size_t{0}, size_of, std::plus(), {.threads = kThreads}), 78498U);
-  EXPECT_GE(threads.size(), kThreads);
-  threads.clear();
+  EXPECT_GE(gathering->arrived(), kThreads);
+  gathering = std::make_unique<Gathering>(kThreads);
   EXPECT_EQ(reduce_blocks(FactorRange{1, 10'000}, size_t{0}, size_of, std::plus(), {.threads = kThreads}),
             10'000U);
-  EXPECT_GE(threads.size(), kThreads);
+  EXPECT_GE(gathering->arrived(), kThreads);
 }
 
 TEST(Reduce, InC) {

@@ -1,6 +1,7 @@
 // The library inside a program that has threads of its own.
 #include <thread>
 
+#include "library/gathering.hpp"
 #include "sievekit/iterator.hpp"
 #include "sievekit/patterns.hpp"
 #include "sievekit/sg.hpp"
@@ -59,7 +60,9 @@ TEST(Threads, ADearCallbackGetsThemAll) {
   constexpr unsigned kThreads = 16;
   const ThreadLimit limit(kThreads);
   std::array<u64, kThreads> counts{};
+  Gathering gathering(kThreads);
   const auto visit = [&](std::span<const u64> block, unsigned worker) {
+    gathering.arrive();
     std::this_thread::sleep_for(std::chrono::microseconds(10 * block.size()));
     counts.at(worker) += block.size();
   };
