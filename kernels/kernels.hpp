@@ -220,7 +220,6 @@ struct StripBatch {
 // The kernels of the summatory functions divide numbers below this.
 inline constexpr u64 kMaxQuotientDividend = u64{1} << 49;
 
-// They need the default floating-point mode, which a job sets (see floating_point.hpp).
 // For games of two heaps: see games/board.hpp.
 struct BoardCell {
   u32 column;
@@ -262,6 +261,7 @@ struct BoardRow {
   Mirror mirror{};
 };
 
+// They need the default floating-point mode, which a job sets (see floating_point.hpp).
 struct Kernels {
   const char* name;
 

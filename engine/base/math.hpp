@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <type_traits>
 #include <utility>
 
 #include "kernels/types.hpp"
@@ -63,18 +64,20 @@ constexpr Word binary_gcd(Word a, Word b) {
 }
 
 // 1 / a modulo m, for coprime a and m, by the extended Euclidean algorithm.
-constexpr u32 inverse_mod(u64 a, u32 m) {
-  i64 x = 0;
-  i64 next_x = 1;
-  u32 r = m;
-  for (auto next_r = static_cast<u32>(a % m); next_r != 0;) {
-    const u32 quotient = r / next_r;
+template <class Word = u32>
+constexpr Word inverse_mod(u64 a, std::type_identity_t<Word> m) {
+  using Signed = std::conditional_t<std::is_same_v<Word, u32>, i64, i128>;
+  Signed x = 0;
+  Signed next_x = 1;
+  Word r = m;
+  for (auto next_r = static_cast<Word>(a % m); next_r != 0;) {
+    const Word quotient = r / next_r;
     r -= quotient * next_r;
-    x -= i64{quotient} * next_x;
+    x -= Signed{quotient} * next_x;
     std::swap(r, next_r);
     std::swap(x, next_x);
   }
-  return static_cast<u32>(x < 0 ? x + m : x);
+  return static_cast<Word>(x < 0 ? x + m : x);
 }
 
 }  // namespace sievekit::detail::inline base_layer

@@ -250,6 +250,7 @@ Rule Rule::with_checkpoint(std::string path) const {
 }
 
 Rule Rule::with_play(Play play) const {
+  if (play == data_->play) return *this;
   if (play == Play::misere && !data_->splitting.empty())
     reject("{} splits heaps, so it has no misere play here: misere values do not add", data_->name);
   const auto data = std::make_shared<RuleData>(*data_);

@@ -12,10 +12,10 @@ namespace sievekit::detail::inline primes_layer {
 void filter_matches(const Kernels& kernels, Frame frame, const Segment& segment, const Pattern& pattern,
                     NumbersVisitor visit);
 
-// The number of those matches.
 // Visits those matches of a run that have no other prime between their members.
 void visit_consecutive(Frame frame, size_t members, std::span<const u64> run, NumbersVisitor visit);
 
+// The number of the matches that filter_matches would visit.
 u64 count_filtered(const Kernels& kernels, Frame frame, const Segment& segment, const Pattern& pattern);
 
 }  // namespace sievekit::detail::inline primes_layer

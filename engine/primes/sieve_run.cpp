@@ -95,21 +95,9 @@ bool run_sieve_plan(Job& job, const Variant& variant, const Query& query, const 
   return true;
 }
 
-void run_for_reader(Job& job, Query query, u64 lead_last, FunctionRef<void(SieveRun&, ReaderClock&)> read) {
-  ReaderClock stopped(false);
-  SieveRun sieve(job, query);
-  if (query.firsts().above(lead_last).empty() || sieve.workers() >= worker_count(job.options()))
-    return read(sieve, stopped);
-
-  const Range lead = query.range.up_to(lead_last + query.span());
-  ReaderClock clock(true);
-  sieve.aim_at(lead);
-  read(sieve, clock);
-
-  query.reading_nanoseconds = clock.nanoseconds_each(lead.size() - query.span());
-  query.range = query.range.above(lead_last);
-  SieveRun rest(job, query);
-  read(rest, stopped);
+void run_for_reader(Job& job, const Query& query, u64 lead_last,
+                    FunctionRef<void(SieveRun&, ReaderClock&)> read) {
+  run_timing_reader(job, query, lead_last, query.span(), read);
 }
 
 void visit_in_order(Job& job, Range range, const Pattern* pattern, NumbersVisitor visit) {

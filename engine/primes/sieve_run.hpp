@@ -67,9 +67,9 @@ class SieveRun {
   bool has_run_ = false;
 };
 
-// Has `read` run the query, in one part or two: see reader_clock.hpp. If there are two, the matches of the
-// first begin up to `lead_last`.
-void run_for_reader(Job& job, Query query, u64 lead_last, FunctionRef<void(SieveRun&, ReaderClock&)> read);
+// See run_timing_reader.
+void run_for_reader(Job& job, const Query& query, u64 lead_last,
+                    FunctionRef<void(SieveRun&, ReaderClock&)> read);
 
 // A null pattern is every prime.
 void visit_in_order(Job& job, Range range, const Pattern* pattern, NumbersVisitor visit);

@@ -52,22 +52,9 @@ void TableRun::run(FunctionRef<void(Block&, const Task&)> visit, const Consumer*
   free_on_workers(job_, stage_.workers, blocks);
 }
 
-void run_for_reader(Job& job, TableQuery query, u64 lead_last,
+void run_for_reader(Job& job, const TableQuery& query, u64 lead_last,
                     FunctionRef<void(TableRun&, ReaderClock&)> read) {
-  ReaderClock stopped(false);
-  TableRun table(job, query);
-  if (query.range.above(lead_last).empty() || table.workers() >= worker_count(job.options()))
-    return read(table, stopped);
-
-  const Range lead = query.range.up_to(lead_last);
-  ReaderClock clock(true);
-  table.aim_at(lead);
-  read(table, clock);
-
-  query.reading_nanoseconds = clock.nanoseconds_each(lead.size());
-  query.range = query.range.above(lead_last);
-  TableRun rest(job, query);
-  read(rest, stopped);
+  run_timing_reader(job, query, lead_last, 0, read);
 }
 
 }  // namespace sievekit::detail::inline tables_layer

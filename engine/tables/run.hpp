@@ -87,7 +87,8 @@ class TableRun {
   TableStage stage_;
 };
 
-// As the sieve's run_for_reader.
-void run_for_reader(Job& job, TableQuery query, u64 lead_last, FunctionRef<void(TableRun&, ReaderClock&)> read);
+// See run_timing_reader.
+void run_for_reader(Job& job, const TableQuery& query, u64 lead_last,
+                    FunctionRef<void(TableRun&, ReaderClock&)> read);
 
 }  // namespace sievekit::detail::inline tables_layer

@@ -6,6 +6,7 @@
 #include "sievekit/graph.hpp"
 #include "sievekit/sg.hpp"
 #include "sievekit/sg_search.hpp"
+#include "support/games.hpp"
 #include "support/support.hpp"
 
 namespace sievekit::test {
@@ -39,21 +40,6 @@ struct RandomBoardRule {
   std::vector<std::pair<Cell, bool>> moves;
   std::string text;
 };
-
-std::vector<u64> cold_of(const Rule& rule, Extent last, const Options& options = {}) {
-  std::vector<u64> cold;
-  for_each_cold_block(
-      rule, last, [&](std::span<const u64> block) { cold.insert(cold.end(), block.begin(), block.end()); },
-      options);
-  return cold;
-}
-
-std::vector<std::vector<u64>> moves_of(const Rule& rule, const std::vector<u64>& heaps) {
-  std::vector<std::vector<u64>> moves;
-  for_each_sum_move(rule, heaps,
-                    [&](std::span<const u64> after) { moves.emplace_back(after.begin(), after.end()); });
-  return moves;
-}
 
 TEST(Boards, WythoffHasThePublishedValues) {
   const std::vector<u32> expected{0, 1, 2, 3, 4, 1, 2, 0, 4, 5, 2, 0, 1, 5, 3, 3, 4, 5, 6, 2};
@@ -90,7 +76,7 @@ TEST(Boards, EveryMethodAgreesWithTheClassicTable) {
     ASSERT_TRUE(stats.counts == counts);
     ASSERT_TRUE(count_cold_heaps(rule, extent, options) == counts[0]);
     for (const Rule& played : {rule, rule.with_play(Play::misere)})
-      ASSERT_EQ(cold_of(played, extent, options), cold_of(played, extent, {.algorithm = "baseline"}));
+      ASSERT_EQ(cold_up_to(played, extent, options), cold_up_to(played, extent, {.algorithm = "baseline"}));
   }
 }
 
@@ -118,10 +104,10 @@ TEST(Boards, TheClassicTableAndTheMovesFollowTheRule) {
       if (misere.value(32 * a + b) == 0) misere_moves.push_back({a, b});
       if (normal.value(32 * a + b) == other_value) moves_in_first.push_back({a, b, other[0], other[1]});
     }
-    ASSERT_EQ(moves_of(rule.with_play(Play::misere), {last[0], last[1]}), misere_moves);
+    ASSERT_EQ(winning_moves(rule.with_play(Play::misere), {last[0], last[1]}), misere_moves);
     ASSERT_EQ(solve_sum(rule.with_play(Play::misere), last).first_wins,
               misere.value(32 * last[0] + last[1]) != 0);
-    auto moves = moves_of(rule, {last[0], last[1], other[0], other[1]});
+    auto moves = winning_moves(rule, {last[0], last[1], other[0], other[1]});
     ASSERT_EQ(moves.empty(), normal.value(32 * last[0] + last[1]) == other_value);
     std::erase_if(moves, [&](const auto& after) { return Cell{after[0], after[1]} == last; });
     ASSERT_EQ(moves, moves_in_first);
@@ -137,10 +123,10 @@ TEST(Boards, WythoffsClosedFormsAgreeWithTheSieve) {
       for_each_wythoff_move(
           heaps[0], heaps[1],
           [&](std::span<const u64> after) { moves.emplace_back(after.begin(), after.end()); }, play);
-      ASSERT_EQ(moves, moves_of(rule, {heaps[0], heaps[1]})) << cell;
+      ASSERT_EQ(moves, winning_moves(rule, {heaps[0], heaps[1]})) << cell;
       ASSERT_TRUE(solve_wythoff(heaps[0], heaps[1], play) == solve_sum(rule, heaps)) << cell;
     }
-    const std::vector<u64> cold = cold_of(rule, 100'000);
+    const std::vector<u64> cold = cold_up_to(rule, 100'000);
     EXPECT_EQ(cold.size() / 2, 76'393U);
     for (size_t i = 0; i < cold.size(); i += 2)
       ASSERT_FALSE(solve_wythoff(cold[i], cold[i + 1], play).first_wins);
@@ -169,11 +155,11 @@ TEST(Misere, OneHeapFollowsTheDefinition) {
           moves.push_back({heap - take});
       }
       if (has_move && moves.empty()) cold.push_back(heap);
-      ASSERT_EQ(moves_of(rule, {heap}), moves) << text << " " << heap;
+      ASSERT_EQ(winning_moves(rule, {heap}), moves) << text << " " << heap;
       ASSERT_EQ(solve_sum(rule, std::array{heap}).first_wins, !has_move || !moves.empty())
           << text << " " << heap;
     }
-    EXPECT_EQ(cold_of(rule, kLast), cold) << text;
+    EXPECT_EQ(cold_up_to(rule, kLast), cold) << text;
     EXPECT_TRUE(count_cold_heaps(rule, kLast) == cold.size()) << text;
   }
 }

@@ -1,25 +1,9 @@
 #include "sievekit/sg.hpp"
+#include "support/games.hpp"
 #include "support/support.hpp"
 
 namespace sievekit::test {
 namespace {
-
-std::vector<u64> cold_up_to(const Rule& rule, u64 last, const Options& options = {}) {
-  std::vector<u64> heaps;
-  for_each_cold_block(
-      rule, last, [&](std::span<const u64> block) { heaps.insert(heaps.end(), block.begin(), block.end()); },
-      options);
-  return heaps;
-}
-
-std::vector<std::vector<u64>> winning_moves(const Rule& rule, std::span<const u64> heaps,
-                                            const Options& options = {}) {
-  std::vector<std::vector<u64>> moves;
-  for_each_sum_move(
-      rule, heaps, [&](std::span<const u64> after) { moves.emplace_back(after.begin(), after.end()); },
-      options);
-  return moves;
-}
 
 // The last two kinds of rule have a period and no closed form.
 TEST(ClosedForms, EveryQuestionHasTheAnswerOfTheClassicTable) {
@@ -33,7 +17,7 @@ TEST(ClosedForms, EveryQuestionHasTheAnswerOfTheClassicTable) {
         random.pick({run, "1," + most, run + ",150", "2,7," + most, std::string("kayles")});
     const Rule rule(text);
     const u64 last = random.magnitude(600);
-    const std::array heaps{last, random.between(0, last), random.between(0, last)};
+    const std::vector heaps{last, random.between(0, last), random.between(0, last)};
     SCOPED_TRACE(text + " to " + std::to_string(last));
 
     ASSERT_EQ(sg_table(rule, last), sg_table(rule, last, classic));

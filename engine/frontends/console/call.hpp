@@ -80,11 +80,11 @@ class Call {
 
   [[nodiscard]] bool may_take_formula() const;
 
-  // For work that is not counted in numbers or heaps.
   // For a job that looks for these matches, on so many machines: a dry run then says what to expect of it.
   void searches_for(const wide::Listing& listing, unsigned machines = 1) { search_ = {listing, machines}; }
   [[nodiscard]] std::optional<Forecast> forecast() const;
 
+  // For work that is not counted in numbers or heaps.
   void hide_rate();
 
   // Reports a fault after which the command goes on. It then ends with that fault's status.

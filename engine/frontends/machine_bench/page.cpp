@@ -26,7 +26,7 @@ dt, .legend, .figures span { color: #5b6675; font-size: 13px } dd { margin: 0 }
 svg { flex: 1 1 420px; min-width: 0; max-width: max(600px, 40vw); height: auto }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: .2em .6em; text-align: right; border-bottom: 1px solid #dfe4ea }
-.words { text-align: left } .words { overflow-wrap: anywhere; min-width: 5.5em }
+.words { text-align: left; overflow-wrap: anywhere; min-width: 5.5em }
 /* In a narrow window each row becomes a card, in which every value stands under its column's title. */
 @media (max-width: 860px) {
   table, tbody { display: block } thead, td:empty { display: none }

@@ -1,4 +1,5 @@
 // Several positions of a game of two heaps, side by side.
+#include "games/boards/chosen_cells.hpp"
 #include "games/boards/questions.hpp"
 #include "games/sum.hpp"
 
@@ -16,20 +17,11 @@ class BoardSum final : public Sum {
 
   void evaluate() override {
     for (size_t i = 0; i < heaps_.size(); i += 2) {
-      kept_.push_back({{heaps_[i], heaps_[i + 1]}});
-      for (const Cell& option : options_of({heaps_[i], heaps_[i + 1]})) kept_.push_back({option});
+      kept_.add({heaps_[i], heaps_[i + 1]});
+      for (const Cell& option : options_of({heaps_[i], heaps_[i + 1]})) kept_.add(option);
     }
-    std::ranges::sort(kept_, {}, &Kept::cell);
-    planned_.solve([&](u64 row, std::span<const BoardCell> cells) {
-      const auto begin = std::ranges::lower_bound(kept_, Cell{row, 0}, {}, &Kept::cell);
-      const auto end = std::ranges::lower_bound(kept_, Cell{row + 1, 0}, {}, &Kept::cell);
-      for (const auto [column, value] : cells) {
-        const auto kept = std::ranges::lower_bound(begin, end, Cell{row, column}, {}, &Kept::cell);
-        if (kept != end && kept->cell[1] == column)
-          kept->value = value;  // the first of equal ones is the one read
-      }
-    });
-    for (size_t i = 0; i < heaps_.size(); i += 2) total_ ^= value_at({heaps_[i], heaps_[i + 1]});
+    kept_.evaluate(planned_);
+    for (size_t i = 0; i < heaps_.size(); i += 2) total_ ^= kept_.value_at({heaps_[i], heaps_[i + 1]});
   }
 
   [[nodiscard]] bool first_wins() const override { return total_ != 0; }
@@ -40,21 +32,16 @@ class BoardSum final : public Sum {
       std::vector<u64> after(heaps_.begin(), heaps_.end());
       for (const Cell& option : options_of(position)) {
         std::ranges::copy(option, &after[i]);
-        if (value_at(option) == (total_ ^ value_at(position)) && !visit(after)) return;
+        if (kept_.value_at(option) == (total_ ^ kept_.value_at(position)) && !visit(after)) return;
       }
     }
   }
 
  private:
-  using Cell = std::array<u64, 2>;
-
-  struct Kept {
-    Cell cell;
-    u32 value = 1;  // which stays if only the cold cells are visited
-  };
+  using Cell = ChosenCells::Cell;
 
   // In vectors that may have doubled.
-  static constexpr u64 kBytesPerKept = 2 * (sizeof(Kept) + sizeof(Cell));
+  static constexpr u64 kBytesPerKept = 2 * (ChosenCells::bytes_each() + sizeof(Cell));
 
   // Ascending, and each once.
   [[nodiscard]] std::vector<Cell> options_of(Cell cell) const {
@@ -68,13 +55,9 @@ class BoardSum final : public Sum {
     return options;
   }
 
-  [[nodiscard]] u32 value_at(Cell cell) const {
-    return std::ranges::lower_bound(kept_, cell, {}, &Kept::cell)->value;
-  }
-
   std::span<const u64> heaps_;
   PlannedBoard planned_;
-  std::vector<Kept> kept_;
+  ChosenCells kept_;
   u32 total_ = 0;
 };
 

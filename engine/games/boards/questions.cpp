@@ -1,8 +1,7 @@
 #include "games/boards/questions.hpp"
 
-#include <map>
-
 #include "base/errors.hpp"
+#include "games/boards/chosen_cells.hpp"
 #include "machine/buffer.hpp"
 #include "sievekit/info.hpp"
 
@@ -37,16 +36,12 @@ Work<std::vector<u64>> plan_board_values(Job& job, const RuleData& rule, std::sp
   rule.require_normal_play();
   const auto planned = std::make_shared<PlannedBoard>(job, Board(rule, extent_of(rule, positions)), false);
   return [planned, positions] {
-    std::map<u64, std::map<u64, u64>> wanted;  // by row and column
-    for (size_t i = 0; i < positions.size(); i += 2) wanted[positions[i]][positions[i + 1]] = 0;
-    planned->solve([&](u64 row, std::span<const BoardCell> cells) {
-      const auto own = wanted.find(row);
-      for (const auto [column, value] : own == wanted.end() ? cells.first(0) : cells) {
-        if (const auto cell = own->second.find(column); cell != own->second.end()) cell->second = value;
-      }
-    });
+    ChosenCells wanted;
+    for (size_t i = 0; i < positions.size(); i += 2) wanted.add({positions[i], positions[i + 1]});
+    wanted.evaluate(*planned);
     std::vector<u64> values;
-    for (size_t i = 0; i < positions.size(); i += 2) values.push_back(wanted[positions[i]][positions[i + 1]]);
+    for (size_t i = 0; i < positions.size(); i += 2)
+      values.push_back(wanted.value_at({positions[i], positions[i + 1]}));
     return values;
   };
 }

@@ -11,16 +11,6 @@ namespace {
 
 constexpr u64 kMaxPassModulus = kMax64 / 2;
 
-// By the extended Euclidean algorithm.
-u64 wide_inverse(u128 a, u64 modulus) {
-  std::array<i128, 2> factors{0, 1};
-  for (std::array<u64, 2> rests{modulus, static_cast<u64>(a % modulus)}; rests[1] != 0;) {
-    factors = {factors[1], factors[0] - rests[0] / rests[1] * factors[1]};
-    rests = {rests[1], rests[0] % rests[1]};
-  }
-  return static_cast<u64>((factors[0] % modulus + modulus) % modulus);
-}
-
 // The greatest divisor of n whose primes all divide `other`.
 u64 part_shared_with(u64 n, u64 other) {
   u64 part = 1;
@@ -37,8 +27,9 @@ bool fits_one_pass(u64 modulus, u64 scale) {
 void Moduli::add_part(u64 modulus, u64 scale) {
   const u64 shared = part_shared_with(scale, modulus);
   const u128 before = parts_.empty() ? 1 : parts_.back().before * parts_.back().modulus;
-  parts_.push_back(
-      {modulus, shared, wide_inverse(scale / shared, modulus), before, wide_inverse(before, modulus)});
+  const u64 over_scale = inverse_mod<u64>(scale / shared, modulus);
+  const u64 over_before = inverse_mod<u64>(static_cast<u64>(before % modulus), modulus);
+  parts_.push_back({modulus, shared, over_scale, before, over_before});
 }
 
 Moduli Moduli::for_residue(u64 modulus, u64 scale) {

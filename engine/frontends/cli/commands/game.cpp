@@ -20,36 +20,30 @@ constexpr Flag kAnswers{"--answers", "FIRST,SECOND", "Print these words in place
 
 using Heaps = std::span<const u64>;
 
-// The positions that some heaps stand for, as JSON: numbers, pairs of them, or names.
-using Spelling = std::function<Json(Heaps)>;
+// How to print positions, each of which is a number, a pair of them, or a name.
+struct Spelling {
+  size_t heaps_each;
+  std::function<std::string(Heaps position)> text;
+  std::function<Json(Heaps position)> json;
+};
 
 // No heap is above `largest`.
 Spelling as_numbers(u64 largest) {
-  return [largest](Heaps heaps) {
-    Json positions = Json::array();
-    for (const u64 heap : heaps) positions.push_back(json_number(heap, largest));
-    return positions;
-  };
+  return {1, [](Heaps heap) { return digits(heap[0]); },
+          [largest](Heaps heap) { return json_number(heap[0], largest); }};
 }
 
-Json as_pairs(Heaps heaps) {
-  Json positions = Json::array();
-  for (size_t i = 0; i < heaps.size(); i += 2) positions.push_back({heaps[i], heaps[i + 1]});
-  return positions;
+Spelling as_pairs() {
+  return {2, [](Heaps pair) { return formatted("{}:{}", pair[0], pair[1]); },
+          [](Heaps pair) {
+            return Json::array({pair[0], pair[1]});
+          }};
 }
 
 Spelling as_vertices(const GameGraph& graph) {
   if (!graph.has_names()) return as_numbers(graph.last_vertex());
-  return [graph](Heaps vertices) {
-    Json names = Json::array();
-    for (const u64 vertex : vertices) names.push_back(graph.name_of(vertex));
-    return names;
-  };
-}
-
-std::string text_of(const Json& position) {
-  if (position.is_array()) return formatted("{}:{}", position[0].get<u64>(), position[1].get<u64>());
-  return position.is_string() ? quoted_if_spaced(position.get<std::string>()) : digits(position.get<u64>());
+  return {1, [graph](Heaps vertex) { return quoted_if_spaced(graph.name_of(vertex[0])); },
+          [graph](Heaps vertex) { return Json(graph.name_of(vertex[0])); }};
 }
 
 // A game whose positions are solved at once.
@@ -67,12 +61,15 @@ class MoveReport {
   explicit MoveReport(Spelling spell) : spell_(std::move(spell)) {}
 
   void add(Report& report, bool first_wins, Heaps after) {
+    const size_t step = spell_.heaps_each;
     if (report.is_json()) {
-      report.line(json_text({{"winner", winner(first_wins)}, {"after", spell_(after)}}));
+      Json positions = Json::array();
+      for (size_t i = 0; i < after.size(); i += step) positions.push_back(spell_.json(after.subspan(i, step)));
+      report.line(json_text({{"winner", winner(first_wins)}, {"after", std::move(positions)}}));
     } else {
       if (is_empty_) report.line(winner(first_wins));
       std::vector<std::string> words;
-      for (const Json& position : spell_(after)) words.push_back(text_of(position));
+      for (size_t i = 0; i < after.size(); i += step) words.push_back(spell_.text(after.subspan(i, step)));
       if (!after.empty()) report.line(joined(words, " "));
     }
     is_empty_ = false;
@@ -253,7 +250,7 @@ void game_graph(Call& call) {
 }
 
 Spelling spelling_of(const Rule& rule, Heaps heaps) {
-  return rule.heaps() == 2 ? as_pairs : as_numbers(std::ranges::max(heaps));
+  return rule.heaps() == 2 ? as_pairs() : as_numbers(std::ranges::max(heaps));
 }
 
 void list_sum_moves(const Call& call, const Rule& rule, Heaps heaps) {

@@ -125,8 +125,8 @@ class Stress {
       if (!cpus.empty()) platform::run_on(cpus.subspan(turn % cpus.size(), 1));
       worker.turn_end = real(turn + 1) * turn_seconds;
       try {
-        sweep();
-        sweep();
+        sweep();  // fills the memory from this core
+        sweep();  // checks it, before any range can use up the turn
         const u64 full_width = worker.mode.width;
         for (u64 width = full_width / kFirstShare;; width = std::min(2 * width, full_width))
           check_range(worker, width, sweep);

@@ -1,6 +1,7 @@
 """The arrays that a caller's function gets, whose integer arithmetic does not wrap."""
 
 import contextlib
+import functools
 from collections.abc import Callable
 from typing import Any
 
@@ -78,6 +79,7 @@ class Exact(np.ndarray[Any, Any]):
     __iadd__ = __isub__ = __imul__ = __ipow__ = __ilshift__ = _not_in_place
 
 
+@functools.lru_cache
 def _gives_integers(ufunc: np.ufunc) -> bool:
     """Whether it has a form for integers at all, as the logarithm has not."""
     return any(types[0] in "lq" and types[-1] in "lq?" for types in ufunc.types)
