@@ -131,3 +131,22 @@ def test_games_of_two_heaps_and_misere_play():
         [1, 2, 2, 1],
         [3, 0, 1],
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "items", "text"),
+    [("pattern", [0, 2], "3 5\n5 7\n"), ("forms", [(2, 1)], "2 5\n3 7\n")],
+)
+def test_a_selection_may_be_an_iterator_where_it_is_read_twice(folder, name, items, text):
+    def once():
+        return {name: iter(items)}
+
+    assert sievekit.arrow_primes(1000, **once()).read_all().num_rows == sievekit.count(1000, **{name: items})
+    assert sievekit.first_primes(0, **once()).shape == (0, 2)
+    far = (2**64, 2**64 + 10**5)
+    assert sievekit.sum_over_primes(lambda rows: rows[:, 0] > 0, *far, **once()) == sievekit.count(*far, **once()) > 0
+    (folder / "matches.txt").write_text(text)
+    file = pickle.loads(pickle.dumps(sievekit.PrimeFile("matches.txt", **once())))
+    assert len(file) == 2
+    with pytest.raises(TypeError, match="mappings"):
+        sievekit.arrow_primes(1000, **{name: dict.fromkeys(items)})

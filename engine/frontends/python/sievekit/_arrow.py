@@ -10,7 +10,7 @@ from ._arguments import TOP, Number, Options, ranged, span, wide_span
 from ._arrays import integer_type
 from ._factors import factor_range
 from ._parquet import pyarrow, reader_of
-from ._selection import Selection, choose
+from ._selection import Selection, choose, reusable
 from ._streams import blocks
 from ._tables import table_blocks, tables
 
@@ -28,8 +28,7 @@ def arrow_primes(start: Number | None = None, stop: Number | None = None, **opti
     {'p1': [3, 5], 'p2': [5, 7]}
     """
     first, last = wide_span(start, stop)
-    if (offsets := options.get("pattern")) is not None:
-        options["pattern"] = list(offsets)  # it is used again
+    options = reusable(options)
     chosen = choose(options)
     if (largest := chosen.largest(last)) > TOP:
         raise OverflowError(f"Arrow's integers end at 2**64 - 1, and this range reaches {largest}")

@@ -31,7 +31,7 @@ from ._arrays import Integers, from_words, typed
 from ._arrow import arrow_factors, arrow_primes, arrow_tables
 from ._parquet import ParquetJob, is_parquet
 from ._plans import Job, planned
-from ._selection import Selection, choose
+from ._selection import Selection, choose, reusable
 
 
 @planned
@@ -101,8 +101,7 @@ class PrimeFile:
         self, path: Path, *, format: str | None = None, column: str | int | None = None, **options: Unpack[Selection]
     ) -> None:
         """column names a table's column, or numbers it from 1. A Selection says that the file lists its matches."""
-        if (offsets := options.get("pattern")) is not None:
-            options["pattern"] = list(offsets)  # it is used again
+        options = reusable(options)
         self._path = os.path.abspath(os.fsdecode(path))
         self._chosen = choose(options)
         self._given: dict[str, Any] = {key: value for key, value in options.items() if key not in self._chosen.options}

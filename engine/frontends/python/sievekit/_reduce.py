@@ -12,7 +12,7 @@ from typing_extensions import Unpack
 from . import _core
 from ._arguments import TOP, Number, native, ranged, wide_span
 from ._exact import evaluate
-from ._selection import Selection, choose
+from ._selection import Selection, choose, reusable
 from ._streams import blocks
 
 # Every float is a whole multiple of one part in this.
@@ -86,8 +86,7 @@ def sum_over_primes(
     (79887637217087603, 1.710777)
     """
     first, last = wide_span(start, stop)
-    if (offsets := options.get("pattern")) is not None:
-        options["pattern"] = list(offsets)  # it is used again
+    options = reusable(options)
     chosen = choose(options)
     real, imaginary = _RealSum(), _RealSum()
     is_complex = False

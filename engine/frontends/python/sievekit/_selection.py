@@ -71,6 +71,16 @@ class Chosen(NamedTuple):
         return members.reshape(-1, self.pattern.members()) if self.has_rows else members
 
 
+def reusable(keywords: Selection) -> Selection:
+    """The same selection, for a caller that reads or pickles it again: an iterator would be used up by then."""
+    lists = {
+        name: list(value)
+        for name, value in keywords.items()
+        if name in ("pattern", "forms") and isinstance(value, Iterable) and not isinstance(value, str | Mapping)
+    }
+    return cast(Selection, {**keywords, **lists})
+
+
 def choose(keywords: Selection) -> Chosen:
     check_keywords(keywords, Selection.__annotations__)
     tuplet, offsets, forms = keywords.get("tuplet"), keywords.get("pattern"), keywords.get("forms")

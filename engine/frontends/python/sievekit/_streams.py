@@ -12,7 +12,7 @@ from ._arguments import TOP, Number, Options, native, number, positive, ranged, 
 from ._arrays import Integers, typed
 from ._numbers import nth
 from ._primes import prime_type, primes
-from ._selection import Chosen, Selection, choose
+from ._selection import Chosen, Selection, choose, reusable
 
 # Python sees a signal between two fills of this many primes.
 _FILL = 2**22
@@ -171,6 +171,7 @@ def first_primes(
     >>> first_primes(3, 11).tolist(), first_primes(2, tuplet=2).tolist()
     ([11, 13, 17], [[3, 5], [5, 7]])
     """
+    options = reusable(options)
     wanted, first, chosen = number(n, "n"), wide(start, "start"), choose(options)
     _core.require_room(
         min(wanted * chosen.pattern.members() * prime_type(dtype, first).itemsize, TOP), "so many primes"
