@@ -43,7 +43,7 @@ void add_tiers(const Kernels& set, const std::string& prefix) {
     }
     add(prefix + "cross_off/" + name + "/multiples", saturating_cast(multiples), [=, &set] {
       std::ranges::copy(partly_sieved(bits), plane.get());
-      set.cross_off(plane.get(), bits, primes, next.get());
+      set.cross_off(plane.get(), bits, primes, next.get(), {primes.data(), next.get()});
       return plane[0];
     });
   };

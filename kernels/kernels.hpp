@@ -34,6 +34,21 @@ struct ResidueSteps {
   const u32* step;
 };
 
+// The primes and steps that a caller will need next, as many of each as it crosses off now. Fetching them
+// meanwhile hides the time that memory takes, which is a twelfth of a count at 1e16.
+struct UpcomingPrimes {
+  const u32* primes;
+  const u32* steps;
+
+  [[nodiscard, gnu::always_inline]] UpcomingPrimes from(size_t index) const {
+    return {primes + index, steps + index};
+  }
+  [[gnu::always_inline]] void fetch(size_t index) const {
+    __builtin_prefetch(primes + index);
+    __builtin_prefetch(steps + index);
+  }
+};
+
 // The bucket sieve skips the multiples of 2, 3, 5, 7 and 11: the wheel or the pre-sieve has removed them.
 inline constexpr u32 kMultiplierWheel = 2310;
 
@@ -270,7 +285,7 @@ struct Kernels {
 
   // Sets bits next[i], next[i] + primes[i], ... below `bits`, and leaves next[i] relative to `bits`.
   // The primes ascend and are below 2^30; next[i] < primes[i].
-  void (*cross_off)(u32* plane, u32 bits, std::span<const u32> primes, u32* next);
+  void (*cross_off)(u32* plane, u32 bits, std::span<const u32> primes, u32* next, UpcomingPrimes upcoming);
 
   // out[i] = (zero[i] + residue * step[i] - row) mod primes[i], for ascending primes below 2^30 and a residue
   // below 2^20. A null `zero` stands for all zeros.

@@ -300,7 +300,7 @@ const Kernels& avx512intel_kernels() {
 const Kernels& avx512gather_kernels() {
   static const Kernels kTable = [] {
     constexpr auto kPlainly =
-        Intel::entry<loops::cross_off<Intel>, void, u32*, u32, std::span<const u32>, u32*>;
+        Intel::entry<loops::cross_off<Intel>, void, u32*, u32, std::span<const u32>, u32*, UpcomingPrimes>;
     Kernels table = avx512intel_kernels();
     table.name = "avx512gather";
     table.cross_off = cross_off_with_gathers<kPlainly>;

@@ -76,12 +76,13 @@ class Sifter {
 
 // As the kernel `cross_off`, for whole vectors of primes that have fewer than Sifter::kMaxAdded multiples.
 SIEVEKIT_VBMI2 [[gnu::flatten]] inline void sift_multiples(u32* plane, u32 bits, std::span<const u32> primes,
-                                                           u32* next) {
+                                                           u32* next, UpcomingPrimes upcoming) {
   Sifter::Queue queue;
   Sifter sifter(plane, queue);
   const __m512i limit = _mm512_set1_epi32(static_cast<int>(bits));
   u32 most = bits / primes.front();
   for (size_t i = 0; i < primes.size(); i += Sifter::kLanes) {
+    upcoming.fetch(i);
     while (u64{most} * primes[i] > bits) --most;
     const __m512i prime = _mm512_loadu_si512(&primes[i]);
     __m512i multiples = _mm512_loadu_si512(next + i);
@@ -99,18 +100,19 @@ SIEVEKIT_VBMI2 [[gnu::flatten]] inline void sift_multiples(u32* plane, u32 bits,
 // The kernel `cross_off`. It leaves to kPlainly the primes with so many multiples that columns are as fast, and
 // those with so few that most lanes of a gather would be idle.
 template <auto kPlainly>
-SIEVEKIT_VBMI2 void cross_off_with_gathers(u32* plane, u32 bits, std::span<const u32> primes, u32* next) {
+SIEVEKIT_VBMI2 void cross_off_with_gathers(u32* plane, u32 bits, std::span<const u32> primes, u32* next,
+                                           UpcomingPrimes upcoming) {
   const auto count_up_to = [primes](u64 limit) {
     return static_cast<size_t>(std::ranges::upper_bound(primes, limit) - primes.begin());
   };
   const size_t begin = count_up_to(bits / Sifter::kMaxAdded);
   const size_t sifted = (count_up_to(u64{2} * bits) - begin) / Sifter::kLanes * Sifter::kLanes;
-  if (sifted == 0) return kPlainly(plane, bits, primes, next);
+  if (sifted == 0) return kPlainly(plane, bits, primes, next, upcoming);
 
   const size_t end = begin + sifted;
-  kPlainly(plane, bits, primes.first(begin), next);
-  sift_multiples(plane, bits, primes.subspan(begin, sifted), next + begin);
-  kPlainly(plane, bits, primes.subspan(end), next + end);
+  kPlainly(plane, bits, primes.first(begin), next, upcoming);
+  sift_multiples(plane, bits, primes.subspan(begin, sifted), next + begin, upcoming.from(begin));
+  kPlainly(plane, bits, primes.subspan(end), next + end, upcoming.from(end));
 }
 
 // The kernel `empty_bucket`.

@@ -119,7 +119,7 @@ inline constexpr size_t kQueuedMultiples = 256;
 // is that constant and `rounds` is 1.
 template <class Set, int kCertain>
 SIEVEKIT_LOOP u32* cross_off_groups(u32* plane, u32 bits, std::span<const u32> primes, u32* next, u32 least,
-                                    u32 rounds, u32* tail) {
+                                    u32 rounds, UpcomingPrimes upcoming, u32* tail) {
   if constexpr (kCertain >= 0) {
     least = kCertain;
     rounds = 1;
@@ -128,6 +128,7 @@ SIEVEKIT_LOOP u32* cross_off_groups(u32* plane, u32 bits, std::span<const u32> p
   if (kCertain < 0 && least != 0)
     Set::template entry<certain_multiples<Set>, void>(plane, primes, static_cast<const u32*>(next), least);
   for (size_t i = 0; i < primes.size(); i += 8) {
+    upcoming.fetch(i);
     if (kCertain > 0) certain_multiples<Set>(plane, primes.subspan(i, 8), next + i, least);
     tail = rounds == 1 ? Set::last_multiples(&primes[i], next + i, bits, least, 1, tail)
                        : Set::last_multiples(&primes[i], next + i, bits, least, rounds, tail);
@@ -136,10 +137,11 @@ SIEVEKIT_LOOP u32* cross_off_groups(u32* plane, u32 bits, std::span<const u32> p
 }
 
 template <class Set>
-SIEVEKIT_LOOP void cross_off(u32* plane, u32 bits, std::span<const u32> primes, u32* next) {
+SIEVEKIT_LOOP void cross_off(u32* plane, u32 bits, std::span<const u32> primes, u32* next,
+                             UpcomingPrimes upcoming) {
   // Most primes have few multiples, and constant counts unroll. As separate functions, the loops keep their
   // registers.
-  using Groups = u32* (*)(u32*, u32, std::span<const u32>, u32*, u32, u32, u32*);
+  using Groups = u32* (*)(u32*, u32, std::span<const u32>, u32*, u32, u32, UpcomingPrimes, u32*);
   static constexpr std::array<Groups, 4> kFixed{
       Set::template entry<cross_off_groups<Set, 0>>, Set::template entry<cross_off_groups<Set, 1>>,
       Set::template entry<cross_off_groups<Set, 2>>, Set::template entry<cross_off_groups<Set, 3>>};
@@ -155,16 +157,17 @@ SIEVEKIT_LOOP void cross_off(u32* plane, u32 bits, std::span<const u32> primes, 
       cross_off_one(plane, bits, primes[0], *next);
       taken = 1;
     } else if (const u32 least = bits / primes[7]; least != most) {
-      tail = kAny(plane, bits, primes.first(8), next, least, most - least + 1, tail);
+      tail = kAny(plane, bits, primes.first(8), next, least, most - least + 1, upcoming, tail);
     } else {
       const size_t batch = std::min(kPrimeBatch, primes.size() / 8 * 8);
       if (u64{primes[batch - 1]} * most <= bits) taken = batch;
       while (taken < batch && u64{primes[taken + 7]} * most <= bits) taken += 8;
-      tail =
-          (most < kFixed.size() ? kFixed[most] : kAny)(plane, bits, primes.first(taken), next, most, 1, tail);
+      const Groups groups = most < kFixed.size() ? kFixed[most] : kAny;
+      tail = groups(plane, bits, primes.first(taken), next, most, 1, upcoming, tail);
     }
     primes = primes.subspan(taken);
     next += taken;
+    upcoming = upcoming.from(taken);
     if (tail < queue.data() + kQueuedMultiples && !primes.empty()) continue;
     cross_off_list<Set>(plane, {queue.data(), tail}, kMax32);
     tail = queue.data();

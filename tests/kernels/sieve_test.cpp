@@ -43,7 +43,7 @@ TEST_P(KernelTest, CrossOffSetsExactlyTheMultiples) {
       for (; bit < bits; bit += prime) expected[bit / 32] |= 1U << (bit % 32);
       after.push_back(bit - bits);
     }
-    kernels().cross_off(plane.data(), bits, primes, next.data());
+    kernels().cross_off(plane.data(), bits, primes, next.data(), {primes.data(), primes.data()});
     ASSERT_EQ(plane, expected) << round;
     ASSERT_EQ(next, after) << round;
   }

@@ -145,10 +145,13 @@ void PlaneSieve::sieve_tiers(u32 residue, u32* plane) {
   cross_off_once(block_end_, l3_end_, residue, rows_, plane);
 }
 
+// Nothing else is read between these calls, so each names its own arrays as the ones to fetch.
 void PlaneSieve::cross_off_kept(size_t begin, size_t end, u32 rows, u32* words) {
-  for (size_t i = 0; i < shifts_.size(); ++i)
-    kernels_.cross_off(words, rows, primes_->crossing.subspan(begin, end - begin),
-                       next_.data() + i * kept_end_ + begin);
+  const std::span<const u32> primes = primes_->crossing.subspan(begin, end - begin);
+  for (size_t i = 0; i < shifts_.size(); ++i) {
+    u32* const next = next_.data() + i * kept_end_ + begin;
+    kernels_.cross_off(words, rows, primes, next, {primes.data(), next});
+  }
 }
 
 void PlaneSieve::cross_off_once(size_t begin, size_t end, u32 residue, Range rows, u32* words) {
@@ -156,13 +159,16 @@ void PlaneSieve::cross_off_once(size_t begin, size_t end, u32 residue, Range row
   std::array<u32, kBatch> unshifted;
   std::array<u32, kBatch> shifted;
   for (size_t first = begin; first < end; first += kBatch) {
-    const ResidueSteps batch = primes_->steps(first, std::min(kBatch, end - first));
+    const size_t count = std::min(kBatch, end - first);
+    const ResidueSteps batch = primes_->steps(first, count);
+    const ResidueSteps following = primes_->steps(std::min(first + kBatch, end - count), count);
+    const UpcomingPrimes upcoming{following.primes.data(), following.step};
     kernels_.first_multiples(batch, primes_->zeros(first), residue, rows.first, unshifted.data());
     for (const u64 shift : shifts_.subspan(1)) {
       kernels_.shift_residue(batch, unshifted.data(), static_cast<u32>(shift), shifted.data());
-      kernels_.cross_off(words, bits, batch.primes, shifted.data());
+      kernels_.cross_off(words, bits, batch.primes, shifted.data(), upcoming);
     }
-    kernels_.cross_off(words, bits, batch.primes, unshifted.data());
+    kernels_.cross_off(words, bits, batch.primes, unshifted.data(), upcoming);
   }
 }
 
