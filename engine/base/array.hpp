@@ -48,4 +48,19 @@ class ChargingAllocator {
 template <class T>
 using Array = std::vector<T, ChargingAllocator<T>>;
 
+template <class T>
+class UnwritingAllocator : public ChargingAllocator<T> {
+ public:
+  using ChargingAllocator<T>::ChargingAllocator;
+
+  template <class Item>
+  void construct(Item* /*item*/) {
+    static_assert(std::is_trivially_default_constructible_v<Item>);
+  }
+};
+
+// An Array that `resize` does not clear, so that the workers who fill it are the first to touch its pages.
+template <class T>
+using UnwrittenArray = std::vector<T, UnwritingAllocator<T>>;
+
 }  // namespace sievekit::detail::inline base_layer

@@ -64,9 +64,16 @@ void* reallocate(void* memory, size_t kept, size_t& bytes) {
   return larger;
 }
 
+std::span<std::byte> whole_huge_pages(std::span<std::byte> memory) {
+  void* first = memory.data();
+  size_t bytes = memory.size();
+  if (std::align(kHugePage, kHugePage, first, bytes) == nullptr) return {};
+  return {static_cast<std::byte*>(first), round_down(bytes, kHugePage)};
+}
+
 void advise_huge_pages(void* memory, size_t bytes) {
-  if (std::align(kHugePage, kHugePage, memory, bytes) != nullptr)
-    platform::ask_for_huge_pages(memory, round_down(bytes, kHugePage));
+  const std::span pages = whole_huge_pages({static_cast<std::byte*>(memory), bytes});
+  if (!pages.empty()) platform::ask_for_huge_pages(pages.data(), pages.size());
 }
 
 }  // namespace sievekit::detail::inline machine_layer

@@ -39,6 +39,8 @@ u64 allocated_size(u64 bytes);
 // The same for an Appender that grows to this size.
 u64 appended_size(u64 bytes);
 
+std::span<std::byte> whole_huge_pages(std::span<std::byte> memory);
+
 // Asks for huge pages under memory that has not been written yet.
 void advise_huge_pages(void* memory, size_t bytes);
 
@@ -70,6 +72,7 @@ class Buffer {
 
   [[nodiscard]] T* data() const { return static_cast<T*>(memory_.get()); }
   [[nodiscard]] size_t size() const { return size_; }
+  [[nodiscard]] std::span<std::byte> bytes() const { return std::as_writable_bytes(std::span(data(), size_)); }
   T& operator[](size_t index) const { return data()[index]; }
 
  private:

@@ -57,4 +57,7 @@ inline constexpr u64 kHugePage = u64{2} << 20;
 // For whole huge pages that have not been written yet.
 void ask_for_huge_pages(void* memory, size_t bytes);
 
+// Lets the system take back whole huge pages before their block is freed. Their contents may be lost.
+void discard_pages(void* memory, size_t bytes);
+
 }  // namespace sievekit::detail::inline machine_layer::platform

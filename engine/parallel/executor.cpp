@@ -2,6 +2,7 @@
 
 #include <cassert>
 
+#include "machine/buffer.hpp"
 #include "parallel/phase.hpp"
 
 namespace sievekit::detail::inline parallel_layer {
@@ -43,6 +44,18 @@ bool PhaseWork::perform(Step step, unsigned worker) const {
 
 void execute_part(Job& job, unsigned workers, const Phase& phase, RunTask run) {
   execute(job, {.workers = workers, .phases = {phase}}, run);
+}
+
+void discard_on_workers(Job& job, unsigned workers, std::initializer_list<std::span<std::byte>> buffers) {
+  using platform::kHugePage;
+  if (workers <= kMaxFreedAlone) return;
+  std::vector<void*> pages;
+  for (const std::span<std::byte> buffer : buffers) {
+    for (std::span rest = whole_huge_pages(buffer); !rest.empty(); rest = rest.subspan(kHugePage))
+      pages.push_back(rest.data());
+  }
+  execute_part(job, workers, {"free buffers", pages.size()},
+               [&](const Task& task) { platform::discard_pages(pages[task.index], kHugePage); });
 }
 
 bool execute(Job& job, const Stage& stage, RunTask run, const Consumer* consumer) {

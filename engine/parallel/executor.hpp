@@ -41,15 +41,20 @@ bool execute(Job& job, const Stage& stage, RunTask run, const Consumer* consumer
 // choice in it, and its size may depend on what has been found so far.
 void execute_part(Job& job, unsigned workers, const Phase& phase, RunTask run);
 
+inline constexpr unsigned kMaxFreedAlone = 4;
+
 // Has the workers free what they have kept. Giving pages back to the system takes about a tenth of a
-// millisecond for each MiB, which one thread would be left to do for hundreds.
+// millisecond for each MiB, which one thread would be left to do for hundreds. The newest go first, since a
+// heap can shrink only at its end.
 template <class T>
 void free_on_workers(Job& job, unsigned workers, PerWorker<T>& kept) {
-  constexpr unsigned kMaxFreedAlone = 4;
   if (workers <= kMaxFreedAlone) return;
   execute_part(job, workers, {"free buffers", kept.size()},
-               [&](const Task& task) { kept.free(static_cast<unsigned>(task.index)); });
+               [&](const Task& task) { kept.free(kept.size() - 1 - static_cast<unsigned>(task.index)); });
 }
+
+// The same for the pages of buffers that they share, whose contents are then lost.
+void discard_on_workers(Job& job, unsigned workers, std::initializer_list<std::span<std::byte>> buffers);
 
 // Calls run(slots, consumer) with a Slot object in each slot, which keeps its memory from one task to the next.
 // With `writes_later`, each slot's write() is its finishing step.

@@ -71,7 +71,7 @@ class LinearTable final : public TableMethod {
 
  private:
   std::vector<Partition> bands_;
-  Array<u32> primes_;
+  StoredPrimes primes_;
   Array<u64> smooth_{1};
   std::vector<std::unique_ptr<Recurrence>> recurrences_;
 };

@@ -132,11 +132,11 @@ class SievedTable final : public TableMethod {
   [[nodiscard]] std::span<const u32> primes_for(Range block, bool adds_logarithms, Array<u32>& gathered) const {
     if (buckets_)
       buckets_->gather(primes_, (block.first - range_.first) % sizes_.width() >> sizes_.block_shift, gathered);
-    const Array<u32>& primes = buckets_ ? gathered : primes_;
+    const auto primes = buckets_ ? std::span<const u32>(gathered) : std::span(primes_);
     return {primes.begin(), std::ranges::upper_bound(primes, sieving_limit(block.last, adds_logarithms))};
   }
 
-  Array<u32> primes_;
+  StoredPrimes primes_;
   PrimeBuckets::Sizes sizes_{};
   std::optional<PrimeBuckets> buckets_;
 };

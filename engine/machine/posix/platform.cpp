@@ -122,4 +122,6 @@ void ask_for_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] size_t b
 #endif
 }
 
+void discard_pages(void* memory, size_t bytes) { madvise(memory, bytes, MADV_DONTNEED); }
+
 }  // namespace sievekit::detail::inline machine_layer::platform

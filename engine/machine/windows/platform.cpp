@@ -151,4 +151,6 @@ void free_block(void* memory) { _aligned_free(memory); }
 
 void ask_for_huge_pages(void* /*memory*/, size_t /*bytes*/) {}
 
+void discard_pages(void* /*memory*/, size_t /*bytes*/) {}
+
 }  // namespace sievekit::detail::inline machine_layer::platform

@@ -39,7 +39,7 @@ class BlockedSieve final : public BitmapSieve, public PlaneCounter {
     const Window window = window_number(task.round);
     const u64 index = task.index - fillers;
     if (phase.empty) {
-      const u64 blocks = BucketSieve::blocks(job_.tuning(), blocking_);
+      const u64 blocks = BucketSieve::blocks(blocking_);
       return buckets_->empty(window, *phase.empty, {blocks * index / tasks, blocks * (index + 1) / tasks - 1});
     }
     const u64 per_plane = tasks / blocking_.planes;
@@ -57,7 +57,11 @@ class BlockedSieve final : public BitmapSieve, public PlaneCounter {
     return count;
   }
 
-  void free_buffers() override { free_on_workers(job_, stage_.workers, workers_); }
+  void free_buffers() override {
+    free_on_workers(job_, stage_.workers, workers_);
+    discard_on_workers(job_, stage_.workers, {window_words_.bytes()});
+    if (buckets_) buckets_->free_buffers();
+  }
 
   PlaneCounter* plane_counter() override { return stage_.counts_classes ? this : nullptr; }
 

@@ -12,8 +12,23 @@ namespace {
 // Multiples are listed about this many at a time, so that they are still in L1 when they go to their buckets.
 constexpr u64 kMultiplesBatch = 2048;
 
-// Later slices have more primes for their multiples, so each task takes one from either end of the pass.
-constexpr u64 kSlicesPerTask = 2;
+// Later slices have more primes for their multiples, so each task takes one from either end of the pass. With
+// two sets of buckets one slice will do, because whoever is done early goes on to empty the other set.
+u64 slices_per_task(const Blocking& blocking) { return blocking.bucket_sets == 2 ? 1 : 2; }
+
+// What each filler has of the arrays that they share. The sizes are whole write buffers, to keep those aligned.
+struct FillerSizes {
+  explicit FillerSizes(const Blocking& blocking)
+      : blocks(BucketSieve::blocks(blocking)),
+        keys(round_up(blocks / blocking.planes * (blocking.wheel / 2), kWriteBufferSize)) {}
+
+  // The write buffers, with room to align them, and the counts.
+  [[nodiscard]] u64 words() const { return (blocks + 1) * kWriteBufferSize + keys; }
+  [[nodiscard]] u64 pointers() const { return 2 * keys; }
+
+  u64 blocks;
+  u64 keys;
+};
 
 // The share of a prime's multiples that reach a bucket. 480 numbers of each wheel are coprime to it.
 constexpr double kBucketedShare = [] {
@@ -22,9 +37,10 @@ constexpr double kBucketedShare = [] {
   return share;
 }();
 
-u32 bucket_capacity(const Tuning& tuning, unsigned workers) {
+u32 bucket_capacity(const Tuning& tuning, const Blocking& blocking, unsigned workers) {
+  const u32 for_block = tuning.bucket_size / (tuning.block_rows() / blocking.bucket_rows);
   const u32 min_size = std::min(tuning.bucket_size, 256U);  // shorter buckets would mostly be overhead
-  return static_cast<u32>(round_up(std::max(tuning.bucket_size / workers, min_size), kWriteBufferEntries));
+  return static_cast<u32>(round_up(std::max(for_block / workers, min_size), kWriteBufferEntries));
 }
 
 // How full a pass leaves a bucket on average. Its count varies by about the square root.
@@ -63,7 +79,7 @@ Range slice_of_primes(u64 low, u64 high, u64 index, u64 count) {
 // The rows of the longest segment in which a worker finds sieving primes. The last slice is the widest, and it
 // can begin and end within a row.
 u64 longest_segment_rows(const Tuning& tuning, const Blocking& blocking, unsigned workers) {
-  const u64 slices = kSlicesPerTask * workers * blocking.bucket_passes;
+  const u64 slices = slices_per_task(blocking) * workers * blocking.bucket_passes;
   const Range widest = slice_of_primes(blocking.tiers.l3, blocking.tiers.sieving, slices - 1, slices);
   return std::min(max_segment_rows(tuning), saturating_sub(widest.last, widest.first) / 30 + 2);
 }
@@ -79,28 +95,30 @@ double BucketSieve::multiples(const Blocking& blocking, double width) {
 }
 
 u64 BucketSieve::passes(const Tuning& tuning, const Blocking& blocking, unsigned workers) {
-  const u64 fullest_block = std::min<u64>(blocking.window_rows, tuning.block_rows());
+  const u64 fullest_block = std::min<u64>(blocking.window_rows, blocking.bucket_rows);
   const u64 wheel_planes = std::max<u64>(blocking.planes, 8);
   const double per_block = multiples(blocking, real(fullest_block * blocking.wheel) / real(wheel_planes));
-  return saturating_cast(std::ceil(per_block / (mean_fill(bucket_capacity(tuning, workers)) * workers)));
+  const double per_pass = mean_fill(bucket_capacity(tuning, blocking, workers)) * workers;
+  return saturating_cast(std::ceil(per_block / per_pass));
 }
 
-u64 BucketSieve::blocks(const Tuning& tuning, const Blocking& blocking) {
-  return ceil_div(blocking.window_rows, tuning.block_rows()) * blocking.planes;
+u64 BucketSieve::blocks(const Blocking& blocking) {
+  return ceil_div(blocking.window_rows, blocking.bucket_rows) * blocking.planes;
 }
 
 Footprint BucketSieve::footprint(const Tuning& tuning, const Blocking& blocking, unsigned workers) {
-  const u64 count = blocks(tuning, blocking);
-  const u64 keys = count / blocking.planes * blocking.wheel / 2;
+  const FillerSizes filler(blocking);
+  const u64 fillers = blocking.bucket_sets * workers;
   const u64 store =
-      allocated_size(4 * count * blocking.bucket_sets * workers * bucket_capacity(tuning, workers));
-  const u64 filler = 4 * (count + 1) * kWriteBufferSize + keys * (sizeof(u32) + 2 * sizeof(u32*));
+      allocated_size(sizeof(u32) * filler.blocks * fillers * bucket_capacity(tuning, blocking, workers));
+  const u64 of_fillers = allocated_size(sizeof(u32) * filler.words() * fillers) +
+                         allocated_size(sizeof(u32*) * filler.pointers() * fillers);
   // Above 2^32 the sieving primes need more primes than the process keeps: under two bytes of tables for each
   // number up to their root.
   const u64 roots_bytes = blocking.tiers.sieving > kMax32 ? 2 * isqrt(blocking.tiers.sieving) : 0;
   const u64 sieve_for_primes = 2 * longest_segment_rows(tuning, blocking, workers) + 64 * kKiB + roots_bytes;
-  return {.shared = store + 5 * multiplier_count(blocking),  // with rank_ and half_
-          .per_worker = blocking.bucket_sets * filler + multiplier_count(blocking) + sieve_for_primes};
+  return {.shared = store + of_fillers + 5 * multiplier_count(blocking),  // with rank_ and half_
+          .per_worker = multiplier_count(blocking) + sieve_for_primes};
 }
 
 BucketSieve::BucketSieve(Job& job, const Planes& planes, const Blocking& blocking, unsigned workers)
@@ -108,13 +126,15 @@ BucketSieve::BucketSieve(Job& job, const Planes& planes, const Blocking& blockin
       planes_(planes),
       blocking_(blocking),
       tasks_(workers),
-      block_shift_(static_cast<u32>(std::countr_zero(job.tuning().block_rows()))),
+      block_shift_(static_cast<u32>(std::countr_zero(blocking.bucket_rows))),
       fourth_root_(std::max(isqrt(blocking.tiers.sieving), kSmallPrimesEnd)),
       roots_primes_(PlaneSieve::primes_for_segments(job, fourth_root_)),
-      blocks_per_plane_(ceil_div(blocking.window_rows, job.tuning().block_rows())),
-      capacity_(bucket_capacity(job.tuning(), workers)),
+      blocks_per_plane_(ceil_div(blocking.window_rows, blocking.bucket_rows)),
+      capacity_(bucket_capacity(job.tuning(), blocking, workers)),
       rank_(multiplier_count(blocking)),
       store_(blocks_per_plane_ * blocking.planes * blocking.bucket_sets * workers * capacity_),
+      filler_words_(FillerSizes(blocking).words() * blocking.bucket_sets * workers),
+      filler_pointers_(FillerSizes(blocking).pointers() * blocking.bucket_sets * workers),
       fillers_(static_cast<unsigned>(blocking.bucket_sets) * workers),
       workers_(workers) {
   assert(blocking.window_rows <= max_rows(job.tuning(), planes.wheel));
@@ -140,14 +160,21 @@ BucketSieve::Worker::Worker(const BucketSieve& owner)
   sieve.reserve_segment(longest_segment_rows(owner.job_.tuning(), owner.blocking_, owner.tasks_));
 }
 
+void BucketSieve::free_buffers() {
+  free_on_workers(job_, tasks_, workers_);
+  discard_on_workers(job_, tasks_, {store_.bytes(), filler_words_.bytes(), filler_pointers_.bytes()});
+}
+
 BucketSieve::Filler::Filler(const BucketSieve& owner, u64 number) {
-  const u64 count = owner.blocks_per_plane_ * owner.blocking_.planes;
-  u32* first_buffer = write_buffers.room((count + 1) * kWriteBufferSize);
+  const FillerSizes sizes(owner.blocking_);
+  cursors = &owner.filler_pointers_[number * sizes.pointers()];
+  buckets = cursors + sizes.keys;
+  counts = &owner.filler_words_[number * sizes.words()];
+  std::fill_n(cursors, sizes.keys, nullptr);
+  std::fill_n(counts, sizes.keys, 0);
+  u32* first_buffer = counts + sizes.keys;
   first_buffer += kWriteBufferSize - buffered(first_buffer);
-  cursors.resize(owner.blocks_per_plane_ * (owner.planes_.wheel / 2));
-  counts.resize(cursors.size());
-  buckets.resize(cursors.size());
-  for (u64 block = 0; block < count; ++block) {
+  for (u64 block = 0; block < sizes.blocks; ++block) {
     cursors[owner.key(block)] = first_buffer + block * kWriteBufferSize;
     buckets[owner.key(block)] =
         &owner.store_[(block * owner.blocking_.bucket_sets * owner.tasks_ + number) * owner.capacity_];
@@ -183,9 +210,9 @@ void BucketSieve::fill(const Window& window, u64 pass, u64 task, unsigned worker
     own.overflow.insert(own.overflow.end(), full, full + kWriteBufferEntries);
   };
   const Buckets buckets{
-      own.cursors.data(),
-      own.counts.data(),
-      own.buckets.data(),
+      own.cursors,
+      own.counts,
+      own.buckets,
       capacity_,
       block_shift_,
       [](const void* action, const u32* buffer) { (*static_cast<decltype(&overflow)>(action))(buffer); },
@@ -214,14 +241,15 @@ void BucketSieve::fill(const Window& window, u64 pass, u64 task, unsigned worker
     }
   };
 
-  const u64 slices = kSlicesPerTask * tasks_;
+  const u64 slices = slices_per_task(blocking_) * tasks_;
   const u64 root = std::max(window_root, blocking_.tiers.l3);
-  for (const u64 slice : {task, slices - 1 - task}) {
-    visit_primes(
-        job_, means.sieve,
-        slice_of_primes(blocking_.tiers.l3, root, pass * slices + slice, blocking_.bucket_passes * slices),
-        add_multiples);
-  }
+  const auto add_slice = [&](u64 slice) {
+    const Range primes =
+        slice_of_primes(blocking_.tiers.l3, root, pass * slices + slice, blocking_.bucket_passes * slices);
+    visit_primes(job_, means.sieve, primes, add_multiples);
+  };
+  add_slice(slices - 1 - task);
+  if (slices > tasks_) add_slice(task);
   std::ranges::sort(own.overflow);
 }
 

@@ -6,8 +6,8 @@
 // each is found once however many workers there are. The buckets hold only part of a window's multiples, so the
 // primes are taken in several passes. A pass has two steps, in different phases, so no locks are needed:
 //
-//   fill   Each task lists the multiples of its primes, and appends each to its own bucket for that L2 block.
-//   empty  Each L2 block is brought into the cache, and the multiples in all its buckets are crossed off.
+//   fill   Each task lists the multiples of its primes, and appends each to its own bucket for that block.
+//   empty  Each block is brought into the cache, and the multiples in all its buckets are crossed off.
 //
 // The buckets of one block lie together, so that they can be on the NUMA node that empties them. They share a
 // fixed capacity, so their memory does not grow with the workers.
@@ -36,11 +36,11 @@ struct Window {
 class BucketSieve {
  public:
   // For the planner: the most rows that 32-bit multiples can address; the multiples that a window has, and the
-  // passes that they need; the L2 blocks of a window; and the memory.
+  // passes that they need; the blocks of a window; and the memory.
   static u64 max_rows(const Tuning& tuning, u32 wheel);
   static double multiples(const Blocking& blocking, double width);
   static u64 passes(const Tuning& tuning, const Blocking& blocking, unsigned workers);
-  static u64 blocks(const Tuning& tuning, const Blocking& blocking);
+  static u64 blocks(const Blocking& blocking);
   static Footprint footprint(const Tuning& tuning, const Blocking& blocking, unsigned workers);
 
   BucketSieve(Job& job, const Planes& planes, const Blocking& blocking, unsigned workers);
@@ -49,6 +49,9 @@ class BucketSieve {
   // touch the window's words. Blocks are numbered along each plane in turn.
   void fill(const Window& window, u64 pass, u64 task, unsigned worker);
   void empty(const Window& window, u64 pass, Range blocks);
+
+  // After the last window: see free_on_workers.
+  void free_buffers();
 
  private:
   // The multiples in one bucket, and those that are still in its write buffer.
@@ -60,10 +63,9 @@ class BucketSieve {
   struct Filler {
     Filler(const BucketSieve& owner, u64 number);
     Contents take(u64 key);  // valid until the next fill
-    Buffer<u32> write_buffers;
-    Array<u32*> cursors;  // these three are the tables of Buckets
-    Array<u32> counts;
-    Array<u32*> buckets;
+    u32** cursors;           // these three are the tables of Buckets
+    u32* counts;
+    u32** buckets;
     Array<u32> overflow;  // the multiples for which a bucket had no room, in order
   };
   struct Worker {
@@ -88,6 +90,9 @@ class BucketSieve {
   Array<u32> rank_;  // these two are the tables of MultiplesWindow
   Array<u32> half_;
   Buffer<u32> store_;  // by block, then set, then task
+  // Emptying a block reads a little of these from every filler, so they share a few huge pages.
+  Buffer<u32> filler_words_;
+  Buffer<u32*> filler_pointers_;
   PerWorker<Filler> fillers_;
   PerWorker<Worker> workers_;
 };

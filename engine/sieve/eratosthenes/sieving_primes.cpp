@@ -22,7 +22,8 @@ std::span<const typename Primes::value_type> part_in(const Primes& ascending, Ra
   const std::span<const typename Primes::value_type> reach(ascending.data(),
                                                            std::min<u64>(ascending.size(), range.last / 2 + 1));
   const auto first = range.first <= 2 ? reach.begin() : std::ranges::lower_bound(reach, range.first);
-  return {first, std::ranges::upper_bound(first, reach.end(), range.last)};
+  const bool takes_rest = reach.empty() || range.last >= reach.back();
+  return {first, takes_rest ? reach.end() : std::ranges::upper_bound(first, reach.end(), range.last)};
 }
 
 template <u32 kPrimesInWheel, u32 kWheel>
@@ -30,7 +31,7 @@ std::shared_ptr<const SievingPrimes> shared_primes() {
   static const auto primes = [] {
     const SievingPrimes::Request request{kPresieveLimit, kSmallPrimesEnd, {}, kPrimesInWheel, kWheel};
     auto made =
-        std::make_unique<SievingPrimes>(request, Array<u32>(small_primes().begin(), small_primes().end()));
+        std::make_unique<SievingPrimes>(request, StoredPrimes(small_primes().begin(), small_primes().end()));
     made->fill_crossing(0, made->crossing.size());
     return made;
   }();
@@ -60,7 +61,7 @@ std::span<const u16> small_primes(Range range) {
 }
 
 // The segments' bitmaps are kept until all are counted, since only then does each know where its primes go.
-Array<u32> primes_up_to(Job& job, u64 limit, unsigned workers) {
+StoredPrimes primes_up_to(Job& job, u64 limit, unsigned workers) {
   const auto small = small_primes({0, limit});
   if (limit <= kSmallPrimesEnd) return {small.begin(), small.end()};
   const u64 rows = std::clamp<u64>(limit / 30 / workers + 1, 4 * kKiB, max_segment_rows(job.tuning()));
@@ -74,7 +75,7 @@ Array<u32> primes_up_to(Job& job, u64 limit, unsigned workers) {
     starts[task.index + 1] = segment.count(job.kernels());
   });
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  Array<u32> primes;
+  StoredPrimes primes;
   reserve_pages(primes, starts.back());
   primes.assign(small.begin(), small.end());
   primes.resize(starts.back());
@@ -112,7 +113,7 @@ std::shared_ptr<const SievingPrimes> SievingPrimes::prepare(Job& job, const Requ
   return primes;
 }
 
-SievingPrimes::SievingPrimes(const Request& request, Array<u32> primes)
+SievingPrimes::SievingPrimes(const Request& request, StoredPrimes primes)
     : planes(request.progression, request.wheel_primes, request.wheel), all(std::move(primes)) {
   const u64 presieve_limit = request.presieve_limit;
   if (const u64 modulus = planes.progression.modulus; modulus > 1) {

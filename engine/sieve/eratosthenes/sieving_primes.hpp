@@ -17,8 +17,10 @@ namespace sievekit::detail::inline sieve_layer {
 inline constexpr u64 kSmallPrimesEnd = 65535;
 std::span<const u16> small_primes(Range range = {0, kSmallPrimesEnd});
 
+using StoredPrimes = UnwrittenArray<u32>;
+
 // For limits below 2^32.
-Array<u32> primes_up_to(Job& job, u64 limit, unsigned workers);
+StoredPrimes primes_up_to(Job& job, u64 limit, unsigned workers);
 
 // Sieves a range afresh, for primes that are too many to store.
 class PlaneSieve;
@@ -42,7 +44,7 @@ struct SievingPrimes {
 
   // This leaves the arrays of the crossing primes to `fill_crossing`, which workers may call for different runs
   // of them at once.
-  SievingPrimes(const Request& request, Array<u32> primes);
+  SievingPrimes(const Request& request, StoredPrimes primes);
   SievingPrimes(const SievingPrimes&) = delete;
   SievingPrimes& operator=(const SievingPrimes&) = delete;
 
@@ -57,7 +59,7 @@ struct SievingPrimes {
   [[nodiscard]] const u32* zeros(size_t first) const { return zero.size() == 0 ? nullptr : &zero[first]; }
 
   Planes planes;
-  Array<u32> all;  // from 2
+  StoredPrimes all;  // from 2
 
   // The smallest primes, a few to a pre-sieve buffer. Bit 0 of a buffer belongs at row zero + r * step.
   struct BufferStart {

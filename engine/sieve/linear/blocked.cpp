@@ -20,6 +20,9 @@ static_assert(30 * kSegmentBytes < u64{65000} * 250);
 // Primes up to a tile's bytes over this have enough products there to be worth a visit for each tile.
 constexpr u64 kTileBytesPerPrime = 16;
 
+// So many that the workers end together.
+constexpr u64 kSegmentsPerWorker = 32;
+
 class BlockedLinearSieve final : public BitmapSieve {
  public:
   BlockedLinearSieve(Job& job, const Query& /*query*/, const SieveStage& stage)
@@ -73,7 +76,7 @@ SievePlan plan_linear_blocked(const Query& query, const Resources& machine) {
   const Footprint memory{RoughTable::bytes(wheel_limit, range.last) + kMiB, 8 * u64{machine.tuning.tile_bytes}};
   const u64 work = range.size() + 16 * RoughTable::end_for(wheel_limit, range.last);
   const unsigned workers = machine.workers(1 + work / machine.tuning.thread_grain, memory);
-  const u64 share = ceil_div(Segment::bytes_for(range), workers == 1 ? 1 : 32 * workers);
+  const u64 share = ceil_div(Segment::bytes_for(range), workers == 1 ? 1 : kSegmentsPerWorker * workers);
   const u64 bytes =
       std::min({round_up(share, machine.tuning.tile_bytes), u64{machine.tuning.block_bytes}, kSegmentBytes});
   SieveStage stage = plain_stage(query, machine, "a linear sieve with a wheel and a table of cofactors", memory,

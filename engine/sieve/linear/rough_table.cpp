@@ -76,7 +76,7 @@ void RoughTable::build(const Task& task) {
   if (task.phase == fill_entries) return make_entries(task.index);
   if (task.phase == count_rough) {
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    std::fill_n(entries_.room(starts_.back() + kOverrun) + starts_.back(), kOverrun, 0);
+    entries_.room(starts_.back() + kOverrun);
     return;
   }
   const Range band = bands_[(task.phase - first_band) / 2];
@@ -119,6 +119,7 @@ void RoughTable::make_entries(u64 part) {
       entry[i] = rough_entry(0, kNoLeastFactor) | static_cast<u16>(origin + offsets[i]);
     entry += found;
   }
+  if (part + 1 == parts_.count()) std::fill_n(entry, kOverrun, 0);  // vector loads run past the end
 }
 
 // The products first go to an array with a cell for every bit, so that no entry has to be looked up.
@@ -152,11 +153,14 @@ void RoughTable::write_least_factors(Range range) {
 
 void RoughTable::list_primes(Range band) {
   band = band.up_to(root_);
-  for (u64 n = band.first | 1U; n <= band.last; n += 2) {
-    const bool is_rough =
-        (words_[n / RankedWord::kWidth].bits >> (n % RankedWord::kWidth / 30 * 8) & kMask30[n % 30]) != 0;
-    if (is_rough && entries_[rank_in(words_.data(), n) - 1] >> 16 == kNoLeastFactor)
-      primes_.push_back({static_cast<u32>(n), static_cast<u32>(n)});
+  if (band.empty()) return;
+  for (u64 word = band.first / RankedWord::kWidth; word <= band.last / RankedWord::kWidth; ++word) {
+    const u32* entry = &entries_[words_[word].before];
+    for (u32 bits = words_[word].bits; bits != 0; bits &= bits - 1, ++entry) {
+      const auto bit = static_cast<u32>(std::countr_zero(bits));
+      const auto n = static_cast<u32>(word * RankedWord::kWidth) + bit / 8 * 30 + kResidues30[bit % 8];
+      if (band.contains(n) && *entry >> 16 == kNoLeastFactor) primes_.push_back({n, n});
+    }
   }
 }
 

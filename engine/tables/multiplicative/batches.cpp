@@ -31,7 +31,7 @@ struct BatchedBlock {
 
 class SmallPowers {
  public:
-  SmallPowers(const ValuesAtPowers& at, Array<u32> primes, u64 last) : primes_(std::move(primes)) {
+  SmallPowers(const ValuesAtPowers& at, StoredPrimes primes, u64 last) : primes_(std::move(primes)) {
     if (primes_.empty()) return;
     index_.resize(primes_.back() / 2 + 1);
     for (u32 i = 0; i < primes_.size(); ++i) index_[(primes_[i] - 1) / 2] = i;
@@ -52,7 +52,7 @@ class SmallPowers {
   i64 operator()(u64 prime, unsigned exponent) const { return values_[exponent - 1][index_[(prime - 1) / 2]]; }
 
  private:
-  Array<u32> primes_;
+  StoredPrimes primes_;
   Array<u32> index_;
   std::vector<std::vector<i64>> values_;
   bool fit_ = true;

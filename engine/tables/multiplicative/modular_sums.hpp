@@ -17,6 +17,7 @@
 
 #include "base/array.hpp"
 #include "parallel/job.hpp"
+#include "sieve/eratosthenes/sieving_primes.hpp"
 #include "tables/multiplicative/quotients.hpp"
 
 namespace sievekit::detail::inline tables_layer {
@@ -29,7 +30,7 @@ inline constexpr u64 kExponentialScale = u64{120} * 60 * 60 * 60 * 60 * 60;
 struct PrimePowerValues {
   std::vector<i128> polynomial;
   std::vector<std::pair<u64, i128>> exceptions{};  // f at primes up to x
-  Array<u32> primes{};                             // up to the root
+  StoredPrimes primes{};                           // up to the root
   // f at p^2, p^3, ... up to x, for each of those in turn. Without any, the sum is over the primes alone.
   std::optional<Array<i128>> at_higher_powers{};
 };
