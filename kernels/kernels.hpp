@@ -193,7 +193,8 @@ struct ClassBits {
   u32 first_row;
 };
 
-// Numbers below 2^31 to divide by, with their reciprocals.
+// Ascending numbers below 2^31 to divide by. Their reciprocals are quicker to use, but take more memory, and
+// may be null.
 struct Divisors {
   static constexpr size_t kBatch = 256;
   const u32* values;
@@ -201,7 +202,8 @@ struct Divisors {
   size_t count;
 
   [[nodiscard]] Divisors batch_from(size_t first) const {
-    return {values + first, reciprocals + first, count - first < kBatch ? count - first : kBatch};
+    const size_t size = count - first < kBatch ? count - first : kBatch;
+    return {values + first, reciprocals != nullptr ? reciprocals + first : nullptr, size};
   }
 };
 
@@ -373,6 +375,10 @@ struct Kernels {
   // Lists those cells, and returns their number.
   size_t (*place_values)(const BoardRow& row, u64* blocks, size_t block_words, u32 first_value, u32 count,
                          BoardCell* found);
+
+  // ANDs the words, a multiple of RankedBits::kWordsAtOnce, with a pattern that repeats after `period` bytes,
+  // from its byte `phase` on. The pattern goes on for so many words after its period.
+  void (*and_repeating)(std::span<u64> words, const u8* pattern, u32 period, u32 phase);
 
   // Writes the number of set bits before each word, and returns their total. The words are a multiple of
   // RankedBits::kWordsAtOnce.

@@ -21,6 +21,7 @@
 #include "kernels/isa/avx2_limbs.hpp"
 #include "kernels/isa/avx512_gather.hpp"
 #include "kernels/isa/avx512_ifma.hpp"
+#include "kernels/isa/avx512_leaves.hpp"
 #include "kernels/isa/intel_bits.hpp"
 
 namespace sievekit::detail {
@@ -269,8 +270,9 @@ const Kernels& avx512vbmi2_kernels() {
     table.sieve_strips = Vbmi2::entry<loops::sieve_strips<Vbmi2, loops::U32x16>>;
     table.tables = loops::kTableKernels<Vbmi2, functions::All>.data();
     table.or_windows = Vbmi2::entry<loops::or_windows<loops::U32x16>>;
+    table.and_repeating = Vbmi2::entry<loops::and_repeating<loops::U32x16>>;
     table.rank_words = Vbmi2::rank_words;
-    table.sum_ranks = Vbmi2::entry<loops::sum_ranks>;
+    table.sum_ranks = sum_ranks_in_vectors;
     table.sum_signed_ranks = Vbmi2::entry<loops::sum_signed_ranks>;
     table.sum_class_ranks = Vbmi2::entry<loops::sum_class_ranks>;
     table.keep_primes = Vbmi2::entry<loops::keep_primes<loops::VectorLadders<Vbmi2, IfmaModulus<u64>>>>;

@@ -55,6 +55,7 @@ static constexpr Kernels make_table(const char* name) {
       .mark_rows = Set::template entry<mark_rows<Vector>>,
       .find_xors = Set::template entry<find_xors<Set>>,
       .place_values = Set::template entry<place_values<Set>>,
+      .and_repeating = Set::template entry<and_repeating<Vector>>,
       .rank_words = Set::template entry<rank_words>,
       .sum_ranks = Set::template entry<sum_ranks>,
       .sum_signed_ranks = Set::template entry<sum_signed_ranks>,

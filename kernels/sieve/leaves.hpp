@@ -9,6 +9,25 @@
 
 namespace sievekit::detail::loops {
 
+template <class Vector>
+SIEVEKIT_LOOP void and_repeating(std::span<u64> words, const u8* pattern, u32 period, u32 phase) {
+  constexpr u32 kStepBytes = sizeof(u64) * RankedBits::kWordsAtOnce;
+  const u32 advance = kStepBytes % period;
+  u8* const bytes = reinterpret_cast<u8*>(words.data());
+  for (size_t step = 0; step < words.size_bytes(); step += kStepBytes) {
+#pragma GCC unroll 8
+    for (size_t at = 0; at < kStepBytes; at += sizeof(Vector)) {
+      Vector bits;
+      Vector kept;
+      std::memcpy(&bits, bytes + step + at, sizeof bits);
+      std::memcpy(&kept, pattern + phase + at, sizeof kept);
+      bits &= kept;
+      std::memcpy(bytes + step + at, &bits, sizeof bits);
+    }
+    phase = std::min(phase + advance, phase + advance - period);
+  }
+}
+
 // On AVX2 this is a third quicker than counting in vectors.
 SIEVEKIT_LOOP u32 rank_words(std::span<const u64> words, u32* before) {
   u32 total = 0;
@@ -32,13 +51,25 @@ SIEVEKIT_LOOP void find_places(u64 origin, u64 n, Divisors batch, Places& places
   constexpr double kRounder = 0x1.8p52;  // adding it rounds to a whole number, which then fills the low bits
   constexpr u32 kWidth = RankedBits::kWidth;
   const auto dividend = static_cast<double>(n);
-  for (size_t i = 0; i < batch.count; ++i) {
-    const auto nearest = static_cast<u32>(std::bit_cast<u64>(dividend * batch.reciprocals[i] + kRounder));
+  const auto place = [&](size_t i, double quotient) {
+    const auto nearest = static_cast<u32>(std::bit_cast<u64>(quotient + kRounder));
     const u32 remainder = static_cast<u32>(n) - nearest * batch.values[i];
     const u32 offset = nearest - (remainder >> 31) - static_cast<u32>(origin);
     places.words[i] = offset / kWidth;
     places.offsets[i] = offset % kWidth;
+  };
+  if (batch.reciprocals != nullptr) {
+    for (size_t i = 0; i < batch.count; ++i) place(i, dividend * batch.reciprocals[i]);
+  } else {
+    for (size_t i = 0; i < batch.count; ++i) place(i, dividend / static_cast<i32>(batch.values[i]));
   }
+}
+
+SIEVEKIT_LOOP u64 rank_at(const RankedBits& bits, const Places& places, size_t i) {
+  const u32 word = places.words[i];
+  u64 rank = static_cast<u64>(__builtin_popcountll(bits.words[word] & kBitsUpTo[places.offsets[i]]));
+  pin(rank);  // gathers are slower
+  return rank + bits.before[word];
 }
 
 // Calls use(i, rank) for each divisor.
@@ -49,12 +80,7 @@ SIEVEKIT_LOOP void for_each_rank(const RankedBits bits, u64 n, Divisors divisors
     const Divisors batch = divisors.batch_from(first);
     find_places(bits.origin, n, batch, places);
 #pragma GCC unroll 4
-    for (size_t i = 0; i < batch.count; ++i) {
-      const u32 word = places.words[i];
-      u64 rank = static_cast<u64>(__builtin_popcountll(bits.words[word] & kBitsUpTo[places.offsets[i]]));
-      pin(rank);  // gathers are slower
-      use(first + i, rank + bits.before[word]);
-    }
+    for (size_t i = 0; i < batch.count; ++i) use(first + i, rank_at(bits, places, i));
   }
 }
 

@@ -81,6 +81,7 @@ __m512d fused(__m512d a, __m512d b, __m512d c) {
 #undef _mm512_rolv_epi32
 #define _mm512_rolv_epi32 rotate_words
 #define _mm512_mask_testn_epi32_mask(k, a, b) static_cast<__mmask16>((k) & ~_mm512_test_epi32_mask(a, b))
+#define _mm512_maskz_sllv_epi32(k, a, b) _mm512_maskz_mov_epi32(k, _mm512_sllv_epi32(a, b))
 #undef _mm256_cmpgt_epi32_mask
 #define _mm256_cmpgt_epi32_mask(a, b) static_cast<__mmask8>(~simde_mm256_cmpge_epi32_mask(b, a))
 

@@ -40,8 +40,13 @@ TEST_P(KernelTest, LeavesAreRanksOfExactQuotients) {
     std::vector<i16> least;
     u64 sum = 0;
     std::array<i64, 2> signed_sum{};
+    // From many quotients in one word to several words between two, and so both ways for vectors to find ranks.
+    const u64 room = std::min<u64>(n / std::max<u64>(bits.origin, 1), 2'147'483'647) - least_divisor;
+    const u64 max_step = room / divisors.size() >> below(8);
+    u32 next_divisor = least_divisor;
     for (u32& divisor : divisors) {
-      divisor = least_divisor + static_cast<u32>(reciprocals.size());
+      divisor = next_divisor;
+      next_divisor += static_cast<u32>(any() % (max_step + 1));
       reciprocals.push_back(1.0 / divisor);
       least.push_back(static_cast<i16>(static_cast<int>(any() % 41) - 20));
       const i64 rank = ranks.at(n / divisor - bits.origin);
@@ -49,7 +54,7 @@ TEST_P(KernelTest, LeavesAreRanksOfExactQuotients) {
       sum += static_cast<u64>(rank);
       signed_sum = {signed_sum[0] + sign * rank, signed_sum[1] + sign};
     }
-    const Divisors all{divisors.data(), reciprocals.data(), divisors.size()};
+    const Divisors all{divisors.data(), round % 2 == 0 ? reciprocals.data() : nullptr, divisors.size()};
     ASSERT_EQ(kernels().sum_ranks(bits, n, all), sum);
     ASSERT_EQ(kernels().sum_signed_ranks(bits, n, all, least.data(), 7), signed_sum);
 
@@ -60,6 +65,24 @@ TEST_P(KernelTest, LeavesAreRanksOfExactQuotients) {
     for (size_t i = 0; i < batch.count; ++i) {
       ASSERT_EQ(before.at(indices[i]) + std::popcount(parts[i]), ranks[n / divisors[i] - bits.origin]);
       ASSERT_EQ(parts[i] & ~words[indices[i]], 0U);
+    }
+  }
+}
+
+TEST_P(KernelTest, ARepeatingPatternIsAndedFromAnyPhase) {
+  constexpr size_t kStepBytes = sizeof(u64) * RankedBits::kWordsAtOnce;
+  for (const u32 period : {1U, 19U, 127U, 128U, 129U, 251U}) {
+    std::vector<u8> pattern(period + kStepBytes);
+    for (size_t i = 0; i < pattern.size(); ++i)
+      pattern[i] = i < period ? static_cast<u8>(any()) : pattern[i - period];
+    for (const u32 phase : {0U, below(period), period - 1}) {
+      std::vector<u64> words(5 * RankedBits::kWordsAtOnce);
+      std::ranges::generate(words, [&] { return any(); });
+      std::vector<u64> expected = words;
+      for (size_t i = 0; i < 5 * kStepBytes; ++i)
+        reinterpret_cast<u8*>(expected.data())[i] &= pattern[(phase + i) % period];
+      kernels().and_repeating(words, pattern.data(), period, phase);
+      EXPECT_EQ(words, expected) << period << ' ' << phase;
     }
   }
 }

@@ -18,13 +18,14 @@ constexpr u64 kMaxY = u64{1} << 27;
 
 // Leaves crowd at the low end, so each task there is a fixed share of its start. Higher up the tasks are alike.
 std::vector<Range> growing_tasks(Range range, unsigned workers, u64 least, u64 step) {
-  // The hard leaves' tasks are added up by one thread, at a microsecond each, which more of them would feel.
-  constexpr u64 kTasksPerWorker = 6;
+  // The hard leaves' tasks are added up by one thread, at two microseconds each, which more of them would feel.
+  constexpr u64 kTasksPerWorker = 2;
   constexpr u64 kMinTasks = 256;
+  constexpr u64 kGrowth = 4;  // with more, the last of the growing tasks would outlast all the others
   const u64 most = std::max(least, range.size() / (kTasksPerWorker * workers + kMinTasks));
   std::vector<Range> tasks;
   for (; !range.empty(); range = range.above(tasks.back().last)) {
-    const u64 width = std::clamp(workers == 1 ? most : 2 * range.first / workers, least, most);
+    const u64 width = std::clamp(workers == 1 ? most : kGrowth * range.first / workers, least, most);
     tasks.push_back(range.up_to(round_up(range.first + width, step) - 1));
   }
   return tasks;
@@ -68,7 +69,7 @@ typename Tally::Value ordinary_leaves(Job& job, const FormulaStage& stage, const
       add(primes.values[i], true);
     const size_t count = composites.least.size();
     for (size_t i = share(count, task.index); i < share(count, task.index + 1); ++i)
-      add(composites.list.values()[i], composites.least[i] < 0);
+      add(composites.values[i], composites.least[i] < 0);
     totals.get(task.worker) += by_sign[0] - by_sign[1];
   });
   return totals.sum();
@@ -78,13 +79,14 @@ template <class Tally>
 typename Tally::Value hard_leaves(Job& job, const FormulaStage& stage, const LeafTables& tables,
                                   const Tally& model) {
   using Result = typename HardLeaves<Tally>::Result;
+  const Array<HardPrime> primes = HardPrime::all_for(tables);
   PerWorker<HardLeaves<Tally>> sieves(stage.workers);
   typename Tally::Value total = 0;
   Array<typename Tally::Value> phi;
   execute_in_order<Result>(
       job, stage.only(0),
       [&](const Task& task, Result& result) {
-        sieves.get(task.worker, job, tables, model).run(stage.hard[task.index], result);
+        sieves.get(task.worker, job, tables, primes, model).run(stage.hard[task.index], result);
       },
       [&](const Result& result) {
         phi.resize(result.phi.size());
@@ -204,7 +206,8 @@ FormulaStage plan_formula(Total total, u64 x, u64 y, u64 modulus, const Resource
   const u64 least = std::max<u64>(tuning.tile_bytes / 4, kStep);
   stage.hard = growing_tasks({0, round_up(limit + 1, kStep) - 1}, stage.workers, least, kStep);
   stage.high = growing_tasks({y + 1, limit}, stage.workers, least, kStep);
-  stage.memory.shared += (3 * stage.high.size() + hard_primes) * 2 * value_bytes;
+  stage.memory.shared +=
+      (3 * stage.high.size() + hard_primes) * 2 * value_bytes + sizeof(HardPrime) * hard_primes;
   stage.low_tasks = 16 * u64{stage.workers};
   // Progress is counted in leaves and numbers sieved, whose shares of the time are roughly these.
   stage.phases = {{"hard leaves", stage.hard.size(), limit / 8 * 5},

@@ -11,22 +11,9 @@
 
 #include "base/array.hpp"
 #include "primes/formula/group_totals.hpp"
-#include "primes/formula/leaf_tables.hpp"
+#include "primes/formula/hard_primes.hpp"
 
 namespace sievekit::detail::inline primes_layer {
-
-// The largest p that has hard leaves at or above `low`.
-inline u64 last_hard_prime(u64 x, u64 y, u64 low) {
-  return std::max(isqrt(y), std::min({y, isqrt(isqrt(x)), isqrt(x / std::max<u64>(low, 1))}));
-}
-
-// Where the prime m of p's leaves stops being hard. Up to sqrt(y), all leaves count as hard.
-inline u64 last_hard_factor(u64 x, u64 y, u64 p) { return p * p <= y ? y : std::min(y, x / p / p / p); }
-
-// The divisors d for which n / d lies in the range.
-inline Range divisors_for(u64 n, Range quotients) {
-  return {n / (quotients.last + 1) + 1, n / std::max<u64>(quotients.first, 1)};
-}
 
 template <class Tally>
 class HardLeaves {
@@ -44,9 +31,10 @@ class HardLeaves {
     return std::min<size_t>(round_up(tuning.tile_bytes / 16, RankedBits::kWordsAtOnce), 8192);
   }
 
-  HardLeaves(Job& job, const LeafTables& tables, const Tally& model)
+  HardLeaves(Job& job, const LeafTables& tables, std::span<const HardPrime> primes, const Tally& model)
       : job_(job),
         tables_(tables),
+        primes_(primes),
         tally_(model.fresh()),
         margin_(round_up(ceil_div(last_hard_prime(tables.x, tables.y, 0), sizeof(u64)), kGroupWords)),
         memory_(segment_words(job.tuning()) + 2 * margin_),
@@ -56,7 +44,7 @@ class HardLeaves {
 
   // The range begins and ends with a word of the bitmap.
   void run(Range range, Result& result) {
-    const size_t count = primes_from(range.first).count;
+    const size_t count = primes_from(range.first).size();
     result.total = {};
     result.phi.assign(count, {});
     result.weights.assign(count, {});
@@ -69,8 +57,9 @@ class HardLeaves {
   }
 
  private:
-  [[nodiscard]] Divisors primes_from(u64 low) const {
-    return tables_.primes_in({kLastPeriodicPrime + 1, last_hard_prime(tables_.x, tables_.y, low)});
+  [[nodiscard]] std::span<const HardPrime> primes_from(u64 low) const {
+    const u64 last = last_hard_prime(tables_.x, tables_.y, low);
+    return {primes_.begin(), std::ranges::upper_bound(primes_, last, {}, &HardPrime::value)};
   }
 
   void sieve(Range segment, Result& result) {
@@ -82,12 +71,12 @@ class HardLeaves {
       std::memcpy(&bytes[done], reinterpret_cast<const u8*>(periodic_bits().data()) + from, count);
       done += count;
     }
-    const Divisors primes = primes_from(segment.first);
+    const MarginedBits bits{segment.first / 30, bytes.size(), words};
+    const std::span<const HardPrime> primes = primes_from(segment.first);
     const auto add_leaves = [&](size_t b, const auto& totals) {
-      const u32 p = primes.values[b];
-      if (const Range factors = factors_of(p, segment); !factors.empty()) {
+      if (const Range factors = primes[b].factors_in(segment); !factors.empty()) {
         Part<Value> part;
-        part.add(leaves(totals, p, factors, ends_[b]), tally_.weight(p));
+        part.add(leaves(totals, primes[b], factors, ends_[b]), tally_.weight(primes[b].value()));
         result.total += part.total + part.weight * result.phi[b];
         result.weights[b] += part.weight;
       }
@@ -95,18 +84,17 @@ class HardLeaves {
     };
     const u64 first_sparse = first_sparse_prime(segment);
     size_t b = 0;
-    for (; b < primes.count && primes.values[b] < first_sparse; ++b) {
+    for (; b < primes.size() && primes[b].value() < first_sparse; ++b) {
       tally_.tally(words, segment.first);
       add_leaves(b, tally_);
-      cross_off(primes.values[b], segment.first / 30, bytes, [](i64, u32, bool) {});
+      primes[b].cross_off(job_.kernels(), bits);
     }
-    if (b == primes.count) return;
+    if (b == primes.size()) return;
     tally_.tally(words, segment.first);
     groups_.start(words, segment.first);
-    for (; b < primes.count; ++b) {
+    for (; b < primes.size(); ++b) {
       add_leaves(b, groups_);
-      groups_.follow(
-          [&](const auto& cleared) { cross_off(primes.values[b], segment.first / 30, bytes, cleared); });
+      groups_.follow([&](const auto& cleared) { primes[b].cross_off_each(bits, cleared); });
     }
   }
 
@@ -121,55 +109,29 @@ class HardLeaves {
                            real(words_for(segment.size())));
   }
 
-  // The m of p's leaves in the segment.
-  [[nodiscard]] Range factors_of(u32 p, Range segment) const {
-    const u64 y = tables_.y;
-    return divisors_for(tables_.x / p, segment) &
-           Range{std::max<u64>(p, y / p) + 1, last_hard_factor(tables_.x, y, p)};
-  }
-
   // `end` follows the composites down from one segment to the next.
   template <class Totals>
-  Part<Value> leaves(const Totals& totals, u32 p, Range factors, size_t& end) const {
+  Part<Value> leaves(const Totals& totals, const HardPrime& prime, Range factors, size_t& end) const {
     const u64 y = tables_.y;
-    const u64 n = tables_.x / p;
+    const u32 p = prime.value();
+    const u64 n = prime.dividend();
     Part<Value> part = totals.leaves(n, tables_.primes_in(factors));
     if (u64{p} * p > y) return part;
     const Composites& composites = tables_.composites_above(p);
-    const std::span<const u32> all = composites.list.values();
+    const std::span<const u32> all(composites.values.data(), composites.values.size());
     if (end == kMax64) end = static_cast<size_t>(std::ranges::upper_bound(all, factors.last) - all.begin());
     size_t begin = end;
     while (begin >= 16 && all[begin - 16] >= factors.first) begin -= 16;
     while (begin != 0 && all[begin - 1] >= factors.first) --begin;
-    part.add(totals.leaves(n, composites.list.between(begin, end), composites.least.data() + begin, p),
-             Value{0} - 1);
+    const Divisors divisors{all.data() + begin, nullptr, end - begin};
+    part.add(totals.leaves(n, divisors, composites.least.data() + begin, p), Value{0} - 1);
     end = begin;
     return part;
   }
 
-  // Eight multiples in each turn of p bytes. The first turn and the last run over into the margins.
-  template <class Cleared>
-  static void cross_off(u32 p, u64 first_byte, std::span<u8> bytes, const Cleared& cleared) {
-    std::array<u32, 8> offsets;
-    std::array<u8, 8> masks;
-    for (size_t j = 0; j < 8; ++j) {
-      offsets[j] = p * kResidues30[j] / 30;
-      masks[j] = static_cast<u8>(~kMask30[p * kResidues30[j] % 30]);
-    }
-    const u8* const end = bytes.data() + bytes.size();
-    for (u8* turn = bytes.data() - first_byte % p; turn < end; turn += p) {
-#pragma GCC unroll 8
-      for (size_t j = 0; j < 8; ++j) {
-        const u8 before = turn[offsets[j]];
-        const auto after = static_cast<u8>(before & masks[j]);
-        turn[offsets[j]] = after;
-        cleared(turn + offsets[j] - bytes.data(), p * kResidues30[j] % 30, before != after);
-      }
-    }
-  }
-
   Job& job_;
   const LeafTables& tables_;
+  std::span<const HardPrime> primes_;
   Tally tally_;
   size_t margin_;  // words on each side of the segment
   Buffer<u64> memory_;

@@ -5,7 +5,6 @@
 #include "base/array.hpp"
 #include "base/estimates.hpp"
 #include "parallel/executor.hpp"
-#include "sieve/eratosthenes/sieving_primes.hpp"
 
 namespace sievekit::detail::inline primes_layer {
 namespace {
@@ -85,15 +84,19 @@ std::span<const u64> periodic_bits() {
 }
 
 u64 LeafTables::likely_bytes(u64 y) {
-  u64 bytes = 16 * likely_max_primes({0, y}) + 12 * words_for(y + 1);
+  u64 bytes = (sizeof(u32) + sizeof(double)) * likely_max_primes({0, y}) + 12 * words_for(y + 1);
   for (u64 bound = kLastPeriodicPrime; bound * bound <= y; bound *= kBoundGrowth)
-    bytes += 14 * likely_composites(y, bound);
+    bytes += (sizeof(u32) + sizeof(i16)) * likely_composites(y, bound);
   return bytes;
 }
 
 LeafTables::LeafTables(Job& job, u64 x_limit, u64 y_limit, unsigned workers)
-    : x(x_limit), y(y_limit), prime_bits_(words_for(y + 1)), counts_(job.kernels()) {
-  const Array<u32> primes = primes_up_to(job, y, workers);
+    : x(x_limit),
+      y(y_limit),
+      primes_(primes_up_to(job, y, workers)),
+      reciprocals_(primes_.size()),
+      prime_bits_(words_for(y + 1)),
+      counts_(job.kernels()) {
   for (u64 bound = kLastPeriodicPrime; composites_.empty() || bound * bound <= y; bound *= kBoundGrowth)
     composites_.push_back({bound});
 
@@ -113,10 +116,9 @@ LeafTables::LeafTables(Job& job, u64 x_limit, u64 y_limit, unsigned workers)
   });
   for (size_t i = 0; i < composites_.size(); ++i) {
     std::partial_sum(starts[i].begin(), starts[i].end(), starts[i].begin());
-    composites_[i].list = DivisorList(starts[i].back());
+    composites_[i].values.room(starts[i].back());
     composites_[i].least.room(starts[i].back());
   }
-  primes_ = DivisorList(primes.size());
   execute(job, stage, [&](const Task& task) {
     const Range block = blocks[task.index];
     CompositeSieve& sieve = sieves.get(task.worker);
@@ -124,13 +126,13 @@ LeafTables::LeafTables(Job& job, u64 x_limit, u64 y_limit, unsigned workers)
     for (size_t i = 0; i < composites_.size(); ++i) {
       size_t at = starts[i][task.index];
       for (const auto [m, least] : sieve.keep_above(composites_[i].bound)) {
-        composites_[i].list.set(at, m);
+        composites_[i].values[at] = m;
         composites_[i].least[at++] = least;
       }
     }
-    for (auto prime = std::ranges::lower_bound(primes, block.first);
-         prime != primes.end() && *prime <= block.last; ++prime) {
-      primes_.set(static_cast<size_t>(prime - primes.begin()), *prime);
+    for (auto prime = std::ranges::lower_bound(primes_, block.first);
+         prime != primes_.end() && *prime <= block.last; ++prime) {
+      reciprocals_[static_cast<size_t>(prime - primes_.begin())] = 1.0 / *prime;
       reinterpret_cast<u8*>(prime_bits_.data())[*prime / 30] |= kMask30[*prime % 30];
     }
   });

@@ -6,6 +6,7 @@
 #include "base/range.hpp"
 #include "parallel/job.hpp"
 #include "primes/formula/tallies.hpp"
+#include "sieve/eratosthenes/sieving_primes.hpp"
 
 namespace sievekit::detail::inline primes_layer {
 
@@ -21,31 +22,11 @@ constexpr size_t words_for(u64 numbers) {
   return round_up(ceil_div(numbers, RankedBits::kWidth), RankedBits::kWordsAtOnce);
 }
 
-// Ascending numbers to divide by. Workers may set different entries at once.
-class DivisorList {
- public:
-  DivisorList() = default;
-  explicit DivisorList(size_t size) : values_(size), reciprocals_(size) {}
-
-  void set(size_t index, u32 divisor) {
-    values_[index] = divisor;
-    reciprocals_[index] = 1.0 / divisor;
-  }
-  [[nodiscard]] std::span<const u32> values() const { return {values_.data(), values_.size()}; }
-  [[nodiscard]] Divisors between(size_t begin, size_t end) const {
-    return {values_.data() + begin, reciprocals_.data() + begin, end - begin};
-  }
-
- private:
-  Buffer<u32> values_;
-  Buffer<double> reciprocals_;
-};
-
 // The square-free composites whose prime factors are all above some bound.
 struct Composites {
   u64 bound;
-  DivisorList list{};
-  Buffer<i16> least{};  // the least prime factor, times mu
+  Buffer<u32> values{};  // they are most of the tables but few of the leaves, and so have no reciprocals
+  Buffer<i16> least{};   // the least prime factor, times mu
 };
 
 class LeafTables {
@@ -59,7 +40,9 @@ class LeafTables {
 
   // The primes in a range that lies from 7 to y, unless it is empty.
   [[nodiscard]] Divisors primes_in(Range range) const {
-    return range.empty() ? Divisors{} : primes_.between(pi(range.first - 1), pi(range.last));
+    if (range.empty()) return {};
+    const size_t before = pi(range.first - 1);
+    return {primes_.data() + before, reciprocals_.data() + before, pi(range.last) - before};
   }
   [[nodiscard]] std::span<const u64> prime_bits() const { return prime_bits_; }
 
@@ -70,7 +53,8 @@ class LeafTables {
   const u64 y;
 
  private:
-  DivisorList primes_;
+  StoredPrimes primes_;
+  Buffer<double> reciprocals_;
   Array<u64> prime_bits_;
   Counts counts_;
   Array<Composites> composites_;  // each bound is six times the one before

@@ -8,6 +8,14 @@
 
 namespace sievekit::detail::inline primes_layer {
 
+// Outside the kernels there may be no instruction for this, and std::popcount is then a call into a library.
+constexpr u64 ones_in(u64 word) {
+  const u64 in_pairs = word - (word >> 1 & 0x5555555555555555);
+  const u64 in_fours = (in_pairs & 0x3333333333333333) + (in_pairs >> 2 & 0x3333333333333333);
+  const u64 in_bytes = (in_fours + (in_fours >> 4)) & 0x0F0F0F0F0F0F0F0F;
+  return in_bytes * 0x0101010101010101 >> 56;
+}
+
 // The total of some leaves as far as one bitmap shows it. What lies before the bitmap counts `weight` times.
 template <class Value>
 struct Part {
@@ -59,8 +67,7 @@ class Counts : public PlainTally<Counts, u64> {
 
   [[nodiscard]] Value up_to(u64 n) const {
     const u64 word = (n - bits_.origin) / RankedBits::kWidth;
-    return before_[word] + static_cast<u64>(std::popcount(bits_.words[word] &
-                                                          kBitsUpTo[(n - bits_.origin) % RankedBits::kWidth]));
+    return before_[word] + ones_in(bits_.words[word] & kBitsUpTo[(n - bits_.origin) % RankedBits::kWidth]);
   }
 
   // The same for any other bitmap, word by word.
@@ -68,7 +75,7 @@ class Counts : public PlainTally<Counts, u64> {
     const u64 whole = (n - origin) / RankedBits::kWidth;
     const u64 last = words[whole] & kBitsUpTo[(n - origin) % RankedBits::kWidth];
     return kernels_.count_ones({reinterpret_cast<const u8*>(words.data()), whole * sizeof(u64)}) +
-           static_cast<u64>(std::popcount(last));
+           ones_in(last);
   }
 
   // The same for a bitmap from 0 that repeats with this period.
