@@ -85,7 +85,7 @@ void add_calls() {
   const auto add_call = [](const std::string& call, u64 items, std::function<u64()> work) {
     add(formatted("library/{}/{}", call, Library::kName), items, std::move(work));
   };
-  for (const int height : {0, 6, 9, 12}) {
+  for (const int height : {0, 6, 8, 9, 12}) {
     for (const int size : {2, 4, 5}) {
       const u64 start = height == 0 ? 0 : power_of_ten(height);
       const u64 width = power_of_ten(size);

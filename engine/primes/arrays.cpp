@@ -3,6 +3,7 @@
 #include "base/errors.hpp"
 #include "base/estimates.hpp"
 #include "parallel/turns.hpp"
+#include "primes/kept_primes.hpp"
 #include "primes/sieve_run.hpp"
 #include "sieve/eratosthenes/sieving_primes.hpp"
 
@@ -19,6 +20,13 @@ u64 fill(Job& job, Range range, FunctionRef<T*(u64 size)> make_room) {
     const std::span<const u16> primes = small_primes(range);
     std::ranges::copy(primes, make_room(primes.size()));
     return primes.size();
+  }
+  if (are_primes_kept(job, range)) {
+    std::array<u8, kMaxKeptBytes> bits;
+    const Segment segment = copy_kept_primes(job, range, bits.data());
+    const u64 count = segment.count(job.kernels());
+    segment.copy_to(job.kernels(), make_room(count));
+    return count;
   }
   u64 size = 0;
   Turns turns;

@@ -2,6 +2,7 @@
 #include "sievekit/iterator.hpp"
 
 #include "base/estimates.hpp"
+#include "primes/kept_primes.hpp"
 #include "primes/sieve_run.hpp"
 #include "sieve/eratosthenes/sieving_primes.hpp"
 
@@ -80,19 +81,14 @@ struct Cursor {
     Job job(options);
     const Range range = job.place(next_span(job, from, forwards));
     const u64 bytes = Segment::bytes_for(range);
-    SieveRun sieve(job, {.range = range, .memory = {allocated_size(bytes)}});
+    std::optional<SieveRun> sieve;
+    if (!are_primes_kept(job, range))
+      sieve.emplace(job, Query{.range = range, .memory = {allocated_size(bytes)}});
     std::shared_ptr<Span> next = std::move(span);  // if sieving throws, there is none
     if (next.use_count() != 1) next = std::make_shared<Span>();
     next->frame = job.frame();
-    next->segment = Segment::blank(range, next->bits.room(bytes));
-    sieve.for_each([&](const SieveTask& task) {
-      const std::span<const u8> bits = task.segment().bits();
-      u8* const to = next->bits.data() + (task.range.first / 30 - range.first / 30);
-      if (bits.size() > 2) std::copy(bits.begin() + 1, bits.end() - 1, to + 1);
-      // Neighbouring segments may share a byte.
-      for (const size_t edge : {size_t{0}, bits.size() - 1})
-        std::atomic_ref(to[edge]).fetch_or(bits[edge], std::memory_order_relaxed);
-    });
+    u8* const bits = next->bits.room(bytes);
+    next->segment = sieve ? sieve->into_bitmap(bits) : copy_kept_primes(job, range, bits);
     span = std::move(next);
   }
 
@@ -153,8 +149,13 @@ Run<u128> step_cursor(Cursor* cursor, const u16* at, bool forwards) {
        inclusive = false) {
     const u128 from = inclusive ? state.position : forwards ? passed.last + 1 : passed.first - 1;
     const std::span<const u16> run = state.unpack(from, forwards, passed);
-    const auto found = forwards ? std::ranges::lower_bound(run, static_cast<u64>(from - state.origin))
-                                : std::ranges::upper_bound(run, static_cast<u64>(from - state.origin));
+    const auto offset = static_cast<u64>(from - state.origin);
+    const std::span<const u16> reach =
+        run.first(std::min<u64>(run.size(), offset / 2 + 2));  // primes but 2 are odd
+    const auto passed_over =
+        (forwards ? std::ranges::lower_bound(reach, offset) : std::ranges::upper_bound(reach, offset)) -
+        reach.begin();
+    const auto found = run.begin() + passed_over;
     if (found == (forwards ? run.end() : run.begin())) continue;
     state.fresh = false;
     state.wanted = 0;

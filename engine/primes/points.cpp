@@ -1,8 +1,9 @@
-// pi, nth, next and prev at many points. Each is found by itself, or from the one before by sieving across, as
-// is cheaper.
+// pi, nth, next and prev at many points. Each is found by itself, from the one before by sieving across, or in
+// a map of all the primes between them, as is cheapest.
 #include "base/points.hpp"
 
 #include "base/estimates.hpp"
+#include "primes/prime_map.hpp"
 #include "primes/sieve_run.hpp"
 #include "sievekit/iterator.hpp"
 #include "sievekit/primes.hpp"
@@ -15,12 +16,35 @@ namespace {
 
 using Points = std::span<const Point>;
 
-// In nanoseconds on Zen 3: to list the primes among one number, and to find a neighbouring prime by testing.
+// In nanoseconds on Zen 3: to list the primes among one number, to find a neighbouring prime by testing, to ask
+// a map, and to start an iterator.
 constexpr double kListNumber = 0.25;
 constexpr double kFindNeighbour = 1000;
+constexpr double kAskMap = 4;
 constexpr double kStartWalk = 10'000;
+// A map takes a byte for every twenty numbers, so this keeps it within a few times the size of the answers.
+constexpr u64 kMaxMappedPerNumber = 2000;
 // Fewer steps are quicker one at a time.
 constexpr u64 kMinFilledSteps = 16;
+
+// Sets out[i] to answer(numbers[i]), which takes about so many nanoseconds.
+template <class Answer>
+void answer_each(Job& job, const char* method, double nanoseconds, std::span<const u64> numbers,
+                 std::span<u64> out, const Answer& answer) {
+  constexpr double kTaskNanoseconds = 1e6;
+  const Partition batches({0, numbers.size() - 1}, saturating_cast(kTaskNanoseconds / nanoseconds));
+  const Stage stage = job.plan(method, {"answer", batches.count(), numbers.size()}, {}, batches.count());
+  execute(job, stage, [&](const Task& task) {
+    const Range batch = batches[task.index];
+    for (u64 i = batch.first; i <= batch.last; ++i) out[i] = answer(numbers[i]);
+  });
+}
+
+// The sieve must go through its sieving primes too.
+bool is_worth_a_map(Job& job, Range range, u64 count) {
+  const u64 sieved = saturating_add(range.size(), 4 * isqrt(range.last));
+  return sieved / kMaxMappedPerNumber < count && PrimeMap::is_possible(job, range);
+}
 
 // Calls visit(cluster) for each run of points in which sieving from one to the next beats starting afresh.
 template <class Position>
@@ -45,29 +69,22 @@ void find_neighbours(std::span<const u64> numbers, std::span<u64> out, bool upwa
   const auto [least, greatest] = extent_of(numbers);
   const auto beside = [upwards](u64 n) { return upwards ? next_prime(n) : prev_prime(n); };
   const Range range{std::min(least, beside(least)), std::max(greatest, beside(greatest))};
-  const double sieving = kListNumber * (real(range.size()) + 4 * real(isqrt(range.last)));
-  if (sieving > kFindNeighbour * real(numbers.size())) {
-    constexpr u64 kBatch = 1024;
-    const Partition batches({0, numbers.size() - 1}, kBatch);
-    execute(job, job.plan("a primality test", {"test", batches.count(), numbers.size()}, {}, batches.count()),
-            [&](const Task& task) {
-              for (u64 i = batches[task.index].first; i <= batches[task.index].last; ++i)
-                out[i] = beside(numbers[i]);
-            });
-    return;
-  }
+  if (!is_worth_a_map(job, range, numbers.size()))
+    return answer_each(job, "a primality test", kFindNeighbour, numbers, out, beside);
+  const PrimeMap map(job, range);
+  answer_each(job, "", kAskMap, numbers, out, [&](u64 n) { return upwards ? map.next(n) : map.prev(n); });
+}
 
-  const std::vector<Point> points = sorted_points(numbers);
-  auto next = points.begin();
-  u64 last_prime = 0;
-  visit_in_order(job, range, nullptr, [&](std::span<const u64> primes) {
-    for (const u64 prime : primes) {
-      for (; next != points.end() && (upwards ? next->n < prime : next->n <= prime); ++next)
-        out[next->place] = upwards ? prime : last_prime;
-      last_prime = prime;
-    }
-  });
-  for (; next != points.end(); ++next) out[next->place] = last_prime;
+// Returns false if the numbers lie too far apart.
+bool count_in_map(std::span<const u64> numbers, std::span<u64> out, const Options& options) {
+  const Options sieving = for_walking(options);
+  Job job(sieving);
+  const Range range = extent_of(numbers);
+  if (!is_worth_a_map(job, range, numbers.size())) return false;
+  const u64 before = prime_pi(saturating_sub(range.first, 1), options);
+  const PrimeMap map(job, range);
+  answer_each(job, "", kAskMap, numbers, out, [&](u64 n) { return before + map.count_up_to(n); });
+  return true;
 }
 
 // The primes that lie so many steps from x. Each Point has a number of steps.
@@ -136,6 +153,7 @@ void find_nth_primes(std::span<const u64> steps, std::span<const u64> starts, bo
 
 void prime_pi(std::span<const u64> numbers, std::span<u64> out, const Options& options) {
   require_one_size(numbers.size(), out.size());
+  if (numbers.empty() || count_in_map(numbers, out, options)) return;
   for_each_cluster(sorted_points(numbers), options, real, [&](Points points) {
     u64 count = prime_pi(points.front().n, options);
     const Range rest = Range{0, points.back().n}.above(points.front().n);

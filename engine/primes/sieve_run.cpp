@@ -3,7 +3,6 @@
 #include "base/errors.hpp"
 #include "base/estimates.hpp"
 #include "primes/filter.hpp"
-#include "sieve/eratosthenes/sieving_primes.hpp"
 #include "sieve/registry.hpp"
 
 namespace sievekit::detail::inline primes_layer {
@@ -57,6 +56,19 @@ double SieveRun::likely_seconds() const {
   double nanoseconds = 0;
   for (const Stage& stage : plan_) nanoseconds += stage.likely_nanoseconds() / stage.workers;
   return nanoseconds / 1e9;
+}
+
+Segment SieveRun::into_bitmap(u8* bitmap) {
+  const Segment whole = Segment::blank(query_.range, bitmap);
+  for_each([&](const SieveTask& task) {
+    const std::span<const u8> bits = task.segment().bits();
+    u8* const to = bitmap + (task.range.first / 30 - query_.range.first / 30);
+    if (bits.size() > 2) std::copy(bits.begin() + 1, bits.end() - 1, to + 1);
+    // Neighbouring segments may share a byte.
+    for (const size_t edge : {size_t{0}, bits.size() - 1})
+      std::atomic_ref(to[edge]).fetch_or(bits[edge], std::memory_order_relaxed);
+  });
+  return whole;
 }
 
 bool SieveRun::run(FunctionRef<void(const SieveTask&)> visit, const Consumer* consumer) {
@@ -143,11 +155,6 @@ u64 likely_matches(WideRange range, const Pattern* pattern) {
                                   [&](size_t i, u32 prime) { return shape.offset_modulo(i, prime); });
   }
   return matches;
-}
-
-bool are_small_primes_enough(const Job& job, Range range) {
-  return !job.frame().is_wide() && range.last <= kSmallPrimesEnd &&
-         variant_named(job.algorithm()).plan == kCheapestSieve.plan;
 }
 
 }  // namespace sievekit::detail::inline primes_layer

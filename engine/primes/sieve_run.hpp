@@ -48,6 +48,9 @@ class SieveRun {
   // Visits every task, from many workers at once.
   void for_each(FunctionRef<void(const SieveTask&)> visit) { run(visit, nullptr); }
 
+  // For a query without a pattern: writes all its primes as one bitmap of Segment::bytes_for(range) bytes.
+  Segment into_bitmap(u8* bitmap);
+
   // As execute_in_order.
   template <class Slot, class Produce, class Consume>
   void in_order(const Produce& produce, const Consume& consume, bool writes_later = false) {
@@ -84,8 +87,5 @@ u128 largest_member(const Pattern& pattern, u128 stop, u128 limit = kMax128);
 
 // Slightly more than there are, though that is not proved.
 u64 likely_matches(WideRange range, const Pattern* pattern);
-
-// Whether the job may copy its primes from small_primes(), as the cheapest sieve may if they are all there.
-bool are_small_primes_enough(const Job& job, Range range);
 
 }  // namespace sievekit::detail::inline primes_layer

@@ -22,6 +22,9 @@ constexpr u64 kValuesPerList = 8;
 // A table that is at most this many times as long as the numbers is kept whole, which spares sorting them.
 constexpr u64 kMaxKeptPerNumber = 4;
 
+// Numbers in no order miss the caches, and memory can answer about so many of those at once.
+constexpr size_t kFetchedAhead = 64;
+
 // Whether one table over the range beats factoring so many numbers. It must go through its sieving primes too.
 bool are_close(Range range, u64 count) {
   return saturating_add(range.size(), isqrt(range.last)) / kSievedPerFactored < count;
@@ -34,10 +37,11 @@ std::span<const Point> points_in(std::span<const Point> points, Range range) {
 
 // For i below `count`, with point = point_at(i): sets out[point.place] to the table's value at point.n.
 template <class PointAt>
-void pick_values(Function function, const IntegerSpan& table, u64 first, size_t count, const PointAt& point_at,
+void pick_values(Function function, const IntegerSpan& table, u64 first, size_t count, PointAt point_at,
                  const IntegerSpan& out) {
-  const auto pick = [&]<class From, class To>(std::span<From> values, std::span<To> results) {
+  const auto pick = [=]<class From, class To>(std::span<From> values, std::span<To> results) {
     for (size_t i = 0; i < count; ++i) {
+      if (i + kFetchedAhead < count) __builtin_prefetch(&values[point_at(i + kFetchedAhead).n - first], 0, 1);
       const auto [n, place] = point_at(i);
       const From value = values[n - first];
       if (!fits_in<To>(value))
@@ -74,7 +78,9 @@ void fill_from_table(Job& job, const Function& function, Range range, std::span<
   const Partition batches({0, numbers.size() - 1}, u64{1} << 16);
   execute_part(job, run.workers(), {"pick values", batches.count()}, [&](const Task& task) {
     const Range batch = batches[task.index];
-    const auto point_at = [&](size_t i) { return Point{numbers[batch.first + i], batch.first + i}; };
+    const auto point_at = [numbers, first = batch.first](size_t i) {
+      return Point{numbers[first + i], first + i};
+    };
     pick_values(function, table, range.first, batch.size(), point_at, out);
   });
 }

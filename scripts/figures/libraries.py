@@ -40,7 +40,7 @@ def cpp(rig: Rig) -> str:
         ours, theirs = times[f"library/{call}/sievekit"], times[f"library/{call}/primesieve"]
         return f"{shown(ours)} ({shown(theirs / ours)})"
 
-    starts = ["0", "1e6", "1e9", "1e12"]
+    starts = ["0", "1e6", "1e8", "1e9", "1e12"]
     calls = {f"`count_primes`, {n} numbers": f"count {n}" for n in ("1e2", "1e4", "1e5")}
     calls |= {f"`primes`, {n} numbers": f"vector {n}" for n in ("1e2", "1e4", "1e5")}
     calls |= {f"A new iterator's `fill`, {n} primes": f"fill {n}" for n in ("1e1", "1e3", "1e4")}
