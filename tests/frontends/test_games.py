@@ -92,10 +92,34 @@ def test_a_graph_as_people_save_it(sievekit, edges):
         (b"0 1\n2\n", "line 2"),
         (b"0 1\n1 2 3\n", "line 2"),
         (b"0,1\n#DIV/0!,2\n", "line 2: '#DIV/0!' is a spreadsheet's error"),
+        (b"from,to\nA,C#\nC,D\n", "line 2: this # may be part of a name"),
+        (b'from,to\nA,"B\n', "line 2: 'A,\"B' has a quote that is not closed"),
+        (b"3\na b\nb c\n", "line 1: counts can stand only above vertices that are numbers"),
+        *(
+            (f"x -> a\n{line}\n".encode(), f"line 2: '{line}' may have another kind of arrow")
+            for line in ["a --> b", "a <-> b", "a ->> b", "a -> b, c", "a -> {b c}", "a -> b [label=x];", "a -> b:x"]
+        ),
+        (b"a: b\nb: c\n", "line 1: 'a: b' may have"),
+        (b"a: b, c\n", "line 1: 'a: b, c' may have"),
     ],
 )
 def test_a_wrong_graph_is_refused(sievekit, edges, words):
     assert words in sievekit.refusal("sg graph -", 1, edges)
+
+
+@pytest.mark.parametrize(
+    ("edges", "start", "end"),
+    [
+        ('from,to\n"#1","C#" # a remark\n', "#1", "C#"),
+        ("from,to\nLevel 1: start,a --> b\n", "Level 1: start", "a --> b"),
+        ("start -> (1, 2)\n", "start", "(1, 2)"),
+        ("[1, 2] -> [0, 2];\n", "[1, 2]", "[0, 2]"),
+        ('a -> "b, c"\n', "a", "b, c"),
+    ],
+)
+def test_a_name_may_have_any_mark_where_that_is_plain(sievekit, edges, start, end):
+    rows = sievekit("sg graph - --json", edges.encode()).splitlines()
+    assert [tuple(json.loads(row).values()) for row in rows] == [(start, 1), (end, 0)]
 
 
 def test_a_spreadsheets_error_among_moves_is_no_comment(sievekit, folder):

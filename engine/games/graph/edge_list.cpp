@@ -82,6 +82,11 @@ class EdgeReader {
       take();
     }
     while (next_line()) take();
+    if (named && line_with_touching_comment_) {
+      input_.refuse_at(*line_with_touching_comment_,
+                       "this # may be part of a name, or begin a comment; put the name in double quotes, or a "
+                       "space before the comment");
+    }
     if (named) named->finish();
     if (edge_count_ == 0 && first_title_ && counts_.empty())
       input_.refuse_at(*first_title_, "the file has words and no edge; a vertex is a whole number from 0");
@@ -100,7 +105,13 @@ class EdgeReader {
   bool next_line() {
     while (input_.has_word()) {
       line_ = input_.line();
-      text_ = input_.take_until([](char c) { return c == '#'; });
+      bool is_quoted = false;
+      text_ = input_.take_until([&](char c) {
+        is_quoted = is_quoted != (c == '"');
+        return c == '#' && !is_quoted;
+      });
+      const bool touches_cell = input_.peek() == '#' && !text_.empty() && !separates_cells(text_.back());
+      if (touches_cell && !line_with_touching_comment_) line_with_touching_comment_ = line_;
       input_.skip_comment();
       if (!cells_of(text_).empty()) return true;
     }
@@ -239,6 +250,8 @@ class EdgeReader {
           possible_counts_->from, possible_counts_->to));
     }
     if (counts_.empty()) return;
+    if (edge_count_ == 0 && names_line_ > counts_line_ && !names_.source)
+      refuse("counts can stand only above vertices that are numbers; put # before this line");
     const bool counts_vertices = largest_ <= counts_.front();
     const bool counts_edges = edge_count_ == counts_.back();
     if (counts_.size() == 2 ? counts_vertices && counts_edges : counts_vertices || counts_edges) return;
@@ -251,8 +264,9 @@ class EdgeReader {
   TextInput& input_;
   GraphHeader header_;
   std::string text_;
-  u64 line_ = 0;                               // the number of that text
-  std::shared_ptr<VertexNames> vertex_names_;  // null if the vertices are numbers
+  u64 line_ = 0;                                   // the number of that text
+  std::optional<u64> line_with_touching_comment_;  // the first, such as one with the name C#
+  std::shared_ptr<VertexNames> vertex_names_;      // null if the vertices are numbers
 
   // What stands above the edges.
   std::optional<u64> first_title_;

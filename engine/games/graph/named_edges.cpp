@@ -22,6 +22,12 @@ std::vector<std::string_view> split_outside_quotes(std::string_view line, std::s
   return cells;
 }
 
+std::string_view without_last_separators(std::string_view line) {
+  line = trim(line);
+  while (line.ends_with(';') || line.ends_with(',')) line = trim(line.substr(0, line.size() - 1));
+  return line;
+}
+
 std::string without_quotes(std::string_view cell) {
   if (cell.size() < 2 || cell.front() != '"' || cell.back() != '"') return std::string(cell);
   std::string text;
@@ -35,6 +41,34 @@ std::optional<std::pair<size_t, size_t>> named_ends_in(const std::vector<std::st
   if (!known.source || !known.target || known.source == known.target) return std::nullopt;
   if (std::max(*known.source, *known.target) >= cells.size()) return std::nullopt;
   return std::pair(*known.source, *known.target);
+}
+
+// The line without what stands in double quotes or in parentheses.
+std::string bare_part_of(std::string_view line) {
+  std::string bare;
+  bool is_quoted = false;
+  int depth = 0;
+  for (const char c : line) {
+    is_quoted = is_quoted != (c == '"');
+    if (!is_quoted) depth += (c == '(' ? 1 : 0) - (c == ')' ? 1 : 0);
+    if (!is_quoted && depth <= 0) bare += c;
+  }
+  return bare;
+}
+
+// Other programs write graphs with longer arrows, lists of successors, or labels. Read as two names, such a
+// line would give vertices that no other line has.
+bool has_other_notation(std::string_view line) {
+  const std::string bare = bare_part_of(without_last_separators(line));
+  const auto has = [](std::string_view text, std::string_view mark) {
+    return text.find(mark) != std::string_view::npos;
+  };
+  for (const std::string_view mark : {"-->", "->>", "<->", ".->", "->|", ": ", ":\t"}) {
+    if (has(bare, mark)) return true;
+  }
+  const std::vector<std::string_view> ends = split_outside_quotes(bare, "->");
+  const auto is_at_one_end = [&](std::string_view mark) { return has(ends[0], mark) != has(ends[1], mark); };
+  return ends.size() == 2 && std::ranges::any_of(std::array{",", ";", ":", "[", "{"}, is_at_one_end);
 }
 
 // Such as 7, -1, 2.0 or 1e+03.
@@ -60,8 +94,7 @@ std::optional<u64> VertexNames::find(std::string_view name) const {
 }
 
 std::vector<std::string> named_cells_in(std::string_view line, std::string_view& own_separator) {
-  line = trim(line);
-  while (line.ends_with(';') || line.ends_with(',')) line = trim(line.substr(0, line.size() - 1));
+  line = without_last_separators(line);
   std::vector<std::string_view> cells;
   if (!own_separator.empty()) cells = split_outside_quotes(line, own_separator);
   for (const std::string_view separator : {"->", "\t", ";", ",", " "}) {
@@ -80,6 +113,15 @@ std::optional<Edge> NamedEdgeReader::take_line(std::string_view line, u64 number
   if (title_) refuse_line(title_->first, title_->second);
   if (cells.size() <= std::max(source_, target_) || cells.size() > std::max<size_t>(columns_.size(), 2))
     refuse_line(line, number);
+  if (std::ranges::count(line, '"') % 2 != 0)
+    input_.refuse_at(number, formatted("{} has a quote that is not closed", quote(trim(line))));
+  const bool is_in_table = header_line_ != 0 && separator_ != "->" && !separator_.empty();
+  if (!is_in_table && has_other_notation(line)) {
+    input_.refuse_at(number,
+                     formatted("{} may have another kind of arrow, a label or several successors; write one "
+                               "move on each line as FROM -> TO, or put the names in double quotes",
+                               quote(trim(line))));
+  }
   const u64 known = names_.size();
   const u64 left = vertex_named(cells[std::min(source_, target_)], number);
   const u64 right = vertex_named(cells[std::max(source_, target_)], number);
