@@ -101,3 +101,16 @@ def test_extend_checks_what_it_keeps(sievekit, damaged, words, stop):
     Path("p.txt").write_text(text)
     assert words in sievekit.refusal(f"file extend p.txt {stop}", 1)
     assert [path.name for path in Path().iterdir()] == ["p.txt"] and Path("p.txt").read_text() == text
+
+
+def test_parts_of_consecutive_primes_are_merged_given_their_selection(sievekit, folder):
+    selection = "--pattern 0,6 --consecutive"
+    for part in (1, 2):
+        sievekit(f"list 1e4 {selection} --shard {part}/2 -o c{part}.txt")
+    refusal = sievekit.refusal("file merge c.txt c1.txt c2.txt --pattern 0,6", 1)
+    assert "written for 'pattern 0,6 consecutive', and is being read for 'pattern 0,6'" in refusal
+    assert "remove the manifest" not in refusal
+    sievekit(f"file merge c.txt c1.txt c2.txt {selection}")
+    sievekit(f"file extend c.txt 2e4 {selection}")
+    sievekit(f"file verify c.txt {selection}")
+    assert (folder / "c.txt").read_text() == sievekit(f"list 2e4 {selection}")

@@ -23,6 +23,15 @@ u64 first_not(u64 end, FunctionRef<bool(u64)> holds) {
   return low;
 }
 
+constexpr std::string_view kIfChanged = "; if the file was changed on purpose, remove the manifest";
+
+// What describe_pattern has written, without the class of all numbers.
+std::string selection_in_words(std::string_view described) {
+  constexpr std::string_view kNoClass = "residue 0 mod 1";
+  if (described.ends_with(kNoClass)) described.remove_suffix(kNoClass.size());
+  return described.empty() ? "all primes" : quote(trim(described));
+}
+
 // The number from `start` on that has this low word.
 u128 whole_number(u64 low_word, u128 start) { return start + (low_word - static_cast<u64>(start)); }
 
@@ -33,14 +42,17 @@ void PrimeReader::refuse(const std::string& cause) const {
 }
 
 std::string PrimeReader::misfit_of(const Manifest& manifest) const {
-  if (manifest.pattern != trim(describe_pattern(origin_.pattern)))
-    return "it was written for another pattern or residue class than the one given";
+  if (const std::string given(trim(describe_pattern(origin_.pattern))); manifest.pattern != given) {
+    return formatted(
+        "it was written for {}, and is being read for {}; give the selection that it was written for",
+        selection_in_words(manifest.pattern), selection_in_words(given));
+  }
   if (manifest.count != rows())
-    return formatted("the file should have {} rows, and has {}", manifest.count, rows());
+    return formatted("the file should have {} rows, and has {}{}", manifest.count, rows(), kIfChanged);
   const bool stores_other_range =
       origin_.stored_range && !manifest.range.empty() && origin_.stored_range != manifest.range;
   if (stores_other_range || count(firsts_in(manifest.range, origin_.pattern)) != rows())
-    return formatted("the file should cover {} to {}", manifest.range.first, manifest.range.last);
+    return formatted("the file should cover {} to {}{}", manifest.range.first, manifest.range.last, kIfChanged);
   return {};
 }
 
@@ -49,15 +61,14 @@ void PrimeReader::find_manifest() {
     manifest_ = read_manifest(origin_.path);
     if (manifest_) manifest_fault_ = misfit_of(*manifest_);
   } catch (const Error& error) {
-    manifest_fault_ = error.what();
+    manifest_fault_ = formatted("{}{}", error.what(), kIfChanged);
   }
   if (!manifest_fault_.empty()) manifest_.reset();
 }
 
 void PrimeReader::refuse_if_manifest_has_fault() const {
   if (manifest_fault_.empty()) return;
-  refuse(formatted("does not fit its manifest {}: {}; if the file was changed on purpose, remove the manifest",
-                   manifest_path(origin_.path), manifest_fault_));
+  refuse(formatted("does not fit its manifest {}: {}", manifest_path(origin_.path), manifest_fault_));
 }
 
 void PrimeReader::require_size(u64 size, u64 expected) const {

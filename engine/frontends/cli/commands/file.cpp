@@ -14,6 +14,7 @@ std::vector<Flag> input_flags(std::initializer_list<Flag> more = {}) {
       {"--column", "NAME", "A table's column of primes, by name or from 1, or their key in JSON"},
       {"--tuplet", "K", "The input lists prime K-tuplets"},
       {"--pattern", "OFFSETS", "The input lists matches of this pattern"},
+      {"--consecutive", nullptr, "Only those with no other prime between their members"},
       {"--forms", "FORMS", "The input lists primes with these forms of them"},
       {"--mod", "Q", "The input lists only those that are A modulo Q"},
       {"--residue", "A", "Goes with --mod"}};
