@@ -83,8 +83,28 @@ def test_no_way_of_writing_a_power_wraps():
         lambda p, k: [q**7 for q in p],
         lambda p, k: np.asarray(p) ** 7,
         lambda p, k: np.power(p.astype(np.int32), 7),
+        lambda p, k: np.einsum("i,i,i,i,i,i,i->i", *[p] * 7),
+        lambda p, k: np.polyval([1, *[0] * 7], p),
+        lambda p, k: np.vander(p, 8)[:, 0],
+        lambda p, k: np.outer(p**4, p**3).diagonal(),
     ):
         assert sievekit.multiplicative(at, 1, 3000).tolist() == expected
+
+
+def test_no_way_of_writing_a_dot_product_wraps():
+    ends = 10**12, 10**12 + 1000
+    expected = sum(p * 10**8 + q for p, q in sievekit.primes(*ends, tuplet=2).tolist())
+    weights = [10**8, 1]
+    for f in (lambda p: p @ weights, lambda p: p.dot(weights), lambda p: np.inner(weights, p)):
+        assert sievekit.sum_over_primes(f, *ends, tuplet=2) == expected
+
+
+@pytest.mark.parametrize("start", [10**7, 2**63, 2**70])
+def test_a_residue_can_index_a_table(start):
+    character = np.array([0, 1, 0, -1])
+    expected = sum(character[p % 4] for p in sievekit.primes(start, start + 5000).tolist())
+    for f in (lambda p: character[p**3 % 4], lambda p: character[p & 3]):
+        assert sievekit.sum_over_primes(f, start, start + 5000) == expected
 
 
 @pytest.mark.parametrize("modulus", [None, 469762049, 10**18])

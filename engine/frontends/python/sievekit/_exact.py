@@ -22,6 +22,13 @@ _BOUNDS: dict[np.ufunc, Callable[..., int]] = {
     np.matmul: lambda a, b: _LIMIT,
 }
 
+# These functions only move values or compute through ufuncs. Any other, such as np.dot, may do arithmetic of its own.
+_SAFE_FUNCTIONS = {
+    *(np.where, np.select, np.choose, np.take, np.clip, np.sort, np.searchsorted, np.copy, np.reshape, np.ravel),
+    *(np.transpose, np.stack, np.hstack, np.vstack, np.column_stack, np.concatenate, np.min, np.max, np.count_nonzero),
+    *(np.empty_like, np.zeros_like, np.ones_like, np.full_like, np.sum, np.prod, np.cumsum, np.cumprod, np.diff),
+}
+
 
 def _plain(value: Any) -> Any:
     return value.view(np.ndarray) if isinstance(value, Exact) else value
@@ -31,6 +38,25 @@ def _guarded(value: Any) -> Any:
     if isinstance(value, tuple):
         return tuple(map(_guarded, value))
     return value.view(Exact) if isinstance(value, np.ndarray) and value.dtype.kind in "biuO" else value
+
+
+def _has_machine_integers(value: Any) -> bool:
+    return isinstance(value, np.ndarray | np.generic) and value.dtype.kind in "iu"
+
+
+def _as_objects(value: Any) -> Any:
+    """The same arguments, with Python ints in plain arrays for the guarded integers."""
+    if isinstance(value, list | tuple):
+        return type(value)(map(_as_objects, value))
+    return _plain(value).astype(object) if isinstance(value, Exact) and _has_machine_integers(value) else _plain(value)
+
+
+def _narrowed(values: Any) -> Any:
+    """Python ints as int64 if they fit, so that a residue can index a table."""
+    if not isinstance(values, np.ndarray) or not values.dtype.hasobject:
+        return values
+    narrow = np.array(values.tolist())
+    return narrow if narrow.dtype == np.int64 and narrow.shape == values.shape else values
 
 
 def _magnitude(values: NDArray[Any]) -> int:
@@ -64,10 +90,18 @@ class Exact(np.ndarray[Any, Any]):
             given = [operand.astype(object) for operand in operands]
         if "out" in keywords:
             keywords["out"] = tuple(map(_plain, keywords["out"]))
-        return _guarded(getattr(ufunc, method)(*given, **keywords))
+        result = getattr(ufunc, method)(*given, **keywords)
+        return _guarded(_narrowed(result) if ufunc in (np.remainder, np.bitwise_and) else result)
 
     def __array_function__(self, function: Any, types: Any, arguments: Any, keywords: Any) -> Any:
-        return _guarded(super().__array_function__(function, types, arguments, keywords))
+        result = super().__array_function__(function, types, arguments, keywords)
+        if function not in _SAFE_FUNCTIONS and _has_machine_integers(result):
+            with contextlib.suppress(TypeError):  # from one that takes no Python ints, such as np.bincount
+                result = function(*_as_objects(arguments), **{key: _as_objects(own) for key, own in keywords.items()})
+        return _guarded(result)
+
+    def dot(self, other: Any, out: Any = None) -> Any:
+        return np.dot(self, other, out)
 
     def __iter__(self) -> Any:
         return iter(self.tolist()) if self.ndim == 1 else (self[i] for i in range(len(self)))
