@@ -2,8 +2,8 @@
 
 #include <atomic>
 
+#include "primes/sieve_run.hpp"
 #include "sieve/eratosthenes/plane_sieve.hpp"
-#include "sieve/registry.hpp"
 
 namespace sievekit::detail::inline primes_layer {
 namespace {
@@ -16,9 +16,7 @@ using Page = std::array<u8, size_t{8} * kPlaneStep>;
 constexpr u64 kPageBytes = sizeof(Page);
 constexpr u64 kPageWidth = 30 * kPageBytes;
 
-bool may_use_kept_primes(const Job& job) {
-  return !job.frame().is_wide() && variant_named(job.algorithm()).plan == kCheapestSieve.plan;
-}
+bool may_use_kept_primes(const Job& job) { return !job.frame().is_wide() && takes_cheapest_sieve(job); }
 
 // Threads that want a new page at once each sieve it, so none waits, and fork() can leave no lock held.
 const Page& page_number(Job& job, u64 number) {

@@ -22,8 +22,8 @@ constexpr double kListNumber = 0.25;
 constexpr double kFindNeighbour = 1000;
 constexpr double kAskMap = 4;
 constexpr double kStartWalk = 10'000;
-// A map takes a byte for every twenty numbers, so this keeps it within a few times the size of the answers.
-constexpr u64 kMaxMappedPerNumber = 2000;
+// A map takes a byte for every twenty numbers. With this it is no larger than the arrays that would sort them.
+constexpr u64 kMaxMappedPerNumber = 20 * 2 * sizeof(Point);
 // Fewer steps are quicker one at a time.
 constexpr u64 kMinFilledSteps = 16;
 
@@ -40,10 +40,11 @@ void answer_each(Job& job, const char* method, double nanoseconds, std::span<con
   });
 }
 
-// The sieve must go through its sieving primes too.
+// A sieve must go through its sieving primes too, which takes as long as so many more numbers.
+u64 sieved_for(Range range) { return saturating_add(range.size(), 4 * isqrt(range.last)); }
+
 bool is_worth_a_map(Job& job, Range range, u64 count) {
-  const u64 sieved = saturating_add(range.size(), 4 * isqrt(range.last));
-  return sieved / kMaxMappedPerNumber < count && PrimeMap::is_possible(job, range);
+  return sieved_for(range) / kMaxMappedPerNumber < count && PrimeMap::is_possible(job, range);
 }
 
 // Calls visit(cluster) for each run of points in which sieving from one to the next beats starting afresh.
@@ -62,6 +63,20 @@ void for_each_cluster(Points points, const Options& options, const Position& pos
   }
 }
 
+// The range has the answers too.
+void pass_neighbours(Job& job, Range range, Points points, std::span<u64> out, bool upwards) {
+  auto next = points.begin();
+  u64 last_prime = 0;
+  visit_in_order(job, range, nullptr, [&](std::span<const u64> primes) {
+    for (const u64 prime : primes) {
+      for (; next != points.end() && (upwards ? next->n < prime : next->n <= prime); ++next)
+        out[next->place] = upwards ? prime : last_prime;
+      last_prime = prime;
+    }
+  });
+  for (; next != points.end(); ++next) out[next->place] = last_prime;
+}
+
 void find_neighbours(std::span<const u64> numbers, std::span<u64> out, bool upwards, const Options& options) {
   require_one_size(numbers.size(), out.size());
   Job job(options);
@@ -69,8 +84,10 @@ void find_neighbours(std::span<const u64> numbers, std::span<u64> out, bool upwa
   const auto [least, greatest] = extent_of(numbers);
   const auto beside = [upwards](u64 n) { return upwards ? next_prime(n) : prev_prime(n); };
   const Range range{std::min(least, beside(least)), std::max(greatest, beside(greatest))};
-  if (!is_worth_a_map(job, range, numbers.size()))
+  if (kListNumber * real(sieved_for(range)) > kFindNeighbour * real(numbers.size()))
     return answer_each(job, "a primality test", kFindNeighbour, numbers, out, beside);
+  if (!is_worth_a_map(job, range, numbers.size()))
+    return pass_neighbours(job, range, sorted_points(numbers), out, upwards);
   const PrimeMap map(job, range);
   answer_each(job, "", kAskMap, numbers, out, [&](u64 n) { return upwards ? map.next(n) : map.prev(n); });
 }

@@ -22,9 +22,10 @@ u64 bytes_of(Range range) { return words_in(range) * (sizeof(u64) + Counts::kByt
 
 }  // namespace
 
-// The sieve gets the other half of the budget.
+// The sieve gets as much again, and a little for a short range. Only the cheapest can make do with that.
 bool PrimeMap::is_possible(Job& job, Range range) {
-  return max_primes(range) <= kMax32 && job.allowance().fits(Footprint{2 * bytes_of(range)}.total(1));
+  const u64 bytes = Footprint{2 * bytes_of(range) + kMiB}.total(1);
+  return takes_cheapest_sieve(job) && max_primes(range) <= kMax32 && job.allowance().fits(bytes);
 }
 
 PrimeMap::PrimeMap(Job& job, Range range) : counts_(job.kernels()) {

@@ -147,6 +147,8 @@ u128 largest_member(const Pattern& pattern, u128 stop, u128 limit) {
   return forms.largest_member(0);
 }
 
+bool takes_cheapest_sieve(const Job& job) { return variant_named(job.algorithm()).plan == kCheapestSieve.plan; }
+
 u64 likely_matches(WideRange range, const Pattern* pattern) {
   if (pattern == nullptr || is_every_prime(*pattern)) return likely_max_primes(range);
   u64 matches = 0;

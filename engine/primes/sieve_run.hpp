@@ -85,6 +85,9 @@ void visit_segments(Job& job, Range range, const Pattern* pattern, SegmentVisito
 // A bound on the members of the matches in a range that ends at `stop`. Rejects forms that would pass `limit`.
 u128 largest_member(const Pattern& pattern, u128 stop, u128 limit = kMax128);
 
+// Whether the job leaves it to the planner how to find its primes. Rejects an algorithm that is no sieve.
+bool takes_cheapest_sieve(const Job& job);
+
 // Slightly more than there are, though that is not proved.
 u64 likely_matches(WideRange range, const Pattern* pattern);
 

@@ -65,7 +65,7 @@ TEST(Arrays, ThreadsMayAskForTheSameKeptPrimesAtOnce) {
   for (auto& count : counts) EXPECT_EQ(count.get(), expected);
 }
 
-TEST(Arrays, CloseNumbersInAnyOrderAreAnsweredAsEachAloneIs) {
+void expect_answers_for_close_numbers(const Options& options) {
   Random random(1);
   for (const u64 first : {u64{0}, u64{3}, u64{4}, u64{6}, u64{8}, u64{239}, u64{999'999'961}}) {
     for (const u64 width : {u64{1}, u64{5}, u64{240}, u64{3841}, u64{700'000}}) {
@@ -76,9 +76,9 @@ TEST(Arrays, CloseNumbersInAnyOrderAreAnsweredAsEachAloneIs) {
       std::vector<u64> counts(numbers.size());
       std::vector<u64> nexts(numbers.size());
       std::vector<u64> previous(numbers.size());
-      prime_pi(numbers, counts);
-      next_prime(numbers, nexts);
-      if (first > 2) prev_prime(numbers, previous);
+      prime_pi(numbers, counts, options);
+      next_prime(numbers, nexts, options);
+      if (first > 2) prev_prime(numbers, previous, options);
       for (size_t i = 0; i < numbers.size(); ++i) {
         const auto above = std::ranges::upper_bound(around, numbers[i]);
         ASSERT_EQ(counts[i], before + static_cast<u64>(above - around.begin())) << numbers[i];
@@ -88,6 +88,12 @@ TEST(Arrays, CloseNumbersInAnyOrderAreAnsweredAsEachAloneIs) {
       }
     }
   }
+}
+
+TEST(Arrays, CloseNumbersInAnyOrderAreAnsweredFromAMap) { expect_answers_for_close_numbers({}); }
+
+TEST(Arrays, CloseNumbersInAnyOrderAreAnsweredInOnePass) {
+  expect_answers_for_close_numbers({.algorithm = "eratosthenes-blocked"});
 }
 
 TEST(Arrays, EveryIntegerTypeAndTheFirstSoMany) {

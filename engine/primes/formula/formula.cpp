@@ -13,7 +13,7 @@ namespace {
 // Below this, y would not reach the primes of the period.
 constexpr u64 kMinTuned = 1000;
 
-// This keeps the tables near 550 MiB.
+// This keeps the tables near 290 MiB.
 constexpr u64 kMaxY = u64{1} << 27;
 
 // Leaves crowd at the low end, so each task there is a fixed share of its start. Higher up the tasks are alike.
