@@ -27,6 +27,7 @@ SECTIONS: dict[str, Callable[[Rig], str]] = {
     "scaling": scaling.threads,
     "sizes": scaling.sizes,
     "projection": scaling.projections,
+    "many": scaling.many_cores,
     "mpi": scaling.ranks,
     "tiers": kernels.tiers,
     "profile": kernels.profile,

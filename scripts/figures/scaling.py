@@ -37,11 +37,17 @@ def sizes(rig: Rig) -> str:
     return table("Workload | Millions a second at size 1 | Times that at size 8 | At size 64", rows)
 
 
-def projections(rig: Rig) -> str:
-    def projected(cores: int, job: str) -> float:
-        script = Path(__file__).parents[1] / "project_scaling.py"
-        return float(rig.output(f"{sys.executable} {script} {rig.build} {cores} {job}").split()[-1])
+def projected(rig: Rig, cores: int, job: str) -> float:
+    script = Path(__file__).parents[1] / "project_scaling.py"
+    return float(rig.output(f"{sys.executable} {script} {rig.build} {cores} {job}").split()[-1])
 
+
+def many_cores(rig: Rig) -> str:
+    rows = [[f"`{job}`", projected(rig, 256, job)] for job, *_ in workloads("many")]
+    return table("Job | Projected for 256 cores", rows)
+
+
+def projections(rig: Rig) -> str:
     def afresh(command: str) -> float:
         seconds = rig.seconds(command)
         for written in Path(folder).glob("p.*"):
@@ -54,7 +60,7 @@ def projections(rig: Rig) -> str:
         for name, *_ in workloads("projection"):
             job = " ".join(f"{folder}/{word}" if ".p" in word or ".t" in word else word for word in name.split())
             one, two = rig.in_turn([f"sievekit {job} -t {threads}" for threads in (1, 2)], afresh)
-            rows.append([f"`{name}`", min(one) / min(two), projected(2, job), projected(64, job)])
+            rows.append([f"`{name}`", min(one) / min(two), projected(rig, 2, job), projected(rig, 64, job)])
     return table("Job | Measured on 2 cores | Projected for 2 | Projected for 64", rows)
 
 
