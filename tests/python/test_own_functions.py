@@ -103,7 +103,7 @@ def test_no_way_of_writing_a_dot_product_wraps():
 def test_a_residue_can_index_a_table(start):
     character = np.array([0, 1, 0, -1])
     expected = sum(character[p % 4] for p in sievekit.primes(start, start + 5000).tolist())
-    for f in (lambda p: character[p**3 % 4], lambda p: character[p & 3]):
+    for f in (lambda p: character[p**3 % 4], lambda p: character[np.flip(p & 3)]):
         assert sievekit.sum_over_primes(f, start, start + 5000) == expected
 
 

@@ -32,42 +32,6 @@ TEST(Planner, FillsALargeL1OnXeonsButNotOnZen) {
   EXPECT_EQ(tile(Processor::identify("AuthenticAMD", 0x1A, avx512bf16)), 32 * kKiB);
 }
 
-TEST(Planner, KeepsEachWorkersPlaneWithinItsShareOfTheCache) {
-  struct Chip {
-    const char* topology;
-    const Processor& processor;
-    unsigned threads;
-  };
-  const Processor& zen = Processor::identify("AuthenticAMD", 0x19, avx2);
-  const Processor& core = Processor::identify("GenuineIntel", 6, avx2);
-  const Processor& other = Processor::identify("Apple", 0, avx2);
-  // A 96-core EPYC, a 16-core Ryzen, a hybrid Core as its small cores see it, and a chip with no L3.
-  for (const Chip& chip :
-       {Chip{"pack:1 l3:12(size=33554432) l2:8(size=1048576) l1d:1(size=32768) core:1 pu:2", zen, 192},
-        Chip{"pack:1 l3:2(size=33554432) l2:8(size=524288) l1d:1(size=32768) core:1 pu:2", zen, 32},
-        Chip{"pack:1 l3:1(size=37748736) l2:8(size=4194304) l1d:4(size=32768) core:1 pu:1", core, 32},
-        Chip{"pack:1 l2:2(size=8388608) l1d:6(size=131072) core:1 pu:1", other, 12}}) {
-    setenv("HWLOC_SYNTHETIC", chip.topology, 1);
-    const Topology topology = Topology::load();
-    unsetenv("HWLOC_SYNTHETIC");
-    if (topology.empty()) GTEST_SKIP() << "built without hwloc";
-    for (const unsigned threads : {chip.threads / 2, chip.threads}) {
-      const Caches share = topology.share(threads);
-      const Tuning tuning = Tuning::for_caches(chip.processor, share);
-      for (const u64 start : {100 * kE10, 10'000 * kE10, 1'000'000 * kE10, kE18}) {
-        const Query query{.range = {start, start + 1000 * kE10}, .request = kCount};
-        const Blocking blocking =
-            kCheapestSieve.plan(query, {tuning, threads, kMax64, last_level_of(share)}).back().blocking;
-        const u64 rows = blocking.has_windows() ? blocking.task_rows : blocking.segment_rows;
-        EXPECT_LE(rows / 8, last_level_of(share))
-            << chip.topology << ", " << threads << " threads at " << start;
-        EXPECT_LE(tuning.block_bytes, share[1]);
-        EXPECT_LE(tuning.tile_bytes, share[0]);
-      }
-    }
-  }
-}
-
 TEST(Planner, GivesTheMembersOfAPatternOneTableOfSievingPrimes) {
   const Pattern triplets = Pattern::tuplet(3);
   const Range range{10'000 * kE10, 10'000 * kE10 + kE10};
@@ -173,6 +137,39 @@ SieveStage stage_on(const Topology& topology, unsigned threads, const Query& que
   return kCheapestSieve
       .plan(query, {tuning, threads, kMax64, topology.share(threads)[2], topology.has_mixed_cores()})
       .back();
+}
+
+TEST(Planner, KeepsEachWorkersPlaneWithinItsShareOfTheCache) {
+  struct Chip {
+    const char* topology;
+    const Processor& processor;
+    unsigned threads;
+  };
+  const Processor& zen = Processor::identify("AuthenticAMD", 0x19, avx2);
+  const Processor& core = Processor::identify("GenuineIntel", 6, avx2);
+  const Processor& other = Processor::identify("Apple", 0, avx2);
+  // A 96-core EPYC, a 16-core Ryzen, a hybrid Core as its small cores see it, and a chip with no L3.
+  for (const Chip& chip :
+       {Chip{"pack:1 l3:12(size=33554432) l2:8(size=1048576) l1d:1(size=32768) core:1 pu:2", zen, 192},
+        Chip{"pack:1 l3:2(size=33554432) l2:8(size=524288) l1d:1(size=32768) core:1 pu:2", zen, 32},
+        Chip{"pack:1 l3:1(size=37748736) l2:8(size=4194304) l1d:4(size=32768) core:1 pu:1", core, 32},
+        Chip{"pack:1 l2:2(size=8388608) l1d:6(size=131072) core:1 pu:1", other, 12}}) {
+    const Topology topology = synthetic(chip.topology);
+    for (const unsigned threads : {chip.threads / 2, chip.threads}) {
+      const Caches share = topology.share(threads);
+      const Tuning tuning = Tuning::for_caches(chip.processor, share);
+      for (const u64 start : {100 * kE10, 10'000 * kE10, 1'000'000 * kE10, kE18}) {
+        const Query query{.range = {start, start + 1000 * kE10}, .request = kCount};
+        const Blocking blocking =
+            kCheapestSieve.plan(query, {tuning, threads, kMax64, last_level_of(share)}).back().blocking;
+        const u64 rows = blocking.has_windows() ? blocking.task_rows : blocking.segment_rows;
+        EXPECT_LE(rows / 8, last_level_of(share))
+            << chip.topology << ", " << threads << " threads at " << start;
+        EXPECT_LE(tuning.block_bytes, share[1]);
+        EXPECT_LE(tuning.tile_bytes, share[0]);
+      }
+    }
+  }
 }
 
 TEST(Planner, FitsTwoSocketsOfSixtyFourCores) {

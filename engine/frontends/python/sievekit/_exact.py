@@ -52,7 +52,7 @@ def _as_objects(value: Any) -> Any:
 
 
 def _narrowed(values: Any) -> Any:
-    """Python ints as int64 if they fit, so that a residue can index a table."""
+    """Python ints as int64 if they fit, so that they can index a table."""
     if not isinstance(values, np.ndarray) or not values.dtype.hasobject:
         return values
     narrow = np.array(values.tolist())
@@ -97,7 +97,8 @@ class Exact(np.ndarray[Any, Any]):
         result = super().__array_function__(function, types, arguments, keywords)
         if function not in _SAFE_FUNCTIONS and _has_machine_integers(result):
             with contextlib.suppress(TypeError):  # from one that takes no Python ints, such as np.bincount
-                result = function(*_as_objects(arguments), **{key: _as_objects(own) for key, own in keywords.items()})
+                named = {key: _as_objects(value) for key, value in keywords.items()}
+                result = _narrowed(function(*_as_objects(arguments), **named))
         return _guarded(result)
 
     def dot(self, other: Any, out: Any = None) -> Any:
