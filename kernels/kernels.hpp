@@ -78,7 +78,7 @@ struct MultiplesWindow {
   const u32* half;  // half[j] = (m - 1) / 2 for the j-th number m coprime to kMultiplierWheel
 };
 
-// Each block has a bucket per worker, holding multiples to cross off. They collect in a write buffer, which
+// Each L2 block has a bucket per worker, holding multiples to cross off. They collect in a write buffer, which
 // is copied to the bucket when it is full. The tables are indexed by multiple >> block_shift.
 inline constexpr u32 kWriteBufferEntries = 48;
 inline constexpr u32 kWriteBufferSize = 64;  // with room to run over; a buffer is aligned to its size

@@ -187,16 +187,6 @@ TEST(Planner, FitsTwoSocketsOfSixtyFourCores) {
     EXPECT_GE(phase.local_tasks, 128U);
 }
 
-TEST(Planner, LeavesEachOfHundredsOfWorkersSeveralBlocksToEmpty) {
-  const Topology topology =
-      synthetic("package:2 [numa] l3:16(size=33554432) l2:8(size=1048576) l1d:1(size=32768) core:1 pu:1");
-  for (const unsigned threads : {64U, 192U, 256U}) {
-    const SieveStage stage = stage_on(topology, threads, {Range::starting(kE18, 10 * kE10), kCount});
-    ASSERT_GT(stage.blocking.bucket_passes, 0U);
-    EXPECT_GE(stage.phases.at(1).local_tasks, 3 * threads) << threads;
-  }
-}
-
 // A synthetic description has only one kind of core, so this machine is XML: 8 cores with an L2 each, and 16
 // that share one in fours.
 TEST(Planner, GivesFastAndSlowCoresTasksEnoughToEndTogether) {

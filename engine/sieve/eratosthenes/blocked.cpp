@@ -39,7 +39,7 @@ class BlockedSieve final : public BitmapSieve, public PlaneCounter {
     const Window window = window_number(task.round);
     const u64 index = task.index - fillers;
     if (phase.empty) {
-      const u64 blocks = BucketSieve::blocks(blocking_);
+      const u64 blocks = BucketSieve::blocks(job_.tuning(), blocking_);
       return buckets_->empty(window, *phase.empty, {blocks * index / tasks, blocks * (index + 1) / tasks - 1});
     }
     const u64 per_plane = tasks / blocking_.planes;

@@ -33,7 +33,6 @@ struct Blocking {
   // With windows, each round sieves one window whole and keeps it, and its segments are read from there.
   u64 window_rows = 0;    // whole segments; 0 if each segment is sieved by the task that reads it
   u64 task_rows = 0;      // the rows of a plane that one task sieves: from part of an L3 block up to four
-  u32 bucket_rows = 0;    // the rows of a plane that share buckets: an L2 block, or a half or a quarter of one
   u64 bucket_passes = 0;  // how often the buckets are filled and emptied
   u64 bucket_sets = 1;    // with two, one is filled while the other is emptied
 

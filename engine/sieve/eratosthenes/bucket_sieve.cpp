@@ -18,8 +18,8 @@ u64 slices_per_task(const Blocking& blocking) { return blocking.bucket_sets == 2
 
 // What each filler has of the arrays that they share. The sizes are whole write buffers, to keep those aligned.
 struct FillerSizes {
-  explicit FillerSizes(const Blocking& blocking)
-      : blocks(BucketSieve::blocks(blocking)),
+  FillerSizes(const Tuning& tuning, const Blocking& blocking)
+      : blocks(BucketSieve::blocks(tuning, blocking)),
         keys(round_up(blocks / blocking.planes * (blocking.wheel / 2), kWriteBufferSize)) {}
 
   // The write buffers, with room to align them, and the counts.
@@ -37,10 +37,10 @@ constexpr double kBucketedShare = [] {
   return share;
 }();
 
-u32 bucket_capacity(const Tuning& tuning, const Blocking& blocking, unsigned workers) {
-  const u32 for_block = tuning.bucket_size / (tuning.block_rows() / blocking.bucket_rows);
-  const u32 min_size = std::min(tuning.bucket_size, 256U);  // shorter buckets would mostly be overhead
-  return static_cast<u32>(round_up(std::max(for_block / workers, min_size), kWriteBufferEntries));
+// Shorter buckets would mostly be overhead, and each pass takes the whole window through memory.
+u32 bucket_capacity(const Tuning& tuning, unsigned workers) {
+  const u32 min_size = std::min(tuning.bucket_size, 512U);
+  return static_cast<u32>(round_up(std::max(tuning.bucket_size / workers, min_size), kWriteBufferEntries));
 }
 
 // How full a pass leaves a bucket on average. Its count varies by about the square root.
@@ -95,22 +95,21 @@ double BucketSieve::multiples(const Blocking& blocking, double width) {
 }
 
 u64 BucketSieve::passes(const Tuning& tuning, const Blocking& blocking, unsigned workers) {
-  const u64 fullest_block = std::min<u64>(blocking.window_rows, blocking.bucket_rows);
+  const u64 fullest_block = std::min<u64>(blocking.window_rows, tuning.block_rows());
   const u64 wheel_planes = std::max<u64>(blocking.planes, 8);
   const double per_block = multiples(blocking, real(fullest_block * blocking.wheel) / real(wheel_planes));
-  const double per_pass = mean_fill(bucket_capacity(tuning, blocking, workers)) * workers;
+  const double per_pass = mean_fill(bucket_capacity(tuning, workers)) * workers;
   return saturating_cast(std::ceil(per_block / per_pass));
 }
 
-u64 BucketSieve::blocks(const Blocking& blocking) {
-  return ceil_div(blocking.window_rows, blocking.bucket_rows) * blocking.planes;
+u64 BucketSieve::blocks(const Tuning& tuning, const Blocking& blocking) {
+  return ceil_div(blocking.window_rows, tuning.block_rows()) * blocking.planes;
 }
 
 Footprint BucketSieve::footprint(const Tuning& tuning, const Blocking& blocking, unsigned workers) {
-  const FillerSizes filler(blocking);
+  const FillerSizes filler(tuning, blocking);
   const u64 fillers = blocking.bucket_sets * workers;
-  const u64 store =
-      allocated_size(sizeof(u32) * filler.blocks * fillers * bucket_capacity(tuning, blocking, workers));
+  const u64 store = allocated_size(sizeof(u32) * filler.blocks * fillers * bucket_capacity(tuning, workers));
   const u64 of_fillers = allocated_size(sizeof(u32) * filler.words() * fillers) +
                          allocated_size(sizeof(u32*) * filler.pointers() * fillers);
   // Above 2^32 the sieving primes need more primes than the process keeps: under two bytes of tables for each
@@ -126,15 +125,15 @@ BucketSieve::BucketSieve(Job& job, const Planes& planes, const Blocking& blockin
       planes_(planes),
       blocking_(blocking),
       tasks_(workers),
-      block_shift_(static_cast<u32>(std::countr_zero(blocking.bucket_rows))),
+      block_shift_(static_cast<u32>(std::countr_zero(job.tuning().block_rows()))),
       fourth_root_(std::max(isqrt(blocking.tiers.sieving), kSmallPrimesEnd)),
       roots_primes_(PlaneSieve::primes_for_segments(job, fourth_root_)),
-      blocks_per_plane_(ceil_div(blocking.window_rows, blocking.bucket_rows)),
-      capacity_(bucket_capacity(job.tuning(), blocking, workers)),
+      blocks_per_plane_(ceil_div(blocking.window_rows, job.tuning().block_rows())),
+      capacity_(bucket_capacity(job.tuning(), workers)),
       rank_(multiplier_count(blocking)),
       store_(blocks_per_plane_ * blocking.planes * blocking.bucket_sets * workers * capacity_),
-      filler_words_(FillerSizes(blocking).words() * blocking.bucket_sets * workers),
-      filler_pointers_(FillerSizes(blocking).pointers() * blocking.bucket_sets * workers),
+      filler_words_(FillerSizes(job.tuning(), blocking).words() * blocking.bucket_sets * workers),
+      filler_pointers_(FillerSizes(job.tuning(), blocking).pointers() * blocking.bucket_sets * workers),
       fillers_(static_cast<unsigned>(blocking.bucket_sets) * workers),
       workers_(workers) {
   assert(blocking.window_rows <= max_rows(job.tuning(), planes.wheel));
@@ -166,7 +165,7 @@ void BucketSieve::free_buffers() {
 }
 
 BucketSieve::Filler::Filler(const BucketSieve& owner, u64 number) {
-  const FillerSizes sizes(owner.blocking_);
+  const FillerSizes sizes(owner.job_.tuning(), owner.blocking_);
   cursors = &owner.filler_pointers_[number * sizes.pointers()];
   buckets = cursors + sizes.keys;
   counts = &owner.filler_words_[number * sizes.words()];

@@ -6,11 +6,11 @@
 // each is found once however many workers there are. The buckets hold only part of a window's multiples, so the
 // primes are taken in several passes. A pass has two steps, in different phases, so no locks are needed:
 //
-//   fill   Each task lists the multiples of its primes, and appends each to its own bucket for that block.
-//   empty  Each block is brought into the cache, and the multiples in all its buckets are crossed off.
+//   fill   Each task lists the multiples of its primes, and appends each to its own bucket for that L2 block.
+//   empty  Each L2 block is brought into the cache, and the multiples in all its buckets are crossed off.
 //
 // The buckets of one block lie together, so that they can be on the NUMA node that empties them. They share a
-// fixed capacity, so their memory does not grow with the workers.
+// fixed capacity, so their memory does not grow with the workers until those are very many.
 #pragma once
 
 #include "base/array.hpp"
@@ -36,11 +36,11 @@ struct Window {
 class BucketSieve {
  public:
   // For the planner: the most rows that 32-bit multiples can address; the multiples that a window has, and the
-  // passes that they need; the blocks of a window; and the memory.
+  // passes that they need; the L2 blocks of a window; and the memory.
   static u64 max_rows(const Tuning& tuning, u32 wheel);
   static double multiples(const Blocking& blocking, double width);
   static u64 passes(const Tuning& tuning, const Blocking& blocking, unsigned workers);
-  static u64 blocks(const Blocking& blocking);
+  static u64 blocks(const Tuning& tuning, const Blocking& blocking);
   static Footprint footprint(const Tuning& tuning, const Blocking& blocking, unsigned workers);
 
   BucketSieve(Job& job, const Planes& planes, const Blocking& blocking, unsigned workers);

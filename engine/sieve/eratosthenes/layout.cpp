@@ -105,18 +105,6 @@ u64 ideal_window_rows(const Candidate& candidate, const Resources& machine) {
   return std::max(rows_for_primes, rows_for_workers);
 }
 
-// One worker empties all the buckets of a block, so there must be a few blocks for each.
-u32 bucket_rows(const Candidate& candidate, const Tuning& tuning) {
-  constexpr u64 kMinBlocksPerWorker = 3;
-  constexpr u32 kMaxCut = 4;  // smaller blocks have more write buffers than the caches hold
-  const Blocking& blocking = candidate.blocking;
-  const u32 least_rows = std::max(tuning.block_rows() / kMaxCut, tuning.tile_rows());
-  const auto blocks_of = [&](u32 rows) { return ceil_div(blocking.window_rows, rows) * blocking.planes; };
-  u32 rows = tuning.block_rows();
-  while (rows / 2 >= least_rows && blocks_of(rows) < kMinBlocksPerWorker * candidate.workers) rows /= 2;
-  return rows;
-}
-
 void lay_out_windows(Candidate& candidate, const Resources& machine, u64 max_rows) {
   Blocking& blocking = candidate.blocking;
   const u64 rows = candidate.rows();
@@ -131,7 +119,6 @@ void lay_out_windows(Candidate& candidate, const Resources& machine, u64 max_row
   blocking.window_rows = widest == rows ? rows : round_up(even_rows, blocking.segment_rows);
   blocking.task_rows =
       round_up(task_rows(candidate, blocking.window_rows, rows_at_once(candidate, machine)), kStepRows);
-  blocking.bucket_rows = bucket_rows(candidate, machine.tuning);
   blocking.bucket_passes = BucketSieve::passes(machine.tuning, blocking, candidate.workers);
   blocking.bucket_sets = candidate.workers > kFewWorkers && blocking.bucket_passes != 0 ? 2 : 1;
 }
@@ -153,7 +140,7 @@ u64 planes_per_task(const Candidate& candidate) {
 }
 
 // Sieving the planes and emptying the buckets are each taken to be half of a window's `work`.
-std::vector<Phase> window_phases(const Candidate& candidate, u64 work) {
+std::vector<Phase> window_phases(const Candidate& candidate, const Tuning& tuning, u64 work) {
   const Blocking& blocking = candidate.blocking;
   const u64 passes = std::max<u64>(blocking.bucket_passes, 1);
   const u64 pass_work = blocking.bucket_passes != 0 ? work / 2 / passes : 0;
@@ -161,7 +148,7 @@ std::vector<Phase> window_phases(const Candidate& candidate, u64 work) {
   const u64 pass_bytes = saturating_cast(sizeof(u32) * multiples) / passes;
   const u64 sieving_tasks = ceil_div(blocking.window_rows, blocking.task_rows) * blocking.planes;
   const u64 emptying_tasks = candidate.workers == 1 ? 1
-                                                    : std::min(BucketSieve::blocks(blocking),
+                                                    : std::min(BucketSieve::blocks(tuning, blocking),
                                                                kEmptyingTasksPerWorker * candidate.workers);
 
   std::vector<Phase> phases;
@@ -260,7 +247,7 @@ SieveStage stage_of(const Candidate& candidate, const Tuning& tuning, Range rang
     const u64 segments_per_window = ceil_div(blocking.window_rows, blocking.segment_rows);
     stage.rounds = ceil_div(candidate.rows(), blocking.window_rows);
     stage.spare_tasks = (stage.rounds * segments_per_window - stage.segments.count()) * stage.tasks_per_segment;
-    stage.phases = window_phases(candidate, range.size() / stage.rounds);
+    stage.phases = window_phases(candidate, tuning, range.size() / stage.rounds);
     last = {"read segments",
             segments_per_window * stage.tasks_per_segment};  // which is too quick to count as work
   }

@@ -20,8 +20,8 @@ static_assert(30 * kSegmentBytes < u64{65000} * 250);
 // Primes up to a tile's bytes over this have enough products there to be worth a visit for each tile.
 constexpr u64 kTileBytesPerPrime = 16;
 
-// So many that the workers end together.
-constexpr u64 kSegmentsPerWorker = 32;
+// Every segment asks each prime for its products, so more of them would cost more than the idle time they save.
+constexpr u64 kSegmentsPerWorker = 10;
 
 class BlockedLinearSieve final : public BitmapSieve {
  public:
