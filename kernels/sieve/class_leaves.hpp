@@ -21,7 +21,7 @@ class Remainders {
   u64 reciprocal_;
 };
 
-// With kClasses of 0, their number is not a constant. The usual moduli have 2 or 8.
+// With kClasses of 0, their number is not a constant. Several usual moduli have 8.
 template <u32 kClasses>
 SIEVEKIT_LOOP void rank_so_many_classes(const ClassBits bits, size_t words, u32* __restrict before) {
   const size_t classes = kClasses != 0 ? kClasses : bits.classes;
@@ -47,8 +47,25 @@ SIEVEKIT_LOOP void rank_so_many_classes(const ClassBits bits, size_t words, u32*
   }
 }
 
+// The moduli with two classes are 3, 4 and 6. They divide a word's width, so all words have the same masks. The
+// two counts go together, as the halves of one number.
+SIEVEKIT_LOOP void rank_two_classes(const ClassBits& bits, size_t words, u32* __restrict before) {
+  const u64 first_mask = bits.masks[2 * size_t{bits.first_row}];
+  const u64 second_mask = bits.masks[2 * size_t{bits.first_row} + 1];
+  u64 running = 0;
+#pragma GCC unroll 4
+  for (const u64 word : std::span(bits.bits.words, words)) {
+    std::memcpy(before, &running, sizeof running);
+    before += 2;
+    const auto in_first = static_cast<u64>(__builtin_popcountll(word & first_mask));
+    const auto in_second = static_cast<u64>(__builtin_popcountll(word & second_mask));
+    running += in_first | in_second << 32;
+  }
+  std::memcpy(before, &running, sizeof running);
+}
+
 SIEVEKIT_LOOP void rank_classes(const ClassBits& bits, size_t words, u32* before) {
-  if (bits.classes == 2) return rank_so_many_classes<2>(bits, words, before);
+  if (bits.classes == 2) return rank_two_classes(bits, words, before);
   if (bits.classes == 8) return rank_so_many_classes<8>(bits, words, before);
   rank_so_many_classes<0>(bits, words, before);
 }
@@ -75,7 +92,7 @@ SIEVEKIT_LOOP void sum_so_many_class_ranks(const ClassBits bits, u64 n, Divisors
   const size_t classes = kClasses != 0 ? kClasses : bits.classes;
   const Remainders residues(bits.modulus);
   const Remainders rows(bits.rows);
-  const bool has_one_row = 8 % bits.rows == 0;
+  const bool has_one_row = kClasses == 2 || 8 % bits.rows == 0;
   std::array<std::array<u64, kClasses + 1>, kClasses> own{};  // the last of each is its weight
   Places places;
   for (size_t first = 0; first < divisors.count; first += Divisors::kBatch) {
