@@ -23,7 +23,7 @@ constexpr double kFindNeighbour = 1000;
 constexpr double kAskMap = 4;
 constexpr double kStartWalk = 10'000;
 // A map takes a byte for every twenty numbers. With this it is no larger than the arrays that would sort them.
-constexpr u64 kMaxMappedPerNumber = 20 * 2 * sizeof(Point);
+constexpr u64 kMaxMappedPerNumber = 2 * sizeof(Point) * 20;
 // Fewer steps are quicker one at a time.
 constexpr u64 kMinFilledSteps = 16;
 
