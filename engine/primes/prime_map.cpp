@@ -59,7 +59,7 @@ u64 PrimeMap::prev(u64 n) const {
 }
 
 u64 PrimeMap::number_at(size_t word, int bit) const {
-  return segment_.origin() + word * kWordWidth + static_cast<u64>(bit / 8 * 30) + kResidues30[bit % 8];
+  return segment_.origin() + word * kWordWidth + number_at_bit(bit);
 }
 
 }  // namespace sievekit::detail::inline primes_layer

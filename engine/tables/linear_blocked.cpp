@@ -15,7 +15,7 @@ u64 stored_cells(u64 last) { return cells_below(last / 7 + 1) + 1; }
 std::vector<Partition> bands_for(u64 last, const Tuning& tuning) {
   std::vector<Partition> bands;
   for (Range rest{0, stored_cells(last) - 1}; !rest.empty();) {
-    const Range band = rest.up_to(cells_below(7 * std::max<u64>(number_in(rest.first), 7)) - 1);
+    const Range band = rest.up_to(cells_below(7 * std::max<u64>(number_at_bit(rest.first), 7)) - 1);
     bands.emplace_back(band, tuning.block_bytes / 16);
     rest = rest.above(band.last);
   }

@@ -16,12 +16,11 @@ namespace sievekit::detail::inline tables_layer {
 
 // Cell i stands for the i-th number that is coprime to 30, as a bit of a mod-30 bitmap does.
 constexpr u64 cell_of(u64 coprime) { return coprime * 4 / 15; }
-constexpr u64 number_in(u64 cell) { return cell / 8 * 30 + kResidues30[cell % 8]; }
 
 // A number's cell is at most one below that of the next coprime number.
 constexpr u64 cells_below(u64 n) {
   const u64 cell = cell_of(n);
-  return cell + (number_in(cell) < n ? 1 : 0);
+  return cell + (number_at_bit(cell) < n ? 1 : 0);
 }
 inline Range cells_of(Range numbers) {
   return numbers.empty() || numbers.last == 0
@@ -146,7 +145,7 @@ class RecurrenceOf final : public Recurrence {
   static void for_each_product(Range cells, const Place& place, u64 step, const Visit& visit) {
     const size_t count = cells.size();
     std::array<size_t, 8> places;
-    for (size_t i = 0; i < 8; ++i) places[i] = place(number_in(cells.first + i));
+    for (size_t i = 0; i < 8; ++i) places[i] = place(number_at_bit(cells.first + i));
     size_t cell = 0;
     size_t offset = 0;
     for (; cell + 8 <= count; cell += 8, offset += step) {
@@ -165,7 +164,7 @@ class RecurrenceOf final : public Recurrence {
         [&](size_t cell, size_t n) { out[cell] = F::at(static_cast<Word>(n), 1, static_cast<Word>(n)); });
     if (cells.first == 0) out[0] = F::kAtOne;
 
-    const Range numbers{number_in(cells.first), number_in(cells.last)};
+    const Range numbers{number_at_bit(cells.first), number_at_bit(cells.last)};
     for (const u64 prime : primes_) {
       if (prime * prime > numbers.last) break;
       write_powers<kWithFactors>(prime, numbers, out, least);
@@ -207,7 +206,7 @@ class RecurrenceOf final : public Recurrence {
       if (rests.empty()) continue;
       const Value own = F::at(static_cast<Word>(prime), exponent, static_cast<Word>(power));
       for (u64 cell = rests.first; cell <= rests.last; ++cell) {
-        const u64 rest = number_in(cell);
+        const u64 rest = number_at_bit(cell);
         if (rest != 1 && (least_[cell] == kPrime ? rest : least_[cell]) <= prime) continue;
         const size_t place = cell_of(power * rest) - cell_of(numbers.first);
         out[place] = join(own, values_[cell]);

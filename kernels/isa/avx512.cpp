@@ -54,7 +54,7 @@ struct Avx512 : Avx2 {
 // The number that each bit of a 64-bit word of the bitmap stands for.
 constexpr auto kWordOffsets = [] {
   std::array<u8, 64> table{};
-  for (size_t bit = 0; bit < 64; ++bit) table[bit] = static_cast<u8>(bit / 8 * 30 + kResidues30[bit % 8]);
+  for (size_t bit = 0; bit < 64; ++bit) table[bit] = static_cast<u8>(number_at_bit(bit));
   return table;
 }();
 

@@ -11,6 +11,9 @@ namespace sievekit::detail {
 
 inline constexpr std::array<u8, 8> kResidues30{1, 7, 11, 13, 17, 19, 23, 29};
 
+// What a bit stands for, with bits and numbers both counted from the bitmap's start.
+constexpr u64 number_at_bit(u64 bit) { return bit / 8 * 30 + kResidues30[bit % 8]; }
+
 // The mask of n's bit in its byte, by n % 30; zero for multiples of 2, 3 and 5.
 inline constexpr std::array<u8, 30> kMask30 = [] {
   std::array<u8, 30> masks{};

@@ -202,7 +202,7 @@ TEST(Tables, TheLinearTableFormsEachCompositeOnce) {
   RecurrenceOf<CountedIdentity> recurrence(primes, smooth, cells);
   std::ranges::fill(CountedIdentity::times_formed, 0);
   for (Range rest{0, cells - 1}; !rest.empty();) {
-    const Range band = rest.up_to(cells_below(7 * std::max<u64>(number_in(rest.first), 7)) - 1);
+    const Range band = rest.up_to(cells_below(7 * std::max<u64>(number_at_bit(rest.first), 7)) - 1);
     recurrence.store(band);
     rest = rest.above(band.last);
   }

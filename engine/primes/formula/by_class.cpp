@@ -36,7 +36,7 @@ ResidueGroup::ResidueGroup(u64 modulus)
   masks_.resize(rows_ * size());
   for (u64 row = 0; row < rows_; ++row) {
     for (u64 bit = 0; bit < 64; ++bit) {
-      const size_t number = class_of(30 * (row + bit / 8) + kResidues30[bit % 8]);
+      const size_t number = class_of(30 * row + number_at_bit(bit));
       if (number != size()) masks_[row * size() + number] |= u64{1} << bit;
     }
   }

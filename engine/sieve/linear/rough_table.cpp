@@ -157,8 +157,7 @@ void RoughTable::list_primes(Range band) {
   for (u64 word = band.first / RankedWord::kWidth; word <= band.last / RankedWord::kWidth; ++word) {
     const u32* entry = &entries_[words_[word].before];
     for (u32 bits = words_[word].bits; bits != 0; bits &= bits - 1, ++entry) {
-      const auto bit = static_cast<u32>(std::countr_zero(bits));
-      const auto n = static_cast<u32>(word * RankedWord::kWidth) + bit / 8 * 30 + kResidues30[bit % 8];
+      const auto n = static_cast<u32>(word * RankedWord::kWidth + number_at_bit(std::countr_zero(bits)));
       if (band.contains(n) && *entry >> 16 == kNoLeastFactor) primes_.push_back({n, n});
     }
   }
